@@ -1,0 +1,1 @@
+"""Turn any site's search form into a typed API."""

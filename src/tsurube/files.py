@@ -1,0 +1,80 @@
+"""Files that users keep: reading them as saved, and writing them so that no crash harms them."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from tsurube.errors import InputError, LimitError
+from tsurube.html import decode
+
+StrPath = str | os.PathLike[str]
+Saved = TypeVar("Saved", bound=msgspec.Struct)
+
+# Holds a dictionary of several million words.
+MAX_FILE_BYTES = 256 * 2**20
+
+
+class _Header(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's bytes, or an error that says why not."""
+    try:
+        with Path(path).open("rb") as file:
+            data = (
+                b"" if (size := os.fstat(file.fileno()).st_size) > limit else file.read(limit + 1)
+            )
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from error
+    if max(size, len(data)) > limit:
+        raise LimitError(f"{path} is over the limit of {limit >> 20} MB. Split it up.")
+    return data
+
+
+def read_text(path: StrPath) -> str:
+    """A text file in whatever encoding it was saved."""
+    return decode(read_bytes(path))
+
+
+def write_bytes(path: StrPath, data: bytes) -> None:
+    """Replace a file in one step: a reader sees the old content or the new, never a part."""
+    target = Path(path).resolve()
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
+            draft = Path(folder, target.name)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. It is unchanged.") from error
+
+
+def save_json(path: StrPath, content: msgspec.Struct) -> None:
+    """Write a saved format as readable, diffable JSON."""
+    write_bytes(path, msgspec.json.format(msgspec.json.encode(content), indent=2) + b"\n")
+
+
+def load_json(path: StrPath, kind: type[Saved], *, name: str, version: int) -> Saved:
+    """Read a saved format, whose `format` key is `name` and whose newest version is `version`."""
+    text = read_text(path)
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != name:
+            raise InputError(f'{path} is not a {name} file: its "format" is "{header.format}".')
+        if header.version > version:
+            raise InputError(
+                f"{path} has format version {header.version}, and this tsurube reads up to "
+                f"{version}. Upgrade tsurube."
+            )
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not a valid {name} file: {error}. Correct it.") from error

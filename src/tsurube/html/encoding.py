@@ -1,0 +1,96 @@
+"""Bytes to text and back, by the Encoding Standard rather than by Python's codecs."""
+
+import codecs
+from collections.abc import Iterator
+from functools import cache
+from unicodedata import normalize
+
+import turbohtml
+from turbohtml.detect import detect
+
+_JAPANESE = ("shift_jis", "euc-jp")
+# The standard's encoders send these characters as others that its decoders do give.
+_STAND_INS = {"¥": "\\", "‾": "~", "−": "－"}
+
+
+def decode(data: bytes) -> str:
+    """Text from the bytes of a file that doesn't state its encoding."""
+    return data.decode(detect(data).codec or "utf-8").removeprefix("\ufeff")
+
+
+@cache
+def output_encoding(label: str) -> str | None:
+    """The standard's name for the encoding in which a label sends text; None if unknown."""
+    try:
+        name = (turbohtml.parse(b"", encoding=label).encoding or "").lower()
+    except (LookupError, ValueError):
+        return None
+    return "utf-8" if name.startswith("utf-16") or name == "replacement" else name
+
+
+def encode(text: str, encoding: str, unencodable: str = "&#{};") -> bytes:
+    """Text as a browser sends it. A character that the encoding lacks fills `unencodable`."""
+    name = output_encoding(encoding) or "utf-8"
+    if name == "utf-8" or text.isascii():
+        # Lone surrogates become U+FFFD, as in any browser string that leaves the page.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+    if name == "iso-2022-jp":
+        return b"".join(_iso_2022_jp(text, unencodable))
+    if name == "gb18030":
+        return text.encode(name, "replace")
+    return b"".join(_bytes_of(c, name) or unencodable.format(ord(c)).encode() for c in text)
+
+
+def missing_characters(text: str, encoding: str) -> str:
+    """The characters of a text that an encoding cannot carry."""
+    return "".join(c for c in dict.fromkeys(text) if encode(c, encoding, "") == b"")
+
+
+def _bytes_of(character: str, name: str) -> bytes | None:
+    if name in _JAPANESE:
+        character = _STAND_INS.get(character, character)
+    if character.isascii():
+        return character.encode()
+    sequences, decoded = _repertoire(name)
+    # Big5 alone prefers the last of two codes for a few box and numeral characters.
+    find = decoded.rfind if name == "big5" and character in "═╞╡╪十卅" else decoded.find
+    at = find(f"\n{character}\n")
+    return sequences[decoded.count("\n", 0, at)] if at >= 0 and character != "\ufffd" else None
+
+
+@cache
+def _repertoire(name: str) -> tuple[list[bytes], str]:
+    """Every byte sequence of an encoding and, a line each, what it decodes to."""
+    leads = {
+        # Shift_JIS holds some characters twice: the encoder skips NEC's copies and the user area.
+        "shift_jis": [*range(0x81, 0xA0), *range(0xE0, 0xED), *range(0xFA, 0xFD)],
+        "euc-jp": [0x8E, *range(0xA1, 0xFF)],
+        "big5": range(0xA1, 0xFF),
+        "gbk": range(0x81, 0xFF),
+        "euc-kr": range(0x81, 0xFF),
+    }.get(name, ())
+    sequences = [bytes((byte,)) for byte in range(0x80, 0x100)]
+    sequences += [bytes((lead, trail)) for lead in leads for trail in range(0x40, 0xFF)]
+    return sequences, "\n" + codecs.decode(b"\n".join(sequences), f"whatwg-{name}") + "\n"
+
+
+def _iso_2022_jp(text: str, unencodable: str) -> Iterator[bytes]:
+    ascii_, roman, kanji = b"\x1b(B", b"\x1b(J", b"\x1b$B"
+    state = ascii_
+    for character in text:
+        if "\uff61" <= character <= "\uff9f":  # There is no half-width katakana here.
+            character = {"ﾞ": "゛", "ﾟ": "゜"}.get(character) or normalize("NFKC", character)
+        code = _bytes_of(character, "euc-jp")
+        if code is None:
+            code = unencodable.format(ord(character)).encode()
+        if character in "¥‾":
+            wanted = roman
+        elif code and code[0] > 0x7F:
+            wanted, code = kanji, bytes(byte & 0x7F for byte in code)
+        else:
+            wanted = roman if state == roman and character not in "\\~" else ascii_
+        if wanted != state:
+            yield (state := wanted)
+        yield code
+    if state != ascii_:
+        yield ascii_
