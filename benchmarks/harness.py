@@ -1,0 +1,65 @@
+"""What every benchmark shares: a row of the table, a timer, the corpus and its scorers."""
+
+import json
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser
+
+_SCRATCH = tempfile.TemporaryDirectory(prefix="tsurube-benchmarks-")
+
+
+class Row(NamedTuple):
+    """One measured figure. `beside` names the peer or baseline, with its figure and the ratio."""
+
+    measure: str
+    tsurube: str
+    beside: str = ""
+    target: str = ""
+
+
+def scratch(name: str) -> Path:
+    """A path in a folder that is removed when the run ends."""
+    return Path(_SCRATCH.name, name)
+
+
+@cache
+def unpacked(corpus: Path) -> Path:
+    """The folder that holds a corpus's `pages/`."""
+    with tarfile.open(corpus / "pages.tar.xz") as archive:
+        archive.extractall(scratch(corpus.name), filter="data")
+    return scratch(corpus.name)
+
+
+def read_jsonl(path: Path) -> list[Any]:
+    return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+
+
+def score(corpus: Path, predictions: Iterable[object]) -> Any:
+    """What the corpus's own scorer makes of some predictions."""
+    path = scratch("predictions.jsonl")
+    path.write_text("".join(json.dumps(row) + "\n" for row in predictions))
+    return json.loads(subprocess.check_output([sys.executable, corpus / "score.py", corpus, path]))
+
+
+def cpu_ms(work: Callable[[Any], object], items: list[Any], repeat: int = 3) -> float:
+    """Mean CPU milliseconds for an item, in the best of some passes."""
+    passes = []
+    for _ in range(repeat):
+        start = time.process_time()
+        for item in items:
+            work(item)
+        passes.append(time.process_time() - start)
+    return min(passes) * 1000 / len(items)
+
+
+def bare_parse_ms(pages: list[bytes]) -> float:
+    """The floor under every figure: selectolax's Lexbor parser on the same bytes."""
+    return cpu_ms(LexborHTMLParser, pages)
