@@ -1,0 +1,101 @@
+"""Dates: `2024-03-01`, `1/3/2024`, `1. März 2024`, `2024年3月1日` and `令和6年3月1日`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import cache
+
+import msgspec
+
+from tsurube.html import fold
+from tsurube.words import vocabulary
+
+# The year before each era's first.
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911}
+_ERA_LETTERS = {"R": 2018, "H": 1988, "S": 1925}
+_MONTH = r"(?P<name>[^\W\d_]{3,12})\.?"
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|º|\.)?"
+_YEAR = r"(?P<y>[12]\d{3})"
+_LAYOUTS = (
+    rf"{_YEAR}(?P<s>[-/.]) ?(?P<m>\d\d?)(?P=s) ?(?P<d>\d\d?)",
+    rf"{_YEAR} ?[年년] ?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일]",
+    rf"(?P<era>{'|'.join(_ERAS)}|\b[RHS]) ?(?P<y>\d{{1,3}}|元) ?[年./] ?(?P<m>\d\d?) ?[月./] ?"
+    r"(?P<d>\d\d?)日?",
+    rf"(?P<d>\d\d?)(?P<either>[-/.]) ?(?P<m>\d\d?)(?P=either) ?{_YEAR}",
+    rf"{_DAY}[- /]?(?:de |of )?{_MONTH},?[- /]?(?:del? )?{_YEAR}",
+    rf"\b{_MONTH} {_DAY},? {_YEAR}",
+)
+_TIME = r"t?\d\d?[:時h]\d\d分?(?::\d\d(?:\.\d+)?|\d\d秒)? ?(?:[ap]\.?m\b)? ?(?:z|[a-z]{3,4}\b)? ?"
+_ZONE = r"(?:[-+]\d\d:?\d\d)?"
+
+
+class Day(msgspec.Struct, frozen=True):
+    """A date as written: what it is if the day comes first, and if the month does."""
+
+    day_first: date | None
+    month_first: date | None
+    dotted: bool = False
+
+
+def scan_days(text: str) -> Iterator[tuple[int, int, Day]]:
+    """Each date in a text, with its span, layout by layout."""
+    if not re.search(r"\d{4}|年|[RHS]\d", text):
+        return
+    for layout in _layouts():
+        for match in layout.finditer(text):
+            if day := _read(match.groupdict()):
+                yield match.start(), match.end(), day
+
+
+def whole_day(text: str) -> Day | None:
+    """The date that a text states, with at most a weekday and a time beside it."""
+    for start, end, day in scan_days(text):
+        rest = re.sub(_TIME + _ZONE, " ", fold(f"{text[:start]} {text[end:]}"))
+        remarks = vocabulary("values")["date remark"]
+        if all(word in remarks for word in re.findall(r"\w+", rest)):
+            return day
+    return None
+
+
+def read_days(days: Iterable[Day | None]) -> list[date | None]:
+    """A column's dates. One that can be read only one way settles the order for the rest."""
+    days = list(days)
+    day_first = any(day and not day.month_first for day in days)
+    month_first = any(day and not day.day_first for day in days)
+
+    def read(day: Day) -> date | None:
+        if not day.day_first or not day.month_first or day.day_first == day.month_first:
+            return day.day_first or day.month_first
+        if day_first != month_first:
+            return day.day_first if day_first else day.month_first
+        # The countries that write dates with dots all put the day first.
+        return day.day_first if day.dotted and not month_first else None
+
+    return [read(day) if day else None for day in days]
+
+
+def _read(parts: dict[str, str]) -> Day | None:
+    year = 1 if parts["y"] == "元" else int(parts["y"])
+    year += (_ERAS | _ERA_LETTERS)[parts["era"]] if "era" in parts else 0
+    month = _months().get(fold(parts["name"]), 0) if "name" in parts else int(parts["m"])
+    written = _valid(year, month, int(parts["d"]))
+    swapped = _valid(year, int(parts["d"]), month) if "either" in parts else written
+    return Day(written, swapped, parts.get("either") == ".") if written or swapped else None
+
+
+def _valid(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
+
+
+@cache
+def _layouts() -> list[re.Pattern[str]]:
+    return [re.compile(rf"(?<!\d)(?<!\d[-/.]){layout}(?![/.]?\d)") for layout in _LAYOUTS]
+
+
+@cache
+def _months() -> dict[str, int]:
+    words = vocabulary("values")
+    return {name: month for month in range(1, 13) for name in words[f"month {month}"].words}

@@ -1,0 +1,155 @@
+from datetime import date
+from decimal import Decimal
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tsurube.values import Money, find_values, parse_column, parse_value
+
+MARCH_1 = date(2024, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "currency"),
+    [
+        ("3,380 yen", "3380", "JPY"),
+        ("１，９８０円", "1980", "JPY"),
+        ("1万2000円", "12000", "JPY"),
+        ("1.5万円", "15000", "JPY"),
+        ("1億2,000万円", "120000000", "JPY"),
+        ("¥1,980（税込）", "1980", "JPY"),
+        ("税込 1,980円", "1980", "JPY"),
+        ("本体1,800円＋税", "1800", "JPY"),
+        ("1,800円（税込1,980円）", "1800", "JPY"),
+        ("1.234,56 €", "1234.56", "EUR"),
+        ("1\u202f234,50\u00a0€", "1234.50", "EUR"),
+        ("1.234 €", "1234", "EUR"),
+        ("EUR 12,-", "12", "EUR"),
+        ("ab 9,99 € inkl. MwSt.", "9.99", "EUR"),
+        ("$1,234.56", "1234.56", "USD"),
+        ("$12 CAD", "12", "CAD"),
+        ("-$5.00", "-5.00", "USD"),
+        ("R$ 1.299,00", "1299.00", "BRL"),
+        ("CHF 1'234.50", "1234.50", "CHF"),
+        ("₹1,23,456", "123456", "INR"),
+        ("KWD 1.250", "1.250", "KWD"),
+        ("12,000원", "12000", "KRW"),
+        ("199 kr", "199", None),
+    ],
+)
+def test_prices(text, amount, currency):
+    assert parse_value(text) == Money(Decimal(amount), currency)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024-03-01",
+        "2024/3/1 12:30",
+        "2024-03-01T23:30:00+09:00",
+        "2024年3月1日(金)",
+        "令和6年3月1日",
+        "R6.3.1",
+        "2024년 3월 1일",
+        "01.03.2024",
+        "1. März 2024",
+        "1er mars 2024",
+        "1 de marzo de 2024",
+        "1 марта 2024 г.",
+        "March 1st, 2024",
+        "01-Mar-2024",
+        "Fri, 01 Mar 2024 10:00:00 GMT",
+    ],
+)
+def test_dates(text):
+    assert parse_value(text) == MARCH_1
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("1925", 1925), ("1925年", 1925), ("(12)", 12), ("1,234 views", 1234), ("-4.5", -4.5)],
+)
+def test_numbers(text, value):
+    assert parse_value(text) == value
+    assert type(parse_value(text)) is type(value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.234",
+        "$1.234",
+        "01/03/2024",
+        "2024-02-30",
+        "007",
+        "9784101010137",
+        "03-1234-5678",
+        "1.2.3",
+        "192.168.0.1",
+        "$10 - $20",
+        "$5M",
+        "The $100 Startup",
+        "PHP 8",
+        "500 g",
+    ],
+)
+def test_what_is_ambiguous_or_no_quantity_stays_text(text):
+    assert parse_value(text) is None
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["1.234", "5,5"], [1234, 5.5]),
+        (["1.234", "5.5"], [1.234, 5.5]),
+        (["1,234", "5,5"], [1.234, 5.5]),
+        (["1.234", None, "56"], [1234, None, 56]),
+        (["01/03/2024", "25/03/2024"], [MARCH_1, date(2024, 3, 25)]),
+        (["03/01/2024", "03/25/2024"], [MARCH_1, date(2024, 3, 25)]),
+        (["12345", "01234"], [None, None]),
+        (["1984", "Emma", "Kokoro"], [None, None, None]),
+        (["Sold out", "Sold out", "¥5"], [None, None, Money(Decimal(5), "JPY")]),
+    ],
+)
+def test_the_column_decides(texts, values):
+    assert parse_column(texts) == values
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("price", Money(Decimal(1984), None)),
+        ("販売価格", Money(Decimal(1984), None)),
+        ("year", 1984),
+        ("title", None),
+        ("postal_code", None),
+        ("price code", None),
+    ],
+)
+def test_the_name_decides(name, value):
+    assert parse_value("1984", name) == value
+
+
+def test_money_is_written_as_a_decimal_string():
+    assert msgspec.json.encode(parse_value("$12.50")) == b'{"amount":"12.50","currency":"USD"}'
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "found"),
+    [
+        ("money", "特価１，９８０円、was $25.00 in 2020", ["１，９８０円", "$25.00"]),
+        ("money", "Kokoro 1914 $5", ["$5"]),
+        ("date", "From 1 May 2020 to 2021-06-02.", ["1 May 2020", "2021-06-02"]),
+        ("number", "1,234 hits in 0.5 s", ["1,234", "0.5"]),
+    ],
+)
+def test_values_inside_a_text(kind, text, found):
+    assert [text[start:end] for start, end in find_values(kind, text)] == found
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.text("0123４٣²,. '-/万円$€年月日()R", max_size=12), max_size=3))
+def test_any_column_gets_one_answer_for_each_text(texts):
+    assert len(parse_column(texts, "price")) == len(parse_column(texts)) == len(texts)
