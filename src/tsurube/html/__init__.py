@@ -2,7 +2,7 @@
 
 from turbohtml import Element, Node, Text
 
-from tsurube.html.encoding import decode, encode, missing_characters, output_encoding
+from tsurube.html.encoding import decode, encode, encoding_name, missing_characters, output_encoding
 from tsurube.html.grid import Cell, Grid
 from tsurube.html.text import BLOCKS, UNSEEN, fold, is_hidden, squeeze, text
 from tsurube.html.tree import MAX_PAGE_BYTES, Tree, select
@@ -20,6 +20,7 @@ __all__ = [
     "Tree",
     "decode",
     "encode",
+    "encoding_name",
     "fold",
     "is_hidden",
     "missing_characters",

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
 import turbohtml
@@ -18,11 +18,16 @@ def decode(data: bytes) -> str:
     return data.decode(detect(data).codec or "utf-8").removeprefix("\ufeff")
 
 
-@cache
+def encoding_name(label: str) -> str:
+    """The standard's own spelling of an encoding's name."""
+    return turbohtml.parse(b"", encoding=label).encoding or ""
+
+
+@lru_cache(maxsize=256)
 def output_encoding(label: str) -> str | None:
     """The standard's name for the encoding in which a label sends text; None if unknown."""
     try:
-        name = (turbohtml.parse(b"", encoding=label).encoding or "").lower()
+        name = encoding_name(label).lower()
     except (LookupError, ValueError):
         return None
     return "utf-8" if name.startswith("utf-16") or name == "replacement" else name

@@ -1,0 +1,1 @@
+"""Forms: read them, understand them, fill them in and submit them."""

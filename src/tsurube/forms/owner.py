@@ -1,0 +1,93 @@
+"""Which form owns each control, and in what order, when the markup is misnested."""
+
+from bisect import bisect_left
+from itertools import accumulate, pairwise
+
+from tsurube.html import Element, Tree
+
+_CONTROLS = ("input", "select", "textarea", "button")
+
+
+def owners(tree: Tree, forms: list[Element], controls: list[Element]) -> list[Element | None]:
+    """Each control's form: by its `form` attribute, the parser's form pointer, or its ancestors."""
+    # Later forms are the inner ones, so they overwrite.
+    ancestor = {control: form for form in forms for control in form.iter_elements(_CONTROLS)}
+    pointer = _form_pointer(tree, forms, controls) if _misnested(forms, controls, ancestor) else {}
+    by_id: dict[str | None, Element] = {}
+    if any(control.attr("form") is not None for control in controls):
+        by_id = {e.attr("id"): e for e in reversed(tree.document.select("[id]:not([id=''])"))}
+    known = set(forms)
+
+    def owner(control: Element) -> Element | None:
+        if (wanted := control.attr("form")) is not None:
+            return by_id[wanted] if by_id.get(wanted) in known else None
+        return pointer.get(control) or ancestor.get(control)
+
+    return [owner(control) for control in controls]
+
+
+def in_browser_order(controls: list[Element]) -> list[Element]:
+    """Tree order, but for hidden inputs that the parser wrongly moved out of their table."""
+    if all(_position(a) < _position(b) for a, b in pairwise(controls)):
+        return controls
+    index = {control: i for i, control in enumerate(controls)}
+    moved = _moved_out_of_tables(controls, index)
+    settled = sorted((_position(c), i) for i, c in enumerate(controls) if c not in moved)
+    latest = [-1, *accumulate((i for _, i in settled), max)]
+
+    def place(control: Element) -> tuple[int, tuple[int, int]]:
+        if control not in moved:
+            return index[control], (0, 0)
+        before = latest[bisect_left(settled, (_position(control), 0))]
+        return max(before, moved[control]), _position(control)
+
+    return sorted(controls, key=place)
+
+
+def _moved_out_of_tables(controls: list[Element], index: dict[Element, int]) -> dict[Element, int]:
+    """Each such input, with the index of the last control that stands before its table."""
+    moved = {}
+    for parent in {control.parent for control in controls if _is_hidden(control)}:
+        waiting: list[Element] = []
+        for child in parent.children if parent else ():
+            if type(child) is not Element:
+                continue
+            if child.tag != "table":
+                waiting += [c for c in child.iter_elements(_CONTROLS, True) if c in index]
+                continue
+            for control in waiting:
+                late = _position(control) > _position(child)
+                if late and control.parent == parent and _is_hidden(control):
+                    moved[control] = index[waiting[-1]]
+            waiting = []
+    return moved
+
+
+def _is_hidden(control: Element) -> bool:
+    return control.tag == "input" and (control.attr("type") or "").lower() == "hidden"
+
+
+def _misnested(
+    forms: list[Element], controls: list[Element], ancestor: dict[Element, Element]
+) -> bool:
+    """Whether the form pointer could differ from the ancestors; finding out is costly."""
+    if not forms:
+        return False
+    first = min(map(_position, forms))
+    strays = any(control not in ancestor and _position(control) > first for control in controls)
+    return strays or any(next(form.iter_elements("form"), None) for form in forms)
+
+
+def _form_pointer(
+    tree: Tree, forms: list[Element], controls: list[Element]
+) -> dict[Element, Element | None]:
+    """The form that the parser had open when it met each control."""
+    events: dict[tuple[int, int], Element | None] = dict.fromkeys(tree.form_end_tags())
+    events |= {_position(form): form for form in forms}
+    positions = sorted(events)
+    after = [None, *(events[position] for position in positions)]
+    return {control: after[bisect_left(positions, _position(control))] for control in controls}
+
+
+def _position(element: Element) -> tuple[int, int]:
+    return element.position or (0, 0)
