@@ -1,0 +1,85 @@
+"""Requests as places in a list of results: does one lie before or after another?"""
+
+import re
+from urllib.parse import unquote_plus
+
+import msgspec
+
+from tsurube.request import Request
+
+_PAGE_KEY = (
+    r"p|pg|pn|pno|pp?age?|seite|sayfa|strona|"
+    r".*(?:page|pagina|pg)[_-]?(?:d|n|no|nr|num|number|index|idx|offset)?\]?"
+)
+_OFFSET_KEY = r".*(?:offset|skip|start[_-]?(?:at|row|index|with|rank|pos|rec|record|num|no)?)\]?"
+# per_page and its kin end like a page's key, but give a size; start_year's kin give a filter.
+_NOT_POSITION = r"per|size|max|total|last|count|limit|show|rows|items|hits|date|year|time|price"
+_IN_PATH = r"(?<![a-z])(?:page|pagina|seite|pg|p)[-_/:.]?(\d{1,6})(?![\da-z])"
+
+
+class Address(msgspec.Struct, frozen=True):
+    """A request taken apart. A page number in the path counts as the parameter `page`."""
+
+    host: str
+    path: str
+    parameters: frozenset[tuple[str, str]]
+
+    @property
+    def positions(self) -> dict[str, int]:
+        """The parameters that number a page or give an offset."""
+        return {
+            key: int(value)
+            for key, value in self.parameters
+            if value.isdecimal() and len(value) < 8 and is_position(key)
+        }
+
+
+def address(request: Request) -> Address:
+    location, _, query = request.url.partition("#")[0].partition("?")
+    host, path = "", location
+    if "://" in location:
+        host, _, path = location.partition("://")[2].partition("/")
+    body = request.body.decode("latin-1")
+    if "multipart" in (request.content_type or ""):
+        pairs = re.findall(r'; name="([^"]*)"\r\n\r\n([^\r]*)', body)
+    else:
+        pairs, query = [], f"{query}&{body}"
+    for pair in filter(None, re.split("[&;]", query)):
+        key, _, value = pair.partition("=")
+        pairs.append((unquote_plus(key, "latin-1"), unquote_plus(value, "latin-1")))
+    if number := re.search(_IN_PATH, path, re.IGNORECASE):
+        pairs.append(("page", number[1]))
+        path = path[: number.start()] + path[number.end() :]
+    filled = frozenset(pair for pair in pairs if pair[1])
+    return Address(host.removeprefix("www."), re.sub("/+", "/", path).strip("/-_"), filled)
+
+
+def is_position(key: str) -> bool:
+    key = key.lower()
+    return bool(re.fullmatch(f"{_PAGE_KEY}|{_OFFSET_KEY}", key)) and not re.search(
+        _NOT_POSITION, key
+    )
+
+
+def is_offset(key: str) -> bool:
+    return bool(re.fullmatch(_OFFSET_KEY, key.lower()))
+
+
+def advances(here: Address, there: Address) -> bool:
+    """Whether `there` has a page number or an offset beyond that of `here`."""
+    before = here.positions
+    return any(value > before.get(key, 0) for key, value in there.positions.items())
+
+
+def retreats(here: Address, there: Address) -> bool:
+    """Whether `there` is the page `here` itself, or one before it."""
+    if advances(here, there) and there.positions.keys() & here.positions.keys():
+        return False
+    before = here.positions
+    if any(value < before.get(key, 0) for key, value in there.positions.items()):
+        return True
+    # A site that keeps the position in its session sends "next" again and again.
+    if re.search("next|forward", f"{there.path} {there.parameters}", re.IGNORECASE):
+        return here == there and any("next" in key or "cursor" in key for key, _ in here.parameters)
+    same_place = (here.host, here.path) == (there.host, there.path)
+    return same_place and there.parameters <= here.parameters

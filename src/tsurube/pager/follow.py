@@ -1,0 +1,59 @@
+"""What clicking part of a pager sends, and whether it is safe to send."""
+
+import re
+from urllib.parse import urlencode
+
+from tsurube.actions import is_action
+from tsurube.forms.controls import SUBMIT_TYPES, FormTree, read_forms
+from tsurube.forms.scripts import scripted_request
+from tsurube.forms.submit import submit
+from tsurube.html import Element, Tree
+from tsurube.pager.address import Address
+from tsurube.request import Request
+
+_PERSONAL_TYPES = frozenset(("password", "email", "tel", "file", "textarea"))
+_TRANSACTION = (
+    r"log.?[io]n|sign.?(?:in|up)|regist|check.?out|cart|basket|order(?!s|.?by)|payment|comment(?!s)"
+    r"|contact(?!s)|survey|quiz|wizard|step|confirm|booking(?!s)|apply|subscri"
+)
+
+
+def click_request(tree: Tree, element: Element) -> Request | None:
+    """The request that a click sends, or None if only JavaScript knows."""
+    if url := tree.link((element.attr("href") or "").strip() or None):
+        return Request("GET", url.partition("#")[0])
+    if element.attr("onclick") or element.tag in ("a", "area"):
+        return scripted_request(tree, element)
+    for form in read_forms(tree) if element.tag in ("input", "button") else ():
+        for control in form.controls if form.element else ():
+            if control.element == element and control.type in SUBMIT_TYPES:
+                return submit(form, None, control)
+    return None
+
+
+def commands(here: Address, there: Address) -> bool:
+    """Whether a request adds an action, such as deleting, to the one that gave this page."""
+    path = "" if there.path == here.path else there.path
+    return is_action(f"/{path}?{urlencode(list(there.parameters - here.parameters))}")
+
+
+def in_transaction(tree: Tree, element: Element) -> bool:
+    """Whether an element belongs to a form that logs in, orders or writes, as "Next" often does."""
+    around = element.closest("form")
+    return any(
+        _is_transaction(form)
+        for form in read_forms(tree)
+        if form.element
+        and (form.element == around or element in (c.element for c in form.controls))
+    )
+
+
+def _is_transaction(form: FormTree) -> bool:
+    names = " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))
+    if re.search(_TRANSACTION, names, re.IGNORECASE):
+        return True
+    return any(
+        control.type in _PERSONAL_TYPES
+        or (control.type == "text" and re.search("mail|card|address", control.name, re.IGNORECASE))
+        for control in form.controls
+    )

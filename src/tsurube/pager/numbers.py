@@ -1,0 +1,155 @@
+"""Rows of page numbers: which is the current page, and which comes after it."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+import msgspec
+
+from tsurube.html import Element, Node, Text, fold
+from tsurube.pager.clicks import Click, wrappers
+
+# Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
+_MAX_GAP_NODES = 24
+_MAX_GAP_LETTERS = 24
+_SPAN = r"(\d{1,7})(?: ?[-–~〜] ?(\d{1,7}))?"
+_CURRENT = r"(?<![a-z])(?:(?<!not.)(?:active|selected)|current\w*|cur|curr|on|now|here|disabled)\b"
+
+
+class Row(msgspec.Struct, frozen=True):
+    """Page numbers that stand together. `current` is where the current page's span ends."""
+
+    clicks: list[Click]
+    current: int | None
+    shown: bool
+
+    @property
+    def successor(self) -> Click | None:
+        after = None if self.current is None else self.current + 1
+        return next((click for click in self.clicks if click.span[0] == after), None)
+
+    @property
+    def passed(self) -> list[Click]:
+        """The current page and those before it."""
+        return [c for c in self.clicks if self.current is not None and c.span[1] <= self.current]
+
+
+def find_rows(clicks: list[Click], page: int | None) -> Iterator[Row]:
+    """Each row of rising numbers. `page` stands in where a row doesn't mark the current one."""
+    run: list[Click] = []
+    gaps: list[str] = []
+    for click in clicks:
+        if click.meaning != "number":
+            continue
+        rising = run and click.span[0] > run[-1].span[1]
+        gap = _gap(run[-1].element, click.element) if rising else None
+        if gap is None:
+            if run:
+                yield _row(run, gaps, page)
+            run, gaps = [click], []
+        else:
+            run.append(click)
+            gaps.append(gap)
+    if run:
+        yield _row(run, gaps, page)
+
+
+def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
+    current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run)
+    if current:
+        return Row(run, current, shown=True)
+    holes = [a.span[1] + 1 for a, b in pairwise(run) if b.span[0] == a.span[1] + 2]
+    implied = 1 if run[0].span == (2, 2) else holes[0] if len(holes) == 1 else None
+    return Row(run, page or implied, shown=False)
+
+
+def _unlinked_between(run: list[Click], gaps: list[str]) -> int | None:
+    plain = [
+        (span, left, right)
+        for (left, right), gap in zip(pairwise(run), gaps, strict=True)
+        for span in _spans(gap)
+    ]
+    # Several numbers that are not links make a calendar or a table.
+    if len(plain) != 1:
+        return None
+    (first, last), left, right = plain[0]
+    return last if left.span[1] < first <= last < right.span[0] else None
+
+
+def _marked(run: list[Click]) -> int | None:
+    if len(run) < 2:
+        return None
+    for test in (_says_current, _leads_nowhere, _is_bold):
+        marked = [click for click in run if test(click.element)]
+        if len(marked) == 1:
+            return marked[0].span[1]
+    return None
+
+
+def _unlinked_beside(run: list[Click]) -> int | None:
+    first, last = run[0], run[-1]
+    if first.span[0] > 1:
+        before = " ".join(reversed(_near(first.element.preceding)))
+        if (spans := _spans(before)) and spans[-1][1] == first.span[0] - 1:
+            return spans[-1][1]
+    after = re.match(rf"\W*{_SPAN}", " ".join(_near(last.element.following)))
+    if after and int(after[1]) == last.span[1] + 1:
+        return int(after[2] or after[1])
+    return None
+
+
+def _says_current(element: Element) -> bool:
+    return any(
+        e.attr("disabled") is not None
+        or e.attr("aria-current") not in (None, "false")
+        or re.search(_CURRENT, re.sub("(?<=[a-z])(?=[A-Z])", " ", e.attr("class") or "").lower())
+        for e in wrappers(element)
+    )
+
+
+def _leads_nowhere(element: Element) -> bool:
+    dead = element.attr("href") in (None, "", "#") and not element.attr("onclick")
+    return dead and element.tag == "a"
+
+
+def _is_bold(element: Element) -> bool:
+    around = (e.tag in ("b", "strong") for e in wrappers(element))
+    return any(around) or element.select_one("b, strong") is not None
+
+
+def _gap(left: Element, right: Element) -> str | None:
+    """The text between two elements, or None if they don't stand together."""
+    parts: list[str] = []
+    letters = 0
+    for node in islice(left.following, _MAX_GAP_NODES):
+        if node == right:
+            return fold(" ".join(parts))
+        parts.append(shown := _shown(node))
+        letters += len(shown)
+        if letters > _MAX_GAP_LETTERS or (type(node) is Element and node.tag == "tr"):
+            break
+    return None
+
+
+def _near(nodes: Iterator[Node]) -> list[str]:
+    """The first few texts in one direction, up to the first that has a digit or a letter."""
+    parts = []
+    for node in islice(nodes, _MAX_GAP_NODES):
+        parts.append(shown := _shown(node))
+        if any(map(str.isalnum, shown)) and not re.fullmatch(r"(?i)\W*(current|page)\W*", shown):
+            break
+    return [fold(part) if len(part) < 200 else "…" for part in parts]
+
+
+def _shown(node: Node) -> str:
+    if type(node) is Text:
+        return node.data.strip()
+    if type(node) is Element and node.tag == "img":
+        return node.attr("alt") or ""
+    if type(node) is Element and node.tag == "input" and node.attr("type") != "hidden":
+        return node.attr("value") or ""
+    return ""
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    return [(int(first), int(last or first)) for first, last in re.findall(_SPAN, text)]
