@@ -65,6 +65,24 @@ def is_offset(key: str) -> bool:
     return bool(re.fullmatch(_OFFSET_KEY, key.lower()))
 
 
+def same_list(here: Address, there: Address, page: int | None) -> bool:
+    """Whether two addresses look like pages of one list."""
+    whole = f"{there.path} {' '.join(value for _, value in there.parameters)}"
+    if not here.host:
+        return any(map(str.isdecimal, whole)) or bool(there.parameters)
+    if there.path.startswith(here.path.rpartition(".")[0] or here.path) and here.path:
+        return True
+    # From a first page, /item/7 to /item/8 is the next item; from a later one, the next page.
+    if (page or 1) > 1 and _shape(here.path) == _shape(there.path):
+        return True
+    carried = (value for _, value in here.parameters if len(value) > 2 and not value.isdecimal())
+    return there.path == here.path or any(value in whole for value in carried)
+
+
+def _shape(path: str) -> tuple[str, int]:
+    return re.sub(r"\d+", "", path.partition("/")[0]), path.count("/")
+
+
 def advances(here: Address, there: Address) -> bool:
     """Whether `there` has a page number or an offset beyond that of `here`."""
     before = here.positions

@@ -8,8 +8,8 @@ from itertools import islice
 import msgspec
 
 from tsurube.html import Element, Tree
-from tsurube.pager.address import Address, address, advances, retreats
-from tsurube.pager.clicks import Click, find_clicks, is_disabled
+from tsurube.pager.address import Address, address, advances, retreats, same_list
+from tsurube.pager.clicks import Click, find_clicks, is_disabled, steps_something_else
 from tsurube.pager.follow import click_request, commands, in_transaction
 from tsurube.pager.numbers import Row, find_rows
 from tsurube.pager.unlabelled import stepping_link, stepping_menu
@@ -23,18 +23,21 @@ _WEIGHTS = {
     "more results": 3.0,
     "arrow": 2.0,
     "arrows": 1.75,
-    "more": 1.0,
+    "more": 1.5,
     # What the markup says of it.
     "rel": 3.0,
     "named": 2.0,
+    "a picture with a target": 1.0,
+    "named, but says something else": 1.0,
     "after the current number": 3.25,
     "after the presumed number": 2.0,
     # Where it stands and where it leads.
     "in a pager": 1.0,
-    "same path": 1.0,
+    "same list": 1.0,
     "advances": 1.5,
-    "scripted": 0.5,
+    "scripted": 1.0,
     "other host": -1.5,
+    "unlike the pages so far": -1.5,
 }
 _ENOUGH = 4.0
 # A pager appears above and below the results, perhaps again for phones. More is one per record.
@@ -77,7 +80,7 @@ def find_next(
     candidates = [
         candidate
         for click, signs in _proposals(clicks, rows)
-        if (candidate := _examine(tree, click, signs, heres))
+        if (candidate := _examine(tree, click, signs, heres, page))
     ]
     best = _best(_without_dead_ends(tree, candidates, rows, page))
     if best and best.request:
@@ -98,7 +101,8 @@ def _proposals(clicks: list[Click], rows: list[Row]) -> Iterator[tuple[Click, fr
     for click in clicks:
         said = {click.meaning, successors.get(click), click.rel_next and "rel"}
         if click.named_next and click.meaning != "number":
-            said.add("named")
+            wordy = not click.meaning and any(map(str.isalpha, click.label))
+            said.add("named, but says something else" if wordy else "named")
         signs = frozenset(_WEIGHTS.keys() & said)
         if signs and click.meaning not in ("back", "last"):
             alike[signs, click.element.attr("class")].append((click, signs))
@@ -108,12 +112,12 @@ def _proposals(clicks: list[Click], rows: list[Row]) -> Iterator[tuple[Click, fr
 
 
 def _examine(
-    tree: Tree, click: Click, said: frozenset[str], heres: set[Address]
+    tree: Tree, click: Click, said: frozenset[str], heres: set[Address], page: int | None
 ) -> _Candidate | None:
     """Add what a click's place and target show; None if they rule it out."""
     element, signs = click.element, set(said)
     context = _context(element)
-    if is_disabled(element) or re.search(_NOT_PAGER, context):
+    if is_disabled(element) or re.search(_NOT_PAGER, context) or steps_something_else(click):
         return None
     if re.search(_PAGER, context):
         signs.add("in a pager")
@@ -122,9 +126,14 @@ def _examine(
     if request and there:
         if any(retreats(here, there) for here in heres) or all(commands(h, there) for h in heres):
             return None
-        signs |= _bearing(there, heres)
+        signs |= _bearing(there, heres, page)
+        if "named" in signs and not click.meaning:
+            signs.add("a picture with a target")
     elif _has_handler(element):
         signs.add("scripted")
+    else:
+        # Without this, every unnamed carousel's <a class="next">Next</a> would count twice.
+        signs.discard("named")
     submits = not tree.link(element.attr("href")) and (request or element.tag != "a")
     paging = signs & {"advances", "after the current number", "in a pager"}
     if submits and not paging and in_transaction(tree, element):
@@ -132,15 +141,17 @@ def _examine(
     return _Candidate(click, request, there, frozenset(signs))
 
 
-def _bearing(there: Address, heres: set[Address]) -> set[str]:
+def _bearing(there: Address, heres: set[Address], page: int | None) -> set[str]:
     known = [here for here in heres if here.host]
     signs = set()
     if all(advances(here, there) for here in heres):
         signs.add("advances")
     if known and all(there.host != here.host for here in known):
         signs.add("other host")
-    elif any(there.path == here.path for here in known) or (not known and there.parameters):
-        signs.add("same path")
+    elif any(same_list(here, there, page) for here in known or heres):
+        signs.add("same list")
+    elif known and (page or 1) > 1:
+        signs.add("unlike the pages so far")
     return signs
 
 
@@ -156,7 +167,8 @@ def _without_dead_ends(
         candidate
         for candidate in candidates
         if candidate.place not in passed
-        and (candidate.request or not at_end)
+        # Some templates put a <link rel=next> on every page, the last included.
+        and not (at_end and (not candidate.request or candidate.click.element.tag == "link"))
         # A pager that worked without scripts so far has no new need of them.
         and (candidate.request or "scripted" in candidate.signs or (page or 1) == 1)
     ]
@@ -188,8 +200,8 @@ def _context(element: Element) -> str:
 
 def _has_handler(element: Element) -> bool:
     code = f"{element.attr('onclick') or ''} {element.attr('href') or ''}"
-    calls = re.search(r"(?<!void)(?<!preventDefault)\(", code.replace(" ", ""))
-    bound = any(name.startswith(("data-", "ng-", "hx-", "@", "v-")) for name in element.attrs)
+    calls = re.search(r"(?<!void)(?<!preventDefault)(?<!history.go)\(", code.replace(" ", ""))
+    bound = any(re.search("click|^hx-|^data-.*(?:page|url|href|offset)", n) for n in element.attrs)
     return bool(calls) or bound or element.tag != "a"
 
 

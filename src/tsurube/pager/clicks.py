@@ -19,9 +19,11 @@ _CLICKABLE = (
     "a, area, button, [onclick]:not(input), [role=button], [role=link], "
     "input:is([type=submit i], [type=image i], [type=button i])"
 )
+_SPAN = r"(\d{1,7}(?:,\d{3})?)(?: ?[-–~〜] ?(\d{1,7}(?:,\d{3})?))?"
 _FORWARD = dict.fromkeys(">›→▶►▸▷⟩〉❯˃➔➜➡⇒⇨⟶", 1) | dict.fromkeys("»≫》⏩", 2)
 _BACKWARD = frozenset("<‹←◀◄◂◁⟨〈❮«≪《⏪")
-# Icon fonts draw private-use characters, which say nothing.
+# A word of an alphabet, or one character of a script that has no spaces.
+_FIRST_WORD = re.compile(r"[^\W\d_](?:(?<=[a-zß-ӿ])[a-zß-ӿ]*)?")
 _DECORATION = " []()|.,:-–_=*/・【】\u200b\u200e\ufe0e\ufe0f"
 
 
@@ -61,15 +63,18 @@ def read_label(label: str) -> tuple[Meaning, tuple[int, int]]:
     """What a folded label means in a pager, and the numbers that it stands for."""
     if len(label) > _MAX_LABEL:
         return "", (0, 0)
-    core = label.strip(_DECORATION)
-    if span := _span(core):
-        return "number", span
-    if not any(map(str.isalnum, core)):
-        return _arrow(label), (0, 0)
-    words, meanings = _words()
+    first = _FIRST_WORD.search(label)
+    if not first:
+        span = _span(label.strip(_DECORATION))
+        return ("number", span) if span else (_arrow(label), (0, 0))
+    words, meanings, openings = _words()
+    # Nearly every link of a page stops here.
+    if first[0] not in openings:
+        return "", (0, 0)
+    core = label.replace("_", " ")
     found, rest, at = set(), "", 0
-    for start, end in words.spans(core.replace("_", " ")):
-        found.add(meanings[core[start:end].replace("_", " ")])
+    for start, end in words.spans(core):
+        found.add(meanings[core[start:end]])
         rest, at = f"{rest}{core[at:start]} ", end
     rest += core[at:]
     if not found or any(map(str.isalpha, rest)):
@@ -85,6 +90,12 @@ def read_label(label: str) -> tuple[Meaning, tuple[int, int]]:
     return ("number", span) if span else ("", (0, 0))
 
 
+def read_spans(text: str) -> list[tuple[int, int]]:
+    """The first and last of each number or range in a text."""
+    found = re.findall(_SPAN, re.sub(r"(?<=\d),(?=\d{3})", "", text))
+    return [(int(first), int(last or first)) for first, last in found]
+
+
 def is_disabled(element: Element) -> bool:
     """Whether the markup greys an element out, or hides it."""
     return any(
@@ -94,6 +105,15 @@ def is_disabled(element: Element) -> bool:
         or re.search(r"disabled(?![:\]])|(?:\b|_)(?:dis|off|invisible)\b", _state(e))
         for e in wrappers(element)
     )
+
+
+def steps_something_else(click: Click) -> bool:
+    """Whether a control says that it goes to the next month, slide or step."""
+    words = vocabulary("pager")
+    parts = (click.element, *click.element.find_all("img", limit=1))
+    tips = (part.attr(name) or "" for part in parts for name in ("aria-label", "alt", "title"))
+    said = fold(" ".join((click.label, *tips)))
+    return bool(words["not a page"].find(said)) and not words["page"].find(said)
 
 
 def wrappers(element: Element) -> list[Element]:
@@ -119,9 +139,8 @@ def _named_next(tree: Tree) -> set[Element]:
         "[class*=older i]:not([class*=holder i], [class*=folder i]), [class*=more i][class*=load i]"
     ):
         if element.tag not in ("html", "body", "input") or element.matches(_CLICKABLE):
-            inner = [] if element.closest(_CLICKABLE) else element.find_all("a", limit=2)
-            owner = element.closest(_CLICKABLE) or (inner[0] if len(inner) == 1 else None)
-            if owner:
+            inner = element.find_all(["a", "button"], limit=2)
+            if owner := inner[0] if len(inner) == 1 else element.closest(_CLICKABLE):
                 named.add(owner)
     return named
 
@@ -131,8 +150,8 @@ def _described(element: Element) -> tuple[str, Meaning, tuple[int, int]] | None:
     parts = [element, *element.find_all(limit=3)]
     for part in parts:
         for name in ("aria-label", "alt", "title"):
-            if label := fold(part.attr(name) or ""):
-                meaning, span = read_label(label)
+            if (raw := part.attr(name)) and len(raw) <= _MAX_LABEL:
+                meaning, span = read_label(label := fold(raw))
                 if meaning:
                     return label, meaning, span
     for part in parts:
@@ -147,11 +166,12 @@ def _described(element: Element) -> tuple[str, Meaning, tuple[int, int]] | None:
 
 
 def _span(core: str) -> tuple[int, int] | None:
-    match = core[:1].isdecimal() and re.fullmatch(r"(\d{1,7})(?: ?[-–~〜] ?(\d{1,7}))?", core)
-    return (int(match[1]), int(match[2] or match[1])) if match else None
+    return read_spans(core)[0] if core[:1].isdecimal() and re.fullmatch(_SPAN, core) else None
 
 
 def _arrow(label: str) -> Meaning:
+    if any(map(str.isdecimal, label)):
+        return ""
     if not _BACKWARD.isdisjoint(label):
         return "back"
     heads = sum(_FORWARD.get(character, 0) for character in label)
@@ -161,8 +181,8 @@ def _arrow(label: str) -> Meaning:
 
 
 @cache
-def _words() -> tuple[Words, dict[str, str]]:
+def _words() -> tuple[Words, dict[str, str], set[str]]:
     topic = vocabulary("pager")
     order = ("filler", "page", "more", "last", "back", "next")
     meanings = {word: meaning for meaning in order for word in topic[meaning].words}
-    return Words(meanings), meanings
+    return Words(meanings), meanings, {_FIRST_WORD.findall(word)[0] for word in meanings}

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlencode
 
 from tsurube.actions import is_action
-from tsurube.forms.controls import SUBMIT_TYPES, FormTree, read_forms
+from tsurube.forms.controls import SUBMIT_TYPES, TEXT_TYPES, FormTree, read_forms
 from tsurube.forms.scripts import scripted_request
 from tsurube.forms.submit import submit
 from tsurube.html import Element, Tree
@@ -20,8 +20,9 @@ _TRANSACTION = (
 
 def click_request(tree: Tree, element: Element) -> Request | None:
     """The request that a click sends, or None if only JavaScript knows."""
-    if url := tree.link((element.attr("href") or "").strip() or None):
-        return Request("GET", url.partition("#")[0])
+    for name in ("href", "data-href"):
+        if url := tree.link((element.attr(name) or "").strip() or None):
+            return Request("GET", url.partition("#")[0])
     if element.attr("onclick") or element.tag in ("a", "area"):
         return scripted_request(tree, element)
     for form in read_forms(tree) if element.tag in ("input", "button") else ():
@@ -41,7 +42,7 @@ def in_transaction(tree: Tree, element: Element) -> bool:
     """Whether an element belongs to a form that logs in, orders or writes, as "Next" often does."""
     around = element.closest("form")
     return any(
-        _is_transaction(form)
+        _is_transaction(form) or _sends_what_is_typed(form, element)
         for form in read_forms(tree)
         if form.element
         and (form.element == around or element in (c.element for c in form.controls))
@@ -57,3 +58,10 @@ def _is_transaction(form: FormTree) -> bool:
         or (control.type == "text" and re.search("mail|card|address", control.name, re.IGNORECASE))
         for control in form.controls
     )
+
+
+def _sends_what_is_typed(form: FormTree, element: Element) -> bool:
+    """Whether an element is the main button of a form that waits to be filled in."""
+    main = form.default_button
+    waiting = any(control.type in TEXT_TYPES and not control.value for control in form.controls)
+    return waiting and main is not None and main.element == element

@@ -7,12 +7,11 @@ from itertools import islice, pairwise
 import msgspec
 
 from tsurube.html import Element, Node, Text, fold
-from tsurube.pager.clicks import Click, wrappers
+from tsurube.pager.clicks import Click, read_spans, wrappers
 
 # Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
 _MAX_GAP_NODES = 24
 _MAX_GAP_LETTERS = 24
-_SPAN = r"(\d{1,7})(?: ?[-–~〜] ?(\d{1,7}))?"
 _CURRENT = r"(?<![a-z])(?:(?<!not.)(?:active|selected)|current\w*|cur|curr|on|now|here|disabled)\b"
 
 
@@ -67,7 +66,7 @@ def _unlinked_between(run: list[Click], gaps: list[str]) -> int | None:
     plain = [
         (span, left, right)
         for (left, right), gap in zip(pairwise(run), gaps, strict=True)
-        for span in _spans(gap)
+        for span in read_spans(gap)
     ]
     # Several numbers that are not links make a calendar or a table.
     if len(plain) != 1:
@@ -88,13 +87,14 @@ def _marked(run: list[Click]) -> int | None:
 
 def _unlinked_beside(run: list[Click]) -> int | None:
     first, last = run[0], run[-1]
-    if first.span[0] > 1:
+    # A lone link can only be the second page: later pages would show the earlier numbers.
+    if first.span[0] > 1 and (len(run) > 1 or first.span[0] == 2 or first.span[0] < first.span[1]):
         before = " ".join(reversed(_near(first.element.preceding)))
-        if (spans := _spans(before)) and spans[-1][1] == first.span[0] - 1:
+        if (spans := read_spans(before)) and spans[-1][1] == first.span[0] - 1:
             return spans[-1][1]
-    after = re.match(rf"\W*{_SPAN}", " ".join(_near(last.element.following)))
-    if after and int(after[1]) == last.span[1] + 1:
-        return int(after[2] or after[1])
+    after = " ".join(_near(last.element.following))
+    if re.match(r"\W*\d", after) and (span := read_spans(after)[0])[0] == last.span[1] + 1:
+        return span[1]
     return None
 
 
@@ -149,7 +149,3 @@ def _shown(node: Node) -> str:
     if type(node) is Element and node.tag == "input" and node.attr("type") != "hidden":
         return node.attr("value") or ""
     return ""
-
-
-def _spans(text: str) -> list[tuple[int, int]]:
-    return [(int(first), int(last or first)) for first, last in re.findall(_SPAN, text)]

@@ -1,0 +1,173 @@
+import pytest
+
+from tsurube.html import Tree
+from tsurube.pager import find_next
+from tsurube.request import Request
+
+SITE = "http://shop.test"
+
+
+def follow(html, at="/s?q=tea", **known):
+    """Where the pager leads: an address, with a POST's body after a space; "script"; or None."""
+    found = find_next(Tree(html, SITE + at), **known)
+    if found is None:
+        return None
+    if found.request is None:
+        return "script"
+    return f"{found.request.url.removeprefix(SITE)} {found.request.body.decode()}".strip()
+
+
+def numbers(*pages, current=None):
+    return " ".join(
+        f"<b>{n}</b>" if n == current else f'<a href="/s?q=tea&w={n}0">[{n}]</a>' for n in pages
+    )
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Next",
+        "next 20 results »",
+        "次へ",
+        "次の２０件",
+        "下一页",
+        "다음",
+        "Nächste Seite",
+        "Далее",
+        "<img src=a.gif alt=Suivant>",
+        "<img src=/i/btn_next.gif>",
+    ],
+)
+def test_a_link_that_says_next(label):
+    assert follow(f'<a href="/s?q=tea&cursor=ab">{label}</a>') == "/s?q=tea&cursor=ab"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<link rel=next href="/s?q=tea&page=2">',
+        '<a href="/s?q=tea&page=2">›</a> <a href="/s?q=tea&page=9">»</a>',
+        '<a href="/s?q=tea&page=9" title="Last page">›</a> <a href="/s?q=tea&page=2">»</a>',
+        '<a href="/s?q=tea&page=2"><i class="fa fa-angle-right"></i></a>',
+        '<a href="/s?q=tea&page=2">Nesaf</a> <a href="/s?q=tea&page=7">Olaf</a>',
+        '<a href="#" onclick="location.href=\'/s?q=tea&page=2\'">Next</a>',
+        '<b>1-20</b> | <a href="/s?q=tea&page=2">21-40</a> | <a href="/s?q=tea&page=3">41-45</a>',
+        '<ul><li class=is-active><a href="?z">1</a><li><a href="/s?q=tea&page=2">2</a></ul>',
+        "<form><input type=hidden name=q value=tea><select name=page><option>1<option>2</select>",
+    ],
+)
+def test_other_ways_to_the_second_page(html):
+    assert follow(html) == "/s?q=tea&page=2"
+
+
+@pytest.mark.parametrize("current", [1, 2, 3])
+def test_the_number_after_the_current_one(current):
+    assert follow(numbers(1, 2, 3, 4, current=current)) == f"/s?q=tea&w={current + 1}0"
+
+
+def test_a_live_search_knows_the_page_that_the_numbers_do_not_mark():
+    assert follow(f"<p class=pager>{numbers(1, 2, 3)}", page=2) == "/s?q=tea&w=30"
+
+
+def test_next_leads_on_from_the_last_number_of_a_block():
+    html = numbers(1, 2, 3, current=3) + '<a href="/s?q=tea&w=40">Next</a>'
+    assert follow(html) == "/s?q=tea&w=40"
+
+
+def test_a_query_carried_from_a_post_to_another_path():
+    previous = Request("POST", f"{SITE}/find", "application/x-www-form-urlencoded", b"q=tea")
+    html = '<a href="/list?q=tea&n=21">Next</a>'
+    assert follow(html, "/find", previous=previous) == "/list?q=tea&n=21"
+
+
+def test_a_site_that_keeps_the_position_in_its_session():
+    assert follow('<a href="/s?go=next">Next</a>', "/s?go=next", page=2) == "/s?go=next"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        numbers(1, 2, 3, current=3),
+        numbers(1, 2, 3, current=3) + '<a href="/s?q=tea&w=10">Next</a>',
+        numbers(1, 2, 3, current=3) + '<a href="javascript:go(3)">Next</a>',
+        numbers(1, 2, 3, current=3) + '<link rel=next href="/s?q=tea&page=4">',
+        '<a href="/s?page=3&q=tea">Next page</a>',
+        '<a href="/s?q=tea&page=1">Next page</a>',
+        '<a href="/s?q=tea">Next page</a>',
+        '<a href="#">Next page</a>',
+        '<a href="javascript:void(0)">Next page</a>',
+        '<li class="next disabled"><a href="/s?q=tea&page=4">Next</a></li>',
+        '<a href="/s?q=tea&page=4" style="display:none">Next</a>',
+        "<form><input type=submit name=go value=Next disabled></form>",
+        '<a href="/s?q=tea&page=2">« Previous</a> <a href="/s?q=tea&page=3">Last »</a>',
+        "<form><select name=page><option>1<option>2<option selected>3</select></form>",
+    ],
+)
+def test_the_last_page_has_no_next(html):
+    assert follow(html, "/s?q=tea&page=3", page=3) is None
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<b>10</b> <a href="/s?q=tea&per_page=20">20</a> <a href="/s?q=tea&per_page=50">50</a>',
+        '<a href="/s?q=tea&sort=price&page=2">Price</a>',
+        '<div class=carousel><a class=next href="/s?q=tea&i=2">Next</a></div>',
+        '<a href="/s?q=tea&m=5" title="Next month">Next</a>',
+        '<a href="/s?q=tea&id=5">The Next Page of History</a>',
+        '<a href="/chapter/two">Next</a>',
+        '<a href="/s?q=tea&action=delete&page=2">Next page</a>',
+        "".join(f'<p>Tea <a class=next href="/s?q=tea&id={n}">›</a>' for n in range(9)),
+        "".join(
+            f'<p>A long-running thread on tea 1 <a href="/t/{n}?page=2">2</a>' for n in range(9)
+        ),
+        "<table>" + "".join(f'<tr><td><a href="/s?id={n}">{n}</a><td>{n + 1}' for n in (2, 3, 4)),
+        "<form method=post><input type=password name=p><button>Next</button></form>",
+        "<form method=post id=checkout><input type=hidden name=a value=1><button>Next</button>",
+        "<form method=post><input name=surname><button>Next</button></form>",
+    ],
+)
+def test_what_is_no_pager(html):
+    assert follow(html) is None
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="#" onclick="app.load(2)">Next</a>',
+        "<button type=button>Load more</button>",
+        '<p class=pagination><b>1</b> <a href="#" data-page=2>2</a>',
+    ],
+)
+def test_a_pager_that_needs_javascript_is_reported(html):
+    assert follow(html) == "script"
+
+
+def test_named_buttons_in_the_search_form():
+    html = """<form><input name=q value=tea><input type=submit value=Search>
+        <input type=submit name=[ value=1 disabled><input type=submit name=[ value=2></form>"""
+    assert follow(html) == "/s?q=tea&%5B=2"
+
+
+def test_a_little_form_for_each_arrow():
+    html = "".join(
+        f"<form method=post action=/s><input type=hidden name=startRow value={row}>"
+        f"<input type=submit value={arrow}></form>"
+        for row, arrow in ((0, "←"), (40, "→"), (200, "→→"))
+    )
+    assert follow(html) == "/s startRow=40"
+
+
+def test_a_postback_in_a_page_wide_form_with_a_login_box():
+    html = """<form method=post action=/s><input type=password name=pw>
+        <input type=hidden name=__EVENTTARGET><input type=hidden name=__EVENTARGUMENT>
+        <table><tr><td><span>1</span>
+        <td><a href="javascript:__doPostBack('grid','Page$2')">2</a></table></form>"""
+    assert follow(html) == "/s pw=&__EVENTTARGET=grid&__EVENTARGUMENT=Page%242"
+
+
+def test_a_function_that_sets_a_field_and_submits():
+    html = """<script>function go(n) { document.f.at.value = n; document.f.submit() }</script>
+        <form name=f method=post action=/s><input type=hidden name=at value=1></form>
+        1 <a href="javascript:go(2)">2</a> <a href="javascript:go(3)">3</a>"""
+    assert follow(html) == "/s at=2"
