@@ -1,0 +1,63 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+format_option = click.option(
+    "--format",
+    type=click.Choice(("table", "jsonl", "json", "csv"), case_sensitive=False),
+    help="Default: a table on a terminal, JSON Lines in a pipe.",
+)
+
+_FETCH_OPTIONS = (
+    click.option(
+        "--delay",
+        type=float,
+        metavar="SECONDS",
+        help="Gap between requests to a host. Default: a short burst, then a second.",
+    ),
+    click.option("--ignore-robots", is_flag=True, help="Fetch even what robots.txt disallows."),
+    click.option(
+        "--allow-host",
+        "allow_hosts",
+        multiple=True,
+        metavar="HOST[:PORT]",
+        help="A private address that requests may go to. May be repeated.",
+    ),
+    click.option("--browser", is_flag=True, help="Run the site's JavaScript in Chromium."),
+    click.option(
+        "--timeout", type=float, metavar="SECONDS", help="Deadline for each request. Default: 30."
+    ),
+    click.option("--cookies", metavar="FILE", help="Your login's cookies, as a cookies.txt file."),
+    click.option(
+        "--header",
+        "headers",
+        multiple=True,
+        metavar="'[ORIGIN] NAME: VALUE'",
+        help="A header for one site only. May be repeated.",
+    ),
+)
+
+
+def fetch_options(function: F) -> F:
+    """The options of a command that fetches. They arrive as the keywords of `Fetching`."""
+    for option in reversed(_FETCH_OPTIONS):
+        function = option(function)
+    return function
+
+
+def pairs(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> list[tuple[str, str]]:
+    """A callback that reads a repeated NAME=VALUE."""
+    found = []
+    for text in given:
+        name, mark, value = text.partition("=" if "=" in text else "＝")
+        if not mark or not name.strip():
+            raise click.BadParameter(f"{text!r} is not of the form {option.metavar}.")
+        found.append((name.strip(), value))
+    return found

@@ -1,0 +1,92 @@
+"""Rows on stdout, in the format asked for."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, Self, TypeVar
+
+import msgspec
+
+from tsurube.cli.terminal import clear_progress, plain
+
+R = TypeVar("R")
+Cells = Mapping[str, str]
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# JSON leaves these raw, but terminals and line readers act on them: C1 controls and separators.
+_RAW_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
+
+
+class Output(Generic[R]):
+    """Takes rows that msgspec can encode. Those added are written even if the job then fails.
+
+    `cells` gives the lines that a row has in CSV and in a table. The columns in `last` come after
+    the others, and a table leaves them out if it is short of room.
+    """
+
+    def __init__(
+        self,
+        format: str | None,
+        cells: Callable[[R], Iterable[Cells]],
+        last: tuple[str, ...] = (),
+    ) -> None:
+        self.format = format or ("table" if sys.stdout.isatty() else "jsonl")
+        self.count = 0
+        self._cells, self._last = cells, last
+        self._lines: list[Cells] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def add(self, *rows: R) -> None:
+        if self.format == "jsonl":
+            write(b"".join(_json(row) + b"\n" for row in rows))
+        elif self.format == "json":
+            numbered = enumerate(rows, self.count)
+            write(b"".join((b",\n" if n else b"[\n") + _json(row) for n, row in numbered))
+        else:
+            self._lines += (line for row in rows for line in self._cells(row))
+        self.count += len(rows)
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        clear_progress()
+        if self.format == "json" and (self.count or not failure):
+            write(b"\n]\n" if self.count else b"[]\n")
+        elif self._lines:
+            names = dict.fromkeys(name for line in self._lines for name in line)
+            columns = sorted(names, key=lambda name: name in self._last)
+            if self.format == "csv":
+                write(_csv(columns, self._lines).encode())
+            else:
+                from tsurube.cli.table import print_table
+
+                print_table(self._lines, columns, optional=self._last)
+
+
+def write(data: bytes) -> None:
+    """Data is UTF-8 whatever the locale, and is flushed so that a pipe gets it at once."""
+    if sys.stdout.isatty():
+        clear_progress()
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def _json(row: object) -> bytes:
+    data = msgspec.json.encode(row)
+    return _RAW_CONTROLS.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), data)
+
+
+def _csv(columns: list[str], lines: list[Cells]) -> str:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(line.get(name, "")) for name in columns] for line in lines)
+    return buffer.getvalue()
+
+
+def _inert(cell: str) -> str:
+    """A cell that a spreadsheet shows as text instead of running it."""
+    formula = cell.lstrip().startswith(_FORMULA_STARTS)
+    return plain(f"'{cell}" if formula and not re.fullmatch(r"[-+]?[\d.,]+", cell) else cell)

@@ -1,0 +1,51 @@
+"""One page's forms, records and next page. Each is worked out, and imported, on first use."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tsurube.errors import UsageError
+from tsurube.html import Tree, resolve
+from tsurube.request import Request
+
+if TYPE_CHECKING:
+    from tsurube.forms import Form
+    from tsurube.records import Record
+
+
+class Page:
+    """What `parse` returns."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.url = tree.url
+
+    @cached_property
+    def forms(self) -> "list[Form]":
+        """The forms as `document.forms` counts them, then any controls outside a form."""
+        from tsurube.forms import find_forms
+
+        return find_forms(self.tree)
+
+    @cached_property
+    def records(self) -> "list[Record]":
+        """The results that the page lists."""
+        from tsurube.records import find_records
+
+        return find_records(self.tree).records
+
+    @cached_property
+    def next_page(self) -> Request | None:
+        """The request for the next page of results."""
+        from tsurube.pager import find_next
+
+        following = find_next(self.tree)
+        return following.request if following else None
+
+
+def parse(data: bytes | str, url: str | None = None, encoding: str | None = None) -> Page:
+    """Read a page, with no I/O. `encoding` is the charset of the HTTP header, if it had one."""
+    if not isinstance(data, bytes | str):
+        raise UsageError(f"parse takes a page's bytes or text, not a {type(data).__name__}.")
+    if url is not None and not resolve("?", url):
+        raise UsageError(f'"{url}" is not an absolute URL. Give one like https://shop.example/find')
+    return Page(Tree(data, url, encoding))

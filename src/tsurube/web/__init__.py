@@ -1,0 +1,1 @@
+"""Fetching: politely, within limits, and only where the user meant to go."""

@@ -1,0 +1,54 @@
+"""The fetching options that every command and call takes, and the sessions made from them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from tsurube.files import StrPath
+from tsurube.web.credentials import Credentials
+from tsurube.web.settings import Settings
+
+if TYPE_CHECKING:
+    from tsurube.web.session import Session
+
+
+class Fetching(TypedDict, total=False):
+    """The command line's fetching options, as keywords."""
+
+    delay: float | None
+    ignore_robots: bool
+    allow_hosts: Iterable[str]
+    browser: bool
+    timeout: float | None
+    cookies: StrPath | None
+    headers: Iterable[str] | Mapping[str, str]
+
+
+class Access:
+    """How one job may fetch. `urls` are the ones that its user named, as `typed_url` gives them."""
+
+    def __init__(self, urls: Sequence[str] = (), **options: Unpack[Fetching]) -> None:
+        if unknown := options.keys() - Fetching.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+        self.urls = frozenset(urls)
+        self.settings = Settings(
+            options.get("delay"),
+            options.get("ignore_robots", False),
+            several(options.get("allow_hosts", ())),
+            options.get("browser", False),
+            options.get("timeout"),
+        )
+        headers = options.get("headers", ())
+        headers = headers if isinstance(headers, Mapping) else several(headers)
+        self.credentials = Credentials(urls, options.get("cookies"), headers)
+
+    def session(self, saved: Settings | None = None) -> "Session":
+        """A new visitor, with no cookies but the user's. `saved` are a site's own settings."""
+        from tsurube.web.session import Session  # aiohttp takes long to import.
+
+        settings = self.settings.over(saved) if saved else self.settings
+        return Session(self.urls, settings, self.credentials)
+
+
+def several(given: str | Iterable[str]) -> tuple[str, ...]:
+    """An option that may be repeated, given once or as a list."""
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -1,0 +1,58 @@
+"""Run the async core from plain code, in a script or in a notebook whose own loop is busy."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import AsyncGenerator, Coroutine, Generator
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# Time for a cancelled job to close its connections and files.
+_CLEAN_UP_SECONDS = 5
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    """Wait for a coroutine's result. Ctrl-C cancels it."""
+    ended = threading.Event()
+
+    async def watched() -> T:
+        try:
+            return await work
+        finally:
+            ended.set()
+
+    future = asyncio.run_coroutine_threadsafe(watched(), _loop(os.getpid()))
+    try:
+        return future.result()
+    finally:
+        if future.cancel():
+            ended.wait(_CLEAN_UP_SECONDS)
+
+
+def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
+    """An async generator as a plain one, just as lazy."""
+
+    async def step() -> list[T]:
+        with suppress(StopAsyncIteration):
+            return [await anext(source)]
+        return []
+
+    try:
+        while item := run(step()):
+            yield item[0]
+    finally:
+        # The loop's thread is gone at exit, and the collector may get here on that very thread.
+        if not sys.is_finalizing() and threading.current_thread().name != __name__:
+            run(source.aclose())
+
+
+@cache
+def _loop(process: int) -> asyncio.AbstractEventLoop:
+    """One loop for each process: a forked child doesn't inherit its parent's thread."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name=__name__, daemon=True).start()
+    return loop

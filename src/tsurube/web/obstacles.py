@@ -1,0 +1,101 @@
+"""Recognise a page that stands in for the one asked for: an error, a challenge, a login."""
+
+from tsurube.errors import BlockedError, ScriptError, SiteError
+from tsurube.html import Tree, fold, text
+from tsurube.web.response import Response
+from tsurube.words import vocabulary
+
+# A page that only stands in the way says little; a long one that has the words is about them.
+_SHORT_PAGE = 1500
+_LOG_IN = "Log in with your browser, and pass its cookies with --cookies cookies.txt."
+_NO_CAPTCHAS = "tsurube doesn't solve challenges. If you hold a pass, give it with --cookies."
+_CAPTCHA = (
+    "[class*=captcha i], [id*=captcha i], [name*=captcha i], [src*=captcha i], [data-sitekey]"
+)
+
+
+def check_status(response: Response) -> None:
+    """Raise unless the status says that this is the page."""
+    status, url = response.status, response.url
+    if 200 <= status < 300:
+        return
+    if status == 401:
+        raise BlockedError(f"{url} needs a login (HTTP 401). Pass it with --header or --cookies.")
+    if status == 429:
+        raise BlockedError(f"{url} says that we ask too often (HTTP 429). Raise --delay.")
+    if status in (403, 451):
+        raise BlockedError(f"{url} refuses this client (HTTP {status}). {_NO_CAPTCHAS}")
+    if "html" in response.media_type and (challenge := _challenge(response.tree)):
+        raise challenge
+    advice = "Try again later." if status >= 500 else "Check the address."
+    raise SiteError(f"{url} answers HTTP {status}. {advice}")
+
+
+def obstacle(response: Response, *, login: bool = True) -> SiteError | None:
+    """What a page is, if it is no answer. Ask only of a page that shows no real records.
+
+    `login` is False where a password box proves nothing, since the site has one on every page.
+    """
+    tree, words = response.tree, vocabulary("obstacles")
+    if "html" not in (response.media_type or "html") and response.media_type != "text/plain":
+        return SiteError(f"{tree.url} answers with {response.media_type}, not with an HTML page.")
+    if challenge := _challenge(tree):
+        return challenge
+    shown, headings = _shown(tree), _headings(tree)
+    short = shown if len(shown) < _SHORT_PAGE else ""
+    if (login and tree.document.select_one("input[type=password i]")) or words["login"].find(short):
+        return BlockedError(f"{tree.url} asks for a login, or yours has expired. {_LOG_IN}")
+    if _asks_for_consent(tree, short):
+        return BlockedError(
+            f"{tree.url} asks you to agree to something, and tsurube never agrees for you. "
+            "Agree in your browser, and pass its cookies with --cookies cookies.txt."
+        )
+    if said := words["error"].find(short or headings) or words["error heading"].find(headings):
+        return SiteError(f'{tree.url} shows an error page ("{said}"). Try again later.')
+    return None
+
+
+def needs_scripts(tree: Tree) -> bool:
+    """Whether a page says that it needs JavaScript, or is a shell for a script to fill."""
+    if not tree.document.select_one("script:not([type*=json])"):
+        return False
+    words, shown = vocabulary("obstacles"), _shown(tree)
+    places = "div:empty, ul:empty, ol:empty, tbody:empty, section:empty, main:empty"
+    names = (f"{e.attr('id') or ''} {e.attr('class') or ''}" for e in tree.body.select(places))
+    return bool(
+        words["script"].find(shown)
+        or not shown
+        or any(words["mount point"].find(fold(name).replace("_", " ")) for name in names)
+    )
+
+
+def script_error(url: str, what: str) -> ScriptError:
+    return ScriptError(f"{url} needs JavaScript to show its {what}. Pass --browser.")
+
+
+def _challenge(tree: Tree) -> BlockedError | None:
+    shown = _shown(tree)
+    short = len(shown) < _SHORT_PAGE
+    said = vocabulary("obstacles")["challenge"].find(_headings(tree) + (f" {shown}" * short))
+    widget = short and tree.document.select_one(f":is({_CAPTCHA}):not(script)")
+    if said or widget:
+        return BlockedError(f"{tree.url} shows a challenge for robots. {_NO_CAPTCHAS}")
+    return None
+
+
+def _asks_for_consent(tree: Tree, short: str) -> bool:
+    words = vocabulary("obstacles")
+    if tree.document.select_one("input:is(:not([type]), [type=text i], [type=search i])"):
+        return False  # A notice beside a working page is not a gate.
+    buttons = tree.body.select("button, label, input[type=submit i], input[type=button i]")
+    labels = [fold(text(button) or button.attr("value") or "") for button in buttons]
+    labels += [fold(text(link)) for link in tree.body.select("a[href]")] if short else []
+    return any(words["agree"].find(label) for label in labels)
+
+
+def _shown(tree: Tree) -> str:
+    return fold(text(tree.body))
+
+
+def _headings(tree: Tree) -> str:
+    return fold(" ".join(element.text for element in tree.document.select("title, h1, h2")[:5]))

@@ -1,0 +1,34 @@
+"""An answer from a site."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from tsurube.errors import InputError, SiteError
+from tsurube.html import Tree
+from tsurube.request import Request
+
+
+class Response:
+    """`request` is the last hop's. `headers` ignore case; `body` has no content coding left."""
+
+    def __init__(
+        self,
+        request: Request,
+        status: int,
+        headers: Mapping[str, str],
+        body: bytes,
+        charset: str | None = None,
+    ) -> None:
+        self.request, self.url, self.status = request, request.url, status
+        self.headers, self.body, self.charset = headers, body, charset
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+
+    @cached_property
+    def tree(self) -> Tree:
+        try:
+            return Tree(self.body, self.url, self.charset)
+        except InputError as error:
+            raise SiteError(f"{self.url}: {error}") from error

@@ -1,0 +1,177 @@
+"""One visitor's requests: with its own cookies, at a polite pace, each hop checked."""
+
+import asyncio
+import re
+from collections.abc import Iterable, Mapping
+from typing import Self
+from urllib.parse import quote
+
+from tsurube import __version__
+from tsurube.actions import is_action
+from tsurube.errors import BlockedError, SiteError
+from tsurube.html import MAX_PAGE_BYTES, resolve
+from tsurube.request import Request
+from tsurube.web import pace
+from tsurube.web.address import Origin, bare_url, origin_of
+from tsurube.web.credentials import Credentials
+from tsurube.web.guard import Guard
+from tsurube.web.referrer import referrer_headers
+from tsurube.web.response import Response
+from tsurube.web.robots import AGENT, MAX_ROBOTS_BYTES, Robots, remember, remembered
+from tsurube.web.settings import DEFAULT_TIMEOUT, Settings
+from tsurube.web.transport import DroppedError, Transport
+
+USER_AGENT = f"{AGENT}/{__version__}"
+MAX_REDIRECTS = 20  # As in the Fetch standard.
+MAX_TRIES = 3
+# A slower refresh is a session's time-out or a page that reloads, not a redirect.
+MAX_REFRESH_SECONDS = 10
+
+_HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+_REDIRECTS = (301, 302, 303, 307, 308)
+_TRY_AGAIN = (429, 502, 503, 504)
+_BACK_OFF_SECONDS = 0.5
+_REFRESH = r"""\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)"""
+
+
+class Session:
+    """`named` are the URLs that the user gave, which the guard lets through even if private."""
+
+    def __init__(
+        self, named: Iterable[str], settings: Settings, credentials: Credentials | None = None
+    ) -> None:
+        self.settings = settings
+        self.credentials = credentials or Credentials()
+        self.guard = Guard(named, settings.allow_hosts)
+        self._transport = Transport(self.guard, settings.timeout or DEFAULT_TIMEOUT)
+        self._reading_robots = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._transport.close()
+
+    async def fetch(self, request: Request | str, came_from: Response | None = None) -> Response:
+        """The page on which a browser would land, whatever its status."""
+        if isinstance(request, str):
+            request = Request("GET", request)
+        for _ in range(MAX_REDIRECTS + 1):
+            request = _sendable(request)
+            headers = referrer_headers(came_from, request) if came_from else {}
+            response = await self.send(request, headers)
+            if redirect := _redirect(response):
+                # Sites send a visitor whose session has ended to their log-out address.
+                if is_action(redirect.url) and not is_action(request.url):
+                    raise BlockedError(
+                        f"{response.url} redirects to {redirect.url}, which could log you out or "
+                        "change data. If the site needs a login, pass a fresh one with --cookies."
+                    )
+                request = redirect
+            elif refresh := _refresh(response):
+                await asyncio.sleep(refresh[0])
+                request, came_from = Request("GET", refresh[1]), response
+            else:
+                return response
+        raise SiteError(f"{request.url} still redirects after {MAX_REDIRECTS} redirects.")
+
+    async def send(
+        self, request: Request, headers: Mapping[str, str], *, paced: bool = True
+    ) -> Response:
+        """One hop, past the guard and robots.txt. A page's own assets are not `paced`."""
+        origin, delay = origin_of(request.url), self.settings.delay
+        await self._transport.check(origin)
+        if not self.settings.ignore_robots:
+            asked = (await self.robots(origin)).check(request.url)
+            delay = max(asked, delay or 0) if asked else delay
+        response = await self._persist(request, headers, delay if paced else 0, MAX_PAGE_BYTES)
+        if len(response.body) > MAX_PAGE_BYTES:
+            raise SiteError(f"{request.url} is over the limit of {MAX_PAGE_BYTES >> 20} MB.")
+        return response
+
+    async def robots(self, origin: Origin) -> Robots:
+        async with self._reading_robots:
+            return remembered(origin) or remember(await self._read_robots(origin))
+
+    async def _read_robots(self, origin: Origin) -> Robots:
+        request = Request("GET", f"{origin}/robots.txt")
+        for _ in range(MAX_REDIRECTS):
+            response = await self._persist(request, {}, self.settings.delay, MAX_ROBOTS_BYTES)
+            if not (redirect := _redirect(response)) or is_action(redirect.url):
+                break
+            request = _sendable(redirect)
+        return Robots(origin, response.status, response.body)
+
+    async def _persist(
+        self, request: Request, headers: Mapping[str, str], delay: float | None, cap: int
+    ) -> Response:
+        host = origin_of(request.url).name
+        for tried in range(1, MAX_TRIES):
+            wait = None
+            try:
+                response = await self._exchange(request, headers, delay, cap)
+                if response.status not in _TRY_AGAIN:
+                    return response
+                wait = pace.retry_after(response.headers.get("Retry-After"))
+            except DroppedError:
+                pass
+            pace.hold(host, _BACK_OFF_SECONDS * tried if wait is None else wait)
+        response = await self._exchange(request, headers, delay, cap)
+        if response.status in _TRY_AGAIN:
+            pace.hold(host, pace.retry_after(response.headers.get("Retry-After")) or 0)
+        return response
+
+    async def _exchange(
+        self, request: Request, headers: Mapping[str, str], delay: float | None, cap: int
+    ) -> Response:
+        origin = origin_of(request.url)
+        sent = {**_HEADERS, **headers, **self.credentials.headers(origin)}
+        if request.content_type:
+            sent["Content-Type"] = request.content_type
+        if cookies := self.credentials.cookies(request.url):
+            renewed = self._transport.cookie_names(request.url)
+            pairs = [f"{c.name}={c.value}" for c in cookies if c.name not in renewed]
+            sent["Cookie"] = "; ".join(filter(None, (sent.get("Cookie"), *pairs)))
+        await pace.turn(origin.name, delay)
+        return await self._transport.exchange(request, sent, cap)
+
+
+def _sendable(request: Request) -> Request:
+    try:
+        origin_of(request.url)
+    except ValueError:
+        raise BlockedError(
+            f'refused to fetch "{request.url[:80]}": only http and https URLs are fetched.'
+        ) from None
+    return Request(request.method, bare_url(request.url), request.content_type, request.body)
+
+
+def _redirect(response: Response) -> Request | None:
+    location = response.headers.get("Location")
+    if response.status not in _REDIRECTS or not location:
+        return None
+    # Old servers put raw Shift_JIS here, and browsers pass those bytes on.
+    escaped = quote(location.encode("utf-8", "surrogateescape"), safe=bytes(range(0x20, 0x7F)))
+    url, request = resolve(escaped, response.url) or escaped, response.request
+    if response.status in (307, 308):
+        return Request(request.method, url, request.content_type, request.body)
+    return Request("GET", url)
+
+
+def _refresh(response: Response) -> tuple[float, str] | None:
+    """How long to wait and where to go, if the page redirects by a Refresh header or tag."""
+    found: tuple[float, str | None] | None = None
+    if header := re.match(_REFRESH, response.headers.get("Refresh", ""), re.IGNORECASE):
+        found = float(header[1]), resolve(header[2], response.url)
+    elif "html" in (response.media_type or "html") and re.search(rb"(?i)refresh", response.body):
+        tree = response.tree
+        meta = tree.document.select_one("meta[http-equiv=refresh i]:not(noscript *, template *)")
+        if meta and (tag := re.match(_REFRESH, meta.attr("content") or "", re.IGNORECASE)):
+            found = float(tag[1]), tree.link(tag[2])
+    if not found or not found[1] or found[0] > MAX_REFRESH_SECONDS:
+        return None
+    elsewhere = found[1].partition("#")[0] != response.url
+    return (found[0], found[1]) if elsewhere and not is_action(found[1]) else None
