@@ -85,7 +85,8 @@ def _listed(table: list[list[str]], room: int) -> Iterator[str]:
 
 def _wrapped(text: str, width: int) -> list[str]:
     """Break at spaces where there are any, and end in an ellipsis if the text is too long."""
-    lines, width = [], max(width, 3)
+    lines: list[str] = []
+    width = max(width, 3)
     while cell_len(text) > width:
         if len(lines) == _MAX_LINES - 1:
             return [*lines, chop_cells(text[:width], width - 1)[0] + "…"]

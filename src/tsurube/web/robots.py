@@ -43,9 +43,9 @@ class Robots:
     def check(self, url: str) -> float | None:
         """The Crawl-delay to keep before fetching a URL. Raises if the URL is disallowed."""
         if not self.allows(url):
+            rule = self._rule_against(url)
             raise BlockedError(
-                f'{self.origin}/robots.txt disallows {url} by the rule "{self._rule_against(url)}". '
-                f"{_WAY_OUT}"
+                f'{self.origin}/robots.txt disallows {url} by the rule "{rule}". {_WAY_OUT}'
             )
         delay = self._rules.crawl_delay(AGENT) if self._rules else None
         if delay and delay > MAX_WAIT:

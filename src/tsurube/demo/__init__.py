@@ -1,0 +1,1 @@
+"""Sample sites and pages, so that every command can be tried with no network."""

@@ -1,0 +1,77 @@
+import json
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import pytest
+
+from tsurube.cli import run
+from tsurube.demo.server import Reply, serving
+from tsurube.demo.shops import running_shops
+from tsurube.web import pace, robots
+
+
+@pytest.fixture(autouse=True)
+def _fresh_process_state(monkeypatch):
+    """Ports are reused between tests, and a developer's proxy must not see their traffic."""
+    robots._kept.clear()
+    pace._paces.clear()
+    for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+
+
+class Served(str):
+    """A site's URL, with no closing slash. `calls` are the requests that it has had."""
+
+    calls: list
+
+    @property
+    def paths(self):
+        return [call.path for call in self.calls if call.path != "/robots.txt"]
+
+
+@pytest.fixture
+def serve():
+    """Start a site: a function of a Call, or a dict from path to a page, Reply or such function."""
+
+    def start(site, tls=None):
+        calls = []
+
+        def app(call):
+            calls.append(call)
+            answer = site.get(call.path, Reply("", 404)) if isinstance(site, dict) else site
+            return answer(call) if callable(answer) else answer
+
+        served = Served(stack.enter_context(serving(app, tls)))
+        served.calls = calls
+        return served
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture(scope="session")
+def shops():
+    with running_shops() as urls:
+        yield urls
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process."""
+
+    def invoke(*arguments):
+        status = run([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return invoke
