@@ -1,0 +1,85 @@
+"""The button that a person would press to search."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+import msgspec
+
+from tsurube.actions import is_action
+from tsurube.forms.controls import BUTTON_TYPES, SUBMIT_TYPES, Control, FormTree
+from tsurube.forms.labels.authored import caption
+from tsurube.forms.lexicon import meanings, name_words
+from tsurube.html import Element, is_hidden
+
+_SCRIPTED = "a[href^='javascript:' i], a[onclick], img[onclick], span[onclick], div[onclick]"
+# A scripted link is looked for this many levels above the box, and only among this many links.
+_MAX_CLIMB, _MAX_LINKS = 6, 40
+
+
+class Button(msgspec.Struct, frozen=True):
+    """Something to click: a control, or else a link or image with a script."""
+
+    element: Element
+    control: Control | None
+    caption: str
+
+    @property
+    def submits(self) -> bool:
+        return self.control is not None and self.control.type in SUBMIT_TYPES
+
+
+def search_buttons(form: FormTree, filled: Collection[Control]) -> list[Button]:
+    """The buttons that may start the search, likeliest first. None of them does anything else."""
+    fields = [c for c in form.controls if c.type != "hidden" and c.type not in BUTTON_TYPES]
+    box = next((c for c in reversed(fields) if c in filled), fields[0] if fields else None)
+    buttons = [
+        Button(c.element, c, caption(c.element))
+        for c in form.controls
+        if c.type in BUTTON_TYPES and c.type != "reset" and not c.disabled
+    ]
+    places = sorted(button.element.position or (0, 0) for button in buttons)
+    start = bisect_left(places, box.element.position or (0, 0)) if box else 0
+    scored = [(_score(button, places, start), button) for button in buttons]
+    if box and not any(score >= 4 and button.submits for score, button in scored):
+        scored += [(_score(link, places, start), link) for link in _scripted_links(box.element)]
+    return [button for score, button in sorted(scored, key=lambda pair: -pair[0]) if score > 0]
+
+
+def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
+    """Above 0 for a button that may be pressed; 4 or more for a submit that says "search"."""
+    element = button.element
+    image = element.select_one("img") or element
+    source = (image.attr("src") or "").rpartition("/")[2]
+    # Only the end of a name is the button's own: `cart$btnSearch` searches.
+    own = (element.attr("name") or element.attr("id") or "").rpartition("$")[2]
+    handler = "" if button.submits else element.attr("onclick") or element.attr("href") or ""
+    said = meanings(button.caption)
+    named = meanings(" ".join(name_words(f"{own} {source} {handler.partition('(')[0]}")))
+    if (
+        "avoid" in said
+        or ("avoid" in named and "search" not in said)
+        or is_action(element.attr("formaction"), button.caption)
+        or (not button.caption and is_action(None, " ".join(name_words(own))))
+    ):
+        return 0
+    searches = "search" in said or "search" in named
+    if not searches and not button.submits and button.caption.lower() not in ("", "ok", "submit"):
+        return 0
+    # Buttons that follow the box belong to it; each one passed on the way counts against.
+    passed = bisect_left(places, element.position or (0, 0)) - start
+    nearness = 1.5 / (1 + passed) if passed >= 0 else 0.5 / -passed
+    words = 2 * ("search" in said) + searches - 2.5 * ("detour" in said and searches)
+    return 0.5 + button.submits + words + nearness - 0.4 * is_hidden(element)
+
+
+def _scripted_links(box: Element) -> Iterator[Button]:
+    links: list[Element] = []
+    for around in islice(box.ancestors, _MAX_CLIMB):
+        wider = around.select(_SCRIPTED)
+        if len(wider) > _MAX_LINKS:
+            break
+        links = wider
+        if type(around) is Element and around.tag == "form" and links:
+            break
+    return (Button(link, None, caption(link)) for link in links)

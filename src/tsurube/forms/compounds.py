@@ -1,0 +1,171 @@
+"""Fields that together hold one value: a date split over controls, and the two ends of a range."""
+
+import re
+
+import msgspec
+
+from tsurube.forms.dates import ERAS
+from tsurube.forms.fields import BOX_TYPES, Field
+from tsurube.forms.lexicon import bare, meaning, meanings, name_words
+from tsurube.html import fold
+from tsurube.words import vocabulary
+
+_PARTS = frozenset(("year", "month", "day"))
+_ENDS = frozenset(("low", "high"))
+_TILDES, _DASHES = "~〜∼", "-–—−ー‐"
+# An option list is recognised by its last few entries: the first is often a prompt.
+_SAMPLE = 3
+
+
+class Slot(msgspec.Struct, frozen=True, eq=False):
+    """Where one value goes: one field, or the `parts` (era, year, month, day) of a split date."""
+
+    fields: tuple[Field, ...]
+    parts: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """A split date is named by its heading, not by "Month"."""
+        labels = [field.label for field in self.fields if field.label]
+        named = [label for label in labels if not (self.parts and meaning(label) & _PARTS)]
+        return named[0] if named else self.fields[0].context.heading or "Date" * bool(self.parts)
+
+
+def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
+    """Each field, split date or range of a form. A range has two slots, the others one."""
+    slots = _join_dates(fields)
+    found: list[tuple[Slot, ...]] = []
+    for i, slot in enumerate(slots):
+        following = slots[i + 1] if i + 1 < len(slots) else None
+        # A unit or an operator may stand between the two ends.
+        for back in (1, 2):
+            earlier = found[-back] if len(found) >= back else ()
+            if len(earlier) == 1 and _is_range(earlier[0], slot, following, touching=back == 1):
+                found[-back] = (earlier[0], slot)
+                break
+        else:
+            found.append((slot,))
+    return found
+
+
+def range_label(low: Slot, high: Slot) -> str:
+    """What both ends have in common: "Price" for "Price from" and "Price to"."""
+    if low.label == high.label and not meaning(low.label) & _ENDS:
+        return low.label
+    words = vocabulary("labels")["low"]
+    kept = [word for word in low.label.split() if fold(word).strip(".:()") not in words]
+    label = " ".join(kept)
+    if not label.isascii():
+        ends = "|".join(word for word in words.words if len(word) > 1 and word >= "\u3040")
+        label = re.sub(rf"[(（]?(?:{ends})[)）]?", "", label).strip()
+    stem = [word for word in name_words(low.fields[0].name) if not meaning(word) & _ENDS]
+    return label if bare(label) else low.fields[0].context.heading or " ".join(stem)
+
+
+def _join_dates(fields: list[Field]) -> list[Slot]:
+    parts = [_date_part(field) for field in fields]
+    slots, i = [], 0
+    while i < len(fields):
+        era = parts[i] == "era"
+        found = _date_at(fields[i + era : i + era + 3], parts[i + era : i + era + 3])
+        found = ("era", *found) if era and found else found
+        slots.append(Slot(tuple(fields[i : i + max(len(found), 1)]), found))
+        i += max(len(found), 1)
+    return slots
+
+
+def _date_at(fields: list[Field], parts: list[str]) -> tuple[str, ...]:
+    """The parts of the date that starts with these fields, if one does."""
+    if len(fields) == 3:
+        slashed = all(fold(field.context.before) in ("/", ".") for field in fields[1:])
+        missing = _PARTS.difference(parts)
+        if not missing:
+            return tuple(parts)
+        if slashed and (parts[0] == "year" or fields[0].max_length == 4):
+            return ("year", "month", "day")
+        one_line = len({field.context.line for field in fields}) == 1
+        if one_line and len(missing) == 1 and "" in parts:
+            unknown = fields[parts.index("")]
+            if unknown.max_length == (4 if "year" in missing else 2):
+                return tuple(part or min(missing) for part in parts)
+    together = len(fields) > 1 and fields[0].context.line == fields[1].context.line
+    return tuple(parts[:2]) if together and set(parts[:2]) == {"year", "month"} else ()
+
+
+def _date_part(field: Field) -> str:
+    if field.type not in ("select", "text", "number", "tel") or field.multiple or field.layout:
+        return ""
+    shown = [option.label for option in field.options[-_SAMPLE:]]
+    if any(label in ERAS for label in shown):
+        return "era"
+    context, element = field.context, field.controls[0].element
+    prompt = field.options[0].label if field.options else element.attr("placeholder") or ""
+    suffix = context.after[:1] if not context.after[:1].isascii() else ""
+    for hint in (suffix, prompt, *reversed(name_words(field.name)), field.label):
+        if hint and len(part := meaning(hint) & _PARTS) == 1:
+            return min(part)
+    if shown and all(re.match(r"(19|20)\d\d(?!\d)", label) for label in shown):
+        return "year"
+    last = fold(shown[-1]) if shown else ""
+    if len(field.options) in (12, 13) and (
+        last in ("12", "12月") or last in vocabulary("values")["month 12"]
+    ):
+        return "month"
+    return "day" if len(field.options) in (31, 32) and last in ("31", "31日") else ""
+
+
+def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> bool:
+    a, b = low.fields[-1], high.fields[0]
+    if low.parts != high.parts or not (low.parts or _alike(a, b)):
+        return False
+    topic = meanings(f"{low.label} {' '.join(name_words(a.name))}")
+    ordered = low.parts or a.data_type != "string" or topic & {"quantity", "date", "year"}
+    if "place" in topic and not ordered:
+        return False
+    if _named_ends(low.fields[0].name, b.name, bool(ordered)):
+        return True
+    if not touching:
+        return False
+    one_line = a.context.line == b.context.line
+    between = fold(f"{a.context.after} {b.context.before}")
+    if any(tilde in between for tilde in _TILDES) and (one_line or low.label == high.label):
+        return True
+    if "low" in _end(low) and "high" in _end(high):
+        return bool(ordered) or (one_line and low.label == high.label)
+    if one_line and "joiner" in meaning(b.context.before) and "code" not in topic:
+        return bool(ordered) or "high" in meaning(b.context.before)
+    # A dash also splits telephone numbers and codes.
+    dashed = one_line and _ends_in_dash(b) and not _ends_in_dash(low.fields[0])
+    third = following and _ends_in_dash(following.fields[0])
+    return bool(dashed and ordered and not third and "code" not in topic)
+
+
+def _alike(a: Field, b: Field) -> bool:
+    if a.type != b.type or a.multiple or a.context.picker or b.context.picker:
+        return False
+    if a.type == "select":
+        return all(any(re.search(r"\d", o.label) for o in f.options[-_SAMPLE:]) for f in (a, b))
+    return a.type in BOX_TYPES and a.type not in ("password", "email", "textarea")
+
+
+def _named_ends(low: str, high: str, ordered: bool) -> bool:
+    """Whether two names differ only as `price_min` and `price_max`, or `mincost` and `maxcost`."""
+    first, second = name_words(low), name_words(high)
+    changed = [pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]]
+    if len(first) != len(second) or len(changed) != 1:
+        return False
+    a, b = changed[0]
+    if "low" in meaning(a) and "high" in meaning(b):
+        return ordered or len(first) > 1 or a != "from"
+    pairs = (("min", "max"), ("from", "to"), ("start", "end"))
+    return any(x in a and a.replace(x, y) == b for x, y in pairs)
+
+
+def _end(slot: Slot) -> frozenset[str]:
+    first, last = slot.fields[0], slot.fields[-1]
+    prompt = first.controls[0].element.attr("placeholder") or ""
+    return meanings(f"{first.label} | {first.context.before} | {prompt} | {last.context.after}")
+
+
+def _ends_in_dash(field: Field) -> bool:
+    return fold(field.context.before).endswith(tuple(_DASHES))

@@ -1,0 +1,40 @@
+"""Dates as forms want them: in a stated layout, or by Japanese era."""
+
+import re
+from datetime import date
+
+from tsurube.html import fold
+
+# The first day of each era, latest first.
+ERAS = {
+    "令和": date(2019, 5, 1),
+    "平成": date(1989, 1, 8),
+    "昭和": date(1926, 12, 25),
+    "大正": date(1912, 7, 30),
+    "明治": date(1868, 1, 25),
+}
+_YEAR, _DAY = "yyyy|aaaa|jjjj|yy|aa", "dd|tt|jj|gg"
+_LAYOUT = (
+    rf"(?<![a-z])(?:(?:{_YEAR})([-/.]?)mm\1(?:{_DAY})"
+    rf"|(?:mm([-/.]?)(?:{_DAY})\2|(?:{_DAY})([-/.]?)mm\3)(?:{_YEAR}))(?![a-z])"
+)
+
+
+def stated_layout(hint: str) -> str | None:
+    """The layout that a hint such as `TT.MM.JJJJ` asks for, spelt with y, m and d."""
+    folded = fold(hint)
+    if "mm" not in folded or not (found := re.search(_LAYOUT, folded)):
+        return None
+    return re.sub(_DAY, "dd", found[0].replace("jjjj", "yyyy").replace("a", "y"))
+
+
+def in_layout(day: date, layout: str) -> str:
+    year = f"{day.year:04}"
+    written = layout.replace("yyyy", year).replace("yy", year[2:])
+    return written.replace("mm", f"{day.month:02}").replace("dd", f"{day.day:02}")
+
+
+def in_era(day: date) -> tuple[str, int]:
+    """The era of a day and its year in that era. Earlier days have no era."""
+    era = next((era for era, start in ERAS.items() if day >= start), "")
+    return era, day.year - ERAS[era].year + 1 if era else day.year

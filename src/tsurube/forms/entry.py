@@ -1,0 +1,160 @@
+"""Turn one typed value into what its controls must hold, or refuse what they would spoil."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+from tsurube.errors import QueryError
+from tsurube.forms.compounds import Slot
+from tsurube.forms.controls import Control
+from tsurube.forms.dates import ERAS, in_era, in_layout
+from tsurube.forms.fields import Field, Option
+from tsurube.forms.lexicon import meaning
+from tsurube.forms.naming import find_option
+from tsurube.forms.sanitise import sanitise
+from tsurube.html import fold, missing_characters
+from tsurube.words import vocabulary
+
+Held = dict[Control, list[str]]
+_EXAMPLES = {
+    "number": "a number",
+    "range": "a number on its scale",
+    "date": "a date such as 2024-03-01",
+    "month": "a month such as 2024-03",
+    "week": "a week such as 2024-W09",
+    "time": "a time such as 09:30",
+    "datetime-local": "a date and time such as 2024-03-01T09:30",
+    "color": "a colour such as #336699",
+}
+
+
+def enter(slot: Slot, values: list[str], label: str, encoding: str) -> Held:
+    """What a slot's controls hold once they are given these values."""
+    field = slot.fields[0]
+    if len(values) > 1 and not field.multiple:
+        raise QueryError(f'"{label}" takes one value, but was given {len(values)}.')
+    if slot.parts:
+        return _split_date(slot, values[0], label, encoding)
+    if field.data_type == "boolean":
+        return {field.controls[0]: [field.controls[0].value] * _is_on(field, values[0], label)}
+    if field.data_type == "choice":
+        return choose(field, [find_option(field, value, label) for value in values])
+    return {field.controls[0]: [_typed(field, values[0], label, encoding)]}
+
+
+def choose(field: Field, options: list[Option]) -> Held:
+    """What a field's controls hold when just these options are on."""
+    chosen = dict.fromkeys(option.value for option in options)
+    if field.type == "select":
+        return {field.controls[0]: list(chosen)}
+    if field.type == "radio":
+        on = next(c for c in field.controls if c.value in chosen and not c.disabled)
+        return {on: [on.value]}
+    return {c: [c.value] * (c.value in chosen) for c in field.controls if not c.disabled}
+
+
+def _is_on(field: Field, value: str, label: str) -> bool:
+    senses = meaning(value)
+    own = {fold(text) for option in field.options for text in (option.value, option.label)}
+    if senses & {"yes", "no"} or fold(value) in own:
+        return "no" not in senses
+    raise QueryError(f'"{label}" is a checkbox: give it yes or no, not "{value}".')
+
+
+def _typed(field: Field, value: str, label: str, encoding: str) -> str:
+    if field.layout and (day := _day(value)):
+        value = in_layout(day, field.layout)
+    if field.type in _EXAMPLES and value:
+        value = _well_formed(field, value, label)
+    elif field.type != "textarea":
+        # Browsers paste a line break as a space; dropping it would join two words.
+        value = re.sub(r"[\r\n]+", " ", value)
+    if missing := missing_characters(value, encoding):
+        raise QueryError(
+            f'the form is sent in {encoding}, which has no "{missing}". Spell "{value}" without it.'
+        )
+    # Browsers count UTF-16 code units.
+    length = len(value.encode("utf-16-le", "surrogatepass")) // 2
+    if field.max_length is not None and length > field.max_length:
+        raise QueryError(f'"{label}" takes at most {field.max_length} characters, not {length}.')
+    if value and length < (field.min_length or 0):
+        raise QueryError(f'"{label}" takes at least {field.min_length} characters, not {length}.')
+    return value
+
+
+def _well_formed(field: Field, value: str, label: str) -> str:
+    plain = fold(value).upper() if field.type != "color" else value
+    if field.type == "date" and (day := _day(value)):
+        plain = day.isoformat()
+    held = sanitise(field.controls[0].element, field.type, plain)
+    moved = field.type in ("range", "color") and fold(held) != fold(plain)
+    if not held or moved:
+        raise QueryError(f'"{label}" takes {_EXAMPLES[field.type]}, not "{value}".')
+    for bound, sign, word in ((field.minimum, -1, "least"), (field.maximum, 1, "most")):
+        if isinstance(bound, str):
+            beyond = held < bound if sign < 0 else held > bound
+        else:
+            beyond = bound is not None and (float(held) - bound) * sign > 0
+        if beyond:
+            raise QueryError(f'"{label}" must be at {word} {bound}, not {value}.')
+    return held
+
+
+def _day(value: str) -> date | None:
+    """A date with the year first, the only order that cannot be misread."""
+    if found := re.fullmatch(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?", fold(value)):
+        with suppress(ValueError):
+            return date(*map(int, found.groups()))
+    return None
+
+
+def _split_date(slot: Slot, value: str, label: str, encoding: str) -> Held:
+    whole = "day" in slot.parts
+    day = _day(value if whole else f"{fold(value).removesuffix('月')}-1")
+    if not day:
+        raise QueryError(
+            f'"{label}" takes {_EXAMPLES["date" if whole else "month"]}, not "{value}".'
+        )
+    era, era_year = in_era(day)
+    numbers = {"year": era_year if "era" in slot.parts else day.year}
+    numbers |= {"month": day.month, "day": day.day}
+    held: Held = {}
+    for field, part in zip(slot.fields, slot.parts, strict=True):
+        name = f"{label} ({part})"
+        if part == "era":
+            held |= choose(field, [find_option(field, era or str(day.year), name)])
+        elif field.options:
+            held |= choose(field, [_date_option(field, part, numbers[part], day, name)])
+        else:
+            number = numbers[part]
+            if part == "year" and "era" not in slot.parts:
+                number = _year_for(field, day, name)
+            written = str(number) if field.type == "number" else f"{number:02}"
+            held[field.controls[0]] = [_typed(field, written, name, encoding)]
+    return held
+
+
+def _year_for(box: Field, day: date, label: str) -> int:
+    """The year as a box wants it: in the era printed before it, or in as many digits as fit."""
+    printed = next((era for era in ERAS if box.context.before.endswith(era)), None)
+    if printed and day.year < ERAS[printed].year:
+        raise QueryError(f'"{label}" counts from {printed}, which began after {day.year}.')
+    if printed:
+        return day.year - ERAS[printed].year + 1
+    return day.year % 100 if box.max_length == 2 else day.year
+
+
+def _date_option(field: Field, part: str, number: int, day: date, label: str) -> Option:
+    """Options are matched by what they show: values may count months from 0."""
+    era, era_year = in_era(day)
+    shown = rf"(?<!\d)0?{number}(?!\d)" + ("|^元" if number == 1 else "")
+    if part == "year" and era:
+        shown += rf"|{era} ?(?:0?{era_year}{'|元' * (era_year == 1)})(?!\d)"
+    months = vocabulary("values")[f"month {day.month}"]
+    for option in field.options:
+        text = fold(option.label)
+        if re.search(shown, text) or (part == "month" and text.rstrip(".") in months):
+            return option
+    if part == "month" and len(field.options) in (12, 13):
+        return field.options[number - 13]
+    return find_option(field, str(number), label)

@@ -1,0 +1,147 @@
+"""A form's fields: its controls grouped, labelled, typed and constrained."""
+
+import math
+import re
+
+import msgspec
+
+from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, DATE_TYPES, TEXT_TYPES, Control
+from tsurube.forms.dates import stated_layout
+from tsurube.forms.labels import Label
+from tsurube.html import Element
+
+# The types of control that take typed text.
+BOX_TYPES = TEXT_TYPES | DATE_TYPES | {"textarea", "range", "color"}
+Bound = int | float | str | None
+
+
+class Option(msgspec.Struct, frozen=True, gc=False):
+    """One choice of a select, or one radio button or checkbox of a group."""
+
+    value: str
+    label: str
+
+
+class Field(msgspec.Struct, frozen=True, eq=False):
+    """One thing to fill in or press. Radio buttons or checkboxes of one name are one field.
+
+    `label_field` names the pull-down that says what this box holds. `default` is a list where
+    several options can be on. `layout` is how a text box wants a date, such as `mm/dd/yyyy`.
+    """
+
+    name: str
+    type: str
+    label: str
+    label_field: str | None
+    role: str | None
+    options: list[Option]
+    default: str | list[str]
+    required: bool
+    label_source: str
+    confidence: float
+    data_type: str
+    controls: tuple[Control, ...]
+    context: Label
+    multiple: bool = False
+    minimum: Bound = None
+    maximum: Bound = None
+    min_length: int | None = None
+    max_length: int | None = None
+    pattern: str | None = None
+    layout: str | None = None
+
+    @property
+    def usable(self) -> bool:
+        """Whether a person can put a value in it."""
+        fixed = self.type in BUTTON_TYPES or self.type in ("hidden", "file")
+        return not fixed and not all(control.disabled for control in self.controls)
+
+
+def group_controls(controls: tuple[Control, ...]) -> list[tuple[Control, ...]]:
+    """The controls of each field, in the order of the page."""
+    groups: dict[object, list[Control]] = {}
+    for control in controls:
+        shared = control.name and control.type in CHECK_TYPES
+        groups.setdefault((control.type, control.name) if shared else control, []).append(control)
+    return [tuple(group) for group in groups.values()]
+
+
+def make_field(controls: tuple[Control, ...], label: Label, role: str | None) -> Field:
+    first = controls[0]
+    kind, picker = first.type, label.picker
+    options: list[Option] = []
+    default: str | list[str] = first.value
+    data_type, multiple, required = "string", False, False
+    if kind == "select" or kind in CHECK_TYPES:
+        options, chosen = _options(controls, label)
+        multiple = first.multiple or (kind == "checkbox" and len(controls) > 1)
+        default = chosen if multiple else "".join(chosen[:1])
+        data_type = "boolean" if kind == "checkbox" and not multiple else "choice"
+    if kind != "hidden" and kind not in BUTTON_TYPES:
+        required = any(_is_required(control.element) for control in controls)
+    label_field = picker.name or None if picker and picker.type == "select" else None
+    field = Field(
+        first.name, kind, label.text, label_field, role, options, default, required,
+        label.source, label.confidence, data_type, controls, label, multiple,
+    )  # fmt: skip
+    return _constrained(field, first.element) if kind in BOX_TYPES else field
+
+
+def _options(controls: tuple[Control, ...], label: Label) -> tuple[list[Option], list[str]]:
+    if controls[0].type == "select":
+        choices = controls[0].choices
+        options = [Option(c.value, c.label) for c in choices if not c.disabled]
+        return options, [c.value for c in choices if c.selected and not c.disabled]
+    terms = label.terms or ("",) * len(controls)
+    pairs = zip(controls, terms, strict=True)
+    options = [Option(c.value, term or c.value) for c, term in pairs if not c.disabled]
+    return options, [control.value for control in controls if control.checked]
+
+
+def _is_required(element: Element) -> bool:
+    return element.attr("required") is not None or element.attr("aria-required") == "true"
+
+
+def _constrained(field: Field, element: Element) -> Field:
+    """A box with the type and the limits that a browser enforces or the page states."""
+    attr, replace = element.attr, msgspec.structs.replace
+    if field.type in ("number", "range"):
+        low, high, step = _number(attr("min")), _number(attr("max")), attr("step")
+        if field.type == "range":
+            low, high = low or 0, 100 if high is None else high
+        whole = isinstance(_number(step or "1"), int) and not isinstance(low, float)
+        return replace(field, data_type="integer" if whole else "number", minimum=low, maximum=high)
+    if field.type == "date":
+        first, last = (_iso_date(attr(name)) for name in ("min", "max"))
+        return replace(field, data_type="date", minimum=first, maximum=last)
+    if field.type in DATE_TYPES or field.type == "color":
+        return field
+    hints = f"{attr('placeholder') or ''} {field.default} {field.context.before}"
+    layout = stated_layout(f"{hints[:200]} {field.context.after}")
+    return replace(
+        field,
+        data_type="date" if layout else "string",
+        layout=layout,
+        min_length=_length(attr("minlength")),
+        max_length=_length(attr("maxlength")),
+        pattern=attr("pattern") or None,
+    )
+
+
+def _number(raw: str | None) -> int | float | None:
+    try:
+        number = float(raw or "")
+    except ValueError:
+        return None
+    if not math.isfinite(number):
+        return None
+    return int(number) if number.is_integer() else number
+
+
+def _iso_date(raw: str | None) -> str | None:
+    return raw if raw and re.fullmatch(r"\d{4}-\d\d-\d\d", raw, re.ASCII) else None
+
+
+def _length(raw: str | None) -> int | None:
+    digits = re.match(r"\s*\+?(\d{1,9})", raw, re.ASCII) if raw else None
+    return int(digits[1]) if digits else None

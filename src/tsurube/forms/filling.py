@@ -1,0 +1,188 @@
+"""Fill a form in from a query and named conditions, and press its search button."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+import msgspec
+
+from tsurube.actions import is_action
+from tsurube.errors import QueryError, ScriptError
+from tsurube.forms.buttons import Button, search_buttons
+from tsurube.forms.compounds import Slot
+from tsurube.forms.controls import CHECK_TYPES, Control, FormTree
+from tsurube.forms.entry import Held, choose, enter
+from tsurube.forms.fields import Field
+from tsurube.forms.form import Form
+from tsurube.forms.naming import find_target
+from tsurube.forms.parameters import Row, Target
+from tsurube.forms.scripts import scripted_request
+from tsurube.forms.submit import action_url, form_encoding, submit
+from tsurube.html import Element
+from tsurube.request import Request
+
+# Reading a button's script costs a search of the page's scripts, so only the likeliest are tried.
+_MAX_TRIED = 5
+
+
+class Plan(msgspec.Struct, frozen=True):
+    """What to type and what to press.
+
+    `typed` maps each parameter's label to its text. `values` has what each control is to hold:
+    for a select, radio button or checkbox, the values that are on. `link` is the scripted link or
+    image to click where no control is the button.
+    """
+
+    notes: list[str]
+    typed: dict[str, str]
+    values: dict[Control, Sequence[str]]
+    button: Control | None
+    link: Element | None = None
+
+
+class Filled(msgspec.Struct, frozen=True):
+    """A plan and the request that it leads to."""
+
+    request: Request
+    notes: list[str]
+    typed: dict[str, str]
+    values: dict[Control, Sequence[str]]
+    button: Control | None
+    link: Element | None = None
+
+
+def plan(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) -> Plan:
+    """How a person would fill the form in. Raises QueryError rather than drop a condition."""
+    typed, values = _fill_in(form, query, fields)
+    buttons = search_buttons(form.source, values)
+    return _plan(typed, values, buttons[0] if buttons else None)
+
+
+def fill(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) -> Filled:
+    """The plan, and the request that a browser would then send."""
+    typed, values = _fill_in(form, query, fields)
+    request, button = _press(form.source, values)
+    return Filled(request, *msgspec.structs.astuple(_plan(typed, values, button)))
+
+
+def _fill_in(
+    form: Form, query: str | None, fields: Sequence[tuple[str, str]]
+) -> tuple[dict[str, str], Held]:
+    site = urlsplit(form.source.tree.url or "").netloc.rpartition("@")[2] or "the form"
+    asked: dict[Target, list[str]] = {}
+    if query:
+        asked[_main_target(form, site)] = [query]
+    for name, value in fields:
+        asked.setdefault(find_target(form.targets, name, site), []).append(value)
+    entries = [e for t, values in asked.items() if t.slots for e in _slot_entries(t, values)]
+    taken = {field for slot, _, _ in entries for field in slot.fields}
+    held: Held = {}
+    for row, value, label in _share_rows(asked, taken, site):
+        entries.append((Slot((row.box,)), [value], label))
+        held |= choose(row.picker, [row.option])
+    owners: dict[Field, str] = {}
+    encoding = form_encoding(form.source)
+    for slot, values, label in entries:
+        for field in slot.fields:
+            if field in owners:
+                raise QueryError(f'"{owners[field]}" and "{label}" fill the same field. Give one.')
+            owners[field] = label
+        held |= enter(slot, values, label, encoding)
+    return {target.parameter.label: " ".join(values) for target, values in asked.items()}, held
+
+
+def _main_target(form: Form, site: str) -> Target:
+    for target in form.targets:
+        if target.parameter.main:
+            return target
+    labels = ", ".join(parameter.label for parameter in form.parameters) or "none"
+    raise QueryError(
+        f"{site} has no free-text box for the query. Name a field with --field LABEL=VALUE.\n"
+        f"Its fields: {labels}"
+    )
+
+
+def _slot_entries(target: Target, values: list[str]) -> list[tuple[Slot, list[str], str]]:
+    label = target.parameter.label
+    if not target.parameter.range:
+        return [(target.slots[0], values, label)]
+    entries = []
+    for value in values:
+        ends = [end.strip() for end in re.split(r"\.\.|[~～〜]", value)]
+        if len(ends) > 2 or not any(ends):
+            raise QueryError(f'"{label}" takes low..high, low.., ..high or one value: "{value}".')
+        halves = zip(target.slots, (ends[0], ends[-1]), ("from", "to"), strict=True)
+        entries += [(slot, [end], f"{label} ({side})") for slot, end, side in halves if end]
+    return entries
+
+
+def _share_rows(
+    asked: dict[Target, list[str]], taken: set[Field], site: str
+) -> list[tuple[Row, str, str]]:
+    """A row for each condition that goes through a pull-down."""
+    wanted = [
+        (target, value) for target, values in asked.items() if target.rows for value in values
+    ]
+    seats: dict[Field, tuple[Row, int]] = {}
+
+    def seat(i: int, tried: set[Field]) -> bool:
+        rows = [r for r in wanted[i][0].rows if r.box not in taken and r.picker not in taken]
+        # Rows are filled from the top, since some sites stop reading at the first empty one.
+        for row in sorted(rows, key=lambda row: row.box in seats):
+            if row.box not in tried:
+                tried.add(row.box)
+                if row.box not in seats or seat(seats[row.box][1], tried):
+                    seats[row.box] = (row, i)
+                    return True
+        return False
+
+    for i, (target, _) in enumerate(wanted):
+        if not seat(i, set()):
+            count = len({row.box for row in target.rows})
+            raise QueryError(
+                f'{site} has no box left for "{target.parameter.label}": it shares '
+                f"{count} box{'es' * (count > 1)} with the other conditions. Give fewer of them."
+            )
+    return [(row, wanted[i][1], wanted[i][0].parameter.label) for row, i in seats.values()]
+
+
+def _press(form: FormTree, values: Held) -> tuple[Request, Button | None]:
+    sendable = form.element is not None and all(control.name for control in values)
+    for button in search_buttons(form, values)[:_MAX_TRIED]:
+        request = scripted_request(form.tree, button.element, values)
+        if request and _carries(request, form, button, values):
+            return request, button
+        if button.submits and sendable:
+            return submit(form, values, button.control), button
+    if not sendable:
+        raise ScriptError("the search box is sent by JavaScript. Try --browser.")
+    return submit(form, values), None
+
+
+def _carries(request: Request, form: FormTree, button: Button, values: Held) -> bool:
+    """Whether a script's request is a search that depends on every control that was changed."""
+    if is_action(request.url) and not is_action(action_url(form)):
+        return False
+    for control, held in values.items():
+        chosen = [choice.value for choice in control.choices if choice.selected]
+        if control.type in CHECK_TYPES:
+            chosen = [control.value] * control.checked
+        elif control.type != "select":
+            chosen = [control.value]
+        others = {c: v for c, v in values.items() if c is not control}
+        if held != chosen and scripted_request(form.tree, button.element, others) == request:
+            return False
+    return True
+
+
+def _plan(typed: dict[str, str], values: Held, button: Button | None) -> Plan:
+    notes = [
+        f"{control.name or control.type} = {', '.join(held) or '(off)'}"
+        for control, held in values.items()
+        if held or control.checked
+    ]
+    if not button:
+        return Plan([*notes, "submitted with no button"], typed, dict(values), None)
+    notes.append(f'pressed "{button.caption or button.element.attr("name") or "the button"}"')
+    link = None if button.control else button.element
+    return Plan(notes, typed, dict(values), button.control, link)

@@ -1,0 +1,118 @@
+"""A page's forms, understood."""
+
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from tsurube.errors import QueryError
+from tsurube.forms.classify import classify
+from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
+from tsurube.forms.fields import Field, group_controls, make_field
+from tsurube.forms.labels import Label, label_fields
+from tsurube.forms.parameters import Parameter, Target, find_targets
+from tsurube.forms.schema import json_schema
+from tsurube.forms.submit import Values, action_url, enctype, method, submit
+from tsurube.html import Tree
+from tsurube.request import Request
+
+_UNLABELLED = Label()
+_CONSTRAINTS = ("minimum", "maximum", "min_length", "max_length", "pattern")
+
+
+class _Button(Enum):
+    DEFAULT = "the form's default button"
+
+
+class Form:
+    """A form with its kind and its fields. `searchness` is how likely it is a search form."""
+
+    def __init__(self, source: FormTree, kind: str, searchness: float, fields: list[Field]) -> None:
+        self.source = source
+        self.index = source.index
+        self.action = action_url(source)
+        self.method = method(source)
+        self.enctype = enctype(source)
+        self.kind = kind
+        self.searchness = searchness
+        self.fields = fields
+
+    def __repr__(self) -> str:
+        return f"<Form {self.index}: {self.kind}, {self.method} {self.action!r}>"
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        """The parameters and their parts, each with the fields that it fills."""
+        return find_targets(self.fields)
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        """What a person can ask for."""
+        return [target.parameter for target in self.targets if target.listed]
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """The JSON Schema of the parameters."""
+        return json_schema(self.parameters)
+
+    def request(
+        self, values: Values | None = None, button: str | _Button | None = _Button.DEFAULT
+    ) -> Request:
+        """What a browser sends, given values by control name and a submit button's name."""
+        if button is _Button.DEFAULT:
+            return submit(self.source, values, self.source.default_button)
+        return submit(self.source, values, None if button is None else self._button(button))
+
+    def row(self) -> dict[str, Any]:
+        """The form as plain data."""
+        return {
+            "index": self.index,
+            "action": self.action,
+            "method": self.method,
+            "enctype": self.enctype,
+            "kind": self.kind,
+            "fields": [_field_row(field) for field in self.fields],
+        }
+
+    def _button(self, name: str) -> Control:
+        buttons = [control for control in self.source.controls if control.type in SUBMIT_TYPES]
+        for button in buttons:
+            if button.name == name:
+                return button
+        names = ", ".join(dict.fromkeys(button.name for button in buttons if button.name))
+        raise QueryError(f'the form has no submit button "{name}". Its buttons: {names or "none"}')
+
+
+def find_forms(tree: Tree) -> list[Form]:
+    """The forms as `document.forms` counts them, then the controls outside any form."""
+    sources = read_forms(tree)
+    grouped = [group_controls(source.controls) for source in sources]
+    labels = label_fields(tree, grouped)
+    return [_form(source, groups, labels) for source, groups in zip(sources, grouped, strict=True)]
+
+
+def _form(
+    source: FormTree, groups: list[tuple[Control, ...]], labels: dict[Control, Label]
+) -> Form:
+    texts = {c: labels[group[0]].text for group in groups if group[0] in labels for c in group}
+    found = classify(source, texts)
+    fields = [
+        make_field(group, labels.get(group[0], _UNLABELLED), found.roles.get(group[0]))
+        for group in groups
+    ]
+    return Form(source, found.kind, found.searchness, fields)
+
+
+def _field_row(field: Field) -> dict[str, Any]:
+    return {
+        "name": field.name,
+        "type": field.type,
+        "label": field.label,
+        "label_field": field.label_field,
+        "role": field.role,
+        "options": [{"value": option.value, "label": option.label} for option in field.options],
+        "default": field.default,
+        "required": field.required,
+        "label_source": field.label_source,
+        "confidence": round(field.confidence, 2),
+        "data_type": field.data_type,
+    } | {name: limit for name in _CONSTRAINTS if (limit := getattr(field, name)) is not None}
