@@ -1,0 +1,179 @@
+"""What a wrapper means: from a page to its values."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from tsurube.html import Element, Text, fold
+from tsurube.values import find_values
+from tsurube.words import Words
+from tsurube.wrappers.passages import MAX_HEADING, Page, Passage, letters
+from tsurube.wrappers.saved import Wrapper
+
+# The share of a list's items that must hold a cue. Steps and tips mention a few in passing.
+_CUED_SHARE = 0.5
+# Elements that repeat under one label.
+_REPEATING = frozenset(("a", "dd", "div", "li", "p", "span"))
+_NUMBER = re.compile(r"\d+(?:[.,/⁄]\d+)*")
+
+
+def values(page: Page, wrappers: Sequence[Wrapper]) -> list[str]:
+    """What an attribute's wrappers find together, in reading order. No text is taken twice."""
+    found: list[tuple[Passage, str]] = []
+    for wrapper in wrappers:
+        if wrapper.fallback and found:
+            break
+        taken = {node for passage, _ in found for node in passage.nodes}
+        new = [match for match in matches(page, wrapper) if taken.isdisjoint(match[0].nodes)]
+        if found and new:
+            new = sorted(found + new, key=lambda match: page.line_of.get(match[0].nodes[0], 0))
+        found = new or found
+    return [value for _, value in found]
+
+
+def matches(page: Page, wrapper: Wrapper) -> list[tuple[Passage, str]]:
+    """Each value that a wrapper finds, with the passage that holds it."""
+    found = [(passage, v) for passage in kept(page, wrapper) for v in cut(passage.text, wrapper)]
+    return found[:1] if wrapper.first else found
+
+
+def kept(page: Page, wrapper: Wrapper) -> list[Passage]:
+    """The passages that meet a wrapper's conditions."""
+    passages = page.select(wrapper.selector, wrapper.take)
+    if wrapper.label:
+        passages = list(_labelled(page, passages, letters(wrapper.label)))
+    if wrapper.after and passages:
+        lines = section(page, fold(wrapper.after), fold(wrapper.until))
+        passages = [p for p in passages if page.line_of.get(p.nodes[0]) in lines]
+    if wrapper.skip_headings or wrapper.max_length or wrapper.cues:
+        lists = runs(page, passages, wrapper.skip_headings, wrapper.max_length)
+        passages = [p for run in lists if _is_cued(run, wrapper.cues) for p in run]
+    return passages
+
+
+def cut(text: str, wrapper: Wrapper) -> list[str]:
+    """The values in a text, by a wrapper's delimiters and type."""
+    if wrapper.left:
+        text = text.partition(wrapper.left)[2]
+    if wrapper.right:
+        text, found, _ = text.partition(wrapper.right)
+        if not found:
+            return []
+    parts = text.split(wrapper.split) if wrapper.split else [text]
+    if wrapper.type:
+        parts = [part[a:b] for part in parts for a, b in find_values(wrapper.type, part)]
+    return [value for part in parts if (value := part.strip())]
+
+
+def runs(
+    page: Page, passages: Iterable[Passage], skip_headings: bool = False, max_length: int = 0
+) -> list[list[Passage]]:
+    """Passages as the lists that a reader sees: neighbours with no other text between them."""
+    lists: list[list[Passage]] = []
+    last: Passage | None = None
+    for passage in passages:
+        if (skip_headings and page.rank(passage)) or 0 < max_length < len(passage.text):
+            last = None
+            continue
+        if last is None or not _adjoins(page, last, passage):
+            lists.append([])
+        lists[-1].append(last := passage)
+    return lists
+
+
+def section(page: Page, after: str, until: str) -> set[int]:
+    """The numbers of the lines under the headings that hold `after`."""
+    inside: set[int] = set()
+    opened = 0
+    for at, line in enumerate(page.lines):
+        rank = page.rank(line)
+        folded = fold(line.text) if len(line.text) <= MAX_HEADING else ""
+        # A plain line counts as a heading if it says little else.
+        slack = MAX_HEADING if rank else 3
+        if after in folded and len(folded) <= len(after) + slack:
+            opened = min(opened or 8, rank or 7)
+        elif until and until in folded and len(folded) <= len(until) + slack:
+            opened = 0
+        elif rank and (rank < min(opened, 3) if until else rank <= opened):
+            opened = 0
+        elif opened:
+            inside.add(at)
+    return inside
+
+
+@lru_cache(maxsize=4096)
+def cue_text(text: str) -> str:
+    """A text as cues are looked for in it: folded, with every number as a word "0"."""
+    return _NUMBER.sub(" 0 ", fold(text))
+
+
+def _adjoins(page: Page, last: Passage, passage: Passage) -> bool:
+    if last.element != passage.element and last.element.parent != passage.element.parent:
+        # Cells and wrapped items have other text between them, such as amounts.
+        above = last.element.parent, passage.element.parent
+        return last.element.tag != "li" and len({p and p.parent for p in above}) == 1
+    between = page.before(passage.nodes[0])
+    return between is None or between in last.nodes
+
+
+@lru_cache(maxsize=1024)
+def _cue_words(cues: tuple[str, ...]) -> Words:
+    return Words(cues)
+
+
+def _is_cued(run: list[Passage], cues: tuple[str, ...]) -> bool:
+    if not cues:
+        return True
+    words = _cue_words(cues)
+    cued = sum(words.find(cue_text(passage.text)) is not None for passage in run)
+    return cued >= _CUED_SHARE * len(run)
+
+
+def _labelled(page: Page, passages: list[Passage], label: str) -> Iterator[Passage]:
+    last: Passage | None = None
+    for passage in passages:
+        before = page.before(passage.nodes[0])
+        if before is None:
+            continue
+        if _is_label(before, label) or (last and _continues(last, before, passage)):
+            yield (last := passage)
+        else:
+            last = None
+
+
+def _is_label(node: Text, label: str) -> bool:
+    data = node.data.strip()
+    if len(data) > 2 * MAX_HEADING:
+        return False
+    short, long = sorted((letters(data), label), key=len)
+    # A short ending makes no difference: "Director", "Directors", "Director(s)".
+    ending = long[len(short) :]
+    return long.startswith(short) and (
+        not ending or (len(ending) <= 2 < len(short) and ending.isascii() and ending.isalpha())
+    )
+
+
+def _continues(last: Passage, before: Text, passage: Passage) -> bool:
+    """Whether a passage is one more value in a row, and not the next label or its value."""
+    one, other = last.element, passage.element
+    if one == other:
+        return before in last.nodes and passage.text[-1] not in ":："
+    return (
+        one.tag in _REPEATING
+        and _kind(one) == _kind(other)
+        and passage.text[-1] not in ":："
+        and (before in last.nodes or (before.parent == one.parent and _is_joint(before.data)))
+    )
+
+
+def _kind(element: Element) -> tuple[object, ...]:
+    parent = element.parent
+    # Each link of a list may have an item or a span to itself.
+    wrapped = type(parent) is Element and parent.tag in ("li", "span") and element.tag == "a"
+    return element.tag, element.attr("class"), parent.parent if parent and wrapped else parent
+
+
+def _is_joint(text: str) -> bool:
+    """Whether a text only joins two values, as "and" or "(Author)," does."""
+    text = text.strip(" \t\r\n\xa0,;")
+    return len(text) <= 3 or (text[0] in "(（" and text[-1] in ")）")

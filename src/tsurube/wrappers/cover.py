@@ -1,0 +1,186 @@
+"""Wrappers for a list: narrow the candidates and add them up, to match the likely items."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from tsurube.html import Text, fold
+from tsurube.wrappers.apply import cue_text
+from tsurube.wrappers.features import Evidence
+from tsurube.wrappers.items import Item, key, tokens
+from tsurube.wrappers.passages import Passage
+from tsurube.wrappers.propose import Candidate, evaluate
+from tsurube.wrappers.sample import SamplePage
+from tsurube.wrappers.saved import Wrapper
+from tsurube.wrappers.selectors import Selectors
+
+_MAX_WRAPPERS = 4
+_MAX_CONDITIONS = 4
+_CANDIDATES_NARROWED = 4
+# A condition or a further wrapper must raise the expected F1 by this much: simple rules last.
+_MIN_GAIN = 0.004
+# Room for a longer item on a new page.
+_LENGTH_SLACK = (2.0, 1.3, 1.0)
+_MAX_CUES = 60
+_HEADING_WORD = re.compile(r"[⺀-퟿]{2}|[^\W\d_⺀-퟿]{3,}")
+
+Placed = tuple[SamplePage, Passage]
+
+
+def cover(
+    evidence: Evidence, candidates: Sequence[Candidate], items: list[Item], chances: list[float]
+) -> tuple[list[Wrapper], float]:
+    """The wrappers with the best expected F1, and that F1."""
+    gold = _Gold(evidence, items, chances)
+    chosen: list[Wrapper] = []
+    while len(chosen) < _MAX_WRAPPERS:
+        promising = sorted(candidates, key=lambda candidate: -gold.promise(candidate))
+        narrowed = [
+            _narrow(gold, candidate)
+            for candidate in promising[:_CANDIDATES_NARROWED]
+            if gold.promise(candidate) > gold.f1() + _MIN_GAIN
+        ]
+        if not narrowed:
+            break
+        score, best = max(narrowed, key=lambda pair: pair[0])
+        if score < gold.f1() + _MIN_GAIN:
+            break
+        gold.take(best)
+        chosen.append(best.wrapper)
+    return chosen, gold.f1()
+
+
+class _Gold:
+    """The chance that each item is a value, and what the wrappers so far have taken."""
+
+    def __init__(self, evidence: Evidence, items: list[Item], chances: list[float]) -> None:
+        self.evidence = evidence
+        self._chances = {key(i.passage): chance for i, chance in zip(items, chances, strict=True)}
+        self._taken: set[Text] = set()
+        self._right = self._count = self._total = 0.0
+        counted: set[Text] = set()
+        for item, chance in sorted(zip(items, chances, strict=True), key=lambda pair: -pair[1]):
+            # A row and its cell are one value.
+            if counted.isdisjoint(item.passage.nodes):
+                counted.update(item.passage.nodes)
+                self._total += chance
+
+    def chance(self, passage: Passage) -> float:
+        return self._chances.get(key(passage), 0.0)
+
+    def new(self, candidate: Candidate) -> list[Placed]:
+        pages = self.evidence.sample.pages
+        return [
+            (page, passage)
+            for page, found in zip(pages, candidate.found, strict=True)
+            for passage, _ in found
+            if self._taken.isdisjoint(passage.nodes)
+        ]
+
+    def f1(self, more: Sequence[float] = ()) -> float:
+        right = min(self._total, self._right + sum(more))
+        return 2 * right / (self._count + len(more) + self._total + 1e-9)
+
+    def score(self, candidate: Candidate) -> float:
+        return self.f1([self.chance(passage) for _, passage in self.new(candidate)])
+
+    def promise(self, candidate: Candidate) -> float:
+        """The F1 with a candidate's likely items alone; a little less if it has many others."""
+        chances = [self.chance(passage) for _, passage in self.new(candidate)]
+        likely = [chance for chance in chances if chance > min(0.4, max(chances) / 2)]
+        return 0.95 * self.f1(likely) + 0.05 * self.f1(chances)
+
+    def take(self, candidate: Candidate) -> None:
+        for _, passage in self.new(candidate):
+            self._taken.update(passage.nodes)
+            self._right += self.chance(passage)
+            self._count += 1
+
+
+def _narrow(gold: _Gold, candidate: Candidate) -> tuple[float, Candidate]:
+    """Add conditions one at a time while they help. Each is charged for its risk on new pages."""
+    score = gold.score(candidate)
+    for _ in range(_MAX_CONDITIONS):
+        placed = gold.new(candidate)
+        bar = max((gold.chance(passage) for _, passage in placed), default=0) / 2
+        good = [item for item in placed if gold.chance(item[1]) >= bar]
+        bad = [item for item in placed if gold.chance(item[1]) < bar]
+        if not bad:
+            break
+        charged = score - gold.score(candidate)
+        options = []
+        for risk, wrapper in _conditions(gold.evidence, candidate.wrapper, good, bad):
+            other = evaluate(gold.evidence.sample, wrapper)
+            options.append((gold.score(other) + charged - risk * _MIN_GAIN, other))
+        best = max(options, key=lambda pair: pair[0], default=None)
+        if best is None or best[0] <= score:
+            break
+        score, candidate = best
+    return score, candidate
+
+
+def _conditions(
+    evidence: Evidence, wrapper: Wrapper, good: list[Placed], bad: list[Placed]
+) -> Iterator[tuple[float, Wrapper]]:
+    """Narrower wrappers that might keep the good items and lose the bad, each with its risk."""
+    if not wrapper.skip_headings and any(page.rank(passage) for page, passage in bad):
+        yield 0.5, replace(wrapper, skip_headings=True)
+    selectors = Selectors(evidence.sample)
+    endings = Counter(end for _, p in _some(bad) for end in selectors.exclusions(p.element))
+    harmful = {end for _, p in _some(good) for end in selectors.exclusions(p.element)}
+    for ending in [end for end, _ in endings.most_common() if end not in harmful][:3]:
+        yield 1, replace(wrapper, selector=wrapper.selector + ending)
+    if not wrapper.after:
+        for after, until in _sections(good):
+            yield 1 + bool(until) / 4, replace(wrapper, after=after, until=until)
+    longest = max(len(passage.text) for _, passage in good)
+    for slack in _LENGTH_SLACK:
+        if any(len(passage.text) > longest * slack for _, passage in bad):
+            yield 2 / slack, replace(wrapper, max_length=round(longest * slack))
+    if not wrapper.cues:
+        for cues in _cues(evidence, good, bad):
+            yield 2, replace(wrapper, cues=cues)
+            yield 2.5, replace(wrapper, cues=cues, skip_headings=True, max_length=longest * 3 // 2)
+
+
+def _some(placed: list[Placed]) -> list[Placed]:
+    return placed[:: len(placed) // 12 + 1]
+
+
+def _sections(good: list[Placed]) -> Iterator[tuple[str, str]]:
+    """Words of the headings that most pages have before their first good item and after the last."""
+    lines: dict[SamplePage, list[int]] = {}
+    for page, passage in good:
+        lines.setdefault(page, []).append(page.line(passage))
+    opening: Counter[str] = Counter()
+    closing: Counter[str] = Counter()
+    for page, numbers in lines.items():
+        first, last = min(numbers), max(numbers)
+        before = [*page.lines[max(0, first - 1) : first], *reversed(page.headings[first][-3:])]
+        opening.update(_heading_words(page, before))
+        following = [line for line in page.lines[last + 1 : last + 12] if page.rank(line)]
+        closing.update(_heading_words(page, page.lines[last + 1 : last + 2] + following[:2]))
+    for after, _ in opening.most_common(3):
+        yield after, ""
+        yield from ((after, until) for until, _ in closing.most_common(2) if until != after)
+
+
+def _heading_words(page: SamplePage, lines: list[Passage]) -> list[str]:
+    headings = [line for line in lines if page.rank(line) or len(line.text) < 20]
+    words = [word for line in headings for word in _HEADING_WORD.findall(fold(line.text))[:3]]
+    return list(dict.fromkeys(words))
+
+
+def _cues(evidence: Evidence, good: list[Placed], bad: list[Placed]) -> Iterator[tuple[str, ...]]:
+    """Words that good items share and bad ones seldom have, with the dictionary's own."""
+    hits = evidence.clues.hits
+    inside = Counter(t for _, p in good for t in sorted(tokens(p.text).union(hits(p.text))))
+    outside = Counter(t for _, p in bad for t in tokens(p.text).union(hits(p.text)))
+    known = {word for _, passage in good for word in hits(passage.text)}
+    shared = [word for word, count in inside.most_common() if count > 1 or word in known]
+    for odds in (2, 8):
+        telling = [w for w in shared if inside[w] / len(good) > odds * outside[w] / len(bad)]
+        if telling:
+            yield tuple(dict.fromkeys(cue_text(word).strip() for word in telling[:_MAX_CUES]))

@@ -1,0 +1,99 @@
+"""The default method: propose many wrappers, rank them, and cover what the best one leaves."""
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.wrappers import items
+from tsurube.wrappers.apply import values
+from tsurube.wrappers.clues import Clues
+from tsurube.wrappers.cover import cover
+from tsurube.wrappers.delimiters import delimited
+from tsurube.wrappers.features import Evidence
+from tsurube.wrappers.forest import Forest, Models
+from tsurube.wrappers.propose import Candidate, evaluate, propose
+from tsurube.wrappers.sample import Sample
+from tsurube.wrappers.saved import Wrapper
+
+# Under this expected F1, a wrapper is a guess.
+MIN_CONFIDENCE = 0.1
+# A page may simply lack the attribute, so a wrapper for the pages left over must be surer.
+_MIN_FALLBACK_CONFIDENCE = 0.5
+_MAX_FALLBACKS = 3
+# With this many values on a page, the best candidate is a list, whose items are judged singly.
+_LIST_LENGTH = 3
+_LISTS_JUDGED = 14
+_MAX_ITEMS_JUDGED = 250
+
+Ranked = list[tuple[float, Candidate]]
+
+
+class Fit(msgspec.Struct, frozen=True):
+    """An attribute's wrappers for one template, and their expected F1."""
+
+    wrappers: list[Wrapper]
+    confidence: float
+
+
+def fit(sample: Sample, clues: Clues, models: Models) -> Fit:
+    """Learn one attribute on the pages of one template."""
+    found = _fit_once(sample, clues, models)
+    if found.confidence < MIN_CONFIDENCE:
+        return Fit([], found.confidence)
+    wrappers = list(found.wrappers)
+    for _ in range(_MAX_FALLBACKS):
+        left = [page for page in sample.pages if not values(page, wrappers)]
+        if not 0 < len(left) < len(sample.pages):
+            break
+        more = _fit_once(sample.part(left), clues, models)
+        if more.confidence < _MIN_FALLBACK_CONFIDENCE or _contradicts(sample, wrappers, more):
+            break
+        wrappers += [replace(more.wrappers[0], fallback=True)]
+    return Fit(wrappers, found.confidence)
+
+
+def rank(evidence: Evidence, ranker: Forest) -> Ranked:
+    """The candidates with their expected F1, best first."""
+    candidates = propose(evidence.sample, evidence.clues)
+    scores = map(ranker.chance, evidence.of_candidates(candidates))
+    return sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
+
+
+def lists(ranked: Ranked) -> Ranked:
+    """The candidates whose items are worth judging: none, unless the best is a list."""
+    if not ranked or _length(ranked[0][1]) < _LIST_LENGTH or ranked[0][1].wrapper.left:
+        return []
+    usable = [
+        (score, candidate)
+        for score, candidate in ranked
+        if not (candidate.wrapper.first or candidate.wrapper.left)
+        and _length(candidate) <= _MAX_ITEMS_JUDGED
+    ]
+    return usable[:_LISTS_JUDGED] if usable and usable[0][1] is ranked[0][1] else []
+
+
+def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
+    evidence = Evidence(sample, clues)
+    ranked = rank(evidence, models.wrappers)
+    if not ranked:
+        return Fit([], 0.0)
+    confidence, best = ranked[0]
+    if confidence >= MIN_CONFIDENCE and (judged := lists(ranked)):
+        found = items.describe(evidence, judged)
+        chances = [models.items.chance(item.row) for item in found]
+        wrappers, expected = cover(evidence, [c for _, c in judged], found, chances)
+        if expected > confidence / 2:
+            if clues.attribute.type or clues.attribute.finder:
+                wrappers = [delimited(evaluate(sample, rule), clues) for rule in wrappers]
+            return Fit(wrappers, expected)
+    return Fit([delimited(best, clues)], confidence)
+
+
+def _length(candidate: Candidate) -> float:
+    return sum(map(len, candidate.found)) / sum(map(bool, candidate.found))
+
+
+def _contradicts(sample: Sample, wrappers: list[Wrapper], more: Fit) -> bool:
+    """Whether a fallback finds something else on many of the pages that have their values."""
+    both = [(values(page, wrappers), values(page, more.wrappers[:1])) for page in sample.pages]
+    differing = [bool(other) and set(one).isdisjoint(other) for one, other in both if one]
+    return sum(differing) > len(differing) / 2

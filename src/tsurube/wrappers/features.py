@@ -1,0 +1,159 @@
+"""A candidate wrapper as numbers, for the ranker. None of them knows any subject."""
+
+from collections.abc import Sequence
+from math import log
+from statistics import fmean
+
+from tsurube.wrappers.clues import Clue, Clues
+from tsurube.wrappers.passages import Passage
+from tsurube.wrappers.propose import Candidate
+from tsurube.wrappers.sample import Sample, SamplePage, Setting
+from tsurube.wrappers.selectors import lineage
+
+VALUE_FEATURES = (
+    *Setting._fields,
+    *Clue._fields,
+    "likeness",
+    "label_names",
+    "heading_names",
+    "class_names",
+    "outer_class_names",
+    "any_names",
+)
+_WHOLE_FEATURES = (
+    "pages_found",
+    "count",
+    "single",
+    "count_spread",
+    "variety",
+    "duplicates",
+    "adjacent",
+    "pages_hit",
+    "words_hit",
+    "words_exact",
+    "size_spread",
+    "anchored",
+    "positional",
+    "first",
+    "merit",
+    "list_merit",
+)
+# These also count by how far they fall short of the best candidate's.
+_COMPARED = ("exact", "likeness", "any_names", "words_hit", "merit", "list_merit")
+FEATURES = (
+    *VALUE_FEATURES,
+    *_WHOLE_FEATURES,
+    *(f"{name}_gap" for name in _COMPARED),
+    "best_merit",
+    "best_list_merit",
+    "agreement",
+    "pages",
+    "has_words",
+    "titles",
+)
+_AT = {name: at for at, name in enumerate(FEATURES)}
+# The first values of a page show what the rest are like.
+_VALUES_STUDIED = 60
+
+
+class Evidence:
+    """The numbers of each value of one attribute in one sample, worked out once."""
+
+    def __init__(self, sample: Sample, clues: Clues) -> None:
+        self.sample = sample
+        self.clues = clues
+        self._rows: dict[tuple[object, str], tuple[float, ...]] = {}
+
+    def of_value(self, page: SamplePage, passage: Passage, value: str) -> tuple[float, ...]:
+        """A value's numbers, in the order of `VALUE_FEATURES`."""
+        row = self._rows.get((passage.nodes[0], value))
+        if row is None:
+            row = self._rows[passage.nodes[0], value] = self._of_value(page, passage, value)
+        return row
+
+    def of_candidates(self, candidates: Sequence[Candidate]) -> list[list[float]]:
+        """Each candidate's numbers, in the order of `FEATURES`."""
+        rows = [self._of_candidate(candidate) for candidate in candidates]
+        best = {name: max((row[_AT[name]] for row in rows), default=0) for name in _COMPARED}
+        places: dict[tuple[int, str], set[object]] = {}
+        for candidate in candidates:
+            for at, found in enumerate(candidate.found):
+                if len(found) == 1:
+                    places.setdefault((at, found[0][1]), set()).add(found[0][0].nodes[0])
+        for row, candidate in zip(rows, candidates, strict=True):
+            row += [row[_AT[name]] - best[name] for name in _COMPARED]
+            echoes = [
+                len(places.get((at, f[0][1]), ())) for at, f in enumerate(candidate.found) if f
+            ]
+            row += [
+                best["merit"],
+                best["list_merit"],
+                fmean(echoes),
+                min(len(self.sample.pages), 5),
+                bool(self.clues.studied),
+                self.clues.names_the_page * (row[_AT["main_heading"]] + row[_AT["is_title"]] - 0.2),
+            ]
+        return rows
+
+    def _of_value(self, page: SamplePage, passage: Passage, value: str) -> tuple[float, ...]:
+        naming, clue = self.clues.naming, self.clues.of(value)
+        inner = passage.text.partition(value)[0]
+        label = naming(inner or page.label(passage))
+        headings = page.headings[page.line(passage)][-3:] if page.lines else ()
+        heading = max([naming(heading.text) for heading in headings], default=0)
+        classes = [
+            max(naming(element.attr("class") or ""), naming(element.attr("id") or ""))
+            for element in lineage(passage.element)[:6]
+        ]
+        near, outer = max(classes[:2]), max(classes[2:], default=0)
+        names = max(label, 0.8 * near, 0.5 * heading, 0.5 * outer)
+        setting = self.sample.setting(page, passage)
+        return (*setting, *clue, clue.likeness, label, heading, near, outer, names)
+
+    def _of_candidate(self, candidate: Candidate) -> list[float]:
+        pages, wrapper = self.sample.pages, candidate.wrapper
+        rows: list[tuple[float, ...]] = []
+        texts: list[tuple[str, ...]] = []
+        adjacent = pages_hit = 0
+        words: set[tuple[int, str]] = set()
+        for at, (page, found) in enumerate(zip(pages, candidate.found, strict=True)):
+            if not found:
+                continue
+            some = found[:: len(found) // _VALUES_STUDIED + 1]
+            rows += [self.of_value(page, passage, value) for passage, value in some]
+            texts.append(tuple([value for _, value in found]))
+            lines = [page.line(passage) for passage, _ in found]
+            adjacent += sum([0 <= b - a <= 3 for a, b in zip(lines, lines[1:], strict=False)])
+            hit = {(at, hits[0]) for value in texts[-1] if (hits := self.clues.hits(value))}
+            words |= hit
+            pages_hit += bool(hit)
+        columns = list(zip(*rows, strict=True))
+        row = [sum(column) / len(rows) for column in columns]
+        counts = list(map(len, texts))
+        total, mean = sum(counts), dict(zip(VALUE_FEATURES, row, strict=True))
+        exact = {value for page in texts for value in page if self.clues.of(value).exact}
+        found_share, single = len(texts) / len(pages), counts.count(1) / len(counts)
+        variety = (len(set(texts)) - 1) / (len(texts) - 1) if len(texts) > 1 else 0.7
+        looks = mean["exact"] + mean["likeness"] + mean["any_names"]
+        looks += self.clues.names_the_page * max(mean["main_heading"], mean["in_title"])
+        steady = found_share * (0.3 + 0.7 * variety**0.5) * (1 - mean["aside"] / 2)
+        listed = mean["hit"] ** 0.5 * log(1 + len(words) / len(pages)) * adjacent / total
+        return [
+            *row,
+            found_share,
+            log(total / len(counts)),
+            single,
+            min(counts) / max(counts),
+            variety,
+            1 - sum(len(set(page)) for page in texts) / total,
+            adjacent / total,
+            pages_hit / len(pages),
+            log(1 + len(words) / len(pages)),
+            log(1 + len(exact) / len(pages)),
+            sum([abs(size - mean["size"]) for size in columns[_AT["size"]]]) / len(rows),
+            bool(wrapper.label or wrapper.left),
+            ":nth" in wrapper.selector,
+            wrapper.first,
+            looks * steady * (len(counts) / total) ** 0.2,
+            listed * steady * (1 - mean["size"]) * (1 - mean["constant"]) * (1 + mean["any_names"]),
+        ]

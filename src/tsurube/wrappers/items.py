@@ -1,0 +1,223 @@
+"""The would-be items of a list as numbers, so that each can be judged on its own."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import log
+from statistics import fmean, median
+
+import msgspec
+
+from tsurube.html import Text
+from tsurube.wrappers.apply import cue_text, runs
+from tsurube.wrappers.features import VALUE_FEATURES, Evidence
+from tsurube.wrappers.passages import Passage, letters
+from tsurube.wrappers.propose import Candidate
+from tsurube.wrappers.sample import SamplePage
+
+_RUN_MEANS = ("hit", "size", "has_number", "sentence", "link", "constant", "covered", "repeated")
+FEATURES = (
+    *VALUE_FEATURES,
+    *(f"run_{name}" for name in _RUN_MEANS),
+    "best_score",
+    "score",
+    "score_share",
+    "in_best",
+    "vote",
+    "run_items",
+    "run_words",
+    "run_merit_share",
+    "run_familiar",
+    "familiar",
+    "opens_run",
+    "closes_run",
+    "size_in_run",
+    "size_in_list",
+    "numbers_in_list",
+    "hits_in_list",
+    "from_core",
+    "same_section",
+    "near_heading_names",
+    "section_names_gap",
+    "echoed",
+    "run_echoed",
+    "odd_markup",
+    "capitals",
+)
+_AT = {name: at for at, name in enumerate(VALUE_FEATURES)}
+_WORD = re.compile(r"[^\W\d_⺀-퟿]+|0|[゠-ヿ]+|[⺀-゠㄀-퟿]{1,2}")
+
+Key = tuple[Text, str]
+
+
+class Run(msgspec.Struct, eq=False):
+    """Neighbouring items, as the best candidate that has them finds them."""
+
+    page: SamplePage
+    passages: list[Passage]
+    rows: list[tuple[float, ...]]
+    score: float
+    words: int
+    merit: float
+
+    def mean(self, name: str) -> float:
+        """The mean of one of the items' features."""
+        at = _AT[name]
+        return sum([row[at] for row in self.rows]) / len(self.rows)
+
+
+class Item(msgspec.Struct, frozen=True):
+    """A passage that may be a value, and its numbers in the order of `FEATURES`."""
+
+    page: SamplePage
+    passage: Passage
+    row: list[float]
+
+
+def key(passage: Passage) -> Key:
+    """Equal for passages that are the same text in the same place."""
+    return passage.nodes[0], passage.text
+
+
+def tokens(text: str) -> set[str]:
+    """The words of a text that could serve as cues."""
+    return set(_WORD.findall(cue_text(text)))
+
+
+def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> list[Item]:
+    """Every item of some candidates, which come best first."""
+    every = _runs(evidence, ranked)
+    best_score, best = ranked[0]
+    in_best = {key(passage) for found in best.found for passage, _ in found}
+    votes: defaultdict[Key, float] = defaultdict(float)
+    for score, candidate in ranked:
+        for found in candidate.found:
+            for passage, _ in found:
+                votes[key(passage)] += score
+    all_votes = sum(score for score, _ in ranked)
+    familiar = _familiarity(evidence, every)
+    cores = {run.page: run for run in sorted(every, key=lambda run: run.merit)}
+    usual = {
+        name: fmean(core.mean(name) for core in cores.values())
+        for name in ("size", "has_number", "hit")
+    }
+    markups = Counter(_markup(p) for found in best.found for p, _ in found)
+    items = []
+    for run in every:
+        page, core = run.page, cores[run.page]
+        echoed = _echoes(run, core)
+        middle = median(row[_AT["size"]] for row in run.rows)
+        shared = [run.mean(name) for name in _RUN_MEANS]
+        near = page.headings[page.line(run.passages[0])][-1:]
+        placed = [
+            _distance(run, core),
+            _same_section(run, core),
+            evidence.clues.naming(near[0].text) if near else 0,
+            run.mean("heading_names") - core.mean("heading_names"),
+        ]
+        run_familiar, run_echoed = fmean(familiar[run]), fmean(echoed)
+        for at, (passage, row) in enumerate(zip(run.passages, run.rows, strict=True)):
+            numbers = [
+                *row,
+                *shared,
+                best_score,
+                run.score,
+                run.score / best_score,
+                key(passage) in in_best,
+                votes[key(passage)] / all_votes,
+                len(run.rows),
+                run.words,
+                run.merit / core.merit,
+                run_familiar,
+                familiar[run][at],
+                at == 0,
+                at == len(run.rows) - 1,
+                row[_AT["size"]] - middle,
+                row[_AT["size"]] - usual["size"],
+                usual["has_number"],
+                usual["hit"],
+                *placed,
+                echoed[at],
+                run_echoed,
+                1 - markups[_markup(passage)] / markups.total(),
+                passage.text.isupper(),
+            ]
+            items.append(Item(page, passage, numbers))
+    return items
+
+
+def _runs(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> list[Run]:
+    seen: set[Key] = set()
+    every = []
+    for score, candidate in ranked:
+        for page, found in zip(evidence.sample.pages, candidate.found, strict=True):
+            new = list({key(p): p for p, _ in found if key(p) not in seen}.values())
+            seen.update(map(key, new))
+            lists = runs(page, new, skip_headings=True) + [[p] for p in new if page.rank(p)]
+            for passages in lists:
+                rows = [evidence.of_value(page, passage, passage.text) for passage in passages]
+                words = len({word for p in passages for word in evidence.clues.hits(p.text)[:1]})
+                run = Run(page, passages, rows, score, words, 0)
+                named = 1 + run.mean("any_names")
+                dense = (0.1 + run.mean("hit")) * log(2 + words) * log(1 + len(rows))
+                run.merit = 1e-9 + score * dense * named * (1 - run.mean("size")) ** 2
+                every.append(run)
+    return every
+
+
+def _familiarity(evidence: Evidence, every: list[Run]) -> dict[Run, list[float]]:
+    """How far each item has words, such as units, that the other good lists have and prose lacks."""
+    lines = Counter(
+        token
+        for page in evidence.sample.pages
+        for line in page.lines
+        for token in tokens(line.text[:300])
+    )
+    top = max(run.merit for run in every)
+    worded = {run: [tokens(passage.text[:300]) for passage in run.passages] for run in every}
+    counts = {run: Counter(token for item in worded[run] for token in item) for run in every}
+    weights: defaultdict[str, float] = defaultdict(float)
+    taken: set[Text] = set()
+    credited = {}
+    for run in sorted(every, key=lambda run: -run.merit):
+        nodes = [node for passage in run.passages for node in passage.nodes]
+        credited[run] = (run.merit / top) ** 0.5 if taken.isdisjoint(nodes) else 0
+        taken.update(nodes)
+        for token, count in counts[run].items():
+            weights[token] += count * credited[run]
+    familiar = {}
+    for run in every:
+        share = {
+            token: (weights[token] - count * credited[run]) / (max(0, lines[token] - count) + 2)
+            for token, count in counts[run].items()
+        }
+        familiar[run] = [max(map(share.__getitem__, item), default=0) for item in worded[run]]
+    return familiar
+
+
+def _echoes(run: Run, core: Run) -> list[bool]:
+    """Whether each item only says again what the page's best list says."""
+    if run is core:
+        return [False] * len(run.passages)
+    said = "|".join([letters(passage.text) for passage in core.passages[:100]])
+    return [letters(passage.text.partition(":")[0])[:20] in said for passage in run.passages]
+
+
+def _distance(run: Run, core: Run) -> float:
+    """The lines from the page's best list to this one: negative if this one comes first."""
+    line = run.page.line
+    after = line(run.passages[0]) - line(core.passages[-1])
+    before = line(run.passages[-1]) - line(core.passages[0])
+    return after if after > 0 else min(before, 0)
+
+
+def _same_section(run: Run, core: Run) -> float:
+    """How few headings a reader leaves between two lists, from 0 to 1."""
+    page = run.page
+    one, other = (page.headings[page.line(r.passages[0])] for r in (run, core))
+    apart = set(one) ^ set(other)
+    return min((page.rank(heading) for heading in apart), default=8) / 8
+
+
+def _markup(passage: Passage) -> tuple[str, str | None]:
+    return passage.element.tag, passage.element.attr("class")

@@ -1,0 +1,120 @@
+"""The label and value pairs of detail pages."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from tsurube.html import Element, Tree, squeeze, text
+from tsurube.wrappers.passages import Passage
+from tsurube.wrappers.propose import INNER_LABEL
+from tsurube.wrappers.sample import Sample, SamplePage
+
+_MAX_LABEL = 40
+_MAX_LABEL_WORDS = 5
+_MAX_VALUE = 2000
+_COLONS = ":："
+# Pairs this many lines or fewer apart are one block.
+_BLOCK_GAP = 4
+
+Pair = tuple[int, str, str]
+
+
+def labelled_values(trees: Sequence[Tree]) -> list[dict[str, str]]:
+    """For pages of one template, each page's values by their labels."""
+    sample = Sample([SamplePage(tree) for tree in trees])
+    pages = [sorted(_pairs(sample, page), key=lambda pair: pair[0]) for page in sample.pages]
+    distinct = {tuple(pair[1:] for pair in pairs) for pairs in pages}
+    counts = Counter(pair for pairs in distinct for pair in set(pairs))
+    fixed = {pair for pair, count in counts.items() if count == len(distinct) > 1}
+    found = []
+    for pairs in pages:
+        labelled: dict[str, str] = {}
+        for block in _blocks(pairs):
+            # "Format: Paperback" may be the same on every page; a whole block that is, is the site's.
+            if not all(pair[1:] in fixed for pair in block):
+                for _, label, value in block:
+                    labelled.setdefault(label, value)
+        found.append(labelled)
+    return found
+
+
+def _blocks(pairs: list[Pair]) -> list[list[Pair]]:
+    blocks: list[list[Pair]] = []
+    for pair in pairs:
+        if not blocks or pair[0] - blocks[-1][-1][0] > _BLOCK_GAP:
+            blocks.append([])
+        blocks[-1].append(pair)
+    return blocks
+
+
+def _pairs(sample: Sample, page: SamplePage) -> Iterator[Pair]:
+    for at, line in enumerate(page.lines):
+        place = page.place_of(line.nodes[0])
+        if place.aside or line.element.closest("body > header, label, button"):
+            continue
+        pairs = _from_cells(page, line) or _from_line(sample, page, at)
+        for label, value in pairs:
+            label = label.strip(_COLONS + " 【】[]■●")
+            if _is_label(label) and 0 < len(value) <= _MAX_VALUE:
+                yield at, label, value
+
+
+def _from_cells(page: SamplePage, line: Passage) -> list[tuple[str, str]]:
+    """The pair that starts at a term or a table's cell."""
+    cell = line.element.closest("dt, th, td")
+    if cell is None or [p.text for p in page.passages(cell, "text")] != [line.text]:
+        return []
+    following = (other for other in cell.next_siblings if type(other) is Element)
+    if cell.tag == "dt":
+        return [(line.text, ", ".join(map(text, takewhile(lambda e: e.tag == "dd", following))))]
+    table, value = cell.closest("table"), next(following, None)
+    grid = page.tree.grid(table) if table else None
+    if grid is None or cell not in grid.cells:
+        return []
+    own = grid.cells[cell]
+    row = grid.rows[own.row]
+    if len(row) > 1 and all(other.element.tag == "th" for other in row):
+        below = grid.at(1, own.column) if own.row == 0 and len(grid.rows) == 2 else None
+        return [(line.text, text(below.element))] if below else []
+    if value is None or value.tag != "td" or value.select_one("table, input, select, textarea"):
+        return []
+    is_list = len(grid.rows[0]) > 1 and all(other.element.tag == "th" for other in grid.rows[0])
+    paired = len(row) == 2 and own.column == 0 and not page.place_of(line.nodes[0]).link
+    marked = cell.tag == "th" or page.rank(line) > 0
+    if line.text[-1] in _COLONS or (not is_list and (paired or (marked and len(row) % 2 == 0))):
+        return [(line.text, text(value).lstrip(_COLONS + " "))]
+    return []
+
+
+def _from_line(sample: Sample, page: SamplePage, at: int) -> list[tuple[str, str]]:
+    """The pairs in "Label: value", or in a label with its value on the next line."""
+    line = page.lines[at]
+    texts = [squeeze(node.data) for node in line.nodes]
+    labels = [one for one in texts[:-1] if one[-1] in _COLONS and len(one) > 1]
+    if len(labels) > 1 and line.text.startswith(labels[0]):
+        pairs, rest = [], line.text
+        for label, following in zip(labels, [*labels[1:], "\0"], strict=True):
+            rest = rest.partition(label)[2]
+            pairs.append((label, rest.partition(following)[0].strip(" ,;|/")))
+        return pairs
+    if page.place(line.element).heading == 1:
+        return []
+    if inner := INNER_LABEL.match(line.text):
+        # In "Dune: Messiah" the colon is the value's own, and no other page has that label.
+        apart = texts[0].rstrip(_COLONS) == inner[0].rstrip(_COLONS + " ")
+        shared = sum(any(t.startswith(inner[0]) for t in p.texts) for p in sample.pages[:8]) > 1
+        alone = len(sample.pages) == 1 and not page.place(line.element).heading
+        value = line.text[inner.end() :].strip()
+        is_time = (
+            inner[0][-2].isdigit() and value[:1].isdigit() and " " not in line.text[inner.end()]
+        )
+        return [(inner[0], value)] if (apart or shared or alone) and not is_time else []
+    following = page.lines[at + 1 : at + 2]
+    if line.text[-1] in _COLONS and following and not page.rank(following[0]):
+        return [(line.text, following[0].text)]
+    return []
+
+
+def _is_label(label: str) -> bool:
+    short = len(label) <= _MAX_LABEL and label.count(" ") < _MAX_LABEL_WORDS
+    return short and any(map(str.isalpha, label))

@@ -1,0 +1,210 @@
+"""From unsorted pages to templates, wrappers and a report."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from statistics import fmean
+from typing import Literal
+
+import msgspec
+
+from tsurube.errors import UsageError
+from tsurube.html import Tree
+from tsurube.wrappers import default, paper
+from tsurube.wrappers.apply import values
+from tsurube.wrappers.attribute import MAX_WORDS, Attribute
+from tsurube.wrappers.clues import Clues
+from tsurube.wrappers.default import Fit
+from tsurube.wrappers.forest import Models, shipped
+from tsurube.wrappers.grouping import SAMPLE_PAGES, SOURCES_KEPT, Grouping, Layout
+from tsurube.wrappers.new_words import new_words
+from tsurube.wrappers.report import AttributeReport, Learned, Report, TemplateReport
+from tsurube.wrappers.sample import Sample, SamplePage
+from tsurube.wrappers.saved import Template, Wrappers
+from tsurube.wrappers.signatures import marks, signature
+
+Method = Callable[[Sample, Clues], Fit]
+
+# Values from wrappers this sure may join the dictionary.
+CONFIDENT = 0.7
+# A layout with this many pages is learned without the help of its site's other layouts.
+_ENOUGH_PAGES = 6
+# Another layout shares the wrappers if its values look this much as good.
+_AS_GOOD = 0.6
+_SAMPLES_SHOWN = 5
+_PAGES_A_NOTE = 100
+
+
+class _Found(msgspec.Struct, frozen=True):
+    """One template as it was learned. It holds no tree."""
+
+    layouts: list[Layout]
+    template: Template
+    report: TemplateReport
+    words: dict[str, list[str]]
+
+
+def learn(
+    pages: Iterable[tuple[str, Tree]],
+    attributes: Sequence[Attribute],
+    *,
+    method: Literal["default", "paper"] = "default",
+    extend: bool = False,
+    progress: Callable[[str], None] | None = None,
+    models: Models | None = None,
+) -> Learned:
+    """Find the templates among some pages, and learn each attribute's wrappers on each.
+
+    With `extend`, templates that were not learned with confidence get a second try with the
+    values of those that were. `models` replaces the shipped ones, as cross-validation needs.
+    """
+    names = [attribute.name for attribute in attributes]
+    if not names or len(set(names)) < len(names):
+        raise UsageError("give at least one attribute, and each attribute only once.")
+    fit, tell = _method(method, models), progress or (lambda _: None)
+    grouping, count = Grouping(), 0
+    for count, (source, tree) in enumerate(pages, 1):
+        grouping.add(source, tree)
+        if count % _PAGES_A_NOTE == 0:
+            tell(f"read {count:,} pages")
+    clues, families = list(map(Clues, attributes)), grouping.families()
+    found: list[_Found] = []
+    for at, family in enumerate(families, 1):
+        tell(f"learning group {at:,} of {len(families):,}")
+        found += _learn_family(family.layouts, clues, fit, apart=method == "default")
+    if extend:
+        found = list(_try_again(found, attributes, fit, tell))
+    return _result(found, names, count)
+
+
+def _method(name: str, models: Models | None) -> Method:
+    if name == "paper":
+        return paper.fit
+    if name == "default":
+        return lambda sample, clues: default.fit(sample, clues, models or shipped())
+    raise UsageError(f'"{name}" is not a method. The methods: default, paper.')
+
+
+def _learn_family(
+    layouts: list[Layout], clues: list[Clues], fit: Method, apart: bool
+) -> Iterator[_Found]:
+    """Learn on a site's main layout. Those that its wrappers don't serve are other templates."""
+    pages = {layout: _read(layout) for layout in layouts}
+    pending = sorted(layouts, key=lambda layout: -layout.count)
+    while pending:
+        used = pending[:1] if apart and pending[0].count >= _ENOUGH_PAGES else pending
+        fits = _fit_all([pages[layout] for layout in used], clues, fit)
+        quality = {layout: _quality(pages[layout], clues, fits) for layout in pending}
+        bar = _AS_GOOD * max(quality[layout] for layout in used)
+        served = [layout for layout in pending if quality[layout] >= bar > 0 or not apart]
+        if not served:
+            served = pending[:1]
+        if not set(used) <= set(served):
+            fits = _fit_all([pages[layout] for layout in served], clues, fit)
+        yield _describe({layout: pages[layout] for layout in served}, clues, fits)
+        pending = [layout for layout in pending if layout not in served]
+
+
+def _read(layout: Layout) -> list[SamplePage]:
+    return [SamplePage(kept.tree()) for kept in layout.sample]
+
+
+def _fit_all(layouts: list[list[SamplePage]], clues: list[Clues], fit: Method) -> list[Fit]:
+    mixed = filter(None, chain.from_iterable(zip_longest(*layouts)))
+    # Copies of a page would make its values look like part of the template.
+    distinct = {tuple(page.texts): page for page in mixed}
+    sample = Sample(list(islice(distinct.values(), SAMPLE_PAGES)))
+    return [fit(sample, one) for one in clues]
+
+
+def _quality(pages: list[SamplePage], clues: list[Clues], fits: list[Fit]) -> float:
+    """How much the values that some wrappers find on some pages look like the attributes'."""
+    return fmean(
+        max((one.of(value).likeness for value in values(page, fit.wrappers)), default=0)
+        for page in pages
+        for one, fit in zip(clues, fits, strict=True)
+    )
+
+
+def _describe(
+    layouts: dict[Layout, list[SamplePage]], clues: list[Clues], fits: list[Fit]
+) -> _Found:
+    pages = [page for some in layouts.values() for page in some]
+    reports, words = [], {}
+    for one, fit in zip(clues, fits, strict=True):
+        name = one.attribute.name
+        found = list(dict.fromkeys(value for page in pages for value in values(page, fit.wrappers)))
+        failure = None if fit.wrappers else _failure(pages, one)
+        confidence = round(fit.confidence, 2)
+        reports.append(
+            AttributeReport(name, fit.wrappers, confidence, found[:_SAMPLES_SHOWN], failure)
+        )
+        words[name] = new_words(found, one) if fit.confidence >= CONFIDENT else []
+    wrappers = {report.name: report.wrappers for report in reports if report.wrappers}
+    signatures = [signature([marks(page.tree) for page in some]) for some in layouts.values()]
+    sources = [source for layout in layouts for source in layout.sources][:SOURCES_KEPT]
+    count = sum(layout.count for layout in layouts)
+    name = signatures[0].host or "template"
+    return _Found(
+        list(layouts),
+        Template(name, wrappers, signatures),
+        TemplateReport(name, count, sources, reports),
+        words,
+    )
+
+
+def _failure(pages: list[SamplePage], clues: Clues) -> str:
+    if not any(page.lines for page in pages):
+        return "the pages have no text. If scripts write it, collect them with a browser."
+    hits = {hit for page in pages for line in page.lines for hit in clues.hits(line.text)}
+    if not hits:
+        what = "word of the list" if clues.attribute.words else "candidate"
+        return f"no {what} is on these pages. If they have the attribute, add some of its values."
+    some = ", ".join(f'"{hit}"' for hit in sorted(hits)[:3])
+    return (
+        f"the pages mention {some}, but in no place that recurs or looks like a value's. "
+        "If they have the attribute, add more of its values or more pages."
+    )
+
+
+def _try_again(
+    found: list[_Found], attributes: Sequence[Attribute], fit: Method, tell: Callable[[str], None]
+) -> Iterator[_Found]:
+    clues = []
+    for attribute in attributes:
+        words = [*attribute.words, *_words(found, attribute.name)][:MAX_WORDS]
+        clues.append(Clues(msgspec.structs.replace(attribute, words=words)))
+    for at, one in enumerate(found, 1):
+        fits = [Fit(report.wrappers, report.confidence) for report in one.report.attributes]
+        if all(old.confidence >= CONFIDENT for old in fits):
+            yield one
+            continue
+        tell(f"learning template {at:,} of {len(found):,} again, with the new words")
+        pages = {layout: _read(layout) for layout in one.layouts}
+        again = _fit_all(list(pages.values()), clues, fit)
+        best = [
+            new if old.confidence < min(CONFIDENT, new.confidence) else old
+            for old, new in zip(fits, again, strict=True)
+        ]
+        yield _describe(pages, clues, best)
+
+
+def _words(found: list[_Found], name: str) -> list[str]:
+    counts = Counter(word for one in found for word in one.words[name])
+    return [word for word, _ in counts.most_common()]
+
+
+def _result(found: list[_Found], names: list[str], pages: int) -> Learned:
+    found.sort(key=lambda one: -one.report.pages)
+    seen: Counter[str] = Counter()
+    templates, reports = [], []
+    for one in found:
+        seen[base := one.report.name] += 1
+        name = base if seen[base] == 1 and base != "template" else f"{base} {seen[base]}"
+        templates.append(msgspec.structs.replace(one.template, name=name))
+        reports.append(msgspec.structs.replace(one.report, name=name))
+    return Learned(
+        Wrappers(attributes=names, templates=templates),
+        Report(pages, reports),
+        {name: _words(found, name) for name in names},
+    )
