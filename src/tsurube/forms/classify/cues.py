@@ -1,0 +1,119 @@
+"""What the markup says about a form and about each of its controls, as words and concepts."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from tsurube.forms.classify.concepts import concepts, concepts_of, split_words
+from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
+
+# The prompt and the first real choice tell what a pull-down lists.
+_FIRST_CHOICES = 3
+# Hidden fields that say what the form does come early; the rest is state.
+_FIRST_HIDDEN = 12
+# A longer value is a token or an address, not a command such as "login".
+_MAX_COMMAND = 24
+
+BOX_TYPES = frozenset(("text", "search"))
+SEARCHING = frozenset(("search", "keyword"))
+
+
+class Cue(msgspec.Struct, frozen=True, eq=False):
+    """One visible control. `shown` is what a person reads; `named` and `styled` are markup."""
+
+    control: Control
+    name_words: list[str]
+    shown_words: list[str]
+    named: set[str]
+    shown: set[str]
+    styled: set[str]
+    listed: set[str]
+    meant: set[str]
+
+
+class FormCues(msgspec.Struct, frozen=True, eq=False):
+    """One form. A group of radio buttons or checkboxes has one cue, that of its first member."""
+
+    form: FormTree
+    posts: bool
+    cues: list[Cue]
+    target_words: list[str]
+    target: set[str]
+    path: set[str]
+    named: set[str]
+    hidden: set[str]
+
+
+def read_cues(form: FormTree, labels: Mapping[Control, str]) -> FormCues:
+    """Read a form once, for the models and for the guard."""
+    leaders: dict[object, Control] = {}
+    hidden = []
+    for control in form.controls:
+        if control.type == "hidden":
+            hidden.append(control)
+        else:
+            leaders.setdefault(group_of(control), control)
+    address, _, query = form.attr("action").partition("?")
+    path = address.partition("//")[2].partition("/")[2] if "//" in address else address
+    folders, _, last = path.partition(";")[0].rstrip("/").rpartition("/")
+    target_words = split_words(f"{last} {query}")
+    state = (
+        f"{c.name} {c.value}" if len(c.value) <= _MAX_COMMAND else c.name
+        for c in hidden[:_FIRST_HIDDEN]
+    )
+    return FormCues(
+        form,
+        form.attr("method").lower() == "post",
+        [_cue(control, labels.get(control, "")) for control in leaders.values()],
+        target_words,
+        concepts_of(target_words),
+        concepts(folders),
+        concepts(" ".join([form.attr(name) for name in ("role", "id", "name", "class")])),
+        concepts(" ".join(state)),
+    )
+
+
+def group_of(control: Control) -> object:
+    """A key shared by the controls that make one choice together."""
+    return control.name if control.name and control.type in CHECK_TYPES else control
+
+
+def _cue(control: Control, label: str) -> Cue:
+    attr = control.element.attr
+    name, key = control.name, attr("id") or ""
+    styling = f"{key if name and key != name else ''} {attr('class') or ''}"
+    listed: set[str] = set()
+    if control.type in BUTTON_TYPES:
+        shown = _caption(control)
+        styling += f" {_icon(control)}"
+    else:
+        hint = attr("placeholder") or attr("title") or attr("aria-label") or ""
+        if not hint and control.type in BOX_TYPES:
+            hint = control.value
+        shown = label if hint == label else f"{label} {hint}"
+        if control.choices:
+            listed = concepts(" ".join([c.label for c in control.choices[:_FIRST_CHOICES]]))
+    name_words, shown_words = split_words(name or key), split_words(shown)
+    named, seen, styled = concepts_of(name_words), concepts_of(shown_words), concepts(styling)
+    if control.type == "search":
+        named.add("search")
+    return Cue(control, name_words, shown_words, named, seen, styled, listed, named | seen)
+
+
+def _caption(button: Control) -> str:
+    element = button.element
+    attr = element.attr
+    written = element.text.strip() if element.tag == "button" else attr("value")
+    if button.type == "image":
+        written = attr("alt") or written
+    if written and any(map(str.isalpha, written)):
+        return written
+    picture = next(element.iter_elements("img"), None)
+    return attr("aria-label") or attr("title") or (picture and picture.attr("alt")) or ""
+
+
+def _icon(button: Control) -> str:
+    """The file name or the class of a button's picture."""
+    picture = next(button.element.iter_elements(("img", "i", "span", "svg")), button.element)
+    source = (picture.attr("src") or "").rpartition("/")[2]
+    return source or picture.attr("class") or ""
