@@ -1,0 +1,57 @@
+"""A readable, unique name for each group of fields."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from tsurube.html import fold, squeeze
+from tsurube.unify.profile import DATE_PARTS, Profile
+from tsurube.unify.terms import concept, lexicon, plain
+
+_MAX_NAME = 40
+_SUFFIXES = {"low": "min", "high": "max", "mode": "mode", "fields": "field", "operator": "operator"}
+
+
+def name_groups(groups: Sequence[Sequence[Profile]]) -> list[str]:
+    """Where two groups want one name, a box to type in gets it before a tick box beside it."""
+    order = sorted(range(len(groups)), key=lambda at: groups[at][0].shape in ("box", "radio"))
+    names = dict(zip(order, unique(_name(groups[at]) for at in order), strict=True))
+    return [names[at] for at in range(len(groups))]
+
+
+def unique(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that repeats an earlier one in any case or width."""
+    taken: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    for name in names:
+        free = name
+        while fold(free) in taken:
+            uses[name] += 1
+            free = f"{name}_{uses[name] + 1}"
+        taken[fold(free)] = free
+    return list(taken.values())
+
+
+def commonest(texts: Iterable[str | None]) -> str:
+    return next((text for text, _ in Counter(filter(None, texts)).most_common(1)), "")
+
+
+def _name(group: Sequence[Profile]) -> str:
+    label = commonest(squeeze(field.label_text).strip(" :：*＊?")[:_MAX_NAME] for field in group)
+    meanings = Counter(_meaning(field) for field in group)
+    meaning = commonest(meanings.elements())
+    # One stray "Artist" among a dozen "Label"s doesn't name them.
+    name = meaning if meaning and 3 * meanings[meaning] >= len(group) else label
+    name = name or group[0].control
+    marks = Counter(mark for field in group for mark in (field.kind, field.side))
+    for mark in (*DATE_PARTS, *_SUFFIXES):
+        said = name != meaning and mark in ("low", "high") and group[0].side == mark
+        if 2 * marks[mark] > len(group) and mark not in name.lower() and not said:
+            name += f"_{_SUFFIXES.get(mark, mark)}"
+    return name
+
+
+def _meaning(field: Profile) -> str | None:
+    """The meaning of a field's label, less "from" or "to"; without a label, that of its name."""
+    words = plain(field.label_text or field.control)
+    bare = lexicon("high").split(lexicon("low").split(words)[1])[1]
+    return concept(words) or concept(bare)

@@ -1,0 +1,188 @@
+"""What can be known of a field from its own form: its words, its options, its place and twins."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import msgspec
+
+from tsurube.unify.rows import FieldRow, FormRow, OptionRow
+from tsurube.unify.terms import Lexicon, concept, lexicon, months, plain, says, stems
+
+# The first options show what a list is about; all of a list of airports would only cost time.
+_MAX_OPTIONS = 32
+_NOT_FIELDS = frozenset(("hidden", "submit", "reset", "button", "image"))
+_SHAPES = {"select": "menu", "radio": "radio", "checkbox": "boxes"}
+# A menu that offers several of these chooses where to search or how to sort.
+_SEARCHED = frozenset(
+    ("query", "title", "author", "subject", "isbn", "artist", "actor", "price", "date")
+)
+DATE_PARTS = ("day", "month", "year", "time")
+
+
+class Profile(msgspec.Struct, eq=False):
+    """A field, ready for comparing. Terms that start with @ are meanings."""
+
+    form: int
+    control: str
+    label_text: str
+    concept: str | None
+    """The one known meaning of its whole label, unless that is only a part of a date."""
+    shape: str
+    kind: str
+    """What its options are: months, small numbers, operators and so on; "" if only words."""
+    side: str
+    """Which end of a range it is: "low", "high" or ""."""
+    meanings: frozenset[str]
+    label: frozenset[str]
+    name: frozenset[str]
+    terms: frozenset[str]
+    grams: frozenset[str]
+    options: frozenset[str]
+    option_terms: frozenset[str]
+    size: int
+    number: str
+    """The digit that ends its name or label, as in "address 2"; "" for the first or only one."""
+    keys: frozenset[object] = frozenset()
+    """A field that shares none of these with another is not worth comparing with it."""
+    at: int = 0
+    place: float = 0.0
+    twin: int = 0
+    """Its rank among the fields of its form that look just like it; 0 if none does."""
+    rank: int = 0
+    """Its rank among the fields of its form of the same shape and kind."""
+    shares_label: bool = False
+    own: frozenset[str] = frozenset()
+    """The terms that no other field of its form and shape has: "song" of "Song title"."""
+
+
+def profiles(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
+    """The profile of each field that a person can fill in."""
+    named = {f.name: f for f in reversed(form.fields) if f.name and f.type not in _NOT_FIELDS}
+    fields = [field for field in form.fields if named.get(field.name or "") is field]
+    found = [_profile(field, number, known) for field in fields]
+    looks = [(p.shape, p.kind, p.options if p.kind else (p.label, p.side)) for p in found]
+    alike, labels = Counter(looks), Counter(profile.label for profile in found)
+    uses = Counter((p.shape, p.kind, term) for p in found for term in p.terms)
+    seen: Counter[object] = Counter()
+    for at, (profile, look) in enumerate(zip(found, looks, strict=True)):
+        seen.update((look, (profile.shape, profile.kind)))
+        profile.at, profile.place = at, (at + 0.5) / len(found)
+        profile.twin = seen[look] if alike[look] > 1 else 0
+        profile.rank = seen[profile.shape, profile.kind]
+        profile.own = frozenset(
+            t for t in profile.terms if uses[profile.shape, profile.kind, t] < 2
+        )
+        profile.keys = _keys(profile)
+        profile.shares_label = labels[profile.label] > 1
+    return found
+
+
+def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
+    label, name = plain(field.label or ""), plain((field.name or "").rpartition("$")[2])
+    every = field.options or []
+    options = [o for option in every[:_MAX_OPTIONS] if (o := plain(option.label or ""))]
+    shape = _SHAPES.get(field.type or "", "text")
+    if shape == "boxes" and len(every) < 2:
+        shape = "box"
+    # A menu with no label often names itself in its first option: "Any colour".
+    if not label and options and shape != "radio":
+        label = options[0]
+    label_meanings, label_terms = _terms(label, known)
+    name_meanings, name_terms = _terms(name, known)
+    kind = _kind(every, options)
+    if kind in ("", "number") and shape in ("text", "menu") and (kind or len(options) < 3):
+        kind = _date_part(name) or _date_part(label) or kind
+    if "sort" in (*label_meanings, *name_meanings) and shape != "text":
+        kind = "sort"
+    whole = concept(field.label or "") if known.meanings else None
+    return Profile(
+        form=form,
+        control=field.name or "",
+        label_text=field.label or "",
+        concept=None if whole in (*DATE_PARTS, "date") else whole,
+        shape=shape,
+        kind=kind,
+        side=_side(label) or _side(name),
+        meanings=frozenset(label_meanings or name_meanings).difference(DATE_PARTS if kind else ()),
+        label=label_terms,
+        name=name_terms,
+        terms=label_terms | name_terms,
+        grams=frozenset(_grams(f"{label} {name}")),
+        options=frozenset(option.lstrip("0") for option in options),
+        option_terms=frozenset() if kind in DATE_PARTS else _terms_of(options, known),
+        size=len(every),
+        number=_number(label) or (_number(name) if name_terms else ""),
+    )
+
+
+def _keys(field: Profile) -> frozenset[object]:
+    keys: set[object] = {part for term in field.terms for part in (term.lstrip("@")[:4], term[-4:])}
+    if field.kind:
+        return frozenset([*keys, (field.kind,)])
+    options = (("option", term) for term in field.option_terms)
+    return frozenset([*keys, *options, (field.shape, field.side or field.rank)])
+
+
+def _terms(words: str, known: Lexicon) -> tuple[list[str], frozenset[str]]:
+    meanings, rest = known.split(words)
+    return meanings, frozenset([*(f"@{meaning}" for meaning in meanings), *stems(rest)])
+
+
+def _terms_of(options: list[str], known: Lexicon) -> frozenset[str]:
+    meanings, rest = (lexicon("option ") if known.meanings else known).split(" ".join(options))
+    return _terms(rest, known)[1].union(f"@{meaning}" for meaning in meanings) - {"@any"}
+
+
+def _grams(words: str) -> Iterable[str]:
+    for word in lexicon("filler").split(words)[1].split():
+        if not word.isdecimal():
+            yield from (f" {word} "[at : at + 3] for at in range(len(word)))
+
+
+def _date_part(words: str) -> str:
+    """The one part of a date that some words name; "dd/mm/yyyy" names a whole date."""
+    parts = set(lexicon("field ").split(words)[0]).intersection(DATE_PARTS)
+    return parts.pop() if len(parts) == 1 else ""
+
+
+def _number(words: str) -> str:
+    return words[-1] if re.search(r"\D [2-9]$", words) else ""
+
+
+def _side(words: str) -> str:
+    low, high = says("low", words), says("high", words)
+    return "" if low == high else "low" if low else "high"
+
+
+def _kind(every: list[OptionRow], options: list[str]) -> str:
+    if len(options) < 2:
+        return ""
+    kinds = Counter(_option_kind(option) for option in options[:14])
+    kind, count = kinds.most_common(1)[0]
+    if says("mode", " ".join(options)) and len(options) < 7 and not kind:
+        return "mode"
+    if not kind and len(set(lexicon("field ").split(" ".join(options))[0]) & _SEARCHED) > 1:
+        return "fields"
+    if 2 * count < kinds.total():
+        return ""
+    raw = " ".join(option.label or "" for option in every[:_MAX_OPTIONS])
+    if kind in ("number", "amount") and re.search(r"\d:\d\d", raw):
+        return "time"
+    if kind == "number":
+        return "day" if 31 <= len(every) <= 32 and "31" in raw + (every[-1].label or "") else kind
+    return kind
+
+
+def _option_kind(option: str) -> str:
+    if re.fullmatch(r"(19|20)\d\d ?年?", option):
+        return "year"
+    if re.search(r"^\d\d? ?(\d\d )?([ap] ?m|[aph]|uhr|時)\b|noon|morning|evening", option):
+        return "time"
+    if re.search(r"\d ?[月월]$", option) or any(word in months() for word in option.split()[:2]):
+        return "month"
+    if re.fullmatch(r"\d\d?( ?\D{1,12})?", option):
+        return "number"
+    if re.search(r"\d\d", option):
+        return "amount"
+    return "operator" if option in lexicon("operator").meanings else ""
