@@ -8,7 +8,7 @@ Both models are multinomial logistic regressions. Needs scikit-learn.
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,10 +17,11 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from training.kinds_examples import examples
+from tsurube.forms import find_forms
 from tsurube.forms.classify.cues import FormCues, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
 from tsurube.forms.classify.model import SCALE, Weights, weights_path
-from tsurube.forms.controls import Control, FormTree, read_forms
+from tsurube.forms.controls import FormTree
 from tsurube.html import Tree
 
 # Inverse strengths of the L2 penalty; the cross-validated figures are flat around them.
@@ -55,7 +56,12 @@ def train(forms: list[Example]) -> tuple[Weights, Weights]:
 
 def read_page(data: bytes | str) -> list[FormCues]:
     """A page's forms, with the labels that they get at run time."""
-    return [read_cues(form, labels) for form, labels in _labelled(Tree(data))]
+    return [
+        read_cues(
+            form.source, {c: field.label or "" for field in form.fields for c in field.controls}
+        )
+        for form in find_forms(Tree(data))
+    ]
 
 
 def corpus_examples(corpus: Path, pages: Path) -> Iterator[tuple[dict[str, Any], Example]]:
@@ -72,10 +78,6 @@ def written_examples() -> list[Example]:
     return [
         Example(site, read_page(html)[0], kind, roles) for site, html, kind, roles in examples()
     ]
-
-
-def _labelled(tree: Tree) -> Iterable[tuple[FormTree, dict[Control, str]]]:
-    return [(form, {}) for form in read_forms(tree)]
 
 
 def _agreement(form: FormTree, gold: dict[str, Any]) -> tuple[float, int]:

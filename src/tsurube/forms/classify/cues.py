@@ -81,7 +81,9 @@ def group_of(control: Control) -> object:
 def _cue(control: Control, label: str) -> Cue:
     attr = control.element.attr
     name, key = control.name, attr("id") or ""
-    styling = f"{key if name and key != name else ''} {attr('class') or ''}"
+    # In `addressForm:city` and `login$remember`, the prefix names the container.
+    container, _, own = (name or key).replace(":", "$").rpartition("$")
+    styling = f"{container} {key if name and key != name else ''} {attr('class') or ''}"
     listed: set[str] = set()
     if control.type in BUTTON_TYPES:
         shown = _caption(control)
@@ -93,7 +95,7 @@ def _cue(control: Control, label: str) -> Cue:
         shown = label if hint == label else f"{label} {hint}"
         if control.choices:
             listed = concepts(" ".join([c.label for c in control.choices[:_FIRST_CHOICES]]))
-    name_words, shown_words = split_words(name or key), split_words(shown)
+    name_words, shown_words = split_words(own), split_words(shown)
     named, seen, styled = concepts_of(name_words), concepts_of(shown_words), concepts(styling)
     if control.type == "search":
         named.add("search")

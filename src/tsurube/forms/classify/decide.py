@@ -6,7 +6,7 @@ import msgspec
 
 from tsurube.forms.classify.cues import Cue, FormCues, group_of, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
-from tsurube.forms.classify.guard import danger, search_submitter, separate_search
+from tsurube.forms.classify.guard import danger, separate_search
 from tsurube.forms.classify.model import Model, shipped
 from tsurube.forms.controls import Control, FormTree
 
@@ -30,12 +30,6 @@ def classify(form: FormTree, labels: Mapping[Control, str]) -> Classification:
 def hazard(form: FormTree) -> str | None:
     """Why a search must never submit this form, if there is a reason."""
     return danger(read_cues(form, {}))
-
-
-def search_button(form: FormTree) -> Control | None:
-    """The button for a search to press. The default button may well log in or subscribe."""
-    cue = search_submitter(read_cues(form, {}))
-    return cue and cue.control
 
 
 def decide(read: FormCues, kinds: Model, roles: Model) -> Classification:

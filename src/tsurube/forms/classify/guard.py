@@ -85,15 +85,6 @@ def separate_search(read: FormCues) -> tuple[Cue, Cue | None] | None:
     return (box, None) if box and _posts_search_back(read.form) else None
 
 
-def search_submitter(read: FormCues) -> Cue | None:
-    """The button that searches, else the first that is not known to do something else."""
-    if pair := separate_search(read):
-        return pair[1]
-    buttons = [b for b in _buttons(read) if b.control.type in SUBMIT_TYPES]
-    harmless = (b for b in buttons if not _deed(_meaning(b), read.posts))
-    return next(filter(_searches, buttons), None) or next(harmless, None)
-
-
 def _commanding_action(read: FormCues) -> str | None:
     action = read.form.attr("action").strip()
     if action.lower().startswith("mailto:"):
