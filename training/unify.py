@@ -8,14 +8,15 @@ with the word lists and without, so that the weights also serve subjects that no
 
 import json
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from tsurube.unify import FormRow
+from tsurube.unify.evidence import Evidence
 from tsurube.unify.model import WEIGHTS, Model, chance, context
 from tsurube.unify.pairs import Pair, compare, forms_to_compare
 from tsurube.unify.profile import profiles
@@ -28,7 +29,7 @@ REGULARISATION = 0.1
 class Meeting(NamedTuple):
     """Two forms: the evidence for their pairs of fields, and the pairs that match."""
 
-    rows: dict[Pair, dict[str, float]]
+    rows: dict[Pair, Evidence]
     matches: set[Pair]
 
 
@@ -59,22 +60,22 @@ def read_meetings(corpus: Path) -> dict[str, list[Meeting]]:
 
 
 def train(meetings: list[Meeting]) -> Model:
-    truth = [pair in meeting.matches for meeting in meetings for pair in meeting.rows]
-    alone = _fit((row for meeting in meetings for row in meeting.rows.values()), truth)
+    alone = _fit([(row, pair in m.matches) for m in meetings for pair, row in m.rows.items()])
     in_context = []
-    for meeting in meetings:
-        around = context({pair: chance(alone, row.values()) for pair, row in meeting.rows.items()})
-        in_context += [row | around[pair] for pair, row in meeting.rows.items()]
-    return Model(alone, _fit(in_context, truth))
+    for rows, matches in meetings:
+        around = context({pair: chance(alone, row) for pair, row in rows.items()})
+        in_context += [(rows[pair] | more, pair in matches) for pair, more in around.items()]
+    return Model(alone, _fit(in_context))
 
 
-def _fit(rows: Iterable[dict[str, float]], truth: list[bool]) -> dict[str, float]:
-    rows = list(rows)
+def _fit(examples: list[tuple[Evidence, bool]]) -> dict[str, float]:
+    rows, truth = zip(*examples, strict=True)
+    signs = DictVectorizer(sparse=False)
     regression = LogisticRegression(C=REGULARISATION, max_iter=500)
-    regression.fit([[float(value) for value in row.values()] for row in rows], truth)
-    weights = dict(zip(rows[0], regression.coef_[0].tolist(), strict=True))
-    weights["bias"] += float(regression.intercept_[0])
-    return {name: round(weight, 3) for name, weight in weights.items()}
+    regression.fit(signs.fit_transform(rows), truth)
+    weights = dict(zip(signs.feature_names_, regression.coef_[0].tolist(), strict=True))
+    weights["bias"] = float(regression.intercept_[0])
+    return {sign: round(weight, 3) for sign, weight in weights.items()}
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ def cluster(
 
     The mean is over the pairs whose owners were `compared`; those with no link count as 0.
     `threshold` gives the mean that a merge needs, from the number of pairs that vouch for it.
+    The mean may fall with that number, but the total that it asks for may not.
     """
     partners = dict.fromkeys(owners, 0)
     for one, other in compared:
@@ -23,11 +24,14 @@ def cluster(
     masks = [1 << owner for owner in owners]
     totals: dict[int, dict[int, float]] = {item: {} for item in groups}
     queue: list[tuple[float, int, int]] = []
+    floor = threshold(1)
 
     def offer(a: int, b: int, total: float) -> None:
         if masks[a] & masks[b]:
             return
         totals[a][b] = totals[b][a] = total
+        if total <= floor:
+            return
         few, many = (a, b) if len(groups[a]) < len(groups[b]) else (b, a)
         pairs = sum((partners[owners[item]] & masks[many]).bit_count() for item in groups[few])
         if (margin := total / pairs - threshold(pairs)) > 0:

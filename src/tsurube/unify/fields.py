@@ -17,7 +17,9 @@ from tsurube.unify.terms import lexicon
 _LONE_PAIR = 0.5
 _MANY_PAIRS = 0.02
 # A contradiction must outweigh the faint likeness of any two text boxes.
-_CONTRADICTION = -0.1
+_CONTRADICTION = -0.5
+# Links weaker than this only slow the clustering down.
+_NEGLIGIBLE = 0.01
 
 
 def unify(
@@ -36,8 +38,10 @@ def unify(
     for one, other in compared:
         left, right = by_form[one], by_form[other]
         for (i, j), p in probabilities(model or shipped_model(), compare(left, right)).items():
-            weight = _CONTRADICTION if contradict(left[i], right[j]) else p
-            links[starts[one] + i, starts[other] + j] = weight
+            if contradict(left[i], right[j]):
+                links[starts[one] + i, starts[other] + j] = _CONTRADICTION
+            elif p > _NEGLIGIBLE:
+                links[starts[one] + i, starts[other] + j] = p
     fields = [field for form in by_form for field in form]
     clusters = cluster([field.form for field in fields], links, compared, _threshold)
     groups = [[fields[at] for at in items] for items in sorted(clusters, key=len, reverse=True)]

@@ -4,11 +4,26 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tsurube.html import fold, squeeze
-from tsurube.unify.profile import DATE_PARTS, Profile
+from tsurube.unify.profile import DATE_PARTS, Profile, side_of
 from tsurube.unify.terms import concept, lexicon, plain
 
 _MAX_NAME = 40
-_SUFFIXES = {"low": "min", "high": "max", "mode": "mode", "fields": "field", "operator": "operator"}
+_SUFFIXES = {"low": "min", "high": "max"}
+_RANGED = frozenset(
+    (
+        "price",
+        "salary",
+        "mileage",
+        "size",
+        "rating",
+        "rooms",
+        "bedrooms",
+        "bathrooms",
+        "date",
+        *DATE_PARTS,
+    )
+)
+_NAMED_BY_KIND = {"fields": "search_in", "operator": "operator", "sort": "sort"}
 
 
 def name_groups(groups: Sequence[Sequence[Profile]]) -> list[str]:
@@ -37,15 +52,18 @@ def commonest(texts: Iterable[str | None]) -> str:
 
 def _name(group: Sequence[Profile]) -> str:
     label = commonest(squeeze(field.label_text).strip(" :：*＊?")[:_MAX_NAME] for field in group)
-    meanings = Counter(_meaning(field) for field in group)
+    meanings = Counter(field.concept or _meaning(field) for field in group)
     meaning = commonest(meanings.elements())
     # One stray "Artist" among a dozen "Label"s doesn't name them.
     name = meaning if meaning and 3 * meanings[meaning] >= len(group) else label
     name = name or group[0].control
+    if (kind := Counter(field.kind for field in group).most_common(1)[0][0]) in _NAMED_BY_KIND:
+        return _NAMED_BY_KIND[kind]
     marks = Counter(mark for field in group for mark in (field.kind, field.side))
-    for mark in (*DATE_PARTS, *_SUFFIXES):
-        said = name != meaning and mark in ("low", "high") and group[0].side == mark
-        if 2 * marks[mark] > len(group) and mark not in name.lower() and not said:
+    # "From" is the low end of a price, but not of an origin; and a label may say so already.
+    ranged = name in _RANGED or (name != meaning and not side_of(plain(name)))
+    for mark in (*DATE_PARTS, "mode", *(("low", "high") if ranged else ())):
+        if 2 * marks[mark] > len(group) and mark not in name.lower():
             name += f"_{_SUFFIXES.get(mark, mark)}"
     return name
 
@@ -53,5 +71,6 @@ def _name(group: Sequence[Profile]) -> str:
 def _meaning(field: Profile) -> str | None:
     """The meaning of a field's label, less "from" or "to"; without a label, that of its name."""
     words = plain(field.label_text or field.control)
-    bare = lexicon("high").split(lexicon("low").split(words)[1])[1]
-    return concept(words) or concept(bare)
+    if field.side:
+        words = lexicon("high").split(lexicon("low").split(words)[1])[1]
+    return concept(words)

@@ -11,6 +11,8 @@ from tsurube.unify.terms import Lexicon, concept, lexicon, months, plain, says, 
 
 # The first options show what a list is about; all of a list of airports would only cost time.
 _MAX_OPTIONS = 32
+# A few options are enough to tell months from numbers, past a "Choose one" and a rule.
+_SAMPLED = 7
 _NOT_FIELDS = frozenset(("hidden", "submit", "reset", "button", "image"))
 _SHAPES = {"select": "menu", "radio": "radio", "checkbox": "boxes"}
 # A menu that offers several of these chooses where to search or how to sort.
@@ -95,7 +97,9 @@ def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
         kind = _date_part(name) or _date_part(label) or kind
     if "sort" in (*label_meanings, *name_meanings) and shape != "text":
         kind = "sort"
-    whole = concept(field.label or "") if known.meanings else None
+    whole = concept(field.label or "") if label_meanings else None
+    if not label_meanings and name_meanings:
+        whole = concept(name)
     return Profile(
         form=form,
         control=field.name or "",
@@ -103,7 +107,7 @@ def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
         concept=None if whole in (*DATE_PARTS, "date") else whole,
         shape=shape,
         kind=kind,
-        side=_side(label) or _side(name),
+        side=side_of(label) or side_of(name),
         meanings=frozenset(label_meanings or name_meanings).difference(DATE_PARTS if kind else ()),
         label=label_terms,
         name=name_terms,
@@ -124,7 +128,7 @@ def _keys(field: Profile) -> frozenset[object]:
     return frozenset([*keys, *options, (field.shape, field.side or field.rank)])
 
 
-def _terms(words: str, known: Lexicon) -> tuple[list[str], frozenset[str]]:
+def _terms(words: str, known: Lexicon) -> tuple[tuple[str, ...], frozenset[str]]:
     meanings, rest = known.split(words)
     return meanings, frozenset([*(f"@{meaning}" for meaning in meanings), *stems(rest)])
 
@@ -150,7 +154,7 @@ def _number(words: str) -> str:
     return words[-1] if re.search(r"\D [2-9]$", words) else ""
 
 
-def _side(words: str) -> str:
+def side_of(words: str) -> str:
     low, high = says("low", words), says("high", words)
     return "" if low == high else "low" if low else "high"
 
@@ -158,9 +162,9 @@ def _side(words: str) -> str:
 def _kind(every: list[OptionRow], options: list[str]) -> str:
     if len(options) < 2:
         return ""
-    kinds = Counter(_option_kind(option) for option in options[:14])
+    kinds = Counter(_option_kind(option) for option in options[:_SAMPLED])
     kind, count = kinds.most_common(1)[0]
-    if says("mode", " ".join(options)) and len(options) < 7 and not kind:
+    if not kind and len(options) <= _SAMPLED and says("mode", " ".join(options)):
         return "mode"
     if not kind and len(set(lexicon("field ").split(" ".join(options))[0]) & _SEARCHED) > 1:
         return "fields"
@@ -175,6 +179,8 @@ def _kind(every: list[OptionRow], options: list[str]) -> str:
 
 
 def _option_kind(option: str) -> str:
+    if option.isdecimal() and len(option) < 3:
+        return "number"
     if re.fullmatch(r"(19|20)\d\d ?年?", option):
         return "year"
     if re.search(r"^\d\d? ?(\d\d )?([ap] ?m|[aph]|uhr|時)\b|noon|morning|evening", option):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from unicodedata import normalize
 
 from tsurube.html import fold
@@ -12,16 +12,19 @@ from tsurube.words import Words, vocabulary
 _MAX_LABEL = 120
 # Cutting words short is a stemmer for every language: "departure" and "departing" meet.
 _STEM = 6
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=\d)|(?<=\d)(?=[a-zA-Z])")
+_WORD = re.compile(r"[^\W_]+")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
+# Forms repeat one another: "Title", the months, the numbers to 31.
+@lru_cache(4096)
 def plain(raw: str) -> str:
     """A label or a control's name as bare words: `txtAuthor_2` gives "txt author 2"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)|(?<=\d)(?=[a-zA-Z])", " ", raw)
-    folded = fold(spaced[:_MAX_LABEL])
+    folded = fold(_HUMP.sub(" ", raw[:_MAX_LABEL]))
     if not folded.isascii():
         folded = normalize("NFC", normalize("NFD", folded).translate(_ACCENTS))
-    return re.sub(r"[\W_]+", " ", folded).strip()
+    return " ".join(_WORD.findall(folded))
 
 
 class Lexicon:
@@ -34,20 +37,30 @@ class Lexicon:
             if prefix and key.startswith(prefix)
             for word in words.words
         }
+        self._first_words = {word.partition(" ")[0] for word in self.meanings}
 
-    def split(self, words: str) -> tuple[list[str], str]:
+    def split(self, words: str) -> tuple[tuple[str, ...], str]:
         """The meanings that plain words hold, and the words that are left."""
-        found, rest, at = [], "", 0
-        for start, end in self._words.spans(words):
-            # A lone character is a word only by itself: 日 is a day, but not in 日本.
-            if end - start > 1 or words[start:end] in words.split():
-                found.append(self.meanings[words[start:end]])
-                rest, at = f"{rest}{words[at:start]} ", end
-        return found, rest + words[at:]
+        if words.isascii() and self._first_words.isdisjoint(words.split()):
+            return (), words
+        if words in self.meanings:
+            return (self.meanings[words],), ""
+        return split_phrase(self, words)
 
     @cached_property
-    def _words(self) -> Words:
+    def words(self) -> Words:
         return Words(self.meanings)
+
+
+@lru_cache(4096)
+def split_phrase(known: Lexicon, words: str) -> tuple[tuple[str, ...], str]:
+    found, rest, at = [], "", 0
+    for start, end in known.words.spans(words):
+        # A lone character is a word only by itself: 日 is a day, but not in 日本.
+        if end - start > 1 or words[start:end] in words.split():
+            found.append(known.meanings[words[start:end]])
+            rest, at = f"{rest}{words[at:start]} ", end
+    return tuple(found), rest + words[at:]
 
 
 @cache

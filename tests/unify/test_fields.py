@@ -1,0 +1,97 @@
+import msgspec
+import pytest
+
+from tsurube.unify import FieldRow, FormRow, OptionRow, concept, unify
+
+MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+DAYS = " ".join(map(str, range(1, 32)))
+
+
+def form(source, *fields):
+    """A field is "label", or ("label", "its options"). Names are opaque: a0, a1 and so on."""
+    rows = []
+    for at, field in enumerate(fields):
+        label, options = (field, "") if isinstance(field, str) else field
+        choices = [OptionRow(option, option) for option in options.split()]
+        rows.append(FieldRow(f"{source}{at}", "select" if choices else "text", label, choices))
+    return FormRow(source, 0, rows)
+
+
+def groups(*forms):
+    return {u.name: " ".join(member.name for member in u.members) for u in unify(forms)}
+
+
+def test_fields_meet_across_languages_under_english_names():
+    assert groups(
+        form("a", "Title:", "Author"), form("b", "Verfasser", "Titel"), form("c", "著者名", "書名")
+    ) == {"title": "a0 b1 c1", "author": "a1 b0 c0"}
+
+
+def test_fields_of_different_meanings_stay_apart_even_with_no_rival():
+    found = groups(*(form(s, "Keyword") for s in "abcdef"), *(form(s, "Title") for s in "uvwxyz"))
+    assert found == {"query": "a0 b0 c0 d0 e0 f0", "title": "u0 v0 w0 x0 y0 z0"}
+
+
+def test_unrelated_boxes_in_the_same_place_stay_apart():
+    assert groups(form("a", "Grape"), form("b", "Winery")) == {"Grape": "a0", "Winery": "b0"}
+
+
+def test_the_ends_of_a_range_stay_apart():
+    found = groups(form("a", "Min price", "Max price"), form("b", "Preis bis", "Preis von"))
+    assert found == {"price_min": "a0 b1", "price_max": "a1 b0"}
+
+
+def test_twins_pair_off_in_order():
+    found = groups(
+        form("a", ("Sowing", MONTHS), ("Sowing", DAYS), ("Harvest", MONTHS), ("Harvest", DAYS)),
+        form("b", ("Plant", DAYS), ("Plant", MONTHS), ("Reap", DAYS), ("Reap", MONTHS)),
+    )
+    assert set(found.values()) == {"a0 b1", "a1 b0", "a2 b3", "a3 b2"}
+
+
+def test_a_subject_that_no_word_list_covers():
+    found = groups(
+        form("a", "Grape variety", "Winery", ("Taste", "dry sweet medium")),
+        form("b", ("Sweetness", "sweet medium dry"), "Winery name", "Grapes"),
+    )
+    assert found == {"Grape variety": "a0 b2", "Winery": "a1 b1", "Taste": "a2 b0"}
+
+
+def test_a_match_mode_is_not_its_box():
+    found = groups(form("a", ("Title", "exact contains"), "Title"), form("b", "Title"))
+    assert found == {"title": "a1 b0", "title_mode": "a0"}
+
+
+def test_more_forms_than_are_compared_in_full_still_make_whole_groups():
+    forms = [form(f"s{n}-", "Title", "Author", *["Vintage"][: n in (3, 50)]) for n in range(90)]
+    assert [len(unified.members) for unified in unify(forms)] == [90, 90, 2]
+
+
+def test_rows_decode_from_what_forms_prints():
+    line = b"""{"source": "a", "index": 0, "kind": "search", "fields": [
+        {"name": "x", "type": "text", "label": null, "options": null, "required": false},
+        {"name": null, "type": "text"}, {"name": "token", "type": "hidden"}]}"""
+    row = msgspec.json.decode(line, type=FormRow)
+    assert groups(row, row, FormRow("b", 0, [])) == {"x": "x"}
+
+
+def test_no_forms():
+    assert unify([]) == []
+
+
+@pytest.mark.parametrize(
+    ("label", "meaning"),
+    [
+        ("Author(s):", "author"),
+        ("Author name", "author"),
+        ("著者名：", "author"),
+        ("ＩＳＢＮ", "isbn"),
+        ("Editeur", "publisher"),
+        ("Author's birthplace", None),
+        ("Title or author", None),
+        ("日本", None),
+        ("", None),
+    ],
+)
+def test_concept(label, meaning):
+    assert concept(label) == meaning
