@@ -48,7 +48,7 @@ def train(forms: list[Example]) -> tuple[Weights, Weights]:
     roles = [
         (form.site, features, form.roles[cue.control.name])
         for form in forms
-        for cue, features in zip(form.read.cues, role_features(form.read, form.kind), strict=True)
+        for cue, features in role_features(form.read, form.kind)
         if cue.control.name in form.roles
     ]
     return _fit(kinds, KIND_C), _fit(roles, ROLE_C)

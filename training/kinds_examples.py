@@ -26,6 +26,7 @@ FIELDS = {
     "firm": ("text", QUERY, "company kaisha", "事業者名;商号|Business name|Firma|Société"),
     "value": ("text", QUERY, "value term", "検索語;値|Value|Wert|Valeur"),
     "long": ("textarea", QUERY, "query ids", "検索式|Query;Identifiers|Abfrage|Requête"),
+    "cell": ("textarea", QUERY, "value field", "書名;備考|Title;Subject;Notes|Autor|Titre"),
     "index": ("select", REFINE, "field komoku", "項目|Field|Feld|Champ"),
     "operator": ("select", REFINE, "op andor", "一致条件|Operator;Match|Operator|Opérateur"),
     "category": ("select", REFINE, "cat kubun", "資料区分;ジャンル|Category|Rubrik|Catégorie"),
@@ -33,6 +34,7 @@ FIELDS = {
     "price": ("text", REFINE, "price_max kakaku", "価格;賃料|Price to|Preis bis|Prix max"),
     "sort": ("select", "sorting option", "sort narabi", "並び順|Sort by|Sortierung|Trier par"),
     "rows": ("select", "sorting option", "limit kensu", "表示件数|Per page|Pro Seite|Par page"),
+    "pagesize": ("text", "sorting option", "pagesize limit", "件数|Page size|Pro Seite|Par page"),
     "date": ("text", "full date", "date hizuke", "日付;開催日|Date;Date from|Datum|Date"),
     "year": ("text", "year", "year nen", "出版年;年|Year|Jahr|Année"),
     "month": ("select", "month", "month tsuki", "月|Month|Monat|Mois"),
@@ -133,7 +135,8 @@ RECIPES = [
     ("search", "who firm? zip? state? city? phone? category?", SEARCH, "register members"),
     ("search", "isbn who? date date? category? captcha?", SEARCH, "cases"),
     ("search", "category only only? price? state? year? month? day? sort?", SEARCH, "list"),
-    ("search", "long category? only? title? date? operator? rows?", SEARCH, "query"),
+    ("search", "long category? only? title? date? operator? pagesize?", SEARCH, "query"),
+    ("search", "operator value operator cell operator cell? operator? value?", SEARCH, "table"),
     ("search", "words category? rows? sort?", SHOW, "list"),
     ("contact", "name company? mail mail2? phone? fax? zip? street? subject? text", SEND, "form"),
     (
@@ -172,11 +175,6 @@ RECIPES = [
     ("other", "jump", "移動|Go|Los|OK", "jump"),
     ("other", "", "ログアウト;削除|Log out;Delete|Abmelden;Löschen|Déconnexion;Supprimer", "do"),
 ]
-OTHER_BUTTONS = [
-    ("reset", "reset/clear button", "クリア|Clear|Zurücksetzen|Effacer"),
-    ("submit", "reset/clear button", "リセット|Reset|Leeren|Réinitialiser"),
-    ("submit", "cancel button", "戻る;キャンセル|Cancel|Abbrechen|Annuler"),
-]
 
 
 def examples() -> Iterator[tuple[str, str, str, dict[str, str]]]:
@@ -186,14 +184,7 @@ def examples() -> Iterator[tuple[str, str, str, dict[str, str]]]:
         for draw in range(DRAWS):
             language = max(0, draw - DRAWS + 4)  # Japanese, but for the last three.
             rows, roles = _fields(random, fields, language)
-            buttons = [("submit", "submit button", captions)]
-            if len(roles) > 3 and random.random() < 0.5:
-                buttons.append(random.choice(OTHER_BUTTONS))
-            for at, (type_, role, wordings) in enumerate(buttons):
-                rows += (
-                    f'<input type={type_} name=b{at} value="{_pick(random, wordings, language)}">'
-                )
-                roles[f"b{at}"] = role
+            rows += f'<input type=submit value="{_pick(random, captions, language)}">'
             method = random.choice(("get", "post")) if kind == "search" else "post"
             action = random.choice(("", "index", *actions.split()))
             yield f"recipe {number}", f'<form method={method} action="{action}">{rows}', kind, roles

@@ -6,7 +6,7 @@ one if it is long or of a script without spaces. `*` opens an end of any other w
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
@@ -17,6 +17,8 @@ from tsurube.words import vocabulary
 MAX_TEXT = 300
 # From this length a word is seldom part of an unrelated one, and often of a compound.
 _STEM_LENGTH = 6
+# A page repeats its class names and labels; this holds those of a large one.
+_REMEMBERED = 512
 _FIRST_CJK = "\u2e80"
 # Two spaces, so that neighbouring matches each have one to anchor on.
 _GAP = "  "
@@ -26,30 +28,35 @@ _WORD = re.compile(r"[^\W\d_]+")
 _WORD_AMID_CJK = re.compile(r"[a-z]+|[^\W\d_a-z]+")
 
 
+def concepts(text: str) -> frozenset[str]:
+    """The concepts that a label or an identifier names."""
+    return read_text(text)[1]
+
+
+def read_text(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
+    """A text's words, and the concepts that they name."""
+    return _read(text[:MAX_TEXT])
+
+
 def split_words(text: str) -> list[str]:
     """The lower-case words of a label or of an identifier such as `ctl00$txtFirstName`."""
-    text = text[:MAX_TEXT]
     if text.isascii():
-        return " ".join(_ASCII_WORD.findall(text)).lower().split()
-    text = fold(text)
-    words = (_WORD_AMID_CJK if max(text, default="") >= _FIRST_CJK else _WORD).findall(text)
+        words = " ".join(_ASCII_WORD.findall(text)).lower().split()
+    else:
+        text = fold(text)
+        words = (_WORD_AMID_CJK if max(text, default="") >= _FIRST_CJK else _WORD).findall(text)
     # Old pages space a caption out to widen its button: 検　索.
-    joined = "".join(words)
-    return [joined] if len(joined) == len(words) > 1 and " " in text else words
+    if len(words) > 1 and len(words[0]) == 1 and len(joined := "".join(words)) == len(words):
+        return [joined]
+    return words
 
 
-def concepts_of(words: list[str]) -> set[str]:
-    """The concepts that some words name."""
-    if not words:
-        return set()
+@lru_cache(_REMEMBERED)
+def _read(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
+    words = split_words(text)
     automaton, meanings = _lexicon()
     matches = automaton.find_matches_as_indexes(f" {_GAP.join(words)} ")
-    return {concept for match in matches for concept in meanings[match[0]]}
-
-
-def concepts(text: str) -> set[str]:
-    """The concepts that a label or an identifier names."""
-    return concepts_of(split_words(text)) if text else set()
+    return tuple(words), frozenset([concept for match in matches for concept in meanings[match[0]]])
 
 
 @cache
@@ -76,7 +83,9 @@ def _patterns(entry: str) -> tuple[str, ...]:
     stem = len(word) >= _STEM_LENGTH and " " not in word
     if not (stem or entry[-1] == "*" or word[-1] >= _FIRST_CJK):
         word += " "
+    if word[0] >= _FIRST_CJK:
+        return (word,)
     # The anchored twin lets "mailing" outrun "mail*", which starts a space earlier.
-    if stem or entry[0] == "*" or word[0] >= _FIRST_CJK:
+    if stem or entry[0] == "*":
         return word, " " + word
     return (" " + word,)

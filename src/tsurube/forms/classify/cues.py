@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from tsurube.forms.classify.concepts import concepts, concepts_of, split_words
+from tsurube.forms.classify.concepts import concepts, read_text
 from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
 
 # The prompt and the first real choice tell what a pull-down lists.
@@ -22,13 +22,22 @@ class Cue(msgspec.Struct, frozen=True, eq=False):
     """One visible control. `shown` is what a person reads; `named` and `styled` are markup."""
 
     control: Control
-    name_words: list[str]
-    shown_words: list[str]
-    named: set[str]
-    shown: set[str]
-    styled: set[str]
-    listed: set[str]
-    meant: set[str]
+    name_words: tuple[str, ...]
+    shown_words: tuple[str, ...]
+    named: frozenset[str]
+    shown: frozenset[str]
+    styled: frozenset[str]
+    listed: frozenset[str]
+    meant: frozenset[str]
+
+    @property
+    def purpose(self) -> frozenset[str]:
+        """A caption speaks for its button, unless it is as bare as "Go" or "Submit"."""
+        return self.shown if self.shown - {"go", "submit"} else self.meant | self.styled
+
+    @property
+    def read_only(self) -> bool:
+        return self.control.disabled or self.control.element.attr("readonly") is not None
 
 
 class FormCues(msgspec.Struct, frozen=True, eq=False):
@@ -37,11 +46,10 @@ class FormCues(msgspec.Struct, frozen=True, eq=False):
     form: FormTree
     posts: bool
     cues: list[Cue]
-    target_words: list[str]
-    target: set[str]
-    path: set[str]
-    named: set[str]
-    hidden: set[str]
+    target: frozenset[str]
+    path: frozenset[str]
+    named: frozenset[str]
+    hidden: frozenset[str]
 
 
 def read_cues(form: FormTree, labels: Mapping[Control, str]) -> FormCues:
@@ -56,7 +64,6 @@ def read_cues(form: FormTree, labels: Mapping[Control, str]) -> FormCues:
     address, _, query = form.attr("action").partition("?")
     path = address.partition("//")[2].partition("/")[2] if "//" in address else address
     folders, _, last = path.partition(";")[0].rstrip("/").rpartition("/")
-    target_words = split_words(f"{last} {query}")
     state = (
         f"{c.name} {c.value}" if len(c.value) <= _MAX_COMMAND else c.name
         for c in hidden[:_FIRST_HIDDEN]
@@ -65,8 +72,7 @@ def read_cues(form: FormTree, labels: Mapping[Control, str]) -> FormCues:
         form,
         form.attr("method").lower() == "post",
         [_cue(control, labels.get(control, "")) for control in leaders.values()],
-        target_words,
-        concepts_of(target_words),
+        concepts(f"{last} {query}"),
         concepts(folders),
         concepts(" ".join([form.attr(name) for name in ("role", "id", "name", "class")])),
         concepts(" ".join(state)),
@@ -84,7 +90,7 @@ def _cue(control: Control, label: str) -> Cue:
     # In `addressForm:city` and `login$remember`, the prefix names the container.
     container, _, own = (name or key).replace(":", "$").rpartition("$")
     styling = f"{container} {key if name and key != name else ''} {attr('class') or ''}"
-    listed: set[str] = set()
+    listed: frozenset[str] = frozenset()
     if control.type in BUTTON_TYPES:
         shown = _caption(control)
         styling += f" {_icon(control)}"
@@ -95,11 +101,13 @@ def _cue(control: Control, label: str) -> Cue:
         shown = label if hint == label else f"{label} {hint}"
         if control.choices:
             listed = concepts(" ".join([c.label for c in control.choices[:_FIRST_CHOICES]]))
-    name_words, shown_words = split_words(own), split_words(shown)
-    named, seen, styled = concepts_of(name_words), concepts_of(shown_words), concepts(styling)
+    name_words, named = read_text(own)
+    shown_words, seen = read_text(shown)
     if control.type == "search":
-        named.add("search")
-    return Cue(control, name_words, shown_words, named, seen, styled, listed, named | seen)
+        named |= {"search"}
+    return Cue(
+        control, name_words, shown_words, named, seen, concepts(styling), listed, named | seen
+    )
 
 
 def _caption(button: Control) -> str:

@@ -8,14 +8,21 @@ from tsurube.forms.classify.cues import Cue, FormCues, group_of, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
 from tsurube.forms.classify.guard import danger, separate_search
 from tsurube.forms.classify.model import Model, shipped
-from tsurube.forms.controls import Control, FormTree
+from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
 
 # A search box among other tasks is a search form, but ranks below one that only searches.
 _SHARED_SEARCHNESS = 0.5
+# The model is sure of a header's box, a row of filters and a full search form alike. The discount
+# ranks them: the full form, the box, the filters. All the filters together count as half a box.
+_BARE_DISCOUNT = 0.3
+_REFINEMENTS = 4
 
 
 class Classification(msgspec.Struct, frozen=True):
-    """`searchness` is the probability of the kind `search`. Hidden controls have no role."""
+    """A form's kind, and the role of each control that is not hidden.
+
+    `searchness` ranks forms: the probability of `search`, a little less for a form that asks less.
+    """
 
     kind: str
     searchness: float
@@ -34,15 +41,36 @@ def hazard(form: FormTree) -> str | None:
 
 def decide(read: FormCues, kinds: Model, roles: Model) -> Classification:
     """`classify` with given models, as cross-validation needs it."""
+    if not read.cues:
+        return Classification("other", 0.0, {})
+    found = {cue: _button_role(cue) for cue in read.cues if cue.control.type in BUTTON_TYPES}
+    asks_nothing = len(found) == len(read.cues)
     chances = kinds.probabilities(kind_features(read))
-    if chances["search"] == max(chances.values()) and danger(read):
+    if asks_nothing or (chances["search"] == max(chances.values()) and danger(read)):
         chances["search"] = 0.0
     kind = max(chances, key=chances.__getitem__)
-    found = dict(zip(read.cues, map(roles.best, role_features(read, kind)), strict=True))
+    found |= {cue: roles.best(features) for cue, features in role_features(read, kind)}
     if kind != "search" and (pair := separate_search(read)) and not danger(read):
         found[pair[0]] = "search query"
         return Classification("search", _SHARED_SEARCHNESS, _spread(read.form, found))
-    return Classification(kind, chances["search"], _spread(read.form, found))
+    searchness = chances["search"] * _reach(list(found.values()))
+    return Classification(kind, searchness, _spread(read.form, found))
+
+
+def _button_role(button: Cue) -> str:
+    purpose = button.purpose
+    if button.control.type == "reset" or ("reset" in purpose and "password" not in purpose):
+        return "reset/clear button"
+    if "cancel" in purpose:
+        return "cancel button"
+    return "submit button" if purpose or button.control.type != "button" else "other"
+
+
+def _reach(roles: list[str]) -> float:
+    """A factor a little under 1, which grows with what the form lets a person ask."""
+    refinements = min(roles.count("search category / refinement"), _REFINEMENTS)
+    asks = roles.count("search query") + refinements / (2 * _REFINEMENTS)
+    return 1 - _BARE_DISCOUNT / (1 + 2 * asks)
 
 
 def _spread(form: FormTree, found: dict[Cue, str]) -> dict[Control, str]:

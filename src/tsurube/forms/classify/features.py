@@ -1,6 +1,6 @@
 """The features from which the two linear models decide. Training uses the same functions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import islice
 
 from tsurube.forms.classify.concepts import concepts
@@ -31,31 +31,35 @@ def kind_features(read: FormCues) -> set[str]:
     found = {method, f"fields {_size(fields)}", f"boxes {boxes}", f"{method} boxes {boxes}"}
     for shape in set(shapes):
         found.update((f"has {shape}", f"{shape} × {min(shapes.count(shape), 3)}"))
-    parts = {"target": read.target, "path": read.path, "form": read.named, "hidden": read.hidden}
-    parts |= {"press": set(), "ask": set(), "style": set()}
+    press: set[str] = set()
+    ask: set[str] = set()
+    style: set[str] = set()
     for cue, shape in zip(read.cues, shapes, strict=True):
         if shape == "button":
-            parts["press"] |= cue.shown or cue.named | cue.styled
+            press |= cue.purpose
+            style |= cue.named
             found.update(["caption " + word for word in cue.shown_words[:_LABEL_WORDS]])
         else:
-            parts["ask"] |= cue.meant
+            ask |= cue.meant
             found.update([f"{shape} {concept}" for concept in cue.meant | cue.listed])
             if fields <= 2:
                 found.update(["only " + word for word in cue.name_words[-2:]])
-        parts["style"] |= cue.styled | cue.named if shape == "button" else cue.styled
+        style |= cue.styled
+    parts: dict[str, Set[str]] = {"press": press, "ask": ask, "style": style}
+    parts |= {"target": read.target, "path": read.path, "form": read.named, "hidden": read.hidden}
     if (element := read.form.element) is not None:
         parts["text"] = concepts(" ".join(islice(_prose(element), _FIRST_TEXTS)))
         parts["around"] = concepts(_surroundings(element))
     for part, meant in parts.items():
         found.update([f"{part} {concept}" for concept in meant])
     # Pooled, so that a concept counts even in a part where training never met it.
-    found.update(["about " + c for c in read.target | read.named | parts["press"]])
+    found.update(["about " + c for c in read.target | read.named | press])
     found.update(["any " + c for c in set().union(*parts.values())])
     return found
 
 
-def role_features(read: FormCues, kind: str) -> Iterator[list[str]]:
-    """For each cue, what tells its role: itself, its neighbours and the form's kind."""
+def role_features(read: FormCues, kind: str) -> Iterator[tuple[Cue, list[str]]]:
+    """For each cue but the buttons, what tells its role: itself, its neighbours and the form's kind."""
     cues = read.cues
     shapes = [_shape(cue) for cue in cues]
     boxes = min(shapes.count("text"), 4)
@@ -63,13 +67,12 @@ def role_features(read: FormCues, kind: str) -> Iterator[list[str]]:
     asked: set[str] = set()
     first_box = shapes.index("text") if boxes else None
     for at, (cue, shape) in enumerate(zip(cues, shapes, strict=True)):
+        if shape == "button":
+            continue
         control, meant = cue.control, cue.meant
         found = ["type " + control.type, shape, f"{kind} {shape}"]
         for concept in meant:
             found += ("is " + concept, f"{shape} is {concept}", f"{kind} is {concept}")
-        if shape == "button":
-            yield found
-            continue
         found += ["named " + concept for concept in cue.named]
         found += ["shown " + concept for concept in cue.shown]
         found += [("style " if meant else "is ") + concept for concept in cue.styled - meant]
@@ -87,7 +90,7 @@ def role_features(read: FormCues, kind: str) -> Iterator[list[str]]:
             if 0 <= near < len(cues):
                 found.append(f"{shape} {side} {shapes[near]}")
                 found += [f"{side} {concept}" for concept in cues[near].meant]
-        yield found
+        yield cue, found
 
 
 def _shape(cue: Cue) -> str:
@@ -105,7 +108,7 @@ def _markup(cue: Cue) -> list[str]:
         return ["lists " + concept for concept in cue.listed] + _choices(control.choices)
     element = control.element
     found = []
-    if control.disabled or element.attr("readonly") is not None:
+    if cue.read_only:
         found.append("read-only")
     if is_hidden(element) or element.attr("tabindex") == "-1":
         found.append("out of sight")

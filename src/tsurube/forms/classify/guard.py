@@ -37,6 +37,7 @@ _OVERRULE_SEARCH = frozenset(("logout", "delete", "save", "subscribe", "reset"))
 # On a form sent by GET these are mostly harmless: "Update", "Order", "Change".
 _ONLY_BY_POST = frozenset(("edit", "order", "publish", "contact"))
 _LOOKING = frozenset(("search", "filter", "results", "sort"))
+_SENDING = frozenset(("send", "proceed"))
 _PERSONAL = frozenset(("mail", "user", "password", "login", "newsletter", "captcha", "quantity"))
 _ADDRESS = frozenset(("postal", "address"))
 
@@ -51,15 +52,17 @@ def danger(read: FormCues) -> str | None:
         if cue.control.type in ("password", "file"):
             return f"it has a {cue.control.type} field"
     buttons = _buttons(read)
-    deeds = [_deed(_meaning(button), read.posts) for button in buttons]
     searching = [button for button in buttons if _searches(button)]
-    # Beside a button that does a deed, one that only runs a script is a look-up aid.
-    if any(b.control.type in SUBMIT_TYPES for b in searching) or (searching and not any(deeds)):
+    others = [button.purpose for button in buttons if not _searches(button)]
+    # "Save search" belongs to a search; "Send" and "Register" belong to another task.
+    sends = any(m & _SENDING or (_deed(m, read.posts) and not m & _LOOKING) for m in others)
+    if searching and not sends:
         return None
-    if deeds and deeds[0]:
-        return f"its button {deeds[0]}"
-    if any(_is_search_box(cue) for cue in read.cues) and not _asks_for_message(read):
-        return None
+    # Beside a button that sends, a search button may only be an aid that looks up an address.
+    if any(button.control.type in SUBMIT_TYPES for button in searching):
+        return _personal_question(read) if read.posts else None
+    if others and (deed := _deed(others[0], read.posts)):
+        return f"its button {deed}"
     return _unexplained(read)
 
 
@@ -100,29 +103,35 @@ def _commanding_action(read: FormCues) -> str | None:
 
 
 def _unexplained(read: FormCues) -> str | None:
-    """What gives away a form that has neither a search button nor a search box."""
-    if _asks_for_message(read):
-        return "it asks for a message"
-    if (read.target | read.named) & _LOOKING:
+    """What gives away a form whose buttons say nothing."""
+    areas = [c for c in read.cues if c.control.type == "textarea" and not c.read_only]
+    compares = any("operator" in cue.meant for cue in read.cues if cue.control.choices)
+    if compares or (read.target | read.named) & _LOOKING:
+        return _personal_question(read) if areas and not compares else None
+    if reason := _personal_question(read):
+        return reason
+    if any(read.posts or not cue.meant & SEARCHING for cue in areas):
+        return "it sends free text"
+    if any("search" in cue.meant for cue in read.cues):
         return None
-    if deed := _deed(read.target, read.posts):
-        return f"its action {deed}" if read.posts or read.target & _OVERRULE_SEARCH else None
+    if read.posts and any("quantity" in cue.named for cue in read.cues):
+        return "it asks for a quantity"
+    # A register is also a list that the public can search.
+    action = (read.target | read.path - {"register"}) if read.posts else read.target - {"register"}
+    deed = _deed(action, read.posts)
+    return deed and f"its action {deed}"
+
+
+def _personal_question(read: FormCues) -> str | None:
     for cue in read.cues:
-        if cue.control.type == "email" or (cue.control.type == "text" and "mail" in cue.meant):
+        kind = cue.control.type
+        if kind == "textarea" and cue.meant & {"comment", "contact"}:
+            return "it asks for a message"
+        if kind == "email" or (kind == "text" and "mail" in cue.meant):
             return "it asks for an e-mail address"
-        if read.posts and cue.control.type == "textarea":
-            return "it posts free text"
-        if read.posts and cue.meant & {"card", "quantity"} and cue.control.type != "select":
-            return "it asks for a quantity or a payment"
+        if "card" in cue.meant:
+            return "it asks for a payment card"
     return None
-
-
-def _asks_for_message(read: FormCues) -> bool:
-    areas = [cue for cue in read.cues if cue.control.type == "textarea"]
-    return bool(areas) and (
-        any(cue.meant & {"comment", "contact"} for cue in areas)
-        or any("mail" in cue.meant or cue.control.type == "email" for cue in read.cues)
-    )
 
 
 def _buttons(read: FormCues) -> list[Cue]:
@@ -132,24 +141,17 @@ def _buttons(read: FormCues) -> list[Cue]:
         for cue in read.cues
         if cue.control.type in BUTTON_TYPES
         and cue.control.type != "reset"
-        and not (_meaning(cue) and _meaning(cue) <= {"reset", "cancel"})
+        and not (cue.purpose and cue.purpose <= {"reset", "cancel"})
     ]
     return sorted(buttons, key=lambda cue: cue.control.type not in SUBMIT_TYPES)
 
 
-def _meaning(button: Cue) -> set[str]:
-    """A caption speaks for its button, unless it is as bare as "Go" or "Submit"."""
-    if button.shown - {"go", "submit"}:
-        return button.shown
-    return button.shown | button.named | button.styled
-
-
 def _searches(button: Cue) -> bool:
-    meaning = _meaning(button)
+    meaning = button.purpose
     return "search" in meaning and not meaning & _OVERRULE_SEARCH
 
 
-def _deed(meaning: set[str], posts: bool) -> str | None:
+def _deed(meaning: frozenset[str], posts: bool) -> str | None:
     if meaning & _LOOKING:
         meaning = meaning & _OVERRULE_SEARCH
     if not posts:
@@ -173,5 +175,5 @@ def _is_page_wide(form: FormTree) -> bool:
 def _posts_search_back(form: FormTree) -> bool:
     if form.element is None or not any(c.name == "__EVENTTARGET" for c in form.controls):
         return False
-    links = form.element.select("a[href*=postback i]")
-    return any("search" in concepts(f"{a.text} {a.attr('id') or ''}") for a in links)
+    links = form.element.select("a[href*=postback i], input[type=button][onclick*=postback i]")
+    return any("search" in concepts(f"{e.text} {e.attr('id')} {e.attr('value')}") for e in links)

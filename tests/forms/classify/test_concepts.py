@@ -1,0 +1,38 @@
+import pytest
+
+from tsurube.forms.classify.concepts import concepts, split_words
+from tsurube.words import vocabulary
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("txtFirstName", {"first"}),
+        ("custname", {"name"}),
+        ("kensaku_chosha2", {"search", "author"}),
+        ("検　索", {"search"}),
+        ("S E A R C H", {"search"}),
+        ("ﾛｸﾞｲﾝ", {"login"}),
+        ("ＩＳＢＮを入力", {"record"}),
+        ("（名）", {"first"}),
+        ("著者名", {"author"}),
+        ("住所検索", {"address"}),
+        ("Produktsuche", {"search"}),
+        ("Восстановление пароля", {"forgot", "password"}),
+        ("Mot de passe", {"password"}),
+        ("E-mail address", {"mail"}),
+        ("mailing", {"newsletter"}),
+        ("ค้นหาหนังสือ", {"search"}),
+        ("research", set()),
+        ("blog index", set()),
+        ("有名", set()),
+        ("\u3000", set()),
+    ],
+)
+def test_a_text_names_its_concepts(text, expected):
+    assert concepts(text) == expected
+
+
+def test_every_listed_word_is_in_the_form_that_is_matched():
+    listed = {word.strip("*=") for words in vocabulary("kinds").values() for word in words.words}
+    assert {word for word in listed if " ".join(split_words(word)) != word} == set()
