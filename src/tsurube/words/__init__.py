@@ -48,6 +48,10 @@ class Words:
         spans = self.spans(folded)
         return folded[spans[0][0] : spans[0][1]] if spans else None
 
+    def occurs(self, folded: str) -> bool:
+        """Whether any of the words is in the text, even inside another: a cheap first test."""
+        return bool(self._automaton.find_matches_as_indexes(folded))
+
     @cached_property
     def _automaton(self) -> AhoCorasick:
         return AhoCorasick(self.words, store_patterns=False)
