@@ -28,7 +28,10 @@ def numbers(*pages, current=None):
     [
         "Next",
         "next 20 results »",
+        "ＮＥＸＴ",
         "次へ",
+        "ถัดไป",
+        "التالي",
         "次の２０件",
         "下一页",
         "다음",

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import islice
 from typing import Literal
 
 import msgspec
@@ -44,10 +45,17 @@ def find_clicks(tree: Tree) -> list[Click]:
     rel = set(document.select("[rel~=next i]"))
     clicks = [Click(e, "", "", rel_next=True) for e in rel if e.tag == "link"]
     named = _named_next(tree)
+    heads = _heads()
     for element in document.select(_CLICKABLE):
         raw = (element.attr("value") or "" if element.tag == "input" else element.text).strip()
         hinted = element in named or element in rel
-        if len(raw) > 4 * _MAX_LABEL and not hinted:
+        # Nearly every link of a page stops here, before its text is folded. Full-width
+        # letters, from U+FF00, need the folding.
+        head = raw[:3].lower()
+        unrelated = (
+            head.isalpha() and head not in heads and head[0] not in heads and head < "\uff00"
+        )
+        if (unrelated or len(raw) > 4 * _MAX_LABEL) and not hinted:
             continue
         label = fold(raw)
         meaning, span = read_label(label)
@@ -68,7 +76,6 @@ def read_label(label: str) -> tuple[Meaning, tuple[int, int]]:
         span = _span(label.strip(_DECORATION))
         return ("number", span) if span else (_arrow(label), (0, 0))
     words, meanings, openings = _words()
-    # Nearly every link of a page stops here.
     if first[0] not in openings:
         return "", (0, 0)
     core = label.replace("_", " ")
@@ -147,7 +154,7 @@ def _named_next(tree: Tree) -> set[Element]:
 
 def _described(element: Element) -> tuple[str, Meaning, tuple[int, int]] | None:
     """What the tooltip or the picture of a wordless control says."""
-    parts = [element, *element.find_all(limit=3)]
+    parts = [element, *islice(element.iter_elements(), 3)]
     for part in parts:
         for name in ("aria-label", "alt", "title"):
             if (raw := part.attr(name)) and len(raw) <= _MAX_LABEL:
@@ -155,7 +162,7 @@ def _described(element: Element) -> tuple[str, Meaning, tuple[int, int]] | None:
                 if meaning:
                     return label, meaning, span
     for part in parts:
-        icon = f"{part.attr('class') or ''} {(part.attr('src') or '').rpartition('/')[2]}".lower()
+        icon = (part.attr("src") or part.attr("class") or "").rpartition("/")[2].lower()
         if "right" in icon and re.search("arr|chevron|angle|caret", icon):
             return (
                 "icon",
@@ -178,6 +185,12 @@ def _arrow(label: str) -> Meaning:
     if heads and label.rstrip("] ").endswith("|"):
         return "last"
     return "arrows" if heads > 1 else "arrow" if heads else ""
+
+
+@cache
+def _heads() -> frozenset[str]:
+    """How a pager's label can begin. A one-letter word of an alphabet has a space after it."""
+    return frozenset(word[:3] for word in _words()[2] if len(word) > 1 or not word.isascii())
 
 
 @cache

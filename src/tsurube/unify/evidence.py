@@ -46,11 +46,8 @@ def _words(a: Profile, b: Profile, shapes: str, signs: Evidence) -> None:
 
 def _kinds(a: Profile, b: Profile, signs: Evidence) -> None:
     if a.kind and b.kind:
-        if a.kind != b.kind:
-            signs["other kind"] = 1
-        else:
-            signs["numbers" if a.kind in ("number", "amount") else "same kind"] = 1
-            signs["same rank of kind"] = a.rank == b.rank
+        signs["numbers" if a.kind in ("number", "amount") else "same kind"] = 1
+        signs["same rank of kind"] = a.rank == b.rank
     elif a.kind or b.kind:
         signs["one companion kind" if (a.kind or b.kind) in _COMPANIONS else "one kind"] = 1
 

@@ -12,7 +12,7 @@ from tsurube.unify.evidence import Evidence
 from tsurube.unify.pairs import Pair
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-# Context cannot save a pair that is less likely than this, and half of all pairs are.
+# Context cannot save a pair that is less likely than this.
 _HOPELESS = 0.02
 
 
@@ -41,7 +41,7 @@ def probabilities(model: Model, rows: dict[Pair, Evidence]) -> dict[Pair, float]
 def chance(weights: dict[str, float], signs: Evidence) -> float:
     score = weights["bias"]
     for sign, strength in signs.items():
-        score += weights[sign] * strength
+        score += weights.get(sign, 0.0) * strength
     return 1 / (1 + exp(-score))
 
 

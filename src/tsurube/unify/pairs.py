@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tsurube.unify.evidence import Evidence, evidence
-from tsurube.unify.profile import DATE_PARTS, Profile
+from tsurube.unify.profile import Profile
 
 Pair = tuple[int, int]
 
@@ -27,19 +27,20 @@ def forms_to_compare(forms: Sequence[Sequence[Profile]]) -> list[Pair]:
 
 
 def compare(left: Sequence[Profile], right: Sequence[Profile]) -> dict[Pair, Evidence]:
-    """The evidence for each pair of two forms' fields that have anything in common."""
+    """The evidence for each pair of two forms' fields that have something in common.
+
+    Months and days, or any two different kinds of options, never mean the same.
+    """
     return {
         (a.at, b.at): evidence(a, b)
         for a in left[:_MAX_FIELDS]
         for b in right[:_MAX_FIELDS]
-        if not a.keys.isdisjoint(b.keys)
+        if (a.kind == b.kind or not (a.kind and b.kind)) and not a.keys.isdisjoint(b.keys)
     }
 
 
 def contradict(a: Profile, b: Profile) -> bool:
     """Whether the fields say outright that they differ: title and author, or from and to."""
     if a.side and b.side and a.side != b.side:
-        return True
-    if a.kind != b.kind and a.kind in DATE_PARTS and b.kind in DATE_PARTS:
         return True
     return bool(a.concept and b.concept) and a.concept != b.concept and a.label != b.label

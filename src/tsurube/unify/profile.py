@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import msgspec
 
 from tsurube.unify.rows import FieldRow, FormRow, OptionRow
-from tsurube.unify.terms import Lexicon, concept, lexicon, months, plain, says, stems
+from tsurube.unify.terms import Lexicon, concept, lexicon, months, plain, says, stems, telling
 
 # The first options show what a list is about; all of a list of airports would only cost time.
 _MAX_OPTIONS = 32
@@ -130,16 +130,21 @@ def _keys(field: Profile) -> frozenset[object]:
 
 def _terms(words: str, known: Lexicon) -> tuple[tuple[str, ...], frozenset[str]]:
     meanings, rest = known.split(words)
-    return meanings, frozenset([*(f"@{meaning}" for meaning in meanings), *stems(rest)])
+    return meanings, frozenset([*(f"@{meaning}" for meaning in meanings), *stems(telling(rest))])
 
 
 def _terms_of(options: list[str], known: Lexicon) -> frozenset[str]:
-    meanings, rest = (lexicon("option ") if known.meanings else known).split(" ".join(options))
-    return _terms(rest, known)[1].union(f"@{meaning}" for meaning in meanings) - {"@any"}
+    """An option counts by its meaning if the whole of it has one, and otherwise by its words."""
+    values = lexicon("option ").meanings if known.meanings else {}
+    meanings = {option: values.get(option) or known.meanings.get(option) for option in options}
+    words = " ".join(option for option, meaning in meanings.items() if not meaning).split()
+    vague = lexicon("filler").meanings
+    terms = stems(word for word in words if word not in vague and values.get(word) != "any")
+    return frozenset([*terms, *(f"@{m}" for m in meanings.values() if m and m != "any")])
 
 
 def _grams(words: str) -> Iterable[str]:
-    for word in lexicon("filler").split(words)[1].split():
+    for word in telling(words):
         if not word.isdecimal():
             yield from (f" {word} "[at : at + 3] for at in range(len(word)))
 
@@ -183,7 +188,7 @@ def _option_kind(option: str) -> str:
         return "number"
     if re.fullmatch(r"(19|20)\d\d ?年?", option):
         return "year"
-    if re.search(r"^\d\d? ?(\d\d )?([ap] ?m|[aph]|uhr|時)\b|noon|morning|evening", option):
+    if re.search(r"^\d\d? ?(\d\d )?([ap] ?m\b|[aph]$|uhr|時)|noon|morning|evening", option):
         return "time"
     if re.search(r"\d ?[月월]$", option) or any(word in months() for word in option.split()[:2]):
         return "month"

@@ -1,7 +1,7 @@
 """Labels and names as terms. A word of known meaning becomes that meaning, in any language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from unicodedata import normalize
 
@@ -73,9 +73,14 @@ def says(key: str, words: str) -> bool:
     return bool(lexicon(key).split(words)[0])
 
 
-def stems(words: str) -> Iterator[str]:
-    """The telling words, cut short. Text in a script with no spaces gives pairs of characters."""
-    for word in lexicon("filler").split(words)[1].split():
+def telling(words: str) -> list[str]:
+    """Plain words, less "please", "enter" and their like."""
+    return lexicon("filler").split(words)[1].split()
+
+
+def stems(words: Iterable[str]) -> Iterator[str]:
+    """Words cut short. Text in a script with no spaces gives pairs of characters."""
+    for word in words:
         if word[0] >= "\u2e80" and len(word) > 2:
             yield from (word[at : at + 2] for at in range(len(word) - 1))
         elif not word.isdecimal():
@@ -85,7 +90,7 @@ def stems(words: str) -> Iterator[str]:
 def concept(label: str) -> str | None:
     """The English name of what a label means, if the whole label has one known meaning."""
     found, rest = lexicon("field ").split(plain(re.sub(r"[(（][sn][)）]", "", label)))
-    left = [stem for stem in stems(rest) if stem not in ("name", "名")]
+    left = [stem for stem in stems(telling(rest)) if stem not in ("name", "名")]
     return found[0] if len(set(found)) == 1 and not left else None
 
 
