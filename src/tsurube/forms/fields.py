@@ -79,7 +79,7 @@ def make_field(controls: tuple[Control, ...], label: Label, role: str | None) ->
         data_type = "boolean" if kind == "checkbox" and not multiple else "choice"
     if kind != "hidden" and kind not in BUTTON_TYPES:
         required = any(_is_required(control.element) for control in controls)
-    label_field = picker.name or None if picker and picker.type == "select" else None
+    label_field = picker.name or None if picker and label.picked else None
     field = Field(
         first.name, kind, label.text, label_field, role, options, default, required,
         label.source, label.confidence, data_type, controls, label, multiple,

@@ -9,9 +9,10 @@ class Label(msgspec.Struct, frozen=True):
     """A field's name, and the surroundings that tie it to its neighbours.
 
     `before` and `after` are the texts that touch the field on its line, and `line` numbers that
-    line. `terms` has the text of each radio button or checkbox, and `heading` the text over a
-    lone checkbox. `picker` is the pull-down or the first radio button that says what the box
-    holds; `operator` marks a pull-down that says how to compare or combine.
+    line. `terms` has the text of each radio button or checkbox, and `heading` the name over a
+    lone checkbox or over a field called "From" or "Month". `picker` is the pull-down or the first
+    radio button that says what the box holds, and `picked` whether that is the box's only real
+    name. `operator` marks a pull-down that says how to compare or combine.
     """
 
     text: str = ""
@@ -23,4 +24,5 @@ class Label(msgspec.Struct, frozen=True):
     terms: tuple[str, ...] = ()
     heading: str = ""
     picker: Control | None = None
+    picked: bool = False
     operator: bool = False

@@ -1,0 +1,80 @@
+"""The names that can be read out of a run of text: all of it, or the piece at either end."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import msgspec
+
+from tsurube.forms.labels.flow import CELL, Item, Piece
+from tsurube.forms.labels.wording import Wording, read_wording
+
+# Parts of class names that authors everywhere use for labels, and for the remarks beside them.
+_LABEL_CLASSES = ("label", "lbl", "title", "ttl", "head", "caption", "name")
+_REMARK_CLASSES = ("hint", "help", "note", "err", "desc", "tip", "valid", "warn", "example", "msg")
+_MAX_NAME = 200
+
+
+class Phrase(msgspec.Struct, frozen=True, gc=False):
+    name: str
+    traits: tuple[str, ...]
+
+
+class Phrases:
+    """Reads each run and each text of a page at most once."""
+
+    def __init__(self) -> None:
+        self._runs: dict[Item, list[Phrase]] = {}
+        self._texts: dict[str, Wording] = {}
+
+    def wording(self, text: str) -> Wording:
+        found = self._texts.get(text)
+        if found is None:
+            found = self._texts[text] = read_wording(text[:_MAX_NAME])
+        return found
+
+    def of(self, run: Item) -> list[Phrase]:
+        """Nothing for a control, or for glue such as ～ or a lone asterisk."""
+        found = self._runs.get(run)
+        if found is None:
+            found = self._runs[run] = self._read(run) if run.text else []
+        return found
+
+    def _read(self, run: Item) -> list[Phrase]:
+        whole = self.wording(run.text)
+        if not whole.name:
+            # 階 or 年 is a unit after a box, but a name in a heading.
+            heads = "th" in run.pieces[0].styles and run.gap > CELL and run.text.isalpha()
+            return [Phrase(run.text, ("size 0", "th"))] if heads else []
+        if len(run.pieces) == 1:
+            return [Phrase(whole.name, (*whole.traits, *_looks(run.pieces)))]
+        parts = [(wording, part) for wording, part in self._parts(run.pieces) if wording.name]
+        pieces = [piece for _, part in parts for piece in part] or run.pieces
+        found = [Phrase(whole.name, (*whole.traits, *_looks(pieces)))]
+        if len(parts) == 2 and parts[0][0].name == parts[1][0].name:
+            return [Phrase(parts[0][0].name, found[0].traits)]
+        # A single letter in its own element is an access key, and splits no word.
+        if len(parts) < 2 or any(len(w.name) == 1 and w.name.isascii() for w, _ in parts):
+            return found
+        for end, (wording, part), (_, beside) in (("first", *parts[:2]), ("last", *parts[:-3:-1])):
+            rest = [f"piece beside {look}" for look in _looks(beside)]
+            traits = (f"{end} piece", *wording.traits, *_looks(part), *rest)
+            found.append(Phrase(wording.name, traits))
+        return found
+
+    def _parts(self, pieces: Sequence[Piece]) -> list[tuple[Wording, list[Piece]]]:
+        parts = [list(part) for _, part in groupby(pieces, lambda piece: piece.holder)]
+        texts = [" ".join("".join([piece.text for piece in part]).split()) for part in parts]
+        return [(self.wording(text), part) for text, part in zip(texts, parts, strict=True) if text]
+
+
+def _looks(pieces: Sequence[Piece]) -> list[str]:
+    """The styles that all the pieces share, and what the first one's class calls it."""
+    first = pieces[0]
+    looks = [s for s in dict.fromkeys(first.styles) if all(s in piece.styles for piece in pieces)]
+    if len(pieces) == 1 and (named := first.holder.attr("class")):
+        named = named.lower()
+        if any(part in named for part in _REMARK_CLASSES):
+            looks.append("remark class")
+        elif any(part in named for part in _LABEL_CLASSES):
+            looks.append("label class")
+    return looks

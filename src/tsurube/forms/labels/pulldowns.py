@@ -1,0 +1,110 @@
+"""Tell the pull-down that names a box (Title / Author / ISBN) from operators and unrelated ones."""
+
+from collections import Counter
+
+import msgspec
+
+from tsurube.forms.controls import Control
+from tsurube.forms.labels.label import Label
+from tsurube.forms.lexicon import meaning, meanings, name_words
+
+_NAMING = frozenset(("attribute", "title", "keyword"))
+_BOXES = ("text", "search", "textarea")
+# A list's kind shows in its first options, and no list of attributes is longer than the cap.
+_SAMPLE, _MAX_OPTIONS = 12, 300
+# No single weak sign reaches this: options that name attributes do, and so do repeated rows.
+_THRESHOLD = 3.0
+
+
+class _Menu(msgspec.Struct, frozen=True):
+    """A select or a group of radio buttons, and how much it looks like a list of attributes."""
+
+    operator: bool
+    evidence: float
+    options: tuple[str, ...]
+
+
+def read_pulldowns(
+    groups: list[tuple[Control, ...]], labels: dict[Control, Label]
+) -> tuple[dict[Control, Control], list[Control]]:
+    """Among one form's fields: the picker of each box that has one, and the operators."""
+    fields = [group[0] for group in groups]
+    menus: dict[int, _Menu] = {}
+    paths: list[tuple[int, int]] = []
+    for box in (i for i, field in enumerate(fields) if field.type in _BOXES):
+        for step in (-1, 1):
+            for at in range(box + step, box + 3 * step, step):
+                if not (0 <= at < len(fields) and fields[at].type in ("select", "radio")):
+                    break
+                if at not in menus:
+                    menus[at] = _menu(groups[at], labels[fields[at]])
+                paths.append((box, at))
+    repeats = Counter(menu.options for menu in menus.values())
+    scored = [
+        (_score(fields, labels, menus, box, at, repeats[menus[at].options] > 1), box, at)
+        for box, at in paths
+        if not menus[at].operator and menus[at].evidence > -_THRESHOLD
+    ]
+    pickers: dict[Control, Control] = {}
+    used: set[int] = set()
+    for score, box, at in sorted(scored, key=lambda entry: -entry[0]):
+        if score >= _THRESHOLD and fields[box] not in pickers and at not in used:
+            pickers[fields[box]] = fields[at]
+            used.add(at)
+    return pickers, [fields[at] for at, menu in menus.items() if menu.operator]
+
+
+def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
+    first = group[0]
+    options = [(choice.label, choice.value) for choice in first.choices[:_SAMPLE]]
+    if first.type == "radio":
+        options = [(term, c.value) for term, c in zip(label.terms, group[:_SAMPLE], strict=False)]
+    options = [(text, value) for text, value in options if text.strip("-= ") or text == "="]
+    texts = tuple(text for text, _ in options)
+    numeric = sum(any(map(str.isdigit, text)) for text in texts)
+    if len(texts) < 2 or len(first.choices) > _MAX_OPTIONS or 2 * numeric > len(texts):
+        return _Menu(False, -_THRESHOLD, texts)
+    senses = [meanings(text) for text in texts]
+    named = meanings(" ".join(name_words(first.name))) | meanings(label.text)
+    comparing = sum(
+        "operator" in sense and ("operator" in meaning(text) or not sense & {"attribute", "title"})
+        for text, sense in zip(texts, senses, strict=True)
+    )
+    if 2 * comparing > len(texts):
+        return _Menu(True, 0, texts)
+    if "order" in named | senses[0] or sum("order" in sense for sense in senses) > 1:
+        return _Menu(False, -_THRESHOLD, texts)
+    # Values are often English where the page is not.
+    naming = sum(
+        bool((sense or meanings(" ".join(name_words(value)))) & _NAMING)
+        for sense, (_, value) in zip(senses, options, strict=True)
+    )
+    share = naming / len(texts)
+    evidence = 4.0 if naming > 1 and share >= 0.3 else 1.5 if share >= 0.2 else 0.0
+    return _Menu(False, evidence + 1.5 * ("picker" in named), texts)
+
+
+def _score(
+    fields: list[Control],
+    labels: dict[Control, Label],
+    menus: dict[int, _Menu],
+    box: int,
+    at: int,
+    repeated: bool,
+) -> float:
+    own, other = labels[fields[box]], labels[fields[at]]
+    said = meanings(own.text)
+    general = not own.text or bool(said & {"search", "keyword", "prompt", "value"})
+    shared = own.text == other.text
+    narrow = fields[box].element.attr("size") in ("1", "2", "3", "4")
+    detour = abs(box - at) == 2 and not menus[(box + at) // 2].operator
+    return (
+        menus[at].evidence
+        + (1.0 if own.line == other.line else -0.5)
+        + 0.25 * (at < box)
+        + 2.0 * (repeated and at < box and not narrow)
+        - 0.75 * detour
+        # A box with a name of its own needs no other.
+        - (0 if general else 1.5 if shared else 3.0)
+        - 1.0 * (fields[at].type == "radio")
+    )

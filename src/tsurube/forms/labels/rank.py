@@ -1,0 +1,90 @@
+"""Score each field's candidates, then choose for all the fields of a form together."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from itertools import repeat
+from pathlib import Path
+
+import msgspec
+
+from tsurube.forms.labels.candidates import Candidate
+from tsurube.forms.labels.flow import Item
+
+Weights = Mapping[str, float]
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+# A text is taken by the field that gives it this much more than any other does.
+_CLEAR_LEAD = 1.0
+
+
+class Model(msgspec.Struct, frozen=True):
+    """`alone` weighs a candidate's own features, and `jointly` how it suits the other fields."""
+
+    version: int
+    alone: dict[str, float]
+    jointly: dict[str, float]
+
+
+@cache
+def shipped_model() -> Model:
+    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Model)
+
+
+def choose(fields: list[list[Candidate]], model: Model) -> list[tuple[Candidate | None, float]]:
+    """Each field's label and its probability. Having no label scores 0."""
+    score_alone(fields, model.alone)
+    if len(fields) > 1:
+        for candidates, features in zip(fields, joint_features(fields), strict=True):
+            for candidate, own in zip(candidates, features, strict=True):
+                candidate.score += sum(map(model.jointly.get, own, repeat(0.0)))
+    return [_best(candidates) for candidates in fields]
+
+
+def score_alone(fields: list[list[Candidate]], weights: Weights) -> None:
+    for candidates in fields:
+        for candidate in candidates:
+            candidate.score = sum(map(weights.get, candidate.features, repeat(0.0)))
+
+
+def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:
+    """A form keeps to one layout, and a text seldom names two fields."""
+    firsts = [max(candidates, key=_score, default=None) for candidates in fields]
+    layouts = Counter(first.source for first in firsts if first and not first.continues)
+    claims: dict[Item | None, Candidate] = {}
+    for first in firsts:
+        if first and first.run and first.score > claims.setdefault(first.run, first).score:
+            claims[first.run] = first
+
+    found = []
+    head: Item | None = None
+    for candidates, first in zip(fields, firsts, strict=True):
+        continues = any(candidate.continues for candidate in candidates)
+        rows = []
+        for candidate in candidates:
+            row = []
+            claim = claims.get(candidate.run)
+            if continues and candidate.run and candidate.run is head:
+                row.append("heads the line")
+            elif claim and claim is not first and claim.score > candidate.score + _CLEAR_LEAD:
+                row.append("taken" + ", after" * (candidate.source == "after"))
+            if layouts[candidate.source] > (first is not None and first.source == candidate.source):
+                row.append("usual layout")
+            rows.append(row)
+        found.append(rows)
+        if not (continues and head):
+            head = first.run if first and first.score > 0 else None
+    return found
+
+
+def _best(candidates: list[Candidate]) -> tuple[Candidate | None, float]:
+    best = max(candidates, key=_score, default=None)
+    if best is None or best.score <= 0:
+        return None, 0.0
+    odds = [math.exp(candidate.score - best.score) for candidate in candidates]
+    agreeing = sum(o for o, c in zip(odds, candidates, strict=True) if c.text == best.text)
+    return best, agreeing / (sum(odds) + math.exp(-best.score))
+
+
+def _score(candidate: Candidate) -> float:
+    return candidate.score

@@ -1,0 +1,168 @@
+"""The ways in which an eye goes from a field to its label: back, left, up, out and onward."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import chain
+
+from tsurube.forms.labels.flow import BLOCK, FAR, INLINE, Flow, Group, Item
+from tsurube.forms.labels.phrases import Phrases
+from tsurube.html import Cell, Element, Grid
+
+# Bounds that keep the work for each field constant. A date range has six controls and its glue.
+_MAX_BACK, _MAX_RUNS, _MAX_CELLS, _MAX_TABLES, _MAX_GROUPS, _MAX_CLIMB = 24, 3, 8, 2, 2, 8
+
+
+class Routes:
+    """A route's name is a feature, and its first word is the label's source."""
+
+    def __init__(self, flow: Flow, phrases: Phrases, reserved: set[Item]) -> None:
+        self.flow, self.items, self.phrases, self.reserved = flow, flow.items, phrases, reserved
+
+    def to(self, item: Item, after: bool) -> dict[Item, list[str]]:
+        """Each run that could label a field, with the routes that lead to it."""
+        found: dict[Item, list[str]] = {}
+        ways = [self._in_grid(item), self._outward(item), self._back(item), self._in_step(item)]
+        for way in (*ways, self._onward(item)) if after else ways:
+            for route, run in way:
+                found.setdefault(run, []).append(route)
+        return found
+
+    def row_heading(self, item: Item) -> str:
+        """The name at the left of a field's table row."""
+        runs = (run for route, run in self._in_grid(item) if route == "left 0")
+        return next((self.phrases.of(run)[0].name for run in runs), "")
+
+    def heading(self, item: Item, own: str) -> str:
+        """The nearest name over a field, other than its own."""
+        ways = chain(self._in_grid(item), self._outward(item), self._back(item))
+        names = (self.phrases.of(run)[0] for route, run in ways if not route.startswith("above"))
+        return next((p.name for p in names if p.name != own and "part" not in p.traits), "")
+
+    def _in_grid(self, item: Item) -> Iterator[tuple[str, Item]]:
+        """The cells to the left and above, in the field's own table and in the one around it."""
+        element = item.cell
+        for level in range(_MAX_TABLES):
+            table = element.closest("table") if element else None
+            if not (element and table):
+                return
+            grid = self.flow.tree.grid(table)
+            if cell := grid.cells.get(element):
+                yield from self._leftward(grid, cell, level)
+                yield from self._upward(grid, cell, level)
+            element = table.closest("td, th")
+
+    def _leftward(self, grid: Grid, cell: Cell, level: int) -> Iterator[tuple[str, Item]]:
+        row = grid.rows[cell.row]
+        at = bisect_left(row, cell.column, key=lambda other: other.column)
+        for other in reversed(row[max(at - _MAX_CELLS, 0) : at]):
+            if run := self._heading(other.element):
+                yield f"left {level}", run
+                break
+        if at and (run := self._heading(row[0].element)):
+            yield f"left end {level}", run
+            if cell.row and len(grid.rows[0]) > 2 and not self._row_has_fields(grid, 0):
+                yield "left end under column headings", run
+
+    def _upward(self, grid: Grid, cell: Cell, level: int) -> Iterator[tuple[str, Item]]:
+        for row in range(cell.row - 1, max(cell.row - 3, -1), -1):
+            above = grid.at(row, cell.column)
+            if above and self.flow.cells.get(above.element):
+                if run := self._heading(above.element):
+                    aligned = (above.column, above.columns) == (cell.column, cell.columns)
+                    yield f"above {level} {'aligned' if aligned else 'spanning'}", run
+                    if cell.column and self._heading(grid.rows[cell.row][0].element):
+                        yield "above a row that has a heading", run
+                    elif len(grid.rows[row]) > 1 and not self._row_has_fields(grid, row):
+                        yield "above in a row of headings", run
+                break
+        top = grid.at(0, cell.column) if cell.row > 1 and not level else None
+        if top and len(grid.rows[0]) > 1 and (run := self._heading(top.element)):
+            yield "above top", run
+
+    def _row_has_fields(self, grid: Grid, row: int) -> bool:
+        spans = (self.flow.cells.get(cell.element, ()) for cell in grid.rows[row][:_MAX_CELLS])
+        return any(self.items[i].is_field for span in spans for i in span[:_MAX_CELLS])
+
+    def _heading(self, cell: Element) -> Item | None:
+        """The first name in a cell that has no field of its own."""
+        span = self.flow.cells.get(cell)
+        if not span or len(span) > _MAX_CELLS:
+            return None
+        items = self.items[span.start : span.stop]
+        if any(item.is_field for item in items):
+            return None
+        return next((item for item in items if self._names(item)), None)
+
+    def _outward(self, item: Item) -> Iterator[tuple[str, Item]]:
+        """The text that opens each wrapper around the field: a row's heading, a legend, a `dt`."""
+        group: Group | None = item.group
+        seen: list[Item] = []
+        for _ in range(_MAX_CLIMB):
+            if group is None or len(seen) == _MAX_GROUPS or group.element.tag == "body":
+                return
+            tag = group.element.tag
+            run = self._opening(group)
+            if tag == "dd" and (term := self._term(group)):
+                yield "term", term
+            if run and run not in seen:
+                yield f"{'legend' if tag == 'fieldset' else 'row'} {len(seen)}", run
+                seen.append(run)
+            if tag == "form":
+                return
+            group = group.parent
+
+    def _term(self, definition: Group) -> Item | None:
+        """The first name in the `dt` before a `dd`."""
+        found = None
+        for item in reversed(self.items[max(definition.start - _MAX_RUNS, 0) : definition.start]):
+            if item.control or (found and "th" not in item.pieces[0].styles):
+                break
+            found = item if "th" in item.pieces[0].styles and self._names(item) else found
+        return found
+
+    def _opening(self, group: Group) -> Item | None:
+        for item in self.items[group.start : min(group.start + _MAX_RUNS, group.end)]:
+            if item.control or self._names(item):
+                return None if item.control else item
+        return None
+
+    def _back(self, item: Item) -> Iterator[tuple[str, Item]]:
+        count, passed = 0, False
+        for i in range(item.index - 1, max(item.index - _MAX_BACK, -1), -1):
+            other = self.items[i]
+            if self.items[i + 1].gap == FAR or (count and other.is_field):
+                return
+            passed = passed or other.is_field
+            if self._names(other):
+                yield f"before {count}{' past a field' * passed}", other
+                count += 1
+                if count == _MAX_RUNS - passed:
+                    return
+
+    def _in_step(self, item: Item) -> Iterator[tuple[str, Item]]:
+        """Several labels and then as many fields: a column or a row of each."""
+        items, first, end = self.items, item.index, item.index + 1
+        while first and items[first - 1].is_field and item.index - first < _MAX_CELLS:
+            first -= 1
+        while end < len(items) and items[end].is_field and end - first < _MAX_CELLS:
+            end += 1
+        count = end - first
+        if 1 < count <= first and all(map(self._names, items[first - count : first])):
+            run = items[item.index - count]
+            labels, fields = items[first - count + 1 : first], items[first + 1 : end]
+            if items[first].gap > INLINE and all(other.gap <= BLOCK for other in labels):
+                alike = [other.gap for other in labels] == [other.gap for other in fields]
+                yield "column" + " alike" * alike, run
+
+    def _onward(self, item: Item) -> Iterator[tuple[str, Item]]:
+        for other in self.items[item.index + 1 : item.index + _MAX_RUNS]:
+            if other.control or other.gap == FAR:
+                return
+            if self._names(other):
+                yield "after", other
+                if other.gap == INLINE and self._opening(item.group) is None:
+                    yield "after, in a group that opens with a field", other
+                return
+
+    def _names(self, item: Item) -> bool:
+        return bool(item.text and item not in self.reserved and self.phrases.of(item))
