@@ -127,8 +127,11 @@ def wrappers(element: Element) -> list[Element]:
     """An element and those just around it that hold nothing else, such as its `li`."""
     chain = [element]
     while len(chain) < 3 and type(parent := chain[-1].parent) is Element:
-        others = (c for c in parent.children if type(c) is Element and c != chain[-1])
-        if parent.tag not in ("li", "span", "td", "b", "strong") or next(others, None) is not None:
+        if parent.tag not in ("li", "span", "td", "b", "strong"):
+            break
+        # Its siblings, not its parent's children: those would cost a long list's length each time.
+        around = chain[-1].previous_siblings, chain[-1].next_siblings
+        if any(type(node) is Element for side in around for node in islice(side, 3)):
             break
         chain.append(parent)
     return chain
