@@ -58,6 +58,14 @@ def write_bytes(path: StrPath, data: bytes) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}. It is unchanged.") from error
 
 
+def lock_path(path: StrPath) -> Path:
+    """Where the writers of a file take turns: out of the user's folders."""
+    from hashlib import sha256
+
+    key = sha256(bytes(Path(path).resolve())).hexdigest()[:32]
+    return Path(tempfile.gettempdir(), f"tsurube-{key}.lock")
+
+
 def save_json(path: StrPath, content: msgspec.Struct) -> None:
     """Write a saved format as readable, diffable JSON."""
     write_bytes(path, msgspec.json.format(msgspec.json.encode(content), indent=2) + b"\n")

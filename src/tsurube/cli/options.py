@@ -5,12 +5,37 @@ from typing import Any, TypeVar
 
 import click
 
+from tsurube.cli.terminal import say
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 format_option = click.option(
     "--format",
     type=click.Choice(("table", "jsonl", "json", "csv"), case_sensitive=False),
     help="Default: a table on a terminal, JSON Lines in a pipe.",
+)
+
+
+def _show_log(context: click.Context, option: click.Parameter, verbose: bool) -> None:
+    import logging
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            say(self.format(record), "warning" if record.levelno > logging.INFO else "")
+
+    logger, handler = logging.getLogger("tsurube"), Handler()
+    logger.setLevel(logging.INFO if verbose else logging.WARNING)
+    logger.addHandler(handler)
+    context.call_on_close(lambda: logger.removeHandler(handler))
+
+
+verbose_option = click.option(
+    "--verbose",
+    "-v",
+    is_flag=True,
+    expose_value=False,
+    callback=_show_log,
+    help="Show which form, fields and pager were chosen.",
 )
 
 _FETCH_OPTIONS = (

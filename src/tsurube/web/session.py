@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 from urllib.parse import quote
 
@@ -44,6 +44,8 @@ class Session:
         self.credentials = credentials or Credentials()
         self.guard = Guard(named, settings.allow_hosts)
         self._transport = Transport(self.guard, settings.timeout or DEFAULT_TIMEOUT)
+        self.on_page: Callable[[Response], None] | None = None
+        """Called with each page that `fetch` lands on."""
         self._reading_robots = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -75,6 +77,8 @@ class Session:
                 await asyncio.sleep(refresh[0])
                 request, came_from = Request("GET", refresh[1]), response
             else:
+                if self.on_page:
+                    self.on_page(response)
                 return response
         raise SiteError(f"{request.url} still redirects after {MAX_REDIRECTS} redirects.")
 

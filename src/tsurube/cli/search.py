@@ -1,0 +1,94 @@
+"""tsurube search"""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tsurube.cli.options import fetch_options, format_option, pairs, verbose_option
+
+if TYPE_CHECKING:
+    from tsurube.sites.search import Results
+
+
+@click.command("search")
+@click.argument("site")
+@click.argument("query", nargs=-1, metavar="[QUERY]")
+@click.option(
+    "--field",
+    "-f",
+    "fields",
+    multiple=True,
+    callback=pairs,
+    metavar="LABEL=VALUE",
+    help="Fill in a field, named by its label or its control. May be repeated.",
+)
+@click.option("--all", "every", is_flag=True, help="Read every page, not just the first.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N records.")
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="CONDITION",
+    help="Keep the records that pass, as in 'price<=1000'. May be repeated.",
+)
+@click.option("--sort", metavar="FIELD", help="Sort by a field; --sort=-FIELD descends.")
+@click.option("--merge", is_flag=True, help="One record for each thing, with all its sources.")
+@click.option("--details", is_flag=True, help="Add the fields of each record's own page.")
+@click.option(
+    "--each",
+    metavar="ROWS",
+    help="Search once for each row of a CSV or JSON Lines file, or -, filling in {column}.",
+)
+@click.option(
+    "--output",
+    "-o",
+    metavar="FILE",
+    help="With --each, write JSON Lines here. Running again resumes.",
+)
+@click.option("--form", type=int, metavar="N", help="Use this form, as `forms` numbers them.")
+@click.option("--records", metavar="SELECTOR", help="The records are these elements.")
+@click.option("--dry-run", is_flag=True, help="Print the request instead of sending it.")
+@click.option("--save-pages", metavar="DIR", help="Keep the pages, for a bug report.")
+@format_option
+@verbose_option
+@fetch_options
+def command(
+    site: str,
+    query: tuple[str, ...],
+    every: bool,
+    dry_run: bool,
+    format: str | None,
+    **options: Any,
+) -> int:
+    """Search a site by its URL, or all the sites in a site file."""
+    from tsurube.cli.results import print_results
+    from tsurube.sites.search import search
+
+    if options["output"] and format not in (None, "jsonl"):
+        raise click.UsageError("--output writes JSON Lines. Leave --format out.")
+    every = every or any(options[name] for name in ("limit", "sort", "merge"))
+    results = search(site, " ".join(query), pages=None if every else 1, **options)
+    if dry_run:
+        _print_requests(results, format)
+        return 0
+    return print_results(results, format, quiet=bool(options["output"]))
+
+
+def _print_requests(results: "Results", format: str | None) -> None:
+    from tsurube.cli.output import Output
+    from tsurube.cli.terminal import plain
+
+    rows = [
+        {"site": site, "method": r.method, "url": r.url, "content_type": r.content_type}
+        | {"body": r.body.decode("latin-1")}
+        for site, r in results.requests()
+    ]
+    output: Output[dict[str, Any]] = Output(
+        format, lambda row: [{k: v or "" for k, v in row.items()}]
+    )
+    if output.format != "table":
+        with output:
+            output.add(*rows)
+        return
+    for row in rows:
+        body = f"\nContent-Type: {row['content_type']}\n\n{row['body']}" * bool(row["content_type"])
+        click.echo(plain(f"{row['method']} {row['url']}{body}"))

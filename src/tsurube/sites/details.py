@@ -1,0 +1,98 @@
+"""Add to each record the fields of the page that it links to."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from tsurube.errors import SiteError
+from tsurube.html import Tree, fold
+from tsurube.records import Record, column_name
+from tsurube.values import parse_column
+from tsurube.web.obstacles import check_status, obstacle
+from tsurube.web.response import Response
+from tsurube.web.session import Session
+from tsurube.wrappers import Attribute, Extractor, labelled_values, learn
+
+_AT_ONCE = 4
+# Pages from earlier lists that are learned from again, so that a short last list has company.
+_KEPT_PAGES = 5
+_CUT_SHORT = ("…", "...")
+
+
+class Details:
+    """Reads the linked pages of one search. `failures` are the errors met on the way."""
+
+    def __init__(self, session: Session) -> None:
+        self.failures: list[SiteError] = []
+        self._session, self._turns = session, asyncio.Semaphore(_AT_ONCE)
+        self._earlier: list[tuple[Record, Tree]] = []
+
+    async def add(self, records: list[Record], listed_on: Response) -> list[Record]:
+        urls = {r.url.partition("#")[0] for r in records if r.url} - {listed_on.url}
+        trees = dict(await asyncio.gather(*(self._fetch(url, listed_on) for url in urls)))
+        linked = ((record, trees.get((record.url or "").partition("#")[0])) for record in records)
+        read = [(record, tree) for record, tree in linked if tree]
+        examples = [*read, *self._earlier]
+        self._earlier = examples[:_KEPT_PAGES]
+        found = dict(zip((id(r) for r, _ in examples), _values(examples), strict=True))
+        return _typed([_joined(record, found.get(id(record), {})) for record in records])
+
+    async def _fetch(self, url: str, listed_on: Response) -> tuple[str, Tree | None]:
+        try:
+            async with self._turns:
+                page = await self._session.fetch(url, listed_on)
+            check_status(page)
+            if "html" not in (page.media_type or "html"):
+                return url, None  # A record may be a PDF, which has no fields to add.
+            if blocked := obstacle(page, login=False):
+                raise blocked
+        except SiteError as error:
+            self.failures.append(error)
+            return url, None
+        return url, page.tree
+
+
+def _values(examples: list[tuple[Record, Tree]]) -> list[dict[str, str]]:
+    """Each page's labelled values, and what wrappers find of the list's own columns."""
+    if not examples:
+        return []
+    words: dict[str, list[str]] = {}
+    for record, _ in examples:
+        for name, value in record.fields.items():
+            if name != "image":
+                words.setdefault(name, []).append(value)
+    trees = [tree for _, tree in examples]
+    found = [{column_name(k): v for k, v in page.items()} for page in labelled_values(trees)]
+    wanting = [name for name in words if any(_lacks(record, name) for record, _ in examples)]
+    if wanting:
+        attributes = [Attribute(name, tuple(words[name])) for name in wanting]
+        extractor = Extractor(learn(((t.url or "", t) for t in trees), attributes).wrappers)
+        for values, tree in zip(found, trees, strict=True):
+            for name, texts in (extractor.extract(tree) or {}).items():
+                if len(texts) == 1:
+                    values.setdefault(name, texts[0])
+    return found
+
+
+def _lacks(record: Record, name: str) -> bool:
+    return record.fields.get(name, "…").endswith(_CUT_SHORT)
+
+
+def _joined(record: Record, values: dict[str, str]) -> Record:
+    """What the list said stands, unless the list cut it short."""
+    fields = dict(record.fields)
+    for name, value in values.items():
+        start = fold(fields.get(name, "")).rstrip(". ")
+        if _lacks(record, name) and fold(value).startswith(start):
+            fields[name] = value
+    return replace(record, title=fields.get("title", record.title), fields=fields)
+
+
+def _typed(records: list[Record]) -> list[Record]:
+    typed = [dict(record.typed) for record in records]
+    for name in dict.fromkeys(name for record in records for name in record.fields):
+        column = parse_column([record.fields.get(name) for record in records], name)
+        for values, value in zip(typed, column, strict=True):
+            if value is not None and name != "title":
+                values.setdefault(name, value)
+    return [replace(record, typed=values) for record, values in zip(records, typed, strict=True)]

@@ -1,0 +1,84 @@
+"""Follow a pager to its real end."""
+
+import logging
+from collections.abc import AsyncGenerator
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.errors import SiteError
+from tsurube.pager import find_next
+from tsurube.records import Listing, Record
+from tsurube.sites.verdict import stands_in
+from tsurube.sites.visit import Answer, Visit, read_page
+from tsurube.web.response import Response
+
+log = logging.getLogger(__name__)
+
+# Over half an hour at the default pace; a pager that goes on longer is making pages up.
+MAX_PAGES = 2000
+
+
+class ResultPage(msgspec.Struct, frozen=True):
+    """A page's new records. `cut` says why the results end here though there are more."""
+
+    response: Response
+    records: list[Record]
+    more: bool
+    cut: str | None = None
+
+
+async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPage, None]:
+    """Each page, fetched only when it is asked for."""
+    page, listing = answer.page, answer.listing
+    records, asked, count = listing.records, {page.request}, 0
+    seen_pages, seen_records = {_print(records)}, set[int]()
+    for number in range(1, MAX_PAGES + 1):
+        count += len(records)
+        seen_records.update(hash((r.url, r.text)) for r in records if r.url)
+        has_pager = listing.records and not listing.single_item
+        following = find_next(page.tree, page=number, previous=page.request) if has_pager else None
+        if following is None or following.request in asked:
+            yield ResultPage(page, records, False)
+            return
+        log.info("page %d has %d records; next: %s", number, len(records), following.label)
+        if following.request is None:
+            yield ResultPage(page, records, False, "its pager needs JavaScript. Pass --browser.")
+            return
+        if number == MAX_PAGES:
+            cut = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
+            yield ResultPage(page, records, False, cut)
+            return
+        yield ResultPage(page, records, True)
+        asked.add(following.request)
+        page = await visit.session.fetch(following.request, page)
+        total, rule = listing.total, listing.rule
+        listing = read_page(page, replace(answer.hints, rule=rule, selector=None, known=()))
+        _check_later_page(page, listing, answer, short=(total or 0) > count)
+        if _print(listing.records) in seen_pages:
+            # The last page often leads to itself or back to the first. The first never should.
+            stuck = total > count if total is not None else number == 1
+            yield ResultPage(page, [], False, "its pager goes round in a loop." if stuck else None)
+            return
+        seen_pages.add(_print(listing.records))
+        # Pinned records repeat on every page, and a new record pushes an old one over the edge.
+        records = [r for r in listing.records if hash((r.url, r.text)) not in seen_records]
+
+
+def _print(records: list[Record]) -> int:
+    return hash(tuple((record.url, record.text) for record in records))
+
+
+def _check_later_page(page: Response, listing: Listing, first: Answer, short: bool) -> None:
+    """A page that isn't like the ones before is either past the end or no result page at all."""
+    if listing.records and not listing.reinferred:
+        return
+    if blocked := stands_in(page, listing, first.opened):
+        raise blocked
+    columns = {name for record in first.listing.records for name in record.fields}
+    if listing.records:
+        alike = 2 * len(columns & listing.records[0].fields.keys()) > len(columns)
+    else:
+        alike = listing.says_empty or not short
+    if not alike:
+        raise SiteError(f"{page.url} is unlike the result pages before it, so paging stopped.")

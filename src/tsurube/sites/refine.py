@@ -1,0 +1,33 @@
+"""Filter and sort records by their fields."""
+
+from collections.abc import Iterable, Sequence
+
+from tsurube.conditions import Condition, sort_key
+from tsurube.html import fold
+from tsurube.records import Record, column_name
+from tsurube.sites.result import Result
+from tsurube.values import Value
+
+
+def cell(record: Record, name: str) -> tuple[str | None, Value | None]:
+    """A field's text and value, whatever the case or language of its name."""
+    if name not in record.fields:
+        wanted = fold(name), column_name(name)
+        name = next((own for own in record.fields if fold(own) in wanted), wanted[0])
+    if name not in record.fields and name in ("site", "title", "url", "text"):
+        return getattr(record, name, None), None
+    return record.fields.get(name), record.typed.get(name)
+
+
+def passes(record: Record, conditions: Iterable[Condition]) -> bool:
+    return all(condition.holds(*cell(record, condition.field)) for condition in conditions)
+
+
+def sort_records(records: Sequence[Result], order: str) -> list[Result]:
+    """Sort by FIELD or -FIELD. Kinds of value and currencies stay apart, and missing ones last."""
+    cells = [(cell(record, order.removeprefix("-")), record) for record in records]
+    present = [(text, value, record) for (text, value), record in cells if text]
+    present.sort(key=lambda row: sort_key(row[0], row[1]), reverse=order.startswith("-"))
+    # Stable, so that descending turns the values round but leaves "Ask for a price" after them.
+    present.sort(key=lambda row: row[1] is None)
+    return [row[2] for row in present] + [record for (text, _), record in cells if not text]

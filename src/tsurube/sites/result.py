@@ -1,0 +1,46 @@
+"""What a search gives: records, and how each site ended."""
+
+from typing import Any
+
+import msgspec
+
+from tsurube.errors import Status
+from tsurube.records import Record
+from tsurube.values import Value
+
+
+class Source(msgspec.Struct, frozen=True):
+    """One site's offer of a merged record."""
+
+    site: str
+    url: str | None
+    fields: dict[str, str]
+    typed: dict[str, Value]
+
+
+class Result(Record, frozen=True, omit_defaults=True):
+    """A record and its site. It has `sources` after a merge, and `input` in a batch."""
+
+    site: str
+    sources: list[Source] | None = None
+    input: dict[str, Any] | None = None
+
+
+class SiteStatus(msgspec.Struct, frozen=True, omit_defaults=True):
+    """`count` records were read. `stopped` means that the caller wanted no more of them."""
+
+    site: str
+    status: Status
+    count: int
+    complete: bool
+    message: str | None = None
+    stopped: bool = False
+
+    @property
+    def failed(self) -> bool:
+        """Whether something that was asked for is missing."""
+        return not (self.complete or self.stopped)
+
+
+# A search is a stream of these: the records of a page, and a status as each site ends.
+Event = list[Result] | SiteStatus

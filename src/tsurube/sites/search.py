@@ -1,0 +1,189 @@
+"""`search`: the call that every face of tsurube makes."""
+
+import os
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Mapping
+from contextlib import aclosing, closing, nullcontext
+from typing import Any, Unpack
+
+from msgspec.structs import replace
+
+from tsurube.conditions import parse_condition
+from tsurube.errors import InputError, QueryError, UsageError
+from tsurube.files import StrPath
+from tsurube.html import Tree, select
+from tsurube.request import Request
+from tsurube.sites.each import Row, Rows, filled, read_rows
+from tsurube.sites.keep import PageKeeper
+from tsurube.sites.many import Shaping, stream
+from tsurube.sites.one import Job, SiteSearch
+from tsurube.sites.result import Event, Result, SiteStatus
+from tsurube.sites.sitefile import Query, SiteFile, load_sites, site_at
+from tsurube.sites.translate import check_names
+from tsurube.web.access import Access, Fetching, several
+from tsurube.web.address import typed_url
+from tsurube.web.loop import iterate, run
+
+Fields = Mapping[str, Any] | Iterable[tuple[str, Any]]
+
+
+class Results:
+    """The records of a search, fetched as they are read, with `for` or `async for`.
+
+    Each pass searches anew. `sites` gets a status as each site ends: in a batch, once a row.
+    """
+
+    def __init__(
+        self, job: Job, shaping: Shaping, rows: list[Row] | None, output: StrPath | None
+    ) -> None:
+        self._job, self._shaping, self._rows, self._output = job, shaping, rows, output
+        self.names = [site.name for site in job.file.sites]
+        self.sites: list[SiteStatus] = []
+        self.read = 0
+        """How many records the sites have given so far, before any filter or merge."""
+
+    def __iter__(self) -> Iterator[Result]:
+        with closing(iterate(self.events())) as events:
+            for event in events:
+                if isinstance(event, list):
+                    yield from event
+
+    async def __aiter__(self) -> AsyncIterator[Result]:
+        async with aclosing(self.events()) as events:
+            async for event in events:
+                for record in event if isinstance(event, list) else ():
+                    yield record
+
+    def requests(self) -> list[tuple[str, Request]]:
+        """A dry run: each site's name and the request that the search would send it."""
+        return run(self._requests())
+
+    async def events(self) -> AsyncGenerator[Event, None]:
+        """A list of records for each page that arrives, and a `SiteStatus` as each site ends."""
+        self.sites, self.read = [], 0
+        events = self._search(self._job) if self._rows is None else self._batch(self._rows)
+        async with aclosing(events):
+            async for event in events:
+                if isinstance(event, SiteStatus):
+                    self.sites.append(event)
+                yield event
+
+    async def _search(self, job: Job) -> AsyncGenerator[Event, None]:
+        searches, before = [SiteSearch(job, site) for site in job.file.sites], self.read
+        async with aclosing(stream(searches, self._shaping)) as events:
+            async for event in events:
+                self.read = before + sum(search.count for search in searches)
+                yield event
+        errors = [search.error for search in searches if search.error]
+        nowhere = sum(isinstance(error, QueryError) for error in errors) == len(searches)
+        if errors and self._rows is None and (len(searches) == 1 or nowhere):
+            raise errors[0]
+
+    async def _batch(self, rows: list[Row]) -> AsyncGenerator[Event, None]:
+        from tsurube.sites.journal import Journal
+
+        job = self._job
+        what = [site.url for site in job.file.sites], job.query, job.pages, self._shaping
+        with Journal(self._output, what) if self._output else nullcontext() as journal:
+            for number, row in enumerate(rows, 1):
+                if journal and journal.skip(row):
+                    continue
+                records: list[Result] = []
+                failed = False
+                async with aclosing(self._row(number, row)) as events:
+                    async for event in events:
+                        if isinstance(event, SiteStatus):
+                            failed |= event.failed
+                        elif journal:
+                            records += event
+                        yield event
+                if journal:
+                    journal.add(row, records, finished=not failed)
+
+    async def _row(self, number: int, row: Row) -> AsyncGenerator[Event, None]:
+        try:
+            job = replace(self._job, query=filled(self._job.query, row))
+            async with aclosing(self._search(job)) as events:
+                async for event in events:
+                    if isinstance(event, list):
+                        yield [replace(record, input=row) for record in event]
+                    else:
+                        yield replace(
+                            event, message=event.message and f"row {number}: {event.message}"
+                        )
+        except (InputError, QueryError) as error:
+            yield SiteStatus(f"row {number}", "error", 0, False, f"left out: {error}")
+
+    async def _requests(self) -> list[tuple[str, Request]]:
+        job, rows = self._job, self._rows
+        queries = [job.query] if rows is None else [filled(job.query, row) for row in rows]
+        return [
+            (site.name, await SiteSearch(replace(job, query=query), site).request())
+            for query in queries
+            for site in job.file.sites
+        ]
+
+
+def search(
+    site: StrPath | SiteFile,
+    query: str | None = None,
+    fields: Fields = (),
+    *,
+    pages: int | None = None,
+    limit: int | None = None,
+    where: str | Iterable[str] = (),
+    sort: str | None = None,
+    merge: bool = False,
+    details: bool = False,
+    each: Rows | None = None,
+    output: StrPath | None = None,
+    form: int | None = None,
+    records: str | None = None,
+    save_pages: StrPath | None = None,
+    **fetching: Unpack[Fetching],
+) -> Results:
+    """Search the site at a URL, or all the sites in a site file. Nothing is fetched until read.
+
+    `fields` maps labels to values; a list gives a field several. `pages` caps the pages read from
+    each site. The other keywords are the command line's options.
+    """
+    file, urls = open_sites(site)
+    asked = Query((query or "").strip() or None, tuple(_pairs(fields)))
+    check_names(file, asked)
+    for name, number in (("limit", limit), ("pages", pages)):
+        if number is not None and number < 1:
+            raise UsageError(f"the {name} is {number}. Give 1 or more.")
+    if len(file.sites) > 1 and (form is not None or records):
+        raise UsageError("--form and --records are for one site. Edit the site file instead.")
+    if output and each is None:
+        raise UsageError("--output is for --each. Redirect the output of a single search.")
+    if records is not None:
+        select(Tree("").body, records)
+    shaping = Shaping(tuple(map(parse_condition, several(where))), sort, merge, limit)
+    enough = None if shaping.where or sort or merge else limit
+    keep = PageKeeper(save_pages) if save_pages else None
+    job = Job(file, asked, Access(urls, **fetching), pages, enough, form, records, details, keep)
+    return Results(job, shaping, None if each is None else read_rows(each, asked), output)
+
+
+def open_sites(site: StrPath | SiteFile) -> tuple[SiteFile, list[str]]:
+    """The sites that SITE means, and the URLs by which the user named them."""
+    if isinstance(site, str) and not _is_file(site):
+        url = typed_url(site)
+        return SiteFile(sites=(site_at(url),)), [url]
+    file = site if isinstance(site, SiteFile) else load_sites(site)
+    if not file.sites:
+        raise InputError("the site file has no sites. Add one with `tsurube add`.")
+    return file, [saved.url for saved in file.sites]
+
+
+def _is_file(site: str) -> bool:
+    if "://" in site:
+        return False
+    named_as_one = site.lower().endswith(".json") and "." not in site.partition("/")[0][:-5]
+    return named_as_one or site.startswith(("/", "./", "../")) or os.path.isfile(site)  # noqa: PTH113
+
+
+def _pairs(fields: Fields | None) -> Iterator[tuple[str, str]]:
+    for name, given in fields.items() if isinstance(fields, Mapping) else fields or ():
+        for value in given if isinstance(given, list | tuple) else [given]:
+            yield name, ("yes" if value else "no") if isinstance(value, bool) else str(value)

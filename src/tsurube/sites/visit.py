@@ -1,0 +1,120 @@
+"""One visitor at one site: open the form, fill it in, and read the page that comes back."""
+
+import logging
+from contextlib import aclosing
+from typing import Self
+
+import msgspec
+
+from tsurube.errors import ChangedError, NoFormError
+from tsurube.forms import Form, fill
+from tsurube.records import Hints, Listing, RecordRule, find_records
+from tsurube.sites.explore import explore
+from tsurube.sites.offered import choose, numbered, recognise, search_forms
+from tsurube.sites.sitefile import Query, Site
+from tsurube.web.access import Access
+from tsurube.web.obstacles import check_status, needs_scripts, obstacle, script_error
+from tsurube.web.response import Response
+
+log = logging.getLogger(__name__)
+
+# Someone who waits for a search gives up sooner than someone who asked to discover forms.
+_SEARCH_BUDGET = 10
+
+
+class Opened(msgspec.Struct, frozen=True):
+    """A form, the page that it is on, and the address that leads there on another day."""
+
+    address: str
+    page: Response
+    form: Form
+
+
+class Answer(msgspec.Struct, frozen=True):
+    """The first page that a query brought. `typed` maps a field's label to what was typed in it."""
+
+    opened: Opened
+    query: Query
+    typed: dict[str, str]
+    page: Response
+    hints: Hints
+    listing: Listing
+
+
+class Visit:
+    """Has cookies of its own. `form` and `records` are the user's overrides, if any."""
+
+    def __init__(
+        self, access: Access, site: Site, form: int | None = None, records: str | None = None
+    ) -> None:
+        self.access, self.site, self.form, self.records = access, site, form, records
+        self.session = access.session(site.settings)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.session.close()
+
+    async def open(self, query: Query) -> Opened:
+        """Fetch the form afresh. If the site's page has none, look for one behind its links."""
+        page = await self.session.fetch(address := self.site.url)
+        check_status(page)
+        if self.form is not None:
+            return Opened(address, page, numbered(page.tree, self.form))
+        if not (forms := search_forms(page.tree)):
+            page, forms = await self._look_further(page)
+            address = page.url
+        form = recognise(forms, self.site.form) if self.site.form else choose(forms, query)
+        log.info("form %d at %s: %s %s", form.index, page.url, form.method.upper(), form.action)
+        return Opened(address, page, form)
+
+    async def ask(self, opened: Opened, query: Query, rule: RecordRule | None = None) -> Answer:
+        """Submit a query. Nothing has judged yet whether what came back is an answer to it."""
+        filled = fill(opened.form, query.text, query.fields)
+        for note in filled.notes:
+            log.info("%s", note)
+        page = await self.session.fetch(filled.request, opened.page)
+        choices = {p.label for p in opened.form.parameters if p.data_type in ("choice", "boolean")}
+        typed = {label: text for label, text in filled.typed.items() if label not in choices}
+        known = self.site.samples
+        hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, known)
+        return Answer(opened, query, typed, page, hints, read_page(page, hints))
+
+    async def ask_afresh(self, opened: Opened, query: Query, rule: RecordRule | None) -> Answer:
+        """Ask as another visitor, so as not to disturb the search that the site holds for us."""
+        site = msgspec.structs.replace(self.site, url=opened.address)
+        async with Visit(self.access, site, self.form, self.records) as other:
+            return await other.ask(await other.open(query), query, rule)
+
+    async def _look_further(self, start: Response) -> tuple[Response, list[Form]]:
+        gate = obstacle(start, login=False)
+        if gate is None:
+            async with aclosing(explore(self.session, start, _SEARCH_BUDGET)) as pages:
+                async for page, forms in pages:
+                    if forms:
+                        return page, forms
+        if gate := gate or obstacle(start):
+            raise gate
+        if needs_scripts(start.tree) and not self.session.settings.browser:
+            raise script_error(start.url, "form")
+        if self.site.form:
+            raise ChangedError(f"{start.url} no longer has a search form. Add its new address.")
+        raise NoFormError(
+            f"found no search form at {start.url} or behind its links. Give the search page's URL, "
+            "or see its forms with `tsurube forms` and choose one with --form."
+        )
+
+
+def read_page(page: Response, hints: Hints) -> Listing:
+    """A result page's records. Some sites say "nothing found" with a 404."""
+    listing = find_records(page.tree, hints) if page.status == 404 else None
+    if (
+        listing
+        and listing.says_empty
+        and search_forms(page.tree)
+        and not obstacle(page, login=False)
+    ):
+        return msgspec.structs.replace(listing, records=[])
+    check_status(page)
+    return find_records(page.tree, hints)
