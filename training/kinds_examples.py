@@ -172,6 +172,7 @@ RECIPES = [
     ),
     ("other", "heading writer? year? notes? file?", SAVE, "edit item"),
     ("other", "answers", "投票する|Vote|Abstimmen|Voter", "vote"),
+    ("other", "sort rows?", "変更|Go|OK|OK", "list"),
     ("other", "jump", "移動|Go|Los|OK", "jump"),
     ("other", "", "ログアウト;削除|Log out;Delete|Abmelden;Löschen|Déconnexion;Supprimer", "do"),
 ]

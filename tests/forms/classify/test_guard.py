@@ -29,6 +29,11 @@ def submit(caption, name=""):
         (f"<form><input name=q><input type=password name=p>{submit('Search')}", "password"),
         (f"{POST}<input type=file name=f>{submit('Go')}", "file"),
         (f"{POST}{STATE}{LOGIN_BOX}", "password"),
+        (f"{POST}{STATE}<input name=txtSearch>{LOGIN_BOX}", "password"),
+        (
+            f"{POST}{STATE}<input name=txtSearch><input type=password>{submit('Go', 'b')}",
+            "password",
+        ),
         (f"<form>{submit('Logout')}", "logs out"),
         (f"{POST}<input name=q>{submit('削除する')}", "deletes"),
         (f"{POST}<input name=keyword>{submit('Save this search')}", "saves"),
@@ -89,6 +94,8 @@ def test_a_search_form_is_no_hazard(html):
         STATE + NEWS_BOX + SEARCH_BOX,
         STATE + LOGIN_BOX + POSTBACK,
         LOGIN_BOX + SEARCH_BOX,
+        STATE + LOGIN_BOX + "<input name=txtSearch>" + submit("Go", "b1"),
+        "<a href=/x>x</a>" * 20 + "<input name=txtSearch><button>検索</button>" + LOGIN_BOX,
     ],
 )
 def test_a_search_box_among_other_tasks_makes_a_search_form(inside):

@@ -30,7 +30,7 @@ _WORD_AMID_CJK = re.compile(r"[a-z]+|[^\W\d_a-z]+")
 
 def concepts(text: str) -> frozenset[str]:
     """The concepts that a label or an identifier names."""
-    return read_text(text)[1]
+    return _read(text[:MAX_TEXT])[1]
 
 
 def read_text(text: str) -> tuple[tuple[str, ...], frozenset[str]]:

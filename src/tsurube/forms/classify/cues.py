@@ -1,10 +1,11 @@
 """What the markup says about a form and about each of its controls, as words and concepts."""
 
+import re
 from collections.abc import Mapping
 
 import msgspec
 
-from tsurube.forms.classify.concepts import concepts, read_text
+from tsurube.forms.classify.concepts import MAX_TEXT, concepts, read_text
 from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
 
 # The prompt and the first real choice tell what a pull-down lists.
@@ -13,8 +14,10 @@ _FIRST_CHOICES = 3
 _FIRST_HIDDEN = 12
 # A longer value is a token or an address, not a command such as "login".
 _MAX_COMMAND = 24
+_NESTED_NAME = re.compile(r"[$:\[]([A-Za-z][\w-]{2,})[\]\[\d]*$")
 
 BOX_TYPES = frozenset(("text", "search"))
+BARE = frozenset(("go", "submit"))
 SEARCHING = frozenset(("search", "keyword"))
 
 
@@ -33,7 +36,7 @@ class Cue(msgspec.Struct, frozen=True, eq=False):
     @property
     def purpose(self) -> frozenset[str]:
         """A caption speaks for its button, unless it is as bare as "Go" or "Submit"."""
-        return self.shown if self.shown - {"go", "submit"} else self.meant | self.styled
+        return self.shown if self.shown - BARE else self.meant | self.styled
 
     @property
     def read_only(self) -> bool:
@@ -87,8 +90,10 @@ def group_of(control: Control) -> object:
 def _cue(control: Control, label: str) -> Cue:
     attr = control.element.attr
     name, key = control.name, attr("id") or ""
-    # In `addressForm:city` and `login$remember`, the prefix names the container.
-    container, _, own = (name or key).replace(":", "$").rpartition("$")
+    # In `address[city]`, `address:city` and `login$remember`, the prefix names the container.
+    container, own = "", name or key
+    if nested := _NESTED_NAME.search(own[:MAX_TEXT]):
+        container, own = own[: nested.start()], nested[1]
     styling = f"{container} {key if name and key != name else ''} {attr('class') or ''}"
     listed: frozenset[str] = frozenset()
     if control.type in BUTTON_TYPES:
@@ -98,7 +103,7 @@ def _cue(control: Control, label: str) -> Cue:
         hint = attr("placeholder") or attr("title") or attr("aria-label") or ""
         if not hint and control.type in BOX_TYPES:
             hint = control.value
-        shown = label if hint == label else f"{label} {hint}"
+        shown = label if label.startswith(hint) else f"{label} {hint}"
         if control.choices:
             listed = concepts(" ".join([c.label for c in control.choices[:_FIRST_CHOICES]]))
     name_words, named = read_text(own)

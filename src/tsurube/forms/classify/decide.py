@@ -50,8 +50,8 @@ def decide(read: FormCues, kinds: Model, roles: Model) -> Classification:
         chances["search"] = 0.0
     kind = max(chances, key=chances.__getitem__)
     found |= {cue: roles.best(features) for cue, features in role_features(read, kind)}
-    if kind != "search" and (pair := separate_search(read)) and not danger(read):
-        found[pair[0]] = "search query"
+    if kind != "search" and (box := separate_search(read)) and not danger(read):
+        found[box] = "search query"
         return Classification("search", _SHARED_SEARCHNESS, _spread(read.form, found))
     searchness = chances["search"] * _reach(list(found.values()))
     return Classification(kind, searchness, _spread(read.form, found))

@@ -59,7 +59,7 @@ def kind_features(read: FormCues) -> set[str]:
 
 
 def role_features(read: FormCues, kind: str) -> Iterator[tuple[Cue, list[str]]]:
-    """For each cue but the buttons, what tells its role: itself, its neighbours and the form's kind."""
+    """What tells the role of each field: itself, its neighbours and the form's kind."""
     cues = read.cues
     shapes = [_shape(cue) for cue in cues]
     boxes = min(shapes.count("text"), 4)

@@ -1,17 +1,16 @@
 """Rules, not weights, for the forms that a search must never submit."""
 
+from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import urlencode
 
 from tsurube.actions import is_action
 from tsurube.forms.classify.concepts import concepts
-from tsurube.forms.classify.cues import BOX_TYPES, SEARCHING, Cue, FormCues
-from tsurube.forms.controls import BUTTON_TYPES, SUBMIT_TYPES, FormTree
+from tsurube.forms.classify.cues import BARE, BOX_TYPES, SEARCHING, Cue, FormCues
+from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, SUBMIT_TYPES, FormTree
 
 # A form that holds this many links wraps the page's navigation, not just one task.
 _PAGE_WIDE_LINKS = 15
-# A search box is at most a few pull-downs and checkboxes away from its button.
-_BOX_TO_BUTTON = 6
 
 _DEEDS = {
     "logout": "logs out",
@@ -66,26 +65,35 @@ def danger(read: FormCues) -> str | None:
     return _unexplained(read)
 
 
-def separate_search(read: FormCues) -> tuple[Cue, Cue | None] | None:
-    """The search box and button of a form that serves several tasks, as ASP.NET's do.
+def separate_search(read: FormCues) -> Cue | None:
+    """The search box of a form that serves several tasks, as ASP.NET's do.
 
-    Such a server acts on the name of the pressed button, so the other tasks stay untouched.
-    The button is None if it is a link that posts the form back.
+    Such a server acts on the button that was pressed, so the box must have a button of its own.
     """
-    cues = read.cues
-    for at, button in enumerate(cues):
-        control = button.control
-        if control.type in SUBMIT_TYPES and control.name and _searches(button):
-            near = reversed(cues[max(at - _BOX_TO_BUTTON, 0) : at])
-            box = next((cue for cue in near if cue.control.type in BOX_TYPES), None)
-            if box is None or (box.meant & (_PERSONAL | _ADDRESS) and not _is_search_box(box)):
-                continue
-            rivals = (b for b in _buttons(read) if b.control.name != control.name)
-            if _is_page_wide(read.form) or (_is_search_box(box) and any(rivals)):
-                return box, button
-            return None
-    box = next(filter(_is_search_box, cues), None)
-    return (box, None) if box and _posts_search_back(read.form) else None
+    for box, button in _boxes_with_buttons(read.cues):
+        searches, plain = _searches(button), _is_search_box(box)
+        if searches and (plain or not box.meant & (_PERSONAL | _ADDRESS)):
+            names = {other.control.name for other in _buttons(read)}
+            told_apart = plain and button.control.name and len(names) > 1
+            return box if told_apart or _is_page_wide(read.form) else None
+        if plain and "search" in box.meant and button.purpose <= BARE:
+            return box if _is_page_wide(read.form) else None
+    first = next(filter(_is_search_box, read.cues), None)
+    return first if first and _posts_search_back(read.form) else None
+
+
+def _boxes_with_buttons(cues: list[Cue]) -> Iterator[tuple[Cue, Cue]]:
+    """Each text box that a submit button follows, with nothing but choices between them."""
+    box = None
+    for cue in cues:
+        kind = cue.control.type
+        if kind in SUBMIT_TYPES and box:
+            yield box, cue
+            box = box if "reset" in cue.purpose else None
+        elif kind in BOX_TYPES:
+            box = cue
+        elif kind not in CHECK_TYPES and kind not in ("select", "button", "reset"):
+            box = None
 
 
 def _commanding_action(read: FormCues) -> str | None:
@@ -96,6 +104,7 @@ def _commanding_action(read: FormCues) -> str | None:
     if "search" not in read.target and is_action(action):
         return "its action changes data or ends the session"
     hidden = (c for c in read.form.controls if c.type == "hidden" and c.value.isidentifier())
+    # A field named `edit` or `delete` is a flag that a script would have to set.
     commands = [(c.name, c.value) for c in hidden if not concepts(c.name) & _DEEDS.keys()]
     if commands and is_action("?" + urlencode(commands)):
         return "a hidden field tells it to change data or end the session"
