@@ -1,9 +1,10 @@
 """Files that users keep: reading them as saved, and writing them so that no crash harms them."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -39,6 +40,23 @@ def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
 def read_text(path: StrPath) -> str:
     """A text file in whatever encoding it was saved."""
     return decode(read_bytes(path))
+
+
+def read_input(path: StrPath) -> tuple[str, str]:
+    """The text of a file or of `-`, and what to call it in a message."""
+    if path == "-":
+        return decode(sys.stdin.buffer.read()), "standard input"
+    return read_text(path), str(path)
+
+
+def json_rows(text: str, name: str) -> list[dict[str, Any]]:
+    """The objects in JSON Lines, or in one JSON array."""
+    try:
+        if text.lstrip().startswith("["):
+            return msgspec.json.decode(text, type=list[dict[str, Any]])
+        return msgspec.json.Decoder(dict[str, Any]).decode_lines(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{name} is not JSON Lines, one object a line: {error}.") from error
 
 
 def write_bytes(path: StrPath, data: bytes) -> None:

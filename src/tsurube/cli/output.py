@@ -65,6 +65,12 @@ class Output(Generic[R]):
                 print_table(self._lines, columns, optional=self._last)
 
 
+def flat(row: Mapping[str, object]) -> list[Cells]:
+    """The one line of a row whose values are plain, or lists of texts."""
+    texts = {key: ", ".join(v) if isinstance(v, list) else v for key, v in row.items()}
+    return [{key: "" if value is None else str(value) for key, value in texts.items()}]
+
+
 def write(data: bytes) -> None:
     """Data is UTF-8 whatever the locale, and is flushed so that a pipe gets it at once."""
     if sys.stdout.isatty():

@@ -74,7 +74,7 @@ def command(
 
 
 def _print_requests(results: "Results", format: str | None) -> None:
-    from tsurube.cli.output import Output
+    from tsurube.cli.output import Output, flat
     from tsurube.cli.terminal import plain
 
     rows = [
@@ -82,9 +82,7 @@ def _print_requests(results: "Results", format: str | None) -> None:
         | {"body": r.body.decode("latin-1")}
         for site, r in results.requests()
     ]
-    output: Output[dict[str, Any]] = Output(
-        format, lambda row: [{k: v or "" for k, v in row.items()}]
-    )
+    output = Output(format, flat)
     if output.format != "table":
         with output:
             output.add(*rows)

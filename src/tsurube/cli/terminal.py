@@ -57,3 +57,8 @@ def clear_progress() -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def exit_status(succeeded: list[bool]) -> int:
+    """The status of a job whose parts each succeeded or not."""
+    return 0 if all(succeeded) else PARTIAL if any(succeeded) else FAILED

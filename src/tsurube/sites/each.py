@@ -3,15 +3,14 @@
 import csv
 import io
 import re
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 
 from tsurube.errors import InputError, UsageError
-from tsurube.files import StrPath, read_text
-from tsurube.html import decode, fold
+from tsurube.files import StrPath, json_rows, read_input
+from tsurube.html import fold
 from tsurube.sites.sitefile import Query
 
 Row = dict[str, Any]
@@ -31,10 +30,9 @@ def read_rows(rows: Rows, query: Query) -> list[Row]:
     if isinstance(rows, Iterable) and not isinstance(rows, str):
         found = [msgspec.to_builtins(dict(r) if isinstance(r, Mapping) else r) for r in rows]
     else:
-        text = decode(sys.stdin.buffer.read()) if rows == "-" else read_text(rows)
-        name = "standard input" if rows == "-" else str(rows)
+        text, name = read_input(rows)
         is_json = text.lstrip().startswith(("{", "[{", "[\n", "[\r", "[]")) or not text.strip()
-        found = _json_rows(text, name) if is_json else _csv_rows(text, name, holes)
+        found = json_rows(text, name) if is_json else _csv_rows(text, name, holes)
     for hole in holes:
         if found and all(_value(row, hole) is None for row in found):
             raise _no_column(hole, [*found[0], *_nested(found[0], "fields")])
@@ -69,15 +67,6 @@ def _value(row: Row, column: str) -> str | None:
 
 def _nested(row: Row, key: str) -> Row:
     return row[key] if isinstance(row.get(key), dict) else {}
-
-
-def _json_rows(text: str, name: str) -> list[Row]:
-    try:
-        if text.lstrip().startswith("["):
-            return msgspec.json.decode(text, type=list[Row])
-        return msgspec.json.Decoder(Row).decode_lines(text)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{name} is not JSON Lines, one object a line: {error}.") from error
 
 
 def _csv_rows(text: str, name: str, holes: list[str]) -> list[Row]:

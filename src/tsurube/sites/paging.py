@@ -7,7 +7,6 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
-from tsurube.pager import find_next
 from tsurube.records import Listing, Record
 from tsurube.sites.verdict import stands_in
 from tsurube.sites.visit import Answer, Visit, read_page
@@ -30,19 +29,19 @@ class ResultPage(msgspec.Struct, frozen=True):
 
 async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPage, None]:
     """Each page, fetched only when it is asked for."""
-    page, listing = answer.page, answer.listing
+    session, page, listing = visit.session, answer.page, answer.listing
     records, asked, count = listing.records, {page.request}, 0
     seen_pages, seen_records = {_print(records)}, set[int]()
     for number in range(1, MAX_PAGES + 1):
         count += len(records)
         seen_records.update(hash((r.url, r.text)) for r in records if r.url)
         has_pager = listing.records and not listing.single_item
-        following = find_next(page.tree, page=number, previous=page.request) if has_pager else None
+        following = await session.find_next(page, number) if has_pager else None
         if following is None or following.request in asked:
             yield ResultPage(page, records, False)
             return
         log.info("page %d has %d records; next: %s", number, len(records), following.label)
-        if following.request is None:
+        if not session.can_follow(following):
             yield ResultPage(page, records, False, "its pager needs JavaScript. Pass --browser.")
             return
         if number == MAX_PAGES:
@@ -50,9 +49,9 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
             yield ResultPage(page, records, False, cut)
             return
         yield ResultPage(page, records, True)
-        asked.add(following.request)
-        page = await visit.session.fetch(following.request, page)
-        total, rule = listing.total, listing.rule
+        asked.update(filter(None, [following.request]))
+        page = await session.follow(page, following)
+        total, rule, before = listing.total, listing.rule, listing.records
         listing = read_page(page, replace(answer.hints, rule=rule, selector=None, known=()))
         _check_later_page(page, listing, answer, short=(total or 0) > count)
         if _print(listing.records) in seen_pages:
@@ -61,8 +60,10 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
             yield ResultPage(page, [], False, "its pager goes round in a loop." if stuck else None)
             return
         seen_pages.add(_print(listing.records))
+        grown = _print(listing.records[: len(before)]) == _print(before)
+        records = listing.records[len(before) :] if grown else listing.records
         # Pinned records repeat on every page, and a new record pushes an old one over the edge.
-        records = [r for r in listing.records if hash((r.url, r.text)) not in seen_records]
+        records = [r for r in records if hash((r.url, r.text)) not in seen_records]
 
 
 def _print(records: list[Record]) -> int:

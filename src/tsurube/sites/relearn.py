@@ -18,7 +18,7 @@ def fits(site: Site, listing: Listing) -> bool:
     """Whether the saved rule read this page as it read the site when it was saved."""
     if not (site.rule and listing.records):
         return True
-    return not listing.reinferred and not has_shifted(site.samples, listing)
+    return not listing.reinferred and not has_shifted(site.known, listing)
 
 
 def probe_query(site: Site, opened: Opened) -> Query:
@@ -32,7 +32,7 @@ def probe_query(site: Site, opened: Opened) -> Query:
 def relearned(site: Site, probed: Answer) -> Answer:
     """The probe's answer under a new rule, whose columns have the names that they had."""
     listing = find_records(probed.page.tree, replace(probed.hints, rule=None))
-    names = old_names(site.samples, listing.records)
+    names = old_names(site.known, listing.records)
     if not names:
         raise ChangedError(
             f"{site.name} has changed, and no longer shows the records that it showed. "
@@ -45,7 +45,7 @@ async def mended(visit: Visit, answer: Answer) -> Answer:
     """An answer that the saved rule didn't fit, read with a rule learned for this search alone."""
     site = visit.site
     rule: RecordRule | None = None
-    if site.probe and site.samples:
+    if site.probe and site.known:
         try:
             probed = await visit.ask_afresh(
                 answer.opened, probe_query(site, answer.opened), site.rule

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
@@ -10,11 +11,13 @@ import msgspec
 from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, load_json, lock_path, save_json
 from tsurube.forms import Parameter
-from tsurube.records import RecordRule
+from tsurube.records import Column, Listing, RecordRule
 from tsurube.web.address import bare_url, origin_of, typed_url
 from tsurube.web.settings import Settings
 
 FORMAT, VERSION = "tsurube-sites", 1
+# Enough that a few are still on the first page when a repair is needed.
+_SAMPLES = 10
 
 
 class Query(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -46,8 +49,31 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     no_results: str | None = None
     """The line that the site shows when it finds nothing."""
     probe: Query | None = None
-    """A query that found records, and `samples` some of them: what a repair relearns from."""
-    samples: tuple[dict[str, str], ...] = ()
+    """A query that found records."""
+    samples: dict[str, tuple[str, ...]] = {}
+    """Some of the probe's values, by each column's place so that a user may rename it."""
+
+    @property
+    def known(self) -> tuple[dict[str, str], ...]:
+        """The samples as records' fields: what a repair relearns from."""
+        places = {_place(column): column.name for column in self.rule.columns} if self.rule else {}
+        columns = {places[at]: values for at, values in self.samples.items() if at in places}
+        rows = zip_longest(*columns.values())
+        return tuple({n: v for n, v in zip(columns, row, strict=True) if v} for row in rows)
+
+    def reading(self, listing: Listing) -> "Site":
+        """This site with a listing's rule, and samples of what that rule read."""
+        records = listing.records[:_SAMPLES]
+        samples = {
+            _place(column): tuple(record.fields.get(column.name, "") for record in records)
+            for column in (listing.rule.columns if listing.rule else ())
+        }
+        return msgspec.structs.replace(self, rule=listing.rule, samples=samples)
+
+
+def _place(column: Column) -> str:
+    """All that a column says but its name."""
+    return " ".join(str(part) for part in msgspec.structs.astuple(column)[1:] if part)
 
 
 class SharedField(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

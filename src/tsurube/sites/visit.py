@@ -7,7 +7,7 @@ from typing import Self
 import msgspec
 
 from tsurube.errors import ChangedError, NoFormError
-from tsurube.forms import Form, fill
+from tsurube.forms import Form
 from tsurube.records import Hints, Listing, RecordRule, find_records
 from tsurube.sites.explore import explore
 from tsurube.sites.offered import choose, numbered, recognise, search_forms
@@ -71,13 +71,12 @@ class Visit:
 
     async def ask(self, opened: Opened, query: Query, rule: RecordRule | None = None) -> Answer:
         """Submit a query. Nothing has judged yet whether what came back is an answer to it."""
-        filled = fill(opened.form, query.text, query.fields)
+        page, filled = await self.session.submit(opened.page, opened.form, query.text, query.fields)
         for note in filled.notes:
             log.info("%s", note)
-        page = await self.session.fetch(filled.request, opened.page)
         choices = {p.label for p in opened.form.parameters if p.data_type in ("choice", "boolean")}
         typed = {label: text for label, text in filled.typed.items() if label not in choices}
-        known = self.site.samples
+        known = self.site.known
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, known)
         return Answer(opened, query, typed, page, hints, read_page(page, hints))
 

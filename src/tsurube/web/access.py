@@ -8,7 +8,7 @@ from tsurube.web.credentials import Credentials
 from tsurube.web.settings import Settings
 
 if TYPE_CHECKING:
-    from tsurube.web.session import Session
+    from tsurube.web.visitor import Visitor
 
 
 class Fetching(TypedDict, total=False):
@@ -41,12 +41,12 @@ class Access:
         headers = headers if isinstance(headers, Mapping) else several(headers)
         self.credentials = Credentials(urls, options.get("cookies"), headers)
 
-    def session(self, saved: Settings | None = None) -> "Session":
+    def session(self, saved: Settings | None = None) -> "Visitor":
         """A new visitor, with no cookies but the user's. `saved` are a site's own settings."""
-        from tsurube.web.session import Session  # aiohttp takes long to import.
+        from tsurube.web.visitor import Visitor  # aiohttp takes long to import.
 
         settings = self.settings.over(saved) if saved else self.settings
-        return Session(self.urls, settings, self.credentials)
+        return Visitor(self.urls, settings, self.credentials)
 
 
 def several(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -1,0 +1,57 @@
+"""tsurube add"""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tsurube.cli.options import fetch_options, verbose_option
+from tsurube.cli.terminal import counted, exit_status, say
+
+if TYPE_CHECKING:
+    from tsurube.sites.sitefile import Site
+
+
+@click.command("add")
+@click.argument("path", metavar="SITES.json")
+@click.argument("urls", nargs=-1, required=True, metavar="URL...")
+@click.option(
+    "--probe", multiple=True, metavar="WORD", help="A word that finds records. May be repeated."
+)
+@click.option("--name", help="What to call the site. Default: its host.")
+@verbose_option
+@fetch_options
+def command(path: str, urls: tuple[str, ...], **options: Any) -> int:
+    """Learn sites and save them in a site file."""
+    from tsurube.sites.sitefile import load_sites
+    from tsurube.sites.upkeep import add
+
+    if "://" in path:
+        raise click.UsageError("the site file comes first: tsurube add SITES.json URL...")
+    outcomes = add(path, urls, **options)
+    for outcome in outcomes:
+        if outcome.saved:
+            say(_learned(outcome.saved))
+        if outcome.message:
+            say(f"{outcome.site}: {outcome.message}", "warning" if outcome.saved else "error")
+    if any(outcome.saved for outcome in outcomes):
+        file = load_sites(path)
+        names = ", ".join(f"{field.name} ({len(field.members)})" for field in file.fields)
+        say(
+            f"{path} has {counted(len(file.sites), 'site')}. Fields (sites that have them): {names}"
+        )
+    return exit_status([outcome.saved is not None for outcome in outcomes])
+
+
+def _learned(site: "Site") -> str:
+    probe = site.probe
+    words = [probe.text or "", *(value for _, value in probe.fields)] if probe else []
+    facts = {
+        "form": site.url + " (needs a browser)" * site.settings.browser,
+        "fields": ", ".join(field.label for field in site.form.fields) if site.form else None,
+        "columns": site.rule and ", ".join(dict.fromkeys(c.name for c in site.rule.columns)),
+        "probe": f'"{"".join(words)}"' if probe else None,
+        "sample": " | ".join(site.known[0].values())[:200] if site.known else None,
+        "pager": site.pager,
+        "if empty": site.no_results,
+    }
+    return "\n".join([site.name, *(f"  {name:9}{fact}" for name, fact in facts.items() if fact)])

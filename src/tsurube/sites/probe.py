@@ -1,0 +1,167 @@
+"""Learn a site by trying a few polite queries."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from tsurube.errors import ChangedError, QueryError, ScriptError, SiteError
+from tsurube.forms import Form
+from tsurube.html import fold, text
+from tsurube.pager import find_next
+from tsurube.records import column_name
+from tsurube.sites.columns import echo_names, is_unnamed, renamed
+from tsurube.sites.relearn import fits, probe_query, relearned
+from tsurube.sites.sitefile import Query, SavedForm, Site
+from tsurube.sites.translate import follow_renames
+from tsurube.sites.verdict import ask_nonsense, judge, lines
+from tsurube.sites.visit import Answer, Opened, Visit
+from tsurube.unify import concept
+from tsurube.web.access import Access
+from tsurube.words import vocabulary
+
+log = logging.getLogger(__name__)
+
+MAX_PROBES = 6
+MAX_ECHO_PROBES = 4
+# Fewer records than this may lack a column or two.
+_PLENTY = 3
+_ANY_LANGUAGE = "en"
+
+
+async def learn_site(access: Access, site: Site, words: Sequence[str] = ()) -> Site:
+    """The site as it is today. What was saved of it, a user's edits too, stays where it fits."""
+    try:
+        return await _learn(access, site, words)
+    except ScriptError:
+        if site.settings.browser or access.settings.browser:
+            raise
+        log.info("%s needs JavaScript, so trying a browser", site.name)
+        return await _learn(
+            access, replace(site, settings=replace(site.settings, browser=True)), words
+        )
+
+
+def with_form(site: Site, opened: Opened) -> Site:
+    """The site with today's form, whose fields keep the labels that they had."""
+    form = opened.form
+    saved = site.form.fields if site.form else ()
+    live = follow_renames(saved, form.parameters)
+    labels = {live[old.key].key: old.label for old in saved if old.key in live}
+    fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in form.parameters)
+    action = form.action.partition("?")[0].partition(";")[0]  # The rest may be a session's id.
+    probe = site.probe and probe_query(site, opened)
+    return replace(
+        site,
+        url=opened.address,
+        form=SavedForm(form.index, form.method, action, fields),
+        probe=probe,
+    )
+
+
+async def _learn(access: Access, site: Site, words: Sequence[str]) -> Site:
+    async with Visit(access, site) as visit:
+        opened = await visit.open(Query())
+        visit.site = site = with_form(site, opened)
+        best = await _best_answer(visit, opened, words)
+        if best is None:
+            return site
+        if site.rule is None:
+            best = renamed(best, await _echo_names(visit, best))
+        elif not fits(site, best.listing):
+            try:
+                best = relearned(site, best)
+            except ChangedError:
+                best = await visit.ask_afresh(opened, best.query, None)
+        return await with_answer(visit, best)
+
+
+async def with_answer(visit: Visit, answer: Answer) -> Site:
+    """The site with all that a probe's answer teaches: rule, samples, pager and empty page."""
+    following = find_next(answer.page.tree, page=1, previous=answer.page.request)
+    control = await ask_nonsense(visit, answer)
+    said = None
+    if control and (control.listing.says_empty or not control.listing.records):
+        usual = {*lines(answer), *lines(replace(answer, page=answer.opened.page))}
+        own = [line for line in lines(control) if line not in usual]
+        # Only a line that we can tell is about this will do; a site may rotate its adverts.
+        reason = fold(control.listing.reason or "")[:12]
+        said = next((line for line in own if reason and reason in fold(line)), None)
+    site = visit.site.reading(answer.listing)
+    return replace(site, probe=answer.query, pager=following and following.label, no_results=said)
+
+
+async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> Answer | None:
+    """The first answer with plenty of records, or else the one with most."""
+    site, best, failure = visit.site, None, None
+    own = [query for word in words for query in _typed_in(opened.form, word)]
+    guesses = islice(_guesses(opened), MAX_PROBES)
+    answered = False
+    for query in dict.fromkeys(own or [*filter(None, [site.probe]), *guesses]):
+        log.info("probing %s with %s", site.name, query)
+        try:
+            answer = await visit.ask_afresh(opened, query, site.rule)
+            answer = replace(answer, listing=await judge(visit, answer))
+        except (QueryError, SiteError) as error:
+            if isinstance(error, ScriptError) or error.status != "error":
+                raise
+            failure = failure or error  # Some sites answer an empty or a common word with an error.
+            continue
+        answered = True
+        if len(answer.listing.records) > (len(best.listing.records) if best else 0):
+            best = answer
+            if len(answer.listing.records) >= _PLENTY or query == site.probe:
+                break
+    if failure and not answered:
+        raise failure
+    return best
+
+
+def _guesses(opened: Opened) -> Iterator[Query]:
+    """Common words of the page's language, no word at all, and words from the page itself."""
+    tree, common = opened.page.tree, vocabulary("probes")
+    stated = ((tree.document.root or tree.body).attr("lang") or "")[:2].lower()
+    is_japanese = any("ぁ" <= character <= "ヶ" for character in text(tree.body))
+    language = "ja" if is_japanese else stated if stated in common else _ANY_LANGUAGE
+    first, *others = sorted(common[language].words, key=lambda word: (len(word), word))
+    links = (word for link in tree.body.select("a[href]") for word in text(link).split())
+    shown = sorted({word for word in links if word.isalpha() and 3 < len(word) < 12})
+    for word in (first, "", *others[:1], *sorted(common[_ANY_LANGUAGE].words), *shown):
+        yield from _typed_in(opened.form, word)
+
+
+def _typed_in(form: Form, word: str) -> list[Query]:
+    if not word or any(parameter.main for parameter in form.parameters):
+        return [Query(word or None)]
+    boxes = [p for p in form.parameters if p.data_type == "string" and not p.range]
+    boxes.sort(key=lambda box: concept(box.label) != "title")
+    return [Query(None, ((box.key, word),)) for box in boxes[:1]]
+
+
+async def _echo_names(visit: Visit, answer: Answer) -> dict[str, str]:
+    """Type an unnamed column's value into a field, and see if it comes back in that column."""
+    fields = answer.listing.records[0].fields
+    boxes = [
+        p
+        for p in answer.opened.form.parameters
+        if p.data_type == "string" and not p.main
+        if (concept(p.label) or column_name(p.label)) not in fields
+    ]
+    unnamed = [column for column in fields if is_unnamed(column)]
+    names: dict[str, str] = {}
+    open_pairs = (
+        (column, box)
+        for box, column in product(boxes, unnamed)
+        if column not in names
+        and (concept(box.label) or column_name(box.label)) not in names.values()
+    )
+    for column, box in islice(open_pairs, MAX_ECHO_PROBES):
+        query = Query(None, ((box.key, fields[column]),))
+        try:
+            echo = await visit.ask_afresh(answer.opened, query, answer.listing.rule)
+        except (QueryError, SiteError):
+            continue
+        if echo.listing.records and not echo.listing.reinferred:
+            names |= echo_names(echo)
+    return names

@@ -1,0 +1,156 @@
+"""`add` and `check`: put sites in a site file, and keep them working."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Unpack
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.errors import ChangedError, Status, TsurubeError, UsageError
+from tsurube.files import StrPath
+from tsurube.sites.many import MAX_AT_ONCE
+from tsurube.sites.probe import learn_site, with_answer, with_form
+from tsurube.sites.relearn import fits, probe_query, relearned
+from tsurube.sites.shared import with_sites
+from tsurube.sites.sitefile import Query, Site, editing, load_or_start, load_sites, site_at
+from tsurube.sites.translate import follow_renames
+from tsurube.sites.verdict import judge
+from tsurube.sites.visit import Opened, Visit
+from tsurube.web.access import Access, Fetching, several
+from tsurube.web.address import bare_url, typed_url
+from tsurube.web.loop import run
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """How a site came out of `add` or `check`. `saved` is its new entry, if it got one."""
+
+    site: str
+    status: Status
+    message: str | None = None
+    saved: Site | None = None
+
+
+def add(
+    path: StrPath,
+    urls: str | Iterable[str],
+    *,
+    probe: str | Iterable[str] = (),
+    name: str | None = None,
+    **fetching: Unpack[Fetching],
+) -> list[Outcome]:
+    """Learn sites and save them in a site file. One that fails doesn't stop the others."""
+    typed = [typed_url(url) for url in several(urls)]
+    return run(add_sites(path, typed, Access(typed, **fetching), several(probe), name))
+
+
+async def add_sites(
+    path: StrPath,
+    urls: Sequence[str],
+    access: Access,
+    words: Sequence[str] = (),
+    name: str | None = None,
+) -> list[Outcome]:
+    if name is not None and (len(urls) != 1 or not name.strip() or "/" in name):
+        raise UsageError("--name is for one URL, and takes a name with no slash in it.")
+    saved = load_or_start(path).sites
+
+    async def learn(start: Site) -> Outcome:
+        old = next((site for site in saved if site.url == start.url or site.name == name), None)
+        site = await learn_site(access, replace(old, url=start.url) if old else start, words)
+        # A home page may lead to the very search page that is saved already.
+        if not old and (old := next((s for s in saved if s.url == site.url), None)):
+            site = await learn_site(access, old, words)
+        site = replace(site, name=old.name if old else name or site.name)
+        site = replace(site, settings=access.settings.over(site.settings))
+        if site.rule:
+            return Outcome(site.name, "ok", None, site)
+        advice = "no probe found records, so its columns are unknown. Give a word with --probe."
+        return Outcome(site.name, "empty", advice, site)
+
+    starts = [site_at(url, saved) for url in dict.fromkeys(map(bare_url, urls))]
+    return await asyncio.to_thread(_save, path, saved, await _each(starts, learn))
+
+
+def check(path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]) -> list[Outcome]:
+    """Tell whether each site still works as saved. With `repair`, relearn those that changed."""
+    sites = load_sites(path).sites
+    access = Access([site.url for site in sites], **fetching)
+    return _save(path, sites, run(_each(sites, lambda site: _check(access, site, repair))))
+
+
+async def _check(access: Access, site: Site, repair: bool) -> Outcome:
+    async with Visit(access, site) as visit:
+        opened = await visit.open(Query())
+        changes, answer = _form_changes(site, opened), None
+        if site.probe:
+            answer = await visit.ask(opened, probe_query(site, opened), site.rule)
+            answer = replace(answer, listing=await judge(visit, answer))
+            if not answer.listing.records:
+                raise ChangedError(
+                    "its probe finds nothing now. Add it again with another --probe."
+                )
+            if not fits(site, answer.listing):
+                changes.append("its results are laid out differently")
+                answer = relearned(site, answer)
+        if not changes:
+            return Outcome(site.name, "ok")
+        if not repair:
+            return Outcome(site.name, "changed", f"{'; '.join(changes)}. Pass --repair.")
+        visit.site = with_form(site, opened)
+        repaired = await with_answer(visit, answer) if answer else visit.site
+        return Outcome(site.name, "ok", f"repaired: {'; '.join(changes)}.", repaired)
+
+
+def _form_changes(site: Site, opened: Opened) -> list[str]:
+    changes = [f"its form has moved to {opened.address}"] if opened.address != site.url else []
+    saved = site.form.fields if site.form else ()
+    live = follow_renames(saved, opened.form.parameters)
+    return changes + [
+        f'its field "{old.label}" is {"renamed" if old.key in live else "gone"}'
+        for old in saved
+        if old.key not in live or live[old.key].key != old.key
+    ]
+
+
+async def _each(sites: Sequence[Site], work: Callable[[Site], Awaitable[Outcome]]) -> list[Outcome]:
+    turns = asyncio.Semaphore(MAX_AT_ONCE)
+
+    async def one(site: Site) -> Outcome:
+        try:
+            async with turns:
+                return await work(site)
+        except TsurubeError as error:
+            return Outcome(site.name, error.status, str(error))
+
+    return await asyncio.gather(*map(one, sites))
+
+
+def _save(path: StrPath, before: tuple[Site, ...], outcomes: list[Outcome]) -> list[Outcome]:
+    """Write the sites that were learned, into the file as it is by now."""
+    if not any(outcome.saved for outcome in outcomes):
+        return outcomes
+    with editing(path) as edit:
+        learned: dict[int, Site] = {}
+        for at, outcome in enumerate(outcomes):
+            if outcome.saved:
+                others = (*edit.file.sites, *learned.values())
+                learned[at] = replace(outcome.saved, name=_name(outcome.saved, before, others))
+        edit.file = with_sites(edit.file, list(learned.values()))
+    final = {site.name: site for site in edit.file.sites}
+    return [
+        replace(outcome, site=learned[at].name, saved=final[learned[at].name])
+        if at in learned
+        else outcome
+        for at, outcome in enumerate(outcomes)
+    ]
+
+
+def _name(site: Site, before: tuple[Site, ...], others: tuple[Site, ...]) -> str:
+    """A new site's name may have been taken while it was being learned."""
+    if any(old.name == site.name for old in before):
+        return site.name
+    if twin := next((other for other in others if other.url == site.url), None):
+        return twin.name
+    taken = any(other.name == site.name for other in others)
+    return site_at(site.url, others).name if taken else site.name
