@@ -106,6 +106,8 @@ FIELDS = {
         "body naiyo",
         "お問い合わせ内容;コメント|Message|Nachricht|Commentaire",
     ),
+    "remark": ("text", "comment text", "msg", "ひとこと;本文|Comment|Kommentar|Message"),
+    "code": ("text", "other", "code", "クーポン;確認コード|Voucher|Gutschein|Code promo"),
     "count": ("text", "product quantity", "qty kosu", "数量;個数|Quantity|Menge|Quantité"),
     "packs": ("select", "product quantity", "quantity num", "数量|Quantity|Anzahl|Quantité"),
     "size": ("select", "other", "size opt", "サイズ|Size|Farbe|Taille"),
@@ -119,8 +121,9 @@ FIELDS = {
 }
 
 SEARCH = "検索;検 索;さがす;この条件で探す|Search;Find|Suchen|Rechercher"
-SHOW = "表示;絞り込む;実行;送信|Go;Submit;Apply|Anzeigen;Los|Valider;Filtrer"
-SEND = "送信する;確認画面へ;入力内容を確認する|Send;Submit|Absenden|Envoyer"
+SHOW = "表示;絞り込む;実行|Go;Submit;Apply|Anzeigen;Los|Valider;Filtrer"
+BARE = "送信;OK;|Submit;|Absenden;|Valider;"
+SEND = "送信;送信する;確認画面へ;入力内容を確認する|Send;Submit|Absenden|Envoyer"
 JOIN = "登録する;確認画面へ|Create account;Continue|Registrieren|Inscription"
 LOG_IN = "ログイン|Sign in|Anmelden|Connexion"
 SAVE = "保存;更新する;追加|Save;Update;Insert|Speichern|Enregistrer"
@@ -131,8 +134,17 @@ RECIPES = [
     ("search", "words? title author publisher? isbn? year? category? sort? rows?", SEARCH, "opac"),
     ("search", "title author? publisher? isbn? year? category? only? rows?", SHOW, "list result"),
     ("search", "index value operator index value operator? category? sort?", SEARCH, "query"),
+    ("search", "title author publisher? isbn? year?", BARE, "cgi"),
+    ("search", "title? author isbn? category?", BARE, "db"),
+    ("search", "words category?", BARE, "cgi"),
+    ("contact", "name phone company? zip? street? subject?", SEND, "form"),
+    ("contact", "name remark", BARE, "form"),
+    ("contact", "heading writer name user? phone? mail?", SEND, "request"),
+    ("other", "code", "適用;送信|Apply;Submit|OK|Valider", "check"),
     ("search", "index operator? value sort?", SHOW, "list"),
     ("search", "who firm? zip? state? city? phone? category?", SEARCH, "register members"),
+    ("search", "who firm? city? category?", SHOW, "list people"),
+    ("search", "price price category? only?", SHOW, "list"),
     ("search", "isbn who? date date? category? captcha?", SEARCH, "cases"),
     ("search", "category only only? price? state? year? month? day? sort?", SEARCH, "list"),
     ("search", "long category? only? title? date? operator? pagesize?", SEARCH, "query"),

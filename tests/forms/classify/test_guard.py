@@ -49,6 +49,7 @@ def submit(caption, name=""):
         (f"<form><input type=hidden name=cmd value=delete><input name=q>{submit('OK')}", "hidden"),
         (f"{POST}<input name=query><input type=email name=a>{submit('Submit')}", "e-mail"),
         (f"{POST}<textarea name=query></textarea>{submit('Go')}", "free text"),
+        (f"{POST}<input name=f1><input name=denwa>{submit('送信')}", "sender"),
         (f"{POST}<input name=qty>{submit('OK')}", "quantity"),
     ],
 )
@@ -59,9 +60,10 @@ def test_a_form_that_changes_something_is_a_hazard_and_never_a_search(html, reas
 
 @pytest.mark.parametrize("lookup", ["submit", "button"])
 @pytest.mark.parametrize("rest", ["<input name=mail>", "<input type=password name=pw>"])
-def test_a_button_that_looks_up_an_address_excuses_nothing(lookup, rest):
+@pytest.mark.parametrize("caption", ["確認画面へ", "Submit"])
+def test_a_button_that_looks_up_an_address_excuses_nothing(lookup, rest, caption):
     aid = f"<input name=zip><input type={lookup} name=find value=検索>"
-    assert hazard(form(f"{POST}{aid}{rest}{submit('確認画面へ', 'next')}"))
+    assert hazard(form(f"{POST}{aid}{rest}{submit(caption, 'b')}"))
 
 
 @pytest.mark.parametrize(

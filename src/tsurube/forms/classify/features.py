@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 from itertools import islice
 
 from tsurube.forms.classify.concepts import concepts
-from tsurube.forms.classify.cues import BOX_TYPES, Cue, FormCues
+from tsurube.forms.classify.cues import BARE, BOX_TYPES, Cue, FormCues
 from tsurube.forms.controls import BUTTON_TYPES, DATE_TYPES, Choice
 from tsurube.html import Element, Text, is_hidden
 
@@ -15,6 +15,9 @@ _FIRST_TEXTS = 6
 # A heading stands just before the form, or before one of the wrappers closest around it.
 _HEADING_LEVELS = 3
 _NOT_PROSE = frozenset(("script", "style", "option", "textarea"))
+_OF_A_RECORD = frozenset(("keyword", "title", "author", "record", "category", "operator", "sort"))
+_OF_THE_SENDER = frozenset(("sender", "mail", "phone", "user", "password", "comment", "quantity"))
+_SILENT = BARE | {"send", "reset"}
 _SHAPES = (
     dict.fromkeys(BOX_TYPES, "text")
     | dict.fromkeys(BUTTON_TYPES, "button")
@@ -45,6 +48,10 @@ def kind_features(read: FormCues) -> set[str]:
             if fields <= 2:
                 found.update(["only " + word for word in cue.name_words[-2:]])
         style |= cue.styled
+    # Whether the fields describe a thing or the sender matters most when the button says nothing.
+    describes, tells = min(len(ask & _OF_A_RECORD), 2), bool(ask & _OF_THE_SENDER)
+    silent = press <= _SILENT
+    found.add(f"describes {describes}, tells {tells}, silent {silent}")
     parts: dict[str, Set[str]] = {"press": press, "ask": ask, "style": style}
     parts |= {"target": read.target, "path": read.path, "form": read.named, "hidden": read.hidden}
     if (element := read.form.element) is not None:

@@ -38,6 +38,7 @@ _ONLY_BY_POST = frozenset(("edit", "order", "publish", "contact"))
 _LOOKING = frozenset(("search", "filter", "results", "sort"))
 _SENDING = frozenset(("send", "proceed"))
 _PERSONAL = frozenset(("mail", "user", "password", "login", "newsletter", "captcha", "quantity"))
+_SENDER = frozenset(("sender", "phone", "comment", "user"))
 _ADDRESS = frozenset(("postal", "address"))
 
 
@@ -52,15 +53,13 @@ def danger(read: FormCues) -> str | None:
             return f"it has a {cue.control.type} field"
     buttons = _buttons(read)
     searching = [button for button in buttons if _searches(button)]
-    others = [button.purpose for button in buttons if not _searches(button)]
-    # "Save search" belongs to a search; "Send" and "Register" belong to another task.
-    sends = any(m & _SENDING or (_deed(m, read.posts) and not m & _LOOKING) for m in others)
-    if searching and not sends:
+    others = [button for button in buttons if not _searches(button)]
+    if searching and not any(_sends(button, read.posts) for button in others):
         return None
     # Beside a button that sends, a search button may only be an aid that looks up an address.
     if any(button.control.type in SUBMIT_TYPES for button in searching):
         return _personal_question(read) if read.posts else None
-    if others and (deed := _deed(others[0], read.posts)):
+    if others and (deed := _deed(others[0].purpose, read.posts)):
         return f"its button {deed}"
     return _unexplained(read)
 
@@ -138,8 +137,10 @@ def _personal_question(read: FormCues) -> str | None:
             return "it asks for a message"
         if kind == "email" or (kind == "text" and "mail" in cue.meant):
             return "it asks for an e-mail address"
-        if "card" in cue.meant:
-            return "it asks for a payment card"
+        if read.posts and kind in ("text", "tel") and cue.meant & _SENDER:
+            return "it asks for the sender's details"
+        if cue.meant & {"card", "coupon"}:
+            return "it asks for a means of payment"
     return None
 
 
@@ -158,6 +159,15 @@ def _buttons(read: FormCues) -> list[Cue]:
 def _searches(button: Cue) -> bool:
     meaning = button.purpose
     return "search" in meaning and not meaning & _OVERRULE_SEARCH
+
+
+def _sends(button: Cue, posts: bool) -> bool:
+    """Whether a button belongs to another task. "Save search" belongs to the search."""
+    purpose = button.purpose
+    if purpose & _LOOKING:
+        return False
+    bare = posts and purpose <= BARE and button.control.type in SUBMIT_TYPES
+    return bool(bare or purpose & _SENDING or _deed(purpose, posts))
 
 
 def _deed(meaning: frozenset[str], posts: bool) -> str | None:
