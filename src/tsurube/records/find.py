@@ -1,34 +1,160 @@
-"""Find a page's records."""
+"""Find a page's records: by the rule of an earlier page if it fits, and else by inference."""
 
-from collections import defaultdict
+from msgspec.structs import replace
 
-from tsurube.html import Element, Tree, select, text
-from tsurube.records.listing import Hints, Listing, Record
+from tsurube.html import Tree, fold, select
+from tsurube.records.candidates import Candidate
+from tsurube.records.emptiness import denial, has_bare_header, may_deny
+from tsurube.records.evidence import Evidence, query_terms
+from tsurube.records.features import holds
+from tsurube.records.item import single_item
+from tsurube.records.listing import Hints, Listing
+from tsurube.records.outline import Outline
+from tsurube.records.rank import Ranked, rank
+from tsurube.records.reading import read
 from tsurube.records.rule import RecordRule
+from tsurube.records.runs import split_at
+from tsurube.records.selectors import selector_for
+from tsurube.records.statements import WEAK, Statement, read_count
+
+_NO_HINTS = Hints()
+# The scorer is trained on as many pages without records as with, but most that we get have some.
+_LOWEST_SCORE = -2.0
+_LONGEST_COUNT_BOX = 5000
 
 
-def find_records(tree: Tree, hints: Hints = Hints()) -> Listing:  # noqa: B008
-    """The records of a result page."""
-    rules = [hints.rule] if hints.rule else propose_rules(tree, hints, 1)
-    if not rules:
-        return Listing()
-    elements = select(tree.body, rules[0].selector)
-    records = []
-    for element in elements:
-        link = element.select_one("a[href]")
-        title = text(link or element)
-        url = tree.link(link.attr("href")) if link else None
-        records.append(Record(title, url, text(element), {"title": title}, {}))
-    return Listing(records, rules[0], elements=[(element,) for element in elements])
+def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
+    """The records of a result page, or what the page says instead."""
+    rule = _given_rule(hints)
+    given = read(tree, rule, hints) if rule else Listing()
+    if rule and len(given.records) > 1:
+        total = _counted(tree, rule)
+        if total or _answers(given, hints) or not (total == 0 or may_deny(tree)):
+            return replace(given, total=total)
+    evidence = Evidence(Outline(tree), hints)
+    ranked = rank(evidence)
+    best = ranked[0] if ranked and ranked[0].score > _LOWEST_SCORE else None
+    if (said := denial(evidence, best)) and not (hints.selector and given.records):
+        return Listing(rule=rule, total=0, says_empty=True, reason=said.sentence)
+    if given.records and (hints.selector or not _is_a_whole_list(given, best, evidence)):
+        return replace(given, total=_total(_count(evidence, best and best.candidate)))
+    if not hints.selector:
+        if item := single_item(evidence, best):
+            return replace(item, rule=rule)
+        if best and not (len(best.candidate.records) < 3 and _is_bare(evidence, best)):
+            listing = _inferred(best.candidate, evidence)
+            if listing.records:
+                return replace(listing, reinferred=rule is not None)
+    count = _count(evidence, None)
+    if not count and has_bare_header(evidence.outline):
+        return Listing(rule=rule, total=0, says_empty=True)
+    return Listing(rule=rule, total=_total(count))
 
 
-def propose_rules(tree: Tree, hints: Hints = Hints(), limit: int = 5) -> list[RecordRule]:  # noqa: B008
-    """The page's best few lists."""
-    if hints.selector:
-        return [RecordRule(hints.selector)]
-    sizes: defaultdict[tuple[Element, str], list[int]] = defaultdict(list)
-    for element in tree.body.select("tr, li, dt, div, article"):
-        if isinstance(element.parent, Element):
-            sizes[element.parent, element.tag].append(len(text(element)))
-    best = sorted(sizes, key=lambda key: max(sizes[key]) - sum(sizes[key]))[:limit]
-    return [RecordRule(f"{parent.css_path()} > {tag}") for parent, tag in best]
+def propose_rules(tree: Tree, hints: Hints = _NO_HINTS, limit: int = 5) -> list[RecordRule]:
+    """Rules for the page's best few lists, no two of which share a record."""
+    evidence = Evidence(Outline(tree), hints)
+    chosen: list[Candidate] = []
+    rules: list[RecordRule] = []
+    for _, candidate, _ in rank(evidence):
+        if len(rules) >= limit:
+            break
+        if not any(_overlap(candidate, other) for other in chosen):
+            rule = _inferred(candidate, evidence).rule
+            if rule and rule not in rules:
+                chosen.append(candidate)
+                rules.append(rule)
+    return rules
+
+
+def _given_rule(hints: Hints) -> RecordRule | None:
+    if hints.selector and not (hints.rule and hints.rule.selector == hints.selector):
+        return RecordRule(hints.selector)
+    return hints.rule
+
+
+def _inferred(candidate: Candidate, evidence: Evidence) -> Listing:
+    outline, hints = evidence.outline, evidence.hints
+    count = _count(evidence, candidate)
+    rule = RecordRule(
+        selector_for(candidate.anchors, outline),
+        candidate.run,
+        candidate.separator,
+        count=selector_for([count.box], outline) if count and count.box.parent else None,
+    )
+    listing = read(outline.tree, rule, replace(hints, query=hints.query or tuple(evidence.terms)))
+    if listing.rule and hints.rule:
+        listing = _with_old_names(listing, hints.rule)
+    return replace(listing, total=_total(count))
+
+
+def _with_old_names(listing: Listing, old: RecordRule) -> Listing:
+    """Keep the names that a user gave to the columns under headings and labels that remain."""
+    assert listing.rule
+    names = {c.header or c.label: c.name for c in old.columns if not c.extract}
+    taken = {column.name for column in listing.rule.columns}
+    changes = {
+        column.name: name
+        for column in listing.rule.columns
+        if (key := column.header or column.label) and (name := names.get(key)) and name not in taken
+        if column.name != "title"
+    }
+    records = [
+        replace(
+            record,
+            fields={changes.get(name, name): value for name, value in record.fields.items()},
+            typed={changes.get(name, name): value for name, value in record.typed.items()},
+        )
+        for record in listing.records
+    ]
+    return replace(listing, records=records, rule=listing.rule.renamed(changes))
+
+
+def _count(evidence: Evidence, candidate: Candidate | None) -> Statement | None:
+    """The surest statement of how many results there are, from outside the records."""
+    shown = len(candidate.records) if candidate else 0
+    for statement in evidence.statements[:20]:
+        count = statement.count
+        credible = count.weight > WEAK or count.total >= shown > 0
+        if count.total and credible and not (candidate and holds(candidate, statement.box)):
+            return statement
+    return None
+
+
+def _total(count: Statement | None) -> int | None:
+    return count.count.total if count else None
+
+
+def _counted(tree: Tree, rule: RecordRule) -> int | None:
+    """The total, read where the rule says that it stands."""
+    for element in select(tree.document, rule.count)[:6] if rule.count else ():
+        for run in split_at(element, "br") if len(element.text) < _LONGEST_COUNT_BOX else ():
+            if count := read_count(fold("".join(node.text for node in run))):
+                return count.total
+    return None
+
+
+def _answers(listing: Listing, hints: Hints) -> bool:
+    terms = query_terms(hints.query)
+    texts = (fold(record.text) for record in listing.records[:3]) if terms else ()
+    return any(term in text for text in texts for term in terms)
+
+
+def _is_a_whole_list(given: Listing, best: Ranked | None, evidence: Evidence) -> bool:
+    """Whether a rule made on a page of one result has matched the container of many."""
+    if len(given.records) > 1 or not best or best.score < 0 or len(best.candidate.records) < 2:
+        return False
+    if _total(_count(evidence, None)) == 1:
+        return False
+    around = best.candidate.records[-1].ancestors()
+    inside = not {box.element for box in around}.isdisjoint(given.elements[0])
+    return inside or best.score > 3
+
+
+def _is_bare(evidence: Evidence, best: Ranked) -> bool:
+    """A few doubtful records count for less than a table of results that has no rows."""
+    return best.score < 2 and not best.candidate.header and has_bare_header(evidence.outline)
+
+
+def _overlap(one: Candidate, other: Candidate) -> bool:
+    return any(holds(a, b.records[0]) or holds(a, b.records[-1]) for a, b in ((one, other), (other, one)))

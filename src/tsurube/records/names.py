@@ -1,6 +1,87 @@
 """What columns are called."""
 
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from tsurube.html import fold, squeeze
+from tsurube.records.markup import lasting_names, name_words
+from tsurube.words import vocabulary
+
+# Colons, brackets and the arrows of a sorted column.
+_TRIMMINGS = " :：;・*【】[]［］■□●○◆◇▲△▼▽▴▾↑↓⇅↕⬆⬇"
+_UNIT = re.compile(r" ?\([^()]*\)$")
+_SPACED_OUT = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
+
+# The words that programmers use in classes and microdata, where they aren't a label's.
+_MARKUP_MEANINGS = {
+    "byline": "author", "desc": "description", "summary": "description", "teaser": "description",
+    "pubdate": "date", "published": "date", "avail": "stock", "addr": "address", "maker": "brand",
+    "cat": "category", "stars": "rating", "lang": "language",
+}  # fmt: skip
+_FORMER = frozenset({"old", "was", "rrp", "list", "original", "strike", "before", "msrp", "del"})
+# Words for how something looks or where it sits, which say nothing of what it is.
+_LAYOUT = frozenset(
+    """a b c d i l m p s u v w x js ui sm md lg xl xs mt mb ml mr ms me mx my pt pb pl pr px py col
+    cols column row cell td tr text txt font bold small large big normal muted gray grey black blue
+    red green white link inner outer wrap wrapper container box block inline content contents body
+    main item items result results search list entry product card field fields value val data info
+    meta detail details line top bottom middle pull float align nowrap truncate grid table span div
+    views primary secondary default btn style str int w h media heading header footer""".split()  # noqa: SIM905
+)
+
 
 def column_name(label: str) -> str:
     """A label's lower-case English name if its meaning is known, else the label less its colon."""
-    return label.strip().rstrip(":： ")
+    return meaning_of(label) or clean_label(label)
+
+
+def clean_label(label: str) -> str:
+    return squeeze(label).strip(_TRIMMINGS)
+
+
+@lru_cache(4096)
+def meaning_of(label: str) -> str | None:
+    """The English name for a label, "" for a label that has none, and None for any other text."""
+    folded, meanings = fold(clean_label(label)).replace("_", " "), _meanings()
+    if folded in meanings or (folded.isascii() and not folded.endswith(")")):
+        return meanings.get(folded)
+    return meanings.get(_SPACED_OUT.sub("", _UNIT.sub("", folded)))
+
+
+def names_a_thing(label: str) -> bool:
+    """Whether a label is one like "Name", which heads the titles where no "Title" does."""
+    folded = fold(clean_label(label)).replace("_", " ")
+    return folded in vocabulary("records")["naming"] or folded.endswith((" name", " title", "名"))
+
+
+def markup_meaning(names: Iterable[str]) -> str | None:
+    """The English name that some classes or microdata stand for, the innermost first."""
+    for name in names:
+        words = name_words(name)
+        for word in reversed(words):
+            meaning = _MARKUP_MEANINGS.get(word) or (len(word) > 3 and _meanings().get(word))
+            if meaning:
+                former = meaning == "price" and not _FORMER.isdisjoint(words)
+                return "old price" if former else meaning
+    return None
+
+
+def markup_name(names: Iterable[str]) -> str | None:
+    """The last telling word or two of the innermost class that has any."""
+    for some in names:
+        for name in lasting_names(some):
+            words = name_words(name.rpartition("__")[2])
+            if telling := [word for word in words if word not in _LAYOUT and len(word) > 2]:
+                return " ".join(telling[-2:])
+    return None
+
+
+@cache
+def _meanings() -> dict[str, str]:
+    words = vocabulary("records")
+    meanings = dict.fromkeys(words["label"].words, "")
+    for key, some in words.items():
+        if key.startswith("column "):
+            meanings |= dict.fromkeys(some.words, key.removeprefix("column "))
+    return meanings

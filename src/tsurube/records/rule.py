@@ -1,23 +1,44 @@
 """The rule that says where a site's records are and what their columns are called."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
 
+Kind = Literal["money", "date", "year", "number", "prose"]
+Separator = Literal["hr", "br br", "br"]
+
 
 class Column(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One field of every record."""
+    """Where one field stands in a record. Columns that share a name fill one field."""
 
     name: str
     path: str = ""
+    """The elements around the text, from the record inwards. "" is the record's own text."""
+    label: str | None = None
+    """The label that the value follows, wherever in the record that is."""
+    header: str | None = None
+    """The heading of a table's column. A page with another one there has changed."""
+    holds: Kind | None = None
+    """Tells apart the columns of one path when a record lacks some of them."""
+    extract: Kind | None = None
+    """Take just this kind of value out of the text."""
 
 
 class RecordRule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A selector for the records, and their columns."""
 
     selector: str
+    run: bool = False
+    """Each match only starts a record, which runs on over its siblings to the next match."""
+    separator: Separator | None = None
+    """Each match holds many records, with this between them."""
     columns: tuple[Column, ...] = ()
+    link: str | None = None
+    """The path of the link to the record's own page, if the title isn't that link."""
+    count: str | None = None
+    """A selector for the text that states the number of results."""
 
     def renamed(self, names: Mapping[str, str]) -> "RecordRule":
         """The same rule with some columns called otherwise."""

@@ -1,0 +1,247 @@
+"""Propose every list that a page might be showing. Most proposals are wrong, and all are cheap."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from heapq import nlargest
+from math import sqrt
+from typing import get_args
+
+import msgspec
+
+from tsurube.html import BLOCKS, Element, Text
+from tsurube.records.headers import header_row
+from tsurube.records.markup import HEADINGS, name_words
+from tsurube.records.outline import IMAGE, Box, Outline, likeness, usual_shape
+from tsurube.records.rule import Separator
+from tsurube.records.runs import Run, runs_between, runs_from
+
+# How many proposals of each sort are worth describing to the scorer.
+_PARENTS = 14
+_PARENTS_OF_RUNS = 5
+_STARTS = 4
+_LISTS = 16
+_LONERS = 8
+# Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
+_ALIKE = 0.4
+_NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
+_LIST_ITEMS = frozenset({"li", "tr", "article", "dt", "dl"})
+RESULT_WORDS = frozenset(
+    "result results hit hits searchresult searchresults resultlist hitlist serp treffer".split()  # noqa: SIM905
+)
+ITEM_WORDS = frozenset(
+    """item items product products record records entry entries post posts listing listings card
+    book books doc document documents article topic thread offer tile teaser""".split()  # noqa: SIM905
+)
+
+
+class Candidate(msgspec.Struct, frozen=True, eq=False):
+    """A possible list of records."""
+
+    records: list[Box]
+    anchors: list[Box]
+    """What a selector must match: the records, the starts of runs, or a separated container."""
+    run: bool = False
+    separator: Separator | None = None
+    header: Element | None = None
+
+
+class Proposer:
+    """The candidates of one page."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._headers: dict[Box, Element | None] = {}
+        self._lineages: dict[Box, int] = {}
+        self._numbers: dict[tuple[int, str], int] = {}
+
+    def lists(self) -> list[Candidate]:
+        """Lists of two records or more: siblings, cousins and runs."""
+        parents = [box for box in self._outline.boxes.values() if len(box.kids) > 1 and box.chars]
+        best = nlargest(_PARENTS, parents, key=_repeated_text)
+        found: list[Candidate] = []
+        for parent in best:
+            found += self._groups(parent.kids)
+        for family in self._families(parents):
+            found += self._groups([kid for parent in family for kid in parent.kids])
+            if any(kid.tag == "dt" for kid in family[0].kids):
+                found += self._runs(family)
+        for parent in best[:_PARENTS_OF_RUNS]:
+            found += self._runs([parent])
+            found += self._separated(parent)
+        distinct = {_extent(c): c for c in reversed(found) if len(c.records) > 1}
+        return nlargest(_LISTS, reversed(distinct.values()), key=_promise)
+
+    def loners(self, terms: list[str], lines: list[int]) -> list[Candidate]:
+        """Elements that may be a page's only record, given the query and the lines of counts."""
+        promises = {}
+        for box in self._outline.boxes.values():
+            parent = box.parent
+            if parent and box.chars > 3 and box.tag in BLOCKS and box.tag not in _NEVER_RECORDS:
+                if promise := self._promise_alone(box, parent, lines):
+                    promises[box] = promise
+        for box in nlargest(_LONERS * 8, promises, key=promises.__getitem__) if terms else ():
+            text = self._outline.text(box).casefold()
+            promises[box] += 3 * any(term in text for term in terms)
+        found = []
+        for box in nlargest(_LONERS, promises, key=promises.__getitem__):
+            if box.tag != "dt":
+                found.append(Candidate([box], [box], header=self._header(box)))
+            if box.tag in HEADINGS or box.tag == "dt" or (box.tag == "tr" and box.links):
+                run = self._box_of(runs_from([box.element])[0], box)
+                if run.chars > box.chars or box.tag == "dt":
+                    found.append(Candidate([run], [box], run=True))
+        return found
+
+    def _promise_alone(self, box: Box, parent: Box, lines: list[int]) -> float:
+        if box.tag in ("td", "tbody", "ul", "ol", "form", "dd") or box.link_chars == box.chars < 9:
+            return 0
+        if not box.links and box.tag not in _LIST_ITEMS and not box.classes:
+            return 0
+        if len(parent.kids) > 12 and box.tag in ("li", "tr"):
+            return 0
+        promise = min(box.chars - box.link_chars, 60) / 60 + (0 < box.links < 12)
+        promise += (box.tag in _LIST_ITEMS) + 2 * any(0 < box.line - line < 16 for line in lines)
+        if box.tag == "tr" and len(box.kids) > 1 and (header := self._header(box)):
+            promise += 3 if header is not box.element else -promise
+        for named in (box, parent):
+            if named.classes:
+                words = name_words(named.classes)
+                promise += 1.5 * (not RESULT_WORDS.isdisjoint(words))
+                promise += not ITEM_WORDS.isdisjoint(words)
+        if box.tag in ("li", "div") and len(parent.kids) > 1:
+            twins = sum(kid.bit == box.bit and kid.shape == box.shape for kid in parent.kids[:4])
+            promise -= 2 * (twins > 1)
+        return max(promise, 0)
+
+    def _families(self, parents: list[Box]) -> list[list[Box]]:
+        """Parents with one line of descent, such as the rows of a grid or the lists of groups."""
+        families: defaultdict[int, list[Box]] = defaultdict(list)
+        for parent in nlargest(_PARENTS * 2, parents, key=_repeated_text):
+            families[self._lineage(parent)].append(parent)
+        bits = {parent.bit for family in families.values() for parent in family}
+        whole: defaultdict[int, list[Box]] = defaultdict(list)
+        for box in self._outline.boxes.values():
+            if box.bit in bits and box.kids and (lineage := self._lineage(box)) in families:
+                whole[lineage].append(box)
+        return [whole[lineage] for lineage in families if len(whole[lineage]) > 1][:_PARENTS // 2]
+
+    def _lineage(self, box: Box) -> int:
+        if box not in self._lineages:
+            key = (self._lineage(box.parent) if box.parent else 0, box.kind)
+            self._lineages[box] = self._numbers.setdefault(key, len(self._numbers) + 1)
+        return self._lineages[box]
+
+    def _groups(self, kids: list[Box]) -> Iterator[Candidate]:
+        filled = [kid for kid in kids if kid.chars and kid.tag not in _NEVER_RECORDS]
+        for group in _grouped(filled, lambda kid: kid.tag):
+            if group[0].tag == "tr":
+                group = [row for row in group if self._is_data_row(row)]
+            variants = [group, *_grouped(group, _kind)]
+            for variant in variants[:4]:
+                if len(variant) > 1:
+                    header = self._header(variant[0])
+                    yield Candidate(variant, variant, header=header)
+                    usual = usual_shape(variant)
+                    alike = [box for box in variant if likeness(box.shape, usual) >= _ALIKE]
+                    if 1 < len(alike) < len(variant):
+                        yield Candidate(alike, alike, header=header)
+
+    def _runs(self, parents: list[Box]) -> Iterator[Candidate]:
+        kids = [kid for parent in parents for kid in parent.kids if kid.chars or kid.shape & IMAGE]
+        kids = [
+            kid
+            for kid in kids
+            if kid.tag not in _NEVER_RECORDS and (kid.tag != "tr" or self._is_data_row(kid))
+        ]
+        total = sum(parent.chars for parent in parents)
+        groups = _grouped(kids, _role) + _grouped(kids, lambda kid: kid.tag == "dt" or kid)
+        groups = [g for g in groups if sum(kid.chars for kid in g) < 0.9 * total]
+        groups.sort(key=lambda group: (not group[0].links, -len(group)))
+        for starts in groups[:_STARTS]:
+            if starts[0].tag not in BLOCKS:
+                starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
+            runs = runs_from([start.element for start in starts])
+            records = [self._box_of(run, start) for run, start in zip(runs, starts, strict=True)]
+            longer = sum(r.chars > s.chars for r, s in zip(records, starts, strict=True))
+            if longer * 2 > len(starts):
+                yield Candidate(records, starts, run=True)
+
+    def _separated(self, parent: Box) -> Iterator[Candidate]:
+        tags = [kid.tag for kid in parent.kids]
+        for separator in get_args(Separator):
+            if tags.count(separator[:2]) >= 2:
+                runs = runs_between(parent.element, separator)
+                records = [self._box_of(run, parent.kids[0]) for run in runs]
+                yield Candidate(records, [parent], separator=separator)
+
+    def _box_of(self, run: Run, first: Box) -> Box:
+        """A box for a run. Its text is put at the end of the outline's, where no line is read."""
+        outline, box = self._outline, Box()
+        box.element, box.tag, box.classes = first.element, first.tag, first.classes
+        box.parent, box.bit, box.href = first.parent, first.bit, None
+        box.chars = box.link_chars = box.links = box.size = box.shape = 0
+        box.kids, box.start = [], len(outline.parts)
+        for node in run:
+            if type(node) is Text:
+                outline.parts.append(node.data)
+                box.chars += len(node.data.strip())
+            elif type(node) is Element and (kid := outline.boxes.get(node)):
+                outline.parts += outline.parts[kid.start : kid.end]
+                box.kids.append(kid)
+                box.chars += kid.chars
+                box.link_chars += kid.link_chars
+                box.links += kid.links
+                box.size += kid.size
+                box.shape |= kid.shape | kid.bit
+                box.href = box.href or kid.href
+        box.end, box.line = len(outline.parts), box.kids[0].line if box.kids else first.line
+        return box
+
+    def _is_data_row(self, row: Box) -> bool:
+        header = self._header(row)
+        if header and row.line <= self._outline.boxes.get(header, row).line:
+            return False
+        return any(cell.tag == "td" for cell in row.kids)
+
+    def _header(self, row: Box) -> Element | None:
+        table = row.parent.parent if row.tag == "tr" and row.parent else None
+        if table and table not in self._headers:
+            self._headers[table] = header_row(table.element)
+        return self._headers[table] if table else None
+
+
+def _grouped(boxes: list[Box], key: Callable[[Box], Hashable]) -> list[list[Box]]:
+    """The groups of two or more, the one with most text first."""
+    groups: defaultdict[Hashable, list[Box]] = defaultdict(list)
+    for box in boxes:
+        groups[key(box)].append(box)
+    several = [group for group in groups.values() if len(group) > 1]
+    return sorted(several, key=lambda group: -sum([box.chars for box in group]))
+
+
+def _kind(box: Box) -> Hashable:
+    return len(box.kids) if box.tag == "tr" else box.kind
+
+
+def _role(box: Box) -> Hashable:
+    """What tells the first of a record's siblings from the others."""
+    first = box.kids[0] if box.kids and box.tag != "a" and box.tag not in HEADINGS else None
+    cells = (len(box.kids), first and first.chars > 0) if box.tag == "tr" else None
+    return box.kind, box.links > 0, cells or (first and box.tag in ("font", "p") and first.tag)
+
+
+def _repeated_text(parent: Box) -> float:
+    """The text in a parent beyond that of its biggest child, with links counted at half."""
+    beyond = parent.chars - max([kid.chars for kid in parent.kids])
+    return beyond * (1 - parent.link_chars / parent.chars / 2)
+
+
+def _promise(candidate: Candidate) -> float:
+    records = candidate.records
+    texts = [box.chars - box.link_chars / 2 for box in records]
+    linked = sum([box.links > 0 for box in records]) / len(records)
+    return (sum(texts) - max(texts)) * (0.5 + linked) * sqrt(min(len(records), 10))
+
+
+def _extent(candidate: Candidate) -> Hashable:
+    return tuple([(box.line, box.chars) for box in candidate.records])

@@ -1,0 +1,300 @@
+"""Describe a candidate by numbers that mean the same on any site."""
+
+import re
+from collections import Counter
+from math import log, log1p
+
+from tsurube.html import BLOCKS, fold
+from tsurube.records.candidates import ITEM_WORDS, RESULT_WORDS, Candidate
+from tsurube.records.evidence import Evidence
+from tsurube.records.markup import HEADINGS, hides, name_words
+from tsurube.records.names import meaning_of
+from tsurube.records.outline import (
+    BOLD,
+    CONTROL,
+    HEADING,
+    IMAGE,
+    TEXT_BOX,
+    Box,
+    likeness,
+    spread,
+    usual_shape,
+)
+from tsurube.records.statements import WEAK
+from tsurube.words import vocabulary
+
+Features = dict[str, float]
+
+# Texts are read from a few records, and shapes from a few more, however long the list.
+_READ = 5
+_MEASURED = 40
+_READ_CHARS = 600
+_PRICE = re.compile(r"[$€£¥]\s?\d|\d\s?(?:[€円元₽]|yen|eur|usd|kr|zł|руб)")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_RANK = re.compile(r"\W{0,2}(\d{1,5})\b")
+
+_ZONE_WORDS = {
+    "navigation": """nav navi navbar navigation menu menus submenu megamenu dropdown breadcrumb
+        breadcrumbs tabs toolbar gnav masthead topbar""",
+    "footer": "footer foot copyright",
+    "side": "sidebar side aside widget sidenav",
+    "facets": "facet facets filter filters refine refinement refinements narrow categories",
+    "extras": """related recommend recommended recommendations similar popular recent recently
+        featured promo carousel slider slide slides swiper banner sponsored sponsor ad ads advert
+        upsell ranking suggest suggestions help tips cookie modal popup comments social share""",
+    "pager": "pager pagination paging pagenav",
+    "main": "main content contents",
+    "results": " ".join(RESULT_WORDS),
+    "items": " ".join(ITEM_WORDS),
+}
+_ZONE_OF_WORD = {word: zone for zone, words in _ZONE_WORDS.items() for word in words.split()}
+_ZONE_OF_TAG = {
+    "nav": "navigation", "header": "navigation", "menu": "navigation", "footer": "footer",
+    "aside": "side", "main": "main", "article": "items", "dialog": "extras",
+}  # fmt: skip
+# Classes such as `has-sidebar` on a wrapper of the whole page say nothing about one part of it.
+_MOST_OF_THE_PAGE = 0.8
+
+
+class Describer:
+    """The features of one page's candidates."""
+
+    def __init__(self, evidence: Evidence, candidates: list[Candidate]) -> None:
+        self._evidence = evidence
+        self._outline = evidence.outline
+        self._zones: dict[Box, frozenset[str]] = {}
+        self._most = max((_beyond_longest(c.records) for c in candidates), default=0) + 1
+
+    def describe(self, candidate: Candidate) -> Features:
+        boxes = spread(candidate.records, _MEASURED)
+        shown = [self._outline.text(box)[:_READ_CHARS] for box in spread(boxes, _READ)]
+        texts = list(map(fold, shown))
+        found = _contents(boxes) | _wording(texts) | self._place(candidate)
+        found |= self._counts(candidate) | self._hints(shown, texts)
+        if len(boxes) == 1:
+            # One record is judged on the same things as many, but may weigh them otherwise.
+            found |= {f"alone, {name}": value for name, value in found.items() if value}
+            return found | {"alone": 1, "alone, twins": _twins(candidate.anchors[0])}
+        return found | self._extent(candidate) | _regularity(candidate, boxes, texts)
+
+    def _extent(self, candidate: Candidate) -> Features:
+        records, page = candidate.records, self._outline.root
+        chars, count = sum([box.chars for box in records]), len(records)
+        parents = {box.parent for box in records if box.parent}
+        return {
+            "count": log(min(count, 30)),
+            "two": count == 2,
+            "share of page": _beyond_longest(records) / (page.chars + 1),
+            "share of best": _beyond_longest(records) / self._most,
+            "share of parent": min(chars / (sum([box.chars for box in parents]) + 1), 1),
+            "cousins": len(parents) > 1,
+            "few to a parent": len(parents) > 1 and count < 2.5 * len(parents),
+            "left out": self._left_out(candidate, parents),
+        }
+
+    def _left_out(self, candidate: Candidate, parents: set[Box]) -> float:
+        """The share of like siblings, and of like cousins, that the list passes over."""
+        if candidate.separator:
+            return 0
+        anchors = candidate.anchors
+        members, usual, first = set(anchors), usual_shape(anchors), anchors[0]
+        if candidate.run:
+            members.update(kid for record in candidate.records for kid in record.kids)
+        if usual.bit_count() > 2:
+            uncles = first.parent.parent.kids if first.parent and first.parent.parent else []
+            bit = first.parent.bit if first.parent else 0
+            parents = parents.union([uncle for uncle in uncles if uncle.bit == bit])
+        missed = sum(
+            kid.tag == first.tag and kid.chars > 0 and likeness(kid.shape, usual) > 0.6
+            for parent in parents
+            for kid in parent.kids
+            if kid not in members
+        )
+        return (missed / (missed + len(anchors))) ** 0.5
+
+    def _place(self, candidate: Candidate) -> Features:
+        first = candidate.records[0]
+        near = _own_zones(first) | (_own_zones(first.parent) if first.parent else set())
+        found: Features = {f"in {zone}": 1 for zone in self._zones_around(first)}
+        found |= {f"named {zone}": 1 for zone in near & {"results", "items"}}
+        tag = first.tag if first.tag in ("tr", "td", "li", "p", "dt", "table") else ""
+        found[f"tag {tag}"] = bool(tag)
+        found["inline"] = first.tag not in BLOCKS and not (candidate.run or candidate.separator)
+        found["ordered"] = bool(first.parent and first.parent.tag == "ol")
+        found["under a header"] = candidate.header is not None
+        found["run"] = candidate.run
+        found["separated"] = candidate.separator is not None
+        found["starts with a link"] = bool(first.kids and candidate.run and first.kids[0].links)
+        lines = self._outline.lines[max(0, first.line - 14) : first.line]
+        above = next((fold(line) for line in reversed(lines) if line.strip()), "")
+        words = vocabulary("records")
+        found["titled as extras"] = len(above) < 50 and bool(words["aside"].find(above))
+        return found
+
+    def _zones_around(self, box: Box) -> frozenset[str]:
+        if box not in self._zones:
+            own = _own_zones(box) if box.parent else set()
+            if box.chars > _MOST_OF_THE_PAGE * self._outline.root.chars:
+                own &= {"main", "results"}
+            above = self._zones_around(box.parent) if box.parent else frozenset()
+            self._zones[box] = above | own
+        return self._zones[box]
+
+    def _counts(self, candidate: Candidate) -> Features:
+        """How the candidate agrees with what the page says."""
+        records, found = candidate.records, {}
+        first, count = records[0], len(records)
+        for statement in self._evidence.statements[:6]:
+            stated = statement.count
+            if holds(candidate, statement.box):
+                found["holds the count"] = float(stated.weight > WEAK)
+            elif stated.total:
+                if count in (stated.total, stated.shown):
+                    found["as many as stated"] = 1
+                elif stated.weight > WEAK and (count > stated.total or stated.shown):
+                    found["not as many as stated"] = 1
+                elif stated.weight > WEAK and count < 3:
+                    found["far fewer than stated"] = 1
+                if 0 <= first.line - statement.line < 200:
+                    between = "".join(self._outline.lines[statement.line + 1 : first.line])
+                    nearness = 1 / (1 + len("".join(between.split())) / 100)
+                    found["after the count"] = max(nearness, found.get("after the count", 0))
+        if "as many as stated" in found:
+            found |= {"not as many as stated": 0, "far fewer than stated": 0}
+        return found
+
+    def _hints(self, shown: list[str], texts: list[str]) -> Features:
+        evidence, found = self._evidence, {}
+        hits = 0.0
+        if evidence.terms:
+            hits = _share([any(term in text for term in evidence.terms) for text in texts])
+            found["holds the query"] = hits
+            found["lacks the query"] = float(bool(evidence.hints.query) and not hits)
+        if evidence.hints.before:
+            old = _share([evidence.was_shown_before(text) for text in shown])
+            found["shown before"] = old * (1 - hits)
+            found["new since the form"] = 1 - old
+        if evidence.known:
+            known = evidence.known
+            found["known values"] = _share([any(v in text for v in known) for text in texts])
+        return found
+
+
+def holds(candidate: Candidate, box: Box) -> bool:
+    """Whether a box is inside one of a candidate's records."""
+    around = {box, *box.ancestors()}
+    if candidate.run or candidate.separator:
+        return any(not around.isdisjoint(record.kids) for record in candidate.records)
+    return not around.isdisjoint(candidate.records)
+
+
+def _contents(boxes: list[Box]) -> Features:
+    count = len(boxes)
+    chars = sum([box.chars for box in boxes]) + 1
+    links = sum([box.links for box in boxes])
+    middle = sorted([box.chars for box in boxes])[count // 2]
+    shapes = [box.shape | box.bit for box in boxes]
+    return {
+        "length": log1p(min(middle, 300)) - 4,
+        "short": middle < 20,
+        "long": max(0, log1p(middle / 600) - 0.5),
+        "elements": log(min(sum([box.size for box in boxes]) / count + 1, 30)) - 2,
+        "variety": log1p(min(boxes[count // 2].shape.bit_count(), 30)) - 2,
+        "text in links": sum([box.link_chars for box in boxes]) / chars,
+        "only a link": _share([box.links == 1 and box.link_chars > box.chars - 8 for box in boxes]),
+        "linked": _share([box.links > 0 for box in boxes]),
+        "many links": max(0, log1p(links / count) - 1.8),
+        "image": _share([shape & IMAGE > 0 for shape in shapes]),
+        "heading": _share([shape & HEADING > 0 for shape in shapes]),
+        "bold": _share([shape & BOLD > 0 for shape in shapes]),
+        "control": _share([shape & CONTROL > 0 for shape in shapes]),
+        "text box": _share([shape & TEXT_BOX > 0 for shape in shapes]),
+        "holds a list": _share([_holds_a_list(box) for box in spread(boxes, 3)]),
+    }
+
+
+def _wording(texts: list[str]) -> Features:
+    firsts = [text[:30].partition(":")[0] if ":" in text[:30] else text.partition(" ")[0] for text in texts]
+    labelled = _share([meaning_of(first) is not None for first in firsts])
+    return {
+        "price": _share([bool(_PRICE.search(text)) for text in texts]),
+        "year": _share([bool(_YEAR.search(text)) for text in texts]),
+        "labels of one item": labelled * (len(set(firsts)) == len(firsts)),
+        "counted like a facet": _share([len(t) < 50 and t[-2:-1].isdigit() and t[-1] == ")" for t in texts]),
+    }
+
+
+def _regularity(candidate: Candidate, boxes: list[Box], texts: list[str]) -> Features:
+    usual = usual_shape(boxes)
+    alike = [likeness(box.shape, usual) for box in boxes]
+    sizes = sorted([box.chars for box in boxes])
+    targets = [box.href for box in boxes if box.href]
+    ranks = [int(match[1]) for match in map(_RANK.match, texts) if match]
+    stems = Counter(target[: len(target) // 2] for target in targets)
+    linked = len(targets) / len(boxes)
+    return {
+        "likeness": sum(alike) / len(alike),
+        "least likeness": min(alike),
+        "ends alike": min(alike[0], alike[-1]),
+        "rich and alike": sum(alike) / len(alike) * min(usual.bit_count(), 12) / 12,
+        "uneven": min(log((sizes[-1] + 20) / (sizes[len(sizes) // 2 - 1] + 20)), 3),
+        "a runt": min(log((sizes[len(sizes) // 2] + 5) / (sizes[0] + 5)), 3),
+        "some unlinked": 0 < linked < 1,
+        "distinct links": len(set(targets)) / len(boxes),
+        "links alike": max(stems.values(), default=0) / len(boxes),
+        "distinct texts": len(set(texts)) / len(texts),
+        "numbered": len(ranks) == len(texts) and ranks == sorted(set(ranks)),
+        "one kind": len({box.kind for box in spread(candidate.anchors, _MEASURED)}) == 1,
+        "a run of like parts": candidate.run and _share([_has_twins(box) for box in boxes[:5]]),
+    }
+
+
+def _holds_a_list(box: Box) -> bool:
+    """Whether most of a box is several rich, like things: it is then a row of records, or all."""
+    whole = box.chars
+    while box.kids:
+        biggest = max(box.kids, key=lambda kid: kid.chars)
+        if biggest.links and biggest.size > 1 and biggest.tag not in HEADINGS:
+            twins = [
+                kid.chars
+                for kid in box.kids
+                if kid.tag == biggest.tag and kid.links and likeness(kid.shape, biggest.shape) > 0.6
+            ]
+            if len(twins) > 1 and sum(twins) > 0.6 * whole:
+                return True
+        if biggest.chars < 0.6 * whole:
+            break
+        box = biggest
+    return False
+
+
+def _has_twins(run: Box) -> bool:
+    first = run.kids[0] if run.kids else run
+    return any(kid.tag == first.tag and kid.shape == first.shape for kid in run.kids[1:])
+
+
+def _twins(box: Box) -> float:
+    siblings = box.parent.kids[:30] if box.parent else []
+    return any(
+        kid is not box and kid.chars and kid.kind == box.kind and likeness(kid.shape, box.shape) > 0.6
+        for kid in siblings
+    )
+
+
+def _own_zones(box: Box) -> set[str]:
+    names = f"{box.classes or ''} {box.element.attr('id') or ''} {box.element.attr('role') or ''}"
+    zones = {_ZONE_OF_WORD[word] for word in name_words(names) if word in _ZONE_OF_WORD}
+    if box.tag in _ZONE_OF_TAG:
+        zones.add(_ZONE_OF_TAG[box.tag])
+    if box.classes and hides(box.classes):
+        zones.add("hidden")
+    return zones
+
+
+def _beyond_longest(records: list[Box]) -> float:
+    texts = [box.chars - box.link_chars / 2 for box in records]
+    return sum(texts) - max(texts)
+
+
+def _share(truths: list[bool]) -> float:
+    return sum(truths) / len(truths)

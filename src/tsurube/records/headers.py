@@ -1,0 +1,80 @@
+"""The row that names a table's columns."""
+
+from tsurube.html import Element, text
+from tsurube.records.markup import CELLS, child_elements
+from tsurube.records.names import clean_label, meaning_of, names_a_thing
+
+# A header is among a table's first rows, below a caption or a pager at most.
+_ROWS_SEARCHED = 4
+_LONGEST_LABEL = 40
+
+
+def cells_of(row: Element) -> list[Element]:
+    return [cell for cell in child_elements(row) if cell.tag in CELLS]
+
+
+def width_of(cell: Element) -> int:
+    span = cell.attr("colspan")
+    return max(int(span), 1) if span and span.isascii() and span.isdigit() and len(span) < 4 else 1
+
+
+def header_row(table: Element) -> Element | None:
+    """The last of the rows at the top of a table that hold labels rather than values."""
+    rows: list[Element] = []
+    for group in child_elements(table):
+        if group.tag in ("thead", "tbody") and len(rows) <= _ROWS_SEARCHED:
+            rows += child_elements(group)[: _ROWS_SEARCHED + 1]
+    found = None
+    for row, below in zip(rows[:_ROWS_SEARCHED], [*rows[1:], None], strict=False):
+        cells = cells_of(row)
+        if len(cells) < 2:
+            continue
+        if _is_header(row, cells, below, first=found is None):
+            found = row
+        elif found or any(cell.text.strip() for cell in cells[2:]):
+            break
+    return found
+
+
+def header_labels(row: Element, columns: list[int]) -> dict[int, str]:
+    """The label over each column, given the column in which each of the row's cells starts."""
+    labels = {}
+    for cell, column in zip(cells_of(row), columns, strict=False):
+        image = cell.select_one("img[alt]")
+        label = clean_label(text(cell) or cell.attr("title") or (image and image.attr("alt")) or "")
+        if any(map(str.isalnum, label)) or label == "#":
+            labels |= dict.fromkeys(range(column, column + width_of(cell)), label)
+    return labels
+
+
+def _is_header(row: Element, cells: list[Element], below: Element | None, *, first: bool) -> bool:
+    in_head = isinstance(row.parent, Element) and row.parent.tag == "thead"
+    if not first and not in_head and row.select_one("td"):
+        return False
+    filled = [cell for cell in cells if cell.text.strip()]
+    if len(filled) < 2:
+        return False
+    if in_head or all(cell.tag == "th" for cell in filled):
+        return True
+    if row.select_one("table") or any(cell.tag == "th" for cell in filled):
+        return False
+    labels = [text(cell) for cell in filled]
+    if max(map(len, labels)) > _LONGEST_LABEL or labels[0].endswith((":", "：")):
+        return False
+    known = sum(meaning_of(label) is not None or names_a_thing(label) for label in labels)
+    if known >= 2 and known * 2 >= len(labels) + (len(labels) == 4):
+        return True
+    if below is None or any(c.isdigit() for label in labels for c in label):
+        return False
+    return len(cells_of(below)) >= len(cells) and _is_set_off(row) and not _is_set_off(below)
+
+
+def _is_set_off(row: Element) -> bool:
+    """Whether every label in a row is bold, or the markup calls the row a head."""
+    if row.matches("[class*=head i], [class*=hdr i], :has(> [class*=head i] + [class*=head i])"):
+        return True
+    return all(
+        (bold := cell.select_one("b, strong")) and bold.text.strip() == cell.text.strip()
+        for cell in cells_of(row)
+        if cell.text.strip()
+    )

@@ -1,0 +1,133 @@
+"""Recognise a search that went straight to the page of its only result, and read that page."""
+
+from msgspec.structs import replace
+
+from tsurube.actions import is_action
+from tsurube.html import fold, text
+from tsurube.records.evidence import Evidence
+from tsurube.records.listing import Hints, Listing, Record
+from tsurube.records.names import meaning_of
+from tsurube.records.outline import Box
+from tsurube.records.rank import Ranked
+from tsurube.records.reading import read_found
+from tsurube.records.rule import RecordRule
+from tsurube.records.statements import WEAK
+from tsurube.words import vocabulary
+
+_DECLARED_ITEM = 'meta[property="og:type"]:is([content*=product i], [content*=book i])'
+_HEADINGS = "h1, h2, h3"
+_LONGEST_TITLE = 250
+# This many different known labels, each standing once, describe one thing.
+_LABELS_OF_AN_ITEM = 3
+# A list that scores this well is a list of results even under a heading that is the query.
+_SURE_LIST = 4.0
+
+
+def single_item(evidence: Evidence, best: Ranked | None) -> Listing | None:
+    """The page as one record, if it is about one thing that the query names."""
+    outline, terms = evidence.outline, evidence.terms
+    tree = outline.tree
+    if any(s.count.weight > WEAK and s.count.total != 1 for s in evidence.statements):
+        return None
+    is_list = best is not None and best.score > 0 and len(best.candidate.records) > 1
+    if _is_titled_as_search(evidence):
+        return None
+    labels = _labels(evidence)
+    described = labels >= _LABELS_OF_AN_ITEM or tree.document.select_one(_DECLARED_ITEM) is not None
+    heading = _heading(evidence)
+    title = fold(outline.text(heading)) if heading else ""
+    asked = bool(evidence.hints.query and terms)
+    named = asked and all(term in title for term in terms)
+    if best and is_list:
+        answers = best.features.get("holds the query", 0) > 0.5
+        if not (named or described) or (best.score > _SURE_LIST and (answers or not named)):
+            return None
+        if answers and not described and any(terms[0] in echo for echo in evidence.echoed):
+            return None
+    elif not (named or described) or (best and best.score > _SURE_LIST and not named):
+        return None
+    region = _region(heading, outline.root)
+    if asked and not named and not any(term in fold(outline.text(region)) for term in terms):
+        return None
+    return _as_record(evidence, region, heading)
+
+
+def _is_titled_as_search(evidence: Evidence) -> bool:
+    document = evidence.outline.tree.document
+    titles = [element.text for element in document.select("title, h1")[:3]]
+    search = vocabulary("records")["search"]
+    before = evidence.hints.before
+    # A site that is called "Book Search" has the word on every page.
+    usual = " ".join(e.text for e in before.document.select("title, h1")) if before else ""
+    words = {search.find(fold(title)) for title in titles} - {None, search.find(fold(usual))}
+    return bool(words)
+
+
+def _labels(evidence: Evidence) -> int:
+    """How many known labels begin a line, if none begins several."""
+    meanings = []
+    for line, box in zip(evidence.outline.lines, evidence.outline.line_boxes, strict=True):
+        if 1 < len(line) < 200 and (head := line.replace("：", ":").partition(":")[0].strip()):
+            if len(head) < 24 and (meaning := meaning_of(head)) and not _is_control(box):
+                meanings.append(meaning)
+    distinct = len(set(meanings))
+    return distinct if len(meanings) <= distinct + 2 else 0
+
+
+def _is_control(box: Box) -> bool:
+    """Whether a word heads a column, a facet or a form's field instead of labelling a value."""
+    if box.link_chars == box.chars or box.element.closest("nav, aside, thead, footer, button"):
+        return True
+    row = box.parent if box.tag in ("td", "th") and box.parent else box
+    if row.element.select_one("input:not([type=hidden]), select, textarea"):
+        return True
+    return row.tag == "tr" and len(row.kids) > 2 and len({kid.tag for kid in row.kids}) == 1
+
+
+def _heading(evidence: Evidence) -> Box | None:
+    """The heading that names the page: not the site's name, which the form's page had too."""
+    outline = evidence.outline
+    title = outline.tree.document.select_one("title")
+    in_tab = fold(title.text) if title else ""
+    best, most = None, 0.0
+    for element in outline.root.element.select(_HEADINGS)[:12]:
+        box = outline.boxes.get(element)
+        if box and 0 < box.chars < _LONGEST_TITLE and box.link_chars < box.chars:
+            shown = outline.text(box)
+            folded = fold(shown)
+            merit = 1 / int(box.tag[1]) + (folded in in_tab) + 0.5 * in_tab.startswith(folded)
+            merit += 2 * any(term in folded for term in evidence.terms)
+            merit -= 1.5 * evidence.was_shown_before(shown) + bool(element.closest("nav, aside"))
+            if merit > most:
+                best, most = box, merit
+    return best
+
+
+def _region(heading: Box | None, root: Box) -> Box:
+    """The part of the page around the heading that holds most of its plain text."""
+    for box in heading.ancestors() if heading else ():
+        plain = box.chars - box.link_chars
+        if box.tag == "main" or plain * 2 > root.chars - root.link_chars:
+            return box
+    return root
+
+
+def _as_record(evidence: Evidence, region: Box, heading: Box | None) -> Listing | None:
+    tree = evidence.outline.tree
+    listing = read_found(tree, [region.element], RecordRule(""), Hints(evidence.hints.query))
+    if not listing.rule:
+        return None
+    whole = listing.records[0]
+    labelled = {column.name for column in listing.rule.columns if column.label}
+    # A page has much on it that is no field, so only what is labelled or understood is kept.
+    fields = {
+        name: value
+        for name, value in whole.fields.items()
+        if name in labelled or name == "image" or meaning_of(name) == name
+    }
+    if heading and "title" not in labelled:
+        fields["title"] = text(heading.element)
+    typed = {name: value for name, value in whole.typed.items() if name in fields}
+    url = None if is_action(tree.url) else tree.url
+    record = Record(fields.get("title"), url, whole.text, fields, typed)
+    return replace(listing, records=[record], rule=None, total=1, single_item=True)

@@ -1,0 +1,145 @@
+"""Find the labels in records ("Author: ...") and hand each to the value that follows it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from tsurube.records.names import clean_label, meaning_of
+from tsurube.records.pieces import Piece
+
+# A colon that is no part of a time or of an address, or the brackets of a Japanese label.
+_LABEL_END = re.compile(r"(?<!\d)[:：](?!//|:)|【([^】]{1,12})】")
+_BEFORE_A_LABEL = re.compile(r".*(?:[,;|()（）\[\]、。/／·•]|[.!?-] |\d )")
+_BETWEEN_VALUES = re.compile(r" [|｜·•/] |[｜／]")
+_BYLINE = re.compile(r"(?:[Bb]y|von|par|por) (?=[^\W\da-z])")
+_LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
+_BRACKETS = {"(": ")", "[": "]", "（": "）"}
+_LONGEST_LABEL = 28
+_MOST_WORDS = 3
+# From the end of a label's cell to the start of the next, with one wrapper in either.
+_LINES_TO_A_VALUE = 4
+_SAMPLE = 60
+
+
+def attach_labels(
+    records: list[list[Piece]], known: Collection[str], whole: Collection[str]
+) -> list[list[Piece]]:
+    """The records' values, each with its label if it has one.
+
+    `known` are labels from a rule. The paths in `whole` are cells that a header names already.
+    """
+    counts = Counter(
+        label for pieces in records[:_SAMPLE] for label in set(_possible(pieces, whole))
+    )
+    sample = min(len(records), _SAMPLE)
+    recurring = {label for label, count in counts.items() if count >= min(max(2, sample / 4), sample)}
+    accepted = recurring.union(known)
+    return [_labelled(pieces, accepted, whole) for pieces in records]
+
+
+def _possible(pieces: list[Piece], whole: Collection[str]) -> Iterator[str]:
+    for i, piece in enumerate(pieces):
+        text, place = piece.text, piece.place
+        if not text or piece.path in whole or (piece.link and len(pieces) < 4):
+            continue
+        if place.caption and len(text) <= _LONGEST_LABEL and place.depth > 1 and not piece.link:
+            if i + 1 < len(pieces) and not any(map(str.isdigit, text)):
+                yield clean_label(text)
+        elif (":" in text or "：" in text or "【" in text) and not (piece.link or place.heading):
+            for match in _LABEL_END.finditer(text):
+                if match[1] or match.start():
+                    yield match[1] or _label_before(text[: match.start()], ())
+                elif i and len(pieces[i - 1].text) <= _LONGEST_LABEL:
+                    yield clean_label(pieces[i - 1].text)
+
+
+def _label_before(head: str, accepted: Collection[str]) -> str:
+    """The label that a text ends with. Only a known one is told from a value by a space alone."""
+    head = head[-2 * _LONGEST_LABEL :].rstrip()
+    words = head.split(" ")
+    ends = [" ".join(words[-count:]) for count in range(min(_MOST_WORDS + 1, len(words)), 0, -1)]
+    stop = _BEFORE_A_LABEL.match(head)
+    clause = head[stop.end() if stop else 0 :].strip()
+    if clause in accepted or meaning_of(head) is not None:
+        return clause if clause in accepted else head
+    if known := next((end for end in ends if end in accepted or meaning_of(end) is not None), None):
+        return known
+    short = len(clause) <= _LONGEST_LABEL and clause.count(" ") < _MOST_WORDS
+    return clause if short else words[-1][-_LONGEST_LABEL:]
+
+
+def _labelled(pieces: list[Piece], accepted: set[str], whole: Collection[str]) -> list[Piece]:
+    values: list[Piece] = []
+    label, line = None, 0
+    for i, piece in enumerate(pieces):
+        text = piece.text
+        if piece.path in whole or not text:
+            values.append(piece)
+            continue
+        if len(text) <= _LONGEST_LABEL and i + 1 < len(pieces) and _is_label(piece, accepted, label):
+            label, line = clean_label(text), piece.line
+            continue
+        if piece.line - line > _LINES_TO_A_VALUE:
+            label = None
+        if piece.link or piece.place.heading:
+            if text[-1].isalnum() or any(map(str.isalnum, text)):
+                piece.label, label = label, None
+                values.append(piece)
+            continue
+        for new_label, value in _split(text, accepted):
+            if new_label:
+                label, line = new_label, piece.line
+            if value:
+                values.append(part := Piece(piece.path, value, piece.place, piece.line, None))
+                part.label, label = label, None
+    return values
+
+
+def _is_label(piece: Piece, accepted: set[str], waiting: str | None) -> bool:
+    """Whether a whole piece is a label."""
+    text = piece.text
+    if piece.link:
+        return False
+    if text[-1] in ":：":
+        return meaning_of(text) is not None or clean_label(text) in accepted
+    if waiting and not piece.place.caption:
+        return False
+    if text in accepted:
+        return True
+    own_cell = piece.place.cell == piece.path
+    return not own_cell and not piece.place.heading and meaning_of(text) is not None
+
+
+def _split(text: str, accepted: set[str]) -> Iterator[tuple[str | None, str]]:
+    """The values in a text, each with the label that it has there."""
+    label, start = None, 0
+    if byline := _BYLINE.match(text):
+        label, start = "by", byline.end()
+    if ":" in text or "：" in text or "【" in text:
+        for match in _LABEL_END.finditer(text, start):
+            head = text[start : match.start()].rstrip()
+            found = match[1] or _label_before(head, accepted)
+            if found and (found in accepted or meaning_of(found) is not None):
+                yield from _values(label, head if match[1] else head.removesuffix(found))
+                label, start = clean_label(found), match.end()
+    yield from _values(label, text[start:])
+
+
+def _values(label: str | None, text: str) -> Iterator[tuple[str | None, str]]:
+    for value in _BETWEEN_VALUES.split(text) if len(text) < 160 else (text,):
+        yield label, _trimmed(value)
+        label = None
+
+
+def _trimmed(text: str) -> str:
+    """A value without the punctuation that set it off from its neighbours."""
+    if text and text[0].isalnum() and text[-1].isalnum():
+        return text
+    negative = text[:1] == "-" and text[1:2].isdigit()
+    text = text.rstrip(_LOOSE_ENDS + "([（") if negative else text.strip(_LOOSE_ENDS).rstrip("([（ ")
+    for opening, closing in _BRACKETS.items():
+        if text.startswith(opening) and text.find(closing) in (-1, len(text) - 1):
+            text = text[1:].removesuffix(closing).strip(_LOOSE_ENDS)
+        elif closing in text and opening not in text:
+            text = text.strip(closing + _LOOSE_ENDS)
+    return text if any(map(str.isalnum, text)) or "★" in text else ""

@@ -1,0 +1,141 @@
+"""Give each new slot the best name that the page offers."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from tsurube.html import fold
+from tsurube.records.kinds import extract
+from tsurube.records.names import column_name, markup_meaning, markup_name, meaning_of
+from tsurube.records.rule import Column, Kind
+from tsurube.records.slots import Slot
+
+_NAME_OF_KIND = {"money": "price", "date": "date", "year": "year"}
+_PATTERNS = {
+    "isbn": re.compile(r"(?:ISBN\S* ?)?(?:97[89]-?\d[\d-]{8,12}\d|\d-[\d-]{9}-[\dX])"),
+    "link": re.compile(r"(?:https?://|www\.|/)\S+"),
+    "size": re.compile(r"[\d.,]+ ?(?:[kKMG]i?B?|[bB]ytes)"),
+    "author": re.compile(r".{2,30}[ /／(（\[【]\s?(?:著|編著|作|共著)[)）\]】]?|.{2,12}[^名]著"),
+    "rank": re.compile(r"\d{1,5}[.)]"),
+}
+_EXTRACTED: tuple[tuple[Kind, str], ...] = (("money", "price"), ("date", "date"), ("year", "year"))
+_SAMPLE = 6
+# A value is taken out of a line of details, never out of a description.
+_LONGEST_DETAILS = 110
+
+
+def name_slots(slots: list[Slot], known: Sequence[Mapping[str, str]]) -> None:
+    """Name the nameless slots. `known` are the fields of records that had the wanted names."""
+    old_names = {fold(value): name for fields in known for name, value in fields.items()}
+    offers = [(_offer(slot, old_names), slot) for slot in slots if not slot.column.name]
+    for (sureness, name), slot in sorted(offers, key=lambda offer: -offer[0][0]):
+        named = [other for other in slots if other.column.name]
+        stand_in = next((other for other in named if _stands_in(slot, other)), None)
+        if stand_in and sureness < 5:
+            name = stand_in.column.name
+        else:
+            name = _free(name, slot, named, shared=sureness >= 3)
+        slot.column = replace(slot.column, name=name)
+
+
+def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[int, str]:
+    """A name, with how sure its source is."""
+    column, place, texts = slot.column, slot.first.place, slot.texts
+    if old_names:
+        votes = Counter(old_names.get(fold(text)) for text in set(texts))
+        old = max(votes, key=lambda name: votes[name] if name else 0)
+        if old and votes[old] * 4 >= min(votes.total(), Counter(old_names.values())[old]):
+            return 6, old
+    if column.label:
+        return 5, column_name(column.label)
+    meaning = markup_meaning(place.names[:2])
+    if column.header and (column.path == place.cell or not meaning):
+        return 5, column_name(column.header)
+    if column.holds == "money" and (place.tag in ("del", "s", "strike") or meaning == "old price"):
+        return 3, "old price"
+    if meaning and meaning != "title" and _suits(meaning, column.holds, texts):
+        return 4 if markup_meaning(place.names[:1]) else 3, meaning
+    if place.tag == "time" or column.holds in _NAME_OF_KIND:
+        return 2, _NAME_OF_KIND.get(column.holds or "date", "date")
+    for name, pattern in _PATTERNS.items():
+        if all(pattern.fullmatch(text) for text in texts[:_SAMPLE]):
+            return 2, name
+    if column.holds == "prose":
+        return 2, "description"
+    name = markup_name(place.names[:2])
+    if name and name != "title":
+        return 1, column_name(name)
+    return 0, "number" if column.holds == "number" else "text"
+
+
+def _suits(meaning: str, holds: Kind | None, texts: list[str]) -> bool:
+    """A "Sale!" badge in the box of the price is not the price."""
+    if meaning in ("price", "old price", "year", "date", "isbn"):
+        return any(character.isdigit() for text in texts[:_SAMPLE] for character in text)
+    return holds != "money"
+
+
+def _stands_in(slot: Slot, other: Slot) -> bool:
+    """Whether two slots are one field, marked up in two ways: no record has both."""
+    if slot.column.label or other.column.label or not slot.pieces.keys().isdisjoint(other.pieces):
+        return False
+    return is_variant(slot.column.path, other.column.path)
+
+
+def is_variant(path: str, other: str) -> bool:
+    """Whether two paths differ only in a link, in emphasis or in a wrapper."""
+    steps, others = (
+        [step for step in some.split() if step not in ("a", "b", "strong", "em", "span", "font")]
+        for some in (path, other)
+    )
+    if path == other or not (steps and others):
+        return False
+    cells = [[step for step in some if step.startswith("td[")] for some in (steps, others)]
+    if steps == others or (cells[0] == cells[1] and "." in steps[-1] and steps[-1] == others[-1]):
+        return True
+    shorter, longer = sorted((steps, others), key=len)
+    return longer[:-1] == shorter and longer[-1].startswith("a.")
+
+
+def _free(name: str, slot: Slot, named: list[Slot], *, shared: bool) -> str:
+    """The name, numbered if it is another field's."""
+    header = slot.column.header
+    for number in range(1, len(named) + 2):
+        numbered = f"{name} {number}" if number > 1 else name
+        holders = [other for other in named if other.column.name == numbered]
+        may_share = shared or meaning_of(name)
+        if all(
+            (may_share and slot.pieces.keys().isdisjoint(other.pieces) and name != "title")
+            or (header and other.column.header == header and name != "title" and _one_cell(slot, other))
+            for other in holders
+        ):
+            break
+    return numbered
+
+
+def _one_cell(slot: Slot, other: Slot) -> bool:
+    return slot.column.path.partition(" ")[0] == other.column.path.partition(" ")[0]
+
+
+def extractions(slots: list[Slot]) -> list[Column]:
+    """Columns for a price, date or year that stands only inside a line of other details."""
+    names = {slot.column.name for slot in slots}
+    found = []
+    for kind, name in _EXTRACTED:
+        if name in names or (kind == "year" and "date" in names):
+            continue
+        for slot in slots:
+            column, texts = slot.column, slot.texts[:_SAMPLE]
+            unnamed = column.name.startswith(("text", "publisher")) or not (
+                column.label or column.header or meaning_of(column.name)
+            )
+            if not slot.is_new or not unnamed or column.holds not in (None, "prose"):
+                continue
+            short = [text for text in texts if len(text) <= _LONGEST_DETAILS]
+            if column.name != "link" and sum(bool(extract(kind, t)) for t in short) > 0.7 * len(texts):
+                found.append(Column(name, column.path, column.label, extract=kind))
+                names.add(name)
+                break
+    return found

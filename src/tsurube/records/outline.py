@@ -1,0 +1,161 @@
+"""One pass over a page that measures every visible element, so that nothing walks it again."""
+
+from tsurube.html import BLOCKS, UNSEEN, Element, Text, Tree, squeeze
+from tsurube.records.markup import HEADINGS, hidden_elements, kind_of
+
+# The parser lets no NUL into text, so it can stand for the end of a line.
+_BREAK = "\0"
+# The low bits of a shape say what an element holds; the others stand for pairs of tags.
+IMAGE, HEADING, CONTROL, TEXT_BOX, BOLD = 1, 2, 4, 8, 16
+_HELD = {"img": IMAGE, "button": CONTROL, "b": BOLD, "strong": BOLD} | dict.fromkeys(
+    HEADINGS, HEADING
+)
+_FIRST_PAIR_BIT = 5
+# Bits are reused past this many, which keeps a page of ever new classes linear.
+_PAIR_BITS = 600
+
+
+class Box:
+    """An element, or a run of siblings, with the totals of what is visible in it."""
+
+    __slots__ = (
+        "bit", "chars", "classes", "element", "end", "href", "kids", "line", "link_chars",
+        "links", "parent", "shape", "size", "start", "tag",
+    )  # fmt: skip
+
+    element: Element
+    tag: str
+    classes: str | None
+    parent: "Box | None"
+    kids: list["Box"]
+    start: int
+    """With `end`, the box's range in the outline's pieces of text."""
+    end: int
+    line: int
+    chars: int
+    link_chars: int
+    links: int
+    href: str | None
+    """Where the first link in the box leads."""
+    size: int
+    """The number of elements."""
+    shape: int
+    """A set, as bits, of the kinds of element inside."""
+    bit: int
+    """What the element itself adds to the shape of whatever holds it."""
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.tag, self.classes)
+
+    def ancestors(self) -> list["Box"]:
+        """From the parent up to the body."""
+        found, box = [], self.parent
+        while box:
+            found.append(box)
+            box = box.parent
+        return found
+
+
+class Outline:
+    """The boxes of a page and its visible text."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.boxes: dict[Element, Box] = {}
+        """In document order."""
+        self.line_boxes: list[Box] = []
+        """The block that each line of text stands in."""
+        self.parts: list[str] = []
+        self._bits: dict[tuple[str, str, str | None], int] = {}
+        self._pairs: dict[tuple[str, str], int] = {}
+        self._hidden = hidden_elements(tree.body)
+        self.root = self._measure(tree.body, "body", None, None)
+        self.lines = "".join(self.parts).split(_BREAK)[1:]
+        """The text between each two breaks, as it stands in the source."""
+
+    def text(self, box: Box) -> str:
+        return squeeze("".join(self.parts[box.start : box.end]).replace(_BREAK, " "))
+
+    def _measure(self, element: Element, tag: str, parent: Box | None, block: Box | None) -> Box:
+        parts, hidden = self.parts, self._hidden
+        self.boxes[element] = box = Box()
+        box.element, box.tag, box.parent = element, tag, parent
+        box.classes = classes = element.attr("class")
+        box.kids = kids = []
+        box.start, box.line = len(parts), len(self.line_boxes)
+        key = (parent.tag if parent else "", tag, classes)
+        box.bit = self._bits.get(key) or self._new_bit(key)
+        inner = box if block is None or tag in BLOCKS else block
+        if inner is box:
+            parts.append(_BREAK)
+            self.line_boxes.append(box)
+        chars = link_chars = links = shape = 0
+        size, href = 1, None
+        for child in element.children:
+            if type(child) is Text:
+                data = child.data
+                parts.append(data)
+                chars += len(data.strip())
+            elif type(child) is Element and not (hidden and child in hidden):
+                child_tag = child.tag
+                if child_tag in UNSEEN or child_tag == "input":
+                    shape |= _control(child, child_tag)
+                    continue
+                kids.append(kid := self._measure(child, child_tag, box, inner))
+                chars += kid.chars
+                size += kid.size
+                shape |= kid.shape | kid.bit
+                if kid.links:
+                    links += kid.links
+                    link_chars += kid.link_chars
+                    href = href or kid.href
+        if tag == "a" and (target := element.attr("href")) is not None:
+            links, link_chars, href = 1, chars, target
+        if inner is box and block:
+            parts.append(_BREAK)
+            self.line_boxes.append(block)
+        box.chars, box.link_chars, box.links, box.href = chars, link_chars, links, href
+        box.size, box.shape, box.end = size, shape, len(parts)
+        return box
+
+    def _new_bit(self, key: tuple[str, str, str | None]) -> int:
+        parent_tag, tag, classes = key
+        bit = _HELD.get(tag, 0)
+        pairs = [(parent_tag, tag)]
+        if classes and (first := classes.lstrip().partition(" ")[0].rstrip("0123456789")):
+            pairs.append((tag, "." + first))
+        for pair in pairs:
+            number = self._pairs.setdefault(pair, len(self._pairs))
+            bit |= 1 << _FIRST_PAIR_BIT + number % _PAIR_BITS
+        self._bits[key] = bit
+        return bit
+
+
+def _control(element: Element, tag: str) -> int:
+    if tag == "input":
+        kind = (element.attr("type") or "text").lower()
+        return TEXT_BOX if kind in ("text", "search", "password") else CONTROL * (kind != "hidden")
+    return TEXT_BOX if tag in ("select", "textarea") else 0
+
+
+def likeness(one: int, other: int) -> float:
+    """How alike two shapes are, from 0 to 1."""
+    either = one | other
+    return (one & other).bit_count() / either.bit_count() if either else 1.0
+
+
+def spread(boxes: list[Box], count: int) -> list[Box]:
+    """At most `count` of some boxes, evenly spaced, with the first and the last."""
+    if len(boxes) <= count:
+        return boxes
+    return [boxes[i * (len(boxes) - 1) // (count - 1)] for i in range(count)]
+
+
+def usual_shape(boxes: list[Box]) -> int:
+    """The shape of the box that is most like the others."""
+    shapes = [box.shape for box in spread(boxes, 7)]
+    distinct = list(dict.fromkeys(shapes))
+    if len(distinct) == 1:
+        return distinct[0]
+    return max(distinct, key=lambda one: (sum([likeness(one, s) for s in shapes]), one.bit_count()))

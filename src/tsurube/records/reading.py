@@ -1,0 +1,200 @@
+"""Apply a rule to a page. Columns that the rule lacks are found, named and added to it."""
+
+from msgspec.structs import replace
+
+from tsurube.html import Element, Tree, select
+from tsurube.records.evidence import query_terms
+from tsurube.records.headers import cells_of, header_labels, header_row, width_of
+from tsurube.records.kinds import extract
+from tsurube.records.labels import attach_labels
+from tsurube.records.listing import Hints, Listing, Record
+from tsurube.records.markup import hidden_elements
+from tsurube.records.naming import extractions, is_variant, name_slots
+from tsurube.records.pieces import Piece, assign_owners, pieces_of
+from tsurube.records.places import Template, Walk
+from tsurube.records.rule import Column, RecordRule
+from tsurube.records.runs import Run, runs_between, runs_from
+from tsurube.records.slots import Slot, fill_slots, key_of
+from tsurube.records.titles import (
+    address_of,
+    choose_image,
+    choose_link,
+    choose_title,
+    image_at,
+    link_at,
+)
+from tsurube.values import parse_column
+
+Found = Element | Run
+
+
+def read(tree: Tree, rule: RecordRule, hints: Hints) -> Listing:
+    """The records that a rule gives: none if the page's are of another shape."""
+    return read_found(tree, _matches(tree, rule), rule, hints)
+
+
+def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -> Listing:
+    """The same, for records that have been located already."""
+    table, header = _table_of(found[-1]) if found else (None, None)
+    found = [record for record in found if record is not header]
+    headers = _headers(tree, table, header) if table and header else {}
+    if not found or not _headers_agree(rule, headers):
+        return Listing()
+    terms = query_terms(hints.query)
+    template = Template(tree, table if header else None)
+    walks = [template.walk(record) for record in found]
+    paths = {column.path for column in rule.columns if not column.label}
+    headed = bool(headers) or any(column.header for column in rule.columns)
+    assign_owners(template, walks, paths, terms, headed)
+    whole = _whole_cells(template) if headed else set()
+    labels = {column.label for column in rule.columns if column.label}
+    values = attach_labels([pieces_of(walk, headed) for walk in walks], labels, whole)
+    kept = _fitting(values, rule.columns)
+    if not kept:
+        return Listing()
+    found, walks, values = [found[i] for i in kept], [walks[i] for i in kept], [values[i] for i in kept]
+    slots = fill_slots(values, rule.columns)
+    rule = _completed(rule, slots, walks, headers, tree, hints)
+    elements = [
+        (record,) if isinstance(record, Element) else tuple(n for n in record if type(n) is Element)
+        for record in found
+    ]
+    return Listing(_records(rule, slots, walks, tree), rule, elements=elements)
+
+
+def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
+    matches = select(tree.document, rule.selector)
+    # A match inside another is part of that record, and one inside a hidden element is unseen.
+    shut = hidden_elements(tree.body)
+    within = {match.parent for match in matches}
+    around = shut.union(matches)
+    closed = {p for p in within if p and (p in around or not around.isdisjoint(p.ancestors))}
+    matches = [match for match in matches if match not in shut and match.parent not in closed]
+    if rule.separator:
+        return [run for container in matches for run in runs_between(container, rule.separator)]
+    return [*runs_from(matches)] if rule.run and matches else [*matches]
+
+
+def _table_of(record: Found) -> tuple[Element | None, Element | None]:
+    """The table that a record is a row of, and its header."""
+    table = record.closest("table") if isinstance(record, Element) and record.tag == "tr" else None
+    return table, header_row(table) if table else None
+
+
+def _headers(tree: Tree, table: Element, row: Element) -> dict[str, str]:
+    """The heading for each cell's step in a path."""
+    cells = cells_of(row)
+    if table.select_one("th[rowspan], thead [rowspan]"):
+        grid, labels = tree.grid(table), {}
+        for upper in grid.row_elements[: grid.row_elements.index(row) + 1]:
+            labels |= header_labels(upper, [grid.cells[cell].column for cell in cells_of(upper)])
+    else:
+        starts = [0]
+        for cell in cells:
+            starts.append(starts[-1] + width_of(cell))
+        labels = header_labels(row, starts)
+    return {f"td[{column + 1}]": label for column, label in labels.items()}
+
+
+def _headers_agree(rule: RecordRule, headers: dict[str, str]) -> bool:
+    return not headers or all(
+        headers.get(column.path.partition(" ")[0]) == column.header
+        for column in rule.columns
+        if column.header
+    )
+
+
+def _whole_cells(template: Template) -> set[str]:
+    split = {place.cell for place in template.places if place.depth > 1 and place.owner is place}
+    return {place.path for place in template.places if place.depth == 1 and place.cell not in split}
+
+
+def _fitting(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[int]:
+    """Which matches are records: not a heading, a pager or an advert that the selector let in."""
+    filled = [i for i, pieces in enumerate(records) if any([piece.text for piece in pieces])]
+    if not columns:
+        return filled
+    keys = {key_of(column) for column in columns}
+    titles = {key_of(column) for column in columns if column.name == "title"} or keys
+    kept, titled = [], 0
+    for i in filled:
+        own = {key_of(piece) for piece in records[i] if piece.text}
+        has_title = not titles.isdisjoint(own) or any(
+            is_variant(path, title) for _, path in own for _, title in titles
+        )
+        titled += has_title
+        if has_title or len(own & keys) >= 2:
+            kept.append(i)
+    return kept if titled * 2 >= len(kept) and len(kept) * 3 >= len(filled) - 2 else []
+
+
+def _completed(
+    rule: RecordRule,
+    slots: list[Slot],
+    walks: list[Walk],
+    headers: dict[str, str],
+    tree: Tree,
+    hints: Hints,
+) -> RecordRule:
+    """The rule with a column for each new slot, and with the link and the image if it lacks them."""
+    new = [slot for slot in slots if slot.is_new]
+    for slot in new:
+        if not slot.column.label:
+            slot.column = replace(slot.column, header=headers.get(slot.first.place.cell or ""))
+    if not rule.columns and (title := choose_title(new, len(walks), query_terms(hints.query))):
+        title.column = replace(title.column, name="title")
+        if not any(address_of(piece.link, tree) for piece in list(title.pieces.values())[:3]):
+            rule = replace(rule, link=choose_link(walks, tree))
+    added: list[Column] = []
+    if new:
+        name_slots(slots, hints.known)
+        added += extractions(slots)
+    if not any(map(_is_image, rule.columns)) and (path := choose_image(walks)):
+        added.append(Column("image", path))
+    slots += [Slot(column, is_new=True) for column in added]
+    slots.sort(key=lambda slot: slot.column.name != "title")
+    return replace(rule, columns=tuple(slot.column for slot in slots))
+
+
+def _is_image(column: Column) -> bool:
+    return column.path.rpartition(" ")[2].startswith("img")
+
+
+def _records(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree) -> list[Record]:
+    fields: list[dict[str, str]] = [{} for _ in walks]
+    links: dict[int, Element | None] = {}
+    for slot in slots:
+        name = slot.column.name
+        for number, value in _values(slot, slots, walks, tree).items():
+            row = fields[number]
+            row[name] = f"{row[name]} {value}" if name in row else value
+        if name == "title":
+            links = {number: piece.link for number, piece in slot.pieces.items()} | links
+    records = []
+    for number, (walk, row) in enumerate(zip(walks, fields, strict=True)):
+        url = link_at(rule.link, walk, tree) if rule.link is not None else None
+        url = url or address_of(links.get(number), tree)
+        text = " ".join("".join(walk.parts).split())
+        records.append(Record(row.get("title"), url, text, row, {}))
+    for name in dict.fromkeys(s.column.name for s in slots if not _is_image(s.column)):
+        if name != "title":
+            parsed = parse_column([row.get(name) for row in fields], name)
+            for record, typed in zip(records, parsed, strict=True):
+                if typed is not None:
+                    record.typed[name] = typed
+    return records
+
+
+def _values(slot: Slot, slots: list[Slot], walks: list[Walk], tree: Tree) -> dict[int, str]:
+    column = slot.column
+    if _is_image(column):
+        found = {n: image_at([column.path], walk, tree) for n, walk in enumerate(walks)}
+    elif column.extract:
+        found = {}
+        for source in slots:
+            if key_of(source.column) == key_of(column) and source.column.name != "title":
+                for number, piece in source.pieces.items():
+                    found[number] = found.get(number) or extract(column.extract, piece.text)
+    else:
+        return {number: piece.text for number, piece in slot.pieces.items()}
+    return {number: value for number, value in found.items() if value}

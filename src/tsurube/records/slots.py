@@ -1,0 +1,140 @@
+"""Line the records' values up in slots, so that a missing one leaves a gap and shifts nothing."""
+
+from collections import Counter, defaultdict
+
+from tsurube.actions import is_action
+from tsurube.html import fold
+from tsurube.records.kinds import kind_of_column, kind_of_value, line_up
+from tsurube.records.pieces import Piece
+from tsurube.records.rule import Column, Kind
+from tsurube.words import vocabulary
+
+# More values than this at one path are a list of like things, not so many fields.
+_MOST_AT_A_PATH = 10
+_LONGEST_COMMAND = 28
+_SAMPLE = 60
+
+Key = tuple[str | None, str]
+
+
+class Slot:
+    """A column with this page's values: a piece, by the number of its record."""
+
+    __slots__ = ("column", "is_new", "pieces")
+
+    def __init__(self, column: Column, *, is_new: bool) -> None:
+        self.column = column
+        self.is_new = is_new
+        self.pieces: dict[int, Piece] = {}
+
+    @property
+    def texts(self) -> list[str]:
+        return [piece.text for piece in self.pieces.values()]
+
+    @property
+    def first(self) -> Piece:
+        return next(iter(self.pieces.values()))
+
+
+def key_of(item: Piece | Column) -> Key:
+    """A labelled value is known by its label, and any other by its path."""
+    return (item.label, "") if item.label else (None, item.path)
+
+
+def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[Slot]:
+    """The slots of a rule's columns, then nameless ones for the values that those don't take."""
+    known = [Slot(column, is_new=False) for column in columns]
+    by_key: defaultdict[Key, list[Slot]] = defaultdict(list)
+    for slot in known:
+        if not slot.column.extract:
+            by_key[key_of(slot.column)].append(slot)
+    groups: defaultdict[Key, dict[int, list[Piece]]] = defaultdict(dict)
+    for number, pieces in enumerate(records):
+        for piece in pieces:
+            groups[key_of(piece)].setdefault(number, []).append(piece)
+    for key, group in groups.items():
+        slots = by_key[key]
+        if not slots or max(map(len, group.values())) > len(slots):
+            group = _without_commands(group)
+            slots = _grown(slots, key, group, known)
+        if slots:
+            _fill(slots, group)
+    new = [slot for slot in known[len(columns) :] if slot.pieces]
+    order = {id(piece): i for pieces in records[:_SAMPLE] for i, piece in enumerate(pieces)}
+    return known[: len(columns)] + sorted(new, key=lambda slot: order.get(id(slot.first), 99))
+
+
+def _without_commands(group: dict[int, list[Piece]]) -> dict[int, list[Piece]]:
+    """Leave out "Edit", "Add to cart" and "Read more", which are no values."""
+    counts = Counter(p.text for pieces in group.values() for p in pieces if _is_control(p))
+    more = vocabulary("records")["more"]
+    commands = {
+        text
+        for text, count in counts.items()
+        if count * 4 > len(group) and (fold(text).strip(" .…»›>→") in more or is_action(None, text))
+    }
+    if not commands:
+        return group
+    return {n: [p for p in pieces if p.text not in commands] for n, pieces in group.items()}
+
+
+def _is_control(piece: Piece) -> bool:
+    return len(piece.text) <= _LONGEST_COMMAND and (bool(piece.link) or "button" in piece.path)
+
+
+def _grown(
+    slots: list[Slot], key: Key, group: dict[int, list[Piece]], all_slots: list[Slot]
+) -> list[Slot]:
+    """The slots for one key, with those added that this page shows to be missing."""
+    kinds = _kinds_at(key, [[p for p in pieces if p.text] for pieces in group.values()][:_SAMPLE])
+    if not kinds and not slots and any(p.text for pieces in group.values() for p in pieces):
+        kinds = [None]
+    if len(kinds) <= len(slots) or (slots and _is_list_like(key) and not any(kinds)):
+        return slots
+    kept = dict(zip(line_up([slot.column.holds for slot in slots], kinds), slots, strict=True))
+    for i, kind in enumerate(kinds):
+        if i not in kept:
+            kept[i] = Slot(Column("", key[1], key[0], holds=kind), is_new=True)
+            all_slots.append(kept[i])
+    return [kept[i] for i in range(len(kinds))]
+
+
+def _kinds_at(key: Key, records: list[list[Piece]]) -> list[Kind | None]:
+    """One kind for each column that the values at a key make."""
+    counts = {len(pieces) for pieces in records if pieces}
+    if not counts:
+        return []
+    most = max(counts)
+    one_list = [kind_of_column([pieces[0].text for pieces in records if pieces])]
+    if most == 1 or key[0] or min(counts) > _MOST_AT_A_PATH:
+        return one_list
+    fullest = [pieces for pieces in records if len(pieces) == most]
+    kinds = [
+        kind_of_column([pieces[i].text for pieces in fullest])
+        for i in range(min(most, _MOST_AT_A_PATH))
+    ]
+    if len(counts) > 1 and _is_list_like(key) and len(set(kinds)) == 1:
+        return one_list
+    return kinds[: min(counts) + 1] if len(counts) > 3 else kinds
+
+
+def _is_list_like(key: Key) -> bool:
+    last = key[1].split()[-2:]
+    return bool(last) and (last[-1].startswith(("a.", "span.")) or "li" in last or "li." in last[0])
+
+
+def _fill(slots: list[Slot], group: dict[int, list[Piece]]) -> None:
+    kinds = [slot.column.holds for slot in slots]
+    for number, pieces in group.items():
+        if len(pieces) != len(slots):
+            pieces = [piece for piece in pieces if piece.text]
+        chosen = slots
+        if len(pieces) > len(slots):
+            last, *extra = pieces[len(slots) - 1 :]
+            joint = ", " if _is_list_like(key_of(last)) or last.label else " "
+            last.text = joint.join(dict.fromkeys(piece.text for piece in (last, *extra)))
+        elif len(pieces) < len(slots):
+            chosen = [slots[i] for i in line_up([kind_of_value(p.text) for p in pieces], kinds)]
+        for slot, piece in zip(chosen, pieces, strict=False):
+            if piece.text:
+                slot.pieces[number] = piece

@@ -1,0 +1,157 @@
+"""What a page says about its own results: how many there are, or that there are none."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+import msgspec
+
+from tsurube.html import fold, squeeze
+from tsurube.records.markup import hides, name_words
+from tsurube.records.outline import Box, Outline
+from tsurube.words import Words, vocabulary
+
+# Longer lines are prose, in which these words mean something else.
+_LONGEST_COUNT = 160
+_LONGEST_APOLOGY = 320
+_NUMBER = r"(\d{1,3}(?:[,.' ]\d{3})+|\d{1,12})"
+_DASH = r"(?:-|–|—|~|〜|\.\.|to|through|bis|à|a|al|から)"
+_NUMBER_BEFORE = rf"(?<![\d.,:/$€£¥#])(\d ?件?目? ?{_DASH} ?)?(?<!\d){_NUMBER}\+? ?([^\W\d]+ )?$"
+_NUMBER_AFTER = rf"[ :(]*(?:[^\W\d]+\.? )??{_NUMBER}(?![\d:/]|[.,]\d| ?{_DASH} ?\d)"
+_RANGE = rf"(?<![\d/-])(\d{{1,9}}) ?件?目? ?{_DASH} ?(\d{{1,9}})(?![\d/-])"
+_DIGIT = re.compile(r"\d")
+_ELSEWHERE = frozenset({"cart", "minicart", "basket", "bag", "wishlist", "compare", "modal"})
+
+# How surely some words around a number make it the count of results.
+WEAK, PLAIN, SURE = 1, 2, 3
+
+
+class Count(msgspec.Struct, frozen=True):
+    """A stated number of results."""
+
+    total: int
+    shown: int | None
+    """How many this page shows, if it gives their range."""
+    weight: int
+    is_number: bool = True
+    is_refusal: bool = False
+    """The site gives a reason, such as a query that is too short."""
+
+
+class Statement(msgspec.Struct, frozen=True):
+    """A line that gives a count. One that says "nothing found" gives 0."""
+
+    count: Count
+    sentence: str
+    line: int
+    box: Box
+
+
+def statements(outline: Outline) -> list[Statement]:
+    """The page's statements, the surest first."""
+    found = []
+    apologies, counting = _joined("empty", "refusal", "found"), _counting()
+    for number, line in enumerate(outline.lines):
+        if len(line) < 2 or line.isspace():
+            continue
+        sentence = squeeze(line)
+        if len(sentence) > _LONGEST_APOLOGY:
+            continue
+        folded = fold(sentence).replace("’", "'")
+        if not (apologies.occurs(folded) or (_DIGIT.search(folded) and counting.occurs(folded))):
+            continue
+        count = read_count(folded)
+        box = outline.line_boxes[number]
+        if count and _speaks_for_the_page(box):
+            found.append(Statement(count, sentence, number, box))
+    return sorted(found, key=lambda statement: -statement.count.weight)
+
+
+def read_count(folded: str) -> Count | None:
+    """The number of results that a line of text states."""
+    words = vocabulary("records")
+    counts = list(_counts(folded)) if len(folded) <= _LONGEST_COUNT else []
+    best = max(counts, key=lambda count: count[1], default=None)
+    if best and best[0] and best[1] > WEAK:
+        total, weight = best
+    elif weight := _apology(folded):
+        return Count(0, None, weight, is_number=False, is_refusal=weight == WEAK)
+    elif best:
+        total, weight = best
+    else:
+        return None
+    if weight < SURE and words["not a count"].find(folded):
+        return None
+    span = re.search(_RANGE, folded)
+    shown = int(span[2]) - int(span[1]) + 1 if span else 0
+    return Count(total, shown if 0 < shown <= total else None, SURE if shown > 0 else weight)
+
+
+def _apology(folded: str) -> int:
+    words = vocabulary("records")
+    for start, end in _apologies().spans(folded):
+        phrase = folded[start:end]
+        # Advice ("if nothing is found, ...") and an empty cart are no answer to the search.
+        sentence = re.split(r"[.!。] ?", folded[:start])[-1] + re.split("[.!。]", folded[start:])[0]
+        if words["not a count"].find(sentence) or sentence.endswith(("か?", "か")):
+            continue
+        if phrase in words["empty"]:
+            return PLAIN
+        if phrase in words["refusal"]:
+            return WEAK
+        if words["found"].find(" ".join(folded[end:].split()[:4])):
+            return PLAIN
+    return 0
+
+
+def _counts(folded: str) -> Iterator[tuple[int, int]]:
+    words = vocabulary("records")
+    for start, end in _counting().spans(folded):
+        word = folded[start:end]
+        head = folded[max(0, start - 40) : start]
+        after = re.match(_NUMBER_AFTER, folded[end:])
+        if word in words["of"]:
+            if after and re.search(_RANGE + r"\W*(?:[^\W\d]+ )?$", head):
+                yield _integer(after[1]), SURE
+            continue
+        before = re.search(_NUMBER_BEFORE, head) if word not in words["total"] else None
+        if before and not before[1] and (before[3] or "").strip() not in words["of"]:
+            announced = words["total"].find(folded) or words["found"].find(folded)
+            plain = word in words["noun"] and not head.endswith("(" + before[0])
+            yield _integer(before[2]), PLAIN if plain or announced else WEAK
+        elif after and not after[0].strip(" :(")[0].isalpha():
+            rest = folded[end + after.end() :].strip(" )")
+            if word in words["total"] and not rest.startswith(("page", "ページ", "页", "頁", "円")):
+                yield _integer(after[1]), PLAIN if ":" in after[0] or not rest else WEAK
+            elif word in words["noun"] and after[0].lstrip().startswith((":", "(")):
+                yield _integer(after[1]), PLAIN
+
+
+def _integer(numeral: str) -> int:
+    return int("".join(filter(str.isdecimal, numeral)))
+
+
+def _speaks_for_the_page(box: Box) -> bool:
+    """A facet's link, a cart and a message that waits to be shown don't."""
+    if box.link_chars * 10 > box.chars * 9:
+        return False
+    for around in [box, *box.ancestors()[:-1]]:
+        if around.tag in ("a", "button", "noscript", "footer", "label"):
+            return False
+        classes = around.classes
+        if classes and (hides(classes) or not _ELSEWHERE.isdisjoint(name_words(classes))):
+            return False
+    return True
+
+
+def _apologies() -> Words:
+    return _joined("empty", "refusal", "none")
+
+
+def _counting() -> Words:
+    return _joined("noun", "thing", "of", "total")
+
+
+@cache
+def _joined(*meanings: str) -> Words:
+    return Words(word for meaning in meanings for word in vocabulary("records")[meaning].words)
