@@ -1,5 +1,7 @@
 import json
+import os
 from contextlib import ExitStack
+from importlib.util import find_spec
 from typing import NamedTuple
 
 import pytest
@@ -8,6 +10,7 @@ from tsurube.cli import run
 from tsurube.demo.server import Reply, serving
 from tsurube.demo.shops import running_shops
 from tsurube.web import pace, robots
+from tsurube.web.browser.chromium import find_chromium
 
 
 @pytest.fixture(autouse=True)
@@ -75,3 +78,13 @@ def cli(capsys):
         return Ran(status, *capsys.readouterr())
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """Chromium's path. Without it a test is skipped, or fails if TSURUBE_REQUIRE_BROWSER is set."""
+    path = find_chromium()
+    if not path or not find_spec("playwright"):
+        stop = pytest.fail if os.environ.get("TSURUBE_REQUIRE_BROWSER") else pytest.skip
+        stop("Playwright is not installed" if path else "found no Chromium; set TSURUBE_CHROMIUM")
+    return path

@@ -1,0 +1,1 @@
+"""Fetching with Chromium, for forms and results that exist only after scripts have run."""
