@@ -39,7 +39,7 @@ list_merit exact_gap likeness_gap any_names_gap words_hit_gap merit_gap list_mer
 anchored agreement score score_share in_best vote run_hit run_words run_merit_share run_familiar
 familiar same_section near_heading_names section_names_gap run_covered""".split()  # noqa: SIM905
 FALLING = """constant aside hidden colon duplicates best_merit best_list_merit run_constant
-odd_markup first""".split()  # noqa: SIM905
+odd_markup passed_over rival_numbers rival_score rival_names""".split()  # noqa: SIM905
 
 
 class Case(NamedTuple):
@@ -169,20 +169,36 @@ class Examples:
                 rows = np.array(evidence.of_candidates(candidates), dtype=float)
                 yield Table(case.site, case.kind, rows, np.array(targets))
 
-    def items(self, rankers: list[Forest]) -> Iterator[Table]:
+    def list_items(self, rankers: list[Forest]) -> Iterator[Table]:
         for case, evidence in self._evidence():
-            if max(map(len, case.gold)) < 3:
-                continue
             if judged := default.lists(default.rank(evidence, rankers[fold_of(case.site)])):
                 found = items.describe(evidence, judged)
                 gold = dict(zip(evidence.sample.pages, case.gold, strict=True))
-                normalise = self.corpus.scorer.normalise
-                targets = [
-                    any(value.accepts(normalise(item.passage.text)) for value in gold[item.page])
-                    for item in found
-                ]
+                targets = self._item_targets(found, gold)
                 rows = np.array([item.row for item in found], dtype=float)
                 yield Table(case.site, case.kind, rows, np.array(targets, dtype=float))
+
+    def _item_targets(self, found: list[items.Item], gold: dict[Any, list[Any]]) -> list[bool]:
+        """Each gold value goes to the list that matches best. A second mention is wrong."""
+        keys = [self.corpus.scorer.normalise(item.passage.text) for item in found]
+        options = [
+            [at for at, value in enumerate(gold[item.page]) if value.accepts(text)]
+            for item, text in zip(found, keys, strict=True)
+        ]
+        merits = Counter()
+        for item, text, some in zip(found, keys, options, strict=True):
+            whole = any(text in gold[item.page][at].forms for at in some)
+            merits[item.run] += (bool(some) + whole) * item.run.score / len(item.run.rows) ** 0.8
+        owners, targets = {}, [False] * len(found)
+        for at in sorted(range(len(found)), key=lambda at: -merits[found[at].run]):
+            page, nodes = found[at].page, set(found[at].passage.nodes)
+            held = [owners[page, one] for one in options[at] if (page, one) in owners]
+            free = [one for one in options[at] if (page, one) not in owners]
+            if any(nodes & other for other in held):
+                targets[at] = True
+            elif free:
+                owners[page, free[0]], targets[at] = nodes, True
+        return targets
 
 
 def fit(
@@ -245,7 +261,7 @@ def train(corpus: Corpus) -> tuple[Models, list[Models]]:
     examples = Examples(corpus, cases(corpus))
     wrappers = list(examples.wrappers())
     rankers = [fit_ranker(without(wrappers, fold)) for fold in range(FOLDS)]
-    listed = list(examples.items(rankers))
+    listed = list(examples.list_items(rankers))
     folds = [Models(rankers[fold], fit_items(without(listed, fold))) for fold in range(FOLDS)]
     return Models(fit_ranker(wrappers), fit_items(listed)), folds
 

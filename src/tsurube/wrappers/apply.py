@@ -33,7 +33,11 @@ def values(page: Page, wrappers: Sequence[Wrapper]) -> list[str]:
 
 def matches(page: Page, wrapper: Wrapper) -> list[tuple[Passage, str]]:
     """Each value that a wrapper finds, with the passage that holds it."""
-    found = [(passage, v) for passage in kept(page, wrapper) for v in cut(passage.text, wrapper)]
+    passages = kept(page, wrapper)
+    if wrapper.left or wrapper.right or wrapper.split or wrapper.type:
+        found = [(passage, value) for passage in passages for value in cut(passage.text, wrapper)]
+    else:
+        found = [(passage, passage.text) for passage in passages]
     return found[:1] if wrapper.first else found
 
 
@@ -85,9 +89,9 @@ def section(page: Page, after: str, until: str) -> set[int]:
     """The numbers of the lines under the headings that hold `after`."""
     inside: set[int] = set()
     opened = 0
-    for at, line in enumerate(page.lines):
-        rank = page.rank(line)
-        folded = fold(line.text) if len(line.text) <= MAX_HEADING else ""
+    for at, (rank, folded) in enumerate(page.outline):
+        if not opened and after not in folded:
+            continue
         # A plain line counts as a heading if it says little else.
         slack = MAX_HEADING if rank else 3
         if after in folded and len(folded) <= len(after) + slack:

@@ -24,7 +24,7 @@ _CHARACTERS_STUDIED = 200
 # Words that agree in this many letters are taken as forms of one: "publisher", "published".
 _STEM = 6
 _TOKEN = re.compile(r"\d+|[぀-ゟ]+|[゠-ヿ]+|[^\W\d_぀-ヿ]+|\S")
-_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[^\W\d_]+")
+_NAME_PARTS = re.compile(r"[A-Z]*[^\W\d_A-Z]+|[A-Z]+|\d+")
 
 
 class Clue(NamedTuple):
@@ -119,8 +119,8 @@ class Clues:
         """How well a label, a heading or a class names the attribute, from 0 to 1."""
         if not text or len(text) > 2 * MAX_HEADING:
             return 0.0
-        parts = [fold(part) for part in _NAME_PARTS.findall(text)]
-        spelled = " ".join(parts)
+        spelled = fold(" ".join(_NAME_PARTS.findall(text)))
+        parts = spelled.split()
         own = [
             stem
             for stem in self._name
@@ -128,7 +128,7 @@ class Clues:
         ]
         score = len(own) / max(1, len(self._name))
         said = len(own)
-        if score < 0.8 and (synonym := self._synonyms.find(spelled)):
+        if score < 0.8 and self._synonyms.words and (synonym := self._synonyms.find(spelled)):
             score, said = 0.8, synonym.count(" ") + 1
         # "Price" names the price better than "List price" does.
         return score * (0.6 + 0.4 * min(1.0, said / max(1, len(parts))))

@@ -36,16 +36,16 @@ def cover(
     gold = _Gold(evidence, items, chances)
     chosen: list[Wrapper] = []
     while len(chosen) < _MAX_WRAPPERS:
-        promising = sorted(candidates, key=lambda candidate: -gold.promise(candidate))
-        narrowed = [
-            _narrow(gold, candidate)
-            for candidate in promising[:_CANDIDATES_NARROWED]
-            if gold.promise(candidate) > gold.f1() + _MIN_GAIN
-        ]
-        if not narrowed:
-            break
-        score, best = max(narrowed, key=lambda pair: pair[0])
-        if score < gold.f1() + _MIN_GAIN:
+        promises = {candidate: gold.promise(candidate) for candidate in candidates}
+        # The ranker's order settles near ties, since it knows what lasts on new pages.
+        promising = sorted(candidates, key=lambda candidate: -round(promises[candidate], 2))
+        score, best = gold.f1(), None
+        for candidate in promising[:_CANDIDATES_NARROWED]:
+            if promises[candidate] > score + _MIN_GAIN:
+                narrow_score, narrow = _narrow(gold, candidate)
+                if narrow_score > score + _MIN_GAIN:
+                    score, best = narrow_score, narrow
+        if best is None:
             break
         gold.take(best)
         chosen.append(best.wrapper)

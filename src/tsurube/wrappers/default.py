@@ -54,7 +54,7 @@ def fit(sample: Sample, clues: Clues, models: Models) -> Fit:
 def rank(evidence: Evidence, ranker: Forest) -> Ranked:
     """The candidates with their expected F1, best first."""
     candidates = propose(evidence.sample, evidence.clues)
-    scores = map(ranker.chance, evidence.of_candidates(candidates))
+    scores = ranker.chances(evidence.of_candidates(candidates))
     return sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
 
 
@@ -79,7 +79,7 @@ def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
     confidence, best = ranked[0]
     if confidence >= MIN_CONFIDENCE and (judged := lists(ranked)):
         found = items.describe(evidence, judged)
-        chances = [models.items.chance(item.row) for item in found]
+        chances = models.items.chances([item.row for item in found])
         wrappers, expected = cover(evidence, [c for _, c in judged], found, chances)
         if expected > confidence / 2:
             if clues.attribute.type or clues.attribute.finder:

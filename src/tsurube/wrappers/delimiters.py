@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from tsurube.html import fold
 from tsurube.wrappers.apply import cut
 from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.passages import letters
-from tsurube.wrappers.propose import INNER_LABEL, Candidate
+from tsurube.wrappers.passages import INNER_LABEL, letters
+from tsurube.wrappers.propose import Candidate
 from tsurube.wrappers.saved import Wrapper
 
 _SEPARATORS = ("、", "，", ",", ";", "|", "／", " / ", "・", " · ", "•")
 # The share of the texts with a hit in which a delimiter must stand.
 _AGREED = 0.7
-_LAST_WORDS = re.compile(r"(?:[^\s\d]+ ?){1,2}$")
+_LAST_WORDS = re.compile(r"[^\s\d]+(?: [^\s\d]+)? ?$")
 _FIRST_WORD = re.compile(r" ?[^\s\d]+(?: [^\W\d]+)?")
 _TELLING = re.compile(r"[^\W\d]|[|｜]")
 
@@ -64,6 +64,8 @@ def _surrounded(wrapper: Wrapper, texts: list[str], clues: Clues) -> Wrapper:
     left, right = (
         d if len(values) > 1 and all(d in v for v in values) else "" for d in (left, right)
     )
+    if left.strip() and any(word.startswith(left.strip()) for word in clues.studied):
+        left = ""
     if not (clues.attribute.finder or _TELLING.search(left + right)):
         return wrapper
     narrow = replace(wrapper, left=left or wrapper.left, right=right)

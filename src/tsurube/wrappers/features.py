@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import log
 from statistics import fmean
 
+from tsurube.wrappers.apply import kept
 from tsurube.wrappers.clues import Clue, Clues
 from tsurube.wrappers.passages import Passage
 from tsurube.wrappers.propose import Candidate
@@ -34,7 +35,7 @@ _WHOLE_FEATURES = (
     "size_spread",
     "anchored",
     "positional",
-    "first",
+    "passed_over",
     "merit",
     "list_merit",
 )
@@ -153,7 +154,7 @@ class Evidence:
             sum([abs(size - mean["size"]) for size in columns[_AT["size"]]]) / len(rows),
             bool(wrapper.label or wrapper.left),
             ":nth" in wrapper.selector,
-            wrapper.first,
+            log(max(1, fmean(len(kept(page, wrapper)) for page in pages[:3]))) * wrapper.first,
             looks * steady * (len(counts) / total) ** 0.2,
             listed * steady * (1 - mean["size"]) * (1 - mean["constant"]) * (1 + mean["any_names"]),
         ]

@@ -9,6 +9,9 @@ from typing import Any
 import msgspec
 
 MODELS = Path(__file__).with_name("models.json")
+_FIRST_TREES = 35
+# In log odds. The later trees add about -1 to such a row.
+_FAR_BEHIND = 3.0
 
 
 class Forest(msgspec.Struct, frozen=True):
@@ -18,14 +21,24 @@ class Forest(msgspec.Struct, frozen=True):
     bias: float
     trees: list[Any]
 
-    def chance(self, row: Sequence[float]) -> float:
-        """The probability for one row of features."""
-        total = self.bias
-        for node in self.trees:
-            while type(node) is list:
-                node = node[2] if row[node[0]] <= node[1] else node[3]
-            total += node
-        return 1 / (1 + exp(-total))
+    def chances(self, rows: Sequence[Sequence[float]]) -> list[float]:
+        """The probability for each row. Those far behind after the first trees get no more."""
+        first, rest = self.trees[:_FIRST_TREES], self.trees[_FIRST_TREES:]
+        totals = [self.bias + _sum(first, row) for row in rows]
+        bar = max(totals, default=0) - _FAR_BEHIND
+        return [
+            1 / (1 + exp(-total - (_sum(rest, row) if total > bar else -1)))
+            for total, row in zip(totals, rows, strict=True)
+        ]
+
+
+def _sum(trees: list[Any], row: Sequence[float]) -> float:
+    total = 0.0
+    for node in trees:
+        while type(node) is list:
+            node = node[2] if row[node[0]] <= node[1] else node[3]
+        total += node
+    return total
 
 
 class Models(msgspec.Struct, frozen=True):

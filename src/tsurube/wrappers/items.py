@@ -11,7 +11,7 @@ import msgspec
 from tsurube.html import Text
 from tsurube.wrappers.apply import cue_text, runs
 from tsurube.wrappers.features import VALUE_FEATURES, Evidence
-from tsurube.wrappers.passages import Passage, letters
+from tsurube.wrappers.passages import Passage
 from tsurube.wrappers.propose import Candidate
 from tsurube.wrappers.sample import SamplePage
 
@@ -41,9 +41,14 @@ FEATURES = (
     "section_names_gap",
     "echoed",
     "run_echoed",
+    "rival_numbers",
+    "rival_score",
+    "rival_names",
+    "rival_later",
     "odd_markup",
     "capitals",
 )
+_RIVALS = 6
 _AT = {name: at for at, name in enumerate(VALUE_FEATURES)}
 _WORD = re.compile(r"[^\W\d_⺀-퟿]+|0|[゠-ヿ]+|[⺀-゠㄀-퟿]{1,2}")
 
@@ -58,7 +63,9 @@ class Run(msgspec.Struct, eq=False):
     rows: list[tuple[float, ...]]
     score: float
     words: int
-    merit: float
+    tokens: list[set[str]]
+    nodes: set[Text]
+    merit: float = 0.0
 
     def mean(self, name: str) -> float:
         """The mean of one of the items' features."""
@@ -72,6 +79,7 @@ class Item(msgspec.Struct, frozen=True):
     page: SamplePage
     passage: Passage
     row: list[float]
+    run: Run
 
 
 def key(passage: Passage) -> Key:
@@ -96,7 +104,11 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
                 votes[key(passage)] += score
     all_votes = sum(score for score, _ in ranked)
     familiar = _familiarity(evidence, every)
-    cores = {run.page: run for run in sorted(every, key=lambda run: run.merit)}
+    rivals: defaultdict[SamplePage, list[Run]] = defaultdict(list)
+    for run in sorted(every, key=lambda run: -run.merit):
+        if len(rivals[run.page]) < _RIVALS:
+            rivals[run.page].append(run)
+    cores = {page: some[0] for page, some in rivals.items()}
     usual = {
         name: fmean(core.mean(name) for core in cores.values())
         for name in ("size", "has_number", "hit")
@@ -105,7 +117,7 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
     items = []
     for run in every:
         page, core = run.page, cores[run.page]
-        echoed = _echoes(run, core)
+        echoed, rivalry = _rivalry(run, rivals[page])
         middle = median(row[_AT["size"]] for row in run.rows)
         shared = [run.mean(name) for name in _RUN_MEANS]
         near = page.headings[page.line(run.passages[0])][-1:]
@@ -115,7 +127,7 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
             evidence.clues.naming(near[0].text) if near else 0,
             run.mean("heading_names") - core.mean("heading_names"),
         ]
-        run_familiar, run_echoed = fmean(familiar[run]), fmean(echoed)
+        run_familiar = fmean(familiar[run])
         for at, (passage, row) in enumerate(zip(run.passages, run.rows, strict=True)):
             numbers = [
                 *row,
@@ -138,11 +150,11 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
                 usual["hit"],
                 *placed,
                 echoed[at],
-                run_echoed,
+                *rivalry,
                 1 - markups[_markup(passage)] / markups.total(),
                 passage.text.isupper(),
             ]
-            items.append(Item(page, passage, numbers))
+            items.append(Item(page, passage, numbers, run))
     return items
 
 
@@ -157,7 +169,9 @@ def _runs(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> list
             for passages in lists:
                 rows = [evidence.of_value(page, passage, passage.text) for passage in passages]
                 words = len({word for p in passages for word in evidence.clues.hits(p.text)[:1]})
-                run = Run(page, passages, rows, score, words, 0)
+                worded = [tokens(passage.text[:300]) for passage in passages]
+                nodes = {node for passage in passages for node in passage.nodes}
+                run = Run(page, passages, rows, score, words, worded, nodes)
                 named = 1 + run.mean("any_names")
                 dense = (0.1 + run.mean("hit")) * log(2 + words) * log(1 + len(rows))
                 run.merit = 1e-9 + score * dense * named * (1 - run.mean("size")) ** 2
@@ -174,15 +188,13 @@ def _familiarity(evidence: Evidence, every: list[Run]) -> dict[Run, list[float]]
         for token in tokens(line.text[:300])
     )
     top = max(run.merit for run in every)
-    worded = {run: [tokens(passage.text[:300]) for passage in run.passages] for run in every}
-    counts = {run: Counter(token for item in worded[run] for token in item) for run in every}
+    counts = {run: Counter(token for item in run.tokens for token in item) for run in every}
     weights: defaultdict[str, float] = defaultdict(float)
     taken: set[Text] = set()
     credited = {}
     for run in sorted(every, key=lambda run: -run.merit):
-        nodes = [node for passage in run.passages for node in passage.nodes]
-        credited[run] = (run.merit / top) ** 0.5 if taken.isdisjoint(nodes) else 0
-        taken.update(nodes)
+        credited[run] = (run.merit / top) ** 0.5 if taken.isdisjoint(run.nodes) else 0
+        taken.update(run.nodes)
         for token, count in counts[run].items():
             weights[token] += count * credited[run]
     familiar = {}
@@ -191,16 +203,31 @@ def _familiarity(evidence: Evidence, every: list[Run]) -> dict[Run, list[float]]
             token: (weights[token] - count * credited[run]) / (max(0, lines[token] - count) + 2)
             for token, count in counts[run].items()
         }
-        familiar[run] = [max(map(share.__getitem__, item), default=0) for item in worded[run]]
+        familiar[run] = [max(map(share.__getitem__, item), default=0) for item in run.tokens]
     return familiar
 
 
-def _echoes(run: Run, core: Run) -> list[bool]:
-    """Whether each item only says again what the page's best list says."""
-    if run is core:
-        return [False] * len(run.passages)
-    said = "|".join([letters(passage.text) for passage in core.passages[:100]])
-    return [letters(passage.text.partition(":")[0])[:20] in said for passage in run.passages]
+def _rivalry(run: Run, rivals: list[Run]) -> tuple[list[float], list[float]]:
+    """How far each item, and the list, only says again what another list says, and which is fuller.
+
+    Pages often give their list twice: once to explain it, or in other units.
+    """
+    others = [other for other in rivals if other.nodes.isdisjoint(run.nodes)]
+    said = [frozenset().union(*other.tokens) for other in others]
+    openings = [_WORD.findall(cue_text(p.text[:40]).replace("0", ""))[:4] for p in run.passages]
+    shares = [[sum(w in words for w in own) / (len(own) or 1) for own in openings] for words in said]
+    if not others:
+        return [0.0] * len(openings), [0.0] * 5
+    echoed, rival = max(zip(shares, others, strict=True), key=lambda pair: sum(pair[0]))
+    overlap = fmean(echoed)
+    later = run.page.line(rival.passages[0]) > run.page.line(run.passages[0])
+    return echoed, [
+        overlap,
+        overlap * (rival.mean("has_number") - run.mean("has_number")),
+        overlap * (rival.score - run.score),
+        overlap * (rival.mean("any_names") - run.mean("any_names")),
+        overlap * (1 if later else -1),
+    ]
 
 
 def _distance(run: Run, core: Run) -> float:

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from tsurube.html import Element, Tree, squeeze, text
-from tsurube.wrappers.passages import Passage
-from tsurube.wrappers.propose import INNER_LABEL
+from tsurube.wrappers.passages import INNER_LABEL, Passage
 from tsurube.wrappers.sample import Sample, SamplePage
 
 _MAX_LABEL = 40

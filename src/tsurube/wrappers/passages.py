@@ -1,7 +1,7 @@
 """A page as passages of text: whole elements, lines and text nodes, with what stands before."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import msgspec
@@ -18,6 +18,7 @@ _MINOR_RANK = 7
 _BOLD = frozenset(("b", "strong", "u", "th", "dt", "caption", "legend", "summary"))
 _BRACKETS = {"【": "】", "＜": "＞", "<": ">", "[": "]", "《": "》", "〈": "〉"}
 _BULLETS = "▢☐□•·・●○◦▪■◆►✓✔:： "
+INNER_LABEL = re.compile(r"[^:：]{0,30}[^\W\d][^:：]{0,4}(?::(?!//)|：)(?=.)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W_]")
 
@@ -30,6 +31,7 @@ class Passage(msgspec.Struct, frozen=True, eq=False):
     element: Element
 
 
+@lru_cache(maxsize=2**12)
 def letters(text: str) -> str:
     """A text's letters and digits, folded: what is left when punctuation makes no difference."""
     return _NOT_LETTERS.sub("", fold(text))
@@ -76,6 +78,14 @@ class Page:
     def line_of(self) -> dict[Text, int]:
         """The number of the line in which each text node stands."""
         return {node: at for at, line in enumerate(self.lines) for node in line.nodes}
+
+    @cached_property
+    def outline(self) -> list[tuple[int, str]]:
+        """Each line's rank as a heading, and its folded text if it is short enough for one."""
+        return [
+            (self.rank(line), fold(line.text)) if len(line.text) <= MAX_HEADING else (0, "")
+            for line in self.lines
+        ]
 
     def before(self, node: Text) -> Text | None:
         """The nearest earlier text node that is more than punctuation."""

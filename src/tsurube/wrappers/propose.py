@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from heapq import nlargest
 
 import msgspec
@@ -11,20 +11,25 @@ from msgspec.structs import replace
 from tsurube.html import BLOCKS, Element, Text, squeeze
 from tsurube.wrappers.apply import matches
 from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.passages import Passage, letters
+from tsurube.wrappers.passages import INNER_LABEL, Passage, letters
 from tsurube.wrappers.sample import Sample, SamplePage
 from tsurube.wrappers.saved import Take, Wrapper
 from tsurube.wrappers.selectors import Selectors, lineage
 
 # How many places of each sort are tried. The right one is nearly always among the first few.
 _LIST_SEEDS = 6
-_FIELD_SEEDS = 12
+_FIELD_SEEDS = 10
+# Places with under this share of the best one's weight are not tried.
+_WEAK_LIST = 0.12
+_WEAK_FIELD = 0.35
+# With this weight of hits on each page, there is plainly a list, and other places need a hit.
+_PLAIN_LIST = 2.0
 # A row or an item of a list is short, and has few lines.
 _MAX_ITEM_LINES = 5
 _SHORT_ITEM = 50
 # A label stands on most pages; a value that happens to come first does not.
 _FIXED = 0.4
-INNER_LABEL = re.compile(r"[^:：]{0,30}[^\W\d][^:：]{0,4}(?::(?!//)|：)(?=.)")
+
 
 
 class Candidate(msgspec.Struct, frozen=True, eq=False):
@@ -46,10 +51,15 @@ def propose(sample: Sample, clues: Clues) -> list[Candidate]:
     """Candidates with different results. Of wrappers that agree, the first proposed is kept."""
     selectors = Selectors(sample)
     wrappers: dict[Wrapper, None] = {}
-    for seed in _field_seeds(sample, clues):
-        wrappers.update(dict.fromkeys(_field_wrappers(sample, selectors, seed)))
-    for seed in _list_seeds(sample, clues):
-        wrappers.update(dict.fromkeys(_list_wrappers(selectors, seed)))
+    lists = _strongest(_list_groups(sample, clues), _LIST_SEEDS, _WEAK_LIST)
+    is_list = bool(lists) and _weight(lists[0]) >= _PLAIN_LIST * len(sample.pages)
+    fields = _field_groups(sample, clues, hits_only=is_list and not clues.names_the_page)
+    for group in _strongest(fields, _FIELD_SEEDS // (1 + is_list), _WEAK_FIELD):
+        for seed in group[: 1 + (len(group) > 3)]:
+            wrappers.update(dict.fromkeys(_field_wrappers(sample, clues, selectors, seed)))
+    for group in lists:
+        for seed in _list_seeds(group):
+            wrappers.update(dict.fromkeys(_list_wrappers(selectors, seed)))
     distinct: dict[Hashable, Candidate] = {}
     for wrapper in sorted(wrappers, key=_fragility):
         candidate = evaluate(sample, wrapper)
@@ -70,8 +80,14 @@ def _fragility(wrapper: Wrapper) -> tuple[bool, ...]:
     return not anchored, ":nth" in wrapper.selector, wrapper.first, wrapper.take == "nodes"
 
 
-def _list_seeds(sample: Sample, clues: Clues) -> Iterator[Seed]:
-    """A node from each of the paths with most hits in short lines, or under a telling heading."""
+def _strongest(groups: Iterable[Iterable[Seed]], limit: int, weak: float) -> list[list[Seed]]:
+    ordered = [sorted(group, key=lambda seed: -seed.weight) for group in groups]
+    best = nlargest(limit, ordered, key=_weight)
+    return [group for group in best if _weight(group) >= weak * _weight(best[0])]
+
+
+def _list_groups(sample: Sample, clues: Clues) -> list[Iterable[Seed]]:
+    """By path, the lines with a hit or under a telling heading. Short ones weigh most."""
     groups: defaultdict[Hashable, dict[str, Seed]] = defaultdict(dict)
     for page in sample.pages:
         for line, headings in zip(page.lines, page.headings, strict=True):
@@ -86,13 +102,15 @@ def _list_seeds(sample: Sample, clues: Clues) -> Iterator[Seed]:
             weight *= 0.5 if page.place_of(node).link else 1
             classes = (line.element.attr("class") or "").split()[:1]
             groups[place.path, *classes][line.text] = Seed(page, node, weight)
-    for group in nlargest(_LIST_SEEDS, groups.values(), key=_weight):
-        seeds = sorted(group.values(), key=lambda seed: -seed.weight)
-        yield seeds[0]
-        yield from [seed for seed in seeds if seed.page is not seeds[0].page][:1]
-        # In a table, values may stand in another column on some rows.
-        cells = {_column(seed.node): seed for seed in reversed(seeds[:20])}
-        yield from (seed for column, seed in cells.items() if column is not None)
+    return [group.values() for group in groups.values()]
+
+
+def _list_seeds(group: list[Seed]) -> Iterator[Seed]:
+    yield group[0]
+    yield from [seed for seed in group if seed.page is not group[0].page][:1]
+    # In a table, values may stand in another column on some rows.
+    cells = {_column(seed.node): seed for seed in reversed(group[:20])}
+    yield from (seed for column, seed in cells.items() if column is not None)
 
 
 def _column(node: Text) -> int | None:
@@ -100,39 +118,33 @@ def _column(node: Text) -> int | None:
     return cell and sum(type(other) is Element for other in cell.previous_siblings)
 
 
-def _field_seeds(sample: Sample, clues: Clues) -> Iterator[Seed]:
-    """A node from each of the places that look most like a value, page after page."""
+def _field_groups(sample: Sample, clues: Clues, hits_only: bool) -> list[Iterable[Seed]]:
+    """By path and label, each page's text node that looks most like a value."""
     groups: defaultdict[Hashable, dict[SamplePage, Seed]] = defaultdict(dict)
     for page in sample.pages:
-        label = ""
-        for node in page.nodes:
-            text = squeeze(node.data)
-            key = letters(text[:300])
-            if not key:
+        for label, inner, node, text in page.labelled_nodes:
+            named, constant = clues.naming(label), sample.spread(text)
+            if not (named or clues.hits(text)) and (hits_only or constant > _FIXED):
                 continue
-            inner = INNER_LABEL.match(text)
-            if inner:
-                label, text = inner[0], text[inner.end() :].strip()
             clue, place = clues.of(text), page.place_of(node)
-            weight = clue.exact + clue.hit / 4 + clue.likeness + clues.naming(label)
+            weight = clue.exact + clue.hit / 4 + clue.likeness + named
             if type(parent := node.parent) is Element:
                 weight += clues.naming(parent.attr("class") or parent.attr("id") or "") / 2
             if clues.names_the_page:
-                weight += (place.heading == 1) + (len(key) > 3 and key in page.title) / 2
-            weight *= 1 - 0.6 * max(place.aside, sample.spread(text))
-            anchor = (
-                label if inner or sample.spread(label) >= _FIXED or len(sample.pages) < 2 else ""
-            )
-            group = groups[place.path, anchor]
+                weight += (place.heading == 1) + (len(text) > 3 and letters(text) in page.title) / 2
+            weight *= 1 - 0.6 * max(place.aside, constant)
+            group = groups[place.path, label if inner or _is_fixed(sample, label) else ""]
             if page not in group or weight > group[page].weight:
                 group[page] = Seed(page, node, weight)
-            label = text
-    for group in nlargest(_FIELD_SEEDS, groups.values(), key=_weight):
-        yield from nlargest(1 + (len(group) > 3), group.values(), key=lambda seed: seed.weight)
+    return [group.values() for group in groups.values()]
 
 
-def _weight(group: "dict[str, Seed] | dict[SamplePage, Seed]") -> float:
-    return sum(seed.weight for seed in group.values())
+def _is_fixed(sample: Sample, label: str) -> bool:
+    return bool(label) and (sample.spread(label) >= _FIXED or len(sample.pages) < 2)
+
+
+def _weight(group: list[Seed]) -> float:
+    return sum(seed.weight for seed in group)
 
 
 def _holders(seed: Seed, rows: bool) -> Iterator[tuple[Element, Take, Passage]]:
@@ -165,13 +177,12 @@ def _list_wrappers(selectors: Selectors, seed: Seed) -> Iterator[Wrapper]:
     for element, take, _ in _holders(seed, rows=True):
         for selector in selectors.general(element):
             yield Wrapper(selector, take)
-        if element.tag == "td" or (take != "lines" and not selectors.qualifiers(element)):
-            positional = list(selectors.positional(element))
-            for selector in positional[:1] + positional[5:]:
+        if element.tag not in ("li", "tr") and take != "lines":
+            for selector in selectors.columns(element):
                 yield Wrapper(selector, take)
 
 
-def _field_wrappers(sample: Sample, selectors: Selectors, seed: Seed) -> Iterator[Wrapper]:
+def _field_wrappers(sample: Sample, clues: Clues, selectors: Selectors, seed: Seed) -> Iterator[Wrapper]:
     for element, take, passage in _holders(seed, rows=False):
         chain = lineage(element)
         near = [selectors.path(chain[:3]), selectors.path(chain[:2], 0)]
@@ -180,7 +191,7 @@ def _field_wrappers(sample: Sample, selectors: Selectors, seed: Seed) -> Iterato
                 yield Wrapper(selector, take, left=inner[0])
                 yield Wrapper(selector, take, left=inner[0], first=True)
         label = seed.page.label(passage)
-        if label and (sample.spread(label) >= _FIXED or len(sample.pages) < 2):
+        if _is_fixed(sample, label) and not clues.of(label).exact:
             for selector in near:
                 yield (labelled := Wrapper(selector, take, label=label))
                 yield replace(labelled, first=True)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from tsurube.html import Element, Text, Tree, fold, is_hidden, squeeze
 from tsurube.words import vocabulary
-from tsurube.wrappers.passages import MAX_HEADING, Page, Passage, letters
+from tsurube.wrappers.passages import INNER_LABEL, MAX_HEADING, Page, Passage, letters
 
 _ASIDE_TAGS = frozenset(("aside", "footer", "nav"))
+_STRUCK = frozenset(("del", "s", "strike"))
 _CLASS_PARTS = re.compile(r"[^a-z]+")
 # The class of a page's outer wrappers ("has-sidebar") says nothing about what is in them.
 _OUTER_LEVELS = 3
@@ -85,7 +86,7 @@ class SamplePage(Page):
                 above.aside
                 or tag in _ASIDE_TAGS
                 or (above.depth > _OUTER_LEVELS and _is_aside(names)),
-                above.hidden or is_hidden(element),
+                above.hidden or tag in _STRUCK or is_hidden(element),
                 above.link or tag == "a",
                 int(tag[1])
                 if len(tag) == 2 and tag[0] == "h" and tag[1].isdigit()
@@ -107,6 +108,19 @@ class SamplePage(Page):
         before = self.before(passage.nodes[0])
         text = squeeze(before.data) if before else ""
         return text if len(text) <= MAX_HEADING else ""
+
+    @cached_property
+    def labelled_nodes(self) -> list[tuple[str, bool, Text, str]]:
+        """For each text node: its label, whether that is inside it, the node, and the rest."""
+        found, label = [], ""
+        for node in self.nodes:
+            text = squeeze(node.data)
+            if any(map(str.isalnum, text)):
+                if inner := (":" in text or "：" in text) and INNER_LABEL.match(text):
+                    label, text = inner[0], text[inner.end() :].strip()
+                found.append((label, bool(inner), node, text))
+                label = text
+        return found
 
     @cached_property
     def headings(self) -> list[tuple[Passage, ...]]:

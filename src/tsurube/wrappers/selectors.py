@@ -119,12 +119,21 @@ class Selectors:
             if (before := previous(chain[at])) is not None:
                 down = " > ".join(reversed(steps[: at + 1]))
                 yield f"{steps[at + 1]} > {self.step(before)} + {down}"
-        if element.tag == "td":
-            row = self.path(chain[1:4])
-            if before := previous(element):
-                yield f"{row} > {tag(before)}{''.join(styling(before))}:first-child + td"
-            else:
-                yield f"{row} > td:first-child:not(:only-child)"
+
+    def columns(self, element: Element) -> Iterator[str]:
+        """Selectors for the same part of each row or item."""
+        chain = lineage(element)
+        if len(chain) < 3:
+            return
+        row, own = self.path(chain[1:4]), self.step(element)
+        yield f"{row} > {own}:nth-of-type({index(element)})"
+        yield f"{row} > {own}:last-child"
+        if element.tag != "td":
+            yield f"{self.path(chain[2:4])} > {self.step(chain[1])}:nth-of-type({index(chain[1])}) > {own}"
+        elif before := previous(element):
+            yield f"{row} > {tag(before)}{''.join(styling(before))}:first-child + td"
+        else:
+            yield f"{row} > td:first-child:not(:only-child)"
 
     def exclusions(self, element: Element) -> Iterator[str]:
         """Endings that keep a selector from matching an element and its like."""
