@@ -50,6 +50,7 @@ def submit(caption, name=""):
         (f"{POST}<input name=query><input type=email name=a>{submit('Submit')}", "e-mail"),
         (f"{POST}<textarea name=query></textarea>{submit('Go')}", "free text"),
         (f"{POST}<input name=f1><input name=denwa>{submit('送信')}", "sender"),
+        (f"{POST}<select name=field_1><option>A</select><input name=mail>", "e-mail"),
         (f"{POST}<input name=qty>{submit('OK')}", "quantity"),
     ],
 )

@@ -7,6 +7,7 @@ import msgspec
 
 from tsurube.forms.classify.concepts import MAX_TEXT, concepts, read_text
 from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
+from tsurube.forms.labels.authored import caption
 
 # The prompt and the first real choice tell what a pull-down lists.
 _FIRST_CHOICES = 3
@@ -97,7 +98,7 @@ def _cue(control: Control, label: str) -> Cue:
     styling = f"{container} {key if name and key != name else ''} {attr('class') or ''}"
     listed: frozenset[str] = frozenset()
     if control.type in BUTTON_TYPES:
-        shown = _caption(control)
+        shown = caption(control.element)
         styling += f" {_icon(control)}"
     else:
         hint = attr("placeholder") or attr("title") or attr("aria-label") or ""
@@ -113,18 +114,6 @@ def _cue(control: Control, label: str) -> Cue:
     return Cue(
         control, name_words, shown_words, named, seen, concepts(styling), listed, named | seen
     )
-
-
-def _caption(button: Control) -> str:
-    element = button.element
-    attr = element.attr
-    written = element.text.strip() if element.tag == "button" else attr("value")
-    if button.type == "image":
-        written = attr("alt") or written
-    if written and any(map(str.isalpha, written)):
-        return written
-    picture = next(element.iter_elements("img"), None)
-    return attr("aria-label") or attr("title") or (picture and picture.attr("alt")) or ""
 
 
 def _icon(button: Control) -> str:

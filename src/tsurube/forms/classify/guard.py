@@ -113,9 +113,10 @@ def _commanding_action(read: FormCues) -> str | None:
 def _unexplained(read: FormCues) -> str | None:
     """What gives away a form whose buttons say nothing."""
     areas = [c for c in read.cues if c.control.type == "textarea" and not c.read_only]
-    compares = any("operator" in cue.meant for cue in read.cues if cue.control.choices)
-    if compares or (read.target | read.named) & _LOOKING:
-        return _personal_question(read) if areas and not compares else None
+    if any(map(_compares, read.cues)):
+        return None
+    if (read.target | read.named) & _LOOKING:
+        return _personal_question(read) if areas else None
     if reason := _personal_question(read):
         return reason
     if any(read.posts or not cue.meant & SEARCHING for cue in areas):
@@ -128,6 +129,11 @@ def _unexplained(read: FormCues) -> str | None:
     action = (read.target | read.path - {"register"}) if read.posts else read.target - {"register"}
     deed = _deed(action, read.posts)
     return deed and f"its action {deed}"
+
+
+def _compares(cue: Cue) -> bool:
+    """Whether a control is a pull-down of operators, as in a database's search form."""
+    return "operator" in cue.listed or any(choice.label == "=" for choice in cue.control.choices)
 
 
 def _personal_question(read: FormCues) -> str | None:
