@@ -11,7 +11,7 @@ import msgspec
 from tsurube.html import BLOCKS, Element, Text
 from tsurube.records.headers import header_row
 from tsurube.records.markup import HEADINGS, name_words
-from tsurube.records.outline import IMAGE, Box, Outline, likeness, usual_shape
+from tsurube.records.outline import HEADING, IMAGE, Box, Outline, likeness, usual_shape
 from tsurube.records.rule import Separator
 from tsurube.records.runs import Run, runs_between, runs_from
 
@@ -20,11 +20,14 @@ _PARENTS = 14
 _PARENTS_OF_RUNS = 5
 _STARTS = 4
 _LISTS = 16
+_WIDENED = 5
 _LONERS = 8
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 _ALIKE = 0.4
 _NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
-_LIST_ITEMS = frozenset({"li", "tr", "article", "dt", "dl"})
+_NEVER_ALONE = frozenset({"td", "tbody", "form", "dd", "header", "footer", "aside"})
+_LIST_ITEMS = frozenset({"li", "tr", "article", "dt"})
+_LONGEST_LONER = 2500
 RESULT_WORDS = frozenset(
     "result results hit hits searchresult searchresults resultlist hitlist serp treffer".split()  # noqa: SIM905
 )
@@ -68,19 +71,21 @@ class Proposer:
         for parent in best[:_PARENTS_OF_RUNS]:
             found += self._runs([parent])
             found += self._separated(parent)
-        distinct = {_extent(c): c for c in reversed(found) if len(c.records) > 1}
-        return nlargest(_LISTS, reversed(distinct.values()), key=_promise)
+        found = nlargest(_LISTS * 2, [c for c in found if len(c.records) > 1], key=_promise)
+        found += [wider for candidate in found[:_WIDENED] if (wider := self._widened(candidate))]
+        distinct: dict[Hashable, Candidate] = {}
+        for candidate in found:
+            distinct.setdefault(_extent(candidate), candidate)
+        return nlargest(_LISTS, distinct.values(), key=_promise)
 
     def loners(self, terms: list[str], lines: list[int]) -> list[Candidate]:
         """Elements that may be a page's only record, given the query and the lines of counts."""
         promises = {}
         for box in self._outline.boxes.values():
-            parent = box.parent
-            if parent and box.chars > 3 and box.tag in BLOCKS and box.tag not in _NEVER_RECORDS:
-                if promise := self._promise_alone(box, parent, lines):
-                    promises[box] = promise
-        for box in nlargest(_LONERS * 8, promises, key=promises.__getitem__) if terms else ():
-            text = self._outline.text(box).casefold()
+            if box.chars > 3 and _may_stand_alone(box) and self._is_data_row(box):
+                promises[box] = self._promise_alone(box, lines)
+        for box in nlargest(_LONERS * 10, promises, key=promises.__getitem__) if terms else ():
+            text = self._outline.text(box).casefold() if box.chars < _LONGEST_LONER else ""
             promises[box] += 3 * any(term in text for term in terms)
         found = []
         for box in nlargest(_LONERS, promises, key=promises.__getitem__):
@@ -92,26 +97,42 @@ class Proposer:
                     found.append(Candidate([run], [box], run=True))
         return found
 
-    def _promise_alone(self, box: Box, parent: Box, lines: list[int]) -> float:
-        if box.tag in ("td", "tbody", "ul", "ol", "form", "dd") or box.link_chars == box.chars < 9:
-            return 0
-        if not box.links and box.tag not in _LIST_ITEMS and not box.classes:
-            return 0
-        if len(parent.kids) > 12 and box.tag in ("li", "tr"):
-            return 0
-        promise = min(box.chars - box.link_chars, 60) / 60 + (0 < box.links < 12)
-        promise += (box.tag in _LIST_ITEMS) + 2 * any(0 < box.line - line < 16 for line in lines)
-        if box.tag == "tr" and len(box.kids) > 1 and (header := self._header(box)):
-            promise += 3 if header is not box.element else -promise
-        for named in (box, parent):
-            if named.classes:
-                words = name_words(named.classes)
-                promise += 1.5 * (not RESULT_WORDS.isdisjoint(words))
-                promise += not ITEM_WORDS.isdisjoint(words)
-        if box.tag in ("li", "div") and len(parent.kids) > 1:
-            twins = sum(kid.bit == box.bit and kid.shape == box.shape for kid in parent.kids[:4])
-            promise -= 2 * (twins > 1)
-        return max(promise, 0)
+    def _promise_alone(self, box: Box, lines: list[int]) -> float:
+        promise = min(box.chars - box.link_chars, 80) / 50 + (0 < box.links < 16)
+        promise += 0.5 * (box.tag in _LIST_ITEMS) + 2 * any(0 < box.line - n < 30 for n in lines)
+        promise += 0.7 * bool(box.shape & IMAGE) + 0.5 * bool(box.shape & HEADING)
+        promise -= 2 * (box.chars > _LONGEST_LONER) + (box.link_chars == box.chars < 20)
+        if box.tag == "tr" and len(box.kids) > 1 and self._header(box):
+            promise += 3
+        wrapper, names = box, box.classes or ""
+        while wrapper.parent and wrapper.parent.chars == box.chars:
+            wrapper = wrapper.parent
+            names += f" {wrapper.classes or ''}"
+        # With no siblings that have text, an element is likely the only item of a list.
+        promise += wrapper is not box
+        words = name_words(names) if names else ()
+        promise += 1.5 * (not RESULT_WORDS.isdisjoint(words)) + (not ITEM_WORDS.isdisjoint(words))
+        siblings = wrapper.parent.kids[:5] if wrapper.parent else []
+        twins = sum([kid.bit == wrapper.bit and kid.shape == wrapper.shape for kid in siblings])
+        return promise - 2 * (twins > 1)
+
+    def _widened(self, candidate: Candidate) -> Candidate | None:
+        """A list with every like element of its class, however differently those are wrapped."""
+        first = candidate.records[0]
+        named = first.parent.parent if first.tag == "tr" and first.parent else first
+        if first.run or not named or "." not in named.kind:
+            return None
+        found = self._outline.root.element.select(named.kind + " > * > tr" * (named is not first))
+        boxes = [box for box in map(self._outline.boxes.get, found) if box and box.chars]
+        if len(boxes) <= len(candidate.records):
+            return None
+        usual, wider = usual_shape(candidate.records), []
+        for box in boxes:
+            inside = wider and box.start < wider[-1].end
+            if not inside and likeness(box.shape, usual) >= _ALIKE and self._is_data_row(box):
+                wider.append(box)
+        longer = len(wider) > len(candidate.records)
+        return Candidate(wider, wider, header=candidate.header) if longer else None
 
     def _families(self, parents: list[Box]) -> list[list[Box]]:
         """Parents with one line of descent, such as the rows of a grid or the lists of groups."""
@@ -123,7 +144,7 @@ class Proposer:
         for box in self._outline.boxes.values():
             if box.bit in bits and box.kids and (lineage := self._lineage(box)) in families:
                 whole[lineage].append(box)
-        return [whole[lineage] for lineage in families if len(whole[lineage]) > 1][:_PARENTS // 2]
+        return [whole[lineage] for lineage in families if len(whole[lineage]) > 1][: _PARENTS // 2]
 
     def _lineage(self, box: Box) -> int:
         if box not in self._lineages:
@@ -148,11 +169,7 @@ class Proposer:
 
     def _runs(self, parents: list[Box]) -> Iterator[Candidate]:
         kids = [kid for parent in parents for kid in parent.kids if kid.chars or kid.shape & IMAGE]
-        kids = [
-            kid
-            for kid in kids
-            if kid.tag not in _NEVER_RECORDS and (kid.tag != "tr" or self._is_data_row(kid))
-        ]
+        kids = [kid for kid in kids if kid.tag not in _NEVER_RECORDS and self._is_data_row(kid)]
         total = sum(parent.chars for parent in parents)
         groups = _grouped(kids, _role) + _grouped(kids, lambda kid: kid.tag == "dt" or kid)
         groups = [g for g in groups if sum(kid.chars for kid in g) < 0.9 * total]
@@ -180,7 +197,7 @@ class Proposer:
         box.element, box.tag, box.classes = first.element, first.tag, first.classes
         box.parent, box.bit, box.href = first.parent, first.bit, None
         box.chars = box.link_chars = box.links = box.size = box.shape = 0
-        box.kids, box.start = [], len(outline.parts)
+        box.run, box.kids, box.start = run, [], len(outline.parts)
         for node in run:
             if type(node) is Text:
                 outline.parts.append(node.data)
@@ -198,6 +215,8 @@ class Proposer:
         return box
 
     def _is_data_row(self, row: Box) -> bool:
+        if row.tag != "tr":
+            return True
         header = self._header(row)
         if header and row.line <= self._outline.boxes.get(header, row).line:
             return False
@@ -208,6 +227,25 @@ class Proposer:
         if table and table not in self._headers:
             self._headers[table] = header_row(table.element)
         return self._headers[table] if table else None
+
+
+def _may_stand_alone(box: Box) -> bool:
+    """Of nested blocks with one text, take the innermost: the others may be the list around it."""
+    if box.tag not in BLOCKS:
+        return box.tag == "a" and box.size > 2
+    if box.tag in _NEVER_RECORDS or box.tag in _NEVER_ALONE or not box.parent:
+        return False
+    if box.tag in _LIST_ITEMS:
+        inner = box.kids[0] if box.tag == "tr" and len(box.kids) == 1 else None
+        return not (inner and any(kid.tag == "table" for kid in inner.kids))
+    if box.tag == "dl":
+        return [kid.tag for kid in box.kids].count("dt") > 1
+    if box.parent.chars == box.chars and box.parent.tag in ("li", "article"):
+        return False
+    for kid in box.kids:
+        if kid.chars == box.chars and kid.tag in BLOCKS and not box.shape & ~kid.shape & IMAGE:
+            return box.tag == "table" and sum([row.chars > 0 for row in kid.kids]) > 1
+    return bool(box.links or box.classes or box.tag == "p" or box.size > 2)
 
 
 def _grouped(boxes: list[Box], key: Callable[[Box], Hashable]) -> list[list[Box]]:

@@ -49,7 +49,9 @@ def denial(evidence: Evidence, best: Ranked | None) -> Statement | None:
 
 def _is_in_a_record(said: Statement, best: Ranked) -> bool:
     several = len(best.candidate.records) > 1
-    return (several or bool(best.features.get("as many as stated"))) and holds(best.candidate, said.box)
+    return (several or bool(best.features.get("as many as stated"))) and holds(
+        best.candidate, said.box
+    )
 
 
 def may_deny(tree: Tree) -> bool:

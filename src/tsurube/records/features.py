@@ -52,6 +52,7 @@ _ZONE_OF_TAG = {
     "nav": "navigation", "header": "navigation", "menu": "navigation", "footer": "footer",
     "aside": "side", "main": "main", "article": "items", "dialog": "extras",
 }  # fmt: skip
+_ONE_ITEM = frozenset({"item", "result", "hit", "product", "card", "entry", "record", "post"})
 # Classes such as `has-sidebar` on a wrapper of the whole page say nothing about one part of it.
 _MOST_OF_THE_PAGE = 0.8
 
@@ -74,7 +75,8 @@ class Describer:
         if len(boxes) == 1:
             # One record is judged on the same things as many, but may weigh them otherwise.
             found |= {f"alone, {name}": value for name, value in found.items() if value}
-            return found | {"alone": 1, "alone, twins": _twins(candidate.anchors[0])}
+            return found | _solitude(candidate.anchors[0], boxes[0], self._outline.root)
+        found["inside a like list"] = _has_rich_twins_above(boxes[0], len(candidate.records))
         return found | self._extent(candidate) | _regularity(candidate, boxes, texts)
 
     def _extent(self, candidate: Candidate) -> Features:
@@ -82,6 +84,7 @@ class Describer:
         chars, count = sum([box.chars for box in records]), len(records)
         parents = {box.parent for box in records if box.parent}
         return {
+            "several": 1,
             "count": log(min(count, 30)),
             "two": count == 2,
             "share of page": _beyond_longest(records) / (page.chars + 1),
@@ -214,13 +217,18 @@ def _contents(boxes: list[Box]) -> Features:
 
 
 def _wording(texts: list[str]) -> Features:
-    firsts = [text[:30].partition(":")[0] if ":" in text[:30] else text.partition(" ")[0] for text in texts]
+    firsts = [
+        text[:30].partition(":")[0] if ":" in text[:30] else text.partition(" ")[0]
+        for text in texts
+    ]
     labelled = _share([meaning_of(first) is not None for first in firsts])
     return {
         "price": _share([bool(_PRICE.search(text)) for text in texts]),
         "year": _share([bool(_YEAR.search(text)) for text in texts]),
         "labels of one item": labelled * (len(set(firsts)) == len(firsts)),
-        "counted like a facet": _share([len(t) < 50 and t[-2:-1].isdigit() and t[-1] == ")" for t in texts]),
+        "counted like a facet": _share(
+            [len(t) < 50 and t[-2:-1].isdigit() and t[-1] == ")" for t in texts]
+        ),
     }
 
 
@@ -242,7 +250,7 @@ def _regularity(candidate: Candidate, boxes: list[Box], texts: list[str]) -> Fea
         "some unlinked": 0 < linked < 1,
         "distinct links": len(set(targets)) / len(boxes),
         "links alike": max(stems.values(), default=0) / len(boxes),
-        "distinct texts": len(set(texts)) / len(texts),
+        "repeated texts": 1 - len(set(texts)) / len(texts),
         "numbered": len(ranks) == len(texts) and ranks == sorted(set(ranks)),
         "one kind": len({box.kind for box in spread(candidate.anchors, _MEASURED)}) == 1,
         "a run of like parts": candidate.run and _share([_has_twins(box) for box in boxes[:5]]),
@@ -273,11 +281,38 @@ def _has_twins(run: Box) -> bool:
     return any(kid.tag == first.tag and kid.shape == first.shape for kid in run.kids[1:])
 
 
-def _twins(box: Box) -> float:
-    siblings = box.parent.kids[:30] if box.parent else []
+def _solitude(anchor: Box, record: Box, page: Box) -> Features:
+    around = [box for box in anchor.ancestors()[:8] if box.parent]
+    plain = record.chars - record.link_chars / 2
+    return {
+        "alone": 1,
+        "alone, has a twin": _has_a_twin(anchor),
+        "alone, in one of twins": any(box.size > 5 and _has_a_twin(box) for box in around),
+        "alone, an only child": bool(around) and around[0].chars <= record.chars,
+        "alone, share of page": plain / (page.chars - page.link_chars / 2 + 1),
+        "alone, part of an item": any(
+            box.chars > record.chars and box.chars < 4 * record.chars + 200 and _is_an_item(box)
+            for box in around[:3]
+        ),
+    }
+
+
+def _has_rich_twins_above(first: Box, count: int) -> bool:
+    """Whether the list is a part of one among several like things, which are the records."""
+    return count < 30 and any(box.size > 8 and _has_a_twin(box) for box in first.ancestors()[:5])
+
+
+def _is_an_item(box: Box) -> bool:
+    words = name_words(box.classes or "")
+    return box.tag in ("li", "article") or any(word in _ONE_ITEM for word in words[-1:])
+
+
+def _has_a_twin(box: Box) -> bool:
+    kind = box.kind
     return any(
-        kid is not box and kid.chars and kid.kind == box.kind and likeness(kid.shape, box.shape) > 0.6
-        for kid in siblings
+        kid.tag == box.tag and kid is not box and kid.chars and kid.kind == kind
+        for kid in (box.parent.kids[:30] if box.parent else ())
+        if likeness(kid.shape, box.shape) > 0.6
     )
 
 

@@ -157,4 +157,6 @@ def _is_bare(evidence: Evidence, best: Ranked) -> bool:
 
 
 def _overlap(one: Candidate, other: Candidate) -> bool:
-    return any(holds(a, b.records[0]) or holds(a, b.records[-1]) for a, b in ((one, other), (other, one)))
+    return any(
+        holds(a, b.records[0]) or holds(a, b.records[-1]) for a, b in ((one, other), (other, one))
+    )

@@ -11,12 +11,15 @@ _YEAR = re.compile(r"(?<![\d$€£¥#/.,-])(?:1[5-9]|20)\d\d(?![\d円€%/-]|[.,
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"#?[\d,.]+")
 _SHORTEST_PROSE = 70
+_FEWEST_SPACES = 5
 _LONGEST_VALUE = 44
 _SAMPLE = 5
 
 
 def kind_of_value(text: str) -> Kind | None:
     """What a text is for the most part."""
+    if text.endswith((".", "…", "。")) and (text.count(" ") >= _FEWEST_SPACES or text[-1] == "。"):
+        return "prose" if not _DIGIT.search(text[-12:]) else None
     if len(text) > _LONGEST_VALUE:
         return "prose" if len(text) * (1 if text.isascii() else 1.4) > _SHORTEST_PROSE else None
     if not _DIGIT.search(text):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from tsurube.records.names import clean_label, meaning_of
+from tsurube.records.names import clean_label, markup_meaning, markup_name, meaning_of
 from tsurube.records.pieces import Piece
 
 # A colon that is no part of a time or of an address, or the brackets of a Japanese label.
@@ -12,9 +12,11 @@ _LABEL_END = re.compile(r"(?<!\d)[:：](?!//|:)|【([^】]{1,12})】")
 _BEFORE_A_LABEL = re.compile(r".*(?:[,;|()（）\[\]、。/／·•]|[.!?-] |\d )")
 _BETWEEN_VALUES = re.compile(r" [|｜·•/] |[｜／]")
 _BYLINE = re.compile(r"(?:[Bb]y|von|par|por) (?=[^\W\da-z])")
+_PUNCTUATED = re.compile(rf"[:：【|｜·•/／]|^{_BYLINE.pattern}")
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 _LONGEST_LABEL = 28
+_LONGEST_DETAILS = 160
 _MOST_WORDS = 3
 # From the end of a label's cell to the start of the next, with one wrapper in either.
 _LINES_TO_A_VALUE = 4
@@ -32,7 +34,9 @@ def attach_labels(
         label for pieces in records[:_SAMPLE] for label in set(_possible(pieces, whole))
     )
     sample = min(len(records), _SAMPLE)
-    recurring = {label for label, count in counts.items() if count >= min(max(2, sample / 4), sample)}
+    recurring = {
+        label for label, count in counts.items() if count >= min(max(2, sample / 4), sample)
+    }
     accepted = recurring.union(known)
     return [_labelled(pieces, accepted, whole) for pieces in records]
 
@@ -45,12 +49,22 @@ def _possible(pieces: list[Piece], whole: Collection[str]) -> Iterator[str]:
         if place.caption and len(text) <= _LONGEST_LABEL and place.depth > 1 and not piece.link:
             if i + 1 < len(pieces) and not any(map(str.isdigit, text)):
                 yield clean_label(text)
-        elif (":" in text or "：" in text or "【" in text) and not (piece.link or place.heading):
+        elif (":" in text or "：" in text or "【" in text) and not _is_indivisible(piece):
             for match in _LABEL_END.finditer(text):
                 if match[1] or match.start():
                     yield match[1] or _label_before(text[: match.start()], ())
                 elif i and len(pieces[i - 1].text) <= _LONGEST_LABEL:
                     yield clean_label(pieces[i - 1].text)
+
+
+def _is_indivisible(piece: Piece) -> bool:
+    """A link or a title is one value, whatever colons and slashes it has."""
+    place, text = piece.place, piece.text
+    if piece.link or place.heading:
+        return True
+    titled = place.bold or (bool(place.names) and markup_meaning(place.names[:1]) == "title")
+    short_label = text[-1] in ":：" and len(text) <= _LONGEST_LABEL
+    return titled and not short_label and meaning_of(re.split("[:：]", text)[0]) is None
 
 
 def _label_before(head: str, accepted: Collection[str]) -> str:
@@ -76,17 +90,21 @@ def _labelled(pieces: list[Piece], accepted: set[str], whole: Collection[str]) -
         if piece.path in whole or not text:
             values.append(piece)
             continue
-        if len(text) <= _LONGEST_LABEL and i + 1 < len(pieces) and _is_label(piece, accepted, label):
+        if (
+            len(text) <= _LONGEST_LABEL
+            and i + 1 < len(pieces)
+            and _is_label(piece, accepted, label)
+        ):
             label, line = clean_label(text), piece.line
             continue
         if piece.line - line > _LINES_TO_A_VALUE:
             label = None
-        if piece.link or piece.place.heading:
+        if _is_indivisible(piece):
             if text[-1].isalnum() or any(map(str.isalnum, text)):
                 piece.label, label = label, None
                 values.append(piece)
             continue
-        for new_label, value in _split(text, accepted):
+        for new_label, value in _split(text, accepted, piece.place.names[:1]):
             if new_label:
                 label, line = new_label, piece.line
             if value:
@@ -110,25 +128,28 @@ def _is_label(piece: Piece, accepted: set[str], waiting: str | None) -> bool:
     return not own_cell and not piece.place.heading and meaning_of(text) is not None
 
 
-def _split(text: str, accepted: set[str]) -> Iterator[tuple[str | None, str]]:
+def _split(text: str, accepted: set[str], names: tuple[str, ...]) -> list[tuple[str | None, str]]:
     """The values in a text, each with the label that it has there."""
+    if not _PUNCTUATED.search(text):
+        return [(None, _trimmed(text))]
+    found: list[tuple[str | None, str]] = []
     label, start = None, 0
     if byline := _BYLINE.match(text):
         label, start = "by", byline.end()
-    if ":" in text or "：" in text or "【" in text:
-        for match in _LABEL_END.finditer(text, start):
-            head = text[start : match.start()].rstrip()
-            found = match[1] or _label_before(head, accepted)
-            if found and (found in accepted or meaning_of(found) is not None):
-                yield from _values(label, head if match[1] else head.removesuffix(found))
-                label, start = clean_label(found), match.end()
-    yield from _values(label, text[start:])
-
-
-def _values(label: str | None, text: str) -> Iterator[tuple[str | None, str]]:
-    for value in _BETWEEN_VALUES.split(text) if len(text) < 160 else (text,):
-        yield label, _trimmed(value)
-        label = None
+    for match in _LABEL_END.finditer(text, start):
+        head = text[start : match.start()].rstrip()
+        new = match[1] or _label_before(head, accepted)
+        if new and (new in accepted or meaning_of(new) is not None):
+            found.append((label, head if match[1] else head.removesuffix(new)))
+            label, start = clean_label(new), match.end()
+    found.append((label, text[start:]))
+    # An element that its class names holds one value; any other may list several.
+    several = len(text) <= _LONGEST_DETAILS and not markup_name(names)
+    return [
+        (None if i else label, _trimmed(value))
+        for label, whole in found
+        for i, value in enumerate(_BETWEEN_VALUES.split(whole) if several else (whole,))
+    ]
 
 
 def _trimmed(text: str) -> str:
@@ -136,7 +157,9 @@ def _trimmed(text: str) -> str:
     if text and text[0].isalnum() and text[-1].isalnum():
         return text
     negative = text[:1] == "-" and text[1:2].isdigit()
-    text = text.rstrip(_LOOSE_ENDS + "([（") if negative else text.strip(_LOOSE_ENDS).rstrip("([（ ")
+    text = (
+        text.rstrip(_LOOSE_ENDS + "([（") if negative else text.strip(_LOOSE_ENDS).rstrip("([（ ")
+    )
     for opening, closing in _BRACKETS.items():
         if text.startswith(opening) and text.find(closing) in (-1, len(text) - 1):
             text = text[1:].removesuffix(closing).strip(_LOOSE_ENDS)

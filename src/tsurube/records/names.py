@@ -1,7 +1,6 @@
 """What columns are called."""
 
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from tsurube.html import fold, squeeze
@@ -15,10 +14,17 @@ _SPACED_OUT = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
 
 # The words that programmers use in classes and microdata, where they aren't a label's.
 _MARKUP_MEANINGS = {
-    "byline": "author", "desc": "description", "summary": "description", "teaser": "description",
-    "pubdate": "date", "published": "date", "avail": "stock", "addr": "address", "maker": "brand",
-    "cat": "category", "stars": "rating", "lang": "language",
-}  # fmt: skip
+    word: meaning
+    for meaning, *others in map(
+        str.split,
+        """title titel; author authors byline creator autor auteur verfasser; price prices preis prix
+        precio preco prezzo; year jahr; date datum pubdate published; isbn; publisher verlag;
+        stock availability avail; description desc summary snippet excerpt abstract; subject;
+        category cat genre; status; location; language; rating stars; score; brand manufacturer
+        maker; address addr; phone tel""".split(";"),
+    )
+    for word in (meaning, *others)
+}
 _FORMER = frozenset({"old", "was", "rrp", "list", "original", "strike", "before", "msrp", "del"})
 # Words for how something looks or where it sits, which say nothing of what it is.
 _LAYOUT = frozenset(
@@ -27,7 +33,8 @@ _LAYOUT = frozenset(
     red green white link inner outer wrap wrapper container box block inline content contents body
     main item items result results search list entry product card field fields value val data info
     meta detail details line top bottom middle pull float align nowrap truncate grid table span div
-    views primary secondary default btn style str int w h media heading header footer""".split()  # noqa: SIM905
+    views primary secondary default btn style str int w h media heading header footer size
+    disp pos rel abs flex fluid clearfix caption mod""".split()  # noqa: SIM905
 )
 
 
@@ -55,19 +62,22 @@ def names_a_thing(label: str) -> bool:
     return folded in vocabulary("records")["naming"] or folded.endswith((" name", " title", "名"))
 
 
-def markup_meaning(names: Iterable[str]) -> str | None:
+@lru_cache(4096)
+def markup_meaning(names: tuple[str, ...]) -> str | None:
     """The English name that some classes or microdata stand for, the innermost first."""
     for name in names:
-        words = name_words(name)
+        # In `product-price__note`, the block's name is not the element's.
+        words = name_words(" ".join(one.rpartition("__")[2] for one in name.split()))
         for word in reversed(words):
-            meaning = _MARKUP_MEANINGS.get(word) or (len(word) > 3 and _meanings().get(word))
+            meaning = _MARKUP_MEANINGS.get(word)
             if meaning:
                 former = meaning == "price" and not _FORMER.isdisjoint(words)
                 return "old price" if former else meaning
     return None
 
 
-def markup_name(names: Iterable[str]) -> str | None:
+@lru_cache(4096)
+def markup_name(names: tuple[str, ...]) -> str | None:
     """The last telling word or two of the innermost class that has any."""
     for some in names:
         for name in lasting_names(some):

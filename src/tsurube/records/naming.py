@@ -11,6 +11,7 @@ from tsurube.records.kinds import extract
 from tsurube.records.names import column_name, markup_meaning, markup_name, meaning_of
 from tsurube.records.rule import Column, Kind
 from tsurube.records.slots import Slot
+from tsurube.words import vocabulary
 
 _NAME_OF_KIND = {"money": "price", "date": "date", "year": "year"}
 _PATTERNS = {
@@ -21,6 +22,7 @@ _PATTERNS = {
     "rank": re.compile(r"\d{1,5}[.)]"),
 }
 _EXTRACTED: tuple[tuple[Kind, str], ...] = (("money", "price"), ("date", "date"), ("year", "year"))
+_STRUCK = frozenset({"del", "s", "strike"})
 _SAMPLE = 6
 # A value is taken out of a line of details, never out of a description.
 _LONGEST_DETAILS = 110
@@ -53,8 +55,12 @@ def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[int, str]:
     meaning = markup_meaning(place.names[:2])
     if column.header and (column.path == place.cell or not meaning):
         return 5, column_name(column.header)
-    if column.holds == "money" and (place.tag in ("del", "s", "strike") or meaning == "old price"):
-        return 3, "old price"
+    if column.holds == "money":
+        words, sample = vocabulary("records"), fold(texts[0])
+        if place.tag in _STRUCK or meaning == "old price" or words["former"].find(sample):
+            return 3, "old price"
+        if words["saving"].find(sample):
+            return 3, "saving"
     if meaning and meaning != "title" and _suits(meaning, column.holds, texts):
         return 4 if markup_meaning(place.names[:1]) else 3, meaning
     if place.tag == "time" or column.holds in _NAME_OF_KIND:
@@ -101,22 +107,21 @@ def is_variant(path: str, other: str) -> bool:
 
 def _free(name: str, slot: Slot, named: list[Slot], *, shared: bool) -> str:
     """The name, numbered if it is another field's."""
-    header = slot.column.header
     for number in range(1, len(named) + 2):
         numbered = f"{name} {number}" if number > 1 else name
-        holders = [other for other in named if other.column.name == numbered]
-        may_share = shared or meaning_of(name)
-        if all(
-            (may_share and slot.pieces.keys().isdisjoint(other.pieces) and name != "title")
-            or (header and other.column.header == header and name != "title" and _one_cell(slot, other))
-            for other in holders
-        ):
+        holders = (other for other in named if other.column.name == numbered)
+        if all(_may_share(slot, other, shared or bool(meaning_of(name))) for other in holders):
             break
     return numbered
 
 
-def _one_cell(slot: Slot, other: Slot) -> bool:
-    return slot.column.path.partition(" ")[0] == other.column.path.partition(" ")[0]
+def _may_share(slot: Slot, other: Slot, same_meaning: bool) -> bool:
+    """Parts of one headed cell share its name, and so do slots that never disagree."""
+    one, two = slot.column, other.column
+    if one.header and two.name != "title" and one.path.split()[:1] == two.path.split()[:1]:
+        return True
+    both = slot.pieces.keys() & other.pieces.keys()
+    return same_meaning and all(slot.pieces[n].text == other.pieces[n].text for n in both)
 
 
 def extractions(slots: list[Slot]) -> list[Column]:
@@ -134,7 +139,9 @@ def extractions(slots: list[Slot]) -> list[Column]:
             if not slot.is_new or not unnamed or column.holds not in (None, "prose"):
                 continue
             short = [text for text in texts if len(text) <= _LONGEST_DETAILS]
-            if column.name != "link" and sum(bool(extract(kind, t)) for t in short) > 0.7 * len(texts):
+            if column.name != "link" and sum(bool(extract(kind, t)) for t in short) > 0.7 * len(
+                texts
+            ):
                 found.append(Column(name, column.path, column.label, extract=kind))
                 names.add(name)
                 break

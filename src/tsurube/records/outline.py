@@ -1,6 +1,6 @@
 """One pass over a page that measures every visible element, so that nothing walks it again."""
 
-from tsurube.html import BLOCKS, UNSEEN, Element, Text, Tree, squeeze
+from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, squeeze
 from tsurube.records.markup import HEADINGS, hidden_elements, kind_of
 
 # The parser lets no NUL into text, so it can stand for the end of a line.
@@ -20,7 +20,7 @@ class Box:
 
     __slots__ = (
         "bit", "chars", "classes", "element", "end", "href", "kids", "line", "link_chars",
-        "links", "parent", "shape", "size", "start", "tag",
+        "links", "parent", "run", "shape", "size", "start", "tag",
     )  # fmt: skip
 
     element: Element
@@ -28,6 +28,8 @@ class Box:
     classes: str | None
     parent: "Box | None"
     kids: list["Box"]
+    run: tuple[Node, ...]
+    """The siblings of a run, or nothing for an element."""
     start: int
     """With `end`, the box's range in the outline's pieces of text."""
     end: int
@@ -80,7 +82,7 @@ class Outline:
     def _measure(self, element: Element, tag: str, parent: Box | None, block: Box | None) -> Box:
         parts, hidden = self.parts, self._hidden
         self.boxes[element] = box = Box()
-        box.element, box.tag, box.parent = element, tag, parent
+        box.element, box.tag, box.parent, box.run = element, tag, parent, ()
         box.classes = classes = element.attr("class")
         box.kids = kids = []
         box.start, box.line = len(parts), len(self.line_boxes)

@@ -10,7 +10,9 @@ from tsurube.records.names import markup_meaning
 from tsurube.records.places import Place, Template, Walk
 
 _CURRENCY = re.compile(r"(?:[A-Z]{0,2}[$€£¥￥₩₹₽]|EUR|USD|GBP|CHF)\s*")
-_AFTER_A_NUMBER = re.compile(r"\s*(?:[.,]\d\d?\s*€?|[.,]|[€£$%円元원件点冊年]|万円|EUR|USD|zł|kr|yen)\W*")
+_AFTER_A_NUMBER = re.compile(
+    r"\s*(?:[.,]\d\d?\s*€?|[.,]|[€£$%円元원件点冊年]|万円|EUR|USD|zł|kr|yen)\W*"
+)
 _BETWEEN_LIST_ITEMS = frozenset({",", "、", "，", ";", "；", "&", "and"})
 _IN_A_SENTENCE = frozenset(".,…'’\"“”!?。、「」")
 # Emphasis is judged on this many records; the template is the same in the rest.
@@ -49,7 +51,7 @@ def assign_owners(
         assert place.parent
         above = place.parent.owner
         whole = headed and place.cell in paths and place.cell not in split
-        settled = above.path in paths and emphasis.is_beside_text(place)
+        settled = above.path in paths and not place.classed and emphasis.is_beside_text(place)
         if whole or (place.soft and (settled or not emphasis.is_field(place))):
             place.owner = above
     if headed:
@@ -196,7 +198,9 @@ def _with_lists_joined(pieces: list[Piece]) -> list[Piece]:
         mark = joined[-1].text
         if mark in _BETWEEN_LIST_ITEMS and len(joined) > 1 and joined[-2].path == piece.path:
             joined.pop()
-            joined[-1].text += f"{' ' * (mark in ('&', 'and'))}{mark}{' ' * mark.isascii()}{piece.text}"
+            joined[
+                -1
+            ].text += f"{' ' * (mark in ('&', 'and'))}{mark}{' ' * mark.isascii()}{piece.text}"
         else:
             joined.append(piece)
     return joined

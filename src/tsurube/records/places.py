@@ -18,6 +18,7 @@ _HIGHLIGHTS = frozenset(
     found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
 )
 _ICONS = frozenset({"material-icons", "material-symbols-outlined", "material-icons-outlined"})
+_BUTTONS = frozenset({"btn", "button"})
 _CAPTIONS = frozenset({"label", "key", "caption", "lbl"})
 _SELF_CONTAINED = frozenset({"a", "time", "cite", "label", "del", "s", "strike"})
 _MAY_BE_BLANK = frozenset({"div", "span", "li", "dd", "p"})
@@ -27,7 +28,7 @@ class Place:
     """A position in the template that all the records of a list share."""
 
     __slots__ = (
-        "below", "block", "bold", "caption", "cell", "classed", "depth", "heading", "highlight",
+        "below", "block", "bold", "button", "caption", "cell", "classed", "depth", "heading", "highlight",
         "mute", "names", "owner", "parent", "path", "soft", "steps", "tag", "unseen",
     )  # fmt: skip
 
@@ -52,6 +53,7 @@ class Place:
         self.caption: bool = tag in ("dt", "th", "label") or not _CAPTIONS.isdisjoint(words[-1:])
         self.heading: bool = tag in HEADINGS
         self.bold: bool = tag in ("b", "strong")
+        self.button: bool = tag == "button" or (not self.block and not _BUTTONS.isdisjoint(words))
         self.cell: str | None = None
         """The step of the record's own table cell that this place is in."""
         self.names: tuple[str, ...] = (names,) if names else ()
@@ -68,6 +70,7 @@ class Place:
         self.mute |= parent.mute
         self.heading |= parent.heading
         self.bold |= parent.bold
+        self.button |= parent.button and not self.block
         self.caption |= parent.caption and not self.block
         self.names = (self.names + parent.names)[:3]
         self.cell = step if self.tag in CELLS and self.depth == 1 else parent.cell

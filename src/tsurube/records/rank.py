@@ -20,6 +20,8 @@ HINT_WEIGHTS = {
     "alone, lacks the query": -1.0,
     "known values": 8.0,
 }
+# Beside a list that scores this well, looking for a lone record is a waste of time.
+_SURE_LIST = 6.0
 
 
 class Ranked(NamedTuple):
@@ -33,21 +35,26 @@ class _Model(msgspec.Struct):
     weights: dict[str, float]
 
 
-def described(evidence: Evidence) -> list[tuple[Candidate, Features]]:
-    """A page's candidates with their features."""
+def described(
+    evidence: Evidence, weights: Mapping[str, float] | None = None
+) -> list[tuple[Candidate, Features]]:
+    """A page's candidates with their features. With weights, a sure list ends the search."""
     proposer = Proposer(evidence.outline)
-    candidates = proposer.lists()
+    lists = proposer.lists()
+    describer = Describer(evidence, lists)
+    found = [(candidate, describer.describe(candidate)) for candidate in lists]
     counts = [statement for statement in evidence.statements if statement.count.total]
-    if _may_have_one_result(candidates, [statement.count.total for statement in counts]):
-        candidates += proposer.loners(evidence.terms, [statement.line for statement in counts[:4]])
-    describer = Describer(evidence, candidates)
-    return [(candidate, describer.describe(candidate)) for candidate in candidates]
+    one_stated = bool(counts) and counts[0].count.total == 1
+    if one_stated or not (weights and any(score(f, weights) > _SURE_LIST for _, f in found)):
+        loners = proposer.loners(evidence.terms, [statement.line for statement in counts[:4]])
+        found += [(candidate, describer.describe(candidate)) for candidate in loners]
+    return found
 
 
 def rank(evidence: Evidence) -> list[Ranked]:
     """A page's candidates, the best first."""
     weights = trained_weights()
-    scored = [Ranked(score(found, weights), c, found) for c, found in described(evidence)]
+    scored = [Ranked(score(f, weights), c, f) for c, f in described(evidence, weights)]
     return sorted(scored, key=lambda ranked: -ranked.score)
 
 
@@ -58,7 +65,3 @@ def score(features: Features, weights: Mapping[str, float]) -> float:
 @cache
 def trained_weights() -> dict[str, float]:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=_Model).weights | HINT_WEIGHTS
-
-
-def _may_have_one_result(lists: list[Candidate], totals: list[int]) -> bool:
-    return True

@@ -52,7 +52,11 @@ def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -
     kept = _fitting(values, rule.columns)
     if not kept:
         return Listing()
-    found, walks, values = [found[i] for i in kept], [walks[i] for i in kept], [values[i] for i in kept]
+    found, walks, values = (
+        [found[i] for i in kept],
+        [walks[i] for i in kept],
+        [values[i] for i in kept],
+    )
     slots = fill_slots(values, rule.columns)
     rule = _completed(rule, slots, walks, headers, tree, hints)
     elements = [
@@ -167,7 +171,7 @@ def _records(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree)
         name = slot.column.name
         for number, value in _values(slot, slots, walks, tree).items():
             row = fields[number]
-            row[name] = f"{row[name]} {value}" if name in row else value
+            row[name] = value if row.get(name, value) == value else f"{row[name]} {value}"
         if name == "title":
             links = {number: piece.link for number, piece in slot.pieces.items()} | links
     records = []

@@ -31,7 +31,7 @@ def runs_from(starts: list[Element]) -> list[Run]:
     usual = {kind for kind, count in counts.items() if count * 2 > len(models)}
     seen, longest = set(counts), max(map(len, models))
     return [
-        _last(run, seen, longest) if is_last else _before_heading(run, usual)
+        _last(run, seen, longest) if is_last else _before_intruder(run, usual)
         for run, is_last in inner
     ]
 
@@ -62,7 +62,9 @@ def _without_odd_ends(runs: list[Run]) -> list[Run]:
     """Leave out the heading and the pager that share a container with the records."""
     if len(runs) < 3:
         return runs
-    tags = [[node.tag for node in run if type(node) is Element and node.tag != "br"] for run in runs]
+    tags = [
+        [node.tag for node in run if type(node) is Element and node.tag != "br"] for run in runs
+    ]
     middle = {tag for some in tags[1:-1] for tag in some}
     usual = set.intersection(*map(set, tags[len(runs) // 3 : len(runs) * 2 // 3 + 1]))
     most = max(map(len, tags[1:-1]))
@@ -110,11 +112,14 @@ def _is_blank(node: Node) -> bool:
     return type(node) is not Element and not (type(node) is Text and node.data.strip())
 
 
-def _before_heading(run: Run, usual: set[str]) -> Run:
+def _before_intruder(run: Run, usual: set[str]) -> Run:
+    """Cut a run where a group's heading, or an advert below a rule, comes between two records."""
+    ruled = False
     for i, node in enumerate(run):
-        if i and (kind := _block_kind(node)) and kind not in usual:
-            if kind == "th" or kind.partition(".")[0] in HEADINGS:
+        if i and (kind := _block_kind(node)):
+            if kind not in usual and (ruled or kind == "th" or kind.partition(".")[0] in HEADINGS):
                 return run[:i]
+            ruled = kind == "hr"
     return run
 
 

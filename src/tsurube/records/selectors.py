@@ -31,7 +31,10 @@ def selector_for(boxes: list[Box], outline: Outline) -> str:
 
     # Climb to a named ancestor even if nothing else matches: on another page something might.
     for level in levels[1:]:
-        steps.append(_step(level, own=False))
+        step = _step(level, own=False)
+        if len({box.kind for box in level}) > 1 and "." not in step and "." in _joined(steps):
+            break
+        steps.append(step)
         if any("." in step or "#" in step for step in steps[1:]):
             inside = set(level)
             if all(_above(box, len(steps) - 1) in inside for box in strays()):

@@ -66,12 +66,14 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
 
 def _without_commands(group: dict[int, list[Piece]]) -> dict[int, list[Piece]]:
     """Leave out "Edit", "Add to cart" and "Read more", which are no values."""
-    counts = Counter(p.text for pieces in group.values() for p in pieces if _is_control(p))
-    more = vocabulary("records")["more"]
+    controls = [p for pieces in group.values() for p in pieces if _is_control(p)]
+    counts = Counter(piece.text for piece in controls)
+    buttons = {piece.text for piece in controls if piece.place.button and not piece.place.heading}
     commands = {
         text
         for text, count in counts.items()
-        if count * 4 > len(group) and (fold(text).strip(" .…»›>→") in more or is_action(None, text))
+        if count * 4 > len(group) or len(counts) < 4
+        if text in buttons or _is_command(text)
     }
     if not commands:
         return group
@@ -79,7 +81,11 @@ def _without_commands(group: dict[int, list[Piece]]) -> dict[int, list[Piece]]:
 
 
 def _is_control(piece: Piece) -> bool:
-    return len(piece.text) <= _LONGEST_COMMAND and (bool(piece.link) or "button" in piece.path)
+    return 0 < len(piece.text) <= _LONGEST_COMMAND and (bool(piece.link) or piece.place.button)
+
+
+def _is_command(text: str) -> bool:
+    return fold(text).strip(" .…»›>→") in vocabulary("records")["more"] or is_action(None, text)
 
 
 def _grown(

@@ -93,7 +93,7 @@ def _apology(folded: str) -> int:
         phrase = folded[start:end]
         # Advice ("if nothing is found, ...") and an empty cart are no answer to the search.
         sentence = re.split(r"[.!。] ?", folded[:start])[-1] + re.split("[.!。]", folded[start:])[0]
-        if words["not a count"].find(sentence) or sentence.endswith(("か?", "か")):
+        if words["not an answer"].find(sentence) or sentence.endswith(("か?", "か")):
             continue
         if phrase in words["empty"]:
             return PLAIN

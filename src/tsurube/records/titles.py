@@ -15,7 +15,9 @@ _SAMPLE = 12
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
 _TITLE_WORDS = frozenset({"title", "name", "headline", "heading", "subject", "caption", "titel"})
 _SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src")
-_DECORATION = re.compile(r"icon|spacer|blank\.|pixel|bullet|arrow|button|btn|star|1x1|clear\.", re.I)
+_DECORATION = re.compile(
+    r"icon|spacer|blank\.|pixel|bullet|arrow|button|btn|star|1x1|clear\.", re.I
+)
 # Pictures of things are larger than this, in pixels; bullets and flags are not.
 _LARGEST_ICON = 32
 
@@ -47,7 +49,9 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
     merit += len(links) / len(texts) * (1 + 1.5 * len(set(links)) / len(texts))
     merit += 2.5 * place.heading + 0.9 * place.bold + 0.5 * (" dt " in f" {column.path} ")
     merit += min(log(length / 20), 0) * 1.3 - max(log(length / 90), 0) * 2
-    merit -= 3 * (letters < 0.3) + 3 * (column.holds in ("money", "date", "year", "number"))
+    merit -= (1.5 if links else 3) * (letters < 0.3) + 3 * (
+        column.holds in ("money", "date", "year", "number")
+    )
     merit -= 4.5 * sum(bool(_ADDRESS.match(text)) for text in texts) / len(texts)
     merit += 0.5 * any(term in joined.casefold() for term in terms)
     if label := column.label or column.header:
@@ -59,8 +63,8 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
     meaning = markup_meaning(place.names[:2])
     if meaning not in (None, "title", "description", "subject"):
         merit -= 2.5
-    elif any(not _TITLE_WORDS.isdisjoint(name_words(names)) for names in place.names[:2]):
-        merit += 2
+    elif not _TITLE_WORDS.isdisjoint(words := name_words(" ".join(place.names[:2]))):
+        merit += 2 if "sub" not in words else 0
     return merit, letters > 0.5 and distinct > 0.5 and coverage > 0.5 and length > 8
 
 
