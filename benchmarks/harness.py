@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
+TSURUBE = str(Path(sys.executable).with_name("tsurube"))
 _SCRATCH = tempfile.TemporaryDirectory(prefix="tsurube-benchmarks-")
 
 
@@ -63,3 +64,23 @@ def cpu_ms(work: Callable[[Any], object], items: list[Any], repeat: int = 3) -> 
 def bare_parse_ms(pages: list[bytes]) -> float:
     """The floor under every figure: selectolax's Lexbor parser on the same bytes."""
     return cpu_ms(LexborHTMLParser, pages)
+
+
+class Cold(NamedTuple):
+    cpu_ms: float
+    megabytes: float
+
+
+def cold_run(command: list[Any], repeat: int = 7) -> Cold:
+    """The least CPU and peak memory that a command takes in a process of its own."""
+    # A child's peak starts from its parent's, so a bare interpreter is the parent.
+    measure = (
+        "import os, subprocess, sys;"
+        "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL);"
+        "_, status, used = os.wait4(child.pid, 0);"
+        "print((used.ru_utime + used.ru_stime) * 1000, used.ru_maxrss / 1024);"
+        "sys.exit(bool(status))"
+    )
+    launcher = [sys.executable, "-S", "-c", measure, *command]
+    runs = [subprocess.run(launcher, capture_output=True, check=True) for _ in range(repeat)]
+    return min(Cold(*map(float, run.stdout.split())) for run in runs)

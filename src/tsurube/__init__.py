@@ -24,6 +24,10 @@ _MODULES = {
     "page": ("Page", "parse"),
     "records": ("Record",),
     "request": ("Request",),
+    "sites.discovery": ("discover",),
+    "sites.result": ("Result", "SiteStatus"),
+    "sites.unifying": ("unify_forms",),
+    "sites.upkeep": ("add", "check"),
     "sites.search": ("Results", "search"),
     "values": ("Money",),
 }

@@ -1,5 +1,7 @@
 """tsurube demo"""
 
+import os
+
 import click
 
 from tsurube.cli.options import format_option, verbose_option
@@ -30,6 +32,10 @@ def command(
     from tsurube.demo.sitefile import sample_site_file
     from tsurube.sites.search import search
 
+    # A proxy could not reach this machine's loopback.
+    os.environ["no_proxy"] = (
+        f"127.0.0.1,{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')}"
+    )
     with sample_site_file() as path:
         if serve:
             from tsurube.cli.serve import serve_until_stopped

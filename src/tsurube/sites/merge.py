@@ -12,8 +12,8 @@ from tsurube.sites.result import Result, Source
 
 _MAKERS = ("author", "creator", "maker", "brand", "manufacturer", "artist", "director")
 _BARCODES = r"isbn|jan|ean|gtin|upc|barcode"
-# These describe an offer, not the thing, so one site's are never lent to another's record.
-_OFFER = ("price", "stock", "availability", "condition", "shipping", "id")
+# What is true of the thing wherever it is sold. Only these are lent to another site's record.
+_FACTS = (*_MAKERS, "isbn", "jan", "doi", "year", "publisher", "subject", "description", "image")
 
 
 class _Thing(msgspec.Struct, eq=False):
@@ -124,7 +124,7 @@ def _merged(records: list[Result]) -> Result:
     first = records[0]
     fields, typed = dict(first.fields), dict(first.typed)
     for other in records[1:]:
-        for name in [name for name in other.fields if name not in fields and name not in _OFFER]:
+        for name in [name for name in other.fields if name not in fields and name in _FACTS]:
             fields[name] = other.fields[name]
             if name in other.typed:
                 typed[name] = other.typed[name]

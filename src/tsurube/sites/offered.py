@@ -96,9 +96,9 @@ def template_form(template: str, tree: Tree, encoding: str = "utf-8") -> list[Fo
 
 
 def _is_search(form: Form) -> bool:
-    likely = form.kind == "search" or (
-        form.kind == "other" and form.method == "get" and form.searchness >= _GET_SEARCHNESS
-    )
+    has_box = any(parameter.data_type == "string" for parameter in form.parameters)
+    harmless = form.kind == "other" and form.method == "get" and has_box
+    likely = form.kind == "search" or (harmless and form.searchness >= _GET_SEARCHNESS)
     return likely and bool(form.parameters) and not hazard(form.source)
 
 

@@ -84,10 +84,16 @@ def form_row(source: str, parameters: Sequence[Parameter]) -> FormRow:
     """Parameters in the shape that `unify` takes."""
     kinds = {"choice": "select", "boolean": "checkbox"}
     fields = [
-        FieldRow(p.key, kinds.get(p.data_type, "text"), p.label, _option_rows(p), p.role)
+        FieldRow(p.key, kinds.get(p.data_type, "text"), _label(p), _option_rows(p), p.role)
         for p in parameters
     ]
     return FormRow(source, 0, fields)
+
+
+def _label(parameter: Parameter) -> str:
+    """Free-text boxes are alike whatever they are called, unless the name says what they search."""
+    general = parameter.main and concept(parameter.label) is None
+    return "Keyword" if general else parameter.label
 
 
 def shared_field(file: SiteFile, name: str) -> SharedField | None:

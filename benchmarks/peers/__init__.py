@@ -1,0 +1,1 @@
+"""What a programmer would write without tsurube."""

@@ -1,0 +1,145 @@
+"""Each sample shop is added, redesigned, and then searched and repaired."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+
+import tsurube
+from tsurube.demo.server import Reply
+from tsurube.demo.shops import Harbour, Lantern, Tsubame
+
+ROW = r'<tr><td>(<a href="/books.*?)</td>' + r"<td>(.*?)</td>" * 4 + "</tr>"
+HEADER = r"<tr><th>書名.*?</tr>"
+CARD = (
+    r'<article class="card"><h3>(.*?)</h3><p class="author">(.*?)</p><p class="year">(.*?)</p>'
+    r'<p class="price">(.*?)</p><p class="stock">(.*?)</p>(.*?)</article>'
+)
+ENTRY = (
+    r'<dt>(<a href="/books.*?)</dt><dd class="about">Author: (.*?)<br>Year: (.*?)'
+    r'<br>ISBN: (.*?)</dd><dd class="offer">Price: (.*?)</dd>'
+)
+
+# A shop, the changes to its markup, and the controls that it renames.
+REDESIGNS = {
+    "classes renamed": (Lantern, {r'class="(\w)(\w+)"': r'class="x\2-\1"'}, {}),
+    "cards to a table with no header": (
+        Lantern,
+        {
+            CARD: r"<tr><td>\4<td>\1<td>\3<td>\2<td>\5<td>\6</tr>",
+            r'(?s)<div class="grid">(.*?)</div>': r"<table>\1</table>",
+        },
+        {},
+    ),
+    "classes swapped": (
+        Lantern,
+        {CARD: r'<article class="card"><h3>\1</h3><p class="stock">\2</p><p class="price">\3</p>'
+         r'<p class="year">\4</p><p class="author">\5</p>\6</article>'},
+        {},
+    ),
+    "wrapped in more layers": (
+        Lantern,
+        {r'<p class="(\w+)">(.*?)</p>': r'<div><span class="\1">\2</span></div>',
+         "article": "section"},
+        {},
+    ),
+    "table to cards": (
+        Tsubame,
+        {
+            ROW: r'<div class="b"><h3>\1</h3><p class="c">\2</p><i>\3</i> <b>\4</b><p>\5</p></div>',
+            HEADER: "",
+            r'(?s)<table border="1">(.*?)</table>': r"<div>\1</div>",
+        },
+        {},
+    ),
+    "columns reordered": (
+        Tsubame,
+        {
+            ROW: r"<tr><td>\5</td><td>\1</td><td>\4</td><td>\3</td><td>\2</td></tr>",
+            HEADER: "<tr><th>在庫<th>書名<th>価格<th>出版年<th>著者名</tr>",
+        },
+        {},
+    ),
+    "headers reworded and a column added": (
+        Tsubame,
+        {
+            ROW: r"<tr><td>\1</td><td>文庫</td><td>\2</td><td>\3</td><td>\4</td><td>\5</td></tr>",
+            HEADER: "<tr><th>おなまえ<th>かたち<th>かいたひと<th>いつ<th>おいくら<th>ある？</tr>",
+        },
+        {},
+    ),
+    "controls renamed": (Tsubame, {}, {"kw": "free", "t1": "s9", "t2": "s4"}),
+    "controls renamed and labels reworded": (
+        Harbour,
+        {"Written by": "Author's name", "Book title": "Title", "Any words": "Keywords"},
+        {"words": "f1", "book": "f2", "writer": "f3"},
+    ),
+    "labelled entries to a plain list": (
+        Harbour,
+        {
+            ENTRY: r"<li><b>\5</b> \1<p><em>\2</em> <span>\3</span> <code>\4</code></p></li>",
+            r'(?s)<dl class="found">(.*?)</dl>': r"<ol>\1</ol>",
+        },
+        {},
+    ),
+    "form moved to a page of its own": (Lantern, {}, {}),
+}  # fmt: skip
+
+
+def redesigned(shop, changes, controls, moved):
+    def app(call):
+        query, body = call.query, call.body.decode()
+        for old, new in controls.items():
+            query, body = (re.sub(rf"\b{new}=", f"{old}=", sent) for sent in (query, body))
+        if moved and call.path == "/":
+            return Reply('<h1>Welcome</h1><a href="/about">About</a> <a href="/look">Search</a>')
+        path = "/" if call.path == "/look" else call.path
+        reply = shop(replace(call, path=path, query=query, body=body.encode()))
+        if reply.status != 200:
+            return reply
+        html = reply.body.decode(shop.encoding)
+        for pattern, replacement in changes.items():
+            html = re.sub(pattern, replacement, html)
+        for old, new in controls.items():
+            html = re.sub(rf'(?<=name="){old}(?=")|(?<=[?;]){old}(?==)', new, html)
+        return replace(reply, body=html.encode(shop.encoding))
+
+    return app
+
+
+@pytest.mark.parametrize("name", REDESIGNS)
+def test_all_records_come_back_under_the_same_names(serve, tmp_path, name):
+    kind, changes, controls = REDESIGNS[name]
+    path, apps = tmp_path / "shops.json", [kind()]
+    tsurube.add(path, serve(lambda call: apps[-1](call)), delay=0)
+
+    def found():
+        return [
+            (r.url, r.title, r.fields) for r in tsurube.search(path, fields={"author": "Soseki"})
+        ]
+
+    def assert_as_before():
+        now = found()
+        assert len(now) == len(before) > 5
+        for (*was, old), (*is_now, new) in zip(before, now, strict=True):
+            assert (is_now, {key: new.get(key) for key in old}) == (was, old)
+
+    before = found()
+    apps.append(redesigned(apps[0], changes, controls, moved="moved" in name))
+    assert_as_before()
+    saved = path.read_text()
+    assert [outcome.status for outcome in tsurube.check(path)] == ["changed"]
+    assert path.read_text() == saved
+    assert [outcome.status for outcome in tsurube.check(path, repair=True)] == ["ok"]
+    assert [(outcome.status, outcome.message) for outcome in tsurube.check(path)] == [("ok", None)]
+    assert_as_before()
+
+
+def test_site_that_lost_its_form_is_changed(serve, tmp_path, cli):
+    apps = [Lantern()]
+    tsurube.add(tmp_path / "s.json", serve(lambda call: apps[-1](call)), delay=0)
+    apps.append(lambda _: "<h1>We have closed</h1>")
+    with pytest.raises(tsurube.ChangedError):
+        list(tsurube.search(tmp_path / "s.json", "Soseki"))
+    ran = cli("check", tmp_path / "s.json", "--repair")
+    assert (ran.status, ran.rows[0]["status"]) == (1, "changed")
