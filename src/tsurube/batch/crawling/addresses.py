@@ -1,0 +1,118 @@
+"""Which URLs are one page, which are of one kind, and which belong to the crawl."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from urllib.parse import unquote
+
+from tsurube.errors import UsageError
+from tsurube.html import fold
+from tsurube.web.address import origin_of, typed_url
+from tsurube.words import vocabulary
+
+# A relative link on a page that answers for any path leads to /a/a/a/a/…
+_MAX_REPEATS, _MAX_URL_LENGTH = 3, 2000
+_MIN_SESSION_ID = 8
+_PATH_SESSION = re.compile(r"(?i);(?:\w*sess\w*|sid)=[^/;]*|/\((?:[a-z]\([\w-]+\))+\)(?=/)")
+# Random, unlike a slug or a number: a UUID, or a long run that has both letters and digits.
+_TOKEN = re.compile(
+    r"(?i)\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12,})\b"
+)
+_DATE = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d[-/_.]?(?:0[1-9]|1[0-2]|(?<=\D)[1-9](?!\d))")
+_NOT_A_PAGE = re.compile(
+    r"(?i)\.(7z|apk|avi|avif|bmp|bz2|css|csv|dmg|docx?|epub|exe|gif|gz|ico|ics|iso|jpe?g|js|json"
+    r"|lzh|m4a|mov|mp[34]|mpe?g|msi|ogg|pdf|png|pptx?|rar|rss|svg|swf|tar|tgz|tiff?|ttf|wav|webm"
+    r"|webp|woff2?|xlsx?|xz|zip)$"
+)
+
+
+class Scope:
+    """The sites of the first URLs, or else the `prefixes`, less what `excluded` matches."""
+
+    def __init__(self, prefixes: Iterable[str], excluded: Iterable[str]) -> None:
+        self.prefixes = tuple(_without_scheme(typed_url(prefix)) for prefix in prefixes)
+        self.sites: set[str] = set()
+        try:
+            self._excluded = [re.compile(pattern) for pattern in excluded]
+        except re.error as error:
+            raise UsageError(
+                f'"{error.pattern!s}" is not a regular expression: {error}. Put \\ before ? * ( [.'
+            ) from error
+
+    def __contains__(self, url: str) -> bool:
+        if any(rule.search(url) or rule.search(unquote(url)) for rule in self._excluded):
+            return False
+        if self.prefixes:
+            return _without_scheme(url).startswith(self.prefixes)
+        return site_of(url) in self.sites
+
+
+def site_of(url: str) -> str:
+    """The host and any unusual port. With or without "www.", by http or https, it is one site."""
+    return origin_of(url).name.removeprefix("www.")
+
+
+def without_session(url: str, learned: Collection[str] = ()) -> str:
+    """A URL without the parts that tell visitors apart. `learned` are a site's own such keys."""
+    address, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and not _is_session(pair, learned)]
+    return _PATH_SESSION.sub("", address) + ("?" + "&".join(kept) if kept else "")
+
+
+def identity(url: str, learned: Collection[str] = ()) -> str:
+    """Equal for URLs that are the same page."""
+    address, _, query = _without_scheme(without_session(url, learned)).partition("?")
+    return f"{address}?{'&'.join(sorted(query.split('&'), key=_key))}"
+
+
+def masked(text: str) -> str:
+    """With every random token made the same."""
+    return _TOKEN.sub("*", text)
+
+
+def tokens(url: str) -> dict[str, str]:
+    """The parameters whose values look random."""
+    return {_key(pair): pair for pair in url.partition("?")[2].split("&") if _TOKEN.search(pair)}
+
+
+def shape(url: str) -> str:
+    """Equal for the pages of one kind: the top of the path, and the query's keys."""
+    address, _, query = identity(url).partition("?")
+    site, top = address.split("/")[:2]
+    keys = "&".join(dict.fromkeys(map(_key, query.split("&"))))
+    kind = re.sub(r"(%..)|-?\d+", lambda found: found[1] or "0", masked(f"{top}?{keys}"))
+    return f"{site}/{kind}{' dated' * is_dated(url)}"
+
+
+def is_dated(url: str) -> bool:
+    rest = masked(unquote(_without_scheme(url).partition("/")[2]))
+    words = fold(re.sub(r"[\d_]", " ", rest))
+    return bool(_DATE.search(rest) or vocabulary("crawl")["calendar"].find(words))
+
+
+def is_endless(url: str) -> bool:
+    address, _, query = url.partition("?")
+    parts = [part for part in (*address.split("/")[3:], *query.split("&")) if part]
+    repeats = Counter(part for part in parts if not part.isdecimal())
+    return len(url) > _MAX_URL_LENGTH or max(repeats.values(), default=0) > _MAX_REPEATS
+
+
+def may_be_page(url: str) -> bool:
+    return not _NOT_A_PAGE.search(url.partition("?")[0].split("/", 3)[-1])
+
+
+def _is_session(pair: str, learned: Collection[str]) -> bool:
+    words, (key, _, value) = vocabulary("crawl"), pair.partition("=")
+    if key in learned or key.lower() in words["session key"] or key in words["tracking key"]:
+        return True
+    # `sid=12` is as likely a story or a shop.
+    random = len(value) >= _MIN_SESSION_ID and not value.isdecimal() and not value.isalpha()
+    return key.lower() in words["short session key"] and random and value.isalnum()
+
+
+def _key(pair: str) -> str:
+    return pair.partition("=")[0]
+
+
+def _without_scheme(url: str) -> str:
+    return url.partition("://")[2].removeprefix("www.")

@@ -1,0 +1,82 @@
+"""Learn wrappers from PAGEs and word lists, and save them."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Literal, Unpack
+
+from tsurube import wrappers
+from tsurube.batch.pages import Bulk, map_pages
+from tsurube.batch.sources import Pages
+from tsurube.errors import InputError, UsageError
+from tsurube.files import StrPath, read_text, save_json, write_bytes
+from tsurube.wrappers import Attribute, Learned, read_words
+
+Finder = Callable[[str], Iterable[str]]
+
+
+def learn(
+    pages: Pages,
+    dictionaries: Mapping[str, StrPath | Iterable[str]] | None = None,
+    *,
+    types: Mapping[str, str] | None = None,
+    finders: Mapping[str, Finder] | None = None,
+    output: StrPath | None = None,
+    method: Literal["default", "paper"] = "default",
+    extend: bool = False,
+    save_words: Mapping[str, StrPath] | None = None,
+    **options: Unpack[Bulk],
+) -> Learned:
+    """Learn each attribute's wrappers on each template, and write them to `output`.
+
+    A dictionary is a word list's path, or the words. A finder gives the candidates in a text.
+    Nothing is written if nothing was learned; the report then says why.
+    """
+    words = {name: word_list(name, given) for name, given in (dictionaries or {}).items()}
+    types, finders, save_words = types or {}, finders or {}, save_words or {}
+    attributes = {
+        name: Attribute(name, words.get(name, ()), types.get(name), finders.get(name))
+        for name in (*words, *types, *finders)
+    }
+    if not attributes:
+        raise UsageError("say what to learn: --dict ATTRIBUTE=WORDS.txt or --type ATTRIBUTE=TYPE.")
+    if unknown := save_words.keys() - attributes.keys():
+        raise UsageError(
+            f'"{min(unknown)}" has no words to save. Name one of: {", ".join(attributes)}'
+        )
+    for path in filter(None, (output, *save_words.values())):
+        _check_writable(path)
+    here: Bulk = {**options, "workers": 1, "cluster": None}
+    learned = wrappers.learn(
+        map_pages(pages, lambda source, tree: [(source, tree)], **here),
+        list(attributes.values()),
+        method=method,
+        extend=extend,
+        progress=options.get("progress"),
+    )
+    if any(template.wrappers for template in learned.wrappers.templates):
+        if output:
+            save_json(output, learned.wrappers)
+        for name, path in save_words.items():
+            every = dict.fromkeys((*attributes[name].words, *learned.words[name]))
+            write_bytes(path, "".join(f"{word}\n" for word in every).encode())
+    return learned
+
+
+def word_list(name: str, given: StrPath | Iterable[str]) -> list[str]:
+    """An attribute's words, from a file as people save one, or as they are."""
+    if not isinstance(given, str | os.PathLike):
+        return list(given)
+    text = read_text(given)
+    if "\0" in text:
+        raise InputError(f"{given} is not text. Save the list as text or CSV, a word on each line.")
+    if not (words := read_words(text, name)):
+        raise InputError(f'{given} has no words. Put a value of "{name}" on each line.')
+    return words
+
+
+def _check_writable(path: StrPath) -> None:
+    """Better now than after an hour's learning."""
+    target = Path(path).resolve()
+    if target.is_dir() or not os.access(target.parent, os.W_OK):
+        raise InputError(f"cannot write {path}. Name a file in a folder that you can write in.")

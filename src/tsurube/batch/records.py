@@ -1,0 +1,66 @@
+"""The records of many result pages."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Unpack
+
+import msgspec
+
+from tsurube.batch.pages import Bulk, map_pages
+from tsurube.batch.sources import Pages
+from tsurube.html import Tree, select
+from tsurube.records import Hints, Record, find_records
+from tsurube.request import Request
+
+
+class PageRecord(Record, frozen=True):
+    """A record, with the file or URL of its page."""
+
+    source: str
+
+
+class NextPage(msgspec.Struct, frozen=True):
+    """`request` is None on the last page, and where only JavaScript knows the way."""
+
+    source: str
+    request: Request | None
+
+
+def read_records(
+    pages: Pages, *, records: str | None = None, **options: Unpack[Bulk]
+) -> Iterator[PageRecord]:
+    """The records of each page. `records` is a CSS selector that overrides what is inferred."""
+    if records is not None:
+        select(Tree("").document, records)
+    logged_in = bool(options.get("cookies") or options.get("headers"))
+    return map_pages(pages, partial(_records, Hints(selector=records), logged_in), **options)
+
+
+def read_next_pages(pages: Pages, **options: Unpack[Bulk]) -> Iterator[NextPage]:
+    """For each page, the request for the next page of results."""
+    return map_pages(pages, _next_page, **options)
+
+
+def _records(hints: Hints, logged_in: bool, source: str, tree: Tree) -> list[PageRecord]:
+    listing = find_records(tree, hints)
+    if source == tree.url and not (listing.records or listing.says_empty):
+        _raise_obstacle(tree, source, logged_in)
+    return [PageRecord(r.title, r.url, r.text, r.fields, r.typed, source) for r in listing.records]
+
+
+def _raise_obstacle(tree: Tree, url: str, logged_in: bool) -> None:
+    """A challenge or an error that a site served is not a page with no records."""
+    from tsurube.web.obstacles import obstacle
+    from tsurube.web.response import Response
+
+    response = Response(Request("GET", url), 200, {}, b"")
+    response.tree = tree
+    if error := obstacle(response, login=logged_in):
+        raise error
+
+
+def _next_page(source: str, tree: Tree) -> list[NextPage]:
+    from tsurube.pager import find_next
+
+    following = find_next(tree)
+    return [NextPage(source, following.request if following else None)]

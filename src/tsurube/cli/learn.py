@@ -1,0 +1,140 @@
+"""tsurube learn"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tsurube.cli.bulk import PAGE_HELP, Problems, bulk_options, method_option, pages_argument
+from tsurube.cli.options import format_option, pairs
+from tsurube.cli.terminal import FAILED, PARTIAL, counted, plain, say
+
+if TYPE_CHECKING:
+    from tsurube.wrappers import Report, TemplateReport, Wrapper
+
+_SAMPLE_LENGTH = 40
+_FAILURES_EXPLAINED = 3
+
+
+@click.command("learn", epilog=PAGE_HELP)
+@pages_argument
+@click.option(
+    "--dict",
+    "dictionaries",
+    multiple=True,
+    callback=pairs,
+    metavar="ATTRIBUTE=WORDS.txt",
+    help="Some values of an attribute, one on each line. May be repeated.",
+)
+@click.option(
+    "--type",
+    "types",
+    multiple=True,
+    callback=pairs,
+    metavar="ATTRIBUTE=TYPE",
+    help="Take candidates from a type: money, date or number. May be repeated.",
+)
+@click.option("--output", "-o", required=True, metavar="WRAPPERS.json", help="The file to write.")
+@method_option
+@click.option("--extend", is_flag=True, help="Use values found on one site as words for others.")
+@click.option(
+    "--save-words",
+    multiple=True,
+    callback=pairs,
+    metavar="ATTRIBUTE=FILE",
+    help="Write the word list with the values that were found. May be repeated.",
+)
+@format_option
+@bulk_options
+def command(
+    pages: tuple[str, ...],
+    dictionaries: list[tuple[str, str]],
+    types: list[tuple[str, str]],
+    save_words: list[tuple[str, str]],
+    format: str | None,
+    **options: Any,
+) -> int:
+    """Learn wrappers for many sites from a few known values, and report on each template."""
+    from pathlib import Path
+
+    from tsurube.batch.learning import learn, word_list
+
+    words: dict[str, list[str]] = {}
+    for name, path in dictionaries:
+        # The shell doesn't expand a tilde after "name=" in every case.
+        words.setdefault(name, []).extend(word_list(name, Path(path).expanduser()))
+    problems = Problems()
+    learned = learn(
+        pages,
+        words,
+        types={name: kind.strip().lower() for name, kind in types},
+        save_words={name: Path(path).expanduser() for name, path in save_words},
+        **options,
+        **problems.callbacks,
+    )
+    _print_report(learned.report, format)
+    names, templates = learned.wrappers.attributes, learned.wrappers.templates
+    failed = [name for name in names if not any(name in t.wrappers for t in templates)]
+    for name in failed:
+        say(f'learned no wrapper for "{name}": {_why(name, learned.report)}', "warning")
+    if failed == names:
+        say(f"learned nothing, so {options['output']} was not written.", "error")
+        return FAILED
+    say(
+        f"wrote {options['output']}: wrappers for {sum(bool(t.wrappers) for t in templates):,} of "
+        f"{counted(len(templates), 'template')}, from {counted(learned.report.pages, 'page')}."
+    )
+    return PARTIAL if failed else problems.status
+
+
+def _why(name: str, report: "Report") -> str:
+    failures = (a.failure for t in report.templates for a in t.attributes if a.name == name)
+    return "\n".join(list(dict.fromkeys(filter(None, failures)))[:_FAILURES_EXPLAINED])
+
+
+def _print_report(report: "Report", format: str | None) -> None:
+    from tsurube.cli.output import Output, write
+
+    with Output(format, _cells) as output:
+        if output.format != "table":
+            output.add(*report.templates)
+            return
+    for template in report.templates:
+        write("".join(f"{plain(line)}\n" for line in _lines(template)).encode())
+
+
+def _cells(template: "TemplateReport") -> Iterator[dict[str, str]]:
+    for attribute in template.attributes:
+        yield {
+            "template": template.name,
+            "pages": str(template.pages),
+            "first page": template.sources[0],
+            "attribute": attribute.name,
+            "confidence": f"{attribute.confidence:.2f}",
+            "wrappers": "\n".join(map(_rule, attribute.wrappers)),
+            "samples": "\n".join(attribute.samples),
+            "failure": attribute.failure or "",
+        }
+
+
+def _lines(template: "TemplateReport") -> Iterator[str]:
+    such_as = ", such as" if template.pages > 1 else ","
+    yield f"{template.name}: {counted(template.pages, 'page')}{such_as} {template.sources[0]}"
+    for attribute in template.attributes:
+        if attribute.failure:
+            yield f"  {attribute.name}: not learned: {attribute.failure}"
+            continue
+        yield f"  {attribute.name}: confidence {attribute.confidence:.2f}"
+        yield from (f"    wrapper  {_rule(wrapper)}" for wrapper in attribute.wrappers)
+        cut = (s[:_SAMPLE_LENGTH] + "…" * (len(s) > _SAMPLE_LENGTH) for s in attribute.samples)
+        yield f"    values   {' | '.join(cut)}"
+    yield ""
+
+
+def _rule(wrapper: "Wrapper") -> str:
+    from msgspec import json, to_builtins
+
+    rest = {key: value for key, value in to_builtins(wrapper).items() if key != "selector"}
+    return "  ".join(
+        [wrapper.selector, *(f"{k}={json.encode(v).decode()}" for k, v in rest.items())]
+    )

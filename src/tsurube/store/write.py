@@ -1,0 +1,112 @@
+"""Storing pages, a batch to a transaction."""
+
+import sqlite3
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from tsurube.files import StrPath
+from tsurube.store.database import PAGE_BITS, transaction, writing
+from tsurube.store.entry import Entry, Extracted
+
+# Larger batches are hardly faster, and a kill loses the one that is open.
+BATCH_PAGES, BATCH_SECONDS = 2000, 1.0
+
+
+def stored(
+    path: StrPath, names: Sequence[str], entries: Iterable[Entry]
+) -> Generator[Extracted, None, None]:
+    """Store pages, and give each once it is committed.
+
+    On a page that is there already, the attributes in `names` are replaced and others are kept.
+    """
+    with writing(path) as db:
+        with transaction(db):
+            db.executemany("INSERT OR IGNORE INTO attributes (name) VALUES (?)", zip(names))
+            known = dict(db.execute("SELECT name, id FROM attributes"))
+        rows = {name: known[name] << PAGE_BITS for name in names}
+        for batch in _batches(entries):
+            with transaction(db):
+                _put(db, rows, batch)
+            yield from (entry.page for entry in batch)
+
+
+def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    """If the source fails or is interrupted, what it gave until then is still a batch."""
+    batch: list[Entry] = []
+    due = time.monotonic() + BATCH_SECONDS
+    try:
+        for entry in entries:
+            batch.append(entry)
+            if len(batch) >= BATCH_PAGES or time.monotonic() >= due:
+                yield batch
+                batch, due = [], time.monotonic() + BATCH_SECONDS
+    except (Exception, KeyboardInterrupt):
+        yield batch
+        raise
+    yield batch
+
+
+def _put(db: sqlite3.Connection, rows: dict[str, int], batch: list[Entry]) -> None:
+    """`rows` gives each attribute's first row in `search`."""
+    changed = {page: entry for entry in batch if (page := _put_page(db, rows, entry))}
+    db.executemany(
+        "INSERT INTO page_values VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            (page, name, position, text, *entry.typed[name][position])
+            for page, entry in changed.items()
+            for name, texts in entry.page.values.items()
+            for position, text in enumerate(texts)
+        ),
+    )
+    # FTS5 writes out its buffer whenever a row comes out of order.
+    searched = sorted(
+        (rows[name] + page, entry.searched[name] if entry.page.values.get(name) else None)
+        for page, entry in changed.items()
+        for name in rows
+    )
+    for row, text in searched:
+        if text:
+            db.execute("REPLACE INTO search (rowid, text) VALUES (?, ?)", (row, text))
+        else:
+            db.execute("DELETE FROM search WHERE rowid = ?", (row,))
+
+
+def _put_page(db: sqlite3.Connection, names: Iterable[str], entry: Entry) -> int | None:
+    """The page's number, with its old values cleared away. None if they are the same."""
+    source, values = entry.page.source, entry.page.values
+    old = _earlier(db, entry)
+    if old is None:
+        added = "INSERT INTO pages (source, location, extracted) VALUES (?, ?, ?)"
+        return db.execute(added, (source, entry.location, _json(values))).lastrowid
+    page, before = old[0], msgspec.json.decode(old[1])
+    kept = {name: texts for name, texts in before.items() if name in values or name not in names}
+    db.execute(
+        "UPDATE pages SET source = ?, location = ?, extracted = ? WHERE id = ?",
+        (source, entry.location, _json(kept | values), page),
+    )
+    if kept | values == before:
+        return None
+    cleared = "DELETE FROM page_values WHERE page = ? AND attribute = ?"
+    db.executemany(cleared, ((page, name) for name in names))
+    return page
+
+
+def _earlier(db: sqlite3.Connection, entry: Entry) -> tuple[int, str] | None:
+    """The same page: at this location, or under this path in a folder that has since moved."""
+    rows = db.execute(
+        "SELECT id, extracted, location FROM pages WHERE location = ?1 OR source = ?2 "
+        "ORDER BY location != ?1",
+        (entry.location, entry.page.source),
+    )
+    for page, extracted, location in rows.fetchall():
+        file = Path(location)
+        if location == entry.location or (file.is_absolute() and not file.exists()):
+            return page, extracted
+    return None
+
+
+def _json(values: dict[str, list[str]]) -> str:
+    return msgspec.json.encode(values).decode()
