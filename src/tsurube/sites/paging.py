@@ -53,6 +53,8 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
         page = await session.follow(page, following)
         total, rule, before = listing.total, listing.rule, listing.records
         listing = read_page(page, replace(answer.hints, rule=rule, selector=None, known=()))
+        if page.missed and (not listing.records or _print(listing.records) in seen_pages):
+            raise page.missed
         _check_later_page(page, listing, answer, short=(total or 0) > count)
         if _print(listing.records) in seen_pages:
             # The last page often leads to itself or back to the first. The first never should.

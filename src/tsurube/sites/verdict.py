@@ -28,6 +28,10 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
     listing = answer.listing
     if _echoed(answer):
         return listing
+    # A page that was refused its data says "no results" all the same.
+    lacks = answer.page.missed or (None if listing.says_empty else answer.page.doubt)
+    if lacks and (listing.says_empty or not listing.records):
+        raise lacks
     if visit.site.no_results and visit.site.no_results in lines(answer):
         return replace(listing, records=[], says_empty=True)
     if blocked := stands_in(answer.page, listing, answer.opened):
@@ -87,6 +91,8 @@ def _checked(answer: Answer, control: Answer | None) -> Listing:
         return [_masked(record.text, answer, control) for record in one.listing.records]
 
     if control and shown(control) == shown(answer):
+        if answer.page.missed:
+            raise answer.page.missed
         if answer.listing.says_empty:
             return replace(answer.listing, records=[])
         if needs_scripts(answer.page.tree):

@@ -62,6 +62,8 @@ class Visit:
         check_status(page)
         if self.form is not None:
             return Opened(address, page, numbered(page.tree, self.form))
+        if not search_forms(page.tree):
+            page = await self.session.uncover(page)
         if not (forms := search_forms(page.tree)):
             page, forms = await self._look_further(page)
             address = page.url
@@ -93,7 +95,7 @@ class Visit:
                 async for page, forms in pages:
                     if forms:
                         return page, forms
-        if gate := gate or obstacle(start):
+        if gate := gate or obstacle(start) or start.missed or start.doubt:
             raise gate
         if needs_scripts(start.tree) and not self.session.settings.browser:
             raise script_error(start.url, "form")

@@ -1,8 +1,10 @@
 """The fetching options that every command and call takes, and the sessions made from them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from tsurube.errors import TsurubeError
 from tsurube.files import StrPath
 from tsurube.web.credentials import Credentials
 from tsurube.web.settings import Settings
@@ -46,7 +48,19 @@ class Access:
         from tsurube.web.visitor import Visitor  # aiohttp takes long to import.
 
         settings = self.settings.over(saved) if saved else self.settings
-        return Visitor(self.urls, settings, self.credentials)
+        kind = _browser_visitor() if settings.browser else Visitor
+        return kind(self.urls, settings, self.credentials)
+
+
+def _browser_visitor() -> "type[Visitor]":
+    if not find_spec("playwright"):
+        raise TsurubeError(
+            '--browser needs Playwright. Install it with: pip install "tsurube[browser]" '
+            '(in a clone of the project: pip install ".[browser]")'
+        )
+    from tsurube.web.browser.visitor import BrowserVisitor
+
+    return BrowserVisitor
 
 
 def several(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ class Cookie(NamedTuple):
     secure: bool
     name: str
     value: str
+    http_only: bool = False
 
 
 class Credentials:
@@ -86,6 +87,7 @@ class Credentials:
 def _read_cookies(path: StrPath) -> Iterable[Cookie]:
     # http.cookiejar isn't used: it quotes a bad line, secret and all, in its error.
     for number, line in enumerate(read_text(path).splitlines(), 1):
+        http_only = line.strip(" ").startswith("#HttpOnly_")
         line = line.strip(" ").removeprefix("#HttpOnly_")
         if not line.strip() or line.startswith("#"):
             continue
@@ -98,4 +100,6 @@ def _read_cookies(path: StrPath) -> Iterable[Cookie]:
         domain, subdomains, prefix, secure, expires, name, value = parts
         if not 0 < float(expires or 0) < time.time():
             wide, only_https = subdomains.upper() == "TRUE", secure.upper() == "TRUE"
-            yield Cookie(domain.lstrip(".").lower(), wide, prefix, only_https, name, value)
+            yield Cookie(
+                domain.lstrip(".").lower(), wide, prefix, only_https, name, value, http_only
+            )

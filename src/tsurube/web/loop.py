@@ -33,6 +33,14 @@ def run(work: Coroutine[Any, Any, T]) -> T:
             ended.wait(_CLEAN_UP_SECONDS)
 
 
+async def share(work: Coroutine[Any, Any, T]) -> T:
+    """Await a coroutine on the process's one loop, from that loop or from any other."""
+    loop = _loop(os.getpid())
+    if asyncio.get_running_loop() is loop:
+        return await work
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
+
+
 def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
     """An async generator as a plain one, just as lazy."""
 

@@ -11,6 +11,11 @@ from tsurube.request import Request
 class Response:
     """`request` is the last hop's. `headers` ignore case; `body` has no content coding left."""
 
+    missed: SiteError | None = None
+    """In a browser: why the page didn't get something that it asked for and plainly needs."""
+    doubt: SiteError | None = None
+    """The same, for something that it may well do without."""
+
     def __init__(
         self,
         request: Request,

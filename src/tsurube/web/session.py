@@ -37,13 +37,17 @@ _REFRESH = r"""\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)"""
 class Session:
     """`named` are the URLs that the user gave, which the guard lets through even if private."""
 
+    keeps_cookies = True
+
     def __init__(
         self, named: Iterable[str], settings: Settings, credentials: Credentials | None = None
     ) -> None:
         self.settings = settings
         self.credentials = credentials or Credentials()
         self.guard = Guard(named, settings.allow_hosts)
-        self._transport = Transport(self.guard, settings.timeout or DEFAULT_TIMEOUT)
+        self._transport = Transport(
+            self.guard, settings.timeout or DEFAULT_TIMEOUT, self.keeps_cookies
+        )
         self.on_page: Callable[[Response], None] | None = None
         """Called with each page that `fetch` lands on."""
         self._reading_robots = asyncio.Lock()
@@ -62,7 +66,7 @@ class Session:
         if isinstance(request, str):
             request = Request("GET", request)
         for _ in range(MAX_REDIRECTS + 1):
-            request = _sendable(request)
+            request = sendable(request)
             headers = referrer_headers(came_from, request) if came_from else {}
             response = await self.send(request, headers)
             if redirect := _redirect(response):
@@ -73,9 +77,9 @@ class Session:
                         "change data. If the site needs a login, pass a fresh one with --cookies."
                     )
                 request = redirect
-            elif refresh := _refresh(response):
-                await asyncio.sleep(refresh[0])
-                request, came_from = Request("GET", refresh[1]), response
+            elif moving := refresh(response):
+                await asyncio.sleep(moving[0])
+                request, came_from = Request("GET", moving[1]), response
             else:
                 if self.on_page:
                     self.on_page(response)
@@ -86,15 +90,18 @@ class Session:
         self, request: Request, headers: Mapping[str, str], *, paced: bool = True
     ) -> Response:
         """One hop, past the guard and robots.txt. A page's own assets are not `paced`."""
-        origin, delay = origin_of(request.url), self.settings.delay
-        await self._transport.check(origin)
-        if not self.settings.ignore_robots:
-            asked = (await self.robots(origin)).check(request.url)
-            delay = max(asked, delay or 0) if asked else delay
+        delay = await self.delay(request.url)
         response = await self._persist(request, headers, delay if paced else 0, MAX_PAGE_BYTES)
         if len(response.body) > MAX_PAGE_BYTES:
             raise SiteError(f"{request.url} is over the limit of {MAX_PAGE_BYTES >> 20} MB.")
         return response
+
+    async def delay(self, url: str) -> float | None:
+        """The gap to keep before fetching a URL. Raises if the guard or robots.txt refuses it."""
+        origin, delay = origin_of(url), self.settings.delay
+        await self._transport.check(origin)
+        asked = None if self.settings.ignore_robots else (await self.robots(origin)).check(url)
+        return max(asked, delay or 0) if asked else delay
 
     async def robots(self, origin: Origin) -> Robots:
         async with self._reading_robots:
@@ -106,7 +113,7 @@ class Session:
             response = await self._persist(request, {}, self.settings.delay, MAX_ROBOTS_BYTES)
             if not (redirect := _redirect(response)) or is_action(redirect.url):
                 break
-            request = _sendable(redirect)
+            request = sendable(redirect)
         return Robots(origin, response.status, response.body)
 
     async def _persist(
@@ -135,15 +142,22 @@ class Session:
         sent = {**_HEADERS, **headers, **self.credentials.headers(origin)}
         if request.content_type:
             sent["Content-Type"] = request.content_type
-        if cookies := self.credentials.cookies(request.url):
+        users = [f"{c.name}={c.value}" for c in self.credentials.cookies(request.url)]
+        if users := [*_pairs(self.credentials.headers(origin)), *users]:
+            browsers = _pairs(headers)
             renewed = self._transport.cookie_names(request.url)
-            pairs = [f"{c.name}={c.value}" for c in cookies if c.name not in renewed]
-            sent["Cookie"] = "; ".join(filter(None, (sent.get("Cookie"), *pairs)))
+            renewed.update(pair.partition("=")[0] for pair in browsers)
+            kept = [pair for pair in users if pair.partition("=")[0] not in renewed]
+            sent["Cookie"] = "; ".join((*browsers, *kept))
         await pace.turn(origin.name, delay)
         return await self._transport.exchange(request, sent, cap)
 
 
-def _sendable(request: Request) -> Request:
+def _pairs(headers: Mapping[str, str]) -> list[str]:
+    return [pair.strip() for pair in headers.get("Cookie", "").split(";") if pair.strip()]
+
+
+def sendable(request: Request) -> Request:
     try:
         origin_of(request.url)
     except ValueError:
@@ -165,7 +179,7 @@ def _redirect(response: Response) -> Request | None:
     return Request("GET", url)
 
 
-def _refresh(response: Response) -> tuple[float, str] | None:
+def refresh(response: Response) -> tuple[float, str] | None:
     """How long to wait and where to go, if the page redirects by a Refresh header or tag."""
     found: tuple[float, str | None] | None = None
     if header := re.match(_REFRESH, response.headers.get("Refresh", ""), re.IGNORECASE):

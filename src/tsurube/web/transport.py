@@ -27,11 +27,12 @@ class DroppedError(SiteError):
 class Transport:
     """A connection pool and a cookie jar of its own."""
 
-    def __init__(self, guard: Guard, timeout: float) -> None:
+    def __init__(self, guard: Guard, timeout: float, keep_cookies: bool = True) -> None:
         self._guard, self._timeout, self._proxies = guard, timeout, getproxies()
+        jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False) if keep_cookies else None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=_CheckedResolver(guard), use_dns_cache=False),
-            cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
+            cookie_jar=aiohttp.DummyCookieJar() if jar is None else jar,
             timeout=aiohttp.ClientTimeout(total=timeout, ceil_threshold=timeout + 1),
             max_line_size=_MAX_HEADER_BYTES,
             max_field_size=_MAX_HEADER_BYTES,

@@ -11,6 +11,10 @@ from tsurube.web.session import Session
 class Visitor(Session):
     """Does it with plain HTTP. A browser does the same by typing and clicking."""
 
+    async def uncover(self, page: Response) -> Response:
+        """The page with its search box unfolded, if it has a button for that."""
+        return page
+
     async def submit(
         self, page: Response, form: Form, query: str | None, fields: Sequence[tuple[str, str]]
     ) -> tuple[Response, Plan | Filled]:

@@ -1,0 +1,163 @@
+"""The one Chromium of a process. Only this module knows Playwright.
+
+Playwright's objects belong to one event loop, so they all live on the loop of `web.loop`.
+"""
+
+import asyncio
+import atexit
+import logging
+import os
+import shlex
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from playwright.async_api import Browser, CDPSession, Error, Page, Playwright, async_playwright
+
+from tsurube.errors import SiteError, TsurubeError
+from tsurube.web import loop
+from tsurube.web.browser.chromium import find_chromium
+from tsurube.web.session import USER_AGENT
+
+log = logging.getLogger(__name__)
+
+_FLAGS = (
+    # Chromium gets no network of its own, not even to an IP address. A tab's requests are answered
+    # from Python, and whatever slips past that (a WebSocket, a popup, an update check) fails.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--blink-settings=imagesEnabled=false",
+    "--disable-remote-fonts",
+    "--disable-gpu",
+)
+# Wide enough for a site's desktop layout, in which the search box is not folded away.
+_WIDTH, _HEIGHT = 1366, 900
+_NO_SANDBOX = ("no usable sandbox", "sandboxing failed", "suid sandbox", "new namespace")
+
+
+class GoneError(SiteError):
+    """The page went away during a call: it moved on, crashed or was closed."""
+
+
+class Window:
+    """A tab, driven by the DevTools protocol from any event loop."""
+
+    def __init__(self, page: Page, session: CDPSession) -> None:
+        self._page, self._session = page, session
+
+    async def call(self, method: str, **parameters: object) -> dict[str, Any]:
+        try:
+            return await loop.share(self._session.send(method, parameters))
+        except Error as error:
+            raise GoneError(f"the browser lost the page ({_gist(error)}). Try again.") from error
+
+    def on(self, event: str, handle: Callable[[Any], None]) -> None:
+        here = asyncio.get_running_loop()
+
+        def pass_on(data: object) -> None:
+            with suppress(RuntimeError):  # The caller's loop may have ended.
+                here.call_soon_threadsafe(handle, data)
+
+        self._session.on(event, pass_on)
+
+    async def wait_for_workers(self) -> bool:
+        """Wait for each worker thread to finish what it is computing. False if there is none."""
+        for worker in (workers := self._page.workers):
+            with suppress(Error):
+                await loop.share(worker.evaluate("0"))
+        return bool(workers)
+
+
+class Context:
+    """Tabs that share cookies and storage with one another, and with no others."""
+
+    def __init__(self) -> None:
+        self._opening: asyncio.Future[Any] | None = None
+
+    async def window(self, setup: Mapping[str, dict[str, Any]]) -> Window:
+        """A new tab, in which these calls have been made."""
+        return await loop.share(self._window(setup))
+
+    async def close(self) -> None:
+        if self._opening:
+            await loop.share(self._close(self._opening))
+
+    async def _window(self, setup: Mapping[str, dict[str, Any]]) -> Window:
+        self._opening = self._opening or asyncio.ensure_future(_shared(os.getpid()).context())
+        try:
+            context = await asyncio.shield(self._opening)
+            page = await context.new_page()
+            session = await context.new_cdp_session(page)
+            await asyncio.gather(*(session.send(*call) for call in setup.items()))
+        except Error as error:
+            raise GoneError(f"the browser cannot open a tab ({_gist(error)}).") from error
+        return Window(page, session)
+
+    async def _close(self, opening: "asyncio.Future[Any]") -> None:
+        with suppress(Error, TsurubeError):
+            await (await opening).close()
+
+
+class _Chromium:
+    def __init__(self) -> None:
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._starting = asyncio.Lock()
+
+    async def context(self) -> Any:
+        async with self._starting:
+            self._playwright = self._playwright or await async_playwright().start()
+            if not (self._browser and self._browser.is_connected()):
+                self._browser = await _launch(self._playwright)
+        return await self._browser.new_context(
+            user_agent=USER_AGENT,
+            viewport={"width": _WIDTH, "height": _HEIGHT},
+            service_workers="block",
+            accept_downloads=False,
+        )
+
+    async def stop(self) -> None:
+        async with self._starting:
+            if self._playwright:
+                await self._playwright.stop()  # The driver closes its browser.
+
+
+@cache
+def _shared(process: int) -> _Chromium:
+    chromium = _Chromium()
+    # A forked child inherits this handler, but not the browser.
+    atexit.register(lambda: os.getpid() == process and loop.run(chromium.stop()))
+    return chromium
+
+
+async def _launch(playwright: Playwright) -> Browser:
+    async def start(sandbox: bool) -> Browser:
+        return await playwright.chromium.launch(
+            executable_path=path, args=_FLAGS, chromium_sandbox=sandbox, handle_sigint=False
+        )
+
+    path = find_chromium()
+    try:
+        # Chromium's sandbox refuses root, and needs user namespaces, which containers often lack.
+        if os.name != "posix" or os.geteuid():
+            try:
+                return await start(sandbox=True)
+            except Error as error:
+                if not any(sign in error.message.lower() for sign in _NO_SANDBOX):
+                    raise
+                log.warning("Chromium's sandbox cannot run on this machine, so it is off.")
+        return await start(sandbox=False)
+    except Error as error:
+        cause = f"cannot start {path} ({_gist(error)})" if path else "found no Chromium that starts"
+        raise TsurubeError(
+            f"--browser {cause}. Name one in TSURUBE_CHROMIUM, or install one with: "
+            f"{shlex.quote(sys.executable)} -m playwright install --with-deps chromium"
+        ) from error
+
+
+def _gist(error: Error) -> str:
+    return error.message.partition("\n")[0].partition(": ")[2]

@@ -1,0 +1,40 @@
+"""The button that unfolds a search box: a magnifying glass, a "Search" tab, a dialog's trigger."""
+
+from tsurube.actions import is_action
+from tsurube.forms.labels.authored import caption
+from tsurube.forms.lexicon import meanings, name_words
+from tsurube.html import Element, Tree, is_hidden
+
+_OPENERS = "button, summary, label[for], [onclick], [role=button], a[href^='#']"
+# "Search" or "Search the docs (Ctrl K)"; a longer text only has the word in it.
+_MAX_CAPTION = 30
+
+
+def find_opener(tree: Tree) -> Element | None:
+    """What says "search" wins over what is only named so. Nothing that submits a form is one."""
+    found = [
+        (rank, element)
+        for element in tree.body.select(_OPENERS)
+        if (rank := _rank(element)) and is_shown(element) and not _submits(element)
+    ]
+    return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def is_shown(element: Element) -> bool:
+    return not any(type(e) is Element and is_hidden(e) for e in (element, *element.ancestors))
+
+
+def _rank(element: Element) -> int:
+    said = caption(element)
+    if len(said) > _MAX_CAPTION or is_action(None, said):
+        return 0
+    names = " ".join(element.attr(name) or "" for name in ("id", "class", "for"))
+    spoken, named = meanings(said), meanings(" ".join(name_words(names)))
+    if "avoid" in spoken | named:
+        return 0
+    return 2 if "search" in spoken else int("search" in named and not said)
+
+
+def _submits(element: Element) -> bool:
+    in_form = element.closest("form") or element.attr("form")
+    return bool(in_form) and element.tag != "label" and element.attr("type") != "button"

@@ -1,0 +1,281 @@
+"""Answer each request that a tab makes through the session: guard, robots.txt, limiter, login."""
+
+import asyncio
+import json
+import re
+import time
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote_plus
+
+import msgspec
+
+from tsurube.actions import is_action
+from tsurube.errors import BlockedError, SiteError, SiteTimeoutError
+from tsurube.html import fold
+from tsurube.request import Request
+from tsurube.web import pace
+from tsurube.web.address import bare_url, origin_of
+from tsurube.web.browser.launch import GoneError, Window
+from tsurube.web.obstacles import check_status, obstacle
+from tsurube.web.response import Response
+from tsurube.web.session import Session
+
+MARK = "data-tsurube"
+"""The name of our functions in a page, and of the attribute that numbers its controls."""
+
+# A page's own files, which are not paced. Images, fonts, media, beacons and prefetches never load.
+_ASSETS = ("Script", "Stylesheet", "Other")
+_DATA = ("XHR", "Fetch", "EventSource", "Preflight")
+_READING = ("GET", "HEAD", "POST", "OPTIONS")
+# The body is handed over whole and decoded, and nothing may send Chromium elsewhere on its own.
+_NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "alt-svc", "link")
+# A slow advertiser's script would hold up the whole page.
+_FOREIGN_ASSET_SECONDS = 8
+_NO_PAGE = Response(Request("GET", ""), 0, {}, b"")
+
+
+class Flight(msgspec.Struct, eq=False):
+    """A request under way. It is `wanted` if the answer to the search may depend on it."""
+
+    request: Request
+    kind: str
+    wanted: bool
+    foreign: bool
+    begun: float
+    gap: float = 0
+    """The seconds that the limiter puts between such requests."""
+
+    @property
+    def is_data(self) -> bool:
+        return self.kind in _DATA
+
+
+class Relay:
+    """The network of one tab, and an account of what the page asked for and didn't get."""
+
+    def __init__(self, session: Session, window: Window, main_frame: str) -> None:
+        self._session, self._window, self._main_frame = session, window, main_frame
+        self.document = _NO_PAGE
+        """The latest answer for the tab itself."""
+        self.flights: set[Flight] = set()
+        self.words: tuple[str, ...] = ()
+        """What was typed, folded. A request that carries it is for the results."""
+        self.trusted: tuple[str, ...] = ()
+        """Addresses that were asked for by name, even if they read like actions."""
+        self.posting: Request | None = None
+        """To be sent in place of the next page's request, since a tab can only be told to GET."""
+        self.missed: SiteError | None = None
+        self.doubt: SiteError | None = None
+        self._shapes: dict[str, asyncio.Lock] = {}
+        self._assets: dict[str, Response] = {}
+        self._redirected: set[str] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.running = asyncio.Event()
+        """Clear while nobody waits for the page, so that its polling doesn't reach the site."""
+        self.stirred = asyncio.Event()
+        self.begin(acting=False)
+        window.on("Fetch.requestPaused", self._paused)
+
+    def begin(self, acting: bool) -> None:
+        """Start a step. After typing or clicking, the page's new requests count as wanted."""
+        self._acting, self._known = acting, set(self._shapes)
+        self._asked: set[Request] = set()
+        self._answered: set[str] = set()
+        self.progress = time.monotonic()
+        self.paced_seconds = 0.0
+        self.events = 0
+        self.ending: SiteError | Response | None = None
+        """Why the tab cannot go where it was sent, or the answer there that is no page."""
+        self.detour: Request | None = None
+        """Results that were to be shown in a frame."""
+        self.running.set()
+
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def carries(self, request: Request) -> bool:
+        sent = f"{request.url.split('/', 3)[-1]} {request.body.decode('latin-1')}"
+        plain = fold(f"{unquote_plus(sent)} {request.body.decode(errors='replace')}")
+        return any(word in plain for word in self.words)
+
+    def _paused(self, event: dict[str, Any]) -> None:
+        self._tasks.add(task := asyncio.create_task(self._answer(event)))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _answer(self, event: dict[str, Any]) -> None:
+        await self.running.wait()
+        headers = {name.title(): value for name, value in event["request"]["headers"].items()}
+        flight = self._flight(event, headers)
+        with suppress(GoneError):
+            try:
+                response = flight and await self._obtain(flight, headers)
+                if response:
+                    await self._window.call(
+                        "Fetch.fulfillRequest", requestId=event["requestId"], **_reply(response)
+                    )
+                else:
+                    # With any other reason, Chromium would leave the page for its error page.
+                    await self._window.call(
+                        "Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted"
+                    )
+            finally:
+                if flight:
+                    self._land(flight)
+
+    def _flight(self, event: dict[str, Any], headers: dict[str, str]) -> Flight | None:
+        """None for a request that is not worth sending."""
+        sent, kind = event["request"], event["resourceType"]
+        if not sent["url"].startswith(("http:", "https:")) or "Sec-Purpose" in headers:
+            return None
+        body = b"".join(b64decode(p.get("bytes", "")) for p in sent.get("postDataEntries", ()))
+        request = Request(sent["method"], bare_url(sent["url"]), headers.get("Content-Type"), body)
+        if kind == "Document" and event["frameId"] != self._main_frame:
+            if self._acting and request.method == "GET" and self.carries(request):
+                self.detour = request
+            return None
+        if kind == "Document" and self.posting:
+            request, self.posting = self.posting, None
+        is_icon = kind == "Other" and headers.get("Accept", "").startswith("image/")
+        if kind not in ("Document", *_ASSETS, *_DATA) or is_icon:
+            return None
+        foreign = kind != "Document" and _site(request.url) != _site(self.document.url)
+        # Analytics report the page's own address, query and all.
+        if foreign and self.document.url.partition("?")[0] in unquote_plus(request.url):
+            wanted = False
+        else:
+            new = self._acting and kind in _DATA and _shape(request) not in self._known
+            wanted = kind == "Document" or new or self.carries(request)
+        self.flights.add(flight := Flight(request, kind, wanted, foreign, time.monotonic()))
+        self.events += 1
+        if event.get("redirectedRequestId"):
+            self._redirected.add(request.url)
+        return flight
+
+    async def _obtain(self, flight: Flight, headers: dict[str, str]) -> Response | None:
+        try:
+            self._refuse_action(flight)
+            if flight.kind in _ASSETS and not flight.wanted:
+                response = await self._asset(flight, headers)
+            else:
+                response = await self._paced(flight, headers)
+        except SiteError as error:
+            self._note(flight, error, sure=flight.wanted or flight.is_data or not flight.foreign)
+            return None
+        if flight.kind == "Document":
+            await self._show_cookies(response.url)
+            return self._arrive(response)
+        try:
+            if response.status >= 400:
+                check_status(response)
+            # An expired login sends a script's request on to the login page.
+            led_astray = response.url in self._redirected and "html" in response.media_type
+            if led_astray and (blocked := obstacle(response)):
+                raise blocked
+        except SiteError as error:
+            # Many pages ask who is logged in, and some sites say "nothing found" with a 404.
+            broken = not flight.foreign and (response.status >= 500 or response.status == 429)
+            self._note(flight, error, sure=broken or (flight.wanted and response.status != 404))
+        return response
+
+    def _refuse_action(self, flight: Flight) -> None:
+        request = flight.request
+        commands = flight.kind not in _ASSETS and is_action(request.url)
+        if request.method not in _READING or (commands and not any(map(is_action, self.trusted))):
+            raise BlockedError(
+                f"refused the page's {request.method} {request.url}, which could log you out or "
+                "change data. If the site needs a login, pass a fresh one with --cookies."
+            )
+
+    async def _asset(self, flight: Flight, headers: dict[str, str]) -> Response:
+        request = flight.request
+        if request.url in self._assets:
+            return self._assets[request.url]
+        try:
+            async with asyncio.timeout(_FOREIGN_ASSET_SECONDS if flight.foreign else None):
+                response = await self._session.send(request, headers, paced=request.method != "GET")
+        except TimeoutError:
+            raise SiteTimeoutError(f"{request.url} took too long. Try again later.") from None
+        fresh = re.search("no-store|no-cache|max-age=0", response.headers.get("Cache-Control", ""))
+        if request.method == "GET" and response.status == 200 and not fresh:
+            self._assets[request.url] = response
+        return response
+
+    async def _paced(self, flight: Flight, headers: dict[str, str]) -> Response:
+        request = flight.request
+        alike = self._shapes.setdefault(_shape(request), asyncio.Lock())
+        delay = await self._session.delay(request.url)
+        flight.gap = pace.GAP if delay is None else delay
+        if request not in self._asked and (flight.wanted or not alike.locked()):
+            self._asked.add(request)
+            self.paced_seconds += flight.gap
+        if not flight.gap or flight.wanted:
+            return await self._session.send(request, headers)
+        # Fast polling would otherwise take every turn that the limiter gives.
+        async with alike:
+            await self.running.wait()
+            return await self._session.send(request, headers)
+
+    async def _show_cookies(self, url: str) -> None:
+        """Let an origin's scripts read the user's cookies for it, as they do for a CSRF token.
+
+        The cookies stay out of Chromium's jar, which would send them to any port of the host.
+        """
+        origin, cookies = origin_of(url), self._session.credentials.cookies(url)
+        if pairs := [f"{c.name}={c.value}" for c in cookies if not c.http_only]:
+            source = f"window['{MARK}'].showCookies(...{json.dumps([str(origin), pairs])})"
+            await self._window.call("Page.addScriptToEvaluateOnNewDocument", source=source)
+
+    def _arrive(self, response: Response) -> Response | None:
+        """Let the tab show an answer if it is a page, or follow it if it is a redirect."""
+        if 300 <= response.status < 400 and "Location" in response.headers:
+            return response
+        saved = response.headers.get("Content-Disposition", "").lower().startswith("attachment")
+        is_page = "html" in (response.media_type or "html") and response.body and not saved
+        if not is_page or (response.status >= 300 and response.status != 404):
+            self.ending = response
+            return None
+        self.document, self.missed, self.doubt, self._acting = response, None, None, False
+        self.flights = {flight for flight in self.flights if flight.kind == "Document"}
+        return response
+
+    def _note(self, flight: Flight, error: SiteError, sure: bool) -> None:
+        if flight.kind == "Document":
+            self.ending = error
+        elif flight in self.flights and flight.kind != "Stylesheet":
+            reports = flight.foreign and flight.is_data and not flight.wanted and self.words
+            if sure and not reports:
+                self.missed = self.missed or error
+            else:
+                self.doubt = self.doubt or error
+
+    def _land(self, flight: Flight) -> None:
+        self.flights.discard(flight)
+        self.events += 1
+        if (shape := _shape(flight.request)) not in self._answered:
+            self._answered.add(shape)
+            self.progress = time.monotonic()
+        self.stirred.set()
+
+
+def _shape(request: Request) -> str:
+    """What stays the same when a page polls."""
+    return re.sub(r"\d+", "", f"{request.method} {request.url}")
+
+
+def _site(url: str) -> str:
+    """Roughly the registered domain. A mistake only changes how long a failure is waited for."""
+    return ".".join(origin_of(url).host.split(".")[-2:]) if url else ""
+
+
+def _reply(response: Response) -> dict[str, object]:
+    lines = (f"{k}: {v}" for k, v in response.headers.items() if k.lower() not in _NOT_PASSED_ON)
+    head = "\0".join(lines).encode("utf-8", "surrogateescape")
+    return {
+        "responseCode": response.status,
+        "responsePhrase": "-",
+        "binaryResponseHeaders": b64encode(head).decode(),
+        "body": b64encode(response.body).decode(),
+    }
