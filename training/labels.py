@@ -19,17 +19,20 @@ from scipy.sparse import csr_matrix
 
 from benchmarks.harness import read_jsonl, unpacked
 from training.labels_examples import EXAMPLES
+from training.labels_generated import generated
 from tsurube.forms.controls import Control, read_forms
 from tsurube.forms.fields import group_controls
-from tsurube.forms.labels import Page
+from tsurube.forms.labels import Ties
 from tsurube.forms.labels.candidates import Candidate
 from tsurube.forms.labels.rank import WEIGHTS_FILE, Model, joint_features, score_alone
+from tsurube.forms.labels.reading import Reading
 from tsurube.html import Tree
 
 FOLDS = 5
 _PENALTY = 0.5
 # `authored` is larger, but its pages are the easy kind that a label element solves in real use.
-_WEIGHTS = {"untouched": 1.0, "authored": 0.5, "examples": 1.0}
+_WEIGHTS = {"untouched": 1.0, "authored": 0.5, "examples": 1.0, "generated": 0.2}
+_GENERATED = 800
 
 
 class Case(NamedTuple):
@@ -50,9 +53,10 @@ def read_cases(corpus: Path) -> list[Case]:
             gold = {field["name"]: field["labels"] or [""] for field in form["fields"]}
             found = _forms(tree, lambda control, gold=gold: gold.get(control.name), normalise)
             cases += [Case(form["site"], _WEIGHTS[name], *each) for each in found]
-    for page in EXAMPLES:
-        found = _forms(Tree(page), _marked, normalise)
-        cases += [Case("", _WEIGHTS["examples"], *each) for each in found]
+    for name, pages in (("examples", EXAMPLES), ("generated", generated(_GENERATED))):
+        for page in pages:
+            found = _forms(Tree(page), _marked, normalise)
+            cases += [Case("", _WEIGHTS[name], *each) for each in found]
     return cases
 
 
@@ -64,9 +68,9 @@ def _marked(control: Control) -> list[str] | None:
 def _forms(
     tree: Tree, gold: Callable[[Control], list[str] | None], normalise: Callable[[str], str]
 ) -> Iterator[tuple[Any, Any]]:
-    page = Page(tree, [group_controls(form.controls) for form in read_forms(tree)])
-    for groups in page.forms:
-        proposed, right = page.propose(groups), []
+    ties = Ties(tree)
+    for form in read_forms(tree):
+        proposed, right = Reading(form, group_controls(form.controls), ties).propose(), []
         for control, candidates in proposed.items():
             accepted = set(map(normalise, gold(control) or ()))
             marks = [normalise(text) in accepted for text in (*(c.text for c in candidates), "")]

@@ -99,6 +99,13 @@ EXAMPLES = [
     f"""<form><table><tr><td>Field<td>Type<td>Operator<td>Value<tr><td>code<td>NUMBER<td><select name=o1 g=code>{_OPS}</select><td><input name=value_1 g=code>
     <tr><td>maker<td>STRING<td><select name=o2 g=maker>{_OPS}</select><td><input name=value_2 g=maker>
     <tr><td>stock<td>NUMBER<td><select name=o3 g=stock>{_OPS}</select><td><input name=value_3 g=stock></table></form>""",
+    """<form><input type=radio name=t value=1 g="">受付番号 <input name=a g=受付番号><br><input type=radio name=t value=2>申請者名 <input name=b g=申請者名></form>""",
+    """<form><table><tr><td rowspan=3>発行<td>発行元<td><input name=a g=発行元><tr><td>発行地<td><input name=b g=発行地><tr><td>版<td><input name=c g=版></table></form>""",
+    """<form><h2>Find a part</h2><input name=a g="Find a part"> Maker: <input name=b g=Maker></form>""",
+    """<div>Your basket is empty</div><form><input name=q g=""><input type=image src=go.gif></form>""",
+    """<span>会員数 12,345人</span><form><input name=q g=""><input type=submit value=検索></form>""",
+    """<img alt="Northern Records" src=l.gif><form><input name=q value="Artist or album" onfocus="wipe(this)" g="Artist or album"><a href="javascript:go()">Go</a></form>""",
+    """<form><p>住所<br><input name=a g=住所><br><input name=b g=住所><p>勤務先<br><input name=c g=勤務先></form>""",
     """<form><dl><dt><img src=t.gif alt=店名><dd><input name=a g=店名></dl><dl><dt>最寄り駅<dd><span>駅名の一部でも構いません</span><dd><input name=b g=最寄り駅>駅</dl><dl><dt>席数<dd><ul><li><input name=c g=席数>席<li>～<li><input name=d g=席数>席</ul></dl></form>""",
     """<form><table><tr><th>排気量<td><input name=a g=排気量>cc ～ <input name=b g=排気量>cc<tr><th>馬体重<td><input name=c g=馬体重>キロ以上 <input name=d g=馬体重>キロ以下
     <tr><th>巻号<td><input name=e g=巻号>巻<input name=f g=巻号>号<tr><th>開講<td>週<input name=h g=開講>コマ×<input name=i g=開講>週</table></form>""",

@@ -64,7 +64,7 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     ):
         return 0
     searches = "search" in said or "search" in named
-    if not searches and not button.submits and button.caption.lower() not in ("", "ok", "submit"):
+    if not searches and not button.submits and button.caption.lower() not in ("ok", "submit"):
         return 0
     # Buttons that follow the box belong to it; each one passed on the way counts against.
     passed = bisect_left(places, element.position or (0, 0)) - start

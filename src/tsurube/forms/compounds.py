@@ -1,4 +1,4 @@
-"""Fields that together hold one value: a date split over controls, and the two ends of a range."""
+"""Fields that together hold one value: a split date or code, and the two ends of a range."""
 
 import re
 
@@ -11,14 +11,20 @@ from tsurube.html import fold
 from tsurube.words import vocabulary
 
 _PARTS = frozenset(("year", "month", "day"))
+_INITIALS = {part[0]: part for part in _PARTS}
 _ENDS = frozenset(("low", "high"))
 _TILDES, _DASHES = "~〜∼", "-–—−ー‐"
 # An option list is recognised by its last few entries: the first is often a prompt.
 _SAMPLE = 3
+# An ISBN has the most parts.
+_MAX_CODE = 5
 
 
 class Slot(msgspec.Struct, frozen=True, eq=False):
-    """Where one value goes: one field, or the `parts` (era, year, month, day) of a split date."""
+    """Where one value goes: one field, the boxes of a split code, or a split date.
+
+    A date's `parts` say which of era, year, month and day each field holds.
+    """
 
     fields: tuple[Field, ...]
     parts: tuple[str, ...] = ()
@@ -45,12 +51,12 @@ def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
                 break
         else:
             found.append((slot,))
-    return found
+    return _join_codes(found)
 
 
 def range_label(low: Slot, high: Slot) -> str:
     """What both ends have in common: "Price" for "Price from" and "Price to"."""
-    if low.label == high.label and not meaning(low.label) & _ENDS:
+    if low.label and low.label == high.label and not meaning(low.label) & _ENDS:
         return low.label
     words = vocabulary("labels")["low"]
     kept = [word for word in low.label.split() if fold(word).strip(".:()") not in words]
@@ -60,6 +66,21 @@ def range_label(low: Slot, high: Slot) -> str:
         label = re.sub(rf"[(（]?(?:{ends})[)）]?", "", label).strip()
     stem = [word for word in name_words(low.fields[0].name) if not meaning(word) & _ENDS]
     return label if bare(label) else low.fields[0].context.heading or " ".join(stem)
+
+
+def _join_codes(compounds: list[tuple[Slot, ...]]) -> list[tuple[Slot, ...]]:
+    """Boxes with one label and dashes between them hold one telephone number, postcode or ISBN."""
+    joined: list[tuple[Slot, ...]] = []
+    for slots in compounds:
+        both = (*joined[-1], *slots) if joined and _ends_in_dash(slots[0].fields[0]) else ()
+        fields = tuple(field for slot in both for field in slot.fields)
+        alike = {(f.type in BOX_TYPES, f.label, f.context.line, f.context.picker) for f in fields}
+        whole = len(both) == 2 and not any(slot.parts for slot in both)
+        if whole and len(alike) == 1 and fields[0].type in BOX_TYPES and len(fields) <= _MAX_CODE:
+            joined[-1] = (Slot(fields),)
+        else:
+            joined.append(slots)
+    return joined
 
 
 def _join_dates(fields: list[Field]) -> list[Slot]:
@@ -83,6 +104,8 @@ def _date_at(fields: list[Field], parts: list[str]) -> tuple[str, ...]:
             return tuple(parts)
         if slashed and (parts[0] == "year" or fields[0].max_length == 4):
             return ("year", "month", "day")
+        if slashed and fields[2].layout:
+            return tuple(_INITIALS[part[0]] for part in re.findall("y+|m+|d+", fields[2].layout))
         one_line = len({field.context.line for field in fields}) == 1
         if one_line and len(missing) == 1 and "" in parts:
             unknown = fields[parts.index("")]
@@ -118,7 +141,7 @@ def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> 
     a, b = low.fields[-1], high.fields[0]
     if low.parts != high.parts or not (low.parts or _alike(a, b)):
         return False
-    topic = meanings(f"{low.label} {' '.join(name_words(a.name))}")
+    topic = meanings(f"{low.label} | {a.context.heading} | {' '.join(name_words(a.name))}")
     ordered = low.parts or a.data_type != "string" or topic & {"quantity", "date", "year"}
     if "place" in topic and not ordered:
         return False

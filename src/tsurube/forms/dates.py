@@ -22,8 +22,9 @@ _LAYOUT = (
 
 def stated_layout(hint: str) -> str | None:
     """The layout that a hint such as `TT.MM.JJJJ` asks for, spelt with y, m and d."""
-    folded = fold(hint)
-    if "mm" not in folded or not (found := re.search(_LAYOUT, folded)):
+    if not ("mm" in hint or "MM" in hint or "ＭＭ" in hint or "ｍｍ" in hint):
+        return None
+    if not (found := re.search(_LAYOUT, fold(hint))):
         return None
     return re.sub(_DAY, "dd", found[0].replace("jjjj", "yyyy").replace("a", "y"))
 

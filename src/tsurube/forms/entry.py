@@ -35,6 +35,8 @@ def enter(slot: Slot, values: list[str], label: str, encoding: str) -> Held:
         raise QueryError(f'"{label}" takes one value, but was given {len(values)}.')
     if slot.parts:
         return _split_date(slot, values[0], label, encoding)
+    if len(slot.fields) > 1:
+        return _split_code(slot, values[0], label, encoding)
     if field.data_type == "boolean":
         return {field.controls[0]: [field.controls[0].value] * _is_on(field, values[0], label)}
     if field.data_type == "choice":
@@ -44,13 +46,14 @@ def enter(slot: Slot, values: list[str], label: str, encoding: str) -> Held:
 
 def choose(field: Field, options: list[Option]) -> Held:
     """What a field's controls hold when just these options are on."""
-    chosen = dict.fromkeys(option.value for option in options)
     if field.type == "select":
-        return {field.controls[0]: list(chosen)}
+        return {field.controls[0]: list(dict.fromkeys(option.value for option in options))}
+    chosen = set(options)
+    pairs = zip((c for c in field.controls if not c.disabled), field.options, strict=True)
+    held = {control: [control.value] * (option in chosen) for control, option in pairs}
     if field.type == "radio":
-        on = next(c for c in field.controls if c.value in chosen and not c.disabled)
-        return {on: [on.value]}
-    return {c: [c.value] * (c.value in chosen) for c in field.controls if not c.disabled}
+        return dict([next(pair for pair in held.items() if pair[1])])
+    return held
 
 
 def _is_on(field: Field, value: str, label: str) -> bool:
@@ -106,6 +109,14 @@ def _day(value: str) -> date | None:
         with suppress(ValueError):
             return date(*map(int, found.groups()))
     return None
+
+
+def _split_code(slot: Slot, value: str, label: str, encoding: str) -> Held:
+    parts = re.split(r"[-‐−－ー\s]+", value.strip())
+    if len(parts) != len(slot.fields):
+        raise QueryError(f'"{label}" takes {len(slot.fields)} parts joined by "-", not "{value}".')
+    pairs = zip(slot.fields, parts, strict=True)
+    return {field.controls[0]: [_typed(field, part, label, encoding)] for field, part in pairs}
 
 
 def _split_date(slot: Slot, value: str, label: str, encoding: str) -> Held:

@@ -78,7 +78,7 @@ def make_field(controls: tuple[Control, ...], label: Label, role: str | None) ->
         default = chosen if multiple else "".join(chosen[:1])
         data_type = "boolean" if kind == "checkbox" and not multiple else "choice"
     if kind != "hidden" and kind not in BUTTON_TYPES:
-        required = any(_is_required(control.element) for control in controls)
+        required = any(map(_is_required, controls))
     label_field = picker.name or None if picker and label.picked else None
     field = Field(
         first.name, kind, label.text, label_field, role, options, default, required,
@@ -98,8 +98,9 @@ def _options(controls: tuple[Control, ...], label: Label) -> tuple[list[Option],
     return options, [control.value for control in controls if control.checked]
 
 
-def _is_required(element: Element) -> bool:
-    return element.attr("required") is not None or element.attr("aria-required") == "true"
+def _is_required(control: Control) -> bool:
+    attr = control.element.attr
+    return attr("required") is not None or attr("aria-required") == "true"
 
 
 def _constrained(field: Field, element: Element) -> Field:
@@ -118,6 +119,8 @@ def _constrained(field: Field, element: Element) -> Field:
         return field
     hints = f"{attr('placeholder') or ''} {field.default} {field.context.before}"
     layout = stated_layout(f"{hints[:200]} {field.context.after}")
+    if not (layout or attr("minlength") or attr("maxlength") or attr("pattern")):
+        return field
     return replace(
         field,
         data_type="date" if layout else "string",

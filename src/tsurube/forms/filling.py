@@ -80,15 +80,31 @@ def _fill_in(
     for row, value, label in _share_rows(asked, taken, site):
         entries.append((Slot((row.box,)), [value], label))
         held |= choose(row.picker, [row.option])
-    owners: dict[Field, str] = {}
+    owners: dict[Control, str] = {}
     encoding = form_encoding(form.source)
     for slot, values, label in entries:
-        for field in slot.fields:
-            if field in owners:
-                raise QueryError(f'"{owners[field]}" and "{label}" fill the same field. Give one.')
-            owners[field] = label
+        for control in (control for field in slot.fields for control in field.controls):
+            if control in owners:
+                raise QueryError(
+                    f'"{owners[control]}" and "{label}" fill the same field. Give one.'
+                )
+            owners[control] = label
         held |= enter(slot, values, label, encoding)
+    _turn_on({field.context.switch: field.label for s, _, _ in entries for field in s.fields}, held)
     return {target.parameter.label: " ".join(values) for target, values in asked.items()}, held
+
+
+def _turn_on(switches: dict[Control | None, str], held: Held) -> None:
+    """A site ignores the box in "( ) Author [    ]" unless its radio button is on."""
+    for switch, label in switches.items():
+        if switch is None or switch.disabled or held.get(switch):
+            continue
+        rivals = (c for c in held if c.type == switch.type == "radio" and c.name == switch.name)
+        if switch in held or next(rivals, None):
+            raise QueryError(
+                f'the form cannot search by "{label}" and the other conditions at once.'
+            )
+        held[switch] = [switch.value]
 
 
 def _main_target(form: Form, site: str) -> Target:
@@ -111,9 +127,17 @@ def _slot_entries(target: Target, values: list[str]) -> list[tuple[Slot, list[st
         ends = [end.strip() for end in re.split(r"\.\.|[~～〜]", value)]
         if len(ends) > 2 or not any(ends):
             raise QueryError(f'"{label}" takes low..high, low.., ..high or one value: "{value}".')
+        if _is_reversed(ends[0], ends[-1]):
+            raise QueryError(f'"{label}" takes its low end first: {ends[-1]}..{ends[0]}.')
         halves = zip(target.slots, (ends[0], ends[-1]), ("from", "to"), strict=True)
         entries += [(slot, [end], f"{label} ({side})") for slot, end, side in halves if end]
     return entries
+
+
+def _is_reversed(low: str, high: str) -> bool:
+    if all(re.fullmatch(r"-?\d{1,15}(\.\d+)?", end) for end in (low, high)):
+        return float(low) > float(high)
+    return all(re.fullmatch(r"\d{4}(-\d\d){1,2}", end) for end in (low, high)) and low > high
 
 
 def _share_rows(

@@ -8,7 +8,7 @@ from tsurube.errors import QueryError
 from tsurube.forms.classify import classify
 from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
 from tsurube.forms.fields import Field, group_controls, make_field
-from tsurube.forms.labels import Label, label_fields
+from tsurube.forms.labels import Label, Model, Ties, label_fields
 from tsurube.forms.parameters import Parameter, Target, find_targets
 from tsurube.forms.schema import json_schema
 from tsurube.forms.submit import Values, action_url, enctype, method, submit
@@ -29,7 +29,6 @@ class Form:
     def __init__(self, source: FormTree, kind: str, searchness: float, fields: list[Field]) -> None:
         self.source = source
         self.index = source.index
-        self.action = action_url(source)
         self.method = method(source)
         self.enctype = enctype(source)
         self.kind = kind
@@ -38,6 +37,11 @@ class Form:
 
     def __repr__(self) -> str:
         return f"<Form {self.index}: {self.kind}, {self.method} {self.action!r}>"
+
+    @cached_property
+    def action(self) -> str:
+        """The URL that the form is sent to."""
+        return action_url(self.source)
 
     @cached_property
     def targets(self) -> list[Target]:
@@ -84,15 +88,14 @@ class Form:
 
 def find_forms(tree: Tree) -> list[Form]:
     """The forms as `document.forms` counts them, then the controls outside any form."""
-    sources = read_forms(tree)
-    grouped = [group_controls(source.controls) for source in sources]
-    labels = label_fields(tree, grouped)
-    return [_form(source, groups, labels) for source, groups in zip(sources, grouped, strict=True)]
+    ties = Ties(tree)
+    return [read_form(source, ties) for source in read_forms(tree)]
 
 
-def _form(
-    source: FormTree, groups: list[tuple[Control, ...]], labels: dict[Control, Label]
-) -> Form:
+def read_form(source: FormTree, ties: Ties, model: Model | None = None) -> Form:
+    """One form, understood. `model` stands in for the shipped label ranker."""
+    groups = group_controls(source.controls)
+    labels = label_fields(source, groups, ties, model)
     texts = {c: labels[group[0]].text for group in groups if group[0] in labels for c in group}
     found = classify(source, texts)
     fields = [

@@ -1,8 +1,8 @@
 """What the words in a label, an option or a control's name mean."""
 
 import re
-from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from tsurube.html import fold
 from tsurube.words import Words, vocabulary
@@ -10,20 +10,42 @@ from tsurube.words import Words, vocabulary
 _NOTHING: frozenset[str] = frozenset()
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _NOT_WORD = re.compile(r"[\W_]+")
+_WORD = re.compile(r"[0-9a-z\xdf-\xf6\xf8-\u052f]+")
+# From here on, Unicode has symbols and the scripts that put no space between words.
+_UNSPACED = "\u2000"
 
 
+class _Lexicon(NamedTuple):
+    senses: dict[str, frozenset[str]]
+    # The words of each entry, under the first of them, longest first.
+    phrases: dict[str, list[tuple[list[str], frozenset[str]]]]
+    unspaced: Words
+
+
+@lru_cache(maxsize=4096)
 def meanings(text: str) -> frozenset[str]:
     """The meanings of all the known words in a text."""
-    words, senses = _lexicon()
+    senses, phrases, unspaced = _lexicon()
     folded = fold(text)
     if folded in senses:
         return senses[folded]
-    return _NOTHING.union(*[senses[folded[start:end]] for start, end in words.spans(folded)])
+    found = _NOTHING
+    if not folded.isascii() and max(folded) >= _UNSPACED:
+        found = found.union(*[senses[folded[start:end]] for start, end in unspaced.spans(folded)])
+    words = _WORD.findall(folded)
+    end = 0
+    for at, word in enumerate(words):
+        if at >= end and word in phrases:
+            for phrase, sense in phrases[word]:
+                if words[at : at + len(phrase)] == phrase:
+                    found, end = found | sense, at + len(phrase)
+                    break
+    return found
 
 
 def meaning(text: str) -> frozenset[str]:
     """The meanings of a text that is one known word, with at most punctuation around it."""
-    senses, folded = _lexicon()[1], fold(text)
+    senses, folded = _lexicon().senses, fold(text)
     return senses.get(folded) or senses.get(folded.strip(" :.,*-~〜()[]!"), _NOTHING)
 
 
@@ -38,9 +60,14 @@ def bare(text: str) -> str:
 
 
 @cache
-def _lexicon() -> tuple[Words, dict[str, frozenset[str]]]:
-    senses: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
+def _lexicon() -> _Lexicon:
+    senses: dict[str, frozenset[str]] = {}
     for sense, words in vocabulary("labels").items():
+        only = frozenset((sense,))
         for word in words.words:
-            senses[word] |= {sense}
-    return Words(senses), dict(senses)
+            senses[word] = senses[word] | only if word in senses else only
+    phrases: dict[str, list[tuple[list[str], frozenset[str]]]] = {}
+    for entry in sorted(senses, key=len, reverse=True):
+        if entry < _UNSPACED and (phrase := _WORD.findall(entry)):
+            phrases.setdefault(phrase[0], []).append((phrase, senses[entry]))
+    return _Lexicon(senses, phrases, Words(entry for entry in senses if entry >= _UNSPACED))

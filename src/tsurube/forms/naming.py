@@ -52,7 +52,7 @@ def find_option(field: Field, wanted: str, label: str) -> Option:
         (lambda o: o.value, _plain),
         (lambda o: _without_remark(o.label), _unadorned),
     ]
-    if re.fullmatch(r"[\d,]+万?", fold(wanted)):
+    if re.fullmatch(r"\d[\d,.]*[万億]?", fold(wanted)):
         ways.append((lambda o: o.label, _amount))
     for name, key in ways:
         sought = key(wanted)
@@ -83,11 +83,14 @@ def _without_remark(text: str) -> str:
 
 
 def _amount(text: str) -> str:
-    """The whole number in a text such as `1,000円`, `5万円以上` or `03`; "" if there is none."""
-    found = re.fullmatch(
-        r"\D{0,8}?(\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(万?)[^\d千億k]{0,12}", fold(text)
-    )
-    return str(int(found[1].replace(",", "")) * (10_000 if found[2] else 1)) if found else ""
+    """The one number in a text such as `1,000円`, `7.5万円以上` or `03`; "" if there is none."""
+    from tsurube.values.numerals import NUMERAL, read_numeral  # Slow to import, seldom needed.
+
+    found = re.fullmatch(rf"\D{{0,8}}?({NUMERAL})[^\dk]{{0,12}}", fold(text))
+    # In a list of amounts, 1,000 and 1.000 are both a thousand.
+    mark = "," if found and found[1][-4:-3] == "." else "."
+    number = read_numeral(found[1], mark) if found else None
+    return "" if number is None else f"{number.normalize():f}"
 
 
 def _suggestion(name: str, choices: Sequence[str]) -> str:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
+from tsurube.forms.checkboxes import other_views
 from tsurube.forms.compounds import Slot, find_compounds, range_label
 from tsurube.forms.fields import Bound, Field, Option
 from tsurube.forms.lexicon import bare, meaning, meanings, name_words
+from tsurube.html import is_hidden
 
 YEAR_MONTH = r"\d{4}-\d{2}"
 # A box takes QUERY with any one good sign: its role, a word like "keyword", or being the only one.
@@ -62,11 +64,11 @@ def find_targets(fields: list[Field]) -> list[Target]:
     pickers = {f: by_control[f.context.picker] for f in usable if f.context.picker in by_control}
     picking, options = set(pickers.values()), _option_targets(pickers)
     compounds = find_compounds(usable)
-    main = _main_box([c[0].fields[0] for c in compounds if len(c) == 1 and not c[0].parts])
+    main = _main_box([c[0].fields[0] for c in compounds if len(c) == len(c[0].fields) == 1])
     targets: list[Target] = []
     for slots in compounds:
         first = slots[0].fields[0]
-        if len(slots) == 2 or slots[0].parts:
+        if len(slots) == 2 or len(slots[0].fields) > 1:
             targets += _compound_targets(slots)
         elif first in pickers:
             targets += _picked(first, pickers[first], options[first], first is main)
@@ -74,7 +76,11 @@ def find_targets(fields: list[Field]) -> list[Target]:
             listed = first not in picking or first.type == "radio"
             targets.append(_plain(first, listed=listed, main=first is main))
     targets += [_plain(f, listed=False) for f in fields if f.type == "hidden" and f.name]
-    return _with_unique_labels(_with_unique_keys(targets))
+    targets = _with_unique_labels(_with_unique_keys(targets))
+    return targets + [
+        Target(Parameter("", field.label), (Slot((field,)),), listed=False)
+        for field in other_views(usable)
+    ]
 
 
 def _plain(field: Field, listed: bool = True, main: bool = False) -> Target:
@@ -91,6 +97,8 @@ def _parameter(slot: Slot) -> Parameter:
         if "day" in slot.parts:
             return Parameter(key, slot.label, "date", role="full date", required=required)
         return Parameter(key, slot.label, required=required, pattern=YEAR_MONTH)
+    if len(slot.fields) > 1:
+        return Parameter(key, slot.label, role=field.role, required=field.required)
     options = tuple(field.options) if field.data_type == "choice" else ()
     return Parameter(
         key, field.label, field.data_type, False, field.multiple, field.role, options,
@@ -124,7 +132,8 @@ def _compound_targets(slots: tuple[Slot, ...]) -> Iterator[Target]:
             key = "+".join(field.name for field in slot.fields) if slot.parts else half.key
             own = (slot.label, slot.fields[0].context.before, f"{label} {end}")
             yield Target(replace(half, key=key, label=f"{label} ({end})"), (slot,), (), own, False)
-    yield from (_plain(f, listed=False) for slot in slots if slot.parts for f in slot.fields)
+    parts = (field for slot in slots if len(slot.fields) > 1 for field in slot.fields)
+    yield from (_plain(field, listed=False) for field in parts)
 
 
 def _option_targets(pickers: dict[Field, Field]) -> defaultdict[Field, list[Target]]:
@@ -189,6 +198,7 @@ def _main_box(fields: list[Field]) -> Field | None:
             # A column with its own operator may match only whole values.
             - 3 * (box.context.line in compared and box.type == "textarea")
             - 4 * (box.role == "honeypot" and len(boxes) > 1)
+            - 6 * (is_hidden(box.controls[0].element) and len(boxes) > 1)
             - 4 * (not box.name and len(boxes) > 1)
         )
 

@@ -9,7 +9,7 @@ from tsurube.forms.controls import CHECK_TYPES, Control
 from tsurube.forms.labels.flow import FAR, Flow, Item, common_group, gap_between
 from tsurube.forms.labels.phrases import Phrase, Phrases
 from tsurube.forms.labels.routes import Routes
-from tsurube.forms.lexicon import bare, name_words
+from tsurube.forms.labels.wording import read_wording
 
 # Features of the way from a text to its field are counted over at most this many items.
 _MAX_PATH = 12
@@ -28,9 +28,13 @@ class Candidate(msgspec.Struct, eq=False, gc=False):
     continues: bool = False
     score: float = 0.0
 
+    @property
+    def is_prompt(self) -> bool:
+        return self.source in ("placeholder", "option") or "value that clears" in self.features
+
 
 class Proposer:
-    """Proposes labels for the fields of one page. Runs in `reserved` belong to something else."""
+    """Proposes labels for the fields of one form. Runs in `reserved` belong to something else."""
 
     def __init__(self, flow: Flow, phrases: Phrases, reserved: set[Item]) -> None:
         self.flow, self.items = flow, flow.items
@@ -45,17 +49,21 @@ class Proposer:
         kind = "select" if control.type == "select" else kind
         # Boxes that run down a column, one in each row of other fields, are named by the column.
         down = last and last.cell != item.cell and last.index - item.index > 2 * len(group) - 2
-        names = bare(f"{control.name} {control.element.attr('id') or ''}")
+        names = f"{control.name} {control.element.attr('id') or ''}".lower()
         found = list(self._own(control, kind))
-        for run, routes in self.routes.to(item, after=kind != "check").items():
-            place = [*routes, *self._path(run, item, kind)]
+        for run, routes in self.routes.to(item, is_box=kind != "check").items():
+            source = routes[0].partition(" ")[0]
+            place = [*routes, f"only {' + '.join(routes)}", *self._path(run, item, kind, source)]
+            if continues:
+                place.append(f"continues, {routes[-1]}")
             if down:
                 place += [f"down a column, {route}" for route in routes]
             if self.repeats[run.text] > 1:
                 place.append("repeated")
-            source = routes[0].partition(" ")[0]
             for phrase in self.phrases.of(run):
                 features = [*place, *phrase.traits]
+                if "outside" in phrase.traits:
+                    features += [f"outside, {trait}" for trait in phrase.traits]
                 if _echoes(phrase, names):
                     features.append("echoes name")
                 found.append(Candidate(phrase.name, source, features, run, continues))
@@ -71,23 +79,21 @@ class Proposer:
         elif control.choices and control.choices[0].value in ("", "0", "-1"):
             texts["option"] = control.choices[0].label
         for source, text in texts.items():
-            if text and (wording := self.phrases.wording(" ".join(text.split()))).name:
+            if text and (wording := read_wording(" ".join(text.split()))).name:
                 features = ["own", source, *wording.traits, *(f"own {t}" for t in wording.traits)]
                 if source == "value" and (attr("onfocus") or attr("onclick") or attr("onblur")):
                     features.append("value that clears")
                 yield Candidate(wording.name, source, features)
 
-    def _path(self, run: Item, item: Item, kind: str) -> list[str]:
+    def _path(self, run: Item, item: Item, kind: str, source: str) -> list[str]:
         """What lies between a run and a field, and what encloses both."""
         items = self.items
         side = "before" if run.index < item.index else "after"
         first, last = sorted((run.index, item.index))
         shared = common_group(item, run)
         features = [f"{side} {kind}", f"{side} shares with {min(shared.fields, 4)}"]
-        if run.group is not shared and run.group.fields:
+        if run.group is not shared and run.group.fields and source != "left":
             features.append("in another field's group")
-        if not _same_form(run, item):
-            features.append("outside the form")
         if last - first > _MAX_PATH:
             return [*features, "far"]
         gap = gap_between(items, first, last)
@@ -113,16 +119,6 @@ class Proposer:
         return features
 
 
-def _same_form(run: Item, item: Item) -> bool:
-    group = item.group
-    while group.parent and not group.start <= run.index < group.end:
-        if group.element.tag == "form":
-            return False
-        group = group.parent
-    return True
-
-
 def _echoes(phrase: Phrase, names: str) -> bool:
-    """Whether a word of a short text is also in the control's name."""
-    words = name_words(phrase.name) if len(phrase.name) < 30 else ()
-    return any(len(word) > 2 and word[:5] in names for word in words)
+    """Whether one of a text's first words is also in the control's name."""
+    return any(len(w) > 2 and w[:5] in names for w in phrase.name.lower().split(None, 3)[:3])

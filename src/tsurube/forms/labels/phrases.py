@@ -1,17 +1,17 @@
 """The names that can be read out of a run of text: all of it, or the piece at either end."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
 import msgspec
 
-from tsurube.forms.labels.flow import CELL, Item, Piece
+from tsurube.forms.labels.flow import CELL, INLINE, Item, Piece
 from tsurube.forms.labels.wording import Wording, read_wording
 
 # Parts of class names that authors everywhere use for labels, and for the remarks beside them.
-_LABEL_CLASSES = ("label", "lbl", "title", "ttl", "head", "caption", "name")
-_REMARK_CLASSES = ("hint", "help", "note", "err", "desc", "tip", "valid", "warn", "example", "msg")
-_MAX_NAME = 200
+_LABEL_CLASSES = "label|lbl|title|ttl|head|caption|name"
+_REMARK_CLASSES = "hint|help|note|err|desc|tip|valid|warn|example|msg"
 
 
 class Phrase(msgspec.Struct, frozen=True, gc=False):
@@ -20,17 +20,10 @@ class Phrase(msgspec.Struct, frozen=True, gc=False):
 
 
 class Phrases:
-    """Reads each run and each text of a page at most once."""
+    """Reads each run at most once."""
 
     def __init__(self) -> None:
         self._runs: dict[Item, list[Phrase]] = {}
-        self._texts: dict[str, Wording] = {}
-
-    def wording(self, text: str) -> Wording:
-        found = self._texts.get(text)
-        if found is None:
-            found = self._texts[text] = read_wording(text[:_MAX_NAME])
-        return found
 
     def of(self, run: Item) -> list[Phrase]:
         """Nothing for a control, or for glue such as ～ or a lone asterisk."""
@@ -40,13 +33,19 @@ class Phrases:
         return found
 
     def _read(self, run: Item) -> list[Phrase]:
-        whole = self.wording(run.text)
+        whole = read_wording(run.text)
+        if run.gap == INLINE and run.index and " " in run.text:
+            # Between two boxes, a run may hold the unit of the first and the label of the second.
+            unit, _, label = run.text.partition(" ")
+            if not unit.isascii() and not read_wording(unit).name:
+                whole = read_wording(label)
         if not whole.name:
             # 階 or 年 is a unit after a box, but a name in a heading.
             heads = "th" in run.pieces[0].styles and run.gap > CELL and run.text.isalpha()
             return [Phrase(run.text, ("size 0", "th"))] if heads else []
-        if len(run.pieces) == 1:
-            return [Phrase(whole.name, (*whole.traits, *_looks(run.pieces)))]
+        shown = [piece for piece in run.pieces if piece.text.strip(" \t\r\n\xa0*:")]
+        if len(shown) == 1:
+            return [Phrase(whole.name, (*whole.traits, *_looks(shown)))]
         parts = [(wording, part) for wording, part in self._parts(run.pieces) if wording.name]
         pieces = [piece for _, part in parts for piece in part] or run.pieces
         found = [Phrase(whole.name, (*whole.traits, *_looks(pieces)))]
@@ -55,7 +54,8 @@ class Phrases:
         # A single letter in its own element is an access key, and splits no word.
         if len(parts) < 2 or any(len(w.name) == 1 and w.name.isascii() for w, _ in parts):
             return found
-        for end, (wording, part), (_, beside) in (("first", *parts[:2]), ("last", *parts[:-3:-1])):
+        for end, at, inner in (("first", 0, 1), ("last", -1, -2)):
+            (wording, part), beside = parts[at], parts[inner][1]
             rest = [f"piece beside {look}" for look in _looks(beside)]
             traits = (f"{end} piece", *wording.traits, *_looks(part), *rest)
             found.append(Phrase(wording.name, traits))
@@ -64,17 +64,18 @@ class Phrases:
     def _parts(self, pieces: Sequence[Piece]) -> list[tuple[Wording, list[Piece]]]:
         parts = [list(part) for _, part in groupby(pieces, lambda piece: piece.holder)]
         texts = [" ".join("".join([piece.text for piece in part]).split()) for part in parts]
-        return [(self.wording(text), part) for text, part in zip(texts, parts, strict=True) if text]
+        return [(read_wording(text), part) for text, part in zip(texts, parts, strict=True) if text]
 
 
 def _looks(pieces: Sequence[Piece]) -> list[str]:
     """The styles that all the pieces share, and what the first one's class calls it."""
     first = pieces[0]
-    looks = [s for s in dict.fromkeys(first.styles) if all(s in piece.styles for piece in pieces)]
-    if len(pieces) == 1 and (named := first.holder.attr("class")):
-        named = named.lower()
-        if any(part in named for part in _REMARK_CLASSES):
+    looks = list(dict.fromkeys(first.styles))
+    if len(pieces) > 1:
+        return [look for look in looks if all(look in piece.styles for piece in pieces)]
+    if named := first.holder.attr("class"):
+        if re.search(_REMARK_CLASSES, named := named.lower()):
             looks.append("remark class")
-        elif any(part in named for part in _LABEL_CLASSES):
+        elif re.search(_LABEL_CLASSES, named):
             looks.append("label class")
     return looks

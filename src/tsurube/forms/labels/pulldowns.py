@@ -6,14 +6,18 @@ import msgspec
 
 from tsurube.forms.controls import Control
 from tsurube.forms.labels.label import Label
+from tsurube.forms.labels.wording import read_wording
 from tsurube.forms.lexicon import meaning, meanings, name_words
 
 _NAMING = frozenset(("attribute", "title", "keyword"))
+_GENERAL = frozenset(("search", "keyword", "prompt", "value", "picker"))
 _BOXES = ("text", "search", "textarea")
 # A list's kind shows in its first options, and no list of attributes is longer than the cap.
-_SAMPLE, _MAX_OPTIONS = 12, 300
+_SAMPLE, _MAX_OPTIONS = 8, 300
 # No single weak sign reaches this: options that name attributes do, and so do repeated rows.
 _THRESHOLD = 3.0
+# A pull-down replaces a label less sure than itself, and one under the second figure is ignored.
+_CONFIDENCE, _DOUBTFUL = 0.8, 0.6
 
 
 class _Menu(msgspec.Struct, frozen=True):
@@ -24,10 +28,8 @@ class _Menu(msgspec.Struct, frozen=True):
     options: tuple[str, ...]
 
 
-def read_pulldowns(
-    groups: list[tuple[Control, ...]], labels: dict[Control, Label]
-) -> tuple[dict[Control, Control], list[Control]]:
-    """Among one form's fields: the picker of each box that has one, and the operators."""
+def read_pulldowns(groups: list[tuple[Control, ...]], labels: dict[Control, Label]) -> None:
+    """Among one form's fields, mark the operators and give each box its picker, if it has one."""
     fields = [group[0] for group in groups]
     menus: dict[int, _Menu] = {}
     paths: list[tuple[int, int]] = []
@@ -37,21 +39,40 @@ def read_pulldowns(
                 if not (0 <= at < len(fields) and fields[at].type in ("select", "radio")):
                     break
                 if at not in menus:
+                    following = fields[min(at + 1, len(fields) - 1)].element.position
+                    # Radio buttons with boxes among them each switch their own box on.
+                    if at < box and (groups[at][-1].element.position or ()) > (following or ()):
+                        break
                     menus[at] = _menu(groups[at], labels[fields[at]])
                 paths.append((box, at))
+    if not menus:
+        return
     repeats = Counter(menu.options for menu in menus.values())
     scored = [
         (_score(fields, labels, menus, box, at, repeats[menus[at].options] > 1), box, at)
         for box, at in paths
         if not menus[at].operator and menus[at].evidence > -_THRESHOLD
     ]
-    pickers: dict[Control, Control] = {}
     used: set[int] = set()
     for score, box, at in sorted(scored, key=lambda entry: -entry[0]):
-        if score >= _THRESHOLD and fields[box] not in pickers and at not in used:
-            pickers[fields[box]] = fields[at]
-            used.add(at)
-    return pickers, [fields[at] for at, menu in menus.items() if menu.operator]
+        if score >= _THRESHOLD and box not in used and at not in used:
+            _pick(labels[fields[box]], fields[at], labels[fields[at]])
+            used |= {box, at}
+    for at, menu in menus.items():
+        labels[fields[at]].operator = menu.operator
+
+
+def _pick(box: Label, picker: Control, own: Label) -> None:
+    # Where each has a name of its own ("Search in", "Search for"), the box keeps its own.
+    both = box.text != own.text and all(
+        each.text and each.text in each.before for each in (box, own)
+    )
+    box.picker, box.picked = picker, picker.type == "select" and not both
+    if box.text in own.terms:
+        box.text, box.switch = own.text, None
+    if box.picked and (not box.text or box.confidence < _CONFIDENCE):
+        shown = next((choice.label for choice in picker.choices if choice.selected), "")
+        box.text, box.source, box.confidence = read_wording(shown).name, "pull-down", _CONFIDENCE
 
 
 def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
@@ -65,7 +86,7 @@ def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
     if len(texts) < 2 or len(first.choices) > _MAX_OPTIONS or 2 * numeric > len(texts):
         return _Menu(False, -_THRESHOLD, texts)
     senses = [meanings(text) for text in texts]
-    named = meanings(" ".join(name_words(first.name))) | meanings(label.text)
+    named = meanings(" ".join([*name_words(first.name), label.text, texts[0]]))
     comparing = sum(
         "operator" in sense and ("operator" in meaning(text) or not sense & {"attribute", "title"})
         for text, sense in zip(texts, senses, strict=True)
@@ -77,7 +98,8 @@ def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
     # Values are often English where the page is not.
     naming = sum(
         bool((sense or meanings(" ".join(name_words(value)))) & _NAMING)
-        for sense, (_, value) in zip(senses, options, strict=True)
+        or "attribute ending" in meaning(text[-1])
+        for sense, (text, value) in zip(senses, options, strict=True)
     )
     share = naming / len(texts)
     evidence = 4.0 if naming > 1 and share >= 0.3 else 1.5 if share >= 0.2 else 0.0
@@ -94,7 +116,12 @@ def _score(
 ) -> float:
     own, other = labels[fields[box]], labels[fields[at]]
     said = meanings(own.text)
-    general = not own.text or bool(said & {"search", "keyword", "prompt", "value"})
+    stray = own.source in ("before", "above") and own.text not in own.before and not said & _NAMING
+    general = (
+        own.confidence < _DOUBTFUL or stray or bool(said & _GENERAL) or own.text in other.terms
+    )
+    # Rows of one search are unnamed, or named alike; "From" and "To" rows are something else.
+    repeated = repeated and (not other.text or bool(meanings(other.text) & _GENERAL))
     shared = own.text == other.text
     narrow = fields[box].element.attr("size") in ("1", "2", "3", "4")
     detour = abs(box - at) == 2 and not menus[(box + at) // 2].operator
@@ -102,9 +129,10 @@ def _score(
         menus[at].evidence
         + (1.0 if own.line == other.line else -0.5)
         + 0.25 * (at < box)
-        + 2.0 * (repeated and at < box and not narrow)
+        + 2.0 * (repeated and at < box and not narrow and own.line == other.line)
         - 0.75 * detour
+        + 1.5 * (box - at == 2 and not detour and own.line == other.line)
         # A box with a name of its own needs no other.
         - (0 if general else 1.5 if shared else 3.0)
-        - 1.0 * (fields[at].type == "radio")
+        - 0.5 * (fields[at].type == "radio")
     )

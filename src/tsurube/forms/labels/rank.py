@@ -50,40 +50,47 @@ def score_alone(fields: list[list[Candidate]], weights: Weights) -> None:
 def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:
     """A form keeps to one layout, and a text seldom names two fields."""
     firsts = [max(candidates, key=_score, default=None) for candidates in fields]
-    layouts = Counter(first.source for first in firsts if first and not first.continues)
+    layouts = Counter(_side(first) for first in firsts if first and not first.continues)
     claims: dict[Item | None, Candidate] = {}
     for first in firsts:
         if first and first.run and first.score > claims.setdefault(first.run, first).score:
             claims[first.run] = first
 
     found = []
-    head: Item | None = None
     for candidates, first in zip(fields, firsts, strict=True):
-        continues = any(candidate.continues for candidate in candidates)
         rows = []
         for candidate in candidates:
             row = []
             claim = claims.get(candidate.run)
-            if continues and candidate.run and candidate.run is head:
-                row.append("heads the line")
-            elif claim and claim is not first and claim.score > candidate.score + _CLEAR_LEAD:
+            lost = claim and claim is not first and claim.score > candidate.score + _CLEAR_LEAD
+            if lost and not candidate.continues:
                 row.append("taken" + ", after" * (candidate.source == "after"))
-            if layouts[candidate.source] > (first is not None and first.source == candidate.source):
-                row.append("usual layout")
+            side = _side(candidate)
+            if layouts[side] > (first is not None and _side(first) == side):
+                row.append(f"others {side} too")
             rows.append(row)
         found.append(rows)
-        if not (continues and head):
-            head = first.run if first and first.score > 0 else None
     return found
 
 
 def _best(candidates: list[Candidate]) -> tuple[Candidate | None, float]:
     best = max(candidates, key=_score, default=None)
     if best is None or best.score <= 0:
+        # With nothing else to go by, a reader takes the prompt in the box for its name.
+        best = next((candidate for candidate in candidates if candidate.is_prompt), None)
+    if best is None:
         return None, 0.0
+    if len(candidates) == 1:
+        return best, 1 / (1 + math.exp(-best.score))
     odds = [math.exp(candidate.score - best.score) for candidate in candidates]
     agreeing = sum(o for o, c in zip(odds, candidates, strict=True) if c.text == best.text)
     return best, agreeing / (sum(odds) + math.exp(-best.score))
+
+
+def _side(candidate: Candidate) -> str:
+    if candidate.run is None:
+        return "inside"
+    return candidate.source if candidate.source in ("after", "above") else "before"
 
 
 def _score(candidate: Candidate) -> float:

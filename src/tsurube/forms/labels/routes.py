@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain
 
-from tsurube.forms.labels.flow import BLOCK, FAR, INLINE, Flow, Group, Item
+from tsurube.forms.labels.flow import BLOCK, BREAK, CELL, FAR, INLINE, ROW, Flow, Group, Item
 from tsurube.forms.labels.phrases import Phrases
 from tsurube.html import Cell, Element, Grid
 
 # Bounds that keep the work for each field constant. A date range has six controls and its glue.
 _MAX_BACK, _MAX_RUNS, _MAX_CELLS, _MAX_TABLES, _MAX_GROUPS, _MAX_CLIMB = 24, 3, 8, 2, 2, 8
+_MAX_PLAIN = 30
+_DOUBTS = frozenset(("hint", "image", "link", "bracketed", "sentence", "outside", "remark class"))
 
 
 class Routes:
@@ -17,15 +19,37 @@ class Routes:
 
     def __init__(self, flow: Flow, phrases: Phrases, reserved: set[Item]) -> None:
         self.flow, self.items, self.phrases, self.reserved = flow, flow.items, phrases, reserved
+        self._openings: dict[Group, Item | None] = {}
 
-    def to(self, item: Item, after: bool) -> dict[Item, list[str]]:
-        """Each run that could label a field, with the routes that lead to it."""
+    def to(self, item: Item, is_box: bool) -> dict[Item, list[str]]:
+        """Each run that could label a field, with the routes that lead to it.
+
+        The text after a radio button or checkbox is its own, so only a box looks onward.
+        """
+        if is_box and (plain := self._plain(item)):
+            return {plain: ["left plainly" if item.gap == CELL else "before plainly"]}
         found: dict[Item, list[str]] = {}
         ways = [self._in_grid(item), self._outward(item), self._back(item), self._in_step(item)]
-        for way in (*ways, self._onward(item)) if after else ways:
+        for way in (*ways, self._onward(item)) if is_box else ways:
             for route, run in way:
                 found.setdefault(run, []).append(route)
         return found
+
+    def _plain(self, item: Item) -> Item | None:
+        """Most fields need no search: just before them is a short text that can only be a label."""
+        run = self.items[item.index - 1]
+        if not (item.index and run.gap > BREAK and len(run.text) < _MAX_PLAIN and self._names(run)):
+            return None
+        traits = self.phrases.of(run)[0].traits
+        if not _DOUBTS.isdisjoint(traits):
+            return None
+        heads_row = item.gap == CELL and run.gap >= ROW
+        if heads_row or (item.gap <= CELL and "colon" in traits):
+            return run
+        wrapped = (
+            run.group.fields == 1 and run.group.start == run.index < item.index < run.group.end
+        )
+        return run if wrapped and ("label" in traits or "label class" in traits) else None
 
     def row_heading(self, item: Item) -> str:
         """The name at the left of a field's table row."""
@@ -57,9 +81,11 @@ class Routes:
         for other in reversed(row[max(at - _MAX_CELLS, 0) : at]):
             if run := self._heading(other.element):
                 yield f"left {level}", run
+                if other is not row[0] and row[0].rows > other.rows:
+                    yield "left as a subheading", run
                 break
         if at and (run := self._heading(row[0].element)):
-            yield f"left end {level}", run
+            yield f"left end {level}{' over several rows' * (row[0].rows > 1)}", run
             if cell.row and len(grid.rows[0]) > 2 and not self._row_has_fields(grid, 0):
                 yield "left end under column headings", run
 
@@ -101,7 +127,7 @@ class Routes:
             if group is None or len(seen) == _MAX_GROUPS or group.element.tag == "body":
                 return
             tag = group.element.tag
-            run = self._opening(group)
+            run = None if self.items[group.start].control else self._opening(group)
             if tag == "dd" and (term := self._term(group)):
                 yield "term", term
             if run and run not in seen:
@@ -121,10 +147,12 @@ class Routes:
         return found
 
     def _opening(self, group: Group) -> Item | None:
-        for item in self.items[group.start : min(group.start + _MAX_RUNS, group.end)]:
-            if item.control or self._names(item):
-                return None if item.control else item
-        return None
+        if group not in self._openings:
+            items = self.items[group.start : min(group.start + _MAX_RUNS, group.end)]
+            first = next((item for item in items if item.control or self._names(item)), None)
+            self._openings[group] = first if first and first.text else None
+        found = self._openings[group]
+        return None if found in self.reserved else found
 
     def _back(self, item: Item) -> Iterator[tuple[str, Item]]:
         count, passed = 0, False
@@ -159,6 +187,8 @@ class Routes:
             if other.control or other.gap == FAR:
                 return
             if self._names(other):
+                if other.text.endswith((":", "：")):
+                    return
                 yield "after", other
                 if other.gap == INLINE and self._opening(item.group) is None:
                     yield "after, in a group that opens with a field", other

@@ -1,41 +1,59 @@
 """What touches each field, and which fields share a line."""
 
-from collections.abc import Iterator
-
+from tsurube.forms.controls import Control
 from tsurube.forms.labels.flow import BLOCK, BREAK, CELL, FAR, Flow, Item, common_group
+from tsurube.forms.labels.label import Label
 from tsurube.forms.labels.phrases import Phrases
 
 # Fields in separate blocks count as one line if no more than a date range shares their wrapper.
 _MAX_ROW_FIELDS = 8
-_MAX_BETWEEN = 4
+# Between two fields of a line stand at most a unit, a joiner and a label, and glue is short.
+_MAX_BETWEEN, _MAX_GLUE, _MAX_TEXT = 4, 8, 80
 
 
-def surroundings(flow: Flow, phrases: Phrases) -> Iterator[tuple[Item, str, str, int]]:
-    """Each field's item, with the text before it, the text after it and the number of its line."""
+def place_fields(flow: Flow, phrases: Phrases, labels: dict[Control, Label]) -> set[Control]:
+    """Set each label's `before`, `after` and `line`.
+
+    Returns the fields that follow another on their line with no name between.
+    """
     items, line = flow.items, 0
     previous: Item | None = None
-    for item in items:
+    continuing = set()
+    for control, item in flow.of.items():
         if not item.is_field:
             continue
-        line += previous is None or not _one_line(items, previous, item, phrases)
-        before = items[item.index - 1].text if item.index and item.gap < FAR else ""
-        after = ""
-        if item.index + 1 < len(items) and (run := items[item.index + 1]).text:
-            near = run.gap <= CELL or common_group(item, run).fields == 1
-            after = run.text if near or (run.gap <= BLOCK and not phrases.of(run)) else ""
-        yield item, before[-80:], after[:80], line
+        if previous is None or item.gap > BLOCK or not _one_line(items, previous, item, phrases):
+            line += 1
+        elif control in labels and not any(map(phrases.of, items[previous.index + 1 : item.index])):
+            continuing.add(control)
         previous = item
+        if (label := labels.get(control)) is None:
+            continue
+        label.line = line
+        if item.index and item.gap < FAR:
+            label.before = items[item.index - 1].text[-_MAX_TEXT:] or label.before
+        run = items[min(item.index + 1, len(items) - 1)]
+        if run.text and run.gap <= BLOCK and (run.gap <= CELL or _belongs(run, item, phrases)):
+            label.after = run.text[:_MAX_TEXT]
+    return continuing
+
+
+def _belongs(run: Item, field: Item, phrases: Phrases) -> bool:
+    is_glue = len(run.text) <= _MAX_GLUE and not phrases.of(run)
+    return is_glue or common_group(field, run).fields == 1
 
 
 def _one_line(items: list[Item], first: Item, second: Item, phrases: Phrases) -> bool:
     if second.index - first.index > _MAX_BETWEEN:
         return False
     path = items[first.index + 1 : second.index + 1]
-    gaps = {item.gap for item in path}
+    gaps = [item.gap for item in path]
     if max(gaps) <= CELL:
         return True
     # Style sheets set blocks side by side; with no name between them, they probably are.
-    if max(gaps) > BLOCK or any(phrases.of(item) for item in path):
+    if max(gaps) > BLOCK or any(len(item.text) > _MAX_GLUE or phrases.of(item) for item in path):
         return False
+    shared = common_group(first, second)
+    alone = all(item.group is shared or item.group.fields == 1 for item in (first, second))
     glued = len(path) > 1
-    return (glued or BREAK not in gaps) and common_group(first, second).fields <= _MAX_ROW_FIELDS
+    return (glued or (alone and BREAK not in gaps)) and shared.fields <= _MAX_ROW_FIELDS

@@ -1,5 +1,7 @@
 """The text beside each radio button and checkbox."""
 
+import re
+
 from tsurube.forms.labels.flow import BLOCK, BREAK, CELL, Flow, Item, common_group
 from tsurube.forms.labels.wording import tidy
 
@@ -18,8 +20,8 @@ def find_terms(flow: Flow, items: list[Item]) -> list[Item | None]:
 def term_text(run: Item, followed: bool) -> str:
     """A term without the label of a field that follows it in the same run."""
     if followed and run.text.endswith((":", "：")):
-        pieces = [piece.text for piece in run.pieces if piece.text.strip()]
-        return " ".join(pieces[0].split()).rstrip(":：") if pieces else ""
+        first = next(piece.text for piece in run.pieces if piece.text.strip()).strip()
+        return " ".join(re.split(r"[\xa0\u3000\n]", first)[0].split()).rstrip(":：")
     return run.text.strip(" :：|/,、") if len(run.text) < 8 else tidy(run.text) or run.text
 
 

@@ -1,6 +1,7 @@
 """What a piece of text is, by its words alone: a name, a hint, or glue between two boxes."""
 
 import re
+from functools import lru_cache
 
 import msgspec
 
@@ -10,9 +11,13 @@ from tsurube.words import vocabulary
 
 _EDGES = " *＊:：;；|｜・･■□◆◇●○◎▼▽▶►▸★☆※»›>＞_†–—-=\u200b\ufeff"
 _OPEN, _CLOSE = "(（[［【〔<＜《", ")）]］】〕>＞》"
+_CJK = "\u3000"
 _GLUE = frozenset(("joiner", "mark", "preposition"))
-# Labels longer than this are cut at their first colon or sentence, if they have one.
-_LONG = 40
+_TELLING = frozenset(("hint", "prompt", "search", "avoid"))
+_NOUNS = frozenset(("attribute", "title", "keyword", "quantity", "date", "code"))
+_PARTS = frozenset(("low", "high", "year", "month", "day", "operator", "any"))
+# A long label is cut at its first colon, and no label goes on for ever.
+_LONG, _MAX_TEXT = 40, 200
 
 
 class Wording(msgspec.Struct, frozen=True, gc=False):
@@ -20,17 +25,24 @@ class Wording(msgspec.Struct, frozen=True, gc=False):
 
     name: str
     traits: tuple[str, ...]
-    senses: frozenset[str]
 
 
-_GLUE_WORDING = Wording("", (), frozenset())
+_GLUE_WORDING = Wording("", ())
 
 
+# The same few labels come back on every page of a site.
+@lru_cache(maxsize=4096)
 def read_wording(text: str) -> Wording:
-    name = tidy(text)
+    name = tidy(text[:_MAX_TEXT])
+    if not name:
+        return _GLUE_WORDING
+    # What is printed in front of the box is no part of the name: 公告日 令和, 住所：〒.
+    if max(name) >= _CJK and (led := re.fullmatch(r"(.{2,})[ :：]+([^ :：!-~]{1,3})", name)):
+        name = name if read_wording(led[2]).name else led[1].strip(_EDGES) or name
     senses = meanings(name)
+    whole = meaning(name.strip("$€£¥ ")) if senses else senses
     colon = text.rstrip(" *＊").endswith((":", "："))
-    if _is_glue(name, senses) and not (colon and senses == {"unit"}):
+    if _is_glue(name, senses, whole) and not (colon and "unit" in whole):
         return _GLUE_WORDING
     # A character of Japanese or Chinese says about as much as three letters.
     size = len(name) if name.isascii() else len(name.encode()) * 3 // 4
@@ -50,24 +62,27 @@ def read_wording(text: str) -> Wording:
     if "@" in name or "|" in name:
         traits.append("sample")
     if senses:
-        traits += [sense for sense in ("hint", "prompt", "search", "avoid") if sense in senses]
-        if senses & {"attribute", "title", "keyword", "quantity", "date", "code"}:
+        traits += sorted(senses & _TELLING)
+        if senses & _NOUNS:
             traits.append("noun")
-        if meaning(name) & {"low", "high", "year", "month", "day", "operator", "any"}:
+        if whole & _PARTS:
             traits.append("part")
-    return Wording(name, tuple(traits), senses)
+    return Wording(name, tuple(traits))
 
 
 def tidy(text: str) -> str:
     """A label without its bullet, colon, required-mark and trailing hint."""
     name = text.strip(_EDGES)
-    if name.replace(" ", "").isalpha() and name.isascii():
+    if not name or (name.replace(" ", "").isalpha() and max(name) < _CJK):
         return name
-    name = _without_remarks(name)
-    cut = re.match(r"([^:：]{2,})[:：](?!//|\d)\s*(.+)", name)
+    if name[0] in _OPEN or name[-1] in _CLOSE:
+        name = _without_remarks(name)
+    cut = (":" in name or "：" in name) and re.match(r"([^:：]{2,})[:：](?!//|\d)\s*(.+)", name)
     if cut and (len(name) > _LONG or cut[2][0] in f"{_OPEN}*" or "hint" in meanings(cut[2])):
         name = _without_remarks(cut[1].strip(_EDGES))
-    if not name.isascii():
+    if not name.isascii() and max(name) >= _CJK:
+        # Old pages space a short label out to the width of the others: 書　名.
+        name = name.replace(" ", "") if re.fullmatch(r"(?:\w ){1,5}\w", name) else name
         name = re.sub(r"^(?:必須|任意) ?|(?<=.) ?(?:必須|※.*|例[)）:：].*)$", "", name)
         name = re.sub(r"(?<=..)(?: 任意| ?[半全]角(?:英|数|カ|ひ|で|\d).*)$", "", name)
     return name.strip(_EDGES)
@@ -88,13 +103,14 @@ def _without_remarks(name: str) -> str:
     return name
 
 
-def _is_glue(name: str, senses: frozenset[str]) -> bool:
+def _is_glue(name: str, senses: frozenset[str], whole: frozenset[str]) -> bool:
     """Whether a text such as ～, 年, ㎡以上 or "to" only joins or measures the boxes around it."""
     if not senses:
-        return not any(map(str.isalpha, fold(name).replace("ー", "")))
-    whole = meaning(name.strip("$€£¥ "))
+        return not any(map(str.isalpha, name.replace("ー", "")))
     # "Pages" names a field; "pages" follows one.
     if whole & _GLUE or ("unit" in whole and not name.istitle()):
+        return True
+    if "operator" in whole and name >= _CJK:
         return True
     if name.isascii() or not senses & {"unit", "low", "high"}:
         return False

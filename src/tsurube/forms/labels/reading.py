@@ -1,0 +1,160 @@
+"""One form's fields, with what is known of each before and after its candidates are ranked."""
+
+from functools import cached_property
+from itertools import pairwise
+
+from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
+from tsurube.forms.labels.authored import Ties, caption
+from tsurube.forms.labels.candidates import Candidate, Proposer
+from tsurube.forms.labels.flow import BREAK, CELL, Flow, Item
+from tsurube.forms.labels.label import Label
+from tsurube.forms.labels.phrases import Phrases
+from tsurube.forms.labels.surroundings import place_fields
+from tsurube.forms.labels.terms import find_terms, term_text
+from tsurube.forms.labels.wording import read_wording, tidy
+from tsurube.forms.lexicon import meaning, meanings
+
+# How sure a label is that no model has ranked.
+_TIED, _BESIDE = 1.0, 0.9
+# Words such as "to", "from" and "until" are no longer than this.
+_SHORT = 12
+# A text written in a field names that field alone.
+_OWN = ("placeholder", "value", "option", "title")
+
+
+class Reading:
+    def __init__(self, form: FormTree, groups: list[tuple[Control, ...]], ties: Ties) -> None:
+        self.labels: dict[Control, Label] = {}
+        self.fields: list[tuple[Control, ...]] = []
+        self._form, self._ties = form, ties
+        self._phrases = Phrases()
+        self._reserved: set[Item] = set()
+        self._continuing: set[Control] = set()
+        self._heirs: list[tuple[Label, Label]] = []
+        self._switches: dict[Item | None, Control] = {}
+        for group in groups:
+            if group[0].type in BUTTON_TYPES:
+                text = caption(group[0].element)
+                self.labels[group[0]] = Label(text, "caption", _TIED) if text else Label()
+            elif group[0].type != "hidden":
+                self.fields.append(group)
+        tied = [[ties.name(control.element) for control in group] for group in self.fields]
+        # The page is read only for a field with no name, or for two that may make one value.
+        self._reads = any(map(_may_pair, pairwise(self.fields))) or not all(
+            read_wording(names[0][0]).name and len(names) == 1 and group[0].type != "radio"
+            for group, names in zip(self.fields, tied, strict=True)
+        )
+        for group, names in zip(self.fields, tied, strict=True):
+            self.labels[group[0]] = self._stated(group, names)
+        if self._reads:
+            self._continuing = place_fields(self._flow, self._phrases, self.labels)
+
+    @cached_property
+    def _flow(self) -> Flow:
+        shown = [c for c in self._form.controls if c.type != "hidden"]
+        return Flow(self._form, [c for c in shown if c.type not in BUTTON_TYPES])
+
+    @cached_property
+    def _proposer(self) -> Proposer:
+        return Proposer(self._flow, self._phrases, self._reserved)
+
+    def propose(self) -> dict[Control, list[Candidate]]:
+        """The candidates for each field with no label, and for a run of checkboxes' heading."""
+        proposed = {}
+        labels = [self.labels[group[0]] for group in self.fields]
+        for i, (group, label) in enumerate(zip(self.fields, labels, strict=True)):
+            earlier = labels[i - 1] if i and labels[i - 1].line == label.line >= 0 else None
+            if label.lone:
+                is_first = not (earlier and earlier.lone)
+                if not (is_first and labels[i + 1 : i + 2] and labels[i + 1].lone):
+                    continue
+            elif label.source != "none":
+                continue
+            continues = earlier is not None and group[0] in self._continuing
+            if earlier and continues and not (earlier.terms or label.terms):
+                self._heirs.append((earlier, label))
+                # Glue such as ～ or 年 settles it, unless the field has a prompt of its own.
+                if label.before.strip("*: ") and not group[0].element.attr("placeholder"):
+                    continue
+            if self._reads and group[0] in self._flow.of:
+                proposed[group[0]] = self._proposer.propose(group, continues)
+        return proposed
+
+    def name(self, control: Control, best: Candidate, confidence: float) -> None:
+        label = self.labels[control]
+        if label.text:
+            label.heading = best.text
+        else:
+            label.text, label.source, label.confidence = best.text, best.source, confidence
+            label.switch = self._switches.get(best.run)
+
+    def name_halves(self) -> None:
+        """Name the later fields of ranges and split values."""
+        for first, label in self._heirs:
+            if first.text and not label.text and first.source not in _OWN:
+                label.text, label.source = first.text, "neighbour"
+                label.confidence, label.switch = min(first.confidence, _BESIDE), first.switch
+        # After "Price", the word "to" is glue. After "From", or on a new line, it is a name.
+        labels = [self.labels[group[0]] for group in self.fields]
+        for first, label in pairwise(labels):
+            if not 0 < len(label.before) < _SHORT or label.confidence == _TIED:
+                continue
+            senses = meaning(label.before.strip("$€£¥ "))
+            if "joiner" in senses and "suffix" not in senses:
+                opened = "low" in meanings(first.text) and first.text in first.before
+                if opened or ("high" in senses and first.line != label.line) or not label.text:
+                    label.text, label.source = tidy(label.before), "before"
+                    label.confidence = _BESIDE
+        # "From" or "Month" alone is half a name, and the heading is the other half.
+        for (control, *_), label in zip(self.fields, labels, strict=True):
+            short = 0 < len(label.text) < _SHORT
+            if short and "part" in read_wording(label.text).traits and control in self._flow.of:
+                label.heading = self._proposer.routes.heading(self._flow.of[control], label.text)
+
+    def _stated(self, group: tuple[Control, ...], tied: list[tuple[str, str]]) -> Label:
+        first = group[0]
+        if first.type in CHECK_TYPES:
+            terms = self._terms(group, [text for text, _ in tied])
+            if first.type == "checkbox" and len(group) == 1 and terms[0]:
+                name = read_wording(terms[0]).name or terms[0]
+                stated = (tied[0][1], _TIED) if tied[0][0] else ("beside", _BESIDE)
+                return Label(name, *stated, terms=terms, lone=True)
+            name = read_wording(self._ties.group_name(first.element)).name
+            return Label(name, "aria", _TIED, terms=terms) if name else Label(terms=terms)
+        text, source = tied[0]
+        name = read_wording(text).name if text else ""
+        return Label(name, source, _TIED, text) if name else Label(before=text)
+
+    def _terms(self, group: tuple[Control, ...], tied: list[str]) -> tuple[str, ...]:
+        """The text of each box. Its run is then no candidate for any field's label."""
+        if not (self._reads and all(control in self._flow.of for control in group)):
+            return tuple(text.strip(" :：*") for text in tied)
+        flow = self._flow
+        items = [flow.of[control] for control in group]
+        terms = []
+        for item, run, text in zip(items, find_terms(flow, items), tied, strict=True):
+            if run and (not text or run.text in text or text in run.text):
+                followed = run.index > item.index and _before_a_box(flow, run)
+                if not followed:
+                    self._reserved.add(run)
+                elif item.control and flow.items[run.index + 1].gap <= CELL:
+                    self._switches[run] = item.control
+                text = text or term_text(run, followed)
+            elif not text and len(group) > 1:
+                text = self._proposer.routes.row_heading(item)
+            terms.append(text.strip(" :：*") or text)
+        return tuple(terms)
+
+
+def _may_pair(groups: tuple[tuple[Control, ...], tuple[Control, ...]]) -> bool:
+    kinds = {groups[0][0].type, groups[1][0].type}
+    return not kinds & {"password", "email", "file"} and (
+        len(kinds) == 1 or "checkbox" not in kinds
+    )
+
+
+def _before_a_box(flow: Flow, run: Item) -> bool:
+    """Whether a term may name the next field too, as in "Other: [   ]"."""
+    following = flow.items[min(run.index + 1, len(flow.items) - 1)]
+    kind = following.control.type if following.control else ""
+    return following.is_field and following.gap <= BREAK and kind not in CHECK_TYPES
