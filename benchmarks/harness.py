@@ -1,6 +1,7 @@
 """What every benchmark shares: a row of the table, a timer, the corpus and its scorers."""
 
 import json
+import os
 import subprocess
 import sys
 import tarfile
@@ -82,5 +83,9 @@ def cold_run(command: list[Any], repeat: int = 7) -> Cold:
         "sys.exit(bool(status))"
     )
     launcher = [sys.executable, "-S", "-c", measure, *command]
-    runs = [subprocess.run(launcher, capture_output=True, check=True) for _ in range(repeat)]
+    # pip compiles what it installs; in a checkout, the first run does.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    runs = [
+        subprocess.run(launcher, capture_output=True, check=True, env=env) for _ in range(repeat)
+    ]
     return min(Cold(*map(float, run.stdout.split())) for run in runs)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tsurube.cli.options import fetch_options, format_option, pairs, verbose_option
+from tsurube.cli.startup import import_http
 
 if TYPE_CHECKING:
     from tsurube.sites.search import Results
@@ -67,6 +68,7 @@ def command(
         raise click.UsageError("--output writes JSON Lines. Leave --format out.")
     every = every or any(options[name] for name in ("limit", "sort", "merge"))
     results = search(site, " ".join(query), pages=None if every else 1, **options)
+    import_http()
     if dry_run:
         _print_requests(results, format)
         return 0

@@ -1,0 +1,55 @@
+import pytest
+
+import tsurube
+from tsurube import files
+from tsurube.actions import is_action
+from tsurube.words import Words
+
+
+@pytest.mark.parametrize("name", tsurube.__all__)
+def test_every_export_exists(name):
+    assert getattr(tsurube, name).__name__ == name
+
+
+@pytest.mark.parametrize(
+    ("url", "label", "commands"),
+    [
+        ("/logout", "", True),
+        ("/index.php?action=row_delete&id=1", "", True),
+        ("/cart/add?book=1", "", True),
+        ("/books/1/edit", "", True),
+        ("/deleteItem.do", "", True),
+        ("/x", "Add to basket", True),
+        ("/x", "カートに入れる", True),
+        ("/x", "Remove this item", True),
+        ("/find?q=delete", "", False),
+        ("/shop/drop-earrings", "Drop earrings", False),
+        ("/books/2", "The Empty House", False),
+        ("https://edit.example/books/2", "", False),
+    ],
+)
+def test_action_links(url, label, commands):
+    assert is_action(url, label) == commands
+
+
+def test_words_match_whole_and_longest_first():
+    words = Words(["Egg", "味噌", "辛味噌", "olive oil", "oil"])
+    text = "eggplant, egg, olive oil と辛味噌少々"
+    assert [text[start:end] for start, end in words.spans(text)] == ["egg", "olive oil", "辛味噌"]
+
+
+def test_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "sites.json").write_text("old")
+    monkeypatch.setattr(files.os, "fsync", full)
+    with pytest.raises(tsurube.InputError, match="No space left"):
+        files.write_bytes(path, b"new")
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("sites.json", "old")]
+
+
+def test_rewritten_file_keeps_its_permissions(tmp_path):
+    (path := tmp_path / "sites.json").touch(0o600)
+    files.write_bytes(path, b"new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
