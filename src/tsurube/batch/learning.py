@@ -46,6 +46,8 @@ def learn(
         )
     for path in filter(None, (output, *save_words.values())):
         _check_writable(path)
+    if options.get("cluster") or (options.get("workers") or 1) > 1:
+        raise UsageError("learn runs in one process. Leave out --workers and --cluster.")
     here: Bulk = {**options, "workers": 1, "cluster": None}
     learned = wrappers.learn(
         map_pages(pages, lambda source, tree: [(source, tree)], **here),
@@ -54,13 +56,20 @@ def learn(
         extend=extend,
         progress=options.get("progress"),
     )
-    if any(template.wrappers for template in learned.wrappers.templates):
+    if learned_names(learned):
         if output:
             save_json(output, learned.wrappers)
         for name, path in save_words.items():
             every = dict.fromkeys((*attributes[name].words, *learned.words[name]))
             write_bytes(path, "".join(f"{word}\n" for word in every).encode())
     return learned
+
+
+def learned_names(learned: Learned) -> set[str]:
+    """The attributes for which some template gives values."""
+    return {
+        a.name for template in learned.report.templates for a in template.attributes if a.samples
+    }
 
 
 def word_list(name: str, given: StrPath | Iterable[str]) -> list[str]:

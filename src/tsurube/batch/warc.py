@@ -148,14 +148,17 @@ def _begins_record(file: IO[bytes], at: int) -> bool:
     """Whether nothing but gzipped records follows, for longer than a nested archive could."""
     file.seek(at)
     data = file.read(_PROOF_BYTES)
-    if not data.startswith(GZIP):
-        return False
     try:
-        while data:
+        while data and file.tell() - len(data) - at < _PROOF_BYTES:
             member = zlib.decompressobj(31)
-            if not b"WARC/".startswith(member.decompress(data)[:5]):
+            if not data.startswith(GZIP[: len(data)]):
                 return False
-            data = member.unused_data
+            opening = b""
+            while data and not member.eof:  # Only the checksum at its end shows a member whole.
+                opening = (opening + member.decompress(data))[:5]
+                data = member.unused_data or file.read(_PROOF_BYTES)
+                if not b"WARC/".startswith(opening) or file.tell() - at > MAX_PAGE_BYTES:
+                    return False
     except zlib.error:
         return False
     return True

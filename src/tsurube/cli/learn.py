@@ -57,7 +57,7 @@ def command(
     """Learn wrappers for many sites from a few known values, and report on each template."""
     from pathlib import Path
 
-    from tsurube.batch.learning import learn, word_list
+    from tsurube.batch.learning import learn, learned_names, word_list
 
     words: dict[str, list[str]] = {}
     for name, path in dictionaries:
@@ -74,7 +74,7 @@ def command(
     )
     _print_report(learned.report, format)
     names, templates = learned.wrappers.attributes, learned.wrappers.templates
-    failed = [name for name in names if not any(name in t.wrappers for t in templates)]
+    failed = [name for name in names if name not in learned_names(learned)]
     for name in failed:
         say(f'learned no wrapper for "{name}": {_why(name, learned.report)}', "warning")
     if failed == names:

@@ -18,7 +18,11 @@ _PATH_SESSION = re.compile(r"(?i);(?:\w*sess\w*|sid)=[^/;]*|/\((?:[a-z]\([\w-]+\
 _TOKEN = re.compile(
     r"(?i)\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12,})\b"
 )
-_DATE = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d[-/_.]?(?:0[1-9]|1[0-2]|(?<=\D)[1-9](?!\d))")
+# A year and a month: 202403, 2024/3 or y=2024&m=3, and m=3&y=2024.
+_DATE = re.compile(
+    r"(?<!\d)(?:1[89]|2[01])\d\d(?:0[1-9]|1[0-2]|(?:[-/_.]|&\w+=)(?:0?[1-9]|1[0-2])(?!\d))"
+    r"|=(?:0?[1-9]|1[0-2])&\w+=(?:1[89]|2[01])\d\d(?!\d)"
+)
 _NOT_A_PAGE = re.compile(
     r"(?i)\.(7z|apk|avi|avif|bmp|bz2|css|csv|dmg|docx?|epub|exe|gif|gz|ico|ics|iso|jpe?g|js|json"
     r"|lzh|m4a|mov|mp[34]|mpe?g|msi|ogg|pdf|png|pptx?|rar|rss|svg|swf|tar|tgz|tiff?|ttf|wav|webm"

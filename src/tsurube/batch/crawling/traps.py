@@ -22,6 +22,7 @@ CREATE TABLE shapes (shape TEXT PRIMARY KEY, strikes INTEGER) WITHOUT ROWID;
 CREATE TABLE contents (digest INTEGER PRIMARY KEY, url TEXT);
 CREATE TABLE idle_keys (site TEXT, key TEXT, content INTEGER, PRIMARY KEY (site, key, content))
 """
+_DAYS = frozenset(map(str, range(1, 29)))
 _TEXTS = "//text()[not(parent::script or parent::style)] | //@src"
 
 
@@ -62,7 +63,8 @@ def is_barren(db: sqlite3.Connection, url: str, lines: list[str]) -> bool:
     numbered = {line for line in lines if re.search(r"\d", line)}
     new_words = any_new({re.sub(r"[-\d]+", "#", line) for line in lines})
     new_numbers = any_new(numbered)
-    strike = 1 if new_numbers and not is_dated(url) else _HEAVY_STRIKE
+    calendar = is_dated(url) or numbered >= _DAYS
+    strike = 1 if new_numbers and not calendar else _HEAVY_STRIKE
     total = 0 if new_words else strikes(db, url) + strike
     db.execute("REPLACE INTO shapes VALUES (?, ?)", (kind, total))
     return not new_words

@@ -1,0 +1,89 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from tsurube.batch import cluster, map_pages, shards
+from tsurube.batch.learning import learn
+from tsurube.demo.recipes import WORDS, write_sample
+from tsurube.errors import InputError
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """The address of a real scheduler, and its two worker processes by id."""
+    folder = tmp_path_factory.mktemp("dask")
+
+    def start(*arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        shared = ["--scheduler-file", folder / "scheduler.json"]
+        command = [sys.executable, "-m", "dask", *arguments, *local, *shared]
+        process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+        stack.callback(process.wait)
+        stack.callback(process.kill)
+        return process
+
+    with ExitStack() as stack:
+        start("scheduler", "--port", "0")
+        options = ("--nthreads", "1", "--no-nanny", "--local-directory", folder)
+        workers = [start("worker", *options) for _ in range(2)]
+        with distributed.Client(scheduler_file=str(folder / "scheduler.json")) as client:
+            client.wait_for_workers(2, timeout=120)
+        address = json.loads((folder / "scheduler.json").read_text())["address"]
+        yield address, {worker.pid: worker for worker in workers}
+
+
+@pytest.fixture(autouse=True)
+def _small_shards(monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_PAGES", 2)
+
+
+def test_commands_give_the_same_rows_as_a_local_run(dask, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_sample(".")
+    (tmp_path / "pages/99.html").write_text("<form><input name=q></form>")
+    learn("pages", {"ingredients": WORDS}, output="w.json")
+    for command in (["extract", "w.json"], ["records"], ["forms"]):
+        local = cli(*command, "pages")
+        assert local.rows
+        assert cli(*command, "pages", "--cluster", dask[0]) == local
+
+
+def test_killed_worker_loses_no_row_and_doubles_none(dask, tmp_path):
+    address, workers = dask
+    for number in range(80):
+        (tmp_path / f"{number:02}.html").write_text(f"<p>{number}")
+
+    def work(source, tree):
+        time.sleep(0.02)
+        return [(int(tree.body.text), os.getpid())]
+
+    rows = []
+    for number, process in map_pages(tmp_path, work, cluster=address):
+        rows.append((number, process))
+        if number == 30:
+            workers[process].kill()
+    assert [number for number, _ in rows] == list(range(80))
+    assert {process for _, process in rows} == set(workers)
+    assert rows[-1][1] != rows[30][1]
+
+
+def test_no_scheduler_is_a_clear_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 0.3)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        with pytest.raises(InputError, match="dask scheduler"):
+            list(map_pages(tmp_path, print, cluster=address))
+
+
+def test_missing_extra_names_the_install_command(tmp_path, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "tsurube[cluster]" in cli("forms", tmp_path, "--cluster", "127.0.0.1:9").err

@@ -1,0 +1,100 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tsurube.batch.extraction import extract
+from tsurube.batch.learning import learn
+from tsurube.demo.recipes import WORDS, write_sample
+from tsurube.errors import InputError
+
+LEARN = ("learn", "pages/", "--dict", "ingredients=words.txt", "-o", "wrappers.json")
+
+
+@pytest.fixture(autouse=True)
+def _sample(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_sample(".")
+
+
+def test_the_sample_runs_as_written(cli):
+    learned = cli(*LEARN)
+    assert (learned.status, [row["pages"] for row in learned.rows]) == (0, [4, 4, 4, 4])
+    assert cli("extract", "wrappers.json", "pages/", "--db", "recipes.db").status == 0
+    assert len(cli("find", "recipes.db", "ingredients~ナス").rows) == 5
+
+
+def test_sample_replaces_no_file_of_the_user():
+    write_sample(".")
+    Path("words.txt").write_text("mine")
+    with pytest.raises(InputError, match="there already"):
+        write_sample(".")
+
+
+def test_report_for_people(cli):
+    out = cli(*LEARN, "--format", "table").out
+    for part in ("4 pages, such as pages/01.html", "confidence 0.", "wrapper ", "トマト"):
+        assert part in out
+
+
+def test_paper_method(cli):
+    assert cli(*LEARN, "--method", "paper").status == 0
+    assert cli("extract", "wrappers.json", "pages").rows
+
+
+def test_failing_attribute_does_not_stop_the_others(cli):
+    ran = cli(*LEARN, "--type", "published=date")
+    assert ran.status == 3
+    assert 'no wrapper for "published"' in ran.err
+    assert (
+        "ingredients" in json.loads(Path("wrappers.json").read_bytes())["templates"][0]["wrappers"]
+    )
+
+
+def test_learning_nothing_keeps_the_old_file(cli):
+    Path("wrappers.json").write_text("old")
+    assert cli("learn", "pages", "--type", "published=date", "-o", "wrappers.json").status == 1
+    assert Path("wrappers.json").read_text() == "old"
+
+
+def test_unreadable_page_does_not_stop_the_rest(cli):
+    Path("pages/00.html").write_bytes(b"%PDF-1.4")
+    ran = cli(*LEARN)
+    assert (ran.status, len(ran.rows)) == (3, 4)
+    assert "pages/00.html" in ran.err
+
+
+def test_saved_words_are_the_old_and_the_new(cli):
+    cli(*LEARN, "--extend", "--save-words", "ingredients=more.txt")
+    words = Path("more.txt").read_text(encoding="utf-8").split()
+    assert words[:10] == list(WORDS)
+    assert "ナス" in words
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+def test_word_list_as_people_save_it(cli, encoding):
+    clean = cli(*LEARN)
+    Path("words.txt").write_bytes(" \r\n\r\n".join(WORDS).encode(encoding))
+    assert cli(*LEARN) == clean
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ([], 2, "--dict"),
+        (["--dict", "words.txt"], 2, "ATTRIBUTE=WORDS.txt"),
+        (["--type", "price=cash"], 2, "money"),
+        (["--type", "price=money", "--save-words", "cost=x"], 2, "price"),
+        (["--dict", "a=gone.txt"], 1, "gone.txt"),
+        (["--dict", "a=words.txt", "-o", "gone/w.json"], 1, "cannot write"),
+    ],
+)
+def test_bad_input(cli, arguments, status, message):
+    ran = cli("learn", "pages", "-o", "w.json", *arguments)
+    assert ran.status == status
+    assert message in ran.err
+
+
+def test_from_python_with_a_function_for_candidates():
+    learned = learn("pages", finders={"food": lambda text: [w for w in WORDS if w in text]})
+    assert any("ナス" in page.values["food"] for page in extract(learned.wrappers, "pages"))
