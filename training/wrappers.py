@@ -3,6 +3,7 @@
 CORPUS is the values corpus. One model predicts a candidate wrapper's F1, the other whether an
 item of a list is a value. Each task is seen in several variants (fewer words, fewer pages, no
 telling name, a type, the wrong dictionary), so that no one kind of evidence is relied on.
+The models of each cross-validation fold are saved too, for the benchmark. It takes ten minutes.
 """
 
 import importlib.util
@@ -20,6 +21,7 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from benchmarks.harness import read_jsonl, unpacked
+from training.wrappers_small_sites import TYPES, field_site, list_site
 from tsurube.html import Tree
 from tsurube.wrappers import Attribute, default, features, items
 from tsurube.wrappers.clues import Clues
@@ -30,7 +32,8 @@ from tsurube.wrappers.sample import Sample, SamplePage
 
 FOLDS = 4
 RECIPE_WORDS = 40
-TYPES = {"price": "money", "publication_date": "date", "date_posted": "date"}
+SMALL_SITES = 900
+FOLD_MODELS = Path(__file__).with_name("wrappers_folds.json")
 # Dictionaries of attributes that only the pages of one subject have.
 FOREIGN = ("book-isbn_13", "auto-engine", "auto-fuel_economy", "movie-mpaa_rating", "job-location")
 RISING = """exact hit covered shape form vocabulary length typed likeness label_names heading_names
@@ -75,7 +78,8 @@ class Corpus:
         self.words = cache(lambda name: tuple((folder / name).read_text("utf-8").splitlines()))
 
     def data(self, page: str) -> bytes:
-        return (self.root / page).read_bytes()
+        """A page of the corpus by its path, or a made-up one by its HTML."""
+        return (self.root / page).read_bytes() if page.startswith("pages/") else page.encode()
 
     def gold(self, page: str, name: str) -> list[Any]:
         return [self.scorer.Gold.from_json(value) for value in self._gold[page][name]]
@@ -103,6 +107,23 @@ def cases(corpus: Corpus) -> Iterator[Case]:
             name = task["attribute"]
             gold = [[] if kind == "absent" else corpus.gold(page, name) for page in pages]
             yield Case(task["site"], kind, pages, attribute, gold)
+
+
+def small_cases(corpus: Corpus) -> Iterator[Case]:
+    normalise = corpus.scorer.normalise
+    for at in range(SMALL_SITES):
+        chance = random.Random(at)
+        kind, make = ("small field", field_site) if at % 2 else ("small list", list_site)
+        site = make(chance, lambda name: corpus.words(f"dictionaries/{name}.txt"))
+        gold = [
+            [corpus.scorer.Gold((normalise(v.text),), (normalise(v.name),)) for v in page]
+            for page in site.gold
+        ]
+        yield Case(str(at), kind, site.pages, site.attribute, gold)
+        lacking = ["ingredients-en", *(name for name in FOREIGN if name not in site.sources)]
+        other = chance.choice(lacking[not at % 2 :])
+        if at % 3 == 0:
+            yield Case(str(at), "absent", site.pages, _foreign(corpus, other), [[] for _ in gold])
 
 
 Variants = Iterator[tuple[str, list[str], Attribute]]
@@ -171,7 +192,8 @@ class Examples:
 
     def list_items(self, rankers: list[Forest]) -> Iterator[Table]:
         for case, evidence in self._evidence():
-            if judged := default.lists(default.rank(evidence, rankers[fold_of(case.site)])):
+            ranked = default.rank(evidence, rankers[fold_of(case.site)])
+            if judged := default.lists(ranked, evidence.clues):
                 found = items.describe(evidence, judged)
                 gold = dict(zip(evidence.sample.pages, case.gold, strict=True))
                 targets = self._item_targets(found, gold)
@@ -243,12 +265,15 @@ def _export(nodes: Any, at: int) -> Any:
 
 
 def fit_ranker(tables: list[Table]) -> Forest:
-    shares = {"list": 1, "plain list": 0.5, "field": 1.5, "absent": 0.25}
-    return fit(tables, features.FEATURES, shares, trees=200)
+    shares = {"list": 1, "plain list": 0.5, "field": 1.5, "absent": 0.6}
+    shares |= {"small field": 0.8, "small list": 0.6}
+    # Squared, so that most of the effort goes into telling the right from the nearly right.
+    squared = [table._replace(targets=table.targets**2) for table in tables]
+    return fit(squared, features.FEATURES, shares, trees=200)
 
 
 def fit_items(tables: list[Table]) -> Forest:
-    shares = defaultdict(lambda: 0.1, {"list": 1, "plain list": 0.8})
+    shares = defaultdict(lambda: 0.1, {"list": 1, "plain list": 0.8, "small list": 0.7})
     return fit(tables, items.FEATURES, shares, trees=120)
 
 
@@ -258,7 +283,7 @@ def without(tables: list[Table], fold: int) -> list[Table]:
 
 def train(corpus: Corpus) -> tuple[Models, list[Models]]:
     """The models from all the sites, and for each fold those from the sites outside it."""
-    examples = Examples(corpus, cases(corpus))
+    examples = Examples(corpus, [*cases(corpus), *small_cases(corpus)])
     wrappers = list(examples.wrappers())
     rankers = [fit_ranker(without(wrappers, fold)) for fold in range(FOLDS)]
     listed = list(examples.list_items(rankers))
@@ -269,4 +294,5 @@ def train(corpus: Corpus) -> tuple[Models, list[Models]]:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    MODELS.write_bytes(msgspec.json.encode(train(Corpus(Path(sys.argv[1])))[0]) + b"\n")
+    for path, models in zip((MODELS, FOLD_MODELS), train(Corpus(Path(sys.argv[1]))), strict=True):
+        path.write_bytes(msgspec.json.encode(models) + b"\n")

@@ -38,7 +38,7 @@ def matches(page: Page, wrapper: Wrapper) -> list[tuple[Passage, str]]:
         found = [(passage, value) for passage in passages for value in cut(passage.text, wrapper)]
     else:
         found = [(passage, passage.text) for passage in passages]
-    return found[:1] if wrapper.first else found
+    return found[:1] if wrapper.first else found[-1:] if wrapper.last else found
 
 
 def kept(page: Page, wrapper: Wrapper) -> list[Passage]:
@@ -96,9 +96,10 @@ def section(page: Page, after: str, until: str) -> set[int]:
         slack = MAX_HEADING if rank else 3
         if after in folded and len(folded) <= len(after) + slack:
             opened = min(opened or 8, rank or 7)
-        elif until and until in folded and len(folded) <= len(until) + slack:
-            opened = 0
-        elif rank and (rank < min(opened, 3) if until else rank <= opened):
+        elif (until and until in folded and len(folded) <= len(until) + slack) or (
+            # A page that lacks the closing word still ends the section at a main heading.
+            rank and (rank < min(opened, 3) if until else rank <= opened)
+        ):
             opened = 0
         elif opened:
             inside.add(at)

@@ -17,6 +17,7 @@ MAX_WORDS = 2_000_000
 _SEPARATORS = "\t;,"
 # Enough lines to tell a table from a list.
 _LINES_SNIFFED = 200
+_TITLE_LINES = 3
 
 
 class Attribute(msgspec.Struct, frozen=True):
@@ -48,28 +49,36 @@ def read_words(text: str, name: str = "") -> list[str]:
 
     A first line that is the attribute's `name`, or a word such as "Word", is a header.
     """
-    text = text.removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff").replace("\0", "")
     lines = [line.strip(" \u3000\xa0") for line in text.splitlines()]
-    lines = [line for line in lines if line.strip(_SEPARATORS + '" ')]
+    lines = [line for line in lines if line.strip(_SEPARATORS + '" ') and line[:3] != "```"]
     declared = lines.pop(0)[4:] if lines and lines[0][:-1].lower() == "sep=" else None
-    headers = vocabulary("wrappers")["header"].words | {fold(name.replace("_", " "))}
-    separator = declared or _separator(lines[:_LINES_SNIFFED], headers)
-    words = _column(lines, separator, name) if separator else list(map(_unquoted, lines))
+    headers = vocabulary("wrappers")["header"].words | ({_heading(name)} - {""})
+    if separator := declared or _separator(lines[:_LINES_SNIFFED], headers):
+        words = _column(_rows(lines, separator, headers), name)
+    else:
+        words = list(map(_unquoted, lines))
     words = [word for word in map(squeeze, words) if word]
-    if len(words) > 1 and fold(words[0].replace("_", " ")) in headers:
+    if words and _heading(words[0]) in headers:
         del words[0]
     return list(dict.fromkeys(words))
+
+
+def _heading(cell: str) -> str:
+    return fold(cell.replace("_", " ").strip('"'))
 
 
 def _separator(lines: list[str], headers: frozenset[str]) -> str | None:
     """What parts the columns. "Paris, TX" and "$1,200" are words, not rows."""
     for mark in _SEPARATORS:
         marked = [line for line in lines if mark in line]
-        if not marked or len(marked) < len(lines) - 1:
+        # A title may stand above the table.
+        titles = min(_TITLE_LINES, (len(lines) - 1) // 2)
+        if not marked or not all(mark in line for line in lines[titles:]):
             continue
         if (
             mark == "\t"
-            or any(fold(cell.strip('"')) in headers for cell in marked[0].split(mark))
+            or any(_heading(cell) in headers for cell in marked[0].split(mark))
             or any(line.startswith(mark) or line.endswith(mark) for line in marked)
             or any(f'"{mark}' in line or f'{mark}"' in line for line in marked)
             or all(_is_tight(line, mark) for line in marked)
@@ -83,17 +92,25 @@ def _is_tight(line: str, mark: str) -> bool:
     return not after.startswith(" ") and not (before[-1:].isdigit() and after[:2].isdigit())
 
 
-def _column(lines: list[str], separator: str, name: str) -> list[str]:
-    """The column headed by the attribute's name, or else the first that isn't a row number."""
+def _rows(lines: list[str], separator: str, headers: frozenset[str]) -> list[list[str]]:
+    """A table's rows, without any title above its header."""
     source = io.StringIO("\n".join(lines))
     try:
         rows = list(csv.reader(source, delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
         raise InputError(f"the word list is not valid CSV: {error}. Check its quotes.") from error
+    for at, row in enumerate(rows[: _TITLE_LINES + 1]):
+        if sum(map(bool, row)) > 1 and headers.intersection(map(_heading, row)):
+            return rows[at:]
+    return rows
+
+
+def _column(rows: list[list[str]], name: str) -> list[str]:
+    """The column headed by the attribute's name, or else the first that isn't a row number."""
     width = max(map(len, rows[:_LINES_SNIFFED]), default=0)
     columns = [[row[at] for row in rows if at < len(row) and row[at]] for at in range(width)]
     columns = [column for column in columns if column]
-    named = [column for column in columns if fold(column[0]) == fold(name)]
+    named = [column for column in columns if _heading(column[0]) == _heading(name)]
     worded = [
         column
         for column in columns

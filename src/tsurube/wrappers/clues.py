@@ -163,7 +163,7 @@ def _form(shapes: list[str]) -> str:
 
 def _type_of(words: list[str]) -> ValueType | None:
     """The type that most of the words have. It knows spellings that they don't show."""
-    some = [word for word in words[:: len(words) // _WORDS_TYPED + 1]]
+    some = words[:: len(words) // _WORDS_TYPED + 1]
     if not any(character.isdigit() for word in some for character in word):
         return None
     types: tuple[ValueType, ...] = ("money", "date")

@@ -21,6 +21,7 @@ _MAX_CONDITIONS = 4
 _CANDIDATES_NARROWED = 4
 # A condition or a further wrapper must raise the expected F1 by this much: simple rules last.
 _MIN_GAIN = 0.004
+_POSITION_RISK = 3
 # Room for a longer item on a new page.
 _LENGTH_SLACK = (2.0, 1.3, 1.0)
 _MAX_CUES = 60
@@ -101,7 +102,9 @@ class _Gold:
 
 def _narrow(gold: _Gold, candidate: Candidate) -> tuple[float, Candidate]:
     """Add conditions one at a time while they help. Each is charged for its risk on new pages."""
-    score = gold.score(candidate)
+    score = gold.score(candidate) - _POSITION_RISK * _MIN_GAIN * (
+        ":nth" in candidate.wrapper.selector
+    )
     for _ in range(_MAX_CONDITIONS):
         placed = gold.new(candidate)
         bar = max((gold.chance(passage) for _, passage in placed), default=0) / 2
@@ -133,7 +136,7 @@ def _conditions(
     for ending in [end for end, _ in endings.most_common() if end not in harmful][:3]:
         yield 1, replace(wrapper, selector=wrapper.selector + ending)
     if not wrapper.after:
-        for after, until in _sections(good):
+        for after, until in _sections(evidence, good):
             yield 1 + bool(until) / 4, replace(wrapper, after=after, until=until)
     longest = max(len(passage.text) for _, passage in good)
     for slack in _LENGTH_SLACK:
@@ -149,8 +152,8 @@ def _some(placed: list[Placed]) -> list[Placed]:
     return placed[:: len(placed) // 12 + 1]
 
 
-def _sections(good: list[Placed]) -> Iterator[tuple[str, str]]:
-    """Words of the headings that most pages have before their first good item and after the last."""
+def _sections(evidence: Evidence, good: list[Placed]) -> Iterator[tuple[str, str]]:
+    """Words of the headings that most pages have just before and just after their good items."""
     lines: dict[SamplePage, list[int]] = {}
     for page, passage in good:
         lines.setdefault(page, []).append(page.line(passage))
@@ -162,9 +165,14 @@ def _sections(good: list[Placed]) -> Iterator[tuple[str, str]]:
         opening.update(_heading_words(page, before))
         following = [line for line in page.lines[last + 1 : last + 12] if page.rank(line)]
         closing.update(_heading_words(page, page.lines[last + 1 : last + 2] + following[:2]))
-    for after, _ in opening.most_common(3):
+    # A word that heads the list on one page only is that page's own, and won't come again.
+    often = min(2, len(evidence.sample.pages))
+    naming = evidence.clues.naming
+    afters = [word for word, count in opening.most_common() if count >= often or naming(word)]
+    untils = [word for word, count in closing.most_common(2) if count >= min(often, len(lines))]
+    for after in sorted(afters, key=naming, reverse=True)[:3]:
         yield after, ""
-        yield from ((after, until) for until, _ in closing.most_common(2) if until != after)
+        yield from ((after, until) for until in untils if until != after)
 
 
 def _heading_words(page: SamplePage, lines: list[Passage]) -> list[str]:

@@ -1,8 +1,13 @@
 """The default method: propose many wrappers, rank them, and cover what the best one leaves."""
 
+from heapq import nlargest
+from math import pow
+from statistics import fmean
+
 import msgspec
 from msgspec.structs import replace
 
+from tsurube.html import BLOCKS
 from tsurube.wrappers import items
 from tsurube.wrappers.apply import values
 from tsurube.wrappers.clues import Clues
@@ -10,7 +15,7 @@ from tsurube.wrappers.cover import cover
 from tsurube.wrappers.delimiters import delimited
 from tsurube.wrappers.features import Evidence
 from tsurube.wrappers.forest import Forest, Models
-from tsurube.wrappers.propose import Candidate, evaluate, propose
+from tsurube.wrappers.propose import SHORT_ITEM, Candidate, evaluate, propose
 from tsurube.wrappers.sample import Sample
 from tsurube.wrappers.saved import Wrapper
 
@@ -21,8 +26,14 @@ _MIN_FALLBACK_CONFIDENCE = 0.5
 _MAX_FALLBACKS = 3
 # With this many values on a page, the best candidate is a list, whose items are judged singly.
 _LIST_LENGTH = 3
-_LISTS_JUDGED = 14
-_MAX_ITEMS_JUDGED = 250
+_LISTS_JUDGED = 12
+_BROAD_LISTS = 2
+# Beside a candidate this good, one with a small share of its score is not worth judging.
+_PLAINLY_RIGHT = 0.75
+_HOPELESS = 0.1
+# Values that the dictionary lacks look this much like values as those that it has.
+_AS_LIKELY = 0.6
+_MAX_ITEMS_JUDGED = 400
 
 Ranked = list[tuple[float, Candidate]]
 
@@ -58,17 +69,27 @@ def rank(evidence: Evidence, ranker: Forest) -> Ranked:
     return sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
 
 
-def lists(ranked: Ranked) -> Ranked:
+def lists(ranked: Ranked, clues: Clues) -> Ranked:
     """The candidates whose items are worth judging: none, unless the best is a list."""
-    if not ranked or _length(ranked[0][1]) < _LIST_LENGTH or ranked[0][1].wrapper.left:
-        return []
     usable = [
         (score, candidate)
         for score, candidate in ranked
-        if not (candidate.wrapper.first or candidate.wrapper.left)
+        if not (candidate.wrapper.first or candidate.wrapper.last or candidate.wrapper.left)
         and _length(candidate) <= _MAX_ITEMS_JUDGED
     ]
-    return usable[:_LISTS_JUDGED] if usable and usable[0][1] is ranked[0][1] else []
+    if not usable or usable[0][1] is not ranked[0][1] or _length(ranked[0][1]) < _LIST_LENGTH:
+        return []
+    best, rest = usable[:_LISTS_JUDGED], usable[_LISTS_JUDGED:]
+    if best[0][0] >= _PLAINLY_RIGHT:
+        return [pair for pair in best if pair[0] >= best[0][0] * _HOPELESS]
+    # Where values share their markup with everything else, the right wrapper starts out poor.
+    return best + nlargest(_BROAD_LISTS, rest, key=lambda pair: _short_hits(pair[1], clues))
+
+
+def _short_hits(candidate: Candidate, clues: Clues) -> float:
+    texts = [v for found in candidate.found for p, v in found if p.element.tag in BLOCKS]
+    hits = sum(len(text) <= SHORT_ITEM and bool(clues.hits(text)) for text in texts)
+    return hits / pow(len(texts) + 1, 0.2)
 
 
 def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
@@ -77,7 +98,7 @@ def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
     if not ranked:
         return Fit([], 0.0)
     confidence, best = ranked[0]
-    if confidence >= MIN_CONFIDENCE and (judged := lists(ranked)):
+    if confidence >= _HOPELESS / 2 and (judged := lists(ranked, clues)):
         found = items.describe(evidence, judged)
         chances = models.items.chances([item.row for item in found])
         wrappers, expected = cover(evidence, [c for _, c in judged], found, chances)
@@ -85,7 +106,22 @@ def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
             if clues.attribute.type or clues.attribute.finder:
                 wrappers = [delimited(evaluate(sample, rule), clues) for rule in wrappers]
             return Fit(wrappers, expected)
-    return Fit([delimited(best, clues)], confidence)
+    return Fit([delimited(_whole_row(sample, clues, best), clues)], confidence)
+
+
+def _whole_row(sample: Sample, clues: Clues, best: Candidate) -> Candidate:
+    """Take every value under a label, if the later ones look like values too: co-authors."""
+    if not (best.wrapper.first and best.wrapper.label) or clues.type:
+        return best
+    row = evaluate(sample, replace(best.wrapper, first=False))
+    first = [clues.of(found[0][1]).likeness for found in row.found if found]
+    later = [clues.of(value).likeness for found in row.found for _, value in found[1:]]
+    together = all(
+        page.line(found[-1][0]) - page.line(found[0][0]) < 2 * len(found)
+        for page, found in zip(sample.pages, row.found, strict=True)
+        if found
+    )
+    return row if together and later and fmean(later) > _AS_LIKELY * fmean(first) else best
 
 
 def _length(candidate: Candidate) -> float:

@@ -53,7 +53,7 @@ def _separator(values: list[str], clues: Clues) -> str:
 
 def _surrounded(wrapper: Wrapper, texts: list[str], clues: Clues) -> Wrapper:
     values = [value for text in texts for value in cut(text, wrapper)]
-    around = [parts for value in values if (parts := _around(value, clues))]
+    around = [sides for value in values if (sides := _around(value, clues))]
     # Texts that look like the dictionary's own are values as they stand.
     whole = sum(clues.of(value).exact or clues.of(value).form > 0.3 for value in values)
     if not around or whole > len(values) / 4:
@@ -64,13 +64,16 @@ def _surrounded(wrapper: Wrapper, texts: list[str], clues: Clues) -> Wrapper:
     left, right = (
         d if len(values) > 1 and all(d in v for v in values) else "" for d in (left, right)
     )
-    if left.strip() and any(word.startswith(left.strip()) for word in clues.studied):
+    # "http://" is part of the address: where words have spaces, a delimiter is set off by one.
+    if left[-1:].isascii() and left[-1:] not in " :(|":
         left = ""
+    if right[:1].isascii() and right[:1] not in " ),;|":
+        right = ""
     if not (clues.attribute.finder or _TELLING.search(left + right)):
         return wrapper
     narrow = replace(wrapper, left=left or wrapper.left, right=right)
     parts = [part for text in texts for part in cut(text, narrow)]
-    exact = sum(clues.of(part).exact for part in parts)
+    exact = sum(bool(clues.of(part).exact) for part in parts)
     return narrow if len(parts) == len(values) and exact >= _AGREED * len(around) else wrapper
 
 

@@ -1,6 +1,7 @@
 """A candidate wrapper as numbers, for the ranker. None of them knows any subject."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import log
 from statistics import fmean
 
@@ -124,7 +125,7 @@ class Evidence:
             rows += [self.of_value(page, passage, value) for passage, value in some]
             texts.append(tuple([value for _, value in found]))
             lines = [page.line(passage) for passage, _ in found]
-            adjacent += sum([0 <= b - a <= 3 for a, b in zip(lines, lines[1:], strict=False)])
+            adjacent += sum([0 <= b - a <= 3 for a, b in pairwise(lines)])
             hit = {(at, hits[0]) for value in texts[-1] if (hits := self.clues.hits(value))}
             words |= hit
             pages_hit += bool(hit)
@@ -154,7 +155,8 @@ class Evidence:
             sum([abs(size - mean["size"]) for size in columns[_AT["size"]]]) / len(rows),
             bool(wrapper.label or wrapper.left),
             ":nth" in wrapper.selector,
-            log(max(1, fmean(len(kept(page, wrapper)) for page in pages[:3]))) * wrapper.first,
+            log(max(1, fmean(len(kept(page, wrapper)) for page in pages[:3])))
+            * (wrapper.first or wrapper.last),
             looks * steady * (len(counts) / total) ** 0.2,
             listed * steady * (1 - mean["size"]) * (1 - mean["constant"]) * (1 + mean["any_names"]),
         ]

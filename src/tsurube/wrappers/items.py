@@ -180,7 +180,7 @@ def _runs(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> list
 
 
 def _familiarity(evidence: Evidence, every: list[Run]) -> dict[Run, list[float]]:
-    """How far each item has words, such as units, that the other good lists have and prose lacks."""
+    """How far each item has words, such as units, that other good lists have and prose lacks."""
     lines = Counter(
         token
         for page in evidence.sample.pages
@@ -215,7 +215,9 @@ def _rivalry(run: Run, rivals: list[Run]) -> tuple[list[float], list[float]]:
     others = [other for other in rivals if other.nodes.isdisjoint(run.nodes)]
     said = [frozenset().union(*other.tokens) for other in others]
     openings = [_WORD.findall(cue_text(p.text[:40]).replace("0", ""))[:4] for p in run.passages]
-    shares = [[sum(w in words for w in own) / (len(own) or 1) for own in openings] for words in said]
+    shares = [
+        [sum(w in words for w in own) / (len(own) or 1) for own in openings] for words in said
+    ]
     if not others:
         return [0.0] * len(openings), [0.0] * 5
     echoed, rival = max(zip(shares, others, strict=True), key=lambda pair: sum(pair[0]))

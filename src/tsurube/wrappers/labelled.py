@@ -29,7 +29,7 @@ def labelled_values(trees: Sequence[Tree]) -> list[dict[str, str]]:
     for pairs in pages:
         labelled: dict[str, str] = {}
         for block in _blocks(pairs):
-            # "Format: Paperback" may be the same on every page; a whole block that is, is the site's.
+            # One value may be the same on every page. A whole block that is, is the site's own.
             if not all(pair[1:] in fixed for pair in block):
                 for _, label, value in block:
                     labelled.setdefault(label, value)
@@ -63,7 +63,8 @@ def _from_cells(page: SamplePage, line: Passage) -> list[tuple[str, str]]:
     cell = line.element.closest("dt, th, td")
     if cell is None or [p.text for p in page.passages(cell, "text")] != [line.text]:
         return []
-    following = (other for other in cell.next_siblings if type(other) is Element)
+    siblings = (other for other in cell.next_siblings if type(other) is Element)
+    following = (other for other in siblings if other.text.strip() not in tuple(_COLONS))
     if cell.tag == "dt":
         return [(line.text, ", ".join(map(text, takewhile(lambda e: e.tag == "dd", following))))]
     table, value = cell.closest("table"), next(following, None)
@@ -71,7 +72,7 @@ def _from_cells(page: SamplePage, line: Passage) -> list[tuple[str, str]]:
     if grid is None or cell not in grid.cells:
         return []
     own = grid.cells[cell]
-    row = grid.rows[own.row]
+    row = [one for one in grid.rows[own.row] if one.element.text.strip() not in tuple(_COLONS)]
     if len(row) > 1 and all(other.element.tag == "th" for other in row):
         below = grid.at(1, own.column) if own.row == 0 and len(grid.rows) == 2 else None
         return [(line.text, text(below.element))] if below else []
@@ -108,9 +109,9 @@ def _from_line(sample: Sample, page: SamplePage, at: int) -> list[tuple[str, str
             inner[0][-2].isdigit() and value[:1].isdigit() and " " not in line.text[inner.end()]
         )
         return [(inner[0], value)] if (apart or shared or alone) and not is_time else []
-    following = page.lines[at + 1 : at + 2]
-    if line.text[-1] in _COLONS and following and not page.rank(following[0]):
-        return [(line.text, following[0].text)]
+    below = page.lines[at + 1 : at + 2]
+    if line.text[-1] in _COLONS and below and not page.rank(below[0]):
+        return [(line.text, below[0].text)]
     return []
 
 

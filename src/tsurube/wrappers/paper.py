@@ -14,6 +14,7 @@ from tsurube.wrappers.saved import Wrapper
 from tsurube.wrappers.selectors import index, lineage, previous, styling, tag
 
 Value = tuple[Text, str]
+_FIRST = ":first-child"
 
 
 class _Rule(msgspec.Struct, frozen=True):
@@ -27,7 +28,9 @@ class _Rule(msgspec.Struct, frozen=True):
 
     def wrapper(self) -> Wrapper:
         steps = [name + (f":nth-of-type({at})" if at else "") for name, at in self.steps]
-        steps[-1] = self.left_tag.format(steps[-1]) + self.right_tag
+        last = steps[-1]
+        last = last + _FIRST if self.left_tag == _FIRST else self.left_tag + last
+        steps[-1] = last + self.right_tag
         return Wrapper(" > ".join(steps), "nodes", left=self.left, right=self.right)
 
 
@@ -84,7 +87,7 @@ def _specific(element: Element, left: str, right: str) -> _Rule:
     styled = "".join(styling(before)) if before else ""
     return _Rule(
         steps,
-        left_tag=f"{tag(before)}{styled} + {{}}" if before else "{}:first-child",
+        left_tag=f"{tag(before)}{styled} + " if before else _FIRST,
         right_tag=f":has(+ {tag(after)})" if after else ":last-child",
         left=left,
         right=right,
@@ -93,13 +96,12 @@ def _specific(element: Element, left: str, right: str) -> _Rule:
 
 def _generalise(sample: Sample, rule: _Rule, gold: set[Value]) -> _Rule:
     """Loosen a wrapper step by step, keeping each step after which it stays within the gold."""
-    changes: list[dict[str, object]] = [{"left": ""}, {"right": ""}, {"right_tag": ""}]
     for at in reversed(range(len(rule.steps))):
         steps = (*rule.steps[:at], (rule.steps[at][0], None), *rule.steps[at + 1 :])
         if _extract(sample, looser := msgspec.structs.replace(rule, steps=steps)) <= gold:
             rule = looser
-    for change in (*changes, {"left_tag": "{}"}):
-        if _extract(sample, looser := msgspec.structs.replace(rule, **change)) <= gold:
+    for part in ("left", "right", "right_tag", "left_tag"):
+        if _extract(sample, looser := msgspec.structs.replace(rule, **{part: ""})) <= gold:
             rule = looser
     return rule
 

@@ -1,6 +1,5 @@
 """Candidate wrappers: many cheap ones, grown from the passages that look most like values."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from heapq import nlargest
@@ -14,22 +13,21 @@ from tsurube.wrappers.clues import Clues
 from tsurube.wrappers.passages import INNER_LABEL, Passage, letters
 from tsurube.wrappers.sample import Sample, SamplePage
 from tsurube.wrappers.saved import Take, Wrapper
-from tsurube.wrappers.selectors import Selectors, lineage
+from tsurube.wrappers.selectors import Selectors, index, lineage
 
 # How many places of each sort are tried. The right one is nearly always among the first few.
 _LIST_SEEDS = 6
-_FIELD_SEEDS = 10
+_FIELD_SEEDS = 12
 # Places with under this share of the best one's weight are not tried.
 _WEAK_LIST = 0.12
-_WEAK_FIELD = 0.35
+_WEAK_FIELD = 0.25
 # With this weight of hits on each page, there is plainly a list, and other places need a hit.
 _PLAIN_LIST = 2.0
 # A row or an item of a list is short, and has few lines.
 _MAX_ITEM_LINES = 5
-_SHORT_ITEM = 50
+SHORT_ITEM = 50
 # A label stands on most pages; a value that happens to come first does not.
 _FIXED = 0.4
-
 
 
 class Candidate(msgspec.Struct, frozen=True, eq=False):
@@ -52,9 +50,11 @@ def propose(sample: Sample, clues: Clues) -> list[Candidate]:
     selectors = Selectors(sample)
     wrappers: dict[Wrapper, None] = {}
     lists = _strongest(_list_groups(sample, clues), _LIST_SEEDS, _WEAK_LIST)
+    # Prices, dates and titles hit all over a page without there being a list.
     is_list = bool(lists) and _weight(lists[0]) >= _PLAIN_LIST * len(sample.pages)
-    fields = _field_groups(sample, clues, hits_only=is_list and not clues.names_the_page)
-    for group in _strongest(fields, _FIELD_SEEDS // (1 + is_list), _WEAK_FIELD):
+    is_list = is_list and not clues.type and not clues.names_the_page
+    fields = _field_groups(sample, clues, hits_only=is_list)
+    for group in _strongest(fields, _FIELD_SEEDS // (3 if is_list else 1), _WEAK_FIELD):
         for seed in group[: 1 + (len(group) > 3)]:
             wrappers.update(dict.fromkeys(_field_wrappers(sample, clues, selectors, seed)))
     for group in lists:
@@ -77,7 +77,12 @@ def evaluate(sample: Sample, wrapper: Wrapper) -> Candidate:
 def _fragility(wrapper: Wrapper) -> tuple[bool, ...]:
     """Labels outlast positions on new pages, and a rule that needs no `first` is the truer."""
     anchored = bool(wrapper.label or wrapper.left)
-    return not anchored, ":nth" in wrapper.selector, wrapper.first, wrapper.take == "nodes"
+    return (
+        not anchored,
+        ":nth" in wrapper.selector,
+        wrapper.first or wrapper.last,
+        wrapper.take == "nodes",
+    )
 
 
 def _strongest(groups: Iterable[Iterable[Seed]], limit: int, weak: float) -> list[list[Seed]]:
@@ -97,7 +102,7 @@ def _list_groups(sample: Sample, clues: Clues) -> list[Iterable[Seed]]:
                 continue
             node = max(line.nodes, key=lambda n: (bool(clues.hits(squeeze(n.data))), len(n.data)))
             place = page.place(line.element)
-            weight = (bool(hits) + named / 2) * min(1.0, _SHORT_ITEM / len(line.text)) ** 2
+            weight = (bool(hits) + named / 2) * min(1.0, SHORT_ITEM / len(line.text)) ** 2
             weight *= 1 - 0.7 * max(place.aside, sample.spread(line.text))
             weight *= 0.5 if page.place_of(node).link else 1
             classes = (line.element.attr("class") or "").split()[:1]
@@ -115,7 +120,7 @@ def _list_seeds(group: list[Seed]) -> Iterator[Seed]:
 
 def _column(node: Text) -> int | None:
     cell = node.closest("td")
-    return cell and sum(type(other) is Element for other in cell.previous_siblings)
+    return index(cell) if cell else None
 
 
 def _field_groups(sample: Sample, clues: Clues, hits_only: bool) -> list[Iterable[Seed]]:
@@ -182,7 +187,9 @@ def _list_wrappers(selectors: Selectors, seed: Seed) -> Iterator[Wrapper]:
                 yield Wrapper(selector, take)
 
 
-def _field_wrappers(sample: Sample, clues: Clues, selectors: Selectors, seed: Seed) -> Iterator[Wrapper]:
+def _field_wrappers(
+    sample: Sample, clues: Clues, selectors: Selectors, seed: Seed
+) -> Iterator[Wrapper]:
     for element, take, passage in _holders(seed, rows=False):
         chain = lineage(element)
         near = [selectors.path(chain[:3]), selectors.path(chain[:2], 0)]
@@ -199,3 +206,5 @@ def _field_wrappers(sample: Sample, clues: Clues, selectors: Selectors, seed: Se
         for selector in (*general[:3], *general[-4:-1], *selectors.positional(element)):
             yield Wrapper(selector, take)
             yield Wrapper(selector, take, first=True)
+        if len(own := seed.page.passages(element, take)) > 1 and own[-1] is passage:
+            yield Wrapper(near[0], take, last=True)

@@ -170,7 +170,7 @@ class Sample:
         """On how many pages each class (".name") and id ("#name") stands."""
         counts: Counter[str] = Counter()
         for page in self.pages:
-            found = set()
+            found: set[str] = set()
             for sign, name in ((".", "class"), ("#", "id")):
                 strings = page.tree.document.xpath(f"//@{name}")
                 assert isinstance(strings, list)

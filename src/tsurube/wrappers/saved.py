@@ -32,6 +32,7 @@ class Wrapper(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     split: str = ""
     type: ValueType | None = None
     first: bool = False
+    last: bool = False
     fallback: bool = False
     """Apply it only to pages on which the wrappers before it found nothing."""
 

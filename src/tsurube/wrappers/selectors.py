@@ -129,7 +129,7 @@ class Selectors:
         yield f"{row} > {own}:nth-of-type({index(element)})"
         yield f"{row} > {own}:last-child"
         if element.tag != "td":
-            yield f"{self.path(chain[2:4])} > {self.step(chain[1])}:nth-of-type({index(chain[1])}) > {own}"
+            yield f"{row}:nth-of-type({index(chain[1])}) > {own}"
         elif before := previous(element):
             yield f"{row} > {tag(before)}{''.join(styling(before))}:first-child + td"
         else:

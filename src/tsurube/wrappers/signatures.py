@@ -48,7 +48,9 @@ def signature(pages: Sequence[Marks]) -> Signature:
     return Signature(
         host=hosts.pop() if len(hosts) == 1 else "",
         links=_common([page.links for page in pages], _LINKS_KEPT),
-        layout=_common([page.layout for page in pages], _LAYOUT_KEPT),
+        # An empty layout would fit any page.
+        layout=_common([page.layout for page in pages], _LAYOUT_KEPT)
+        or _common([pages[0].layout], _LAYOUT_KEPT),
     )
 
 
@@ -142,4 +144,4 @@ def _layout(tree: Tree) -> frozenset[str]:
     for element in islice(tree.body.iter_elements(), _OPENING_ELEMENTS):
         if type(parent := element.parent) is Element:
             found.add(f"{parent.tag}>{element.tag}")
-    return frozenset(found)
+    return frozenset(found or ("body",))
