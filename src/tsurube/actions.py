@@ -1,10 +1,11 @@
 """Tell a link that changes something (edit, delete, log out, add to cart) from one that shows."""
 
 import re
+from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from tsurube.html import fold
-from tsurube.words import vocabulary
+from tsurube.words import Words, vocabulary
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_WORD = re.compile(r"[\W_]+")
@@ -28,6 +29,9 @@ def _label_commands(label: str) -> bool:
 
 def _url_commands(url: str) -> bool:
     words = vocabulary("actions")
+    # Every record's link is asked about, and most have no such word anywhere.
+    if not _first_words().occurs(unquote(url).lower()):
+        return False
     address, _, query = url.partition("#")[0].partition("?")
     path = address.partition("://")[2].partition("/")[2] if "://" in address else address
     names = [segment.partition(".")[0] for segment in path.split("/")]
@@ -38,6 +42,12 @@ def _url_commands(url: str) -> bool:
     return any(_name_commands(_phrase(name)) for name in names if name)
 
 
+@cache
+def _first_words() -> Words:
+    return Words(verb.split()[0] for verb in vocabulary("actions")["url verb"].words)
+
+
+@lru_cache(1024)
 def _phrase(name: str) -> str:
     return _NOT_WORD.sub(" ", _CAMEL_HUMP.sub(" ", unquote(name))).lower().strip()
 
