@@ -14,6 +14,7 @@ from tsurube.records.markup import HEADINGS, name_words
 from tsurube.records.outline import HEADING, IMAGE, Box, Outline, likeness, usual_shape
 from tsurube.records.rule import Separator
 from tsurube.records.runs import Run, runs_between, runs_from
+from tsurube.records.statements import WEAK, Statement
 
 # How many proposals of each sort are worth describing to the scorer.
 _PARENTS = 14
@@ -21,7 +22,7 @@ _PARENTS_OF_RUNS = 5
 _STARTS = 4
 _LISTS = 16
 _WIDENED = 5
-_LONERS = 8
+_LONERS = 12
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 _ALIKE = 0.4
 _NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
@@ -60,38 +61,51 @@ class Proposer:
     def lists(self) -> list[Candidate]:
         """Lists of two records or more: siblings, cousins and runs."""
         parents = [box for box in self._outline.boxes.values() if len(box.kids) > 1 and box.chars]
-        best = nlargest(_PARENTS, parents, key=_repeated_text)
+        parents.sort(key=_repeated_text, reverse=True)
+        best = parents[:_PARENTS]
         found: list[Candidate] = []
         for parent in best:
             found += self._groups(parent.kids)
-        for family in self._families(parents):
+        for family in self._families(parents[: _PARENTS * 2]):
             found += self._groups([kid for parent in family for kid in parent.kids])
             if any(kid.tag == "dt" for kid in family[0].kids):
                 found += self._runs(family)
         for parent in best[:_PARENTS_OF_RUNS]:
             found += self._runs([parent])
             found += self._separated(parent)
-        found = nlargest(_LISTS * 2, [c for c in found if len(c.records) > 1], key=_promise)
+        found = nlargest(_LISTS * 2, [c for c in found if len(c.records) > 1], key=promise)
         found += [wider for candidate in found[:_WIDENED] if (wider := self._widened(candidate))]
         distinct: dict[Hashable, Candidate] = {}
         for candidate in found:
             distinct.setdefault(_extent(candidate), candidate)
-        return nlargest(_LISTS, distinct.values(), key=_promise)
+        return nlargest(_LISTS, distinct.values(), key=promise)
 
-    def loners(self, terms: list[str], lines: list[int]) -> list[Candidate]:
-        """Elements that may be a page's only record, given the query and the lines of counts."""
+    def loners(self, terms: list[str], counts: list[Statement]) -> list[Candidate]:
+        """Elements that may be a page's only record, given the query and the stated counts."""
+        lines = [count.line for count in counts]
+        # What holds the count is the frame around the results.
+        frames = {
+            box for c in counts if c.count.weight > WEAK for box in (c.box, *c.box.ancestors())
+        }
         promises = {}
         for box in self._outline.boxes.values():
-            if box.chars > 3 and _may_stand_alone(box) and self._is_data_row(box):
+            if (
+                box.chars > 3
+                and _may_stand_alone(box)
+                and box not in frames
+                and self._is_data_row(box)
+            ):
                 promises[box] = self._promise_alone(box, lines)
         for box in nlargest(_LONERS * 10, promises, key=promises.__getitem__) if terms else ():
             text = self._outline.text(box).casefold() if box.chars < _LONGEST_LONER else ""
             promises[box] += 3 * any(term in text for term in terms)
         found = []
         for box in nlargest(_LONERS, promises, key=promises.__getitem__):
-            if box.tag != "dt":
+            lines_follow = _starts_lines(box)
+            if box.tag != "dt" and not lines_follow:
                 found.append(Candidate([box], [box], header=self._header(box)))
-            if box.tag in HEADINGS or box.tag == "dt" or (box.tag == "tr" and box.links):
+            heads = box.links and (box.tag == "tr" or box.tag in HEADINGS)
+            if box.tag == "dt" or heads or lines_follow:
                 run = self._box_of(runs_from([box.element])[0], box)
                 if run.chars > box.chars or box.tag == "dt":
                     found.append(Candidate([run], [box], run=True))
@@ -99,8 +113,10 @@ class Proposer:
 
     def _promise_alone(self, box: Box, lines: list[int]) -> float:
         promise = min(box.chars - box.link_chars, 80) / 50 + (0 < box.links < 16)
-        promise += 0.5 * (box.tag in _LIST_ITEMS) + 2 * any(0 < box.line - n < 30 for n in lines)
-        promise += 0.7 * bool(box.shape & IMAGE) + 0.5 * bool(box.shape & HEADING)
+        promise += 0.5 * (box.tag in _LIST_ITEMS or box.tag not in BLOCKS) + 2 * any(
+            0 < box.line - n < 30 for n in lines
+        )
+        promise += bool(box.shape & IMAGE and box.chars > 30) + 0.5 * bool(box.shape & HEADING)
         promise -= 2 * (box.chars > _LONGEST_LONER) + (box.link_chars == box.chars < 20)
         if box.tag == "tr" and len(box.kids) > 1 and self._header(box):
             promise += 3
@@ -137,7 +153,7 @@ class Proposer:
     def _families(self, parents: list[Box]) -> list[list[Box]]:
         """Parents with one line of descent, such as the rows of a grid or the lists of groups."""
         families: defaultdict[int, list[Box]] = defaultdict(list)
-        for parent in nlargest(_PARENTS * 2, parents, key=_repeated_text):
+        for parent in parents:
             families[self._lineage(parent)].append(parent)
         bits = {parent.bit for family in families.values() for parent in family}
         whole: defaultdict[int, list[Box]] = defaultdict(list)
@@ -157,7 +173,7 @@ class Proposer:
         for group in _grouped(filled, lambda kid: kid.tag):
             if group[0].tag == "tr":
                 group = [row for row in group if self._is_data_row(row)]
-            variants = [group, *_grouped(group, _kind)]
+            variants = [group, *(part for part in _grouped(group, _kind) if len(part) < len(group))]
             for variant in variants[:4]:
                 if len(variant) > 1:
                     header = self._header(variant[0])
@@ -168,14 +184,19 @@ class Proposer:
                         yield Candidate(alike, alike, header=header)
 
     def _runs(self, parents: list[Box]) -> Iterator[Candidate]:
-        kids = [kid for parent in parents for kid in parent.kids if kid.chars or kid.shape & IMAGE]
+        kids = [
+            kid
+            for parent in parents
+            for kid in parent.kids
+            if kid.chars or kid.links or kid.shape & IMAGE
+        ]
         kids = [kid for kid in kids if kid.tag not in _NEVER_RECORDS and self._is_data_row(kid)]
         total = sum(parent.chars for parent in parents)
         groups = _grouped(kids, _role) + _grouped(kids, lambda kid: kid.tag == "dt" or kid)
         groups = [g for g in groups if sum(kid.chars for kid in g) < 0.9 * total]
         groups.sort(key=lambda group: (not group[0].links, -len(group)))
         for starts in groups[:_STARTS]:
-            if starts[0].tag not in BLOCKS:
+            if starts[0].tag not in BLOCKS and parents[0].tag != "pre":
                 starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
             runs = runs_from([start.element for start in starts])
             records = [self._box_of(run, start) for run, start in zip(runs, starts, strict=True)]
@@ -229,10 +250,22 @@ class Proposer:
         return self._headers[table] if table else None
 
 
+def _starts_lines(box: Box) -> bool:
+    """Whether a link, or bold text, may begin a record that is only lines between breaks."""
+    if box.tag in BLOCKS or not (box.links or box.tag == "b") or not box.parent:
+        return False
+    siblings = box.parent.kids
+    if box.parent.tag not in BLOCKS or len(siblings) > 30:
+        return False
+    at = siblings.index(box)
+    opens_a_line = at == 0 or siblings[at - 1].tag in BLOCKS
+    return opens_a_line and any(kid.tag == "br" for kid in siblings[at + 1 : at + 4])
+
+
 def _may_stand_alone(box: Box) -> bool:
     """Of nested blocks with one text, take the innermost: the others may be the list around it."""
     if box.tag not in BLOCKS:
-        return box.tag == "a" and box.size > 2
+        return (box.tag == "a" and box.size > 2) or _starts_lines(box)
     if box.tag in _NEVER_RECORDS or box.tag in _NEVER_ALONE or not box.parent:
         return False
     if box.tag in _LIST_ITEMS:
@@ -274,7 +307,8 @@ def _repeated_text(parent: Box) -> float:
     return beyond * (1 - parent.link_chars / parent.chars / 2)
 
 
-def _promise(candidate: Candidate) -> float:
+def promise(candidate: Candidate) -> float:
+    """A first guess at a list's worth, by its text."""
     records = candidate.records
     texts = [box.chars - box.link_chars / 2 for box in records]
     linked = sum([box.links > 0 for box in records]) / len(records)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from math import log, log1p
 
 from tsurube.html import BLOCKS, fold
@@ -26,9 +27,9 @@ from tsurube.words import vocabulary
 Features = dict[str, float]
 
 # Texts are read from a few records, and shapes from a few more, however long the list.
-_READ = 5
-_MEASURED = 40
-_READ_CHARS = 600
+_READ = 4
+_MEASURED = 24
+_READ_CHARS = 500
 _PRICE = re.compile(r"[$€£¥]\s?\d|\d\s?(?:[€円元₽]|yen|eur|usd|kr|zł|руб)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _RANK = re.compile(r"\W{0,2}(\d{1,5})\b")
@@ -52,9 +53,10 @@ _ZONE_OF_TAG = {
     "nav": "navigation", "header": "navigation", "menu": "navigation", "footer": "footer",
     "aside": "side", "main": "main", "article": "items", "dialog": "extras",
 }  # fmt: skip
+_TELLING_ENDS = ("menu", "nav", "navi", "footer", "sidebar", "results", "result", "item")
 _ONE_ITEM = frozenset({"item", "result", "hit", "product", "card", "entry", "record", "post"})
 # Classes such as `has-sidebar` on a wrapper of the whole page say nothing about one part of it.
-_MOST_OF_THE_PAGE = 0.8
+_MOST_OF_THE_PAGE = 0.7
 
 
 class Describer:
@@ -71,13 +73,15 @@ class Describer:
         shown = [self._outline.text(box)[:_READ_CHARS] for box in spread(boxes, _READ)]
         texts = list(map(fold, shown))
         found = _contents(boxes) | _wording(texts) | self._place(candidate)
-        found |= self._counts(candidate) | self._hints(shown, texts)
+        found |= self._counts(candidate)
+        hinted = self._hints(boxes[0], shown, texts)
         if len(boxes) == 1:
             # One record is judged on the same things as many, but may weigh them otherwise.
             found |= {f"alone, {name}": value for name, value in found.items() if value}
+            found |= hinted
             return found | _solitude(candidate.anchors[0], boxes[0], self._outline.root)
-        found["inside a like list"] = _has_rich_twins_above(boxes[0], len(candidate.records))
-        return found | self._extent(candidate) | _regularity(candidate, boxes, texts)
+        found["inside a like list"] = _has_rich_twins_above(candidate.records)
+        return found | hinted | self._extent(candidate) | _regularity(candidate, boxes, texts)
 
     def _extent(self, candidate: Candidate) -> Features:
         records, page = candidate.records, self._outline.root
@@ -136,10 +140,12 @@ class Describer:
 
     def _zones_around(self, box: Box) -> frozenset[str]:
         if box not in self._zones:
-            own = _own_zones(box) if box.parent else set()
-            if box.chars > _MOST_OF_THE_PAGE * self._outline.root.chars:
-                own &= {"main", "results"}
+            page, own = self._outline.root, _own_zones(box) if box.parent else frozenset()
             above = self._zones_around(box.parent) if box.parent else frozenset()
+            if box.chars - box.link_chars > _MOST_OF_THE_PAGE * (page.chars - page.link_chars):
+                own &= {"main", "results"}
+            if box.tag == "main" or own >= {"main", "side"}:
+                above, own = above - {"side", "navigation"}, own - {"side"}
             self._zones[box] = above | own
         return self._zones[box]
 
@@ -166,17 +172,21 @@ class Describer:
             found |= {"not as many as stated": 0, "far fewer than stated": 0}
         return found
 
-    def _hints(self, shown: list[str], texts: list[str]) -> Features:
+    def _hints(self, first: Box, shown: list[str], texts: list[str]) -> Features:
         evidence, found = self._evidence, {}
         hits = 0.0
         if evidence.terms:
             hits = _share([any(term in text for term in evidence.terms) for text in texts])
             found["holds the query"] = hits
-            found["lacks the query"] = float(bool(evidence.hints.query) and not hits)
+            found["holds the typed query"] = hits * bool(evidence.hints.query)
+            found["lacks the query"] = float(not hits)
         if evidence.hints.before:
             old = _share([evidence.was_shown_before(text) for text in shown])
             found["shown before"] = old * (1 - hits)
             found["new since the form"] = 1 - old
+            # A form page may list all rows, of which the results are some. Then the list differs.
+            if old == 1 > hits and (around := first.ancestors()[:2]):
+                found["unchanged"] = evidence.was_shown_before(self._outline.text(around[-1]))
         if evidence.known:
             known = evidence.known
             found["known values"] = _share([any(v in text for v in known) for text in texts])
@@ -221,11 +231,13 @@ def _wording(texts: list[str]) -> Features:
         text[:30].partition(":")[0] if ":" in text[:30] else text.partition(" ")[0]
         for text in texts
     ]
+    small_print = vocabulary("records")["small print"]
     labelled = _share([meaning_of(first) is not None for first in firsts])
     return {
         "price": _share([bool(_PRICE.search(text)) for text in texts]),
         "year": _share([bool(_YEAR.search(text)) for text in texts]),
-        "labels of one item": labelled * (len(set(firsts)) == len(firsts)),
+        "small print": _share([len(text) < 200 and small_print.occurs(text) for text in texts]),
+        "labels of one item": labelled * (len(set(firsts)) == len(firsts) > 1),
         "counted like a facet": _share(
             [len(t) < 50 and t[-2:-1].isdigit() and t[-1] == ")" for t in texts]
         ),
@@ -266,7 +278,7 @@ def _holds_a_list(box: Box) -> bool:
             twins = [
                 kid.chars
                 for kid in box.kids
-                if kid.tag == biggest.tag and kid.links and likeness(kid.shape, biggest.shape) > 0.6
+                if kid.bit == biggest.bit and kid.links and likeness(kid.shape, biggest.shape) > 0.6
             ]
             if len(twins) > 1 and sum(twins) > 0.6 * whole:
                 return True
@@ -288,6 +300,7 @@ def _solitude(anchor: Box, record: Box, page: Box) -> Features:
         "alone": 1,
         "alone, has a twin": _has_a_twin(anchor),
         "alone, in one of twins": any(box.size > 5 and _has_a_twin(box) for box in around),
+        "alone, wraps an item": _wraps_an_item(record),
         "alone, an only child": bool(around) and around[0].chars <= record.chars,
         "alone, share of page": plain / (page.chars - page.link_chars / 2 + 1),
         "alone, part of an item": any(
@@ -297,9 +310,20 @@ def _solitude(anchor: Box, record: Box, page: Box) -> Features:
     }
 
 
-def _has_rich_twins_above(first: Box, count: int) -> bool:
+def _has_rich_twins_above(records: list[Box]) -> bool:
     """Whether the list is a part of one among several like things, which are the records."""
-    return count < 30 and any(box.size > 8 and _has_a_twin(box) for box in first.ancestors()[:5])
+    around_last = set(records[-1].ancestors())
+    around = [box for box in records[0].ancestors() if box in around_last]
+    return len(records) < 30 and any(box.size > 8 and _has_a_twin(box) for box in around[:5])
+
+
+def _wraps_an_item(box: Box) -> bool:
+    """Whether most of a box is one thing that is marked as an item, with more beside it."""
+    whole = box.chars
+    while box.kids and (box := max(box.kids, key=lambda kid: kid.chars)).chars > 0.3 * whole:
+        if box.chars < whole and box.links and _is_an_item(box):
+            return True
+    return False
 
 
 def _is_an_item(box: Box) -> bool:
@@ -316,14 +340,20 @@ def _has_a_twin(box: Box) -> bool:
     )
 
 
-def _own_zones(box: Box) -> set[str]:
-    names = f"{box.classes or ''} {box.element.attr('id') or ''} {box.element.attr('role') or ''}"
-    zones = {_ZONE_OF_WORD[word] for word in name_words(names) if word in _ZONE_OF_WORD}
-    if box.tag in _ZONE_OF_TAG:
-        zones.add(_ZONE_OF_TAG[box.tag])
-    if box.classes and hides(box.classes):
-        zones.add("hidden")
-    return zones
+def _own_zones(box: Box) -> frozenset[str]:
+    element = box.element
+    return _zones_named(box.tag, box.classes or "", element.attr("id"), element.attr("role"))
+
+
+@lru_cache(1024)
+def _zones_named(tag: str, classes: str, *others: str | None) -> frozenset[str]:
+    words = name_words(" ".join([classes, *filter(None, others)]))
+    # Names such as `leftnav` and `searchresults` run their words together.
+    words += tuple(end for word in words for end in _TELLING_ENDS if word.endswith(end))
+    zones = {_ZONE_OF_WORD[word] for word in words if word in _ZONE_OF_WORD}
+    if tag in _ZONE_OF_TAG:
+        zones.add(_ZONE_OF_TAG[tag])
+    return frozenset(zones | {"hidden"} if hides(classes) else zones)
 
 
 def _beyond_longest(records: list[Box]) -> float:

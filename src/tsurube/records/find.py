@@ -56,7 +56,7 @@ def propose_rules(tree: Tree, hints: Hints = _NO_HINTS, limit: int = 5) -> list[
     evidence = Evidence(Outline(tree), hints)
     chosen: list[Candidate] = []
     rules: list[RecordRule] = []
-    for _, candidate, _ in rank(evidence):
+    for _, candidate, _ in rank(evidence, every=True):
         if len(rules) >= limit:
             break
         if not any(_overlap(candidate, other) for other in chosen):

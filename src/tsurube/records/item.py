@@ -26,30 +26,51 @@ _SURE_LIST = 4.0
 def single_item(evidence: Evidence, best: Ranked | None) -> Listing | None:
     """The page as one record, if it is about one thing that the query names."""
     outline, terms = evidence.outline, evidence.terms
-    tree = outline.tree
     if any(s.count.weight > WEAK and s.count.total != 1 for s in evidence.statements):
         return None
-    is_list = best is not None and best.score > 0 and len(best.candidate.records) > 1
     if _is_titled_as_search(evidence):
         return None
-    labels = _labels(evidence)
-    described = labels >= _LABELS_OF_AN_ITEM or tree.document.select_one(_DECLARED_ITEM) is not None
     heading = _heading(evidence)
-    title = fold(outline.text(heading)) if heading else ""
     asked = bool(evidence.hints.query and terms)
-    named = asked and all(term in title for term in terms)
-    if best and is_list:
-        answers = best.features.get("holds the query", 0) > 0.5
-        if not (named or described) or (best.score > _SURE_LIST and (answers or not named)):
-            return None
-        if answers and not described and any(terms[0] in echo for echo in evidence.echoed):
-            return None
-    elif not (named or described) or (best and best.score > _SURE_LIST and not named):
+    named = asked and heading is not None and _is_named(heading, evidence)
+    declared = outline.tree.document.select_one(_DECLARED_ITEM) is not None
+    described = _labels(evidence) >= _LABELS_OF_AN_ITEM or declared
+    if not (named or described):
+        return None
+    if best and best.score > 0 and _are_results(best, evidence, named=named, described=described):
         return None
     region = _region(heading, outline.root)
     if asked and not named and not any(term in fold(outline.text(region)) for term in terms):
         return None
     return _as_record(evidence, region, heading)
+
+
+def _is_named(heading: Box, evidence: Evidence) -> bool:
+    """Whether the page's own heading has every word of the query."""
+    shown = fold(evidence.outline.text(heading))
+    is_main = heading.tag == "h1" or shown in _in_tab(evidence)
+    return is_main and all(term in shown for term in evidence.terms)
+
+
+def _are_results(best: Ranked, evidence: Evidence, *, named: bool, described: bool) -> bool:
+    """Whether a list is the search's answer, and not an item's copies, reviews or relatives."""
+    first = best.candidate.records[0]
+    links = [link for box in first.kids or [first] for link in box.element.select("a[href]")]
+    links += [box.element for box in (first, *first.kids) if box.tag == "a"]
+    leads_on = any(term in fold(link.text) for link in links for term in evidence.terms)
+    if len(best.candidate.records) == 1:
+        unasked = not evidence.hints.query and bool(links) and best.score > _SURE_LIST / 2
+        return not named and (leads_on or unasked or bool(best.features.get("as many as stated")))
+    answers = best.features.get("holds the query", 0) > 0.5
+    if not named:
+        return answers or (best.score > _SURE_LIST and not evidence.hints.query)
+    echoed = any(evidence.terms[0] in echo for echo in evidence.echoed)
+    return answers and not described and (echoed or (leads_on and best.score > _SURE_LIST))
+
+
+def _in_tab(evidence: Evidence) -> str:
+    title = evidence.outline.tree.document.select_one("title")
+    return fold(title.text) if title else ""
 
 
 def _is_titled_as_search(evidence: Evidence) -> bool:
@@ -86,13 +107,11 @@ def _is_control(box: Box) -> bool:
 
 def _heading(evidence: Evidence) -> Box | None:
     """The heading that names the page: not the site's name, which the form's page had too."""
-    outline = evidence.outline
-    title = outline.tree.document.select_one("title")
-    in_tab = fold(title.text) if title else ""
+    outline, in_tab = evidence.outline, _in_tab(evidence)
     best, most = None, 0.0
     for element in outline.root.element.select(_HEADINGS)[:12]:
         box = outline.boxes.get(element)
-        if box and 0 < box.chars < _LONGEST_TITLE and box.link_chars < box.chars:
+        if box and 0 < box.chars < _LONGEST_TITLE and not _leads_elsewhere(box, evidence):
             shown = outline.text(box)
             folded = fold(shown)
             merit = 1 / int(box.tag[1]) + (folded in in_tab) + 0.5 * in_tab.startswith(folded)
@@ -101,6 +120,14 @@ def _heading(evidence: Evidence) -> Box | None:
             if merit > most:
                 best, most = box, merit
     return best
+
+
+def _leads_elsewhere(heading: Box, evidence: Evidence) -> bool:
+    """A heading that is a link is a logo or a result's title, unless it is the page's permalink."""
+    tree, link = evidence.outline.tree, heading.element.closest("a[href]")
+    if not link and heading.link_chars * 2 < heading.chars:
+        return False
+    return tree.link(link.attr("href") if link else heading.href) not in (None, tree.url)
 
 
 def _region(heading: Box | None, root: Box) -> Box:

@@ -20,7 +20,7 @@ _LONGEST_DETAILS = 160
 _MOST_WORDS = 3
 # From the end of a label's cell to the start of the next, with one wrapper in either.
 _LINES_TO_A_VALUE = 4
-_SAMPLE = 60
+_SAMPLE = 12
 
 
 def attach_labels(
@@ -42,19 +42,23 @@ def attach_labels(
 
 
 def _possible(pieces: list[Piece], whole: Collection[str]) -> Iterator[str]:
+    captions = []
     for i, piece in enumerate(pieces):
         text, place = piece.text, piece.place
-        if not text or piece.path in whole or (piece.link and len(pieces) < 4):
+        if not text or piece.link or piece.path in whole:
             continue
-        if place.caption and len(text) <= _LONGEST_LABEL and place.depth > 1 and not piece.link:
-            if i + 1 < len(pieces) and not any(map(str.isdigit, text)):
-                yield clean_label(text)
-        elif (":" in text or "：" in text or "【" in text) and not _is_indivisible(piece):
-            for match in _LABEL_END.finditer(text):
+        if ":" in text or "：" in text or "【" in text:
+            for match in _LABEL_END.finditer(text) if not _is_indivisible(piece) else ():
                 if match[1] or match.start():
                     yield match[1] or _label_before(text[: match.start()], ())
                 elif i and len(pieces[i - 1].text) <= _LONGEST_LABEL:
                     yield clean_label(pieces[i - 1].text)
+        elif place.caption and len(text) <= _LONGEST_LABEL and i + 1 < len(pieces):
+            if pieces[i + 1].path != piece.path and not any(map(str.isdigit, text)):
+                captions.append(piece)
+    # One element classed as a label is as often a badge, and one `dt` a title.
+    if len(captions) > 1:
+        yield from (clean_label(piece.text) for piece in captions)
 
 
 def _is_indivisible(piece: Piece) -> bool:
@@ -104,6 +108,12 @@ def _labelled(pieces: list[Piece], accepted: set[str], whole: Collection[str]) -
                 piece.label, label = label, None
                 values.append(piece)
             continue
+        if not _PUNCTUATED.search(text):
+            piece.text = _trimmed(text)
+            if piece.text:
+                piece.label, label = label, None
+                values.append(piece)
+            continue
         for new_label, value in _split(text, accepted, piece.place.names[:1]):
             if new_label:
                 label, line = new_label, piece.line
@@ -130,8 +140,6 @@ def _is_label(piece: Piece, accepted: set[str], waiting: str | None) -> bool:
 
 def _split(text: str, accepted: set[str], names: tuple[str, ...]) -> list[tuple[str | None, str]]:
     """The values in a text, each with the label that it has there."""
-    if not _PUNCTUATED.search(text):
-        return [(None, _trimmed(text))]
     found: list[tuple[str | None, str]] = []
     label, start = None, 0
     if byline := _BYLINE.match(text):

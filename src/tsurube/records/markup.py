@@ -45,6 +45,7 @@ def lasting_names(names: str) -> tuple[str, ...]:
     )
 
 
+@lru_cache(_REMEMBERED)
 def kind_of(tag: str, classes: str | None) -> str:
     """A tag with its first lasting class, as in CSS."""
     names = lasting_names(classes) if classes else ()

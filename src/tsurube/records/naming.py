@@ -52,7 +52,9 @@ def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[int, str]:
             return 6, old
     if column.label:
         return 5, column_name(column.label)
-    meaning = markup_meaning(place.names[:2])
+    own = markup_name(place.names[:1])
+    # In a box called `snippet`, an element called `version` is no snippet.
+    meaning = markup_meaning(place.names[: 1 if own and meaning_of(own) is not None else 2])
     if column.header and (column.path == place.cell or not meaning):
         return 5, column_name(column.header)
     if column.holds == "money":

@@ -13,6 +13,12 @@ _HELD = {"img": IMAGE, "button": CONTROL, "b": BOLD, "strong": BOLD} | dict.from
 _FIRST_PAIR_BIT = 5
 # Bits are reused past this many, which keeps a page of ever new classes linear.
 _PAIR_BITS = 600
+_NOT_MEASURED = UNSEEN | {"input"}
+_NO_KIDS: list["Box"] = []
+_MENUS = "nav, footer, header, #header, #footer, ul[class*=menu], ul[class*=nav], ul[id*=nav]"
+# More links than a pager has, with the short texts of a menu.
+_BIG_MENU = 24
+_MENU_CHARS_A_LINK = 24
 
 
 class Box:
@@ -71,40 +77,52 @@ class Outline:
         self.parts: list[str] = []
         self._bits: dict[tuple[str, str, str | None], int] = {}
         self._pairs: dict[tuple[str, str], int] = {}
-        self._hidden = hidden_elements(tree.body)
+        self.menus = _big_menus(tree.body)
+        """These have no boxes, any more than hidden elements do."""
+        self._skipped = hidden_elements(tree.body) | self.menus
         self.root = self._measure(tree.body, "body", None, None)
         self.lines = "".join(self.parts).split(_BREAK)[1:]
         """The text between each two breaks, as it stands in the source."""
+
+    def __del__(self) -> None:
+        # Without these cycles the boxes are freed at once, at a fraction of the collector's cost.
+        for box in self.boxes.values():
+            box.kids = _NO_KIDS
 
     def text(self, box: Box) -> str:
         return squeeze("".join(self.parts[box.start : box.end]).replace(_BREAK, " "))
 
     def _measure(self, element: Element, tag: str, parent: Box | None, block: Box | None) -> Box:
-        parts, hidden = self.parts, self._hidden
+        parts, line_boxes = self.parts, self.line_boxes
         self.boxes[element] = box = Box()
-        box.element, box.tag, box.parent, box.run = element, tag, parent, ()
+        box.element = element
+        box.tag = tag
+        box.parent = parent
+        box.run = ()
         box.classes = classes = element.attr("class")
-        box.kids = kids = []
-        box.start, box.line = len(parts), len(self.line_boxes)
+        box.start = len(parts)
+        box.line = len(line_boxes)
         key = (parent.tag if parent else "", tag, classes)
         box.bit = self._bits.get(key) or self._new_bit(key)
-        inner = box if block is None or tag in BLOCKS else block
-        if inner is box:
+        if is_block := tag in BLOCKS:
             parts.append(_BREAK)
-            self.line_boxes.append(box)
+            line_boxes.append(box)
         chars = link_chars = links = shape = 0
-        size, href = 1, None
+        size, href, kids = 1, None, _NO_KIDS
         for child in element.children:
             if type(child) is Text:
-                data = child.data
-                parts.append(data)
+                parts.append(data := child.data)
                 chars += len(data.strip())
-            elif type(child) is Element and not (hidden and child in hidden):
+            elif type(child) is Element and child not in self._skipped:
                 child_tag = child.tag
-                if child_tag in UNSEEN or child_tag == "input":
+                if child_tag in _NOT_MEASURED:
                     shape |= _control(child, child_tag)
                     continue
-                kids.append(kid := self._measure(child, child_tag, box, inner))
+                kid = self._measure(child, child_tag, box, box if is_block else block)
+                if kids:
+                    kids.append(kid)
+                else:
+                    kids = [kid]
                 chars += kid.chars
                 size += kid.size
                 shape |= kid.shape | kid.bit
@@ -114,11 +132,12 @@ class Outline:
                     href = href or kid.href
         if tag == "a" and (target := element.attr("href")) is not None:
             links, link_chars, href = 1, chars, target
-        if inner is box and block:
+        if is_block and block:
             parts.append(_BREAK)
-            self.line_boxes.append(block)
-        box.chars, box.link_chars, box.links, box.href = chars, link_chars, links, href
-        box.size, box.shape, box.end = size, shape, len(parts)
+            line_boxes.append(block)
+        box.kids, box.chars, box.link_chars = kids, chars, link_chars
+        box.links, box.href, box.size = links, href, size
+        box.shape, box.end = shape, len(parts)
         return box
 
     def _new_bit(self, key: tuple[str, str, str | None]) -> int:
@@ -134,6 +153,17 @@ class Outline:
         return bit
 
 
+def _big_menus(body: Element) -> set[Element]:
+    """Menus can be half of a page's elements, and are not worth measuring."""
+    found: set[Element] = set()
+    for menu in body.select(_MENUS):
+        if found.isdisjoint(menu.ancestors) and not menu.select_one("main, h1, article"):
+            links = len(menu.select("a"))
+            if links > _BIG_MENU and len(squeeze(menu.text)) < links * _MENU_CHARS_A_LINK:
+                found.add(menu)
+    return found
+
+
 def _control(element: Element, tag: str) -> int:
     if tag == "input":
         kind = (element.attr("type") or "text").lower()
@@ -143,8 +173,7 @@ def _control(element: Element, tag: str) -> int:
 
 def likeness(one: int, other: int) -> float:
     """How alike two shapes are, from 0 to 1."""
-    either = one | other
-    return (one & other).bit_count() / either.bit_count() if either else 1.0
+    return 1.0 if one == other else (one & other).bit_count() / (one | other).bit_count()
 
 
 def spread(boxes: list[Box], count: int) -> list[Box]:
@@ -158,6 +187,6 @@ def usual_shape(boxes: list[Box]) -> int:
     """The shape of the box that is most like the others."""
     shapes = [box.shape for box in spread(boxes, 7)]
     distinct = list(dict.fromkeys(shapes))
-    if len(distinct) == 1:
-        return distinct[0]
+    if len(distinct) == 1 or shapes.count(shapes[len(shapes) // 2]) * 2 > len(shapes):
+        return shapes[len(shapes) // 2]
     return max(distinct, key=lambda one: (sum([likeness(one, s) for s in shapes]), one.bit_count()))

@@ -162,6 +162,7 @@ def pieces_of(walk: Walk, headed: bool) -> list[Piece]:
         if last and owner and _continues(last, owner, place.owner, line, floor, headed):
             last.text += "".join(parts[end + 1 : index + 1])
             last.link = last.link or link
+            last.place = place if place is last.place else owner
         elif last and owner and line == last.line and _is_one_amount(last.text, parts, end, index):
             last.text += "".join(parts[end + 1 : index + 1])
         else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from tsurube.records.candidates import Candidate, Proposer
+from tsurube.records.candidates import Candidate, Proposer, promise
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import Describer, Features
 
@@ -15,13 +15,14 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # Saved pages come without these hints, so their weights are set by reasoning and not trained.
 HINT_WEIGHTS = {
     "shown before": -4.0,
+    "unchanged": -3.0,
+    "holds the typed query": 1.5,
     "new since the form": 1.0,
-    "lacks the query": -0.5,
-    "alone, lacks the query": -1.0,
     "known values": 8.0,
 }
-# Beside a list that scores this well, looking for a lone record is a waste of time.
-_SURE_LIST = 6.0
+# Beside a list that scores this well, only lists with this share of its promise are looked at.
+_SURE_LIST = 5.0
+_RIVAL_PROMISE = 0.4
 
 
 class Ranked(NamedTuple):
@@ -38,23 +39,31 @@ class _Model(msgspec.Struct):
 def described(
     evidence: Evidence, weights: Mapping[str, float] | None = None
 ) -> list[tuple[Candidate, Features]]:
-    """A page's candidates with their features. With weights, a sure list ends the search."""
+    """A page's candidates with their features. With weights, a sure list cuts the search short."""
     proposer = Proposer(evidence.outline)
     lists = proposer.lists()
     describer = Describer(evidence, lists)
-    found = [(candidate, describer.describe(candidate)) for candidate in lists]
     counts = [statement for statement in evidence.statements if statement.count.total]
-    one_stated = bool(counts) and counts[0].count.total == 1
-    if one_stated or not (weights and any(score(f, weights) > _SURE_LIST for _, f in found)):
-        loners = proposer.loners(evidence.terms, [statement.line for statement in counts[:4]])
+    # A count of one, or old values to look for, may point away from a list that looks sure.
+    may_stop = not evidence.known and not (counts and counts[0].count.total == 1)
+    found, bar = [], 0.0
+    for candidate in lists:
+        if promise(candidate) < bar:
+            break
+        found.append((candidate, features := describer.describe(candidate)))
+        if weights and may_stop and not bar and score(features, weights) > _SURE_LIST:
+            bar = promise(candidate) * _RIVAL_PROMISE
+    if not bar:
+        loners = proposer.loners(evidence.terms, counts[:4])
         found += [(candidate, describer.describe(candidate)) for candidate in loners]
     return found
 
 
-def rank(evidence: Evidence) -> list[Ranked]:
-    """A page's candidates, the best first."""
+def rank(evidence: Evidence, *, every: bool = False) -> list[Ranked]:
+    """A page's candidates, the best first. Hopeless ones are left out, unless `every` is set."""
     weights = trained_weights()
-    scored = [Ranked(score(f, weights), c, f) for c, f in described(evidence, weights)]
+    found = described(evidence, None if every else weights)
+    scored = [Ranked(score(features, weights), one, features) for one, features in found]
     return sorted(scored, key=lambda ranked: -ranked.score)
 
 

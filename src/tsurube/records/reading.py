@@ -145,7 +145,7 @@ def _completed(
     for slot in new:
         if not slot.column.label:
             slot.column = replace(slot.column, header=headers.get(slot.first.place.cell or ""))
-    if not rule.columns and (title := choose_title(new, len(walks), query_terms(hints.query))):
+    if not rule.columns and (title := choose_title(new, walks, query_terms(hints.query))):
         title.column = replace(title.column, name="title")
         if not any(address_of(piece.link, tree) for piece in list(title.pieces.values())[:3]):
             rule = replace(rule, link=choose_link(walks, tree))
@@ -180,7 +180,8 @@ def _records(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree)
         url = url or address_of(links.get(number), tree)
         text = " ".join("".join(walk.parts).split())
         records.append(Record(row.get("title"), url, text, row, {}))
-    for name in dict.fromkeys(s.column.name for s in slots if not _is_image(s.column)):
+    typable = (s.column for s in slots if s.column.holds != "prose" and not _is_image(s.column))
+    for name in dict.fromkeys(column.name for column in typable):
         if name != "title":
             parsed = parse_column([row.get(name) for row in fields], name)
             for record, typed in zip(records, parsed, strict=True):

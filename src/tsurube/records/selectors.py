@@ -37,7 +37,9 @@ def selector_for(boxes: list[Box], outline: Outline) -> str:
         steps.append(step)
         if any("." in step or "#" in step for step in steps[1:]):
             inside = set(level)
-            if all(_above(box, len(steps) - 1) in inside for box in strays()):
+            if all(_above(box, len(steps) - 1) in inside for box in strays()) and not any(
+                menu.select_one(_joined(steps)) for menu in outline.menus
+            ):
                 break
     for _ in range(_MOST_CONDITIONS):
         others = strays()

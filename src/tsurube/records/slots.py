@@ -85,7 +85,10 @@ def _is_control(piece: Piece) -> bool:
 
 
 def _is_command(text: str) -> bool:
-    return fold(text).strip(" .…»›>→") in vocabulary("records")["more"] or is_action(None, text)
+    if fold(text).strip(" .…»›>→") in vocabulary("records")["more"] or is_action(None, text):
+        return True
+    words = [word for word in text.split() if word not in ("|", "/", "·")]
+    return len(words) > 1 and all(map(_is_command, words))
 
 
 def _grown(

@@ -22,13 +22,14 @@ _DECORATION = re.compile(
 _LARGEST_ICON = 32
 
 
-def choose_title(slots: list[Slot], records: int, terms: list[str]) -> Slot | None:
+def choose_title(slots: list[Slot], walks: list[Walk], terms: list[str]) -> Slot | None:
     """The slot that a reader would take for the titles."""
     filled = [slot for slot in slots if slot.pieces]
     scores = []
     wordy_before = 0
     for slot in filled:
-        merit, wordy = _merit(slot, records, terms)
+        merit, wordy = _merit(slot, len(walks), terms)
+        merit += 0.8 * _is_linked_twice(slot, walks)
         scores.append(merit - 0.9 * log(1 + wordy_before))
         wordy_before += wordy
     return filled[scores.index(max(scores))] if filled else None
@@ -66,6 +67,13 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
     elif not _TITLE_WORDS.isdisjoint(words := name_words(" ".join(place.names[:2]))):
         merit += 2 if "sub" not in words else 0
     return merit, letters > 0.5 and distinct > 0.5 and coverage > 0.5 and length > 8
+
+
+def _is_linked_twice(slot: Slot, walks: list[Walk]) -> bool:
+    """A record's picture and its "more" lead where its title does."""
+    number, piece = next(iter(slot.pieces.items()))
+    target = piece.link and piece.link.attr("href")
+    return sum(link.attr("href") == target for _, link in walks[number].links) > 1
 
 
 def address_of(link: Element | None, tree: Tree) -> str | None:

@@ -1,0 +1,144 @@
+"""Records found with no example, on saved result pages whose labels are model-labelled.
+
+The scorer that picks the list is cross-validated in five folds grouped by site. The rules that
+propose lists and that cut, align and name fields are not trained, but were tuned on these same
+pages, so expect less on other sites. The peer is Scrapling's `find_similar`, which is given the
+first title. Times are CPU time with parsing, and every cache of page content is emptied before
+each page that is inferred.
+"""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from scrapling import Selector
+
+from benchmarks.harness import Row, bare_parse_ms, cpu_ms, read_jsonl, score, unpacked
+from training.records import examples, fit
+from tsurube.html import Tree
+from tsurube.pager import find_next
+from tsurube.records import Hints, find_records
+from tsurube.records.rank import HINT_WEIGHTS
+
+FOLDS = 5
+# The scorer's key, what it is called here, the best tool with no example, and the target.
+FIGURES = (
+    ("record_f1", "record F1", "0.80", "0.96"),
+    ("page_exact", "pages exactly right", "0.58", "0.90"),
+    ("title_accuracy", "titles right", "0.74", "0.95"),
+    ("url_accuracy", "links right", "0.92", "0.97"),
+    ("field_alignment", "field alignment", "0.64", "0.88"),
+)
+
+
+def run(shared: Path) -> list[Row]:
+    corpus = shared / "corpus" / "records"
+    pages = [page for page in read_jsonl(corpus / "gold.jsonl") if "records" in page]
+    for page in pages:
+        page["data"] = (unpacked(corpus) / page["source"]).read_bytes()
+    speed = _speed([page for page in pages if page["records"]])
+    return [*_accuracy(corpus, pages), *speed, _growth()]
+
+
+def _accuracy(corpus: Path, pages: list[Any]) -> list[Row]:
+    data = examples(corpus)
+    sites = sorted({page["site"] for page in pages})
+    predictions = []
+    for fold in range(FOLDS):
+        held = set(sites[fold::FOLDS])
+        weights = fit([example for example in data if example.site not in held]) | HINT_WEIGHTS
+        with patch("tsurube.records.rank.trained_weights", return_value=weights):
+            predictions += [_predict(page) for page in pages if page["site"] in held]
+    got = score(corpus, predictions)
+    rows = [
+        Row(name, f"{got[key]:.3f}", f"best with no example, as the corpus reports: {best}", target)
+        for key, name, best, target in FIGURES
+    ]
+    for key, name, best, target in (
+        ("empty", "pages with no result right", "1 of 6", "5 of 6"),
+        ("single", "pages with one result right", "0 of 5", "4 of 5"),
+    ):
+        count = got[f"{key}_pages"]
+        right = f"{round(got[f'{key}_accuracy'] * count)} of {count}"
+        rows.append(Row(name, right, f"largest repeated siblings, as reported: {best}", target))
+    return rows
+
+
+def _predict(page: Any) -> dict[str, Any]:
+    records = find_records(Tree(page["data"], page["url"])).records
+    rows = [{"text": r.text, "title": r.title, "url": r.url, "fields": r.fields} for r in records]
+    return {"source": page["source"], "records": rows}
+
+
+def _speed(pages: list[Any]) -> list[Row]:
+    logging.getLogger("scrapling").setLevel(logging.ERROR)
+    for page in pages:
+        page["rule"] = find_records(Tree(page["data"], page["url"])).rule
+        page["text"] = page["data"].decode(page["encoding"], "replace")
+    titled = [page for page in pages if page["records"][0]["title"]]
+    caches = _content_caches()
+
+    def infer(page: Any) -> None:
+        for cache in caches:
+            cache.cache_clear()
+        tree = Tree(page["data"], page["url"])
+        find_records(tree)
+        find_next(tree)
+
+    def apply(page: Any) -> None:
+        find_records(Tree(page["data"], page["url"]), Hints(rule=page["rule"]))
+
+    ours, peer = cpu_ms(infer, titled), cpu_ms(_find_similar, titled)
+    known, bare = cpu_ms(apply, pages), bare_parse_ms([page["data"] for page in pages])
+    return [
+        Row(
+            "records and next page, a page",
+            f"{ours:.1f} ms",
+            f"Scrapling: {peer:.1f} ms; tsurube is {peer / ours:.2f} times as fast",
+            "2 times as fast",
+        ),
+        Row(
+            "records by a known rule, a page",
+            f"{known:.1f} ms",
+            f"bare parse: {bare:.2f} ms; {known / bare:.1f} times that",
+            "3 times the bare parse",
+        ),
+    ]
+
+
+def _content_caches() -> list[Any]:
+    """The bounded caches. Unbounded ones hold vocabularies, which a process loads once."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("tsurube.")]
+    found = {value for module in modules for value in vars(module).values() if callable(value)}
+    return [f for f in found if hasattr(f, "cache_info") and f.cache_info().maxsize]
+
+
+def _find_similar(page: Any) -> list[str]:
+    """Find the first title, then its like, and widen each to its record."""
+    title = page["records"][0]["title"][:30]
+    first = Selector(page["text"]).find_by_text(title, partial=True)
+    if not first:
+        return []
+    titles = [first, *first.find_similar()]
+    lines = [[one, *one.iterancestors()] for one in titles]
+    holders: dict[object, int] = {}
+    for line in lines:
+        for element in line:
+            holders[element._root] = holders.get(element._root, 0) + 1
+    records = [[e for e in line if holders[e._root] == 1][-1:] or line[:1] for line in lines]
+    return [record.get_all_text() for (record,) in records]
+
+
+def _growth() -> Row:
+    def table(rows: int) -> str:
+        row = '<tr><td><a href="/b/{0}">Book {0}</a><td>Author {0}<td>${0}.50'
+        return "<table><tr><th>Title<th>Author<th>Price" + "".join(map(row.format, range(rows)))
+
+    def read(page: str) -> None:
+        assert len(find_records(Tree(page)).records) == page.count("<tr>") - 1
+
+    small, large = (cpu_ms(read, [table(rows)], repeat=1) for rows in (5_000, 50_000))
+    beside = f"5,000 rows: {small / 1000:.2f} s; {large / small:.1f} times that"
+    return Row("a page of 50,000 rows", f"{large / 1000:.1f} s", beside, "linear: about 10 times")

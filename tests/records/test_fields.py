@@ -1,0 +1,191 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from record_pages import BOOKS, cards, fields, find, linked, styled
+
+from tsurube.records import column_name
+from tsurube.values import Money
+
+
+def without_titles(html, **hints):
+    return [{k: v for k, v in row.items() if k != "title"} for row in fields(html, **hints)]
+
+
+def table(head, *rows):
+    lines = [f"<tr><th>{'<th>'.join(head)}", *(f"<tr><td>{'<td>'.join(row)}" for row in rows)]
+    return f"<table>{''.join(lines)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("style", "wanted"),
+    [
+        ("definitions", {"author": "Ann Reed", "date": "May 3, 1994"}),
+        ("tracker", {"status": "Open", "Assignee": "Ann Reed"}),
+        ("admin", {"author": "Ann Reed", "year": "1994"}),
+        ("catalogue", {"author": "Ann Reed", "year": "1994"}),
+        ("discovery", {"author": "Ann Reed", "format": "Book", "year": "1994"}),
+        ("shop", {"price": "$12.50", "image": "https://site.test/covers/1.jpg"}),
+        ("blog", {"author": "Ann Reed", "date": "May 3, 1994"}),
+        ("packages", {"version": "1.1.0"}),
+        ("utility classes", {"price": "$12.50"}),
+        ("headings", {"year": "1994"}),
+        ("lines", {"year": "1994"}),
+        ("rules", {"author": "Ann Reed", "price": "$12.50"}),
+        ("tables of details", {"author": "Ann Reed", "year": "1994"}),
+        ("old catalogue", {"author": "Ann Reed", "year": "1994"}),
+    ],
+)
+@pytest.mark.parametrize("count", [1, 5])
+def test_columns_are_named_from_the_page(style, wanted, count):
+    first = fields(styled(style, range(count)), query=("moon",))[0]
+    assert {name: first.get(name) for name in wanted} == wanted
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<span class="author">{}</span> |<span class="price">{}</span> |<span class="year">{}</span>',
+        "<div>{}</div>|<div>{}</div>|<div>{}</div>",
+        "{}<br>|{}<br>|{}",
+        "<p>Author: {}| Price: {}| Year: {}</p>",
+        "<p>{}| / {}| / {}</p>",
+    ],
+)
+def test_missing_price_leaves_the_other_columns_in_place(markup):
+    author, price, year = markup.split("|")
+    details = [
+        author.format(book[1]) + price.format(book[3]) * (n != 1) + year.format(book[2])
+        for n, book in enumerate(BOOKS[:3])
+    ]
+    rows = fields(linked(*details))
+    assert [row.get("price") for row in rows] == ["$12.50", None, "$21.99"]
+    assert [row["year"] for row in rows] == ["1994", "2003", "1971"]
+
+
+def test_blank_element_holds_its_place():
+    rows = without_titles(
+        linked("<p>Ann</p><p>Oslo</p>", "<p></p><p>Rome</p>", "<p>Cy</p><p>Nara</p>")
+    )
+    assert rows[1] == {"text 2": "Rome"}
+
+
+def test_empty_cell_is_an_absent_key():
+    rows = fields(
+        table(["Title", "Author", "Shelf"], ["Kokoro", "", "A"], ["Sanshiro", "Soseki", "B"])
+    )
+    assert rows[0] == {"title": "Kokoro", "Shelf": "A"}
+
+
+def test_cell_that_spans_rows_belongs_to_each():
+    html = (
+        '<table><tr><th>Author<th>Title<tr><td rowspan="2">Soseki<td>Kokoro<tr><td>Sanshiro</table>'
+    )
+    assert fields(html)[1] == {"title": "Sanshiro", "author": "Soseki"}
+
+
+def test_several_labels_in_one_snippet():
+    snippet = "<p>A tale of the sea. Author: {} Year: {} Shelf mark: {}</p>"
+    rows = without_titles(linked(*(snippet.format(b[1], b[2], f"K{b[2]}") for b in BOOKS[:3])))
+    assert (rows[0]["author"], rows[0]["year"], rows[0]["Shelf mark"]) == (
+        "Ann Reed",
+        "1994",
+        "K1994",
+    )
+
+
+@pytest.mark.parametrize(
+    "details",
+    ["著者：{}　出版社：{}", "【著者】{}【出版社】{}", "<dl><dt>著者<dd>{}<dt>出版社<dd>{}</dl>"],
+)
+def test_japanese_labels(details):
+    rows = without_titles(
+        linked(details.format("夏目漱石", "岩波書店"), details.format("森鴎外", "新潮社"))
+    )
+    assert rows[1] == {"author": "森鴎外", "publisher": "新潮社"}
+
+
+def test_microdata_names_a_column():
+    details = '<span itemprop="author">{}</span> <span itemprop="datePublished">{}-05-03</span>'
+    record = find(linked(*(details.format(b[1], b[2]) for b in BOOKS[:3]))).records[0]
+    assert (record.fields["author"], record.typed["date"]) == ("Ann Reed", date(1994, 5, 3))
+
+
+@pytest.mark.parametrize("mark", ["b", "em", "mark", 'span class="x"', 'font color="red"'])
+def test_highlighting_splits_nothing(mark):
+    hit = f"<{mark}>moon</{mark.split()[0]}>"
+    texts = [f"Honey{hit}s by the sea", f"{hit}light on the bay", f"The {hit} and the {hit}"]
+    html = cards(*(f'<a href="/{n}">{text}</a><p>See {text}</p>' for n, text in enumerate(texts)))
+    assert [list(row.values()) for row in fields(html)] == [
+        [text, f"See {text}"]
+        for text in ("Honeymoons by the sea", "moonlight on the bay", "The moon and the moon")
+    ]
+
+
+def test_hidden_text_stays_out():
+    secret = (
+        '<i hidden>a</i><p style="display: none">b</p><script>c</script><p class="hidden">d</p>'
+    )
+    assert without_titles(linked(secret, secret, secret)) == [{}, {}, {}]
+
+
+def test_price_in_several_elements_is_one_typed_value():
+    price = '<div><span class="sign">$</span><span class="whole">{}</span><sup>.99</sup></div>'
+    record = find(linked(price.format(12), price.format(7))).records[0]
+    assert record.typed == {"price": Money(Decimal("12.99"), "USD")}
+
+
+def test_former_price_is_not_the_price():
+    rows = fields(
+        linked("<del>$20.00</del> <ins>$15.00</ins>", "<del>$9.00</del> <ins>$7.00</ins>")
+    )
+    assert (rows[0]["price"], rows[0]["old price"]) == ("$15.00", "$20.00")
+
+
+def test_several_authors_are_one_value():
+    one = '<p class="authors"><a href="/a">Ann</a></p>'
+    two = '<p class="authors"><a href="/b">Bo</a>, <a href="/c">Cy</a></p>'
+    assert without_titles(linked(one, two)) == [{"author": "Ann"}, {"author": "Bo, Cy"}]
+
+
+def test_title_without_a_link_joins_the_linked_ones():
+    html = cards('<h3><a href="/1">Kokoro</a></h3>1914', "<h3>Botchan</h3>1906", '<h3><a href="/3">Mon</a></h3>1910')  # fmt: skip
+    assert [(r.title, r.url) for r in find(html).records][1] == ("Botchan", None)
+
+
+def test_link_that_is_only_an_id_is_the_url_but_not_the_title():
+    rows = [[f'<a href="/row/{n}">{n}</a>', book[0]] for n, book in enumerate(BOOKS)]
+    record = find(table(["pk", "label"], *rows)).records[1]
+    assert (record.title, record.url) == (BOOKS[1][0], "https://site.test/row/1")
+
+
+def test_action_links_are_neither_urls_nor_fields():
+    actions = '<a href="/x?do=edit&id={0}">Edit</a> <a href="/y?id={0}">Delete</a>'
+    rows = [[actions.format(n), book[0]] for n, book in enumerate(BOOKS)]
+    record = find(table(["", "Title", "Note"], *[[*row, "ok"] for row in rows])).records[0]
+    assert (record.url, record.fields) == (None, {"title": BOOKS[0][0], "Note": "ok"})
+
+
+def test_lazy_image_is_preferred_to_an_icon():
+    images = '<img src="/i/new.gif" width="16"><img src="data:," data-src="/c/{}.jpg">'
+    assert fields(linked(*map(images.format, "abc")))[1]["image"] == "https://site.test/c/b.jpg"
+
+
+def test_equal_records_are_all_kept():
+    assert len(fields(table(["Title", "Year"], *[["Kokoro", "1914"]] * 3))) == 3
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("Author:", "author"),
+        ("著　者　名", "author"),
+        ("価格（税込）", "price"),
+        ("Erscheinungsjahr", "year"),
+        ("Title ▼", "title"),
+        ("ISBN-13", "isbn"),
+        ("Shelf mark：", "Shelf mark"),
+    ],
+)
+def test_column_name(label, name):
+    assert column_name(label) == name

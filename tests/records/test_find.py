@@ -1,0 +1,234 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from record_pages import BOOKS, FRAME, URL, cards, fields, find, linked, styled, titles
+
+from tsurube.errors import UsageError
+from tsurube.html import Tree
+from tsurube.records import propose_rules
+
+TITLES = [book[0] for book in BOOKS]
+HEAD = "<tr><th>Title<th>Author<th>Year"
+ROWS = [f'<tr><td><a href="/{n}">{b[0]}</a><td>{b[1]}<td>{b[2]}' for n, b in enumerate(BOOKS)]
+ITEM = """<title>Under a Paper Moon - The Well Library</title><h1>Under a Paper Moon</h1>
+<table><tr><th>Author<td>Cy Okafor<tr><th>Year<td>1971<tr><th>Publisher<td>Heron Press
+<tr><th>ISBN<td>9784003101018</table><p>Two sisters are kept apart for forty years.</p>
+<h2>Copies</h2><table><tr><th>Branch<th>Status<th>Due<tr><td>Central<td>On loan<td>2024-05-03
+<tr><td>Harbour<td>On the shelf<td></table>"""
+
+
+def test_header_heading_and_pager_rows_are_no_records():
+    group = '<tr><td colspan="3"><b>{}</b>'
+    pager = '<tr><td colspan="3"><a href="?p=2">2</a> <a href="?p=2">Next</a>'
+    rows = [HEAD, group.format("Fiction"), *ROWS[:2], group.format("Travel"), *ROWS[2:], pager]
+    assert titles(find(f"<table>{''.join(rows)}</table>")) == TITLES
+
+
+def test_pager_row_that_first_appears_on_a_later_page_is_no_record():
+    rule = find(f"<table>{HEAD}{''.join(ROWS)}</table>").rule
+    later = f'<table>{HEAD}{"".join(ROWS[:2])}<tr><td colspan="3"><a href="?p=1">Back</a></table>'
+    assert titles(find(later, rule=rule)) == TITLES[:2]
+
+
+def test_results_under_group_headings_are_one_list():
+    tables = [
+        f"<h2>Shelf</h2><table>{HEAD}{''.join(rows)}</table>" for rows in (ROWS[:4], ROWS[4:])
+    ]
+    assert titles(find("".join(tables))) == TITLES
+
+
+def test_grid_is_read_by_cell():
+    cell = '<td><img src="/{0}.jpg"><br><a href="/{0}">{1}</a><br>{4}'
+    cells = [cell.format(n, *book) for n, book in enumerate(BOOKS)]
+    assert (
+        titles(find(f"<table><tr>{''.join(cells[:3])}<tr>{''.join(cells[3:])}<td></table>"))
+        == TITLES
+    )
+
+
+def test_advert_among_the_results_is_left_out():
+    items = [
+        f'<li><h3><a href="/{n}">{b[0]}</a></h3><p>{b[1]}, {b[2]}</p>' for n, b in enumerate(BOOKS)
+    ]
+    items.insert(2, '<li class="ad"><div><span>Advertisement</span></div>')
+    assert titles(find(f"<ul>{''.join(items)}</ul>")) == TITLES
+
+
+@pytest.mark.parametrize("joint", ["<br>", "<hr>"])
+def test_plain_text_between_separators(joint):
+    lines = joint.join(" / ".join(book[:3]) for book in BOOKS)
+    assert titles(find(FRAME.format(f"<h2>5 results</h2><div>{lines}</div>"))) == TITLES
+
+
+def test_query_tells_the_results_from_a_longer_list_of_suggestions():
+    other = '<li><a href="/s{0}">Garden Birds, part {0}</a><p>A field guide. $1{0}.00</p>'
+    suggestions = f"<ul>{''.join(map(other.format, range(8)))}</ul>"
+    hits = "".join(f'<p><a href="/{n}">{b[0]}</a> {b[1]}</p>' for n, b in enumerate(BOOKS[:2]))
+    listing = find(f"<div>{hits}</div>{suggestions}", query=("moon",), before=Tree(suggestions))
+    assert titles(listing) == TITLES[:2]
+
+
+def test_rows_that_the_form_page_listed_too_are_still_results():
+    before = Tree(f"<table>{HEAD}{''.join(ROWS)}</table>")
+    listing = find(f"<table>{HEAD}{ROWS[1]}</table>", query=("history",), before=before)
+    assert titles(listing) == [TITLES[1]]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Your search did not match any documents.",
+        "No tickets were found.",
+        "0 results for moon",
+        "該当する資料はありませんでした。",
+        "検索結果：０件",
+        "Ihre Suche ergab keine Treffer.",
+        "Aucun résultat pour cette recherche.",
+        "По вашему запросу ничего не найдено",
+        "没有找到相关结果",
+        "검색 결과가 없습니다.",
+        "Your query is too short.",
+        "検索語は2文字以上で入力してください",
+    ],
+)
+def test_no_results_passes_on_the_sites_sentence(sentence):
+    listing = find(FRAME.format(f"<p>{sentence}</p>"))
+    assert (listing.records, listing.says_empty, listing.reason) == ([], True, sentence)
+
+
+def test_reason_is_preferred_to_the_bare_count():
+    assert (
+        find("<p>0 results</p><p>The query is too short.</p>").reason == "The query is too short."
+    )
+
+
+@pytest.mark.parametrize("with_rule", [False, True])
+def test_suggestions_under_no_results_are_no_records(with_rule):
+    page = linked("$1.00", "$2.00", "$3.00")
+    rule = find(page).rule if with_rule else None
+    listing = find(f"<p>No results for zebra.</p>{page}", query=("zebra",), rule=rule)
+    assert (listing.records, listing.says_empty) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        '<p class="hidden">No results found.</p>',
+        '<p id="shown-by-script">No results found.</p>',
+        "<p>Your cart: 0 items</p>",
+        "<p>If you get no results, try fewer words.</p>",
+    ],
+)
+def test_stray_words_do_not_empty_a_page_of_results(stray):
+    assert len(find(stray + linked("1994", "2003", "1971"), query=("moon",)).records) == 3
+
+
+def test_record_about_finding_nothing_is_a_record():
+    html = linked("<p>The filter shows no results.</p>", "<p>It crashes.</p>", "<p>It is slow.</p>")
+    assert len(find(html).records) == 3
+
+
+@pytest.mark.parametrize("body", ["", '<tr><td colspan="3">No matching records</td></tr>'])
+def test_table_with_no_rows_says_empty(body):
+    listing = find(FRAME.format(f"<table>{HEAD}{body}</table>"))
+    assert (listing.records, listing.says_empty) == ([], True)
+
+
+def test_page_that_says_nothing_is_not_passed_off_as_empty():
+    listing = find(FRAME.format(""), query=("moon",), before=Tree(FRAME.format("")))
+    assert (listing.records, listing.says_empty) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "total"),
+    [
+        ("Results 1 - 3 of about 1,240", 1240),
+        ("Page 1 of 9 (87 results)", 87),
+        ("Found 57 matching documents", 57),
+        ("120件中 1～3件を表示", 120),
+        ("1～3件 / 全45件", 45),
+        ("Treffer: 1.204", 1204),
+        ("Show 20 results per page", None),
+    ],
+)
+def test_stated_total(sentence, total):
+    assert find(f"<p>{sentence}</p>" + linked("1994", "2003", "1971")).total == total
+
+
+@pytest.mark.parametrize("query", ["paper moon", "9784003101018"])
+def test_jump_to_the_only_items_page_is_one_record(query):
+    listing = find(ITEM, query=(query,), before=Tree(FRAME.format("")))
+    (record,) = listing.records
+    assert (listing.single_item, record.title, record.url) == (True, "Under a Paper Moon", URL)
+    assert (record.fields["author"], record.typed["year"]) == ("Cy Okafor", 1971)
+
+
+def test_list_under_a_heading_that_is_the_query_is_no_single_item():
+    listing = find("<h1>Moon</h1>" + linked("1994", "2003", "1971"), query=("moon",))
+    assert (titles(listing), listing.single_item) == (TITLES[:3], False)
+
+
+def test_column_that_first_appears_on_a_later_page_is_added():
+    author = '<p class="author">Ann</p>'
+    first = find(linked(author, author))
+    later = find(linked(author + '<p class="price">$4.00</p>', author), rule=first.rule)
+    assert [column.name for column in later.rule.columns] == ["title", "author", "price"]
+    assert (later.records[0].fields["price"], later.reinferred) == ("$4.00", False)
+
+
+def test_renamed_column_keeps_its_name():
+    page = f"<table>{HEAD}{''.join(ROWS)}</table>"
+    rule = find(page).rule.renamed({"author": "writer"})
+    assert fields(page, rule=rule)[0] == {"title": TITLES[0], "writer": "Ann Reed", "year": "1994"}
+
+
+def test_reordered_table_is_inferred_afresh_and_keeps_given_names():
+    rule = find(f"<table>{HEAD}{''.join(ROWS)}</table>").rule.renamed({"author": "writer"})
+    rows = "".join(f'<tr><td><a href="/1">{b[0]}</a><td>{b[2]}<td>{b[1]}' for b in BOOKS)
+    listing = find(f"<table><tr><th>Title<th>Year<th>Author{rows}</table>", rule=rule)
+    assert listing.reinferred
+    assert listing.records[0].fields == {"title": TITLES[0], "year": "1994", "writer": "Ann Reed"}
+
+
+def test_known_values_name_the_columns_after_a_redesign():
+    old = find(styled("admin", range(5)))
+    known = tuple(record.fields for record in old.records)
+    listing = find(styled("utility classes", range(5)), rule=old.rule, known=known)
+    assert (listing.reinferred, listing.records[1].fields["author"]) == (True, "Bo Lindqvist")
+
+
+def test_users_selector_overrides_inference():
+    listing = find(styled("shop", range(5)), selector="#side li:has(a)")
+    assert titles(listing) == ["Fiction", "Science", "Travel"]
+    assert [element.tag for (element,) in listing.elements] == ["li"] * 3
+
+
+def test_invalid_selector_is_a_usage_error():
+    with pytest.raises(UsageError, match="not a valid CSS selector"):
+        find("<p>", selector="li[")
+
+
+def test_proposed_rules_are_distinct_lists_with_the_best_first():
+    page = styled("shop", range(5))
+    found = [titles(find(page, rule=rule)) for rule in propose_rules(Tree(page), limit=3)]
+    assert found[0] == TITLES
+    assert len({some[0] for some in found}) == 3
+
+
+def test_deepest_nesting_is_read():
+    assert len(find("<div>" * 480 + cards(*['<a href="/">Kokoro</a> 1914'] * 3)).records) == 3
+
+
+TOKENS = """<ul> <li> </ul> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <br> <hr> <p> <div> </div>
+<b> </b> <h1> </h1> <a/href=/x> </a> <img/src=y> <span/class=price> </span> <td/colspan=2> <o:p>
+<td/rowspan=3> <p/hidden> Author: 1994 $5 : , 件 moon （ No&#32;results 1&#32;result ・""".split()
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.sampled_from(TOKENS), max_size=25), st.integers(1, 4))
+def test_any_markup_gives_records_with_text_and_no_blank_field(tokens, times):
+    html = " ".join(tokens) * times
+    listing = find(html, query=("moon",))
+    for record in listing.records + find(html, rule=listing.rule).records:
+        assert record.text
+        assert all(record.fields.values())
