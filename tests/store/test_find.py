@@ -55,7 +55,7 @@ def sources(*arguments, **options):
 )
 def test_conditions(db, monkeypatch, listed, conditions, found):
     monkeypatch.setattr(where, "MAX_LISTED", listed)
-    assert sources(db, conditions) == found
+    assert sources(db, conditions) == sources(db, conditions, limit=9) == found
     assert count(db, conditions) == len(found.split())
 
 

@@ -16,6 +16,8 @@ VERSION = 1
 PAGE_BITS = 40
 # A writer holds the lock for a fraction of a second at a time, so this long means that it is stuck.
 WAIT_SECONDS = 60.0
+# A search touches rows all over the file, and a system call for each would double its time.
+_MAPPED_BYTES = 2**30
 
 _SCHEMA = f"""
 CREATE TABLE attributes (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
@@ -61,6 +63,7 @@ def reading(path: StrPath) -> Iterator[sqlite3.Connection]:
     with connected(path, "immutable=1" if frozen else "mode=rw") as db:
         db.execute("CREATE VIRTUAL TABLE temp.trigrams USING fts5vocab (main, search, instance)")
         db.execute("PRAGMA query_only = ON")
+        db.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
         db.execute("BEGIN")
         if not _is_ours(db, path):
             raise InputError(f"{path} holds nothing yet. Fill it with `tsurube extract --db`.")

@@ -15,8 +15,10 @@ from tsurube.store.entry import Extracted
 from tsurube.store.where import where
 
 Conditions = str | Condition | Iterable[str | Condition]
-Rows = Iterable[tuple[str, str]]
+Rows = Iterable[tuple[str, bytes]]
+_Tests = list[tuple[Condition, int]]
 
+_ROW = "source, CAST(extracted AS BLOB)"
 _decode = msgspec.json.Decoder(dict[str, list[str]]).decode
 
 
@@ -33,7 +35,8 @@ def find(
         raise UsageError("a limit or an offset cannot be negative.")
     with reading(db) as connection:
         tests = _understood(connection, conditions)
-        rows = _sorted(connection, tests, sort) if sort else _pages(connection, tests)
+        every = limit is None
+        rows = _sorted(connection, tests, sort, every) if sort else _pages(connection, tests, every)
         for source, values in islice(rows, offset, None if limit is None else offset + limit):
             yield Extracted(source, _decode(values))
 
@@ -76,29 +79,29 @@ def commonest(
         ]
 
 
-def _pages(db: sqlite3.Connection, tests: list[tuple[Condition, int]]) -> Rows:
-    test = where(db, tests, "pages.id")
-    listing = f"SELECT source, extracted FROM pages WHERE {test.text} ORDER BY id"
+def _pages(db: sqlite3.Connection, tests: _Tests, every: bool) -> Rows:
+    test = where(db, tests, "pages.id", every)
+    listing = f"SELECT {_ROW} FROM pages WHERE {test.text} ORDER BY id"
     return db.execute(listing, test.arguments)
 
 
-def _sorted(db: sqlite3.Connection, tests: list[tuple[Condition, int]], sort: str) -> Rows:
+def _sorted(db: sqlite3.Connection, tests: _Tests, sort: str, every: bool) -> Rows:
     """By a page's first value, walking the index, so that a limit ends the work early."""
     name, _ = _attribute(db, sort.removeprefix("-"))
     way = "DESC" if sort.startswith("-") else "ASC"
     types = [*("number", "money", "date")[:: -1 if way == "DESC" else 1], "text"]
-    test = where(db, tests, "+v.page")
+    test = where(db, tests, "+v.page", every)
     present = (
-        "SELECT source, extracted FROM page_values AS v CROSS JOIN pages ON id = v.page "
+        f"SELECT {_ROW} FROM page_values AS v CROSS JOIN pages ON id = v.page "
         f"WHERE attribute = ? AND type = ? AND position = 0 AND {test.text} "
         f"ORDER BY currency {way}, value {way}, v.page {way}"
     )
 
     def parts() -> Iterator[Rows]:
         yield from (db.execute(present, (name, kind, *test.arguments)) for kind in types)
-        rest = where(db, tests, "pages.id")
+        rest = where(db, tests, "pages.id", every)
         missing = (
-            f"SELECT source, extracted FROM pages WHERE {rest.text} AND NOT EXISTS "
+            f"SELECT {_ROW} FROM pages WHERE {rest.text} AND NOT EXISTS "
             "(SELECT 1 FROM page_values WHERE page = pages.id AND attribute = ?) ORDER BY id"
         )
         yield db.execute(missing, (*rest.arguments, name))
@@ -106,7 +109,7 @@ def _sorted(db: sqlite3.Connection, tests: list[tuple[Condition, int]], sort: st
     return chain.from_iterable(parts())
 
 
-def _understood(db: sqlite3.Connection, conditions: Conditions) -> list[tuple[Condition, int]]:
+def _understood(db: sqlite3.Connection, conditions: Conditions) -> _Tests:
     """Each condition with its attribute's own spelling and number."""
     found = []
     for given in [conditions] if isinstance(conditions, str | Condition) else conditions:

@@ -1,6 +1,7 @@
 """Conditions as SQL. They mean what `Condition.holds` means, for any one of a page's values."""
 
 import sqlite3
+from collections.abc import Iterator
 from datetime import date
 
 import msgspec
@@ -9,7 +10,6 @@ from tsurube.conditions import Condition
 from tsurube.html import fold
 from tsurube.store.database import PAGE_BITS
 from tsurube.store.entry import stored_value
-from tsurube.values import Money
 
 # Listing more pages than this from an index takes longer than testing those that are asked for.
 MAX_LISTED = 20_000
@@ -27,29 +27,39 @@ class _Match(msgspec.Struct, frozen=True):
     test: Sql
 
 
-def where(db: sqlite3.Connection, conditions: list[tuple[Condition, int]], page: str) -> Sql:
-    """A test of the column `page`. Each condition comes with the number of its attribute."""
+def where(
+    db: sqlite3.Connection, conditions: list[tuple[Condition, int]], page: str, every: bool = True
+) -> Sql:
+    """A test of the column `page`. Each condition comes with the number of its attribute.
+
+    `every` says that the caller will read all the rows, and not stop at a limit.
+    """
+    matches = [(_match(db, *pair), pair[0].operator.startswith("!")) for pair in conditions]
+    small = [_is_small(db, match.listing) for match, _ in matches]
+    narrowed = any(few and not negated for few, (_, negated) in zip(small, matches, strict=True))
     tests = []
-    for condition, attribute in conditions:
-        match = _match(condition, attribute)
-        listing = match.listing
-        probe = f"SELECT count(*) FROM ({listing.text} LIMIT {MAX_LISTED})"
-        if db.execute(probe, listing.arguments).fetchone()[0] < MAX_LISTED:
-            test = Sql(f"{page} IN ({listing.text})", listing.arguments)
+    for few, (match, negated) in zip(small, matches, strict=True):
+        if few or (every and not narrowed):
+            test = Sql(f"{page} IN ({match.listing.text})", match.listing.arguments)
         else:
             test = Sql(match.test.text.format(page=page), match.test.arguments)
-        negated = condition.operator.startswith("!")
         tests.append(Sql(f"{'NOT ' * negated}({test.text})", test.arguments))
-    return _joined(" AND ", tests or [Sql("1")])
+    # The cheap tests come first, to spare the others.
+    return _joined(" AND ", sorted(tests, key=lambda test: "EXISTS" in test.text) or [Sql("1")])
 
 
-def _match(condition: Condition, attribute: int) -> _Match:
+def _is_small(db: sqlite3.Connection, listing: Sql) -> bool:
+    probe = f"SELECT count(*) FROM ({listing.text} LIMIT {MAX_LISTED})"
+    return bool(db.execute(probe, listing.arguments).fetchone()[0] < MAX_LISTED)
+
+
+def _match(db: sqlite3.Connection, condition: Condition, attribute: int) -> _Match:
     """The pages with a value that passes or, for `!~` and `!=`, with one that rules them out."""
     folded = fold(condition.text).replace("\0", " ")
     if condition.operator in ("~", "!~"):
         matches = [_containing(attribute, folded)]
     else:
-        matches = [_having(condition.field, test) for test in _comparisons(condition)]
+        matches = [_having(condition.field, test) for test in _comparisons(db, condition)]
     if condition.operator in ("=", "!="):
         matches.append(_containing(attribute, f"\n{folded}\n"))
     listings, tests = [m.listing for m in matches], [m.test for m in matches]
@@ -82,7 +92,7 @@ def _having(attribute: str, test: Sql) -> _Match:
     )
 
 
-def _comparisons(condition: Condition) -> list[Sql]:
+def _comparisons(db: sqlite3.Connection, condition: Condition) -> list[Sql]:
     """A test for each type of value that the condition's can be compared with."""
     wanted, operator = condition.value, "=" if condition.operator == "!=" else condition.operator
     if wanted is None:
@@ -94,15 +104,25 @@ def _comparisons(condition: Condition) -> list[Sql]:
         year = f"{number} AND typeof(value) = 'integer' AND {compared}"
         return [Sql(f"{day} AND {compared}", (value,)), Sql(year, (wanted.year,))]
     tests = [Sql(f"{number} AND {compared}", (value,))]
-    if isinstance(wanted, Money) and currency:
-        tests.append(Sql(f"type = 'money' AND currency = ? AND {compared}", (currency, value)))
-        if condition.operator == "!=":
-            tests.append(Sql("type = 'money' AND currency != ?", (currency,)))
-    else:
-        tests.append(Sql(f"type = 'money' AND {compared}", (value,)))
+    for found in _currencies(db, condition.field):
+        if currency in ("", found):
+            tests.append(Sql(f"type = 'money' AND currency = ? AND {compared}", (found, value)))
+        elif condition.operator == "!=":
+            tests.append(Sql("type = 'money' AND currency = ?", (found,)))
     if isinstance(wanted, int):
         tests.append(Sql(f"{day} AND CAST(value AS INTEGER) {operator} ?", (value,)))
     return tests
+
+
+def _currencies(db: sqlite3.Connection, attribute: str) -> Iterator[str]:
+    """Each is one step in the index. Naming them lets a comparison use the index too."""
+    following = (
+        "SELECT min(currency) FROM page_values "
+        "WHERE attribute = ? AND type = 'money' AND currency > ?"
+    )
+    currency = ""
+    while currency := db.execute(following, (attribute, currency)).fetchone()[0]:
+        yield currency
 
 
 def _joined(word: str, parts: list[Sql]) -> Sql:
