@@ -101,6 +101,7 @@ EXAMPLES = [
     <tr><td>stock<td>NUMBER<td><select name=o3 g=stock>{_OPS}</select><td><input name=value_3 g=stock></table></form>""",
     """<form><input type=radio name=t value=1 g="">受付番号 <input name=a g=受付番号><br><input type=radio name=t value=2>申請者名 <input name=b g=申請者名></form>""",
     """<form><table><tr><td rowspan=3>発行<td>発行元<td><input name=a g=発行元><tr><td>発行地<td><input name=b g=発行地><tr><td>版<td><input name=c g=版></table></form>""",
+    """<form><b>Period:</b><br><input type=radio name=t value=1 g=Period>Any time<br><input type=radio name=t value=2>Changed since<br><input name=a g="Changed since"></form>""",
     """<form><h2>Find a part</h2><input name=a g="Find a part"> Maker: <input name=b g=Maker></form>""",
     """<div>Your basket is empty</div><form><input name=q g=""><input type=image src=go.gif></form>""",
     """<span>会員数 12,345人</span><form><input name=q g=""><input type=submit value=検索></form>""",

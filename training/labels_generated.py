@@ -148,7 +148,7 @@ class _Writer:
         random, words = self.random, self.words
         names = random.sample(words.names.split("|"), random.randint(1, 5))
         title = random.choice(("", "<h2>{}</h2>", "<p>{}</p>")).format(self.one(words.titles))
-        layouts = random.choices((_ROOMY, _TIGHT, _BARE, []), (12, 5, 1, 1))[0]
+        layouts = random.choices((_ROOMY, _TIGHT, _BARE, []), (12, 5, 1, 2))[0]
         if not layouts:
             wrap = random.choice(("{}", "<div>{}</div>"))
             body = "".join(wrap.format(self.box(name, f'placeholder="{name}"')) for name in names)

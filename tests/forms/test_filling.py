@@ -102,6 +102,9 @@ def test_an_option_is_named_by_label_or_value(option):
             ["Title=Ko", "Title (operator)=starts with"],
             "o=starts with q=Ko",
         ),
+        (row(1) + menu("o", "OR", "AND") + row(2), ["Title=T", "ISBN=4"], "f1=ti q1=T o=AND f2=bn q2=4"),
+        (row(1) + menu("o", "OR", "AND") + row(2), ["Title=T", "ISBN=4", "o=OR"], "f1=ti q1=T o=OR f2=bn q2=4"),
+        (BOOKS + "<input name=k value=Keywords onfocus=\"this.value=''\">", ["Title=T"], "ti=T"),
         (SWITCHED, ["Author=A"], "by=a a=A"),
         ("<input type=checkbox name=on>価格<input name=a>～<input name=b>", ["価格=..9"], "on=on b=9"),
         # Ranges.
@@ -122,6 +125,7 @@ def test_an_option_is_named_by_label_or_value(option):
             ["Rent=1..2"],
             "a=1 b=2",
         ),
+        ("<p>Hind alates <input name=a_min><p>Hind kuni <input name=a_max>", ["Hind=1..2"], "a_min=1 a_max=2"),
         ("<input name=price_min><input name=price_max>", ["price=1..2"], "price_min=1 price_max=2"),
         (
             f"賃料{menu('a', '', '5万円', '6万円')}～{menu('b', '', '6万円', '7.5万円')}",
@@ -155,6 +159,7 @@ def test_an_option_is_named_by_label_or_value(option):
             ["Filed=2024-03-09"],
             "a=03 b=09 c=2024",
         ),
+        ("Seen <input name=a size=2>" + menu("b", *MONTHS) + "<input name=c size=4>", ["Seen=2024-03-09"], "a=09 b=3 c=2024"),
         ("Filed <input name=d placeholder=TT.MM.JJJJ>", ["Filed=2024-03-09"], "d=09.03.2024"),
         ("Filed (mm/dd/yy) <input name=d>", ["Filed=2024-03-09"], "d=03/09/24"),
         ("電話番号<input name=a>-<input name=b>-<input name=c>", ["電話番号=03-1234-5678"], "a=03 b=1234 c=5678"),
@@ -234,6 +239,7 @@ def test_text_that_the_encoding_lacks_is_refused():
         ("<input type=submit name=b value=Etsi><input type=submit name=b value=Muu>", " b=Etsi"),
         ("<input type=submit name=b value='Delete selected'>", ""),
         ("<input type=submit name=b value=Update>", ""),
+        ("<input type=submit id=edit-submit name=op value=Submit>", " op=Submit"),
         ("<input type=image name=btnReset src=r.gif><input type=image name=s src=s.gif>", " s.x=0 s.y=0"),
         ("<button name=b value=1 formaction=/delete>Go</button>", ""),
         ("<input type=submit name=b value=Search disabled>", ""),

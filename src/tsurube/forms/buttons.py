@@ -52,7 +52,8 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     image = element.select_one("img") or element
     source = (image.attr("src") or "").rpartition("/")[2]
     # Only the end of a name is the button's own: `cart$btnSearch` searches.
-    own = (element.attr("name") or element.attr("id") or "").rpartition("$")[2]
+    own = (element.attr("name") or "").rpartition("$")[2]
+    own = own or ("" if button.caption else element.attr("id") or "")
     handler = "" if button.submits else element.attr("onclick") or element.attr("href") or ""
     said = meanings(button.caption)
     named = meanings(" ".join(name_words(f"{own} {source} {handler.partition('(')[0]}")))

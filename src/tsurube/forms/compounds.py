@@ -12,6 +12,7 @@ from tsurube.words import vocabulary
 
 _PARTS = frozenset(("year", "month", "day"))
 _INITIALS = {part[0]: part for part in _PARTS}
+_BY_WIDTH = {"2": "day", "4": "year"}
 _ENDS = frozenset(("low", "high"))
 _TILDES, _DASHES = "~〜∼", "-–—−ー‐"
 # An option list is recognised by its last few entries: the first is often a prompt.
@@ -59,6 +60,10 @@ def range_label(low: Slot, high: Slot) -> str:
     if low.label and low.label == high.label and not meaning(low.label) & _ENDS:
         return low.label
     words = vocabulary("labels")["low"]
+    # In any language, the two labels may differ only in their last word.
+    opening = low.label.rpartition(" ")[0]
+    if opening and opening == high.label.rpartition(" ")[0]:
+        return opening
     kept = [word for word in low.label.split() if fold(word).strip(".:()") not in words]
     label = " ".join(kept)
     if not label.isascii():
@@ -99,20 +104,27 @@ def _date_at(fields: list[Field], parts: list[str]) -> tuple[str, ...]:
     """The parts of the date that starts with these fields, if one does."""
     if len(fields) == 3:
         slashed = all(fold(field.context.before) in ("/", ".") for field in fields[1:])
-        missing = _PARTS.difference(parts)
-        if not missing:
+        if set(parts) == _PARTS:
             return tuple(parts)
-        if slashed and (parts[0] == "year" or fields[0].max_length == 4):
+        if slashed and (parts[0] == "year" or _width(fields[0]) == "4"):
             return ("year", "month", "day")
         if slashed and fields[2].layout:
             return tuple(_INITIALS[part[0]] for part in re.findall("y+|m+|d+", fields[2].layout))
-        one_line = len({field.context.line for field in fields}) == 1
-        if one_line and len(missing) == 1 and "" in parts:
-            unknown = fields[parts.index("")]
-            if unknown.max_length == (4 if "year" in missing else 2):
-                return tuple(part or min(missing) for part in parts)
-    together = len(fields) > 1 and fields[0].context.line == fields[1].context.line
-    return tuple(parts[:2]) if together and set(parts[:2]) == {"year", "month"} else ()
+        if len({field.context.line for field in fields}) == 1 and "month" in parts:
+            guessed = [
+                p or _BY_WIDTH.get(_width(f), "") for f, p in zip(fields, parts, strict=True)
+            ]
+            if set(guessed) == _PARTS:
+                return tuple(guessed)
+    if set(parts[:2]) != {"year", "month"}:
+        return ()
+    stems = [[w for w in name_words(f.name) if not meaning(w) & _PARTS] for f in fields[:2]]
+    together = fields[0].context.line == fields[1].context.line or [] != stems[0] == stems[1]
+    return tuple(parts[:2]) if together else ()
+
+
+def _width(box: Field) -> str:
+    return str(box.max_length or box.controls[0].element.attr("size")) if not box.options else ""
 
 
 def _date_part(field: Field) -> str:
@@ -167,7 +179,9 @@ def _alike(a: Field, b: Field) -> bool:
     if a.type != b.type or a.multiple or a.context.picker or b.context.picker:
         return False
     if a.type == "select":
-        return all(any(re.search(r"\d", o.label) for o in f.options[-_SAMPLE:]) for f in (a, b))
+        return len({_date_part(a), _date_part(b)} - {""}) < 2 and all(
+            any(re.search(r"\d", o.label) for o in f.options[-_SAMPLE:]) for f in (a, b)
+        )
     return a.type in BOX_TYPES and a.type not in ("password", "email", "textarea")
 
 

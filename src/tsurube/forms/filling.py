@@ -76,10 +76,13 @@ def _fill_in(
         asked.setdefault(find_target(form.targets, name, site), []).append(value)
     entries = [e for t, values in asked.items() if t.slots for e in _slot_entries(t, values)]
     taken = {field for slot, _, _ in entries for field in slot.fields}
-    held: Held = {}
+    held: Held = {field.controls[0]: [""] for field in form.fields if _holds_prompt(field)}
     for row, value, label in _share_rows(asked, taken, site):
         entries.append((Slot((row.box,)), [value], label))
         held |= choose(row.picker, [row.option])
+        # Conditions must all hold, whatever the row's operator shows at first.
+        if row.joint and row.joint[0] not in taken:
+            held |= choose(row.joint[0], [row.joint[1]])
     owners: dict[Control, str] = {}
     encoding = form_encoding(form.source)
     for slot, values, label in entries:
@@ -92,6 +95,16 @@ def _fill_in(
         held |= enter(slot, values, label, encoding)
     _turn_on({field.context.switch: field.label for s, _, _ in entries for field in s.fields}, held)
     return {target.parameter.label: " ".join(values) for target, values in asked.items()}, held
+
+
+def _holds_prompt(field: Field) -> bool:
+    """Whether a box starts with text that a click wipes. Left there, it would be searched for."""
+    if field.type != "text" or not (field.default and field.name and field.usable):
+        return False
+    element = field.controls[0].element
+    script = element.attr("onfocus") or element.attr("onclick") or ""
+    wipes = re.search(r"value\s*=\s*(['\"])\1", script)
+    return bool(wipes or (script and field.label_source == "value"))
 
 
 def _turn_on(switches: dict[Control | None, str], held: Held) -> None:

@@ -15,6 +15,8 @@ from tsurube.html import is_hidden
 YEAR_MONTH = r"\d{4}-\d{2}"
 # A box takes QUERY with any one good sign: its role, a word like "keyword", or being the only one.
 _MAIN_THRESHOLD = 2
+# A generated name longer than this tells a reader less than a number does.
+_MAX_SHOWN_KEY = 20
 
 
 class Parameter(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -37,11 +39,15 @@ class Parameter(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Row(msgspec.Struct, frozen=True, eq=False):
-    """A box, and the option of its pull-down that gives it one meaning."""
+    """A box, and the option of its pull-down that gives it one meaning.
+
+    `joint` is the operator that joins it to the row above, with its option for "and".
+    """
 
     box: Field
     picker: Field
     option: Option
+    joint: tuple[Field, Option] | None
 
 
 class Target(msgspec.Struct, frozen=True, eq=False):
@@ -62,7 +68,7 @@ def find_targets(fields: list[Field]) -> list[Target]:
     usable = [field for field in fields if field.usable]
     by_control = {field.controls[0]: field for field in usable}
     pickers = {f: by_control[f.context.picker] for f in usable if f.context.picker in by_control}
-    picking, options = set(pickers.values()), _option_targets(pickers)
+    picking, options = set(pickers.values()), _option_targets(pickers, _joints(usable, pickers))
     compounds = find_compounds(usable)
     main = _main_box([c[0].fields[0] for c in compounds if len(c) == len(c[0].fields) == 1])
     targets: list[Target] = []
@@ -136,13 +142,31 @@ def _compound_targets(slots: tuple[Slot, ...]) -> Iterator[Target]:
     yield from (_plain(field, listed=False) for field in parts)
 
 
-def _option_targets(pickers: dict[Field, Field]) -> defaultdict[Field, list[Target]]:
+def _joints(fields: list[Field], pickers: dict[Field, Field]) -> dict[Field, tuple[Field, Option]]:
+    """For each row after the first, the AND / OR / NOT between it and the row above."""
+    joints: dict[Field, tuple[Field, Option]] = {}
+    waiting, started = None, False
+    for field in fields:
+        if field in pickers:
+            joints |= {field: waiting} if waiting and started else {}
+            waiting, started = None, True
+        elif field.context.operator:
+            both = next(
+                (option for option in field.options if "and" in meaning(option.label)), None
+            )
+            waiting = (field, both) if both else waiting
+    return joints
+
+
+def _option_targets(
+    pickers: dict[Field, Field], joints: dict[Field, tuple[Field, Option]]
+) -> defaultdict[Field, list[Target]]:
     """A target for each meaning that the pull-downs offer, under the first box that has it."""
     rows: defaultdict[str, list[Row]] = defaultdict(list)
     for box, picker in pickers.items():
         for option in picker.options:
             if not _is_prompt(option):
-                rows[bare(option.label)].append(Row(box, picker, option))
+                rows[bare(option.label)].append(Row(box, picker, option, joints.get(box)))
     targets: defaultdict[Field, list[Target]] = defaultdict(list)
     for offered in rows.values():
         first = offered[0]
@@ -160,7 +184,7 @@ def _option_targets(pickers: dict[Field, Field]) -> defaultdict[Field, list[Targ
 
 def _is_prompt(option: Option) -> bool:
     """Whether an option, like "-- column --", asks for a choice instead of being one."""
-    if not bare(option.label):
+    if not bare(option.label) or (" " in option.label and meaning(option.label) == {"picker"}):
         return True
     senses = meanings(option.label)
     asks = option.label.startswith(("-", "=", "▼")) or bool(senses & {"prompt", "picker"})
@@ -191,7 +215,7 @@ def _main_box(fields: list[Field]) -> Field | None:
             + 2 * (len(boxes) == 1)
             + 2 * (box.context.picker is not None)
             + 2 * ("title" in said)
-            + ("search" in said)
+            + 2 * ("search" in said)
             - 1.5
             * bool(said & {"attribute", "quantity", "date", "year", "code"} and not general)
             * (len(boxes) > 1)
@@ -219,10 +243,11 @@ def _with_unique_labels(targets: list[Target]) -> list[Target]:
     listed = [target for target in targets if target.listed]
     labels = [_own_label(target) for target in listed]
     ranks = [(bare(label), _rank(target)) for label, target in zip(labels, listed, strict=True)]
-    counts, best = Counter(ranks), dict(sorted(ranks))
+    counts, best, seen = Counter(ranks), dict(sorted(ranks)), Counter[str]()
     for i, (target, (name, rank)) in enumerate(zip(listed, ranks, strict=True)):
         if (rank < best[name] or counts[name, rank] > 1) and labels[i] != target.parameter.key:
-            labels[i] = f"{labels[i]} ({target.parameter.key})"
+            key, seen[name] = target.parameter.key, seen[name] + 1
+            labels[i] = f"{labels[i]} ({key if len(key) <= _MAX_SHOWN_KEY else seen[name]})"
     renamed = dict(zip(listed, _numbered(labels, "{} ({})"), strict=True))
     return [
         replace(t, parameter=replace(t.parameter, label=label))

@@ -12,7 +12,7 @@ from tsurube.forms.labels.phrases import Phrases
 from tsurube.forms.labels.surroundings import place_fields
 from tsurube.forms.labels.terms import find_terms, term_text
 from tsurube.forms.labels.wording import read_wording, tidy
-from tsurube.forms.lexicon import meaning, meanings
+from tsurube.forms.lexicon import meaning
 
 # How sure a label is that no model has ranked.
 _TIED, _BESIDE = 1.0, 0.9
@@ -46,6 +46,7 @@ class Reading:
         )
         for group, names in zip(self.fields, tied, strict=True):
             self.labels[group[0]] = self._stated(group, names)
+        self._tell_apart()
         if self._reads:
             self._continuing = place_fields(self._flow, self._phrases, self.labels)
 
@@ -101,7 +102,9 @@ class Reading:
                 continue
             senses = meaning(label.before.strip("$€£¥ "))
             if "joiner" in senses and "suffix" not in senses:
-                opened = "low" in meanings(first.text) and first.text in first.before
+                words = first.text.split() or [""]
+                opened = "low" in meaning(words[0]) | meaning(words[-1])
+                opened = opened and (first.source == "neighbour" or first.text in first.before)
                 if opened or ("high" in senses and first.line != label.line) or not label.text:
                     label.text, label.source = tidy(label.before), "before"
                     label.confidence = _BESIDE
@@ -110,6 +113,15 @@ class Reading:
             short = 0 < len(label.text) < _SHORT
             if short and "part" in read_wording(label.text).traits and control in self._flow.of:
                 label.heading = self._proposer.routes.heading(self._flow.of[control], label.text)
+
+    def _tell_apart(self) -> None:
+        """Neighbours with one `aria-label`, such as "Search", are known by their placeholders."""
+        for pair in pairwise(group[0] for group in self.fields):
+            first, second = self.labels[pair[0]], self.labels[pair[1]]
+            if first.source == second.source == "aria" and first.text == second.text:
+                for control, label in zip(pair, (first, second), strict=True):
+                    if prompt := read_wording(control.element.attr("placeholder") or "").name:
+                        label.text, label.source = prompt, "placeholder"
 
     def _stated(self, group: tuple[Control, ...], tied: list[tuple[str, str]]) -> Label:
         first = group[0]

@@ -14,6 +14,8 @@ _OPEN, _CLOSE = "(（[［【〔<＜《", ")）]］】〕>＞》"
 _CJK = "\u3000"
 _GLUE = frozenset(("joiner", "mark", "preposition"))
 _TELLING = frozenset(("hint", "prompt", "search", "avoid"))
+# A text that ends in "between" or "for" is completed by the field after it.
+_LEADING = frozenset(("low", "preposition"))
 _NOUNS = frozenset(("attribute", "title", "keyword", "quantity", "date", "code"))
 _PARTS = frozenset(("low", "high", "year", "month", "day", "operator", "any"))
 # A long label is cut at its first colon, and no label goes on for ever.
@@ -61,13 +63,18 @@ def read_wording(text: str) -> Wording:
         traits.append("sentence")
     if "@" in name or "|" in name:
         traits.append("sample")
-    if senses:
-        traits += sorted(senses & _TELLING)
-        if senses & _NOUNS:
-            traits.append("noun")
-        if whole & _PARTS:
-            traits.append("part")
-    return Wording(name, tuple(traits))
+    return Wording(name, (*traits, *_sense_traits(name, senses, whole)) if senses else (*traits,))
+
+
+def _sense_traits(name: str, senses: frozenset[str], whole: frozenset[str]) -> list[str]:
+    traits = sorted(senses & _TELLING)
+    if senses & _NOUNS:
+        traits.append("noun")
+    if whole & _PARTS:
+        traits.append("part")
+    elif senses & _LEADING and meaning(name.rpartition(" ")[2]) & _LEADING:
+        traits.append("leads on")
+    return traits
 
 
 def tidy(text: str) -> str:
