@@ -88,15 +88,16 @@ async function scroll() {
     }
   }
   let moved = false;
-  for (const before = size; size === before; measure()) {
+  // The first move is slight: some lists load more only once they have seen that the end is far.
+  for (let before = size, share = 0.01; size === before; measure(), share = 0.9) {
     const moving = areas.filter((area) => {
-      const top = area.scrollTop;
-      area.scrollBy({ top: 0.9 * Math.min(area.clientHeight, innerHeight), behavior: "instant" });
+      const [top, screen] = [area.scrollTop, Math.min(area.clientHeight, innerHeight)];
+      area.scrollBy({ top: Math.ceil(share * screen), behavior: "instant" });
       return area.scrollTop > top;
     });
     if (!moving.length) break;
     moved = true;
-    await new Promise((done) => requestAnimationFrame(() => later(done)));
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   }
   progress = now();
   return moved;

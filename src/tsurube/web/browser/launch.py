@@ -23,6 +23,15 @@ from tsurube.web.session import USER_AGENT
 
 log = logging.getLogger(__name__)
 
+_FEATURES_OFF = (
+    # Each window would start three more processes, for an address bar that nobody sees and a spare.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton",
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument",
+    # This list replaces Playwright's, so what matters of that is repeated.
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding",
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,LensOverlay,AimEnabled",
+    "NetworkTimeServiceQuerying,PreconnectToSearch,Translate",
+)
 _FLAGS = (
     # Chromium gets no network of its own, not even to an IP address. A tab's requests are answered
     # from Python, and whatever slips past that (a WebSocket, a popup, an update check) fails.
@@ -30,7 +39,10 @@ _FLAGS = (
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--blink-settings=imagesEnabled=false",
+    # No images, and a mouse: without one, sites show their layout for phones.
+    "--blink-settings=imagesEnabled=false,primaryHoverType=2,availableHoverTypes=2,"
+    "primaryPointerType=4,availablePointerTypes=4",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-remote-fonts",
     "--disable-gpu",
 )
@@ -64,12 +76,15 @@ class Window:
 
         self._session.on(event, pass_on)
 
-    async def wait_for_workers(self) -> bool:
-        """Wait for each worker thread to finish what it is computing. False if there is none."""
-        for worker in (workers := self._page.workers):
+    @property
+    def has_workers(self) -> bool:
+        return bool(self._page.workers)
+
+    async def wait_for_workers(self) -> None:
+        """Wait for each worker thread to finish what it is computing."""
+        for worker in self._page.workers:
             with suppress(Error):
                 await loop.share(worker.evaluate("0"))
-        return bool(workers)
 
 
 class Context:

@@ -43,6 +43,8 @@ class Flight(msgspec.Struct, eq=False):
     kind: str
     wanted: bool
     foreign: bool
+    first: bool
+    """No request like it has been made before."""
     begun: float
     gap: float = 0
     """The seconds that the limiter puts between such requests."""
@@ -148,7 +150,8 @@ class Relay:
         else:
             new = self._acting and kind in _DATA and _shape(request) not in self._known
             wanted = kind == "Document" or new or self.carries(request)
-        self.flights.add(flight := Flight(request, kind, wanted, foreign, time.monotonic()))
+        first = _shape(request) not in self._shapes
+        self.flights.add(flight := Flight(request, kind, wanted, foreign, first, time.monotonic()))
         self.events += 1
         if event.get("redirectedRequestId"):
             self._redirected.add(request.url)

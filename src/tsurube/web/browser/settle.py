@@ -3,6 +3,7 @@
 One rule covers timers, animation frames, DOM changes and requests: work is waited for if it began
 soon after the page last made progress. Progress is the page growing, or an answer of a new kind
 arriving. Results that come one by one keep making progress; a clock, a carousel or polling doesn't.
+When only timers are left, the page's clock is wound on to them instead of waiting (see watch.js).
 """
 
 import asyncio
@@ -15,7 +16,7 @@ import msgspec
 from tsurube.errors import SiteTimeoutError
 from tsurube.web.browser.launch import GoneError
 from tsurube.web.browser.relay import Flight, Relay
-from tsurube.web.session import MAX_REFRESH_SECONDS, refresh
+from tsurube.web.session import refresh
 
 # Just under the one-second tick of a clock, so that a clock is waited for once.
 PATIENCE = 0.9
@@ -40,8 +41,8 @@ class Pulse(msgspec.Struct):
     busy: bool
 
 
-async def settle(relay: Relay, pulse: Callable[[float], Awaitable[Pulse]], timeout: float) -> None:
-    """Return once the page is at rest. `pulse` takes the seconds since the network's progress."""
+async def settle(relay: Relay, pulse: Callable[[], Awaitable[Pulse]], timeout: float) -> None:
+    """Return once the page is at rest."""
     start = time.monotonic()
     while not relay.ending:
         left = start + timeout + min(relay.paced_seconds, _MAX_PACED_SECONDS) - time.monotonic()
@@ -57,12 +58,12 @@ async def settle(relay: Relay, pulse: Callable[[float], Awaitable[Pulse]], timeo
             ) from None
 
 
-async def _at_rest(relay: Relay, pulse: Callable[[float], Awaitable[Pulse]]) -> bool:
-    events = relay.events
+async def _at_rest(relay: Relay, pulse: Callable[[], Awaitable[Pulse]]) -> bool:
+    events, answered = relay.events, relay.progress
     if any(flight.wanted or not flight.is_data for flight in relay.flights):
         return await _wait_for_answers(relay)
     try:
-        page = await pulse(time.monotonic() - relay.progress)
+        page = await pulse()
     except GoneError:
         if relay.events == events and time.monotonic() - relay.progress > LONG_PATIENCE:
             raise
@@ -71,16 +72,14 @@ async def _at_rest(relay: Relay, pulse: Callable[[float], Awaitable[Pulse]]) -> 
     patience = LONG_PATIENCE if page.busy else PATIENCE
     if any(_is_awaited(flight, progress, patience) for flight in relay.flights):
         return await _wait_for_answers(relay)
-    waited = time.monotonic() - progress
+    waited = page.since_progress
     # A request may be on its way between the page and the relay, in either direction.
     in_transit = relay.events != events or page.requests > len(relay.flights)
-    if page.working or (in_transit and waited < patience):
+    if page.working or (in_transit and waited < patience) or relay.progress != answered:
         return False
-    if waited < MAX_REFRESH_SECONDS + 1 and (moving := refresh(relay.document)):
-        return waited > moving[0] + PATIENCE
-    if any(flight.begun < progress + patience for flight in relay.flights) or (
-        page.busy and waited > LONG_PATIENCE
-    ):
+    if (moving := refresh(relay.document)) and time.monotonic() < answered + moving[0] + PATIENCE:
+        return False
+    if page.busy or any(flight.first for flight in relay.flights):
         relay.doubt = relay.doubt or SiteTimeoutError(
             f"{relay.document.url} never finished loading. Try again later."
         )
@@ -91,7 +90,7 @@ def _is_awaited(flight: Flight, progress: float, patience: float) -> bool:
     if flight.wanted or not flight.is_data:
         return True
     given_up = max(flight.begun, progress) + flight.gap + max(_LINGER, patience)
-    return flight.begun < progress + patience and time.monotonic() < given_up
+    return (flight.first or flight.begun < progress + patience) and time.monotonic() < given_up
 
 
 async def _wait_for_answers(relay: Relay) -> bool:

@@ -132,11 +132,16 @@ class Tab:
         await self._window.call("Input.dispatchKeyEvent", type="keyDown", text="\r", **_ENTER)
         await self._window.call("Input.dispatchKeyEvent", type="keyUp", **_ENTER)
 
-    async def _pulse(self, since_network: float) -> Pulse:
-        pulse = await self._run(Pulse, "pulse", since_network * 1000, timed=False)
-        if not pulse.working and await self._window.wait_for_workers():
-            return await self._run(Pulse, "pulse", since_network * 1000, timed=False)
-        return pulse
+    async def _pulse(self) -> Pulse:
+        async def take() -> Pulse:
+            alone = not self.relay.flights and not self._window.has_workers
+            return await self._run(Pulse, "pulse", self.relay.progress, alone, timed=False)
+
+        pulse = await take()
+        if pulse.working or not self._window.has_workers:
+            return pulse
+        await self._window.wait_for_workers()
+        return await take()
 
     async def _run(self, kind: type[T], name: str, *arguments: object, timed: bool = True) -> T:
         """Call one of our functions in the page, which may hang, or lie about the result."""

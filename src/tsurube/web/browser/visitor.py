@@ -73,7 +73,7 @@ class BrowserVisitor(Visitor):
     async def submit(
         self, page: Response, form: Form, query: str | None, fields: Sequence[tuple[str, str]]
     ) -> tuple[Response, Plan]:
-        planned = plan(form, query, fields)
+        planned, folded = plan(form, query, fields), page
         tab, page, form = await self._take_tab(page, form)
         self._hints = Hints(tuple(planned.typed.values()), page.tree)
         address, steps = tab.address, await _fill_in(tab, form, query, fields)
@@ -89,7 +89,7 @@ class BrowserVisitor(Visitor):
         else:
             await tab.act("aim", _again(box, typed), text(typed.tree.body) == text(page.tree.body))
         entered = await tab.read()
-        if self._enter_spoils(page, typed, entered):
+        if self._enter_spoils((folded, page), typed, entered):
             log.info("the results appear while typing, so typing again without Enter")
             form = await _same_form(tab, await tab.go(Request("GET", address)), form)
             await _fill_in(tab, form, query, fields)
@@ -155,18 +155,18 @@ class BrowserVisitor(Visitor):
                     return shown
         return None
 
-    def _enter_spoils(self, before: Response, typed: Response, entered: Response) -> bool:
+    def _enter_spoils(self, blank: Sequence[Response], typed: Response, entered: Response) -> bool:
         """Whether Enter opened the first hit, or wiped out what typing had brought."""
-        was, is_now = text(before.tree.body), text(entered.tree.body)
-        if text(typed.tree.body) in (was, is_now):
+        unasked, now = {text(page.tree.body) for page in blank}, text(entered.tree.body)
+        if text(typed.tree.body) in (*unasked, now):
             return False
-        if is_now == was:
+        if now in unasked:
             return True
-        if entered.url == typed.url:
-            return bool(self._records(typed)) and not self._records(entered)
-        hits = [link for link in _links(typed) - _links(before) if link == entered.url]
-        # A suggestion links to a page of results too, and that lists more than the suggestions.
-        return bool(hits) and self._echoes(entered) <= self._echoes(typed)
+        if entered.url != typed.url and entered.url in _links(typed) - _links(blank[-1]):
+            # A suggestion links to a page of results too, and that lists more than the suggestions.
+            return self._echoes(entered) <= self._echoes(typed)
+        moved = entered.request != typed.request
+        return not moved and bool(self._records(typed)) and not self._records(entered)
 
     def _records(self, page: Response) -> set[str]:
         return {
