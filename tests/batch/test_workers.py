@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 from itertools import count, islice
 
 import loky
@@ -63,6 +64,14 @@ def test_lost_worker_loses_and_doubles_nothing(tmp_path):
 def test_task_that_always_kills_its_worker_is_given_up():
     results = map_tasks(lambda n: os._exit(1) if n == 1 else n, range(3), str, workers=2)
     assert list(results) == [0, "1", 2]
+
+
+def test_function_that_cannot_be_sent_runs_here_unless_workers_were_asked_for(monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_WORKERS_SECONDS", -1)
+    lock = threading.Lock()
+    assert list(map_tasks(lambda n: lock and n, range(5), str)) == [0, 1, 2, 3, 4]
+    with pytest.raises(UsageError, match="one worker"):
+        list(map_tasks(lambda n: lock and n, range(5), str, workers=2))
 
 
 def test_script_needs_no_main_guard(pages):

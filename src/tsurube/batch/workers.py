@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from tsurube.errors import UsageError
@@ -68,30 +69,36 @@ def map_tasks(
             yield from _in_order(engine, chain(ahead, rest), on_lost)
 
 
-def call(function: bytes, task: Any) -> Any:
-    """What a worker runs."""
+def call(function: bytes | Path, task: Any) -> Any:
+    """What a worker runs. `function` is pickled."""
     return _unpickled(function)(task)
 
 
 @lru_cache(maxsize=2)
-def _unpickled(function: bytes) -> Any:
+def _unpickled(function: bytes | Path) -> Any:
     """Kept from task to task, with whatever it has built, such as an index of wrappers."""
     import pickle
 
-    return pickle.loads(function)
+    return pickle.loads(function.read_bytes() if isinstance(function, Path) else function)
 
 
 def _engine(function: object, workers: int | None, cluster: str | None) -> Engine | None:
     import cloudpickle  # type: ignore[import-untyped]
 
+    try:
+        pickled = cloudpickle.dumps(function)
+    except Exception as error:  # Whatever an object's own methods raise.
+        if workers or cluster:
+            raise UsageError(f"cannot send the job to workers: {error}. Use one worker.") from error
+        return None
     if cluster:
         from tsurube.batch.cluster import Cluster
 
-        return Cluster(cloudpickle.dumps(function), cluster)
+        return Cluster(pickled, cluster)
     import loky  # type: ignore[import-untyped]
 
     count = workers or loky.cpu_count()
-    return _Cores(cloudpickle.dumps(function), count) if count > 1 else None
+    return _Cores(pickled, count) if count > 1 else None
 
 
 def _in_order(engine: Engine, tasks: Iterable[T], on_lost: Callable[[T], R]) -> Iterator[R]:
@@ -120,9 +127,15 @@ class _Cores:
     """loky starts its workers afresh, without running the user's script again in each."""
 
     def __init__(self, function: bytes, count: int) -> None:
+        from tempfile import TemporaryDirectory
+
         import loky
 
-        self._function, self._count, self._executor = function, count, loky.get_reusable_executor
+        # In a file, since thousands of wrappers are too much to send with every task.
+        self._folder = TemporaryDirectory(prefix="tsurube-")
+        self._function = Path(self._folder.name, "job")
+        self._function.write_bytes(function)
+        self._count, self._executor = count, loky.get_reusable_executor
         self.lost: type[Exception] = loky.BrokenProcessPool
 
     def size(self) -> int:
@@ -139,6 +152,7 @@ class _Cores:
 
     def close(self) -> None:
         """Idle workers wait some seconds for another job, and then end by themselves."""
+        self._folder.cleanup()
 
 
 def _serve(parent: int) -> None:
