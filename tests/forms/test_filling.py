@@ -126,6 +126,7 @@ def test_an_option_is_named_by_label_or_value(option):
             "a=1 b=2",
         ),
         ("<p>Hind alates <input name=a_min><p>Hind kuni <input name=a_max>", ["Hind=1..2"], "a_min=1 a_max=2"),
+        ("Collected between <input name=a> and <input name=b>", ["Collected=1..2"], "a=1 b=2"),
         ("<input name=price_min><input name=price_max>", ["price=1..2"], "price_min=1 price_max=2"),
         (
             f"賃料{menu('a', '', '5万円', '6万円')}～{menu('b', '', '6万円', '7.5万円')}",
@@ -134,6 +135,7 @@ def test_an_option_is_named_by_label_or_value(option):
         ),
         # Dates.
         (DATE, ["発売日=2024-03-09"], "a=2024 b=3 c=9"),
+        (f"登録日 {menu('a', '--', 2023, 2024)}/{menu('b', *MONTHS)}/{menu('c', *DAYS)}", ["登録日=2024-03-09"], "a=2024 b=3 c=9"),
         (DATE, ["a=2023"], "a=2023"),
         (
             f"{DATE}～{menu('d', *YEARS)}年{menu('e', *MONTHS)}月{menu('f', *DAYS)}日",
@@ -219,9 +221,12 @@ def test_a_condition_that_does_not_fit_is_refused(markup, fields, message):
         sent(markup, *fields)
 
 
-def test_a_query_needs_a_box():
-    with pytest.raises(QueryError, match=r"no free-text box.*\nIts fields: Format, Price"):
-        sent(f"{FORMAT}<br>{PRICE}", query="moon")
+@pytest.mark.parametrize(
+    "other", [PRICE, "駅徒歩<input name=w>分以内", "Without the words: <input name=w>"]
+)
+def test_a_query_needs_a_free_text_box(other):
+    with pytest.raises(QueryError, match=r"no free-text box.*\nIts fields: Format, "):
+        sent(f"{FORMAT}<br>{other}", query="moon")
 
 
 def test_text_that_the_encoding_lacks_is_refused():

@@ -35,6 +35,7 @@ def label_field(markup):
         menu("- column -|colour|size") + menu("=|!=|&lt;|like", "o") + BOX,
         menu("Title|Author") + "<br>" + BOX,
         "<select name=s><option value=title>Nimeke<option value=author>Tekijä</select>" + BOX,
+        "<p>Search by: " + menu("Ship|Captain") + "<p>" + BOX,
         # Rows that repeat need no known word.
         menu("Pealkiri|Looja") + BOX + "<br>" + menu("Pealkiri|Looja", "t") + "<input name=r>",
         menu("Relevance|Title|Author", "sort") + "<br>" + menu("Title|Author") + BOX,

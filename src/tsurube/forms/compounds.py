@@ -139,7 +139,7 @@ def _date_part(field: Field) -> str:
     for hint in (suffix, prompt, *reversed(name_words(field.name)), field.label):
         if hint and len(part := meaning(hint) & _PARTS) == 1:
             return min(part)
-    if shown and all(re.match(r"(19|20)\d\d(?!\d)", label) for label in shown):
+    if shown and all(re.match(r"(19|20)\d\d(?!\d)", label) for label in shown[-2:]):
         return "year"
     last = fold(shown[-1]) if shown else ""
     if len(field.options) in (12, 13) and (
@@ -168,7 +168,8 @@ def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> 
     if "low" in _end(low) and "high" in _end(high):
         return bool(ordered) or (one_line and low.label == high.label)
     if one_line and "joiner" in meaning(b.context.before) and "code" not in topic:
-        return bool(ordered) or "high" in meaning(b.context.before)
+        opened = "low" in meaning(low.label.rpartition(" ")[2])
+        return bool(ordered) or opened or "high" in meaning(b.context.before)
     # A dash also splits telephone numbers and codes.
     dashed = one_line and _ends_in_dash(b) and not _ends_in_dash(low.fields[0])
     third = following and _ends_in_dash(following.fields[0])

@@ -10,11 +10,9 @@ from tsurube.forms.checkboxes import other_views
 from tsurube.forms.compounds import Slot, find_compounds, range_label
 from tsurube.forms.fields import Bound, Field, Option
 from tsurube.forms.lexicon import bare, meaning, meanings, name_words
-from tsurube.html import is_hidden
+from tsurube.forms.query_box import main_box
 
 YEAR_MONTH = r"\d{4}-\d{2}"
-# A box takes QUERY with any one good sign: its role, a word like "keyword", or being the only one.
-_MAIN_THRESHOLD = 2
 # A generated name longer than this tells a reader less than a number does.
 _MAX_SHOWN_KEY = 20
 
@@ -70,7 +68,7 @@ def find_targets(fields: list[Field]) -> list[Target]:
     pickers = {f: by_control[f.context.picker] for f in usable if f.context.picker in by_control}
     picking, options = set(pickers.values()), _option_targets(pickers, _joints(usable, pickers))
     compounds = find_compounds(usable)
-    main = _main_box([c[0].fields[0] for c in compounds if len(c) == len(c[0].fields) == 1])
+    main = main_box([c[0].fields[0] for c in compounds if len(c) == len(c[0].fields) == 1])
     targets: list[Target] = []
     for slots in compounds:
         first = slots[0].fields[0]
@@ -199,35 +197,6 @@ def _picked(box: Field, picker: Field, options: list[Target], main: bool) -> Ite
         yield replace(target, parameter=replace(target.parameter, main=True)) if is_main else target
     alone = main and preset is None
     yield _plain(box, listed=alone, main=alone)
-
-
-def _main_box(fields: list[Field]) -> Field | None:
-    boxes = [f for f in fields if f.type in ("text", "search", "textarea") and not f.layout]
-    compared = {field.context.line for field in fields if field.context.operator}
-
-    def score(box: Field) -> float:
-        said, named = meanings(box.label), meanings(" ".join(name_words(box.name)))
-        general = "keyword" in said | named or "search" in meaning(box.label) | named
-        return (
-            2.5 * (box.role == "search query")
-            + 3 * general
-            + 2 * (box.type == "search")
-            + 2 * (len(boxes) == 1)
-            + 2 * (box.context.picker is not None)
-            + 2 * ("title" in said)
-            + 2 * ("search" in said)
-            - 1.5
-            * bool(said & {"attribute", "quantity", "date", "year", "code"} and not general)
-            * (len(boxes) > 1)
-            # A column with its own operator may match only whole values.
-            - 3 * (box.context.line in compared and box.type == "textarea")
-            - 4 * (box.role == "honeypot" and len(boxes) > 1)
-            - 6 * (is_hidden(box.controls[0].element) and len(boxes) > 1)
-            - 4 * (not box.name and len(boxes) > 1)
-        )
-
-    best = max(boxes, key=score, default=None)
-    return best if best and score(best) >= _MAIN_THRESHOLD else None
 
 
 def _with_unique_keys(targets: list[Target]) -> list[Target]:

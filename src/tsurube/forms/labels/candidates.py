@@ -30,6 +30,9 @@ class Candidate(msgspec.Struct, eq=False, gc=False):
 
     @property
     def is_prompt(self) -> bool:
+        """Whether this asks for the field's value, from inside it or just before it."""
+        if self.run:
+            return {"prompt", "before box", "past 0 fields, 0 texts"}.issubset(self.features)
         return self.source in ("placeholder", "option") or "value that clears" in self.features
 
 

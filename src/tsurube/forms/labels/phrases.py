@@ -8,10 +8,12 @@ import msgspec
 
 from tsurube.forms.labels.flow import CELL, INLINE, Item, Piece
 from tsurube.forms.labels.wording import Wording, read_wording
+from tsurube.html import squeeze
 
 # Parts of class names that authors everywhere use for labels, and for the remarks beside them.
 _LABEL_CLASSES = "label|lbl|title|ttl|head|caption|name"
 _REMARK_CLASSES = "hint|help|note|err|desc|tip|valid|warn|example|msg"
+_ASIDES = frozenset(("image", "hidden"))
 
 
 class Phrase(msgspec.Struct, frozen=True, gc=False):
@@ -46,7 +48,13 @@ class Phrases:
         shown = [piece for piece in run.pieces if piece.text.strip(" \t\r\n\xa0*:")]
         if len(shown) == 1:
             return [Phrase(whole.name, (*whole.traits, *_looks(shown)))]
-        parts = [(wording, part) for wording, part in self._parts(run.pieces) if wording.name]
+        # An icon's alt text or a hidden tooltip is a label only where nothing else is written.
+        written = [piece for piece in run.pieces if _ASIDES.isdisjoint(piece.styles)]
+        if len(written) < len(run.pieces) and (alone := read_wording(_text(written))).name:
+            whole = alone
+        else:
+            written = list(run.pieces)
+        parts = [(wording, part) for wording, part in self._parts(written) if wording.name]
         pieces = [piece for _, part in parts for piece in part] or run.pieces
         found = [Phrase(whole.name, (*whole.traits, *_looks(pieces)))]
         if len(parts) == 2 and parts[0][0].name == parts[1][0].name:
@@ -63,8 +71,12 @@ class Phrases:
 
     def _parts(self, pieces: Sequence[Piece]) -> list[tuple[Wording, list[Piece]]]:
         parts = [list(part) for _, part in groupby(pieces, lambda piece: piece.holder)]
-        texts = [" ".join("".join([piece.text for piece in part]).split()) for part in parts]
+        texts = map(_text, parts)
         return [(read_wording(text), part) for text, part in zip(texts, parts, strict=True) if text]
+
+
+def _text(pieces: Sequence[Piece]) -> str:
+    return squeeze("".join([piece.text for piece in pieces]))
 
 
 def _looks(pieces: Sequence[Piece]) -> list[str]:

@@ -58,6 +58,13 @@ def read_pulldowns(groups: list[tuple[Control, ...]], labels: dict[Control, Labe
         if score >= _THRESHOLD and box not in used and at not in used:
             _pick(labels[fields[box]], fields[at], labels[fields[at]])
             used |= {box, at}
+            # An operator between the two belongs to their row, not to a name further up.
+            if (
+                box - at == 2
+                and menus[at + 1].operator
+                and labels[fields[box]].source == "pull-down"
+            ):
+                labels[fields[at + 1]].text = ""
     for at, menu in menus.items():
         labels[fields[at]].operator = menu.operator
 
@@ -101,9 +108,10 @@ def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
         or "attribute ending" in meaning(text[-1])
         for sense, (text, value) in zip(senses, options, strict=True)
     )
+    declared = "picker" in meaning(label.text)
     share = naming / len(texts)
     evidence = 4.0 if naming > 1 and share >= 0.3 else 1.5 if share >= 0.2 else 0.0
-    return _Menu(False, evidence + 1.5 * ("picker" in named), texts)
+    return _Menu(False, evidence + 2.0 * ("picker" in named) + 1.5 * declared, texts)
 
 
 def _score(
@@ -128,7 +136,7 @@ def _score(
     return (
         menus[at].evidence
         + (1.0 if own.line == other.line else -0.5)
-        + 0.25 * (at < box)
+        + (0.25 if own.text else 0.5) * (at < box)
         + 2.0 * (repeated and at < box and not narrow and own.line == other.line)
         - 0.75 * detour
         + 1.5 * (box - at == 2 and not detour and own.line == other.line)

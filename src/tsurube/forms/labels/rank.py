@@ -76,7 +76,7 @@ def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:
 def _best(candidates: list[Candidate]) -> tuple[Candidate | None, float]:
     best = max(candidates, key=_score, default=None)
     if best is None or best.score <= 0:
-        # With nothing else to go by, a reader takes the prompt in the box for its name.
+        # With nothing else to go by, a reader takes a prompt for the field's name.
         best = next((candidate for candidate in candidates if candidate.is_prompt), None)
     if best is None:
         return None, 0.0

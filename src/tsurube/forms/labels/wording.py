@@ -91,7 +91,7 @@ def tidy(text: str) -> str:
         # Old pages space a short label out to the width of the others: 書　名.
         name = name.replace(" ", "") if re.fullmatch(r"(?:\w ){1,5}\w", name) else name
         name = re.sub(r"^(?:必須|任意) ?|(?<=.) ?(?:必須|※.*|例[)）:：].*)$", "", name)
-        name = re.sub(r"(?<=..)(?: 任意| ?[半全]角(?:英|数|カ|ひ|で|\d).*)$", "", name)
+        name = re.sub(r"(?<=..)(?: ?任意| ?[半全]角(?:英|数|カ|ひ|で|\d).*)$", "", name)
     return name.strip(_EDGES)
 
 
@@ -112,8 +112,8 @@ def _without_remarks(name: str) -> str:
 
 def _is_glue(name: str, senses: frozenset[str], whole: frozenset[str]) -> bool:
     """Whether a text such as ～, 年, ㎡以上 or "to" only joins or measures the boxes around it."""
-    if not senses:
-        return not any(map(str.isalpha, name.replace("ー", "")))
+    if not any(map(str.isalpha, name.replace("ー", ""))):
+        return True
     # "Pages" names a field; "pages" follows one.
     if whole & _GLUE or ("unit" in whole and not name.istitle()):
         return True
