@@ -1,0 +1,99 @@
+"""The site file as it is at this moment, and how each of its sites may be reached."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Unpack
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from tsurube.files import StrPath
+from tsurube.serve.refusal import unknown
+from tsurube.sites.sitefile import Site, SiteFile, load_or_start
+from tsurube.web.access import Access, Fetching, several
+from tsurube.web.address import Origin, origin_of
+from tsurube.web.guard import Guard
+
+
+class Edition:
+    """One state of the site file."""
+
+    def __init__(self, file: SiteFile) -> None:
+        self.file = file
+        self._sites = {site.name: site for site in file.sites}
+
+    @cached_property
+    def roster(self) -> int:
+        """Changes when a site is added, removed, renamed or moved."""
+        return crc32("\n".join(self._sites).encode())
+
+    def site(self, name: str) -> Site:
+        if name not in self._sites:
+            raise unknown("site", name, self._sites, 404)
+        return self._sites[name]
+
+    def only(self, name: str | None) -> SiteFile:
+        """The file with just this site in it, or all of it."""
+        if name is None:
+            return self.file
+        fields = tuple(field for field in self.file.fields if name in field.members)
+        return replace(self.file, sites=(self.site(name),), fields=fields)
+
+
+class Catalogue:
+    """Follows a site file that may not exist yet, and may be edited at any time."""
+
+    def __init__(self, path: StrPath, **fetching: Unpack[Fetching]) -> None:
+        self.path = Path(path)
+        self.strangers: set[Origin] = set()
+        """Origins that a client added. The user never named them, so they must stay public."""
+        file = load_or_start(path)
+        self._fetching = _pinned(fetching, [site.url for site in file.sites])
+        self._stamp: object = object()
+        self._edition = Edition(file)
+        self.now()
+        Guard((), self.settings.allow_hosts)  # So that a bad option stops the start.
+
+    def now(self) -> Edition:
+        try:
+            stat = self.path.stat()
+            stamp = stat.st_ino, stat.st_size, stat.st_mtime_ns
+        except OSError:
+            stamp = None
+        if stamp != self._stamp:
+            file = load_or_start(self.path)
+            access = Access([site.url for site in file.sites], **self._fetching)
+            self.settings, self._credentials = access.settings, access.credentials
+            self._edition, self._stamp = Edition(file), stamp
+        return self._edition
+
+    def access(self, site: Site) -> Access:
+        """Only the site's own address counts as named, so it cannot lead us to a neighbour's."""
+        access = self.public_access()
+        access.credentials = self._credentials
+        if origin_of(site.url) not in self.strangers:
+            access.urls = frozenset([site.url])
+        return access
+
+    def public_access(self) -> Access:
+        """For a URL that a client gave: no credentials, and no private host unless allowed."""
+        access = Access()
+        access.settings = self.settings
+        return access
+
+
+def _pinned(fetching: Fetching, urls: list[str]) -> Fetching:
+    """A header that names no origin is for the site that is there now, whatever is added later."""
+    given = fetching.get("headers", ())
+    lines = (
+        [f"{n}: {v}" for n, v in given.items()] if isinstance(given, Mapping) else several(given)
+    )
+    Access(urls, headers=lines)  # Refuses such a header unless there is just one site.
+    headers = [
+        line
+        if line.lstrip().startswith(("http://", "https://"))
+        else f"{origin_of(urls[0])} {line}"
+        for line in lines
+    ]
+    return {**fetching, "headers": headers, "allow_hosts": several(fetching.get("allow_hosts", ()))}

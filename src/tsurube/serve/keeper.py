@@ -1,0 +1,100 @@
+"""Adding, checking, correcting and removing sites on a client's behalf."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.errors import UsageError
+from tsurube.serve.ask import Text
+from tsurube.serve.catalogue import Catalogue, Edition
+from tsurube.serve.corrections import Correction, corrected, without
+from tsurube.serve.preview import Preview, listings, look, preview
+from tsurube.serve.refusal import RefusedError, unknown
+from tsurube.sites.sitefile import Site, SiteFile, editing
+from tsurube.sites.upkeep import add_sites
+from tsurube.web.address import bare_url, origin_of, typed_url
+
+# These jobs are started by hand, one at a time.
+MAX_JOBS = 4
+
+
+class NewSite(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    url: Text
+    name: Text | None = None
+    probe: Text | None = None
+
+
+class Added(msgspec.Struct, frozen=True):
+    site: str
+    status: str
+    message: str | None
+
+
+class Keeper:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue, self._jobs = catalogue, 0
+
+    async def add(self, new: NewSite) -> Added:
+        catalogue, url = self._catalogue, typed_url(new.url)
+        if bare_url(url) != url.partition("#")[0]:
+            raise UsageError("leave the user name and password out of the URL.")
+        sites, name = catalogue.now().file.sites, (new.name or "").strip() or None
+        if name and (not name.isprintable() or not name.strip(".")):
+            raise UsageError("a site's name is a word or two, such as city-library.")
+        if any(site.name == name and site.url != bare_url(url) for site in sites):
+            raise RefusedError(409, f'another site is called "{name}". Choose another name.')
+        known = {origin_of(site.url) for site in sites}
+        words = [new.probe] if new.probe and new.probe.strip() else []
+        with self._job():
+            (outcome,) = await add_sites(
+                catalogue.path, [url], catalogue.public_access(), words, name
+            )
+        if outcome.saved is None:
+            raise RefusedError(422, outcome.message or outcome.status)
+        catalogue.strangers |= {origin_of(outcome.saved.url)} - known
+        return Added(outcome.site, outcome.status, outcome.message)
+
+    async def preview(self, name: str, word: str | None) -> Preview:
+        site = self._catalogue.now().site(name)
+        with self._job():
+            return preview(site, *await look(self._catalogue.access(site), site, word))
+
+    async def correct(self, name: str, correction: Correction) -> None:
+        site, chosen = self._catalogue.now().site(name), None
+        if correction.list is not None:
+            with self._job():
+                _, answer = await look(self._catalogue.access(site), site, correction.probe)
+            lists = listings(answer) if answer else {}
+            if answer is None or correction.list not in lists:
+                raise unknown("list", correction.list, lists)
+            chosen = lists[correction.list], answer.query
+
+        def change(file: SiteFile, site: Site) -> SiteFile:
+            if chosen:
+                site = replace(site.reading(chosen[0]), probe=chosen[1])
+            return corrected(file, site, correction)
+
+        await self._edit(name, change)
+
+    async def remove(self, name: str) -> None:
+        await self._edit(name, lambda file, site: without(file, site.name))
+
+    async def _edit(self, name: str, change: Callable[[SiteFile, Site], SiteFile]) -> None:
+        def edit() -> None:
+            with editing(self._catalogue.path) as held:
+                held.file = change(held.file, Edition(held.file).site(name))
+
+        await asyncio.to_thread(edit)  # Another writer may hold the lock.
+
+    @contextmanager
+    def _job(self) -> Iterator[None]:
+        if self._jobs >= MAX_JOBS:
+            raise RefusedError(429, "other sites are being read. Try again in a moment.")
+        self._jobs += 1
+        try:
+            yield
+        finally:
+            self._jobs -= 1

@@ -1,0 +1,143 @@
+"""The OpenAPI 3.1 document for a site file."""
+
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from tsurube import __version__
+from tsurube.serve import schemas
+from tsurube.serve.catalogue import Edition
+from tsurube.serve.corrections import Correction
+from tsurube.serve.finding import Find, Found
+from tsurube.serve.keeper import Added, NewSite
+from tsurube.serve.overview import Overview
+from tsurube.serve.requests import FIELD
+from tsurube.serve.schemas import TEXT, Schema, array, closed
+from tsurube.sites.sitefile import SiteFile
+
+_REFERENCE = "#/components/schemas/{name}"
+_ERRORS = {
+    400: "A parameter is wrong, or the query fits no site",
+    404: "There is no such site",
+    409: "There are no sites yet, or the name is taken",
+    410: "The sites have changed since the cursor was made",
+    422: "The site could not be learned",
+    429: "The queue is full. Retry-After says when to try again",
+    502: "No site could be searched",
+    504: "No site answered in time",
+}
+_STREAM = (
+    "With `Accept: text/event-stream`: the events `records`, `draft` and `site` as sites answer, "
+    "then `done` or `failed`."
+)
+
+
+def document(edition: Edition, has_database: bool, has_token: bool) -> dict[str, Any]:
+    """Sites are added and corrected here too, but each search has a path of its own."""
+    shapes = [Overview, NewSite, Added, Correction, *([Found] if has_database else [])]
+    _, components = msgspec.json.schema_components(shapes, ref_template=_REFERENCE)
+    problem = {"error": TEXT, "choices": array(TEXT), "sites": array(_named("SiteStatus"))}
+    components |= {
+        "Money": schemas.MONEY,
+        "SiteStatus": schemas.SITE_STATUS,
+        "Problem": closed(problem, optional=("choices", "sites")),
+    }
+    paths: Schema = {}
+    for name, site in schemas.operations(edition.file).items():
+        file, stem = edition.only(site), name.title().replace("_", "")
+        while f"{stem}Record" in components:
+            stem += "X"
+        components[f"{stem}Record"] = schemas.record_schema(file, _named("Money"))
+        components[f"{stem}Answer"] = schemas.answer_schema(
+            _named(f"{stem}Record"), _named("SiteStatus")
+        )
+        path = f"/api/sites/{quote(site, safe=':')}/search" if site else "/api/search"
+        paths[path] = {"get": _search(name, site, file, f"{stem}Answer")}
+    paths |= _upkeep() | (_find() if has_database else {})
+    bearer = {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "tsurube",
+            "version": __version__,
+            "description": "Web sites' search forms as an API. Records are the sites' own text.",
+        },
+        "paths": paths,
+        "components": {"schemas": components, **(bearer if has_token else {})},
+        "security": [{"token": []}] if has_token else [],
+    }
+
+
+def _search(name: str, site: str | None, file: SiteFile, answer: str) -> Schema:
+    fields = {f"{FIELD}{key}": schema for key, schema in schemas.field_schemas(file).items()}
+    taken = {"q": schemas.QUERY, **fields, **schemas.option_schemas(file)}
+    responses = _responses(200, answer, 400, 409, 410, 429, 502, 504)
+    responses["200"]["content"]["text/event-stream"] = {"schema": TEXT}
+    return {
+        "operationId": name,
+        "summary": f"Search {site or 'all sites at once'}",
+        "description": _STREAM,
+        "tags": ["search"],
+        "parameters": [_parameter(key, schema) for key, schema in taken.items()],
+        "responses": responses,
+    }
+
+
+def _parameter(name: str, schema: Schema) -> Schema:
+    about = ". ".join(schema[key] for key in ("title", "description") if key in schema)
+    bare = {key: part for key, part in schema.items() if key not in ("title", "description")}
+    # In a query string, one value is a list of one.
+    bare = next((one for one in bare.get("anyOf", ()) if one.get("type") == "array"), bare)
+    return {"name": name, "in": "query", "description": about, "schema": bare}
+
+
+def _upkeep() -> Schema:
+    def operation(name: str, summary: str, responses: Schema, body: str | None = None) -> Schema:
+        sent = {"requestBody": {"required": True, "content": _json(body)}} if body else {}
+        return {"operationId": name, "summary": summary, "tags": ["sites"], **sent} | {
+            "responses": responses
+        }
+
+    added, changed = _responses(201, "Added", 400, 409, 422, 429), _responses(204, None, 400, 404)
+    return {
+        "/api/sites": {
+            "get": operation("list_sites", "List the sites", _responses(200, "Overview")),
+            "post": operation("add_site", "Learn a public site and save it", added, "NewSite"),
+        },
+        "/api/sites/{site}": {
+            "parameters": [{"name": "site", "in": "path", "required": True, "schema": TEXT}],
+            "patch": operation("correct_site", "Correct a site", changed, "Correction"),
+            "delete": operation("remove_site", "Remove a site", _responses(204, None, 404)),
+        },
+    }
+
+
+def _find() -> Schema:
+    taken = msgspec.json.schema(Find)["$defs"]["Find"]["properties"]
+    # A query string has no null.
+    plain = {name: schema.get("anyOf", [schema])[0] for name, schema in taken.items()}
+    get = {
+        "operationId": "find",
+        "summary": "Search extracted pages by their attributes",
+        "tags": ["pages"],
+        "parameters": [_parameter(name, schema) for name, schema in plain.items()],
+        "responses": _responses(200, "Found", 400),
+    }
+    return {"/api/find": {"get": get}}
+
+
+def _responses(status: int, schema: str | None, *errors: int) -> Schema:
+    described = {str(code): _ERRORS[code] for code in errors} | {"default": "Any other refusal"}
+    success = {"description": "Done", **({"content": _json(schema)} if schema else {})}
+    return {str(status): success} | {
+        code: {"description": text, "content": _json("Problem")} for code, text in described.items()
+    }
+
+
+def _json(name: str) -> Schema:
+    return {"application/json": {"schema": _named(name)}}
+
+
+def _named(name: str) -> Schema:
+    return {"$ref": _REFERENCE.format(name=name)}

@@ -1,0 +1,39 @@
+"""What can be searched, as the web page needs it to draw its forms."""
+
+import msgspec
+
+from tsurube.forms import Parameter
+from tsurube.serve.catalogue import Edition
+from tsurube.serve.schemas import columns, search_fields
+from tsurube.sites.sitefile import SiteFile
+from tsurube.web.address import bare_url
+
+
+class Scope(msgspec.Struct, frozen=True):
+    """One site, or with no name all of them. A field's `key` is the NAME in `field.NAME`."""
+
+    name: str | None
+    url: str | None
+    takes_query: bool
+    fields: list[Parameter]
+    columns: dict[str, str | None]
+    example: str | None
+
+
+class Overview(msgspec.Struct, frozen=True):
+    file: str
+    database: str | None
+    all: Scope
+    sites: list[Scope]
+
+
+def overview(edition: Edition, file: str, database: str | None) -> Overview:
+    sites = [_scope(edition.only(s.name), s.name, bare_url(s.url)) for s in edition.file.sites]
+    return Overview(file, database, _scope(edition.file, None, None), sites)
+
+
+def _scope(file: SiteFile, name: str | None, url: str | None) -> Scope:
+    takes_query = any(not s.form or any(p.main for p in s.form.fields) for s in file.sites)
+    titles = (sample.get("title") for site in file.sites for sample in site.known)
+    example = min(filter(None, titles), key=len, default=None)
+    return Scope(name, url, takes_query, search_fields(file), columns(file), example)

@@ -1,0 +1,65 @@
+// A record as a card, and a site's status as a chip.
+
+import { capital, counted, dot, h, isWeb, link, said } from "./dom.js";
+
+// These tell one site's offer from another's. The other fields describe the thing itself.
+const OFFER = ["price", "stock", "availability", "condition", "shipping"];
+const STATUSES = { empty: "nothing found", blocked: "blocked", changed: "has changed", timeout: "timed out", error: "failed" };
+
+export function card(record, overview) {
+  const sources = record.sources ?? [record];
+  const lowest = lowestPrice(sources);
+  const facts = Object.entries(record.fields).filter(([name]) => name !== "title" && !OFFER.includes(name));
+  const title = record.title || record.text.slice(0, 200);
+  const about = h("div.about", {}, h("h3", {}, link(record.url, "", said(title))), factList(facts));
+  const offers = sources.map((source) => offer(source, overview, amount(source) === lowest));
+  return h("article.card.record", {}, about, h("div.offers", {}, offers));
+}
+
+// A picture is a link, since loading it would tell its site who is looking.
+export function factList(facts) {
+  const value = (name, text) => (name === "image" && isWeb(text) ? link(text, "", "view") : said(text));
+  const rows = facts.map(([name, text]) =>
+    h("div", {}, h("dt", {}, said(capital(name))), h("dd", {}, value(name, text))),
+  );
+  return h("dl.facts", {}, rows);
+}
+
+function offer(source, overview, isLowest) {
+  const { price } = source.fields;
+  const terms = OFFER.slice(1).map((name) => source.fields[name]).filter(Boolean);
+  return link(
+    source.url,
+    isLowest ? ".offer.lowest" : ".offer",
+    h("span.shop", {}, dot(overview, source.site), said(source.site)),
+    price && h("strong", {}, said(price)),
+    terms.length > 0 && h("small", {}, said(terms.join(" · "))),
+    isLowest && h("span.badge", {}, "Lowest"),
+  );
+}
+
+const amount = ({ typed }) => Number(typed.price?.amount ?? typed.price);
+
+// Only among prices of one currency that are not all the same.
+function lowestPrice(sources) {
+  const priced = sources.filter((source) => !Number.isNaN(amount(source)));
+  const currencies = new Set(priced.map(({ typed }) => typed.price.currency));
+  const amounts = new Set(priced.map(amount));
+  return currencies.size === 1 && amounts.size > 1 ? Math.min(...amounts) : null;
+}
+
+export const hasFailed = (status) => !status.complete && !status.stopped;
+
+// With no status, the site is still being searched.
+export function statusChip(name, status, overview) {
+  const chip = (spec, sign, text) => h(`li.chip${spec}`, {}, sign, h("b", {}, said(name)), text);
+  if (!status) return chip("", h("span.spinner"), "searching…");
+  const found = status.stopped ? `${status.count}+ results` : counted(status.count, "result");
+  if (!hasFailed(status)) return chip("", dot(overview, name), STATUSES[status.status] ?? found);
+  const text = status.count ? `${found}, incomplete` : STATUSES[status.status] ?? "incomplete";
+  return chip(".bad", h("span.sign", { "aria-hidden": "true" }, "!"), text);
+}
+
+export const statusNote = (status) =>
+  status?.message &&
+  h(hasFailed(status) ? "p.note.bad" : "p.note", {}, h("b", {}, said(status.site)), " ", said(capital(status.message)));

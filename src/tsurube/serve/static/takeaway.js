@@ -1,0 +1,94 @@
+// The search on screen, to take elsewhere: as CSV, or as a call to copy.
+
+import { token } from "./api.js";
+import { button, h } from "./dom.js";
+
+// A line for each offer. The mark at the start makes Excel read it as UTF-8.
+export function downloadCsv(records) {
+  const offers = records.flatMap((record) => (record.sources ?? [record]).map((source) => [record, source]));
+  const names = [...new Set(offers.flatMap(([, offer]) => Object.keys(offer.fields)))].filter((name) => name !== "title");
+  const heading = (name) => (["site", "url"].includes(name) ? `${name} (field)` : name);
+  const lines = offers.map(([record, offer]) => {
+    const fields = new Map(Object.entries(offer.fields));
+    const title = fields.get("title") ?? record.title ?? record.text;
+    return [offer.site, title, ...names.map((name) => fields.get(name)), offer.url];
+  });
+  const rows = [["site", "title", ...names.map(heading), "url"], ...lines];
+  const text = rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
+  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
+  h("a", { href, download: "results.csv" }).click();
+  URL.revokeObjectURL(href);
+}
+
+// A spreadsheet must show a site's text, not run it as a formula.
+function cell(value) {
+  const text = value ?? "";
+  const formula = /^\s*[=+\-@＝＋－＠]/.test(text) && !/^[-+]?[\d.,]+$/.test(text);
+  return `"${formula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+}
+
+const shell = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const python = JSON.stringify;
+
+function curl(path) {
+  const authorization = token.get() ? '-H "Authorization: Bearer $TSURUBE_TOKEN" ' : "";
+  return `curl ${authorization}${shell(new URL(path, location.href).href)}`;
+}
+
+// Words go last, after `--` if one could be taken for an option.
+function command(name, options, words) {
+  const last = words.some((word) => word.startsWith("-")) ? [...options, "--", ...words] : [...words, ...options];
+  return ["tsurube", name, ...last].map(shell).join(" ");
+}
+
+function pythonCall(name, positional, keywords, use) {
+  const named = Object.entries(keywords).filter(([, value]) => value).map(([key, value]) => `${key}=${value}`);
+  return `import tsurube\n\nfor found in tsurube.${name}(${[...positional.map((word) => python(word)), ...named].join(", ")}):\n    print(${use})`;
+}
+
+export function searchCalls(path, parameters, scope, file) {
+  const [sort, query, where] = [parameters.get("sort"), parameters.get("q"), parameters.getAll("where")];
+  const merge = parameters.get("merge") === "true";
+  // The site file has no way to name one site, but the site's URL and its own labels do.
+  const label = (key) => (scope.url && scope.fields.find((field) => field.key === key)?.label) || key;
+  const fields = [...parameters]
+    .filter(([name]) => name.startsWith("field."))
+    .map(([name, value]) => [label(name.slice("field.".length)), value]);
+  const words = [scope.url ?? file, ...(query ? [query] : [])];
+  const options = [
+    ...fields.flatMap(([name, value]) => ["--field", `${name}=${value}`]),
+    ...where.flatMap((condition) => ["--where", condition]),
+    ...(sort ? [`--sort=${sort}`] : []),
+    ...(merge ? ["--merge"] : sort ? [] : ["--all"]),
+  ];
+  const pairs = fields.map(([name, value]) => `(${python(name)}, ${python(value)})`);
+  const keywords = {
+    fields: pairs.length && `[${pairs.join(", ")}]`,
+    where: where.length && python(where),
+    sort: sort && python(sort),
+    merge: merge && "True",
+    pages: parameters.get("pages") && Number(parameters.get("pages")),
+  };
+  const code = pythonCall("search", words, keywords, "found.title, found.url, found.fields");
+  return calls(curl(path), command("search", options, words), code);
+}
+
+export function findCalls(path, parameters, database) {
+  const [sort, where] = [parameters.get("sort"), parameters.getAll("where")];
+  const code = pythonCall("find", [database, where], { sort: sort && python(sort) }, "found.source, found.values");
+  return calls(curl(path), command("find", sort ? [`--sort=${sort}`] : [], [database, ...where]), code);
+}
+
+function calls(...texts) {
+  return ["curl", "Command line", "Python"].map((name, place) => {
+    const code = h("code", {}, texts[place]);
+    const copy = button(".small", async () => {
+      // Browsers keep the clipboard from pages that came over plain HTTP.
+      getSelection().selectAllChildren(code);
+      const copied = await navigator.clipboard?.writeText(texts[place]).then(() => true, () => false);
+      copy.textContent = copied ? "Copied" : "Now press Ctrl-C";
+      setTimeout(() => (copy.textContent = "Copy"), 2000);
+    }, "Copy");
+    return h("section.call", { "aria-label": name }, h("header", {}, h("h3", {}, name), copy), h("pre", {}, code));
+  });
+}
