@@ -151,6 +151,14 @@ def test_url_list_as_people_save_it(write, encoding, line):
     assert split_pages(write("list.txt", "\r\n".join(lines).encode(encoding))) == (urls, [])
 
 
+def test_url_list_with_a_heading_may_have_other_columns(write):
+    table = 'name,url,note\nA,http://127.0.0.1:9/a,x\nB,"http://127.0.0.1:9/b,c",y\n'
+    assert split_pages(write("a.csv", table))[0] == [
+        "http://127.0.0.1:9/a",
+        "http://127.0.0.1:9/b,c",
+    ]
+
+
 def test_urls_come_in_order_with_failures_reported(write, serve):
     pages = {f"/{n}": f"<p>{n}" for n in range(20)}
     site = serve(pages | {"/pdf": Reply("", 200, {"Content-Type": "application/pdf"})})

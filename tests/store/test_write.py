@@ -58,11 +58,12 @@ def test_storing_again_replaces_those_attributes_and_keeps_the_others(db):
 def test_page_is_known_by_its_location_or_by_its_path_after_a_move(db, tmp_path):
     one, other = tmp_path / "one", tmp_path / "other"
     one.touch()
-    put(db, "p/a.html", "/moved/away/p/a.html", x=["1"])
+    put(db, "p/a.html", "/moved/away/p/a.html", x=["2"])
+    put(db, "p/a.html", "/another/site/p/a.html", x=["1"])
     put(db, "p/a.html", str(one), x=["2"])
     put(db, "./p/a.html", str(one), x=["3"])
     put(db, "./p/a.html", str(other), x=["4"])
-    assert [page.values["x"] for page in find(db)] == [["3"], ["4"]]
+    assert [page.values["x"] for page in find(db)] == [["3"], ["1"], ["4"]]
 
 
 def test_pages_before_a_failure_are_stored(db):

@@ -1,5 +1,6 @@
 """Tell a URL from a path, and read lists of URLs."""
 
+import csv
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -14,6 +15,8 @@ _FILE_ENDINGS = frozenset(
     urls warc xhtml xml xz zip zst""".split()  # noqa: SIM905
 )
 _BYTES_DECODED_AT_ONCE = 2**20
+# Longer than any server takes, and within what the csv module reads.
+_MAX_LINE = 2**16
 
 
 def is_url(page: str) -> bool:
@@ -34,14 +37,19 @@ def is_url_list(head: bytes) -> bool:
 
 def listed(file: IO[bytes]) -> Iterator[str]:
     """The URL on each line, or the line itself if it has none. Headings are skipped."""
-    wide, started = file.read(2) in UTF_16, False
+    wide, started, separator = file.read(2) in UTF_16, False, ""
     file.seek(0)
     while data := file.read() if wide else b"".join(file.readlines(_BYTES_DECODED_AT_ONCE)):
         for line in filter(_has_content, decode(data).splitlines()):
-            url = _url_in(line)
-            started = started or bool(url)
-            if started:
+            cells = (
+                next(csv.reader([line[:_MAX_LINE]], delimiter=separator)) if separator else [line]
+            )
+            url = next(filter(None, map(_url_in, cells)), None)
+            if started := started or bool(url):
                 yield url or line.strip()
+            else:
+                # A URL may hold a comma, so only a heading can show that commas part columns.
+                separator = next((mark for mark in "\t;," if mark in line.strip(",; ")), "")
 
 
 def _has_content(line: str) -> bool:

@@ -95,15 +95,17 @@ def _put_page(db: sqlite3.Connection, names: Iterable[str], entry: Entry) -> int
 
 
 def _earlier(db: sqlite3.Connection, entry: Entry) -> tuple[int, str] | None:
-    """The same page: at this location, or under this path in a folder that has since moved."""
+    """The same page: at this location, or unchanged under this path in a folder that has moved."""
     rows = db.execute(
         "SELECT id, extracted, location FROM pages WHERE location = ?1 OR source = ?2 "
         "ORDER BY location != ?1",
         (entry.location, entry.page.source),
     )
     for page, extracted, location in rows.fetchall():
-        file = Path(location)
-        if location == entry.location or (file.is_absolute() and not file.exists()):
+        if location == entry.location:
+            return page, extracted
+        same = entry.page.values.items() <= msgspec.json.decode(extracted).items()
+        if same and Path(location).is_absolute() and not Path(location).exists():
             return page, extracted
     return None
 

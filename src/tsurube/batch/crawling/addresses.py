@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from urllib.parse import unquote
 
 from tsurube.errors import UsageError
@@ -13,6 +14,8 @@ from tsurube.words import vocabulary
 # A relative link on a page that answers for any path leads to /a/a/a/a/…
 _MAX_REPEATS, _MAX_URL_LENGTH = 3, 2000
 _MIN_SESSION_ID = 8
+# Most of a page's links are the navigation, which every page repeats.
+REMEMBERED = 4096
 _PATH_SESSION = re.compile(r"(?i);(?:\w*sess\w*|sid)=[^/;]*|/\((?:[a-z]\([\w-]+\))+\)(?=/)")
 # Random, unlike a slug or a number: a UUID, or a long run that has both letters and digits.
 _TOKEN = re.compile(
@@ -51,6 +54,7 @@ class Scope:
         return site_of(url) in self.sites
 
 
+@lru_cache(REMEMBERED)
 def site_of(url: str) -> str:
     """The host and any unusual port. With or without "www.", by http or https, it is one site."""
     return origin_of(url).name.removeprefix("www.")
@@ -63,7 +67,8 @@ def without_session(url: str, learned: Collection[str] = ()) -> str:
     return _PATH_SESSION.sub("", address) + ("?" + "&".join(kept) if kept else "")
 
 
-def identity(url: str, learned: Collection[str] = ()) -> str:
+@lru_cache(REMEMBERED)
+def identity(url: str, learned: frozenset[str] = frozenset()) -> str:
     """Equal for URLs that are the same page."""
     address, _, query = _without_scheme(without_session(url, learned)).partition("?")
     return f"{address}?{'&'.join(sorted(query.split('&'), key=_key))}"

@@ -5,9 +5,10 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from tsurube.actions import is_action
-from tsurube.batch.crawling.addresses import may_be_page
+from tsurube.batch.crawling.addresses import REMEMBERED, may_be_page
 from tsurube.batch.shards import GZIP
 from tsurube.html import Element, Tree, resolve, text
 from tsurube.web.address import bare_url
@@ -22,6 +23,8 @@ _GUARDED = (
 )
 # A label this long is a title, and reading it again for each link around it would be slow.
 _MAX_LABEL = 200
+
+_is_action = lru_cache(REMEMBERED)(is_action)
 
 
 def page_links(tree: Tree, obey_nofollow: bool) -> list[str]:
@@ -40,12 +43,12 @@ def page_links(tree: Tree, obey_nofollow: bool) -> list[str]:
         labels = _labels(link)
         if link in guarded:
             unsafe.add(url)
-        elif any(is_action(None, label) for label in labels if 0 < len(label) < _MAX_LABEL):
+        elif any(_is_action(None, label) for label in labels if 0 < len(label) < _MAX_LABEL):
             commanded.add(url)
         elif any(map(str.isalnum, labels[0])):
             titled.add(url)  # "Buy now" often leads to the same page as the product's name.
     unsafe |= commanded - titled
-    return [url for url in found if url not in unsafe and not is_action(url)]
+    return [url for url in found if url not in unsafe and not _is_action(url)]
 
 
 def sitemap_links(data: bytes, url: str) -> tuple[list[str], list[str]]:
@@ -73,5 +76,6 @@ def _labels(link: Element) -> list[str]:
     return [text(link), *filter(None, named)]
 
 
+@lru_cache(REMEMBERED)
 def _web_url(url: str | None) -> str | None:
     return bare_url(url) if url and url.startswith(("http://", "https://")) else None

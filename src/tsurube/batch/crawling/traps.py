@@ -34,7 +34,7 @@ def lines_of(tree: Tree) -> list[str]:
 
 def is_copy(db: sqlite3.Connection, site: str, url: str, lines: list[str]) -> bool:
     """Whether the page was seen already, at a URL that differs only in its random tokens."""
-    content = _digest("\0".join((masked(identity(url, tokens(url))), *lines)))
+    content = _digest("\0".join((masked(identity(url, frozenset(tokens(url)))), *lines)))
     if db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (content, url)).rowcount:
         return False
     (first,) = db.execute("SELECT url FROM contents WHERE digest = ?", (content,)).fetchone()
