@@ -16,7 +16,10 @@ _PIECES = {"span": "", "font": "", "em": "", "i": "", "sup": "small", "small": "
 _PIECES |= {"b": "bold", "strong": "bold", "a": "link", "label": "label"}
 _STYLES = _PIECES | {"th": "th", "dt": "th", "legend": "legend", "caption": "legend"}
 _STYLES |= dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading")
+# A heading folded by a `br` has no more characters than this.
 _MAX_FOLDED = 10
+# So few children are all near a field.
+_FEW = 9
 _SKIPPED = UNSEEN | {"input", "button", "noscript", "object", "map", "nav"}
 
 
@@ -68,6 +71,7 @@ class Flow:
         self._group = outside = Group(self.tree.body, None, 0)
         self._cell: Element | None = None
         root = find_root(self._spine, self.tree.body, form.element)
+        self._within = root == form.element
         if heading := heading_before(root):
             self._read([heading], root, ("outside",))
         if root in self._spine:
@@ -84,19 +88,20 @@ class Flow:
             self._cell = element
         # A wrapper's style says nothing about the labels among the controls in it.
         styles = ("label",) if tag == "label" else ()
-        for child in near_spine(element, self._spine[element]):
+        # Outside the form, one long list may hold thousands of forms, so it is never listed whole.
+        few = self._within and len(children := element.children) <= _FEW
+        for child in children if few else near_spine(element, self._spine[element]):
             if type(child) is Text:
                 if self._pieces or not child.data.isspace():
                     self._pieces.append(Piece(child.data, styles, element))
             elif type(child) is not Element:
-                self._part(FAR)
+                if child is None:
+                    self._part(FAR)
             elif child in self._spine:
                 self._read_group(child)
             elif child in self._controls:
                 self._add_control(self._controls[child])
-            elif child.tag in _SKIPPED:
-                continue
-            elif is_big(child):
+            elif child.tag not in _SKIPPED and is_big(child):
                 self._part(FAR)
             else:
                 self._read((child,), element, styles)
