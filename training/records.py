@@ -47,7 +47,7 @@ FOR = """count, share of page, share of best, likeness, least likeness, ends ali
 AGAINST = """left out, uneven, a runt, some unlinked, repeated texts, a run of like parts, holds a
     list, inside a like list, labels of one item, counted like a facet, in navigation, in footer, in
     side, in facets, in extras, in pager, in hidden, titled as extras, holds the count, not as many
-    as stated, far fewer than stated, short, many links, lacks the query, small print"""
+    as stated, far fewer than stated, short, many links, lacks the query, small print, headings of lists"""
 
 
 class Example(NamedTuple):

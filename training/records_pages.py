@@ -120,11 +120,11 @@ def _results(w: Writer, style: str, count: int) -> tuple[str, list[str]]:
     before, after = frame.split("…")
     if not records:
         return "", []
-    if count >= 5 and style in ("titles", "snippets", "cards", "definitions", "tracker"):
+    if count >= 2 and style in ("titles", "snippets", "cards", "definitions", "tracker"):
         if w.random.random() < 0.35:
-            size = w.random.randint(2, 4)
+            size = w.random.randint(1 + (count > 4), min(count - 1, 5))
             groups = ["".join(records[i : i + size]) for i in range(0, count, size)]
-            heading = w.of("<h3>{}</h3>", "")
+            heading = w.of("<h3>{}</h3>", "<h2>{} matches</h2>", "")
             lists = [heading.format(w.words(1, 2)) + before + group + after for group in groups]
             return "".join(lists), records
     return before + "".join(records) + after, records

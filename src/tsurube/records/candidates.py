@@ -67,7 +67,8 @@ class Proposer:
         for parent in best:
             found += self._groups(parent.kids)
         for family in self._families(parents[: _PARENTS * 2]):
-            found += self._groups([kid for parent in family for kid in parent.kids])
+            cousins = self._groups([kid for parent in family for kid in parent.kids])
+            found += [candidate for candidate in cousins if not _is_a_part_of_each(candidate)]
             if any(kid.tag == "dt" for kid in family[0].kids):
                 found += self._runs(family)
         for parent in best[:_PARENTS_OF_RUNS]:
@@ -147,8 +148,9 @@ class Proposer:
             inside = wider and box.start < wider[-1].end
             if not inside and likeness(box.shape, usual) >= _ALIKE and self._is_data_row(box):
                 wider.append(box)
+        widened = Candidate(wider, wider, header=candidate.header)
         longer = len(wider) > len(candidate.records)
-        return Candidate(wider, wider, header=candidate.header) if longer else None
+        return widened if longer and not _is_a_part_of_each(widened) else None
 
     def _families(self, parents: list[Box]) -> list[list[Box]]:
         """Parents with one line of descent, such as the rows of a grid or the lists of groups."""
@@ -173,6 +175,12 @@ class Proposer:
         for group in _grouped(filled, lambda kid: kid.tag):
             if group[0].tag == "tr":
                 group = [row for row in group if self._is_data_row(row)]
+            elif group[0].tag in ("ul", "ol", "table", "tbody"):
+                # Lists of one item each are too small to have been proposed as parents.
+                items = self._groups([item for box in group for item in box.kids])
+                yield from (candidate for candidate in items if not _is_a_part_of_each(candidate))
+                if group[0].tag != "table" and all(len(box.kids) == 1 for box in group):
+                    continue
             variants = [group, *(part for part in _grouped(group, _kind) if len(part) < len(group))]
             for variant in variants[:4]:
                 if len(variant) > 1:
@@ -201,7 +209,7 @@ class Proposer:
             runs = runs_from([start.element for start in starts])
             records = [self._box_of(run, start) for run, start in zip(runs, starts, strict=True)]
             longer = sum(r.chars > s.chars for r, s in zip(records, starts, strict=True))
-            if longer * 2 > len(starts):
+            if longer * 2 > len(starts) and not all(map(_is_a_group, records[:3])):
                 yield Candidate(records, starts, run=True)
 
     def _separated(self, parent: Box) -> Iterator[Candidate]:
@@ -248,6 +256,21 @@ class Proposer:
         if table and table not in self._headers:
             self._headers[table] = header_row(table.element)
         return self._headers[table] if table else None
+
+
+def _is_a_part_of_each(candidate: Candidate) -> bool:
+    """Whether each member is alone in a parent that has more: those parents are the records."""
+    records = candidate.records
+    parents = {box.parent for box in records if box.parent}
+    more = sum([box.chars for box in parents]) > 1.05 * sum([box.chars for box in records])
+    return more and len(parents) > 0.9 * len(records)
+
+
+def _is_a_group(run: Box) -> bool:
+    """Whether a run is a plain heading over a list of items that each have a link and more."""
+    if len(run.kids) != 2 or run.kids[0].links or run.kids[1].tag not in ("ul", "ol"):
+        return False
+    return all(item.links and item.chars > 1.5 * item.link_chars for item in run.kids[1].kids)
 
 
 def _starts_lines(box: Box) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import lru_cache
-from math import log, log1p
+from math import log, log1p, sqrt
 
 from tsurube.html import BLOCKS, fold
 from tsurube.records.candidates import ITEM_WORDS, RESULT_WORDS, Candidate
@@ -66,6 +66,7 @@ class Describer:
         self._evidence = evidence
         self._outline = evidence.outline
         self._zones: dict[Box, frozenset[str]] = {}
+        self._rivals = [set(candidate.anchors) for candidate in candidates]
         self._most = max((_beyond_longest(c.records) for c in candidates), default=0) + 1
 
     def describe(self, candidate: Candidate) -> Features:
@@ -100,24 +101,22 @@ class Describer:
         }
 
     def _left_out(self, candidate: Candidate, parents: set[Box]) -> float:
-        """The share of like siblings, and of like cousins, that the list passes over."""
+        """The share of like elements that the list passes over: siblings, or in a longer list."""
         if candidate.separator:
             return 0
         anchors = candidate.anchors
-        members, usual, first = set(anchors), usual_shape(anchors), anchors[0]
+        members, usual, tag = set(anchors), usual_shape(anchors), anchors[0].tag
+        others = {kid for parent in parents for kid in parent.kids}
+        for rival in self._rivals if usual.bit_count() > 1 else ():
+            if anchors[0] in rival and not candidate.run:
+                others |= rival
         if candidate.run:
             members.update(kid for record in candidate.records for kid in record.kids)
-        if usual.bit_count() > 2:
-            uncles = first.parent.parent.kids if first.parent and first.parent.parent else []
-            bit = first.parent.bit if first.parent else 0
-            parents = parents.union([uncle for uncle in uncles if uncle.bit == bit])
         missed = sum(
-            kid.tag == first.tag and kid.chars > 0 and likeness(kid.shape, usual) > 0.6
-            for parent in parents
-            for kid in parent.kids
-            if kid not in members
+            box.tag == tag and box.chars > 0 and likeness(box.shape, usual) > 0.6
+            for box in others - members
         )
-        return (missed / (missed + len(anchors))) ** 0.5
+        return sqrt(missed / (missed + len(anchors)))
 
     def _place(self, candidate: Candidate) -> Features:
         first = candidate.records[0]
@@ -265,6 +264,7 @@ def _regularity(candidate: Candidate, boxes: list[Box], texts: list[str]) -> Fea
         "repeated texts": 1 - len(set(texts)) / len(texts),
         "numbered": len(ranks) == len(texts) and ranks == sorted(set(ranks)),
         "one kind": len({box.kind for box in spread(candidate.anchors, _MEASURED)}) == 1,
+        "headings of lists": candidate.run and _share([_heads_a_list(box) for box in boxes[:5]]),
         "a run of like parts": candidate.run and _share([_has_twins(box) for box in boxes[:5]]),
     }
 
@@ -286,6 +286,11 @@ def _holds_a_list(box: Box) -> bool:
             break
         box = biggest
     return False
+
+
+def _heads_a_list(run: Box) -> bool:
+    lists = (kid for kid in run.kids if kid.tag in ("ul", "ol", "table", "dl", "div"))
+    return bool(run.kids) and not run.kids[0].links and any(kid.links for kid in lists)
 
 
 def _has_twins(run: Box) -> bool:

@@ -82,7 +82,12 @@ def _inferred(candidate: Candidate, evidence: Evidence) -> Listing:
         candidate.separator,
         count=selector_for([count.box], outline) if count and count.box.parent else None,
     )
-    listing = read(outline.tree, rule, replace(hints, query=hints.query or tuple(evidence.terms)))
+    hints = replace(hints, query=hints.query or tuple(evidence.terms))
+    listing = read(outline.tree, rule, hints)
+    if listing.rule and len(listing.records) > len(candidate.records):
+        # No selector could tell some siblings from the records, but their columns may.
+        fitting = read(outline.tree, listing.rule, hints)
+        listing = fitting if len(fitting.records) >= len(candidate.records) else listing
     if listing.rule and hints.rule:
         listing = _with_old_names(listing, hints.rule)
     return replace(listing, total=_total(count))
@@ -115,7 +120,7 @@ def _count(evidence: Evidence, candidate: Candidate | None) -> Statement | None:
     shown = len(candidate.records) if candidate else 0
     for statement in evidence.statements[:20]:
         count = statement.count
-        credible = count.weight > WEAK or count.total >= shown > 0
+        credible = count.total >= shown and (count.weight > WEAK or shown > 0)
         if count.total and credible and not (candidate and holds(candidate, statement.box)):
             return statement
     return None

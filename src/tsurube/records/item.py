@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tsurube.actions import is_action
 from tsurube.html import fold, text
-from tsurube.records.evidence import Evidence
+from tsurube.records.evidence import Evidence, query_terms
 from tsurube.records.listing import Hints, Listing, Record
 from tsurube.records.names import meaning_of
 from tsurube.records.outline import Box
@@ -16,6 +16,7 @@ from tsurube.words import vocabulary
 
 _DECLARED_ITEM = 'meta[property="og:type"]:is([content*=product i], [content*=book i])'
 _HEADINGS = "h1, h2, h3"
+_QUOTES = "\"'“‘„«「『"
 _LONGEST_TITLE = 250
 # This many different known labels, each standing once, describe one thing.
 _LABELS_OF_AN_ITEM = 3
@@ -65,23 +66,32 @@ def _are_results(best: Ranked, evidence: Evidence, *, named: bool, described: bo
     if not named:
         return answers or (best.score > _SURE_LIST and not evidence.hints.query)
     echoed = any(evidence.terms[0] in echo for echo in evidence.echoed)
-    return answers and not described and (echoed or (leads_on and best.score > _SURE_LIST))
+    # A result page may be headed by the query, but not by a longer name that the query is part of.
+    only_query = len(query_terms((_main_heading(evidence),))) <= len(evidence.terms)
+    sure = only_query or best.score > _SURE_LIST
+    return answers and not described and (echoed or (leads_on and sure))
+
+
+def _main_heading(evidence: Evidence) -> str:
+    heading = _heading(evidence)
+    return evidence.outline.text(heading) if heading else ""
 
 
 def _in_tab(evidence: Evidence) -> str:
-    title = evidence.outline.tree.document.select_one("title")
+    title = evidence.outline.tree.document.select_one("head > title")
     return fold(title.text) if title else ""
 
 
 def _is_titled_as_search(evidence: Evidence) -> bool:
     document = evidence.outline.tree.document
-    titles = [element.text for element in document.select("title, h1")[:3]]
+    titles = [element.text for element in document.select("head > title, h1")[:3]]
     search = vocabulary("records")["search"]
     before = evidence.hints.before
     # A site that is called "Book Search" has the word on every page.
-    usual = " ".join(e.text for e in before.document.select("title, h1")) if before else ""
+    usual = " ".join(e.text for e in before.document.select("head > title, h1")) if before else ""
     words = {search.find(fold(title)) for title in titles} - {None, search.find(fold(usual))}
-    return bool(words)
+    quoted = [f"{mark}{fold(text)}" for text in evidence.hints.query if text for mark in _QUOTES]
+    return bool(words) or any(query in fold(title) for title in titles for query in quoted)
 
 
 def _labels(evidence: Evidence) -> int:

@@ -6,14 +6,15 @@ from collections.abc import Collection, Iterator
 
 from tsurube.records.names import clean_label, markup_meaning, markup_name, meaning_of
 from tsurube.records.pieces import Piece
+from tsurube.words import vocabulary
 
 # A colon that is no part of a time or of an address, or the brackets of a Japanese label.
 _LABEL_END = re.compile(r"(?<!\d)[:：](?!//|:)|【([^】]{1,12})】")
-_BEFORE_A_LABEL = re.compile(r".*(?:[,;|()（）\[\]、。/／·•]|[.!?-] |\d )")
+_BEFORE_A_LABEL = re.compile(r".*(?:[|、。／·•）]|[,;.!?/)\]\d-] |[(（\[](?!.*[)）\]]))")
 _BETWEEN_VALUES = re.compile(r" [|｜·•/] |[｜／]")
-_BYLINE = re.compile(r"(?:[Bb]y|von|par|por) (?=[^\W\da-z])")
-_PUNCTUATED = re.compile(rf"[:：【|｜·•/／]|^{_BYLINE.pattern}")
+_PUNCTUATED = re.compile(r"[:：【|｜·•/／]|^\w{2,3} [A-ZÀ-Þ]")
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
+_PLACEHOLDERS = frozenset({"-", "--", "–", "—", "―", "－"})
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 _LONGEST_LABEL = 28
 _LONGEST_DETAILS = 160
@@ -45,7 +46,7 @@ def _possible(pieces: list[Piece], whole: Collection[str]) -> Iterator[str]:
     captions = []
     for i, piece in enumerate(pieces):
         text, place = piece.text, piece.place
-        if not text or piece.link or piece.path in whole:
+        if not text or place.linked or piece.path in whole:
             continue
         if ":" in text or "：" in text or "【" in text:
             for match in _LABEL_END.finditer(text) if not _is_indivisible(piece) else ():
@@ -57,14 +58,14 @@ def _possible(pieces: list[Piece], whole: Collection[str]) -> Iterator[str]:
             if pieces[i + 1].path != piece.path and not any(map(str.isdigit, text)):
                 captions.append(piece)
     # One element classed as a label is as often a badge, and one `dt` a title.
-    if len(captions) > 1:
-        yield from (clean_label(piece.text) for piece in captions)
+    paths = Counter(piece.path for piece in captions)
+    yield from (clean_label(piece.text) for piece in captions if paths[piece.path] > 1)
 
 
 def _is_indivisible(piece: Piece) -> bool:
     """A link or a title is one value, whatever colons and slashes it has."""
     place, text = piece.place, piece.text
-    if piece.link or place.heading:
+    if place.linked or place.heading:
         return True
     titled = place.bold or (bool(place.names) and markup_meaning(place.names[:1]) == "title")
     short_label = text[-1] in ":：" and len(text) <= _LONGEST_LABEL
@@ -92,7 +93,7 @@ def _labelled(pieces: list[Piece], accepted: set[str], whole: Collection[str]) -
     for i, piece in enumerate(pieces):
         text = piece.text
         if piece.path in whole or not text:
-            values.append(piece)
+            values += [piece] * (text not in _PLACEHOLDERS)
             continue
         if (
             len(text) <= _LONGEST_LABEL
@@ -118,7 +119,7 @@ def _labelled(pieces: list[Piece], accepted: set[str], whole: Collection[str]) -
             if new_label:
                 label, line = new_label, piece.line
             if value:
-                values.append(part := Piece(piece.path, value, piece.place, piece.line, None))
+                values.append(part := Piece(piece.path, value, piece.place, piece.line, piece.link))
                 part.label, label = label, None
     return values
 
@@ -126,7 +127,7 @@ def _labelled(pieces: list[Piece], accepted: set[str], whole: Collection[str]) -
 def _is_label(piece: Piece, accepted: set[str], waiting: str | None) -> bool:
     """Whether a whole piece is a label."""
     text = piece.text
-    if piece.link:
+    if piece.place.linked:
         return False
     if text[-1] in ":：":
         return meaning_of(text) is not None or clean_label(text) in accepted
@@ -142,8 +143,11 @@ def _split(text: str, accepted: set[str], names: tuple[str, ...]) -> list[tuple[
     """The values in a text, each with the label that it has there."""
     found: list[tuple[str | None, str]] = []
     label, start = None, 0
-    if byline := _BYLINE.match(text):
-        label, start = "by", byline.end()
+    word, _, rest = text.partition(" ")
+    # "By" and its like come before prices too.
+    is_name = rest[:1].isupper() and not any(map(str.isdigit, rest[:6]))
+    if is_name and word.lower() in vocabulary("records")["byline"]:
+        label, start = "by", len(word) + 1
     for match in _LABEL_END.finditer(text, start):
         head = text[start : match.start()].rstrip()
         new = match[1] or _label_before(head, accepted)

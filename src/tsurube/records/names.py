@@ -59,7 +59,9 @@ def meaning_of(label: str) -> str | None:
 def names_a_thing(label: str) -> bool:
     """Whether a label is one like "Name", which heads the titles where no "Title" does."""
     folded = fold(clean_label(label)).replace("_", " ")
-    return folded in vocabulary("records")["naming"] or folded.endswith((" name", " title", "名"))
+    if folded in vocabulary("records")["naming"]:
+        return True
+    return folded.endswith((" name", " title", "名")) and not folded.startswith(("first", "last"))
 
 
 @lru_cache(4096)

@@ -32,7 +32,13 @@ def name_slots(slots: list[Slot], known: Sequence[Mapping[str, str]]) -> None:
     """Name the nameless slots. `known` are the fields of records that had the wanted names."""
     old_names = {fold(value): name for fields in known for name, value in fields.items()}
     offers = [(_offer(slot, old_names), slot) for slot in slots if not slot.column.name]
-    for (sureness, name), slot in sorted(offers, key=lambda offer: -offer[0][0]):
+    # A site's prefix, as in `shop-size`, `shop-colour` and `shop-weight`, names nothing.
+    prefixes = Counter(name.partition(" ")[0] for (sureness, name), _ in offers if sureness == 1)
+    fullest = max(len(slot.pieces) for slot in slots)
+    offers.sort(key=lambda offer: (-offer[0][0], len(offer[1].pieces) * 2 < fullest))
+    for (sureness, name), slot in offers:
+        if sureness == 1 and prefixes[name.partition(" ")[0]] > 2:
+            name = name.partition(" ")[2] or name
         named = [other for other in slots if other.column.name]
         stand_in = next((other for other in named if _stands_in(slot, other)), None)
         if stand_in and sureness < 5:
@@ -70,6 +76,8 @@ def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[int, str]:
     for name, pattern in _PATTERNS.items():
         if all(pattern.fullmatch(text) for text in texts[:_SAMPLE]):
             return 2, name
+    if all(fold(text) in vocabulary("records")["in stock"] for text in texts[:_SAMPLE]):
+        return 2, "stock"
     if column.holds == "prose":
         return 2, "description"
     name = markup_name(place.names[:2])

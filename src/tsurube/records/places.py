@@ -29,7 +29,7 @@ class Place:
 
     __slots__ = (
         "below", "block", "bold", "button", "caption", "cell", "classed", "depth", "heading", "highlight",
-        "mute", "names", "owner", "parent", "path", "soft", "steps", "tag", "unseen",
+        "linked", "mute", "names", "owner", "parent", "path", "soft", "steps", "tag", "unseen",
     )  # fmt: skip
 
     def __init__(
@@ -51,6 +51,8 @@ class Place:
         self.mute: bool = bool(names) and _is_mute(names)
         """Text that is no value: it is hidden by a class, or names an icon."""
         self.caption: bool = tag in ("dt", "th", "label") or not _CAPTIONS.isdisjoint(words[-1:])
+        self.linked: bool = tag == "a"
+        """A link's own text, as against a field of a card that is all one link."""
         self.heading: bool = tag in HEADINGS
         self.bold: bool = tag in ("b", "strong")
         self.button: bool = tag == "button" or (not self.block and not _BUTTONS.isdisjoint(words))
@@ -70,6 +72,7 @@ class Place:
         self.mute |= parent.mute
         self.heading |= parent.heading
         self.bold |= parent.bold
+        self.linked |= parent.linked and not self.block
         self.button |= parent.button and not self.block
         self.caption |= parent.caption and not self.block
         self.names = (self.names + parent.names)[:3]

@@ -14,7 +14,7 @@ from tsurube.records.pieces import Piece, assign_owners, pieces_of
 from tsurube.records.places import Template, Walk
 from tsurube.records.rule import Column, RecordRule
 from tsurube.records.runs import Run, runs_between, runs_from
-from tsurube.records.slots import Slot, fill_slots, key_of
+from tsurube.records.slots import Slot, fill_slots, key_of, repeated_links
 from tsurube.records.titles import (
     address_of,
     choose_image,
@@ -57,6 +57,10 @@ def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -
         [walks[i] for i in kept],
         [values[i] for i in kept],
     )
+    if not rule.columns:
+        rule = replace(rule, ignore=repeated_links(values, headers))
+    if rule.ignore:
+        values = [[p for p in some if not (p.link and p.text in rule.ignore)] for some in values]
     slots = fill_slots(values, rule.columns)
     rule = _completed(rule, slots, walks, headers, tree, hints)
     elements = [

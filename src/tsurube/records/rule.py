@@ -37,6 +37,8 @@ class RecordRule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
     columns: tuple[Column, ...] = ()
     link: str | None = None
     """The path of the link to the record's own page, if the title isn't that link."""
+    ignore: tuple[str, ...] = ()
+    """The texts of links that every record has, which are controls and not values."""
     count: str | None = None
     """A selector for the text that states the number of results."""
 

@@ -148,10 +148,14 @@ def _joined(steps: list[str]) -> str:
 
 def _shortened(steps: list[str], outline: Outline) -> str:
     """Leave out the middle of a long chain where it makes no difference."""
-    whole = _joined(steps)
+    whole, select = _joined(steps), outline.tree.document.select
+    while "." in steps[0] and len(steps) > 1 and steps[-1] == "div":
+        if select(_joined(steps[:-1])) != select(whole):
+            break
+        whole = _joined(steps := steps[:-1])
     keep = 3 if steps[0].startswith("tr") else 2
     if len(steps) > keep + 2 and steps[-1] != "body":
         short = f"{steps[-1]} {_joined(steps[:keep])}"
-        if outline.tree.document.select(short) == outline.tree.document.select(whole):
+        if select(short) == select(whole):
             return short
     return whole

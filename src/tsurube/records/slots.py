@@ -1,6 +1,8 @@
 """Line the records' values up in slots, so that a missing one leaves a gap and shifts nothing."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import lru_cache
 
 from tsurube.actions import is_action
 from tsurube.html import fold
@@ -41,6 +43,29 @@ def key_of(item: Piece | Column) -> Key:
     return (item.label, "") if item.label else (None, item.path)
 
 
+def repeated_links(records: list[list[Piece]], headed: Collection[str]) -> tuple[str, ...]:
+    """Link texts that are the same in every record and lead somewhere else in each."""
+    sample = records[:_SAMPLE]
+    targets: defaultdict[str, set[str | None]] = defaultdict(set)
+    for pieces in sample:
+        for piece in pieces:
+            if piece.link and not (piece.label or piece.place.heading or piece.path in headed):
+                targets[piece.text].add(piece.link.attr("href"))
+    if len(sample) < 3 or any(len(pieces) < 2 for pieces in sample):
+        return ()
+    return tuple(
+        text
+        for text, some in targets.items()
+        if len(some) >= 0.9 * len(sample) and len(text) <= _LONGEST_COMMAND
+        if not any(pieces[0].text == text and _is_alone(pieces) for pieces in sample)
+    )
+
+
+def _is_alone(pieces: list[Piece]) -> bool:
+    """With no other link, a record's first text is its title even if all the titles are equal."""
+    return not any(piece.link for piece in pieces[1:])
+
+
 def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[Slot]:
     """The slots of a rule's columns, then nameless ones for the values that those don't take."""
     known = [Slot(column, is_new=False) for column in columns]
@@ -55,7 +80,7 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
     for key, group in groups.items():
         slots = by_key[key]
         if not slots or max(map(len, group.values())) > len(slots):
-            group = _without_commands(group)
+            group = _without_commands(group, records)
             slots = _grown(slots, key, group, known)
         if slots:
             _fill(slots, group)
@@ -64,28 +89,33 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
     return known[: len(columns)] + sorted(new, key=lambda slot: order.get(id(slot.first), 99))
 
 
-def _without_commands(group: dict[int, list[Piece]]) -> dict[int, list[Piece]]:
+def _without_commands(
+    group: dict[int, list[Piece]], records: list[list[Piece]]
+) -> dict[int, list[Piece]]:
     """Leave out "Edit", "Add to cart" and "Read more", which are no values."""
-    controls = [p for pieces in group.values() for p in pieces if _is_control(p)]
-    counts = Counter(piece.text for piece in controls)
-    buttons = {piece.text for piece in controls if piece.place.button and not piece.place.heading}
-    commands = {
-        text
-        for text, count in counts.items()
-        if count * 4 > len(group) or len(counts) < 4
-        if text in buttons or _is_command(text)
-    }
-    if not commands:
-        return group
-    return {n: [p for p in pieces if p.text not in commands] for n, pieces in group.items()}
+    controls = [(n, p) for n, pieces in group.items() for p in pieces if _is_control(p)]
+    counts = Counter(piece.text for _, piece in controls)
+    dropped = set()
+    for number, piece in controls:
+        repeated = counts[piece.text] > max(1, len(group) / 2)
+        # A record's first link is its title, even if that is "Update", unless every record's is.
+        leads = piece is next((other for other in records[number] if other.link), None)
+        if leads and not repeated and not is_action(piece.link and piece.link.attr("href")):
+            continue
+        if (piece.place.button and (repeated or len(counts) < 4)) or _is_command(piece.text):
+            dropped.add(piece)
+    return {n: [p for p in pieces if p not in dropped] for n, pieces in group.items()}
 
 
 def _is_control(piece: Piece) -> bool:
-    return 0 < len(piece.text) <= _LONGEST_COMMAND and (bool(piece.link) or piece.place.button)
+    place = piece.place
+    pressed = piece.link or place.button or place.tag == "label"
+    return bool(pressed) and 0 < len(piece.text) <= _LONGEST_COMMAND and not place.heading
 
 
+@lru_cache(1024)
 def _is_command(text: str) -> bool:
-    if fold(text).strip(" .…»›>→") in vocabulary("records")["more"] or is_action(None, text):
+    if fold(text).strip(" .…»›>→[]()") in vocabulary("records")["more"] or is_action(None, text):
         return True
     words = [word for word in text.split() if word not in ("|", "/", "·")]
     return len(words) > 1 and all(map(_is_command, words))

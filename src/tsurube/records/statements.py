@@ -13,13 +13,17 @@ from tsurube.words import Words, vocabulary
 
 # Longer lines are prose, in which these words mean something else.
 _LONGEST_COUNT = 160
+_LONGEST_WEAK_COUNT = 48
 _LONGEST_APOLOGY = 320
 _NUMBER = r"(\d{1,3}(?:[,.' ]\d{3})+|\d{1,12})"
 _DASH = r"(?:-|–|—|~|〜|\.\.|to|through|bis|à|a|al|から)"
-_NUMBER_BEFORE = rf"(?<![\d.,:/$€£¥#])(\d ?件?目? ?{_DASH} ?)?(?<!\d){_NUMBER}\+? ?([^\W\d]+ )?$"
+_NUMBER_BEFORE = (
+    rf"(?<![\d$€£¥#])(?<!\d[.,:/])(\d ?件?目? ?{_DASH} ?)?(?<!\d){_NUMBER}\+? ?([^\W\d]+ )?$"
+)
 _NUMBER_AFTER = rf"[ :(]*(?:[^\W\d]+\.? )??{_NUMBER}(?![\d:/]|[.,]\d| ?{_DASH} ?\d)"
 _RANGE = rf"(?<![\d/-])(\d{{1,9}}) ?件?目? ?{_DASH} ?(\d{{1,9}})(?![\d/-])"
 _DIGIT = re.compile(r"\d")
+_SUM_OF_NOTHING = re.compile(r"[$€£¥] ?0\b|\b0(?:[.,]00)? ?[€円]")
 _ELSEWHERE = frozenset({"cart", "minicart", "basket", "bag", "wishlist", "compare", "modal"})
 
 # How surely some words around a number make it the count of results.
@@ -76,11 +80,12 @@ def read_count(folded: str) -> Count | None:
         total, weight = best
     elif weight := _apology(folded):
         return Count(0, None, weight, is_number=False, is_refusal=weight == WEAK)
-    elif best:
+    elif best and len(folded) <= _LONGEST_WEAK_COUNT:
         total, weight = best
     else:
         return None
-    if weight < SURE and words["not a count"].find(folded):
+    # "0 items, $0.00" is a cart, whether it says so or not.
+    if weight < SURE and (words["not a count"].find(folded) or _SUM_OF_NOTHING.search(folded)):
         return None
     span = re.search(_RANGE, folded)
     shown = int(span[2]) - int(span[1]) + 1 if span else 0
@@ -97,9 +102,9 @@ def _apology(folded: str) -> int:
             continue
         if phrase in words["empty"]:
             return PLAIN
-        if phrase in words["refusal"]:
+        if phrase in words["refusal"] and words["asking"].find(sentence):
             return WEAK
-        if words["found"].find(" ".join(folded[end:].split()[:4])):
+        if phrase in words["none"] and words["found"].find(" ".join(folded[end:].split()[:4])):
             return PLAIN
     return 0
 
@@ -121,7 +126,8 @@ def _counts(folded: str) -> Iterator[tuple[int, int]]:
             yield _integer(before[2]), PLAIN if plain or announced else WEAK
         elif after and not after[0].strip(" :(")[0].isalpha():
             rest = folded[end + after.end() :].strip(" )")
-            if word in words["total"] and not rest.startswith(("page", "ページ", "页", "頁", "円")):
+            # "Total: 25 minutes" counts something else. Nouns that we know are read in their turn.
+            if word in words["total"] and not rest[:1].isalpha():
                 yield _integer(after[1]), PLAIN if ":" in after[0] or not rest else WEAK
             elif word in words["noun"] and after[0].lstrip().startswith((":", "(")):
                 yield _integer(after[1]), PLAIN

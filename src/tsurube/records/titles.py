@@ -54,7 +54,7 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
         column.holds in ("money", "date", "year", "number")
     )
     merit -= 4.5 * sum(bool(_ADDRESS.match(text)) for text in texts) / len(texts)
-    merit += 0.5 * any(term in joined.casefold() for term in terms)
+    merit += sum(any(term in text.casefold() for term in terms) for text in texts) / len(texts)
     if label := column.label or column.header:
         meaning = meaning_of(label)
         if meaning == "title" or names_a_thing(label):
