@@ -1,7 +1,7 @@
 """The button that a person would press to search."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 import msgspec
@@ -9,7 +9,7 @@ import msgspec
 from tsurube.actions import is_action
 from tsurube.forms.controls import BUTTON_TYPES, SUBMIT_TYPES, Control, FormTree
 from tsurube.forms.labels.authored import caption
-from tsurube.forms.lexicon import meanings, name_words
+from tsurube.forms.lexicon import meaning, meanings, name_words
 from tsurube.html import Element, is_hidden
 
 _SCRIPTED = "a[href^='javascript:' i], a[onclick], img[onclick], span[onclick], div[onclick]"
@@ -29,10 +29,12 @@ class Button(msgspec.Struct, frozen=True):
         return self.control is not None and self.control.type in SUBMIT_TYPES
 
 
-def search_buttons(form: FormTree, filled: Collection[Control]) -> list[Button]:
+def search_buttons(form: FormTree, values: Mapping[Control, Sequence[str]]) -> list[Button]:
     """The buttons that may start the search, likeliest first. None of them does anything else."""
     fields = [c for c in form.controls if c.type != "hidden" and c.type not in BUTTON_TYPES]
-    box = next((c for c in reversed(fields) if c in filled), fields[0] if fields else None)
+    box = next(
+        (c for c in reversed(fields) if any(values.get(c, ()))), fields[0] if fields else None
+    )
     buttons = [
         Button(c.element, c, caption(c.element))
         for c in form.controls
@@ -56,15 +58,20 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     own = own or ("" if button.caption else element.attr("id") or "")
     handler = "" if button.submits else element.attr("onclick") or element.attr("href") or ""
     said = meanings(button.caption)
-    named = meanings(" ".join(name_words(f"{own} {source} {handler.partition('(')[0]}")))
+    value = (element.attr("value") or "") if element.tag == "button" else ""
+    named = meanings(" ".join(name_words(f"{own} {value} {source} {handler.partition('(')[0]}")))
     if (
-        "avoid" in said
+        ("avoid" in said and not _searches_for(button.caption))
         or ("avoid" in named and "search" not in said)
         or is_action(element.attr("formaction"), button.caption)
         or (not button.caption and is_action(None, " ".join(name_words(own))))
     ):
         return 0
-    searches = "search" in said or "search" in named
+    icons = " ".join(e.attr("class") or "" for e in islice(element.iter_elements(None, True), 3))
+    drawn = meanings(" ".join(name_words(icons)))
+    if "avoid" in drawn and not any(map(str.isalnum, button.caption)) and "search" not in named:
+        return 0
+    searches = "search" in said | named | drawn
     if not searches and not button.submits and button.caption.lower() not in ("ok", "submit"):
         return 0
     # Buttons that follow the box belong to it; each one passed on the way counts against.
@@ -72,6 +79,16 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     nearness = 1.5 / (1 + passed) if passed >= 0 else 0.5 / -passed
     words = 2 * ("search" in said) + searches - 2.5 * ("detour" in said and searches)
     return 0.5 + button.submits + words + nearness - 0.4 * is_hidden(element)
+
+
+def _searches_for(caption: str) -> bool:
+    """Whether the verb is "search", whatever the object: "Search the archive", 予約状況を検索."""
+    words = caption.split()
+    if caption.isascii():
+        return (
+            len(words) > 2 and words[0].lower() in ("search", "find") and words[1].lower() != "and"
+        )
+    return "search" in meaning(caption.removesuffix("する")[-2:]) and "を" in caption
 
 
 def _scripted_links(box: Element) -> Iterator[Button]:

@@ -214,7 +214,7 @@ def _carries(request: Request, form: FormTree, button: Button, values: Held) -> 
 
 def _plan(typed: dict[str, str], values: Held, button: Button | None) -> Plan:
     notes = [
-        f"{control.name or control.type} = {', '.join(held) or '(off)'}"
+        f"{control.name or control.type} = {', '.join(held) or '(nothing)'}"
         for control, held in values.items()
         if held or control.checked
     ]

@@ -15,6 +15,7 @@ from tsurube.forms.query_box import main_box
 YEAR_MONTH = r"\d{4}-\d{2}"
 # A generated name longer than this tells a reader less than a number does.
 _MAX_SHOWN_KEY = 20
+_GENERAL = frozenset(("search", "keyword"))
 
 
 class Parameter(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -211,7 +212,9 @@ def _with_unique_labels(targets: list[Target]) -> list[Target]:
     """Of the parameters that share a label, a lone box keeps it; the others say what they are."""
     listed = [target for target in targets if target.listed]
     labels = [_own_label(target) for target in listed]
-    ranks = [(bare(label), _rank(target)) for label, target in zip(labels, listed, strict=True)]
+    names = [bare(label) for label in labels]
+    firsts = dict(zip(reversed(names), reversed(listed), strict=True))
+    ranks = [(name, _rank(t, firsts[name] is t)) for name, t in zip(names, listed, strict=True)]
     counts, best, seen = Counter(ranks), dict(sorted(ranks)), Counter[str]()
     for i, (target, (name, rank)) in enumerate(zip(listed, ranks, strict=True)):
         if (rank < best[name] or counts[name, rank] > 1) and labels[i] != target.parameter.key:
@@ -233,8 +236,11 @@ def _own_label(target: Target) -> str:
     return label or ("Query" if target.parameter.main else target.parameter.key)
 
 
-def _rank(target: Target) -> int:
+def _rank(target: Target, is_first: bool) -> int:
     kind = target.slots[0].fields[0].type if target.slots else ""
+    # In "Kind [select] [box]" the name may mean either, unless it is a word like "Search".
+    if kind == "select" and is_first and not meanings(target.parameter.label) & _GENERAL:
+        return 3
     return {"checkbox": 0, "radio": 0, "select": 1, "": 2}.get(kind, 3)
 
 

@@ -79,7 +79,7 @@ def _sense_traits(name: str, senses: frozenset[str], whole: frozenset[str]) -> l
 
 def tidy(text: str) -> str:
     """A label without its bullet, colon, required-mark and trailing hint."""
-    name = text.strip(_EDGES)
+    name = text.removeprefix("? ").strip(_EDGES)
     if not name or (name.replace(" ", "").isalpha() and max(name) < _CJK):
         return name
     if name[0] in _OPEN or name[-1] in _CLOSE:
