@@ -9,12 +9,20 @@ import logging
 import os
 import shlex
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from playwright.async_api import Browser, CDPSession, Error, Page, Playwright, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    CDPSession,
+    Error,
+    Page,
+    Playwright,
+    async_playwright,
+)
 
 from tsurube.errors import SiteError, TsurubeError
 from tsurube.web import loop
@@ -58,8 +66,8 @@ class GoneError(SiteError):
 class Window:
     """A tab, driven by the DevTools protocol from any event loop."""
 
-    def __init__(self, page: Page, session: CDPSession) -> None:
-        self._page, self._session = page, session
+    def __init__(self, page: Page, session: CDPSession, main_frame: str) -> None:
+        self.page, self._session, self.main_frame = page, session, main_frame
 
     async def call(self, method: str, **parameters: object) -> dict[str, Any]:
         try:
@@ -78,11 +86,11 @@ class Window:
 
     @property
     def has_workers(self) -> bool:
-        return bool(self._page.workers)
+        return bool(self.page.workers)
 
     async def wait_for_workers(self) -> None:
         """Wait for each worker thread to finish what it is computing."""
-        for worker in self._page.workers:
+        for worker in self.page.workers:
             with suppress(Error):
                 await loop.share(worker.evaluate("0"))
 
@@ -91,30 +99,28 @@ class Context:
     """Tabs that share cookies and storage with one another, and with no others."""
 
     def __init__(self) -> None:
-        self._opening: asyncio.Future[Any] | None = None
+        self._first: asyncio.Task[Window] | None = None
 
-    async def window(self, setup: Mapping[str, dict[str, Any]]) -> Window:
-        """A new tab, in which these calls have been made."""
-        return await loop.share(self._window(setup))
-
-    async def close(self) -> None:
-        if self._opening:
-            await loop.share(self._close(self._opening))
-
-    async def _window(self, setup: Mapping[str, dict[str, Any]]) -> Window:
-        self._opening = self._opening or asyncio.ensure_future(_shared(os.getpid()).context())
+    async def window(self) -> Window:
+        """A new tab, which holds each request until it is answered."""
         try:
-            context = await asyncio.shield(self._opening)
-            page = await context.new_page()
-            session = await context.new_cdp_session(page)
-            await asyncio.gather(*(session.send(*call) for call in setup.items()))
+            return await loop.share(self._window())
         except Error as error:
             raise GoneError(f"the browser cannot open a tab ({_gist(error)}).") from error
-        return Window(page, session)
 
-    async def _close(self, opening: "asyncio.Future[Any]") -> None:
+    async def close(self) -> None:
+        await loop.share(self._close())
+
+    async def _window(self) -> Window:
+        if self._first:
+            return await _new_window((await asyncio.shield(self._first)).page.context)
+        self._first = _shared(os.getpid()).fresh_window()
+        return await asyncio.shield(self._first)
+
+    async def _close(self) -> None:
         with suppress(Error, TsurubeError):
-            await (await opening).close()
+            if self._first:
+                await (await asyncio.shield(self._first)).page.context.close()
 
 
 class _Chromium:
@@ -122,23 +128,49 @@ class _Chromium:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
+        self._spare: asyncio.Task[Window] | None = None
 
-    async def context(self) -> Any:
-        async with self._starting:
-            self._playwright = self._playwright or await async_playwright().start()
-            if not (self._browser and self._browser.is_connected()):
-                self._browser = await _launch(self._playwright)
-        return await self._browser.new_context(
-            user_agent=USER_AGENT,
-            viewport={"width": _WIDTH, "height": _HEIGHT},
-            service_workers="block",
-            accept_downloads=False,
-        )
+    def fresh_window(self) -> asyncio.Task[Window]:
+        """A tab in a new context. From the second on, the next is made ready during the search."""
+        spare, self._spare = self._spare, None
+        running = self._browser and self._browser.is_connected()
+        taken = spare if spare and running else asyncio.create_task(self._open())
+        if running:
+            self._spare = asyncio.create_task(self._open(after=taken))
+            # If nobody takes it, nobody needs to hear why it failed.
+            self._spare.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return taken
 
     async def stop(self) -> None:
         async with self._starting:
             if self._playwright:
                 await self._playwright.stop()  # The driver closes its browser.
+
+    async def _open(self, after: asyncio.Task[Window] | None = None) -> Window:
+        if after:
+            await asyncio.wait([after])
+        async with self._starting:
+            self._playwright = self._playwright or await async_playwright().start()
+            if not (self._browser and self._browser.is_connected()):
+                self._browser = await _launch(self._playwright)
+        context = await self._browser.new_context(
+            user_agent=USER_AGENT,
+            viewport={"width": _WIDTH, "height": _HEIGHT},
+            service_workers="block",
+            accept_downloads=False,
+        )
+        return await _new_window(context)
+
+
+async def _new_window(context: BrowserContext) -> Window:
+    page = await context.new_page()
+    session = await context.new_cdp_session(page)
+    frames, *_ = await asyncio.gather(
+        session.send("Page.getFrameTree"),
+        session.send("Page.enable"),
+        session.send("Fetch.enable"),
+    )
+    return Window(page, session, frames["frameTree"]["frame"]["id"])
 
 
 @cache

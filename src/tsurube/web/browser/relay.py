@@ -57,8 +57,8 @@ class Flight(msgspec.Struct, eq=False):
 class Relay:
     """The network of one tab, and an account of what the page asked for and didn't get."""
 
-    def __init__(self, session: Session, window: Window, main_frame: str) -> None:
-        self._session, self._window, self._main_frame = session, window, main_frame
+    def __init__(self, session: Session, window: Window) -> None:
+        self._session, self._window = session, window
         self.document = _NO_PAGE
         """The latest answer for the tab itself."""
         self.flights: set[Flight] = set()
@@ -134,7 +134,7 @@ class Relay:
             return None
         body = b"".join(b64decode(p.get("bytes", "")) for p in sent.get("postDataEntries", ()))
         request = Request(sent["method"], bare_url(sent["url"]), headers.get("Content-Type"), body)
-        if kind == "Document" and event["frameId"] != self._main_frame:
+        if kind == "Document" and event["frameId"] != self._window.main_frame:
             if self._acting and request.method == "GET" and self.carries(request):
                 self.detour = request
             return None

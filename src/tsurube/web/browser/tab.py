@@ -37,24 +37,18 @@ class _Snapshot(msgspec.Struct):
 class Tab:
     """`latest` is the page as last read. Only its elements can be acted on."""
 
-    def __init__(self, session: Session, window: Window, main_frame: str) -> None:
+    def __init__(self, session: Session, window: Window) -> None:
         self._window, self._timeout = window, session.settings.timeout or DEFAULT_TIMEOUT
-        self.relay = Relay(session, window, main_frame)
+        self.relay = Relay(session, window)
         self.latest: Response | None = None
         self.address = ""
         """The latest page's URL with its fragment, in which an application may keep its state."""
 
     @classmethod
     async def open(cls, session: Session, context: Context) -> Self:
-        window = await context.window(
-            {
-                "Page.enable": {},
-                "Page.addScriptToEvaluateOnNewDocument": {"source": _script()},
-                "Fetch.enable": {},
-            }
-        )
-        frames = await window.call("Page.getFrameTree")
-        return cls(session, window, frames["frameTree"]["frame"]["id"])
+        window = await context.window()
+        await window.call("Page.addScriptToEvaluateOnNewDocument", source=_script())
+        return cls(session, window)
 
     async def go(self, request: Request, referrer: str = "") -> Response:
         url = request.url

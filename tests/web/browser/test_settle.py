@@ -1,0 +1,76 @@
+"""Results that come late, and pages that never go quiet."""
+
+import time
+
+import pytest
+
+from tsurube.demo.server import Reply
+from tsurube.errors import SiteTimeoutError
+
+SHOW = "out.innerHTML = list(hits(q.value))"
+FETCH = "fetch('/api?q=' + q.value).then((r) => r.json())"
+SLEEP = "new Promise((done) => setTimeout(done, 700))"
+
+LATE = {
+    "one by one, by a chain of timers": """const left = hits(q.value);
+      (function next() { if (left.length) { out.innerHTML += row(left.shift()); setTimeout(next, 300) } })()""",  # noqa: E501
+    "one by one, by an interval": """const left = hits(q.value);
+      setInterval(() => left.length && (out.innerHTML += row(left.shift())), 1000)""",
+    "one by one, a frame at a time": """const left = hits(q.value); let frame = 0;
+      (function next() { if (++frame % 3 == 0) out.innerHTML += row(left.shift());
+        if (left.length) requestAnimationFrame(next) })()""",
+    "one by one, a request each": f"""for (const book of hits(q.value)) {{
+      await {FETCH}; out.innerHTML += row(book) }}""",
+    "after a debounce that reads the clock": f"""const due = Date.now() + 1500;
+      (function check() {{ const left = due - new Date();
+        left > 0 ? setTimeout(check, left) : setTimeout(() => {SHOW}, 50) }})()""",
+    "after a long timer": f"setTimeout(() => {SHOW}, 6000)",
+    "after a pause and a request": f"await {SLEEP}; await {SLEEP}; out.innerHTML = list(await {FETCH})",  # noqa: E501
+    "from a slow server": f"await fetch('/slow?q=' + q.value); {SHOW}",
+    "by XMLHttpRequest": """const x = new XMLHttpRequest(); x.open('GET', '/api?q=' + q.value);
+      x.onload = () => out.innerHTML = list(JSON.parse(x.responseText)); x.send()""",
+    "from a job that is polled": f"""out.innerHTML = 'Searching…'; const end = Date.now() + 1500;
+      while (Date.now() < end) {{ await {SLEEP}; await {FETCH} }} {SHOW}""",
+    "from a busy worker": f"worker.onmessage = () => {SHOW}; worker.postMessage(0)",
+}
+WORKER = """const end = onmessage = () => {
+  for (const end = Date.now() + 1200; Date.now() < end; ); postMessage(0) }"""
+
+RESTLESS = {
+    "a clock": "setInterval(() => side.textContent = new Date().toISOString(), 10)",
+    "a carousel": """let n = 0; (function turn() {
+      side.innerHTML = '<b>Sale</b>'.repeat(++n % 3); setTimeout(turn, 100 + Math.random()) })()""",
+    "an animation": "(function draw(t) { side.style.opacity = t % 1; requestAnimationFrame(draw) })()",  # noqa: E501
+    "polling": """(async function poll() {
+      await fetch('/api?q=' + Date.now()); setTimeout(poll, 50) })()""",
+}
+
+
+def slow(call):
+    time.sleep(1.5)
+    return ""
+
+
+@pytest.mark.parametrize("way", LATE)
+def test_results_that_come(library, way):
+    script = f"go.onclick = async () => {{ {LATE[way]} }}"
+    worker = "const worker = new Worker('/worker.js');" * ("worker" in way)
+    code = Reply(WORKER, headers={"Content-Type": "text/javascript"})
+    site = library.site(worker + script, slow=slow, worker_js=code)
+    assert library.titles(site) == library.gardens
+
+
+@pytest.mark.parametrize("way", RESTLESS)
+def test_search_ends_in_spite_of(library, way):
+    markup = f'{library.form}<div id="side"></div>'
+    site = library.site(f"go.onclick = () => {SHOW}; {RESTLESS[way]}", markup)
+    assert library.titles(site) == library.gardens
+
+
+@pytest.mark.parametrize(
+    "script", ["for (;;);", "fetch('/never?q=' + q.value); out.innerHTML = list([])"]
+)
+def test_a_search_that_never_ends_is_a_timeout(library, script):
+    site = library.site(f"go.onclick = () => {{ {script} }}", never=lambda _: time.sleep(9) or "")
+    with pytest.raises(SiteTimeoutError):
+        library.titles(site, timeout=4)
