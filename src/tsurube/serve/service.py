@@ -137,7 +137,7 @@ class Search:
                 for reader in readers:
                     found[reader] = self._passing(reader)
                     yield found[reader]
-                    yield reader.status()
+                    yield self._status(reader)
         self._records = [record for records in found.values() for record in records]
 
     async def _dealt(self) -> AsyncGenerator[Event, None]:
@@ -153,7 +153,7 @@ class Search:
             if full or not live or time.monotonic() > self._deadline:
                 break
         for reader in self._readers:
-            yield reader.status()
+            yield self._status(reader)
 
     def _deal(self, untils: dict[Reader, int]) -> bool:
         """Take records from the pages at hand. Says whether the answer is full."""
@@ -174,7 +174,7 @@ class Search:
                 if (out := out - len(readers)) and drafts and any(map(found.get, readers)):
                     yield Draft(self._arrange(found)[self._given :][: self._ask.limit])
                 for reader in readers:
-                    yield reader.status()
+                    yield self._status(reader)
         self._more = not all(map(self._add, self._arrange(found)[self._given :]))
         self._given += len(self._records)
         yield self._records
@@ -214,8 +214,16 @@ class Search:
         self._records.append(record)
         return True
 
+    def _status(self, reader: Reader) -> SiteStatus:
+        """No cursor leads to the pages that a sort or a merge left unread, so that is said."""
+        status = reader.status()
+        if not (self._ask.arranged and status.stopped) or self._ask.pages:
+            return status
+        pages = f"{reader.page} page{'s' * (reader.page != 1)}"
+        return replace(status, message=f"only its first {pages} came in time. Ask again for more.")
+
     def _ending(self) -> Answer:
-        sites = [reader.status() for reader in self._readers]
+        sites = [self._status(reader) for reader in self._readers]
         errors = [
             reader.feed.error for reader in self._readers if reader.feed and reader.feed.error
         ]
