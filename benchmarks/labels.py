@@ -23,6 +23,8 @@ from tsurube.forms import find_forms, paper_forms
 from tsurube.forms.controls import read_forms
 from tsurube.forms.form import read_form
 from tsurube.forms.labels import Ties
+from tsurube.forms.labels.wording import read_wording
+from tsurube.forms.lexicon import meanings
 from tsurube.html import Tree
 
 # For each gold file: the best baseline, and the target.
@@ -114,16 +116,19 @@ def _scaling() -> list[Row]:
     def spans(count: int) -> str:
         return f"<form><table><tr><td colspan={count}>Title<tr><td><input name=q></table></form>"
 
-    def cost(page: str) -> float:
-        return cpu_ms(lambda data: [form.schema for form in find_forms(Tree(data))], [page])
+    def understand(page: str) -> object:
+        # The small form's texts would fit in the caches, and the large one's would not.
+        read_wording.cache_clear()
+        meanings.cache_clear()
+        return [form.schema for form in find_forms(Tree(page))]
 
     cases = [("fields", fields, 500, 5000), ("options", options, 10_000, 100_000)]
     cases += [("columns spanned", spans, 1, 10**9)]
     return [
         Row(
             f"one form to its schema, {large:,} {name}",
-            f"{cost(make(large)):.1f} ms",
-            f"{cost(make(small)):.1f} ms for {small:,}",
+            f"{cpu_ms(understand, [make(large)]):.1f} ms",
+            f"{cpu_ms(understand, [make(small)]):.1f} ms for {small:,}",
             "no more" if make is spans else "linear",
         )
         for name, make, small, large in cases
