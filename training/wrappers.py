@@ -40,8 +40,9 @@ RISING = """exact hit covered shape form vocabulary length typed likeness label_
 class_names outer_class_names any_names pages_found variety pages_hit words_hit words_exact merit
 list_merit exact_gap likeness_gap any_names_gap words_hit_gap merit_gap list_merit_gap titles
 anchored agreement score score_share in_best vote run_hit run_words run_merit_share run_familiar
-familiar same_section near_heading_names section_names_gap run_covered""".split()  # noqa: SIM905
+familiar same_section near_heading_names section_names_gap run_covered column_hits""".split()  # noqa: SIM905
 FALLING = """constant aside hidden colon duplicates best_merit best_list_merit run_constant
+barren unlike
 odd_markup passed_over rival_numbers rival_score rival_names""".split()  # noqa: SIM905
 
 

@@ -131,7 +131,8 @@ class Clues:
         if score < 0.8 and self._synonyms.words and (synonym := self._synonyms.find(spelled)):
             score, said = 0.8, synonym.count(" ") + 1
         # "Price" names the price better than "List price" does.
-        return score * (0.6 + 0.4 * min(1.0, said / max(1, len(parts))))
+        share = min(1.0, said / max(1, len(parts)))
+        return score * (0.6 + 0.4 * share) * min(1.0, 5 * share)
 
     def _weights(self, counts: Counter[str]) -> dict[str, float]:
         """Shares of the words on a log scale, on which one in a thousand is next to nothing."""

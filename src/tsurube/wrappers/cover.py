@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from msgspec.structs import replace
 
@@ -19,8 +20,10 @@ from tsurube.wrappers.selectors import Selectors
 _MAX_WRAPPERS = 4
 _MAX_CONDITIONS = 4
 _CANDIDATES_NARROWED = 4
-# A condition or a further wrapper must raise the expected F1 by this much: simple rules last.
+# A condition, or a further wrapper, must raise the expected F1 by this much: simple rules last.
 _MIN_GAIN = 0.004
+_WRAPPER_GAIN = 0.012
+_GOOD_ENOUGH = 0.97
 _POSITION_RISK = 3
 # Room for a longer item on a new page.
 _LENGTH_SLACK = (2.0, 1.3, 1.0)
@@ -35,17 +38,31 @@ def cover(
 ) -> tuple[list[Wrapper], float]:
     """The wrappers with the best expected F1, and that F1."""
     gold = _Gold(evidence, items, chances)
-    chosen: list[Wrapper] = []
+    found = _greedy(gold, candidates, [])
+    if gold.f1() < _GOOD_ENOUGH * gold.ceiling:
+        # Two exact wrappers can beat the broad one that looked best as a first step.
+        gold = _Gold(evidence, items, chances)
+        exact = max(candidates, key=lambda one: gold.precision(one) ** 3 * gold.score(one))
+        gold.take(exact)
+        other = _greedy(gold, candidates, [exact.wrapper])
+        if other[1] - len(other[0]) * _WRAPPER_GAIN > found[1] - len(found[0]) * _WRAPPER_GAIN:
+            return other
+    return found
+
+
+def _greedy(
+    gold: "_Gold", candidates: Sequence[Candidate], chosen: list[Wrapper]
+) -> tuple[list[Wrapper], float]:
     while len(chosen) < _MAX_WRAPPERS:
         promises = {candidate: gold.promise(candidate) for candidate in candidates}
         # The ranker's order settles near ties, since it knows what lasts on new pages.
         promising = sorted(candidates, key=lambda candidate: -round(promises[candidate], 2))
-        score, best = gold.f1(), None
+        bar, best = gold.f1() + _WRAPPER_GAIN, None
         for candidate in promising[:_CANDIDATES_NARROWED]:
-            if promises[candidate] > score + _MIN_GAIN:
-                narrow_score, narrow = _narrow(gold, candidate)
-                if narrow_score > score + _MIN_GAIN:
-                    score, best = narrow_score, narrow
+            if promises[candidate] > bar:
+                score, narrow = _narrow(gold, candidate)
+                if score > bar:
+                    bar, best = score + _MIN_GAIN, narrow
         if best is None:
             break
         gold.take(best)
@@ -62,11 +79,15 @@ class _Gold:
         self._taken: set[Text] = set()
         self._right = self._count = self._total = 0.0
         counted: set[Text] = set()
+        likely: list[float] = []
         for item, chance in sorted(zip(items, chances, strict=True), key=lambda pair: -pair[1]):
             # A row and its cell are one value.
             if counted.isdisjoint(item.passage.nodes):
                 counted.update(item.passage.nodes)
                 self._total += chance
+                likely += [chance] if chance > 0.5 else []
+        self.ceiling = self.f1(likely)
+        """The expected F1 of taking just the likely items."""
 
     def chance(self, passage: Passage) -> float:
         return self._chances.get(key(passage), 0.0)
@@ -86,6 +107,9 @@ class _Gold:
 
     def score(self, candidate: Candidate) -> float:
         return self.f1([self.chance(passage) for _, passage in self.new(candidate)])
+
+    def precision(self, candidate: Candidate) -> float:
+        return fmean([self.chance(passage) for _, passage in self.new(candidate)])
 
     def promise(self, candidate: Candidate) -> float:
         """The F1 with a candidate's likely items alone; a little less if it has many others."""

@@ -74,8 +74,7 @@ def lists(ranked: Ranked, clues: Clues) -> Ranked:
     usable = [
         (score, candidate)
         for score, candidate in ranked
-        if not (candidate.wrapper.first or candidate.wrapper.last or candidate.wrapper.left)
-        and _length(candidate) <= _MAX_ITEMS_JUDGED
+        if _takes_whole_passages(candidate.wrapper) and _length(candidate) <= _MAX_ITEMS_JUDGED
     ]
     if not usable or usable[0][1] is not ranked[0][1] or _length(ranked[0][1]) < _LIST_LENGTH:
         return []
@@ -84,6 +83,11 @@ def lists(ranked: Ranked, clues: Clues) -> Ranked:
         return [pair for pair in best if pair[0] >= best[0][0] * _HOPELESS]
     # Where values share their markup with everything else, the right wrapper starts out poor.
     return best + nlargest(_BROAD_LISTS, rest, key=lambda pair: _short_hits(pair[1], clues))
+
+
+def _takes_whole_passages(wrapper: Wrapper) -> bool:
+    cuts = wrapper.left or wrapper.right or wrapper.split or wrapper.type
+    return not (cuts or wrapper.first or wrapper.last)
 
 
 def _short_hits(candidate: Candidate, clues: Clues) -> float:
@@ -104,9 +108,12 @@ def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
         wrappers, expected = cover(evidence, [c for _, c in judged], found, chances)
         if expected > confidence / 2:
             if clues.attribute.type or clues.attribute.finder:
-                wrappers = [delimited(evaluate(sample, rule), clues) for rule in wrappers]
+                wrappers = [
+                    delimited(rule, evaluate(sample, rule).found, clues) for rule in wrappers
+                ]
             return Fit(wrappers, expected)
-    return Fit([delimited(_whole_row(sample, clues, best), clues)], confidence)
+    best = _whole_row(sample, clues, best)
+    return Fit([delimited(best.wrapper, best.found, clues)], confidence)
 
 
 def _whole_row(sample: Sample, clues: Clues, best: Candidate) -> Candidate:

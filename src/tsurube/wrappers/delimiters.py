@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from tsurube.html import fold
 from tsurube.wrappers.apply import cut
 from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.passages import INNER_LABEL, letters
-from tsurube.wrappers.propose import Candidate
+from tsurube.wrappers.passages import INNER_LABEL, Passage, letters
 from tsurube.wrappers.saved import Wrapper
 
 _SEPARATORS = ("、", "，", ",", ";", "|", "／", " / ", "・", " · ", "•")
@@ -21,10 +20,11 @@ _FIRST_WORD = re.compile(r" ?[^\s\d]+(?: [^\W\d]+)?")
 _TELLING = re.compile(r"[^\W\d]|[|｜]")
 
 
-def delimited(candidate: Candidate, clues: Clues) -> Wrapper:
-    """A candidate's wrapper, made to return the values alone where the pages show how."""
-    wrapper = candidate.wrapper
-    texts = list(dict.fromkeys(passage.text for found in candidate.found for passage, _ in found))
+def delimited(wrapper: Wrapper, found: list[list[tuple[Passage, str]]], clues: Clues) -> Wrapper:
+    """A wrapper made to return the values alone, where what it found shows how."""
+    if wrapper.right or wrapper.split:
+        return wrapper
+    texts = list(dict.fromkeys(passage.text for page in found for passage, _ in page))
     labels = {match and match[0] for match in map(INNER_LABEL.match, texts)}
     if not wrapper.left and len(labels) == 1 and len(texts) > 1:
         wrapper = replace(wrapper, left=labels.pop() or "")

@@ -1,13 +1,13 @@
 """A candidate wrapper as numbers, for the ranker. None of them knows any subject."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import pairwise
 from math import log
 from statistics import fmean
 
 from tsurube.wrappers.apply import kept
 from tsurube.wrappers.clues import Clue, Clues
-from tsurube.wrappers.passages import Passage
+from tsurube.wrappers.passages import MAX_HEADING, Passage
 from tsurube.wrappers.propose import Candidate
 from tsurube.wrappers.sample import Sample, SamplePage, Setting
 from tsurube.wrappers.selectors import lineage
@@ -34,6 +34,8 @@ _WHOLE_FEATURES = (
     "words_hit",
     "words_exact",
     "size_spread",
+    "barren",
+    "unlike",
     "anchored",
     "positional",
     "passed_over",
@@ -100,7 +102,10 @@ class Evidence:
     def _of_value(self, page: SamplePage, passage: Passage, value: str) -> tuple[float, ...]:
         naming, clue = self.clues.naming, self.clues.of(value)
         inner = passage.text.partition(value)[0]
-        label = naming(inner or page.label(passage))
+        setting = self.sample.setting(page, passage)
+        # A text that differs from page to page is the value before this one, not its label.
+        trust = 0.3 + 0.7 * setting.fixed_label if self.sample.compared else 1
+        label = naming(inner[-MAX_HEADING:]) if inner else trust * naming(page.label(passage))
         headings = page.headings[page.line(passage)][-3:] if page.lines else ()
         heading = max([naming(heading.text) for heading in headings], default=0)
         classes = [
@@ -109,20 +114,22 @@ class Evidence:
         ]
         near, outer = max(classes[:2]), max(classes[2:], default=0)
         names = max(label, 0.8 * near, 0.5 * heading, 0.5 * outer)
-        setting = self.sample.setting(page, passage)
         return (*setting, *clue, clue.likeness, label, heading, near, outer, names)
 
     def _of_candidate(self, candidate: Candidate) -> list[float]:
         pages, wrapper = self.sample.pages, candidate.wrapper
         rows: list[tuple[float, ...]] = []
         texts: list[tuple[str, ...]] = []
+        by_column: dict[Hashable, list[tuple[float, ...]]] = {}
         adjacent = pages_hit = 0
         words: set[tuple[int, str]] = set()
         for at, (page, found) in enumerate(zip(pages, candidate.found, strict=True)):
             if not found:
                 continue
             some = found[:: len(found) // _VALUES_STUDIED + 1]
-            rows += [self.of_value(page, passage, value) for passage, value in some]
+            for passage, value in some:
+                rows.append(numbers := self.of_value(page, passage, value))
+                by_column.setdefault(page.column(passage.element), []).append(numbers)
             texts.append(tuple([value for _, value in found]))
             lines = [page.line(passage) for passage, _ in found]
             adjacent += sum([0 <= b - a <= 3 for a, b in pairwise(lines)])
@@ -153,6 +160,7 @@ class Evidence:
             log(1 + len(words) / len(pages)),
             log(1 + len(exact) / len(pages)),
             sum([abs(size - mean["size"]) for size in columns[_AT["size"]]]) / len(rows),
+            *_weak_columns(by_column.values(), len(rows)),
             bool(wrapper.label or wrapper.left),
             ":nth" in wrapper.selector,
             log(max(1, fmean(len(kept(page, wrapper)) for page in pages[:3])))
@@ -160,3 +168,15 @@ class Evidence:
             looks * steady * (len(counts) / total) ** 0.2,
             listed * steady * (1 - mean["size"]) * (1 - mean["constant"]) * (1 + mean["any_names"]),
         ]
+
+
+def _weak_columns(columns: Collection[list[tuple[float, ...]]], total: int) -> tuple[float, float]:
+    """Signs of taking a neighbour too: a column without the others' hits or looks."""
+    if len(columns) < 2:
+        return 0, 0
+    hit, likeness = _AT["hit"], _AT["likeness"]
+    barren = sum(len(rows) - 1 for rows in columns if not any(row[hit] for row in rows))
+    looks = [sum([row[likeness] for row in rows]) / len(rows) for rows in columns]
+    best = max(looks)
+    unlike = sum((best - look) * len(rows) for look, rows in zip(looks, columns, strict=True))
+    return barren / total, unlike / total

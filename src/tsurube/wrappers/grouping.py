@@ -15,7 +15,7 @@ from tsurube.wrappers.signatures import Marks, marks
 SAMPLE_PAGES = 24
 SOURCES_KEPT = 5
 # Likeness of layouts. Pages of one template are mostly over 0.9, and redesigns under 0.5.
-_SAME_LAYOUT = 0.8
+_SAME_LAYOUT = 0.85
 _SAME_FAMILY = 0.5
 # Likeness of links. Sites on one CMS share up to about 0.15, and mirrors of a site over 0.6.
 _SAME_SITE = 0.18

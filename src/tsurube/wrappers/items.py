@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import log
 from statistics import fmean, median
 
@@ -47,6 +47,8 @@ FEATURES = (
     "rival_later",
     "odd_markup",
     "capitals",
+    "column_hits",
+    "column_size",
 )
 _RIVALS = 6
 _AT = {name: at for at, name in enumerate(VALUE_FEATURES)}
@@ -114,6 +116,7 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
         for name in ("size", "has_number", "hit")
     }
     markups = Counter(_markup(p) for found in best.found for p, _ in found)
+    columns = _column_hits(every)
     items = []
     for run in every:
         page, core = run.page, cores[run.page]
@@ -129,6 +132,7 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
         ]
         run_familiar = fmean(familiar[run])
         for at, (passage, row) in enumerate(zip(run.passages, run.rows, strict=True)):
+            column = columns[page.column(passage.element)]
             numbers = [
                 *row,
                 *shared,
@@ -153,6 +157,8 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
                 *rivalry,
                 1 - markups[_markup(passage)] / markups.total(),
                 passage.text.isupper(),
+                (sum(column) + usual["hit"]) / (len(column) + 1) / (usual["hit"] + 0.01),
+                len(column) / len(evidence.sample.pages),
             ]
             items.append(Item(page, passage, numbers, run))
     return items
@@ -177,6 +183,14 @@ def _runs(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> list
                 run.merit = 1e-9 + score * dense * named * (1 - run.mean("size")) ** 2
                 every.append(run)
     return every
+
+
+def _column_hits(every: list[Run]) -> dict[Hashable, list[float]]:
+    columns: dict[Hashable, list[float]] = {}
+    for run in every:
+        for passage, row in zip(run.passages, run.rows, strict=True):
+            columns.setdefault(run.page.column(passage.element), []).append(row[_AT["hit"]])
+    return columns
 
 
 def _familiarity(evidence: Evidence, every: list[Run]) -> dict[Run, list[float]]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tsurube.html import BLOCKS, Element, Text, squeeze
 from tsurube.wrappers.apply import matches
 from tsurube.wrappers.clues import Clues
+from tsurube.wrappers.delimiters import delimited
 from tsurube.wrappers.passages import INNER_LABEL, Passage, letters
 from tsurube.wrappers.sample import Sample, SamplePage
 from tsurube.wrappers.saved import Take, Wrapper
@@ -63,10 +64,27 @@ def propose(sample: Sample, clues: Clues) -> list[Candidate]:
     distinct: dict[Hashable, Candidate] = {}
     for wrapper in sorted(wrappers, key=_fragility):
         candidate = evaluate(sample, wrapper)
-        key = tuple(tuple([(p.nodes[0], value) for p, value in page]) for page in candidate.found)
-        if any(key):
-            distinct.setdefault(key, candidate)
-    return list(distinct.values())
+        distinct.setdefault(_result(candidate), candidate)
+    candidates = list(distinct.values())
+    for candidate in candidates:
+        if _has_inner_hits(candidate, clues):
+            narrow = delimited(candidate.wrapper, candidate.found, clues)
+            if narrow != candidate.wrapper:
+                cut = evaluate(sample, narrow)
+                distinct.setdefault(_result(cut), cut)
+    return [candidate for candidate in distinct.values() if any(candidate.found)]
+
+
+def _result(candidate: Candidate) -> Hashable:
+    return tuple(tuple([(p.nodes[0], value) for p, value in page]) for page in candidate.found)
+
+
+def _has_inner_hits(candidate: Candidate, clues: Clues) -> bool:
+    """Whether a candidate finds one text on a page, and a known value is only a part of it."""
+    if max(map(len, candidate.found)) > 1:
+        return False
+    found = [clues.of(page[0][1]) for page in candidate.found if page]
+    return sum(clue.hit - clue.exact for clue in found) > len(found) / 4
 
 
 def evaluate(sample: Sample, wrapper: Wrapper) -> Candidate:
@@ -145,7 +163,7 @@ def _field_groups(sample: Sample, clues: Clues, hits_only: bool) -> list[Iterabl
 
 
 def _is_fixed(sample: Sample, label: str) -> bool:
-    return bool(label) and (sample.spread(label) >= _FIXED or len(sample.pages) < 2)
+    return bool(label) and (sample.spread(label) >= _FIXED or not sample.compared)
 
 
 def _weight(group: list[Seed]) -> float:

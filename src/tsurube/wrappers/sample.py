@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +16,8 @@ _STRUCK = frozenset(("del", "s", "strike"))
 _CLASS_PARTS = re.compile(r"[^a-z]+")
 # The class of a page's outer wrappers ("has-sidebar") says nothing about what is in them.
 _OUTER_LEVELS = 3
+# More neighbours than this are the items of a list, not the parts of one.
+_ROW_PARTS = 4
 
 
 class Place(NamedTuple):
@@ -68,6 +70,7 @@ class SamplePage(Page):
         self.nodes = [node for line in self.lines for node in line.nodes]
         self.texts = Counter(squeeze(node.data) for node in self.nodes)
         self._places: dict[Element, Place] = {}
+        self._columns: dict[Element, Hashable] = {}
 
     def place(self, element: Element) -> Place:
         """Where an element stands."""
@@ -98,6 +101,18 @@ class SamplePage(Page):
         """Where a text node stands."""
         parent = node.parent
         return self.place(parent if type(parent) is Element else self.tree.body)
+
+    def column(self, element: Element) -> Hashable:
+        """Equal for the elements that are the same part of different rows or items."""
+        column = self._columns.get(element)
+        if column is None:
+            before = [e for e in islice(element.previous_siblings, 12) if type(e) is Element]
+            after = sum(type(e) is Element for e in islice(element.next_siblings, 12))
+            is_part = element.tag not in ("li", "tr") and len(before) + after < _ROW_PARTS
+            # Empty cells only indent.
+            at = sum(bool(other.text.strip()) for other in before) if is_part else 0
+            column = self._columns[element] = self.place(element).path, element.attr("class"), at
+        return column
 
     def line(self, passage: Passage) -> int:
         """The number of the line in which a passage starts."""
@@ -160,6 +175,11 @@ class Sample:
         part = Sample(pages)
         part._spread, part._others, part._settings = self._spread, self._others, self._settings
         return part
+
+    @property
+    def compared(self) -> bool:
+        """Whether there are other pages to compare a page with."""
+        return self._others > 0
 
     def spread(self, text: str) -> float:
         """The share of the other pages that have a text node with this text too."""
