@@ -6,8 +6,9 @@ every training fold and no test fold. The word lists and the guard's rules are n
 were written with some of these pages in view. Formasaurus's accuracy is the corpus's own figure,
 by the same method with other folds.
 
-Speed is CPU time from bytes to labels, kinds and roles, on every third page. Formasaurus 0.10.0
-runs in the interpreter named by `FORMASAURUS_PYTHON`, else in this one. Needs scikit-learn.
+Speed is CPU time from bytes to labels, kinds and roles, on every third page, in the best of three
+passes for each side. Formasaurus 0.10.0 runs in the interpreter named by `FORMASAURUS_PYTHON`,
+else in this one. Needs scikit-learn.
 """
 
 import os
@@ -34,10 +35,13 @@ tldextract.extract = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
 import formasaurus
 pages = [pathlib.Path(path).read_bytes() for path in sys.stdin.read().splitlines()]
 formasaurus.extract_forms("<form><input name=q></form>")  # Loads the model.
-start = time.process_time()
-for page in pages:
-    formasaurus.extract_forms(page)
-print((time.process_time() - start) * 1000 / len(pages))
+passes = []
+for _ in range(3):
+    start = time.process_time()
+    for page in pages:
+        formasaurus.extract_forms(page)
+    passes.append(time.process_time() - start)
+print(min(passes) * 1000 / len(pages))
 """
 
 
