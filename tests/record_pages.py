@@ -1,5 +1,8 @@
 """Result pages in the manner of common sorts of search application, for the tests of records."""
 
+# A template is easier to read on one line.
+# ruff: noqa: E501
+
 from tsurube.html import Tree
 from tsurube.records import Hints, find_records
 

@@ -5,8 +5,9 @@
 The folder is the record corpus: gold.jsonl, score.py and pages.tar.xz. Each labelled page is used
 as it is, and again cut down to none, one, two and three of its records, since few saved pages have
 so few. records_labels.json has model-labelled selectors for some pages whose records the corpus
-leaves unlabelled; they are trained on but never scored. Invented pages add styles that the corpus lacks. The model is a softmax over a page's
-candidates and "no records", with a ridge penalty. It needs numpy and scipy.
+leaves unlabelled; they are trained on but never scored. Invented pages add styles that the corpus
+lacks. The model is a softmax over a page's candidates and "no records", with a ridge penalty. It
+needs numpy and scipy.
 """
 
 import importlib.util
@@ -26,7 +27,6 @@ from benchmarks.harness import read_jsonl, unpacked
 from training.records_pages import invent
 from tsurube.html import Text, Tree, squeeze, text
 from tsurube.records import Hints
-from tsurube.records.candidates import Candidate
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import Features
 from tsurube.records.outline import Outline
@@ -47,7 +47,8 @@ FOR = """count, share of page, share of best, likeness, least likeness, ends ali
 AGAINST = """left out, uneven, a runt, some unlinked, repeated texts, a run of like parts, holds a
     list, inside a like list, labels of one item, counted like a facet, in navigation, in footer, in
     side, in facets, in extras, in pager, in hidden, titled as extras, holds the count, not as many
-    as stated, far fewer than stated, short, many links, lacks the query, small print, headings of lists"""
+    as stated, far fewer than stated, short, many links,
+    lacks the query, small print, headings of lists"""
 
 
 class Example(NamedTuple):
@@ -74,7 +75,7 @@ def examples(corpus: Path) -> list[Example]:
         texts = [text(Tree(f"<table>{r}" if r.startswith("<tr") else r).body) for r in page.records]
         hints = Hints(query=(page.query,) if seed % 2 else ())
         judged = _judge(scorer, Tree(page.html), texts, hints)
-        found.append(Example(INVENTED, f"{page.style} {seed}", WEIGHT_OF_INVENTED, *judged[1:]))
+        found.append(Example(INVENTED, f"{page.style} {seed}", WEIGHT_OF_INVENTED, *judged))
     return found
 
 
@@ -122,8 +123,8 @@ def _scorer(corpus: Path) -> ModuleType:
 
 def _judge(
     scorer: ModuleType, tree: Tree, gold: list[str], hints: Hints
-) -> tuple[list[Candidate], list[Features], list[bool]]:
-    """A page's candidates, their features, and which of them are right."""
+) -> tuple[list[Features], list[bool]]:
+    """The features of a page's candidates, and which of them are right."""
     outline = Outline(tree)
     pairs = described(Evidence(outline, hints))
     wanted, chars = [{"text": one} for one in gold], sum(map(len, gold))
@@ -137,20 +138,20 @@ def _judge(
         merits.append(2 * len(matched) / (len(gold) + len(texts)) - 0.01 * min(misfit, 1))
     bar = max([*merits, GOOD_ENOUGH]) - 0.0006
     right = [merit >= bar for merit in merits]
-    return [pair[0] for pair in pairs], [pair[1] for pair in pairs], [*right, not gold]
+    return [features for _, features in pairs], [*right, not gold]
 
 
 def _from_page(scorer: ModuleType, page: Any, data: bytes) -> Iterator[Example]:
     gold = [record["text"] for record in page["records"]]
     site, name = page["site"], page["source"]
-    candidates, features, right = _judge(scorer, Tree(data), gold, Hints())
+    features, right = _judge(scorer, Tree(data), gold, Hints())
     yield Example(site, name, 1, features, right)
     if len(gold) > 3 and any(right):
         random = Random(name)
         for keep in (0, 1, 1, random.choice([2, 3])):
             tree, texts = _cut(data, right.index(True), keep, random)
             judged = _judge(scorer, tree, texts, Hints())
-            yield Example(site, f"{name} cut to {keep}", WEIGHT_OF_CUT, *judged[1:])
+            yield Example(site, f"{name} cut to {keep}", WEIGHT_OF_CUT, *judged)
 
 
 def _cut(data: bytes, index: int, keep: int, random: Random) -> tuple[Tree, list[str]]:

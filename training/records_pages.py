@@ -4,6 +4,10 @@ A page is a random frame (menus, facets, suggestions, a form, a footer) around a
 many styles. The records' markup is returned too, so the labels are exact.
 """
 
+# A template is easier to read on one line.
+# ruff: noqa: E501
+
+import re
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
@@ -14,6 +18,10 @@ pepper saddle tunnel velvet walnut anchor basket cellar desert feather glacier h
 ladder monsoon nickel oyster pillar quarry ribbon server parser cache module driver socket""".split()  # noqa: SIM905
 MENU = """Home About News Contact Help Events Services Downloads Account Browse Collections Support
 Community Careers Privacy Terms Sitemap Blog Projects Settings Reports Timeline Roadmap""".split()  # noqa: SIM905
+# The parts of a record that some records lack.
+OPTIONAL = re.compile(
+    r"\{img\}|<(p|span|div|time|small)\b[^>]*>[^<]*\{(?!link|title)\w+\}[^<]*</\1>"
+)
 
 
 class Page(NamedTuple):
@@ -116,17 +124,23 @@ def _results(w: Writer, style: str, count: int) -> tuple[str, list[str]]:
     frame = frame.replace("@", w.cls("results", "search-results", "list", "listing", "items", "t"))
     template = template.replace("@", w.cls("result", "item", "hit", "entry", "row", "card"))
     visible = w.random.random() < 0.85
-    records = [template.format(**w.item(n + 1, hit=visible)) for n in range(count)]
+    gaps = w.random.choice([0, 0, 0.25])
+    records = [
+        OPTIONAL.sub(lambda match: w.maybe(1 - gaps, match[0]), template).format(
+            **w.item(n + 1, hit=visible)
+        )
+        for n in range(count)
+    ]
     before, after = frame.split("…")
     if not records:
         return "", []
-    if count >= 2 and style in ("titles", "snippets", "cards", "definitions", "tracker"):
-        if w.random.random() < 0.35:
-            size = w.random.randint(1 + (count > 4), min(count - 1, 5))
-            groups = ["".join(records[i : i + size]) for i in range(0, count, size)]
-            heading = w.of("<h3>{}</h3>", "<h2>{} matches</h2>", "")
-            lists = [heading.format(w.words(1, 2)) + before + group + after for group in groups]
-            return "".join(lists), records
+    may_be_grouped = style in ("titles", "snippets", "cards", "definitions", "tracker")
+    if count >= 2 and may_be_grouped and w.random.random() < 0.35:
+        size = w.random.randint(1 + (count > 4), min(count - 1, 5))
+        groups = ["".join(records[i : i + size]) for i in range(0, count, size)]
+        heading = w.of("<h3>{}</h3>", "<h2>{} matches</h2>", "")
+        lists = [heading.format(w.words(1, 2)) + before + group + after for group in groups]
+        return "".join(lists), records
     return before + "".join(records) + after, records
 
 

@@ -45,7 +45,7 @@ def test_columns_are_named_from_the_page(style, wanted, count):
 @pytest.mark.parametrize(
     "markup",
     [
-        '<span class="author">{}</span> |<span class="price">{}</span> |<span class="year">{}</span>',
+        '<i class="author">{}</i> |<i class="price">{}</i> |<i class="year">{}</i>',
         "<div>{}</div>|<div>{}</div>|<div>{}</div>",
         "{}<br>|{}<br>|{}",
         "<p>Author: {}| Price: {}| Year: {}</p>",
@@ -149,7 +149,8 @@ def test_several_authors_are_one_value():
 
 
 def test_title_without_a_link_joins_the_linked_ones():
-    html = cards('<h3><a href="/1">Kokoro</a></h3>1914', "<h3>Botchan</h3>1906", '<h3><a href="/3">Mon</a></h3>1910')  # fmt: skip
+    html = cards(*(f'<h3><a href="/1">{t}</a></h3>1914' for t in ("Mon", "Kokoro", "Sorekara")))
+    html = html.replace('<a href="/1">Kokoro</a>', "Botchan")
     assert [(r.title, r.url) for r in find(html).records][1] == ("Botchan", None)
 
 
@@ -164,6 +165,29 @@ def test_action_links_are_neither_urls_nor_fields():
     rows = [[actions.format(n), book[0]] for n, book in enumerate(BOOKS)]
     record = find(table(["", "Title", "Note"], *[[*row, "ok"] for row in rows])).records[0]
     assert (record.url, record.fields) == (None, {"title": BOOKS[0][0], "Note": "ok"})
+
+
+def test_links_that_every_record_has_are_no_fields():
+    links = '<p><a href="/log/{0}">log</a> | <a href="/tree/{0}">tree</a></p>'
+    first = find(linked(*map(links.format, "abc")))
+    assert fields(linked(links.format("d")), rule=first.rule) == [{"title": BOOKS[0][0]}]
+
+
+def test_title_that_is_a_verb_is_no_command():
+    html = cards(
+        *(f'<a href="/doc/{n}">{t}</a><p>A method.</p>' for n, t in enumerate(["Update", "Add"]))
+    )
+    assert [row["title"] for row in fields(html)] == ["Update", "Add"]
+
+
+def test_labels_inside_a_card_that_is_one_link():
+    card = '<a href="/{2}"><h3>{0}</h3><p>Author: {1}</p></a>'
+    assert fields(cards(*(card.format(*book) for book in BOOKS)))[0]["author"] == "Ann Reed"
+
+
+def test_by_before_a_price_names_no_author():
+    rows = without_titles(linked("<p>por R$ 74,90</p>", "<p>por R$ 19,90</p>"))
+    assert list(rows[0]) == ["price"]
 
 
 def test_lazy_image_is_preferred_to_an_icon():

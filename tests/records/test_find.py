@@ -46,6 +46,18 @@ def test_grid_is_read_by_cell():
     )
 
 
+def test_record_that_has_only_a_title_is_kept():
+    items = [f'<li><a href="/{n}">{b[0]}</a> <i class="by">{b[1]}</i>' for n, b in enumerate(BOOKS)]
+    items[-1] = items[-1].partition(" <i")[0]
+    assert titles(find(f"<ul>{''.join(items)}</ul>")) == TITLES
+
+
+def test_groups_of_one_result_each_are_one_list():
+    item = '<li><div><a href="/1">{}</a></div><div>Written by {} and first printed in {}.</div>'
+    groups = [f"<h2>Matches</h2><ul>{item.format(*book)}</ul>" for book in BOOKS[:2]]
+    assert titles(find("".join(groups))) == TITLES[:2]
+
+
 def test_advert_among_the_results_is_left_out():
     items = [
         f'<li><h3><a href="/{n}">{b[0]}</a></h3><p>{b[1]}, {b[2]}</p>' for n, b in enumerate(BOOKS)
@@ -116,6 +128,7 @@ def test_suggestions_under_no_results_are_no_records(with_rule):
         '<p class="hidden">No results found.</p>',
         '<p id="shown-by-script">No results found.</p>',
         "<p>Your cart: 0 items</p>",
+        "<p>You must be at least 16 to join.</p>",
         "<p>If you get no results, try fewer words.</p>",
     ],
 )
@@ -219,13 +232,13 @@ def test_deepest_nesting_is_read():
     assert len(find("<div>" * 480 + cards(*['<a href="/">Kokoro</a> 1914'] * 3)).records) == 3
 
 
-TOKENS = """<ul> <li> </ul> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <br> <hr> <p> <div> </div>
-<b> </b> <h1> </h1> <a/href=/x> </a> <img/src=y> <span/class=price> </span> <td/colspan=2> <o:p>
-<td/rowspan=3> <p/hidden> Author: 1994 $5 : , 件 moon （ No&#32;results 1&#32;result ・""".split()
+TOKENS = """<ul> <li> </ul> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <br> <hr> <p> <div>
+</div> <b> </b> <h1> </h1> <a/href=/x> </a> <img/src=y> <span/class=price> </span> <td/colspan=2>
+<o:p> <td/rowspan=3> <p/hidden> Author: 1994 $5 : , 件 moon （ No&#32;results 1&#32;result ・"""
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
-@given(st.lists(st.sampled_from(TOKENS), max_size=25), st.integers(1, 4))
+@given(st.lists(st.sampled_from(TOKENS.split()), max_size=25), st.integers(1, 4))
 def test_any_markup_gives_records_with_text_and_no_blank_field(tokens, times):
     html = " ".join(tokens) * times
     listing = find(html, query=("moon",))

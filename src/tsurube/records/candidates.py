@@ -8,13 +8,11 @@ from typing import get_args
 
 import msgspec
 
-from tsurube.html import BLOCKS, Element, Text
-from tsurube.records.headers import header_row
-from tsurube.records.markup import HEADINGS, name_words
-from tsurube.records.outline import HEADING, IMAGE, Box, Outline, likeness, usual_shape
+from tsurube.html import BLOCKS, Element
+from tsurube.records.markup import HEADINGS
+from tsurube.records.outline import IMAGE, Box, Outline, likeness, usual_shape
 from tsurube.records.rule import Separator
-from tsurube.records.runs import Run, runs_between, runs_from
-from tsurube.records.statements import WEAK, Statement
+from tsurube.records.runs import runs_between, runs_from
 
 # How many proposals of each sort are worth describing to the scorer.
 _PARENTS = 14
@@ -22,20 +20,9 @@ _PARENTS_OF_RUNS = 5
 _STARTS = 4
 _LISTS = 16
 _WIDENED = 5
-_LONERS = 12
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 _ALIKE = 0.4
-_NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
-_NEVER_ALONE = frozenset({"td", "tbody", "form", "dd", "header", "footer", "aside"})
-_LIST_ITEMS = frozenset({"li", "tr", "article", "dt"})
-_LONGEST_LONER = 2500
-RESULT_WORDS = frozenset(
-    "result results hit hits searchresult searchresults resultlist hitlist serp treffer".split()  # noqa: SIM905
-)
-ITEM_WORDS = frozenset(
-    """item items product products record records entry entries post posts listing listings card
-    book books doc document documents article topic thread offer tile teaser""".split()  # noqa: SIM905
-)
+NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
 
 
 class Candidate(msgspec.Struct, frozen=True, eq=False):
@@ -54,7 +41,6 @@ class Proposer:
 
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._headers: dict[Box, Element | None] = {}
         self._lineages: dict[Box, int] = {}
         self._numbers: dict[tuple[int, str], int] = {}
 
@@ -81,58 +67,6 @@ class Proposer:
             distinct.setdefault(_extent(candidate), candidate)
         return nlargest(_LISTS, distinct.values(), key=promise)
 
-    def loners(self, terms: list[str], counts: list[Statement]) -> list[Candidate]:
-        """Elements that may be a page's only record, given the query and the stated counts."""
-        lines = [count.line for count in counts]
-        # What holds the count is the frame around the results.
-        frames = {
-            box for c in counts if c.count.weight > WEAK for box in (c.box, *c.box.ancestors())
-        }
-        promises = {}
-        for box in self._outline.boxes.values():
-            if (
-                box.chars > 3
-                and _may_stand_alone(box)
-                and box not in frames
-                and self._is_data_row(box)
-            ):
-                promises[box] = self._promise_alone(box, lines)
-        for box in nlargest(_LONERS * 10, promises, key=promises.__getitem__) if terms else ():
-            text = self._outline.text(box).casefold() if box.chars < _LONGEST_LONER else ""
-            promises[box] += 3 * any(term in text for term in terms)
-        found = []
-        for box in nlargest(_LONERS, promises, key=promises.__getitem__):
-            lines_follow = _starts_lines(box)
-            if box.tag != "dt" and not lines_follow:
-                found.append(Candidate([box], [box], header=self._header(box)))
-            heads = box.links and (box.tag == "tr" or box.tag in HEADINGS)
-            if box.tag == "dt" or heads or lines_follow:
-                run = self._box_of(runs_from([box.element])[0], box)
-                if run.chars > box.chars or box.tag == "dt":
-                    found.append(Candidate([run], [box], run=True))
-        return found
-
-    def _promise_alone(self, box: Box, lines: list[int]) -> float:
-        promise = min(box.chars - box.link_chars, 80) / 50 + (0 < box.links < 16)
-        promise += 0.5 * (box.tag in _LIST_ITEMS or box.tag not in BLOCKS) + 2 * any(
-            0 < box.line - n < 30 for n in lines
-        )
-        promise += bool(box.shape & IMAGE and box.chars > 30) + 0.5 * bool(box.shape & HEADING)
-        promise -= 2 * (box.chars > _LONGEST_LONER) + (box.link_chars == box.chars < 20)
-        if box.tag == "tr" and len(box.kids) > 1 and self._header(box):
-            promise += 3
-        wrapper, names = box, box.classes or ""
-        while wrapper.parent and wrapper.parent.chars == box.chars:
-            wrapper = wrapper.parent
-            names += f" {wrapper.classes or ''}"
-        # With no siblings that have text, an element is likely the only item of a list.
-        promise += wrapper is not box
-        words = name_words(names) if names else ()
-        promise += 1.5 * (not RESULT_WORDS.isdisjoint(words)) + (not ITEM_WORDS.isdisjoint(words))
-        siblings = wrapper.parent.kids[:5] if wrapper.parent else []
-        twins = sum([kid.bit == wrapper.bit and kid.shape == wrapper.shape for kid in siblings])
-        return promise - 2 * (twins > 1)
-
     def _widened(self, candidate: Candidate) -> Candidate | None:
         """A list with every like element of its class, however differently those are wrapped."""
         first = candidate.records[0]
@@ -143,10 +77,15 @@ class Proposer:
         boxes = [box for box in map(self._outline.boxes.get, found) if box and box.chars]
         if len(boxes) <= len(candidate.records):
             return None
-        usual, wider = usual_shape(candidate.records), []
+        usual = usual_shape(candidate.records)
+        wider: list[Box] = []
         for box in boxes:
             inside = wider and box.start < wider[-1].end
-            if not inside and likeness(box.shape, usual) >= _ALIKE and self._is_data_row(box):
+            if (
+                not inside
+                and likeness(box.shape, usual) >= _ALIKE
+                and self._outline.may_be_a_record(box)
+            ):
                 wider.append(box)
         widened = Candidate(wider, wider, header=candidate.header)
         longer = len(wider) > len(candidate.records)
@@ -171,10 +110,10 @@ class Proposer:
         return self._lineages[box]
 
     def _groups(self, kids: list[Box]) -> Iterator[Candidate]:
-        filled = [kid for kid in kids if kid.chars and kid.tag not in _NEVER_RECORDS]
+        filled = [kid for kid in kids if kid.chars and kid.tag not in NEVER_RECORDS]
         for group in _grouped(filled, lambda kid: kid.tag):
             if group[0].tag == "tr":
-                group = [row for row in group if self._is_data_row(row)]
+                group = [row for row in group if self._outline.may_be_a_record(row)]
             elif group[0].tag in ("ul", "ol", "table", "tbody"):
                 # Lists of one item each are too small to have been proposed as parents.
                 items = self._groups([item for box in group for item in box.kids])
@@ -184,10 +123,10 @@ class Proposer:
             variants = [group, *(part for part in _grouped(group, _kind) if len(part) < len(group))]
             for variant in variants[:4]:
                 if len(variant) > 1:
-                    header = self._header(variant[0])
+                    header = self._outline.header_over(variant[0])
                     yield Candidate(variant, variant, header=header)
                     usual = usual_shape(variant)
-                    alike = [box for box in variant if likeness(box.shape, usual) >= _ALIKE]
+                    alike = [box for box in variant if _fits(box, usual)]
                     if 1 < len(alike) < len(variant):
                         yield Candidate(alike, alike, header=header)
 
@@ -198,7 +137,11 @@ class Proposer:
             for kid in parent.kids
             if kid.chars or kid.links or kid.shape & IMAGE
         ]
-        kids = [kid for kid in kids if kid.tag not in _NEVER_RECORDS and self._is_data_row(kid)]
+        kids = [
+            kid
+            for kid in kids
+            if kid.tag not in NEVER_RECORDS and self._outline.may_be_a_record(kid)
+        ]
         total = sum(parent.chars for parent in parents)
         groups = _grouped(kids, _role) + _grouped(kids, lambda kid: kid.tag == "dt" or kid)
         groups = [g for g in groups if sum(kid.chars for kid in g) < 0.9 * total]
@@ -207,7 +150,9 @@ class Proposer:
             if starts[0].tag not in BLOCKS and parents[0].tag != "pre":
                 starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
             runs = runs_from([start.element for start in starts])
-            records = [self._box_of(run, start) for run, start in zip(runs, starts, strict=True)]
+            records = [
+                self._outline.box_of(run, start) for run, start in zip(runs, starts, strict=True)
+            ]
             longer = sum(r.chars > s.chars for r, s in zip(records, starts, strict=True))
             if longer * 2 > len(starts) and not all(map(_is_a_group, records[:3])):
                 yield Candidate(records, starts, run=True)
@@ -217,45 +162,14 @@ class Proposer:
         for separator in get_args(Separator):
             if tags.count(separator[:2]) >= 2:
                 runs = runs_between(parent.element, separator)
-                records = [self._box_of(run, parent.kids[0]) for run in runs]
+                records = [self._outline.box_of(run, parent.kids[0]) for run in runs]
                 yield Candidate(records, [parent], separator=separator)
 
-    def _box_of(self, run: Run, first: Box) -> Box:
-        """A box for a run. Its text is put at the end of the outline's, where no line is read."""
-        outline, box = self._outline, Box()
-        box.element, box.tag, box.classes = first.element, first.tag, first.classes
-        box.parent, box.bit, box.href = first.parent, first.bit, None
-        box.chars = box.link_chars = box.links = box.size = box.shape = 0
-        box.run, box.kids, box.start = run, [], len(outline.parts)
-        for node in run:
-            if type(node) is Text:
-                outline.parts.append(node.data)
-                box.chars += len(node.data.strip())
-            elif type(node) is Element and (kid := outline.boxes.get(node)):
-                outline.parts += outline.parts[kid.start : kid.end]
-                box.kids.append(kid)
-                box.chars += kid.chars
-                box.link_chars += kid.link_chars
-                box.links += kid.links
-                box.size += kid.size
-                box.shape |= kid.shape | kid.bit
-                box.href = box.href or kid.href
-        box.end, box.line = len(outline.parts), box.kids[0].line if box.kids else first.line
-        return box
 
-    def _is_data_row(self, row: Box) -> bool:
-        if row.tag != "tr":
-            return True
-        header = self._header(row)
-        if header and row.line <= self._outline.boxes.get(header, row).line:
-            return False
-        return any(cell.tag == "td" for cell in row.kids)
-
-    def _header(self, row: Box) -> Element | None:
-        table = row.parent.parent if row.tag == "tr" and row.parent else None
-        if table and table not in self._headers:
-            self._headers[table] = header_row(table.element)
-        return self._headers[table] if table else None
+def _fits(box: Box, usual: int) -> bool:
+    """Whether a sibling has about the usual shape, or is a linked record that lacks much of it."""
+    only_lacks = box.links == 1 and box.shape | usual == usual and box.tag != "tr"
+    return only_lacks or likeness(box.shape, usual) >= _ALIKE
 
 
 def _is_a_part_of_each(candidate: Candidate) -> bool:
@@ -268,40 +182,10 @@ def _is_a_part_of_each(candidate: Candidate) -> bool:
 
 def _is_a_group(run: Box) -> bool:
     """Whether a run is a plain heading over a list of items that each have a link and more."""
-    if len(run.kids) != 2 or run.kids[0].links or run.kids[1].tag not in ("ul", "ol"):
+    kids = [kid for kid in run.kids if kid.chars]
+    if len(kids) != 2 or kids[0].links or kids[1].tag not in ("ul", "ol"):
         return False
-    return all(item.links and item.chars > 1.5 * item.link_chars for item in run.kids[1].kids)
-
-
-def _starts_lines(box: Box) -> bool:
-    """Whether a link, or bold text, may begin a record that is only lines between breaks."""
-    if box.tag in BLOCKS or not (box.links or box.tag == "b") or not box.parent:
-        return False
-    siblings = box.parent.kids
-    if box.parent.tag not in BLOCKS or len(siblings) > 30:
-        return False
-    at = siblings.index(box)
-    opens_a_line = at == 0 or siblings[at - 1].tag in BLOCKS
-    return opens_a_line and any(kid.tag == "br" for kid in siblings[at + 1 : at + 4])
-
-
-def _may_stand_alone(box: Box) -> bool:
-    """Of nested blocks with one text, take the innermost: the others may be the list around it."""
-    if box.tag not in BLOCKS:
-        return (box.tag == "a" and box.size > 2) or _starts_lines(box)
-    if box.tag in _NEVER_RECORDS or box.tag in _NEVER_ALONE or not box.parent:
-        return False
-    if box.tag in _LIST_ITEMS:
-        inner = box.kids[0] if box.tag == "tr" and len(box.kids) == 1 else None
-        return not (inner and any(kid.tag == "table" for kid in inner.kids))
-    if box.tag == "dl":
-        return [kid.tag for kid in box.kids].count("dt") > 1
-    if box.parent.chars == box.chars and box.parent.tag in ("li", "article"):
-        return False
-    for kid in box.kids:
-        if kid.chars == box.chars and kid.tag in BLOCKS and not box.shape & ~kid.shape & IMAGE:
-            return box.tag == "table" and sum([row.chars > 0 for row in kid.kids]) > 1
-    return bool(box.links or box.classes or box.tag == "p" or box.size > 2)
+    return all(item.links and item.chars > 1.5 * item.link_chars for item in kids[1].kids)
 
 
 def _grouped(boxes: list[Box], key: Callable[[Box], Hashable]) -> list[list[Box]]:

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
 from math import log, log1p, sqrt
 
 from tsurube.html import BLOCKS, fold
-from tsurube.records.candidates import ITEM_WORDS, RESULT_WORDS, Candidate
+from tsurube.records import repetition
+from tsurube.records.candidates import Candidate
 from tsurube.records.evidence import Evidence
-from tsurube.records.markup import HEADINGS, hides, name_words
 from tsurube.records.names import meaning_of
 from tsurube.records.outline import (
     BOLD,
@@ -22,6 +21,7 @@ from tsurube.records.outline import (
     usual_shape,
 )
 from tsurube.records.statements import WEAK
+from tsurube.records.zones import Zones, own_zones
 from tsurube.words import vocabulary
 
 Features = dict[str, float]
@@ -34,30 +34,6 @@ _PRICE = re.compile(r"[$€£¥]\s?\d|\d\s?(?:[€円元₽]|yen|eur|usd|kr|zł|
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _RANK = re.compile(r"\W{0,2}(\d{1,5})\b")
 
-_ZONE_WORDS = {
-    "navigation": """nav navi navbar navigation menu menus submenu megamenu dropdown breadcrumb
-        breadcrumbs tabs toolbar gnav masthead topbar""",
-    "footer": "footer foot copyright",
-    "side": "sidebar side aside widget sidenav",
-    "facets": "facet facets filter filters refine refinement refinements narrow categories",
-    "extras": """related recommend recommended recommendations similar popular recent recently
-        featured promo carousel slider slide slides swiper banner sponsored sponsor ad ads advert
-        upsell ranking suggest suggestions help tips cookie modal popup comments social share""",
-    "pager": "pager pagination paging pagenav",
-    "main": "main content contents",
-    "results": " ".join(RESULT_WORDS),
-    "items": " ".join(ITEM_WORDS),
-}
-_ZONE_OF_WORD = {word: zone for zone, words in _ZONE_WORDS.items() for word in words.split()}
-_ZONE_OF_TAG = {
-    "nav": "navigation", "header": "navigation", "menu": "navigation", "footer": "footer",
-    "aside": "side", "main": "main", "article": "items", "dialog": "extras",
-}  # fmt: skip
-_TELLING_ENDS = ("menu", "nav", "navi", "footer", "sidebar", "results", "result", "item")
-_ONE_ITEM = frozenset({"item", "result", "hit", "product", "card", "entry", "record", "post"})
-# Classes such as `has-sidebar` on a wrapper of the whole page say nothing about one part of it.
-_MOST_OF_THE_PAGE = 0.7
-
 
 class Describer:
     """The features of one page's candidates."""
@@ -65,7 +41,7 @@ class Describer:
     def __init__(self, evidence: Evidence, candidates: list[Candidate]) -> None:
         self._evidence = evidence
         self._outline = evidence.outline
-        self._zones: dict[Box, frozenset[str]] = {}
+        self._zones = Zones(evidence.outline.root)
         self._rivals = [set(candidate.anchors) for candidate in candidates]
         self._most = max((_beyond_longest(c.records) for c in candidates), default=0) + 1
 
@@ -81,7 +57,7 @@ class Describer:
             found |= {f"alone, {name}": value for name, value in found.items() if value}
             found |= hinted
             return found | _solitude(candidate.anchors[0], boxes[0], self._outline.root)
-        found["inside a like list"] = _has_rich_twins_above(candidate.records)
+        found["inside a like list"] = repetition.has_rich_twins_above(candidate.records)
         return found | hinted | self._extent(candidate) | _regularity(candidate, boxes, texts)
 
     def _extent(self, candidate: Candidate) -> Features:
@@ -113,15 +89,15 @@ class Describer:
         if candidate.run:
             members.update(kid for record in candidate.records for kid in record.kids)
         missed = sum(
-            box.tag == tag and box.chars > 0 and likeness(box.shape, usual) > 0.6
+            box.tag == tag and box.chars > 0 and likeness(box.shape, usual) > repetition.TWINS
             for box in others - members
         )
         return sqrt(missed / (missed + len(anchors)))
 
     def _place(self, candidate: Candidate) -> Features:
         first = candidate.records[0]
-        near = _own_zones(first) | (_own_zones(first.parent) if first.parent else set())
-        found: Features = {f"in {zone}": 1 for zone in self._zones_around(first)}
+        near = own_zones(first) | (own_zones(first.parent) if first.parent else set())
+        found: Features = {f"in {zone}": 1 for zone in self._zones.around(first)}
         found |= {f"named {zone}": 1 for zone in near & {"results", "items"}}
         tag = first.tag if first.tag in ("tr", "td", "li", "p", "dt", "table") else ""
         found[f"tag {tag}"] = bool(tag)
@@ -136,17 +112,6 @@ class Describer:
         words = vocabulary("records")
         found["titled as extras"] = len(above) < 50 and bool(words["aside"].find(above))
         return found
-
-    def _zones_around(self, box: Box) -> frozenset[str]:
-        if box not in self._zones:
-            page, own = self._outline.root, _own_zones(box) if box.parent else frozenset()
-            above = self._zones_around(box.parent) if box.parent else frozenset()
-            if box.chars - box.link_chars > _MOST_OF_THE_PAGE * (page.chars - page.link_chars):
-                own &= {"main", "results"}
-            if box.tag == "main" or own >= {"main", "side"}:
-                above, own = above - {"side", "navigation"}, own - {"side"}
-            self._zones[box] = above | own
-        return self._zones[box]
 
     def _counts(self, candidate: Candidate) -> Features:
         """How the candidate agrees with what the page says."""
@@ -221,7 +186,7 @@ def _contents(boxes: list[Box]) -> Features:
         "bold": _share([shape & BOLD > 0 for shape in shapes]),
         "control": _share([shape & CONTROL > 0 for shape in shapes]),
         "text box": _share([shape & TEXT_BOX > 0 for shape in shapes]),
-        "holds a list": _share([_holds_a_list(box) for box in spread(boxes, 3)]),
+        "holds a list": _share([repetition.holds_a_list(box) for box in spread(boxes, 3)]),
     }
 
 
@@ -264,38 +229,11 @@ def _regularity(candidate: Candidate, boxes: list[Box], texts: list[str]) -> Fea
         "repeated texts": 1 - len(set(texts)) / len(texts),
         "numbered": len(ranks) == len(texts) and ranks == sorted(set(ranks)),
         "one kind": len({box.kind for box in spread(candidate.anchors, _MEASURED)}) == 1,
-        "headings of lists": candidate.run and _share([_heads_a_list(box) for box in boxes[:5]]),
-        "a run of like parts": candidate.run and _share([_has_twins(box) for box in boxes[:5]]),
+        "headings of lists": candidate.run
+        and _share([repetition.heads_a_list(box) for box in boxes[:5]]),
+        "a run of like parts": candidate.run
+        and _share([repetition.has_twins(box) for box in boxes[:5]]),
     }
-
-
-def _holds_a_list(box: Box) -> bool:
-    """Whether most of a box is several rich, like things: it is then a row of records, or all."""
-    whole = box.chars
-    while box.kids:
-        biggest = max(box.kids, key=lambda kid: kid.chars)
-        if biggest.links and biggest.size > 1 and biggest.tag not in HEADINGS:
-            twins = [
-                kid.chars
-                for kid in box.kids
-                if kid.bit == biggest.bit and kid.links and likeness(kid.shape, biggest.shape) > 0.6
-            ]
-            if len(twins) > 1 and sum(twins) > 0.6 * whole:
-                return True
-        if biggest.chars < 0.6 * whole:
-            break
-        box = biggest
-    return False
-
-
-def _heads_a_list(run: Box) -> bool:
-    lists = (kid for kid in run.kids if kid.tag in ("ul", "ol", "table", "dl", "div"))
-    return bool(run.kids) and not run.kids[0].links and any(kid.links for kid in lists)
-
-
-def _has_twins(run: Box) -> bool:
-    first = run.kids[0] if run.kids else run
-    return any(kid.tag == first.tag and kid.shape == first.shape for kid in run.kids[1:])
 
 
 def _solitude(anchor: Box, record: Box, page: Box) -> Features:
@@ -303,62 +241,20 @@ def _solitude(anchor: Box, record: Box, page: Box) -> Features:
     plain = record.chars - record.link_chars / 2
     return {
         "alone": 1,
-        "alone, has a twin": _has_a_twin(anchor),
-        "alone, in one of twins": any(box.size > 5 and _has_a_twin(box) for box in around),
-        "alone, wraps an item": _wraps_an_item(record),
+        "alone, has a twin": repetition.has_a_twin(anchor),
+        "alone, in one of twins": any(
+            box.size > 5 and repetition.has_a_twin(box) for box in around
+        ),
+        "alone, wraps an item": repetition.wraps_an_item(record),
         "alone, an only child": bool(around) and around[0].chars <= record.chars,
         "alone, share of page": plain / (page.chars - page.link_chars / 2 + 1),
         "alone, part of an item": any(
-            box.chars > record.chars and box.chars < 4 * record.chars + 200 and _is_an_item(box)
+            box.chars > record.chars
+            and box.chars < 4 * record.chars + 200
+            and repetition.is_an_item(box)
             for box in around[:3]
         ),
     }
-
-
-def _has_rich_twins_above(records: list[Box]) -> bool:
-    """Whether the list is a part of one among several like things, which are the records."""
-    around_last = set(records[-1].ancestors())
-    around = [box for box in records[0].ancestors() if box in around_last]
-    return len(records) < 30 and any(box.size > 8 and _has_a_twin(box) for box in around[:5])
-
-
-def _wraps_an_item(box: Box) -> bool:
-    """Whether most of a box is one thing that is marked as an item, with more beside it."""
-    whole = box.chars
-    while box.kids and (box := max(box.kids, key=lambda kid: kid.chars)).chars > 0.3 * whole:
-        if box.chars < whole and box.links and _is_an_item(box):
-            return True
-    return False
-
-
-def _is_an_item(box: Box) -> bool:
-    words = name_words(box.classes or "")
-    return box.tag in ("li", "article") or any(word in _ONE_ITEM for word in words[-1:])
-
-
-def _has_a_twin(box: Box) -> bool:
-    kind = box.kind
-    return any(
-        kid.tag == box.tag and kid is not box and kid.chars and kid.kind == kind
-        for kid in (box.parent.kids[:30] if box.parent else ())
-        if likeness(kid.shape, box.shape) > 0.6
-    )
-
-
-def _own_zones(box: Box) -> frozenset[str]:
-    element = box.element
-    return _zones_named(box.tag, box.classes or "", element.attr("id"), element.attr("role"))
-
-
-@lru_cache(1024)
-def _zones_named(tag: str, classes: str, *others: str | None) -> frozenset[str]:
-    words = name_words(" ".join([classes, *filter(None, others)]))
-    # Names such as `leftnav` and `searchresults` run their words together.
-    words += tuple(end for word in words for end in _TELLING_ENDS if word.endswith(end))
-    zones = {_ZONE_OF_WORD[word] for word in words if word in _ZONE_OF_WORD}
-    if tag in _ZONE_OF_TAG:
-        zones.add(_ZONE_OF_TAG[tag])
-    return frozenset(zones | {"hidden"} if hides(classes) else zones)
 
 
 def _beyond_longest(records: list[Box]) -> float:

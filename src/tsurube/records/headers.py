@@ -38,7 +38,7 @@ def header_row(table: Element) -> Element | None:
 
 def header_labels(row: Element, columns: list[int]) -> dict[int, str]:
     """The label over each column, given the column in which each of the row's cells starts."""
-    labels = {}
+    labels: dict[int, str] = {}
     for cell, column in zip(cells_of(row), columns, strict=False):
         image = cell.select_one("img[alt]")
         label = clean_label(text(cell) or cell.attr("title") or (image and image.attr("alt")) or "")

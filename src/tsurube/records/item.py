@@ -98,9 +98,9 @@ def _labels(evidence: Evidence) -> int:
     """How many known labels begin a line, if none begins several."""
     meanings = []
     for line, box in zip(evidence.outline.lines, evidence.outline.line_boxes, strict=True):
-        if 1 < len(line) < 200 and (head := line.replace("：", ":").partition(":")[0].strip()):
-            if len(head) < 24 and (meaning := meaning_of(head)) and not _is_control(box):
-                meanings.append(meaning)
+        head = line[:200].replace("：", ":").partition(":")[0].strip()
+        if 0 < len(head) < 24 and (meaning := meaning_of(head)) and not _is_control(box):
+            meanings.append(meaning)
     distinct = len(set(meanings))
     return distinct if len(meanings) <= distinct + 2 else 0
 

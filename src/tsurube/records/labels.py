@@ -55,7 +55,8 @@ def _possible(pieces: list[Piece], whole: Collection[str]) -> Iterator[str]:
                 elif i and len(pieces[i - 1].text) <= _LONGEST_LABEL:
                     yield clean_label(pieces[i - 1].text)
         elif place.caption and len(text) <= _LONGEST_LABEL and i + 1 < len(pieces):
-            if pieces[i + 1].path != piece.path and not any(map(str.isdigit, text)):
+            has_value = pieces[i + 1].path != piece.path
+            if has_value and not any(map(str.isdigit, text)):
                 captions.append(piece)
     # One element classed as a label is as often a badge, and one `dt` a title.
     paths = Counter(piece.path for piece in captions)

@@ -7,6 +7,13 @@ from tsurube.html import Element, is_hidden
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELLS = frozenset({"td", "th"})
+RESULT_WORDS = frozenset(
+    "result results hit hits searchresult searchresults resultlist hitlist serp treffer".split()  # noqa: SIM905
+)
+ITEM_WORDS = frozenset(
+    """item items product products record records entry entries post posts listing listings card
+    book books doc document documents article topic thread offer tile teaser""".split()  # noqa: SIM905
+)
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*")

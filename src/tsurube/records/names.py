@@ -13,17 +13,13 @@ _UNIT = re.compile(r" ?\([^()]*\)$")
 _SPACED_OUT = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
 
 # The words that programmers use in classes and microdata, where they aren't a label's.
+_MARKUP_WORDS = """title titel; author authors byline creator autor auteur verfasser; price prices
+    preis prix precio preco prezzo; year jahr; date datum pubdate published; isbn; publisher verlag;
+    stock availability avail; description desc summary snippet excerpt abstract; subject; category
+    cat genre; status; location; language; rating stars; score; brand manufacturer maker; address
+    addr; phone tel"""
 _MARKUP_MEANINGS = {
-    word: meaning
-    for meaning, *others in map(
-        str.split,
-        """title titel; author authors byline creator autor auteur verfasser; price prices preis prix
-        precio preco prezzo; year jahr; date datum pubdate published; isbn; publisher verlag;
-        stock availability avail; description desc summary snippet excerpt abstract; subject;
-        category cat genre; status; location; language; rating stars; score; brand manufacturer
-        maker; address addr; phone tel""".split(";"),
-    )
-    for word in (meaning, *others)
+    word: words[0] for words in map(str.split, _MARKUP_WORDS.split(";")) for word in words
 }
 _FORMER = frozenset({"old", "was", "rrp", "list", "original", "strike", "before", "msrp", "del"})
 # Words for how something looks or where it sits, which say nothing of what it is.

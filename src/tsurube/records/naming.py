@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from tsurube.records.rule import Column, Kind
 from tsurube.records.slots import Slot
 from tsurube.words import vocabulary
 
-_NAME_OF_KIND = {"money": "price", "date": "date", "year": "year"}
+_NAME_OF_KIND: dict[Kind | None, str] = {"money": "price", "date": "date", "year": "year"}
 _PATTERNS = {
     "isbn": re.compile(r"(?:ISBN\S* ?)?(?:97[89]-?\d[\d-]{8,12}\d|\d-[\d-]{9}-[\dX])"),
     "link": re.compile(r"(?:https?://|www\.|/)\S+"),
@@ -28,68 +29,89 @@ _SAMPLE = 6
 _LONGEST_DETAILS = 110
 
 
+class Source(IntEnum):
+    """Where a name comes from. The surer source gets a name that two slots want."""
+
+    NONE, CLASS, VALUES, MARKUP_AROUND, MARKUP, LABEL, OLD_VALUES = range(7)
+
+
 def name_slots(slots: list[Slot], known: Sequence[Mapping[str, str]]) -> None:
     """Name the nameless slots. `known` are the fields of records that had the wanted names."""
     old_names = {fold(value): name for fields in known for name, value in fields.items()}
-    offers = [(_offer(slot, old_names), slot) for slot in slots if not slot.column.name]
+    offers = [(*_offer(slot, old_names), slot) for slot in slots if not slot.column.name]
     # A site's prefix, as in `shop-size`, `shop-colour` and `shop-weight`, names nothing.
-    prefixes = Counter(name.partition(" ")[0] for (sureness, name), _ in offers if sureness == 1)
+    prefixes = Counter(name.split()[0] for source, name, _ in offers if source is Source.CLASS)
     fullest = max(len(slot.pieces) for slot in slots)
-    offers.sort(key=lambda offer: (-offer[0][0], len(offer[1].pieces) * 2 < fullest))
-    for (sureness, name), slot in offers:
-        if sureness == 1 and prefixes[name.partition(" ")[0]] > 2:
+    offers.sort(key=lambda offer: (-offer[0], len(offer[2].pieces) * 2 < fullest))
+    for source, name, slot in offers:
+        if source is Source.CLASS and prefixes[name.split()[0]] > 2:
             name = name.partition(" ")[2] or name
         named = [other for other in slots if other.column.name]
         stand_in = next((other for other in named if _stands_in(slot, other)), None)
-        if stand_in and sureness < 5:
+        if stand_in and source < Source.LABEL:
             name = stand_in.column.name
         else:
-            name = _free(name, slot, named, shared=sureness >= 3)
+            name = _free(name, slot, named, shared=source >= Source.MARKUP_AROUND)
         slot.column = replace(slot.column, name=name)
 
 
-def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[int, str]:
-    """A name, with how sure its source is."""
-    column, place, texts = slot.column, slot.first.place, slot.texts
-    if old_names:
-        votes = Counter(old_names.get(fold(text)) for text in set(texts))
-        old = max(votes, key=lambda name: votes[name] if name else 0)
-        if old and votes[old] * 4 >= min(votes.total(), Counter(old_names.values())[old]):
-            return 6, old
+def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[Source, str]:
+    """A name, and where it comes from."""
+    column, place, texts = slot.column, slot.first.place, slot.texts[:_SAMPLE]
+    if old := _old_name(slot, old_names):
+        return Source.OLD_VALUES, old
     if column.label:
-        return 5, column_name(column.label)
+        return Source.LABEL, column_name(column.label)
     own = markup_name(place.names[:1])
     # In a box called `snippet`, an element called `version` is no snippet.
     meaning = markup_meaning(place.names[: 1 if own and meaning_of(own) is not None else 2])
     if column.header and (column.path == place.cell or not meaning):
-        return 5, column_name(column.header)
+        return Source.LABEL, column_name(column.header)
     if column.holds == "money":
         words, sample = vocabulary("records"), fold(texts[0])
         if place.tag in _STRUCK or meaning == "old price" or words["former"].find(sample):
-            return 3, "old price"
+            return Source.MARKUP_AROUND, "old price"
         if words["saving"].find(sample):
-            return 3, "saving"
+            return Source.MARKUP_AROUND, "saving"
     if meaning and meaning != "title" and _suits(meaning, column.holds, texts):
-        return 4 if markup_meaning(place.names[:1]) else 3, meaning
-    if place.tag == "time" or column.holds in _NAME_OF_KIND:
-        return 2, _NAME_OF_KIND.get(column.holds or "date", "date")
-    for name, pattern in _PATTERNS.items():
-        if all(pattern.fullmatch(text) for text in texts[:_SAMPLE]):
-            return 2, name
-    if all(fold(text) in vocabulary("records")["in stock"] for text in texts[:_SAMPLE]):
-        return 2, "stock"
-    if column.holds == "prose":
-        return 2, "description"
+        return Source.MARKUP if markup_meaning(place.names[:1]) else Source.MARKUP_AROUND, meaning
+    if name := "date" if place.tag == "time" else _name_of_values(column.holds, texts):
+        return Source.VALUES, name
     name = markup_name(place.names[:2])
     if name and name != "title":
-        return 1, column_name(name)
-    return 0, "number" if column.holds == "number" else "text"
+        kind, _, last = name.rpartition(" ")
+        # Classes such as `lang-python` and `lang-ruby` carry the value, and are one field.
+        if kind and all(last in fold(text) for text in texts):
+            return Source.MARKUP_AROUND, kind
+        return Source.CLASS, column_name(name)
+    return Source.NONE, "number" if column.holds == "number" else "text"
+
+
+def _old_name(slot: Slot, old_names: Mapping[str, str]) -> str | None:
+    """The name of the field that held a fair share of these values before a redesign."""
+    if not old_names:
+        return None
+    votes = Counter(old_names.get(fold(text)) for text in set(slot.texts))
+    old = max(votes, key=lambda name: votes[name] if name else 0)
+    possible = min(votes.total(), Counter(old_names.values())[old or ""])
+    return old if votes[old] * 4 >= possible else None
+
+
+def _name_of_values(holds: Kind | None, texts: list[str]) -> str | None:
+    if holds in _NAME_OF_KIND:
+        return _NAME_OF_KIND[holds]
+    for name, pattern in _PATTERNS.items():
+        if all(pattern.fullmatch(text) for text in texts):
+            return name
+    if all(fold(text) in vocabulary("records")["in stock"] for text in texts):
+        return "stock"
+    return "description" if holds == "prose" else None
 
 
 def _suits(meaning: str, holds: Kind | None, texts: list[str]) -> bool:
     """A "Sale!" badge in the box of the price is not the price."""
     if meaning in ("price", "old price", "year", "date", "isbn"):
-        return any(character.isdigit() for text in texts[:_SAMPLE] for character in text)
+        return any(character.isdigit() for text in texts for character in text)
     return holds != "money"
 
 

@@ -1,6 +1,7 @@
 """One pass over a page that measures every visible element, so that nothing walks it again."""
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, squeeze
+from tsurube.records.headers import header_row
 from tsurube.records.markup import HEADINGS, hidden_elements, kind_of
 
 # The parser lets no NUL into text, so it can stand for the end of a line.
@@ -75,6 +76,7 @@ class Outline:
         self.line_boxes: list[Box] = []
         """The block that each line of text stands in."""
         self.parts: list[str] = []
+        self._headers: dict[Box, Element | None] = {}
         self._bits: dict[tuple[str, str, str | None], int] = {}
         self._pairs: dict[tuple[str, str], int] = {}
         self.menus = _big_menus(tree.body)
@@ -91,6 +93,44 @@ class Outline:
 
     def text(self, box: Box) -> str:
         return squeeze("".join(self.parts[box.start : box.end]).replace(_BREAK, " "))
+
+    def box_of(self, run: tuple[Node, ...], first: Box) -> Box:
+        """A box for a run. Its text is put at the end of the outline's, where no line is read."""
+        box = Box()
+        box.element, box.tag, box.classes = first.element, first.tag, first.classes
+        box.parent, box.bit, box.href = first.parent, first.bit, None
+        box.chars = box.link_chars = box.links = box.size = box.shape = 0
+        box.run, box.kids, box.start = run, [], len(self.parts)
+        for node in run:
+            if type(node) is Text:
+                self.parts.append(node.data)
+                box.chars += len(node.data.strip())
+            elif type(node) is Element and (kid := self.boxes.get(node)):
+                self.parts += self.parts[kid.start : kid.end]
+                box.kids.append(kid)
+                box.chars += kid.chars
+                box.link_chars += kid.link_chars
+                box.links += kid.links
+                box.size += kid.size
+                box.shape |= kid.shape | kid.bit
+                box.href = box.href or kid.href
+        box.end, box.line = len(self.parts), box.kids[0].line if box.kids else first.line
+        return box
+
+    def may_be_a_record(self, row: Box) -> bool:
+        """Anything may, except a row of headings and the rows above a table's header."""
+        if row.tag != "tr":
+            return True
+        header = self.header_over(row)
+        if header and row.line <= self.boxes.get(header, row).line:
+            return False
+        return any(cell.tag == "td" for cell in row.kids)
+
+    def header_over(self, row: Box) -> Element | None:
+        table = row.parent.parent if row.tag == "tr" and row.parent else None
+        if table and table not in self._headers:
+            self._headers[table] = header_row(table.element)
+        return self._headers[table] if table else None
 
     def _measure(self, element: Element, tag: str, parent: Box | None, block: Box | None) -> Box:
         parts, line_boxes = self.parts, self.line_boxes

@@ -1,5 +1,7 @@
 """Walk each record once, noting at which place of the records' common template each text stands."""
 
+from collections.abc import Sequence
+
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree
 from tsurube.records.headers import width_of
 from tsurube.records.markup import (
@@ -28,8 +30,9 @@ class Place:
     """A position in the template that all the records of a list share."""
 
     __slots__ = (
-        "below", "block", "bold", "button", "caption", "cell", "classed", "depth", "heading", "highlight",
-        "linked", "mute", "names", "owner", "parent", "path", "soft", "steps", "tag", "unseen",
+        "below", "block", "bold", "button", "caption", "cell", "classed", "depth", "heading",
+        "highlight", "linked", "mute", "names", "owner", "parent", "path", "soft", "steps", "tag",
+        "unseen",
     )  # fmt: skip
 
     def __init__(
@@ -64,7 +67,7 @@ class Place:
         self.depth = 0
         if parent:
             self._inherit(parent, step)
-        cell = [self.cell] if self.cell and self.cell not in self.steps[:1] else []
+        cell: list[str] = [self.cell] if self.cell and self.cell not in self.steps[:1] else []
         self.path = " ".join([*cell, *self.steps])
 
     def _inherit(self, parent: "Place", step: str) -> None:
@@ -133,7 +136,7 @@ class Template:
         return walk
 
     def _visit(
-        self, nodes: tuple[Node, ...], at: Place, link: Element | None, walk: Walk, column: int = 0
+        self, nodes: Sequence[Node], at: Place, link: Element | None, walk: Walk, column: int = 0
     ) -> None:
         parts, marks = walk.parts, walk.marks
         for node in nodes:

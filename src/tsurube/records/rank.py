@@ -10,6 +10,7 @@ import msgspec
 from tsurube.records.candidates import Candidate, Proposer, promise
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import Describer, Features
+from tsurube.records.loners import loners
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # Saved pages come without these hints, so their weights are set by reasoning and not trained.
@@ -40,8 +41,7 @@ def described(
     evidence: Evidence, weights: Mapping[str, float] | None = None
 ) -> list[tuple[Candidate, Features]]:
     """A page's candidates with their features. With weights, a sure list cuts the search short."""
-    proposer = Proposer(evidence.outline)
-    lists = proposer.lists()
+    lists = Proposer(evidence.outline).lists()
     describer = Describer(evidence, lists)
     counts = [statement for statement in evidence.statements if statement.count.total]
     # A count of one, or old values to look for, may point away from a list that looks sure.
@@ -54,8 +54,8 @@ def described(
         if weights and may_stop and not bar and score(features, weights) > _SURE_LIST:
             bar = promise(candidate) * _RIVAL_PROMISE
     if not bar:
-        loners = proposer.loners(evidence.terms, counts[:4])
-        found += [(candidate, describer.describe(candidate)) for candidate in loners]
+        alone = loners(evidence.outline, evidence.terms, counts[:4])
+        found += [(candidate, describer.describe(candidate)) for candidate in alone]
     return found
 
 

@@ -92,8 +92,9 @@ def _table_of(record: Found) -> tuple[Element | None, Element | None]:
 def _headers(tree: Tree, table: Element, row: Element) -> dict[str, str]:
     """The heading for each cell's step in a path."""
     cells = cells_of(row)
+    labels: dict[int, str] = {}
     if table.select_one("th[rowspan], thead [rowspan]"):
-        grid, labels = tree.grid(table), {}
+        grid = tree.grid(table)
         for upper in grid.row_elements[: grid.row_elements.index(row) + 1]:
             labels |= header_labels(upper, [grid.cells[cell].column for cell in cells_of(upper)])
     else:
@@ -119,7 +120,7 @@ def _whole_cells(template: Template) -> set[str]:
 
 def _fitting(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[int]:
     """Which matches are records: not a heading, a pager or an advert that the selector let in."""
-    filled = [i for i, pieces in enumerate(records) if any([piece.text for piece in pieces])]
+    filled = [i for i, pieces in enumerate(records) if any(piece.text for piece in pieces)]
     if not columns:
         return filled
     keys = {key_of(column) for column in columns}
@@ -144,7 +145,7 @@ def _completed(
     tree: Tree,
     hints: Hints,
 ) -> RecordRule:
-    """The rule with a column for each new slot, and with the link and the image if it lacks them."""
+    """The rule with a column for each new slot, and with the link and the image."""
     new = [slot for slot in slots if slot.is_new]
     for slot in new:
         if not slot.column.label:
@@ -176,7 +177,7 @@ def _records(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree)
         for number, value in _values(slot, slots, walks, tree).items():
             row = fields[number]
             row[name] = value if row.get(name, value) == value else f"{row[name]} {value}"
-        if name == "title":
+        if name == slots[0].column.name:
             links = {number: piece.link for number, piece in slot.pieces.items()} | links
     records = []
     for number, (walk, row) in enumerate(zip(walks, fields, strict=True)):

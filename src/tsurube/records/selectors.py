@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tsurube.html import Element
-from tsurube.records.candidates import ITEM_WORDS, RESULT_WORDS
-from tsurube.records.markup import lasting_names, name_words
+from tsurube.records.markup import ITEM_WORDS, RESULT_WORDS, lasting_names, name_words
 from tsurube.records.outline import Box, Outline, spread
 
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
@@ -55,9 +54,9 @@ def _step(boxes: list[Box], *, own: bool) -> str:
     tag = first.tag if same else "*"
     if first.parent is None:
         return tag
-    if len(boxes) == 1 and not own and (ids := lasting_names(first.element.attr("id") or "")):
-        if ids[0] == first.element.attr("id"):
-            return f"{tag}#{ids[0]}"
+    name = first.element.attr("id") or ""
+    if len(boxes) == 1 and not own and lasting_names(name) == (name,):
+        return f"{tag}#{name}"
     shared = _shared_classes(boxes)
     telling = [n for n in shared if not (RESULT_WORDS | ITEM_WORDS).isdisjoint(name_words(n))]
     # A class on a few rows or items may be their type or their state, which others won't share.

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import lru_cache
+from heapq import nlargest
 
 from tsurube.actions import is_action
 from tsurube.html import fold
@@ -13,6 +14,8 @@ from tsurube.words import vocabulary
 
 # More values than this at one path are a list of like things, not so many fields.
 _MOST_AT_A_PATH = 10
+# Only a page that gives each record classes of its own has more. The rarest are left out.
+_MOST_COLUMNS = 300
 _LONGEST_COMMAND = 28
 _SAMPLE = 60
 
@@ -85,6 +88,7 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
         if slots:
             _fill(slots, group)
     new = [slot for slot in known[len(columns) :] if slot.pieces]
+    new = nlargest(_MOST_COLUMNS - len(columns), new, key=lambda slot: len(slot.pieces))
     order = {id(piece): i for pieces in records[:_SAMPLE] for i, piece in enumerate(pieces)}
     return known[: len(columns)] + sorted(new, key=lambda slot: order.get(id(slot.first), 99))
 
@@ -100,7 +104,7 @@ def _without_commands(
         repeated = counts[piece.text] > max(1, len(group) / 2)
         # A record's first link is its title, even if that is "Update", unless every record's is.
         leads = piece is next((other for other in records[number] if other.link), None)
-        if leads and not repeated and not is_action(piece.link and piece.link.attr("href")):
+        if leads and not repeated and not is_action(piece.link.attr("href") if piece.link else ""):
             continue
         if (piece.place.button and (repeated or len(counts) < 4)) or _is_command(piece.text):
             dropped.add(piece)

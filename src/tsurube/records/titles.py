@@ -99,9 +99,9 @@ def choose_link(walks: list[Walk], tree: Tree) -> str | None:
 def link_at(path: str, walk: Walk, tree: Tree) -> str | None:
     """The first address at a path of a record that is no command."""
     for place, link in walk.links:
-        if place.path == path and (url := address_of(link, tree)):
-            if not is_action(None, text(link) or link.attr("title") or ""):
-                return url
+        url = address_of(link, tree) if place.path == path else None
+        if url and not is_action(None, text(link) or link.attr("title") or ""):
+            return url
     return None
 
 

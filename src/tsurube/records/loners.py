@@ -1,0 +1,100 @@
+"""Propose the elements that may be a page's only record. No repetition points to them."""
+
+from heapq import nlargest
+
+from tsurube.html import BLOCKS
+from tsurube.records.candidates import NEVER_RECORDS, Candidate
+from tsurube.records.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS, name_words
+from tsurube.records.outline import HEADING, IMAGE, Box, Outline
+from tsurube.records.runs import runs_from
+from tsurube.records.statements import WEAK, Statement
+
+# How many are worth describing to the scorer.
+_LONERS = 12
+_NEVER_ALONE = frozenset({"td", "tbody", "form", "dd", "header", "footer", "aside"})
+_LIST_ITEMS = frozenset({"li", "tr", "article", "dt"})
+# More characters than this are a page's section sooner than a record.
+_LONGEST_LONER = 2500
+
+
+def loners(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Candidate]:
+    """Elements that may be a page's only record, given the query and the stated counts."""
+    lines = [count.line for count in counts]
+    # What holds the count is the frame around the results.
+    frames = {box for c in counts if c.count.weight > WEAK for box in (c.box, *c.box.ancestors())}
+    promises = {}
+    for box in outline.boxes.values():
+        if (
+            box.chars > 3
+            and _may_stand_alone(box)
+            and box not in frames
+            and outline.may_be_a_record(box)
+        ):
+            promises[box] = _promise_alone(outline, box, lines)
+    for box in nlargest(_LONERS * 10, promises, key=promises.__getitem__) if terms else ():
+        text = outline.text(box).casefold() if box.chars < _LONGEST_LONER else ""
+        promises[box] += 3 * any(term in text for term in terms)
+    found = []
+    for box in nlargest(_LONERS, promises, key=promises.__getitem__):
+        lines_follow = _starts_lines(box)
+        if box.tag != "dt" and not lines_follow:
+            found.append(Candidate([box], [box], header=outline.header_over(box)))
+        heads = box.links and (box.tag == "tr" or box.tag in HEADINGS)
+        if box.tag == "dt" or heads or lines_follow:
+            run = outline.box_of(runs_from([box.element])[0], box)
+            if run.chars > box.chars or box.tag == "dt":
+                found.append(Candidate([run], [box], run=True))
+    return found
+
+
+def _promise_alone(outline: Outline, box: Box, lines: list[int]) -> float:
+    promise = min(box.chars - box.link_chars, 80) / 50 + (0 < box.links < 16)
+    promise += 0.5 * (box.tag in _LIST_ITEMS or box.tag not in BLOCKS) + 2 * any(
+        0 < box.line - n < 30 for n in lines
+    )
+    promise += bool(box.shape & IMAGE and box.chars > 30) + 0.5 * bool(box.shape & HEADING)
+    promise -= 2 * (box.chars > _LONGEST_LONER) + (box.link_chars == box.chars < 20)
+    if box.tag == "tr" and len(box.kids) > 1 and outline.header_over(box):
+        promise += 3
+    wrapper, names = box, box.classes or ""
+    while wrapper.parent and wrapper.parent.chars == box.chars:
+        wrapper = wrapper.parent
+        names += f" {wrapper.classes or ''}"
+    # With no siblings that have text, an element is likely the only item of a list.
+    promise += wrapper is not box
+    words = name_words(names) if names else ()
+    promise += 1.5 * (not RESULT_WORDS.isdisjoint(words)) + (not ITEM_WORDS.isdisjoint(words))
+    siblings = wrapper.parent.kids[:5] if wrapper.parent else []
+    twins = sum([kid.bit == wrapper.bit and kid.shape == wrapper.shape for kid in siblings])
+    return promise - 2 * (twins > 1)
+
+
+def _may_stand_alone(box: Box) -> bool:
+    """Of nested blocks with one text, take the innermost: the others may be the list around it."""
+    if box.tag not in BLOCKS:
+        return (box.tag == "a" and box.size > 2) or _starts_lines(box)
+    if box.tag in NEVER_RECORDS or box.tag in _NEVER_ALONE or not box.parent:
+        return False
+    if box.tag in _LIST_ITEMS:
+        inner = box.kids[0] if box.tag == "tr" and len(box.kids) == 1 else None
+        return not (inner and any(kid.tag == "table" for kid in inner.kids))
+    if box.tag == "dl":
+        return [kid.tag for kid in box.kids].count("dt") > 1
+    if box.parent.chars == box.chars and box.parent.tag in ("li", "article"):
+        return False
+    for kid in box.kids:
+        if kid.chars == box.chars and kid.tag in BLOCKS and not box.shape & ~kid.shape & IMAGE:
+            return box.tag == "table" and sum([row.chars > 0 for row in kid.kids]) > 1
+    return bool(box.links or box.classes or box.tag == "p" or box.size > 2)
+
+
+def _starts_lines(box: Box) -> bool:
+    """Whether a link, or bold text, may begin a record that is only lines between breaks."""
+    if box.tag in BLOCKS or not (box.links or box.tag == "b") or not box.parent:
+        return False
+    siblings = box.parent.kids
+    if box.parent.tag not in BLOCKS or len(siblings) > 30:
+        return False
+    at = siblings.index(box)
+    opens_a_line = at == 0 or siblings[at - 1].tag in BLOCKS
+    return opens_a_line and any(kid.tag == "br" for kid in siblings[at + 1 : at + 4])

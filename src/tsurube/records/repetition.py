@@ -1,0 +1,69 @@
+"""What repeats inside and around a box, which tells a record from its parts and from its list."""
+
+from tsurube.records.markup import HEADINGS, name_words
+from tsurube.records.outline import Box, likeness
+
+# Shapes this alike come from one template.
+TWINS = 0.6
+_ONE_ITEM = frozenset({"item", "result", "hit", "product", "card", "entry", "record", "post"})
+
+
+def holds_a_list(box: Box) -> bool:
+    """Whether most of a box is several rich, like things: it is then a row of records, or all."""
+    whole = box.chars
+    while box.kids:
+        biggest = max(box.kids, key=lambda kid: kid.chars)
+        if biggest.links and biggest.size > 1 and biggest.tag not in HEADINGS:
+            twins = [
+                kid.chars
+                for kid in box.kids
+                if kid.bit == biggest.bit
+                and kid.links
+                and likeness(kid.shape, biggest.shape) > TWINS
+            ]
+            if len(twins) > 1 and sum(twins) > 0.6 * whole:
+                return True
+        if biggest.chars < 0.6 * whole:
+            break
+        box = biggest
+    return False
+
+
+def heads_a_list(run: Box) -> bool:
+    lists = (kid for kid in run.kids if kid.tag in ("ul", "ol", "table", "dl", "div"))
+    return bool(run.kids) and not run.kids[0].links and any(kid.links for kid in lists)
+
+
+def has_twins(run: Box) -> bool:
+    first = run.kids[0] if run.kids else run
+    return any(kid.tag == first.tag and kid.shape == first.shape for kid in run.kids[1:])
+
+
+def has_rich_twins_above(records: list[Box]) -> bool:
+    """Whether the list is a part of one among several like things, which are the records."""
+    around_last = set(records[-1].ancestors())
+    around = [box for box in records[0].ancestors() if box in around_last]
+    return len(records) < 30 and any(box.size > 8 and has_a_twin(box) for box in around[:5])
+
+
+def wraps_an_item(box: Box) -> bool:
+    """Whether most of a box is one thing that is marked as an item, with more beside it."""
+    whole = box.chars
+    while box.kids and (box := max(box.kids, key=lambda kid: kid.chars)).chars > 0.3 * whole:
+        if box.chars < whole and box.links and is_an_item(box):
+            return True
+    return False
+
+
+def is_an_item(box: Box) -> bool:
+    words = name_words(box.classes or "")
+    return box.tag in ("li", "article") or any(word in _ONE_ITEM for word in words[-1:])
+
+
+def has_a_twin(box: Box) -> bool:
+    kind = box.kind
+    return any(
+        kid.tag == box.tag and kid is not box and kid.chars and kid.kind == kind
+        for kid in (box.parent.kids[:30] if box.parent else ())
+        if likeness(kid.shape, box.shape) > TWINS
+    )
