@@ -9,6 +9,8 @@ from tsurube.errors import InputError
 
 # Open streams get this long to end after Ctrl-C.
 _GRACE_SECONDS = 2
+# Longer than clients keep an idle connection, or we would close one just as it is used again.
+_KEEP_ALIVE_SECONDS = 120
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,6 +43,7 @@ def server(app: ASGIApp) -> uvicorn.Server:
         log_config=None,
         access_log=False,
         server_header=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
     return uvicorn.Server(config)

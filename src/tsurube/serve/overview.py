@@ -1,5 +1,7 @@
 """What can be searched, as the web page needs it to draw its forms."""
 
+from collections import Counter
+
 import msgspec
 
 from tsurube.forms import Parameter
@@ -7,6 +9,9 @@ from tsurube.serve.catalogue import Edition
 from tsurube.serve.schemas import columns, search_fields
 from tsurube.sites.sitefile import SiteFile
 from tsurube.web.address import bare_url
+
+# The columns whose values a free-text box is likely to find again, for an example to try.
+_SEARCHED = ("title", "author")
 
 
 class Scope(msgspec.Struct, frozen=True):
@@ -34,6 +39,7 @@ def overview(edition: Edition, file: str, database: str | None) -> Overview:
 
 def _scope(file: SiteFile, name: str | None, url: str | None) -> Scope:
     takes_query = any(not s.form or any(p.main for p in s.form.fields) for s in file.sites)
-    titles = (sample.get("title") for site in file.sites for sample in site.known)
-    example = min(filter(None, titles), key=len, default=None)
+    samples = [sample for site in file.sites for sample in site.known]
+    seen = Counter(sample[name] for sample in samples for name in _SEARCHED if name in sample)
+    example = min(seen, key=lambda text: (-seen[text], len(text)), default=None)
     return Scope(name, url, takes_query, search_fields(file), columns(file), example)

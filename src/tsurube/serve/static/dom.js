@@ -46,7 +46,11 @@ export function form(spec, submit, ...children) {
   return h(`form${spec}`, { onsubmit }, children);
 }
 
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const INITIALS = /^(isbn|issn|doi|jan|ean|sku|url|id)$/;
+
+// A first word that is an address stays as it is.
+export const capital = (text) =>
+  text.replace(INITIALS.test(text) ? INITIALS : /^\p{Ll}(?!\S*[.:]\S)/u, (start) => start.toUpperCase());
 
 export const counted = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

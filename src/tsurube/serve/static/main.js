@@ -36,7 +36,7 @@ async function show() {
 }
 
 function tokenView() {
-  const input = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", "data-first": true });
+  const input = h("input", { type: "password", autocomplete: "current-password", required: true, pattern: "\\s*[!-~]+\\s*", "data-first": true });
   const enter = () => {
     token.set(input.value.trim());
     show();

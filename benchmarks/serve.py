@@ -1,0 +1,165 @@
+"""The server.
+
+`tsurube serve`, two made-up sites of three pages and the clients each run in a process of their
+own on one machine, over loopback and with no delay between requests. Every title holds the word
+that was searched for and its site's name, so an answer that reached the wrong client shows.
+
+Under load, each client asks again as soon as it has an answer. Half of the words are new, and half
+are drawn from 50 that all clients share; a third of the searches follow their cursor to page two.
+Memory is the server's resident set, compared from when its cache has filled.
+
+What the server adds is the median time of a search for a new word on one site through HTTP, less
+that of the same search called from Python, in alternation.
+"""
+
+import asyncio
+import multiprocessing
+import random
+import re
+import socket
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median, quantiles
+
+import aiohttp
+import psutil
+from aiohttp import web
+
+from benchmarks.harness import Row, scratch
+from tsurube.sites.search import search
+from tsurube.sites.sitefile import load_sites
+from tsurube.sites.upkeep import add
+
+CLIENTS, SECONDS, SHARED_WORDS, PAIRS = 200, 60, 50, 300
+SITES, PAGE_SIZE, PAGES = ("east", "west"), 10, 3
+FORM = '<form action="find" role="search"><input name="q"><button>Search</button></form>'
+
+
+def run(shared: Path) -> list[Row]:
+    with _sites() as base:
+        for path, names in ((scratch("one.json"), SITES[:1]), (scratch("two.json"), SITES)):
+            for name in names:
+                add(path, f"{base}/{name}/", name=name, probe="garden", delay=0)
+        with _server(scratch("one.json")) as (url, _):
+            added = asyncio.run(_overhead(url, scratch("one.json")))
+        with _server(scratch("two.json")) as (url, process):
+            return [*asyncio.run(_load(url, process)), *added]
+
+
+async def _overhead(url: str, path: Path) -> list[Row]:
+    file = load_sites(path)
+    times: dict[str, list[float]] = {"direct": [], "served": [], "cached": []}
+    async with aiohttp.ClientSession(raise_for_status=True) as session:
+        for number in range(PAIRS):
+            for way, taken in times.items():
+                start = time.perf_counter()
+                if way == "direct":
+                    records = [record async for record in search(file, f"w{number}", pages=1)]
+                else:
+                    async with session.get(f"{url}/api/search?q=w{number}") as response:
+                        records = (await response.json())["records"]
+                taken.append((time.perf_counter() - start) * 1000)
+                assert len(records) == PAGE_SIZE
+    direct, served, cached = map(median, times.values())
+    both = f"{served:.1f} ms served, {direct:.1f} ms from Python"
+    return [
+        Row(
+            "time that the server adds to a search", f"{served - direct:.1f} ms", both, "under 5 ms"
+        ),
+        Row("a search answered from the cache", f"{cached:.1f} ms"),
+    ]
+
+
+async def _load(url: str, server: psutil.Process) -> list[Row]:
+    counts, waits, memory = Counter[str](), list[float](), list[float]()
+    end = time.monotonic() + SECONDS
+
+    async def client(session: aiohttp.ClientSession, number: int) -> None:
+        chance = random.Random(number)
+        while time.monotonic() < end:
+            common = f"common{chance.randrange(SHARED_WORDS)}"
+            word = chance.choice([common, f"own{chance.getrandbits(48)}"])
+            asked = {"q": word}
+            for page in range(chance.choice([1, 1, 2])):
+                start = time.perf_counter()
+                async with session.get(f"{url}/api/search", params=asked) as response:
+                    answer = await response.json()
+                waits.append(time.perf_counter() - start)
+                counts["5xx" if response.status >= 500 else str(response.status)] += 1
+                if response.status != 200:
+                    break
+                titles = [record["title"] for record in answer["records"]]
+                counts["wrong"] += titles != [t for s in SITES for t in _titles(s, word, page)]
+                asked = {"cursor": answer["next"]}
+
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        clients = asyncio.gather(*(client(session, number) for number in range(CLIENTS)))
+        while time.monotonic() < end:
+            await asyncio.sleep(1)
+            memory.append(server.memory_info().rss / 2**20)
+        await clients
+    third = len(memory) // 3
+    middle, last = max(memory[third : 2 * third]), max(memory[2 * third :])
+    slow = f"median {median(waits):.2f} s, 99th percentile {quantiles(waits, n=100)[-1]:.2f} s"
+    return [
+        Row(f"answers to {CLIENTS} clients in {SECONDS} s", f"{counts['200']:,}", slow),
+        Row("5xx responses", str(counts["5xx"]), f"{counts['429']:,} refused with 429", "0"),
+        Row("answers with a wrong, missing or misplaced record", str(counts["wrong"]), "", "0"),
+        Row("peak memory in the last third", f"{last:.0f} MB", f"{middle:.0f} MB before", "flat"),
+    ]
+
+
+def _titles(site: str, word: str, page: int) -> list[str]:
+    return [f"{word} from {site}, part {page * PAGE_SIZE + n}" for n in range(PAGE_SIZE)]
+
+
+async def _page(request: web.Request) -> web.Response:
+    word, page = request.query.get("q"), int(request.query.get("page", 0))
+    body = FORM
+    if word and re.fullmatch(r"garden|[a-z]+\d+", word):
+        rows = "".join(
+            f'<tr><td><a href="book/{page}{n}">{title}</a><td>Writer {n}<td>${n + 5}.50'
+            for n, title in enumerate(_titles(request.match_info["site"], word, page))
+        )
+        body += f"<table><tr><th>Title<th>Author<th>Price{rows}</table>"
+        body += f'<a rel="next" href="find?q={word}&amp;page={page + 1}">Next</a>' * (
+            page + 1 < PAGES
+        )
+    elif word is not None:
+        body += "<p>No results found.</p>"
+    return web.Response(text=body, content_type="text/html")
+
+
+def _run_sites(listener: socket.socket) -> None:
+    app = web.Application()
+    app.router.add_get("/{site}/{page:.*}", _page)
+    web.run_app(app, sock=listener, print=None, access_log=None)
+
+
+@contextmanager
+def _sites() -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        process = multiprocessing.get_context("spawn").Process(target=_run_sites, args=(listener,))
+        process.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            process.kill()
+            process.join()
+
+
+@contextmanager
+def _server(path: Path) -> Iterator[tuple[str, psutil.Process]]:
+    command = [sys.executable, "-m", "tsurube", "serve", str(path), "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            said = process.stderr.readline() if process.stderr else ""
+            yield re.findall(r"http://[\d.:]+", said)[0], psutil.Process(process.pid)
+        finally:
+            process.terminate()
+            sys.stderr.write(process.communicate()[1].removeprefix("Ctrl-C stops the server.\n"))

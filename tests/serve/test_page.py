@@ -1,0 +1,196 @@
+import csv
+import json
+import shlex
+import threading
+
+import pytest
+
+from tsurube.demo.server import Reply
+from tsurube.sites.sitefile import load_sites
+
+OPEN = {"allow_hosts": ["127.0.0.1"], "delay": 0}
+
+
+def expect(locator):
+    """Playwright is imported late, so that the `chromium` fixture decides what its lack means."""
+    from playwright import sync_api
+
+    sync_api.expect.set_options(timeout=20_000)
+    return sync_api.expect(locator)
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab in which no script may fail, and nothing may run into the page's own policy."""
+    faults = []
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("console", lambda note: "Content Security" in note.text and faults.append(note.text))
+        yield tab
+    assert faults == []
+
+
+def search(page, client, words):
+    page.goto(client.url)
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.keyboard.type(words)
+    page.keyboard.press("Enter")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def titles(page):
+    return page.locator(".record h3")
+
+
+def test_search_sort_filter_and_go_back(page, shop_api):
+    search(page, shop_api, "Soseki")
+    expect(page.locator(".summary")).to_have_text("9 results")
+    page.get_by_label("Sort").select_option("price")
+    expect(titles(page).nth(1)).to_have_text("Light and Dark")
+    first = page.locator(".record").first
+    expect(first.locator(".offer strong")).to_have_text(["780円", "￥950"])
+    expect(first.locator(".lowest")).to_contain_text("tsubame")
+    press(page, "Filter")
+    page.get_by_label("Column").select_option("price")
+    page.get_by_label("Value").fill("800")
+    page.keyboard.press("Enter")
+    expect(titles(page)).to_have_text(["I Am a Cat", "Light and Dark"])
+    page.go_back()
+    expect(page.locator(".summary")).to_have_text("9 results")
+
+
+def test_results_show_while_a_site_is_out_and_its_failure_after(page, shelf, api):
+    release = threading.Event()
+    shelf("quick")
+    shelf("slow").before = lambda asked: release.wait(30) and Reply("<h1>Server error</h1>", 500)
+    search(page, api(), "moss")
+    chips = page.get_by_role("list", name="Sites").get_by_role("listitem")
+    expect(chips).to_contain_text(["6+ results", "searching"])
+    expect(titles(page)).to_have_count(6)
+    release.set()
+    expect(chips).to_contain_text(["6+ results", "failed"])
+    press(page, "Load more")
+    expect(titles(page)).to_have_count(9)
+
+
+def test_a_record_full_of_markup_is_text_on_the_page_and_in_csv(page, shelf, api):
+    site = shelf()
+    site.suffix = f' <img src="{site.url}/seen"><script>document.title = "ran"</script>'
+    search(page, api(), "=1+1")
+    expect(titles(page).first).to_have_text(f"=1+1 volume 1{site.suffix}")
+    assert (page.title(), page.locator("main :is(img, script)").count()) == ("tsurube", 0)
+    with page.expect_download() as download:
+        press(page, "Download CSV")
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert (len(rows), rows[0]["title"]) == (6, f"'=1+1 volume 1{site.suffix}")
+    assert "/seen" not in site.url.paths
+
+
+def test_the_calls_to_copy_give_the_search_on_screen(page, shop_api, cli, capsys):
+    search(page, shop_api, "Soseki")
+    page.get_by_label("Sort").select_option("-price")
+    page.get_by_label("Title", exact=True).fill("The Gate")
+    page.get_by_role("searchbox").fill("")
+    press(page, "Search")
+    expect(titles(page)).to_have_text(["The Gate"])
+    press(page, "Code")
+    curl, command, python = page.locator(".call code").all_text_contents()
+    assert [r["title"] for r in shop_api.get(shlex.split(curl)[1]).json()["records"]] == [
+        "The Gate"
+    ]
+    assert [row["title"] for row in cli(*shlex.split(command)[1:]).rows] == ["The Gate"]
+    exec(python, {})
+    (line,) = capsys.readouterr().out.splitlines()
+    assert line.startswith("The Gate http")
+
+
+def test_a_site_is_added_corrected_and_searched(page, shelf, api, site_file):
+    site = shelf(None)
+    page.goto(api(**OPEN).url)
+    page.get_by_role("link", name="Add your first site").click()
+    page.get_by_label("Address").fill(site.url)
+    page.get_by_label("Name").fill("my shelf")
+    page.keyboard.press("Enter")
+    expect(page.frame_locator("[title*=result]").locator("tr.lit")).to_have_count(3)
+    page.get_by_label("Label of f").fill("Cover")
+    expect(page.frame_locator("[title*=form]").locator("select.lit")).to_be_disabled()
+    page.get_by_label("Name of the column author").fill("poet")
+    press(page, "Save corrections")
+    expect(page.get_by_text("Saved to the site file")).to_be_visible()
+    (saved,) = load_sites(site_file).sites
+    assert [field.label for field in saved.form.fields] == ["Keyword", "Cover"]
+    page.get_by_role("link", name="Search it now").click()
+    page.get_by_role("searchbox").fill("moss")
+    page.get_by_label("Cover").select_option("Hardcover")
+    press(page, "Search")
+    expect(page.locator(".record").first).to_contain_text("PoetWriter B")
+    assert any(call.form().get("f") == "2" for call in site.url.calls)
+
+
+def test_another_list_is_chosen_and_nothing_in_the_page_loads(page, shelf, serve, api, site_file):
+    inner = shelf(None)
+
+    def site(call):
+        word = call.form().get("q")
+        films = "".join(
+            f'<li><a href="/film/{n}">{word} the film, part {n}</a> <i>{n + 1990}</i>'
+            for n in range(4)
+        )
+        loads = f'<img src="{url}/seen" alt="logo"><script>fetch("{url}/seen")</script>'
+        found = call.path == "/search" and word != "qzxjvkwq"
+        return inner(call) + loads + f'<ul class="films">{films}</ul>' * found
+
+    url, client = serve(site), api(**OPEN)
+    client.post("/api/sites", json={"url": url, "name": "both", "probe": "moss"})
+    assert "volume" in json.dumps(load_sites(site_file).sites[0].samples)
+    page.goto(f"{client.url}/#/sites/both")
+    page.get_by_role("radio", name="the film").check()
+    expect(page.frame_locator("[title*=result]").locator("li.lit")).to_have_count(4)
+    press(page, "Save corrections")
+    expect(page.get_by_text("Saved to the site file")).to_be_visible()
+    records = client.get("/api/search?q=fern").json()["records"]
+    assert [record["title"] for record in records] == [f"fern the film, part {n}" for n in range(4)]
+    assert "/seen" not in url.paths
+
+
+def test_a_common_value_narrows_the_extracted_pages(page, api, database):
+    page.goto(api(db=database).url)
+    page.get_by_role("link", name="Pages").click()
+    expect(titles(page)).to_have_count(3)
+    press(page, "ナス 2")
+    expect(titles(page)).to_have_text(["Mapo aubergine", "Grilled aubergine"])
+
+
+def test_the_page_asks_for_the_token_and_keeps_it_out_of_the_calls(page, shelf, api):
+    shelf()
+    page.goto(f"{api(token='0123456789abcdef').url}/#/?q=moss&pages=1")
+    page.get_by_label("Token").fill("0123456789abcdef")
+    page.keyboard.press("Enter")
+    expect(titles(page)).to_have_count(3)
+    assert "$TSURUBE_TOKEN" in page.content()
+    assert "0123456789abcdef" not in page.content() + page.url
+
+
+@pytest.mark.parametrize(
+    ("view", "shown"),
+    [("?q=宮沢&pages=1&merge=true", ".record"), ("sites", ".record"), ("sites/tsubame", "iframe")],
+)
+def test_each_view_fits_a_phone_and_follows_dark_mode(page, shop_api, view, shown):
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{shop_api.url}/#/{view}")
+    expect(page.locator(shown).first).to_be_visible()
+    expect(page.locator("html")).to_have_css("background-color", "rgb(20, 23, 29)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
