@@ -104,8 +104,10 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
             answer = await visit.ask_afresh(opened, query, site.rule)
             answer = replace(answer, listing=await judge(visit, answer))
         except (QueryError, SiteError) as error:
-            if isinstance(error, ScriptError) or error.status != "error":
+            if error.status != "error":
                 raise
+            # A site that only shows its form again for one word may well answer the next.
+            failure = error if isinstance(error, ScriptError) else failure
             failure = failure or error  # Some sites answer an empty or a common word with an error.
             continue
         answered = True
@@ -113,7 +115,7 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
             best = answer
             if len(answer.listing.records) >= _PLENTY or query == site.probe:
                 break
-    if failure and not answered:
+    if failure and (not answered or (isinstance(failure, ScriptError) and not best)):
         raise failure
     return best
 

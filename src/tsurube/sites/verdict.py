@@ -11,7 +11,7 @@ from tsurube.records import Listing
 from tsurube.sites.offered import search_forms
 from tsurube.sites.sitefile import Query
 from tsurube.sites.visit import Answer, Opened, Visit
-from tsurube.web.obstacles import needs_scripts, obstacle, script_error
+from tsurube.web.obstacles import has_room_for_scripts, needs_scripts, obstacle, script_error
 from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
@@ -95,7 +95,7 @@ def _checked(answer: Answer, control: Answer | None) -> Listing:
             raise answer.page.missed
         if answer.listing.says_empty:
             return replace(answer.listing, records=[])
-        if needs_scripts(answer.page.tree):
+        if needs_scripts(answer.page.tree) or has_room_for_scripts(answer.page.tree):
             raise script_error(answer.page.url, "results")
         raise _ignored(answer)
     return answer.listing
@@ -108,6 +108,8 @@ def _without_records(visit: Visit, answer: Answer, control: Answer | None) -> Li
     same_as_form = shown == text(answer.opened.page.tree.body)
     # A script's hole beside the site's own new words about the search is no sign that it is needed.
     if scripted and (same_as_form or not control or _alike(answer, control)):
+        raise script_error(page.url, "results")
+    if same_as_form and has_room_for_scripts(tree):
         raise script_error(page.url, "results")
     if same_as_form and not _keeps_query(answer) and not visit.session.settings.browser:
         raise _ignored(answer)

@@ -13,7 +13,7 @@ from tsurube.sites.explore import explore
 from tsurube.sites.offered import choose, numbered, recognise, search_forms
 from tsurube.sites.sitefile import Query, Site
 from tsurube.web.access import Access
-from tsurube.web.obstacles import check_status, needs_scripts, obstacle, script_error
+from tsurube.web.obstacles import check_status, may_hide_a_box, obstacle, script_error
 from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
@@ -97,7 +97,7 @@ class Visit:
                         return page, forms
         if gate := gate or obstacle(start) or start.missed or start.doubt:
             raise gate
-        if needs_scripts(start.tree) and not self.session.settings.browser:
+        if may_hide_a_box(start.tree) and not self.session.settings.browser:
             raise script_error(start.url, "form")
         if self.site.form:
             raise ChangedError(f"{start.url} no longer has a search form. Add its new address.")

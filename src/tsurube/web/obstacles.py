@@ -9,6 +9,8 @@ from tsurube.words import vocabulary
 _SHORT_PAGE = 1500
 _LOG_IN = "Log in with your browser, and pass its cookies with --cookies cookies.txt."
 _NO_CAPTCHAS = "tsurube doesn't solve challenges. If you hold a pass, give it with --cookies."
+_SCRIPT = "script:not([type*=json])"
+_HOLE = ":is(div, ul, ol, table, tbody, section, main):empty"
 _CAPTCHA = (
     "[class*=captcha i], [id*=captcha i], [name*=captcha i], [src*=captcha i], [data-sitekey]"
 )
@@ -57,16 +59,30 @@ def obstacle(response: Response, *, login: bool = True) -> SiteError | None:
 
 def needs_scripts(tree: Tree) -> bool:
     """Whether a page says that it needs JavaScript, or is a shell for a script to fill."""
-    if not tree.document.select_one("script:not([type*=json])"):
+    if not tree.document.select_one(_SCRIPT):
         return False
     words, shown = vocabulary("obstacles"), _shown(tree)
-    places = "div:empty, ul:empty, ol:empty, tbody:empty, section:empty, main:empty"
-    names = (f"{e.attr('id') or ''} {e.attr('class') or ''}" for e in tree.body.select(places))
+    names = (f"{e.attr('id') or ''} {e.attr('class') or ''}" for e in tree.body.select(_HOLE))
     return bool(
         words["script"].find(shown)
         or not shown
         or any(words["mount point"].find(fold(name).replace("_", " ")) for name in names)
     )
+
+
+def has_room_for_scripts(tree: Tree) -> bool:
+    """Whether a script could fill the page in: a weak sign, for a page that ignored a query."""
+    named = f"{_HOLE}:is([id], [class])"
+    return bool(tree.document.select_one(_SCRIPT) and tree.body.select_one(named))
+
+
+def may_hide_a_box(tree: Tree) -> bool:
+    """Whether a page with no search form looks as if a script would give it one."""
+    if needs_scripts(tree) or (has_room_for_scripts(tree) and len(_shown(tree)) < _SHORT_PAGE):
+        return True
+    named = ":is([id*=search i], [class*=search i], [aria-label*=search i])"
+    place = tree.body.select_one(f":is({_HOLE}, button){named}")
+    return bool(place and tree.document.select_one(_SCRIPT))
 
 
 def script_error(url: str, what: str) -> ScriptError:

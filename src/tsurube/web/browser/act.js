@@ -69,6 +69,11 @@ function click(place, expecting) {
   return true;
 }
 
+function unfold(place) {
+  unfolder = find(place);
+  return click(place, false);
+}
+
 // Submit a box's form without pressing any of its buttons.
 function submit(place) {
   if (!aim(place, true)) return false;
@@ -87,12 +92,17 @@ async function scroll() {
       if (overflows && /auto|scroll/.test(getComputedStyle(element).overflowY)) areas.push(element);
     }
   }
+  // Digits are left out for the sake of clocks.
+  const content = () => roots.map((root) => {
+    const links = [...root.querySelectorAll("a[href]")].map((link) => link.getAttribute("href"));
+    return links + (root.documentElement ?? root).textContent.replace(/\d/g, "");
+  }).join();
   let moved = false;
   // The first move is slight: some lists load more only once they have seen that the end is far.
-  for (let before = size, share = 0.01; size === before; measure(), share = 0.9) {
+  for (let before = content(), step = 0; step < 2 || content() === before; step++) {
     const moving = areas.filter((area) => {
       const [top, screen] = [area.scrollTop, Math.min(area.clientHeight, innerHeight)];
-      area.scrollBy({ top: Math.ceil(share * screen), behavior: "instant" });
+      area.scrollBy({ top: step ? 0.9 * screen : 2, behavior: "instant" });
       return area.scrollTop > top;
     });
     if (!moving.length) break;
@@ -116,5 +126,5 @@ function showCookies(origin, pairs) {
 }
 
 Object.defineProperty(window, MARK, {
-  value: Object.freeze({ begin, pulse, snapshot, hold, aim, click, submit, scroll, showCookies }),
+  value: Object.freeze({ begin, pulse, snapshot, hold, aim, click, unfold, submit, scroll, showCookies }),
 });

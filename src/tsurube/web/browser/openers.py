@@ -1,5 +1,7 @@
 """The button that unfolds a search box: a magnifying glass, a "Search" tab, a dialog's trigger."""
 
+from itertools import islice
+
 from tsurube.actions import is_action
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.lexicon import meanings, name_words
@@ -8,6 +10,8 @@ from tsurube.html import Element, Tree, is_hidden
 _OPENERS = "button, summary, label[for], [onclick], [role=button], a[href^='#']"
 # "Search" or "Search the docs (Ctrl K)"; a longer text only has the word in it.
 _MAX_CAPTION = 30
+# A box and its icon each have a wrapper or two of their own.
+_MAX_CLIMB = 3
 
 
 def find_opener(tree: Tree) -> Element | None:
@@ -18,6 +22,15 @@ def find_opener(tree: Tree) -> Element | None:
         if (rank := _rank(element)) and is_shown(element) and not _submits(element)
     ]
     return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def belongs_to(button: Element, box: Element) -> bool:
+    """With no form to tie them, a button is a box's if it says "search" or is an icon beside it."""
+    around = list(islice(box.ancestors, _MAX_CLIMB))
+    near = any(ancestor in around for ancestor in islice(button.ancestors, _MAX_CLIMB))
+    said = caption(button).lower()
+    is_icon = said in ("ok", "submit") or not any(map(str.isalpha, said))
+    return is_shown(button) and (_rank(button) > 0 or (near and is_icon))
 
 
 def is_shown(element: Element) -> bool:

@@ -1,7 +1,6 @@
 """Answer each request that a tab makes through the session: guard, robots.txt, limiter, login."""
 
 import asyncio
-import json
 import re
 import time
 from base64 import b64decode, b64encode
@@ -21,9 +20,6 @@ from tsurube.web.browser.launch import GoneError, Window
 from tsurube.web.obstacles import check_status, obstacle
 from tsurube.web.response import Response
 from tsurube.web.session import Session
-
-MARK = "data-tsurube"
-"""The name of our functions in a page, and of the attribute that numbers its controls."""
 
 # A page's own files, which are not paced. Images, fonts, media, beacons and prefetches never load.
 _ASSETS = ("Script", "Stylesheet", "Other")
@@ -108,7 +104,8 @@ class Relay:
         task.add_done_callback(self._tasks.discard)
 
     async def _answer(self, event: dict[str, Any]) -> None:
-        await self.running.wait()
+        if event["resourceType"] != "Document":
+            await self.running.wait()
         headers = {name.title(): value for name, value in event["request"]["headers"].items()}
         flight = self._flight(event, headers)
         with suppress(GoneError):
@@ -138,6 +135,8 @@ class Relay:
             if self._acting and request.method == "GET" and self.carries(request):
                 self.detour = request
             return None
+        if kind == "Document" and not self.running.is_set():
+            return None  # The page must stay as it was read.
         if kind == "Document" and self.posting:
             request, self.posting = self.posting, None
         is_icon = kind == "Other" and headers.get("Accept", "").startswith("image/")
@@ -168,7 +167,6 @@ class Relay:
             self._note(flight, error, sure=flight.wanted or flight.is_data or not flight.foreign)
             return None
         if flight.kind == "Document":
-            await self._show_cookies(response.url)
             return self._arrive(response)
         try:
             if response.status >= 400:
@@ -221,16 +219,6 @@ class Relay:
             await self.running.wait()
             return await self._session.send(request, headers)
 
-    async def _show_cookies(self, url: str) -> None:
-        """Let an origin's scripts read the user's cookies for it, as they do for a CSRF token.
-
-        The cookies stay out of Chromium's jar, which would send them to any port of the host.
-        """
-        origin, cookies = origin_of(url), self._session.credentials.cookies(url)
-        if pairs := [f"{c.name}={c.value}" for c in cookies if not c.http_only]:
-            source = f"window['{MARK}'].showCookies(...{json.dumps([str(origin), pairs])})"
-            await self._window.call("Page.addScriptToEvaluateOnNewDocument", source=source)
-
     def _arrive(self, response: Response) -> Response | None:
         """Let the tab show an answer if it is a page, or follow it if it is a redirect."""
         if 300 <= response.status < 400 and "Location" in response.headers:
@@ -269,8 +257,8 @@ def _shape(request: Request) -> str:
 
 
 def _site(url: str) -> str:
-    """Roughly the registered domain. A mistake only changes how long a failure is waited for."""
-    return ".".join(origin_of(url).host.split(".")[-2:]) if url else ""
+    """Roughly the registered domain. It only decides how seriously a failure is taken."""
+    return ".".join(origin_of(url).name.split(".")[-2:]) if url else ""
 
 
 def _reply(response: Response) -> dict[str, object]:

@@ -8,6 +8,7 @@ const NEVER_SHOWN = names("head title meta link base area datalist option optgro
 const CONTROLS = names("input select textarea button");
 const CLICKABLE = "a, area, label, summary, [onclick], [role=button], [role=link]";
 let marked = [];
+let unfolder = null; // What opened the search box. It may say "Search", but it doesn't search.
 
 const escaped = (text) => text.replace(/[&<"\r]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
@@ -57,6 +58,7 @@ function snapshot() {
     if (displayed && isScripted(node, tag, style, outer) && !attributes.has("onclick")) {
       attributes.set("onclick", "");
     }
+    if (node === unfolder) attributes.set("disabled", "").delete("onclick");
     if (CONTROLS.has(tag) || attributes.has("onclick") || Element.prototype.matches.call(node, CLICKABLE)) {
       attributes.set(MARK, String(marked.push(node) - 1));
     }

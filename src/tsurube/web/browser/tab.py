@@ -14,9 +14,9 @@ from multidict import CIMultiDict
 from tsurube.errors import SiteError, SiteTimeoutError
 from tsurube.html import Element
 from tsurube.request import Request
-from tsurube.web.address import bare_url
+from tsurube.web.address import bare_url, origin_of
 from tsurube.web.browser.launch import Context, GoneError, Window
-from tsurube.web.browser.relay import MARK, Relay
+from tsurube.web.browser.relay import Relay
 from tsurube.web.browser.settle import LONG_PATIENCE, PATIENCE, SHORT_TIMER, Pulse, settle
 from tsurube.web.response import Response
 from tsurube.web.session import Session
@@ -25,6 +25,8 @@ from tsurube.words import vocabulary
 
 T = TypeVar("T")
 
+MARK = "data-tsurube"
+"""The name of our functions in a page, and of the attribute that numbers its controls."""
 _ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13}
 
 
@@ -39,6 +41,7 @@ class Tab:
 
     def __init__(self, session: Session, window: Window) -> None:
         self._window, self._timeout = window, session.settings.timeout or DEFAULT_TIMEOUT
+        self._credentials = session.credentials
         self.relay = Relay(session, window)
         self.latest: Response | None = None
         self.address = ""
@@ -51,17 +54,14 @@ class Tab:
         return cls(session, window)
 
     async def go(self, request: Request, referrer: str = "") -> Response:
-        url = request.url
-        if self.latest and "#" in url:
+        await self._show_cookies(request.url)
+        self.relay.trusted += (request.url,)
+        self.relay.posting = request if request.method == "POST" else None
+        if self.latest and "#" in request.url:
             # Going to a fragment of the page that is open wouldn't load it afresh.
-            await self._window.call("Page.navigate", url="about:blank")
+            await self._navigate("about:blank")
         async with self._step(acting=False):
-            self.relay.trusted += (url,)
-            self.relay.posting = request if request.method == "POST" else None
-            # The session's own deadline ends this call, which returns once the answer is in.
-            went = await self._window.call("Page.navigate", url=url, referrer=referrer)
-            if "errorText" in went and not self.relay.ending:
-                raise SiteError(f"the browser cannot show {url} ({went['errorText']}).")
+            await self._navigate(request.url, referrer)
         return await self.read()
 
     async def act(self, name: str, element: Element, *arguments: object) -> None:
@@ -81,16 +81,20 @@ class Tab:
         self.relay.running.clear()
         return moved
 
-    async def read(self) -> Response:
+    async def read(self, acted: bool = True) -> Response:
         """The page as it is shown now, or the answer that could not be shown."""
         relay = self.relay
         if isinstance(relay.ending, Response):
             self.latest = None
             return relay.ending
         shot = await self._run(_Snapshot, "snapshot")
-        opened = shot.opened and Request("GET", shot.opened)
-        if elsewhere := relay.detour or (opened and relay.carries(opened) and opened):
-            return await self._leave_for(elsewhere.url, shot.url)
+        opened = Request("GET", shot.opened or "")
+        wanted = opened.url.startswith(("http:", "https:")) and relay.carries(opened)
+        if acted and (elsewhere := relay.detour or (opened if wanted else None)):
+            # What was meant for a frame or a new window is shown in the tab itself.
+            async with self._step(acting=False):
+                await self._navigate(elsewhere.url, shot.url)
+            return await self.read(acted=False)
         if not shot.url.startswith(("http:", "https:")):
             raise SiteError(f"{relay.document.url} leads to {shot.url[:80]}, which is no web page.")
         request, url = relay.document.request, bare_url(shot.url)
@@ -102,14 +106,27 @@ class Tab:
         self.latest, self.address = page, shot.url
         return page
 
-    async def _leave_for(self, url: str, referrer: str) -> Response:
-        """Show in the tab itself what was meant for a frame or a new window."""
-        async with self._step(acting=False):
-            await self._window.call("Page.navigate", url=url, referrer=referrer)
-        self.relay.words, words = (), self.relay.words
-        page = await self.read()
-        self.relay.words = words
-        return page
+    async def _navigate(self, url: str, referrer: str = "") -> None:
+        going = asyncio.create_task(self._window.call("Page.navigate", url=url, referrer=referrer))
+        try:
+            while not (await asyncio.wait([going], timeout=self._timeout))[0]:
+                # A request has its own deadline, and may be waiting for the limiter.
+                if not any(flight.kind == "Document" for flight in self.relay.flights):
+                    raise SiteTimeoutError(f"the browser hangs on {url}. Try again.")
+        finally:
+            going.cancel()
+        if (error := going.result().get("errorText")) and not self.relay.ending:
+            raise SiteError(f"the browser cannot show {url} ({error}). Check the address.")
+
+    async def _show_cookies(self, url: str) -> None:
+        """Let an origin's scripts read the user's cookies for it, as they do for a CSRF token.
+
+        The cookies stay out of Chromium's jar, which would send them to any port of the host.
+        """
+        cookies = self._credentials.cookies(url)
+        if pairs := [f"{cookie.name}={cookie.value}" for cookie in cookies if not cookie.http_only]:
+            source = _code("showCookies", str(origin_of(url)), pairs)
+            await self._window.call("Page.addScriptToEvaluateOnNewDocument", source=source)
 
     @asynccontextmanager
     async def _step(self, acting: bool) -> AsyncIterator[None]:
@@ -139,7 +156,7 @@ class Tab:
 
     async def _run(self, kind: type[T], name: str, *arguments: object, timed: bool = True) -> T:
         """Call one of our functions in the page, which may hang, or lie about the result."""
-        code = f"window['{MARK}'].{name}(...{json.dumps(arguments)})"
+        code = _code(name, *arguments)
         try:
             async with asyncio.timeout(self._timeout if timed else None):
                 ran = await self._window.call(
@@ -154,6 +171,10 @@ class Tab:
         except msgspec.ValidationError:
             cause = str(ran["result"].get("description")).partition("\n")[0][:100]
             raise SiteError(f"cannot read {self.relay.document.url} ({cause}).") from None
+
+
+def _code(name: str, *arguments: object) -> str:
+    return f"window['{MARK}'].{name}(...{json.dumps(arguments)})"
 
 
 def _place(element: Element) -> tuple[int, str]:

@@ -15,9 +15,8 @@ from tsurube.pager import Next
 from tsurube.records import Hints, find_records
 from tsurube.request import Request
 from tsurube.web.browser.launch import Context
-from tsurube.web.browser.openers import find_opener, is_shown
-from tsurube.web.browser.relay import MARK
-from tsurube.web.browser.tab import Tab
+from tsurube.web.browser.openers import belongs_to, find_opener, is_shown
+from tsurube.web.browser.tab import MARK, Tab
 from tsurube.web.credentials import Credentials
 from tsurube.web.referrer import referrer_headers
 from tsurube.web.response import Response
@@ -77,11 +76,12 @@ class BrowserVisitor(Visitor):
         tab, page, form = await self._take_tab(page, form)
         self._hints = Hints(tuple(planned.typed.values()), page.tree)
         address, steps = tab.address, await _fill_in(tab, form, query, fields)
-        if button := steps.button.element if steps.button else steps.link:
-            await tab.act("click", button, True)
-            return self._landed(await tab.read()), planned
         controls = [*form.source.controls, *steps.values]
         box = next((c for c in reversed(controls) if c.type in TEXT_TYPES), controls[-1]).element
+        button = steps.button.element if steps.button else steps.link
+        if button and (form.source.element or belongs_to(button, box)):
+            await tab.act("click", button, True)
+            return self._landed(await tab.read()), planned
         typed = await tab.read()
         # Enter would press the form's first button, and that one is not for searching.
         if form.source.element and form.source.default_button:
@@ -166,7 +166,7 @@ class BrowserVisitor(Visitor):
             # A suggestion links to a page of results too, and that lists more than the suggestions.
             return self._echoes(entered) <= self._echoes(typed)
         moved = entered.request != typed.request
-        return not moved and bool(self._records(typed)) and not self._records(entered)
+        return not moved and bool(self._echoes(typed)) and not self._records(entered)
 
     def _records(self, page: Response) -> set[str]:
         return {
@@ -202,7 +202,7 @@ async def _open_box(tab: Tab, page: Response) -> Response:
     if opener is None:
         return page
     log.info('opening the search box with "%s"', caption(opener))
-    await tab.act("click", opener, False)
+    await tab.act("unfold", opener)
     return await tab.read()
 
 
