@@ -16,6 +16,7 @@ def test_every_export_exists(name):
     [
         ("/logout", "", True),
         ("/index.php?action=row_delete&id=1", "", True),
+        ("/?action=table_create", "", True),
         ("/cart/add?book=1", "", True),
         ("/books/1/edit", "", True),
         ("/deleteItem.do", "", True),
