@@ -45,13 +45,13 @@ def run(shared: Path) -> list[Row]:
         for path, names in ((scratch("one.json"), SITES[:1]), (scratch("two.json"), SITES)):
             for name in names:
                 add(path, f"{base}/{name}/", name=name, probe="garden", delay=0)
-        with _server(scratch("one.json")) as (url, _):
-            added = asyncio.run(_overhead(url, scratch("one.json")))
+        with _server(scratch("one.json")) as (url, process):
+            added = asyncio.run(_overhead(url, process, scratch("one.json")))
         with _server(scratch("two.json")) as (url, process):
             return [*asyncio.run(_load(url, process)), *added]
 
 
-async def _overhead(url: str, path: Path) -> list[Row]:
+async def _overhead(url: str, server: psutil.Process, path: Path) -> list[Row]:
     file = load_sites(path)
     times: dict[str, list[float]] = {"direct": [], "served": [], "cached": []}
     async with aiohttp.ClientSession(raise_for_status=True) as session:
@@ -65,13 +65,18 @@ async def _overhead(url: str, path: Path) -> list[Row]:
                         records = (await response.json())["records"]
                 taken.append((time.perf_counter() - start) * 1000)
                 assert len(records) == PAGE_SIZE
+        before = sum(server.cpu_times()[:2])
+        for _ in range(PAIRS):
+            async with session.get(f"{url}/api/search?q=w0") as response:
+                await response.read()
+        cpu = (sum(server.cpu_times()[:2]) - before) * 1000 / PAIRS
     direct, served, cached = map(median, times.values())
     both = f"{served:.1f} ms served, {direct:.1f} ms from Python"
     return [
         Row(
             "time that the server adds to a search", f"{served - direct:.1f} ms", both, "under 5 ms"
         ),
-        Row("a search answered from the cache", f"{cached:.1f} ms"),
+        Row("a search answered from the cache", f"{cached:.1f} ms", f"{cpu:.1f} ms of server CPU"),
     ]
 
 
