@@ -37,6 +37,12 @@ def test_results_under_group_headings_are_one_list():
     assert titles(find("".join(tables))) == TITLES
 
 
+def test_tables_of_one_row_each_are_one_list():
+    assert (
+        titles(find("".join(f"<h2>Shelf</h2><table>{HEAD}{row}</table>" for row in ROWS))) == TITLES
+    )
+
+
 def test_grid_is_read_by_cell():
     cell = '<td><img src="/{0}.jpg"><br><a href="/{0}">{1}</a><br>{4}'
     cells = [cell.format(n, *book) for n, book in enumerate(BOOKS)]
@@ -187,6 +193,21 @@ def test_column_that_first_appears_on_a_later_page_is_added():
     later = find(linked(author + '<p class="price">$4.00</p>', author), rule=first.rule)
     assert [column.name for column in later.rule.columns] == ["title", "author", "price"]
     assert (later.records[0].fields["price"], later.reinferred) == ("$4.00", False)
+
+
+def test_title_that_is_not_first_among_like_elements_stays_the_title_on_later_pages():
+    page = cards(
+        *(f"<div>{n}7</div><div>{b[0]}</div><div>{b[3]}</div>" for n, b in enumerate(BOOKS))
+    )
+    assert titles(find(page, rule=find(page).rule)) == TITLES
+
+
+def test_column_that_first_appears_between_two_others_shifts_neither():
+    first = find(linked("<p>Ann</p><p>1994</p>", "<p>Bo</p><p>2003</p>"))
+    page = linked("<p>Cy</p><p>$4.00</p><p>1971</p>", "<p>Di</p><p>2015</p>")
+    rule = find(page, rule=first.rule).rule
+    row = fields(page, rule=rule)[0]
+    assert (row["text"], row["price"], row["year"]) == ("Cy", "$4.00", "1971")
 
 
 def test_renamed_column_keeps_its_name():

@@ -9,6 +9,7 @@ from typing import get_args
 import msgspec
 
 from tsurube.html import BLOCKS, Element
+from tsurube.records.headers import header_row
 from tsurube.records.markup import HEADINGS
 from tsurube.records.outline import IMAGE, Box, Outline, likeness, usual_shape
 from tsurube.records.rule import Separator
@@ -118,7 +119,7 @@ class Proposer:
                 # Lists of one item each are too small to have been proposed as parents.
                 items = self._groups([item for box in group for item in box.kids])
                 yield from (candidate for candidate in items if not _is_a_part_of_each(candidate))
-                if group[0].tag != "table" and all(len(box.kids) == 1 for box in group):
+                if all(map(_is_only_a_wrapper, group)):
                     continue
             variants = [group, *(part for part in _grouped(group, _kind) if len(part) < len(group))]
             for variant in variants[:4]:
@@ -166,6 +167,11 @@ class Proposer:
                 yield Candidate(records, [parent], separator=separator)
 
 
+def _is_only_a_wrapper(box: Box) -> bool:
+    """A table with a header holds records, and so does a list of one item."""
+    return header_row(box.element) is not None if box.tag == "table" else len(box.kids) == 1
+
+
 def _fits(box: Box, usual: int) -> bool:
     """Whether a sibling has about the usual shape, or is a linked record that lacks much of it."""
     only_lacks = box.links == 1 and box.shape | usual == usual and box.tag != "tr"
@@ -177,14 +183,16 @@ def _is_a_part_of_each(candidate: Candidate) -> bool:
     records = candidate.records
     parents = {box.parent for box in records if box.parent}
     more = sum([box.chars for box in parents]) > 1.05 * sum([box.chars for box in records])
-    return more and len(parents) > 0.9 * len(records)
+    return more and not candidate.header and len(parents) > 0.9 * len(records)
 
 
 def _is_a_group(run: Box) -> bool:
     """Whether a run is a plain heading over a list of items that each have a link and more."""
     kids = [kid for kid in run.kids if kid.chars]
-    if len(kids) != 2 or kids[0].links or kids[1].tag not in ("ul", "ol"):
+    if len(kids) != 2 or kids[0].links:
         return False
+    if kids[1].tag not in ("ul", "ol"):
+        return kids[1].tag == "table" and _is_only_a_wrapper(kids[1])
     return all(item.links and item.chars > 1.5 * item.link_chars for item in kids[1].kids)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import chain
 from math import log, log1p, sqrt
 
 from tsurube.html import BLOCKS, fold
@@ -42,6 +43,7 @@ class Describer:
         self._evidence = evidence
         self._outline = evidence.outline
         self._zones = Zones(evidence.outline.root)
+        self._lists = [candidate.anchors[:_MEASURED] for candidate in candidates]
         self._rivals = [set(candidate.anchors) for candidate in candidates]
         self._most = max((_beyond_longest(c.records) for c in candidates), default=0) + 1
 
@@ -56,9 +58,16 @@ class Describer:
             # One record is judged on the same things as many, but may weigh them otherwise.
             found |= {f"alone, {name}": value for name, value in found.items() if value}
             found |= hinted
-            return found | _solitude(candidate.anchors[0], boxes[0], self._outline.root)
+            found |= _solitude(candidate.anchors[0], boxes[0], self._outline.root)
+            found["alone, has a twin"] = self._has_a_twin(candidate.anchors[0])
+            return found
         found["inside a like list"] = repetition.has_rich_twins_above(candidate.records)
         return found | hinted | self._extent(candidate) | _regularity(candidate, boxes, texts)
+
+    def _has_a_twin(self, box: Box) -> bool:
+        """Whether a box has its like among its siblings, or in a list that it is a member of."""
+        cousins = (some for some in self._lists if box in some)
+        return repetition.has_a_twin(box, chain.from_iterable(cousins))
 
     def _extent(self, candidate: Candidate) -> Features:
         records, page = candidate.records, self._outline.root
@@ -241,7 +250,6 @@ def _solitude(anchor: Box, record: Box, page: Box) -> Features:
     plain = record.chars - record.link_chars / 2
     return {
         "alone": 1,
-        "alone, has a twin": repetition.has_a_twin(anchor),
         "alone, in one of twins": any(
             box.size > 5 and repetition.has_a_twin(box) for box in around
         ),

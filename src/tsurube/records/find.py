@@ -33,7 +33,7 @@ def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
             return replace(given, total=total)
     evidence = Evidence(Outline(tree), hints)
     ranked = rank(evidence)
-    best = ranked[0] if ranked and ranked[0].score > _LOWEST_SCORE else None
+    best = ranked[0] if ranked and _is_plausible(ranked[0]) else None
     if (said := denial(evidence, best)) and not (hints.selector and given.records):
         return Listing(rule=rule, total=0, says_empty=True, reason=said.sentence)
     if given.records and (hints.selector or not _is_a_whole_list(given, best, evidence)):
@@ -65,6 +65,12 @@ def propose_rules(tree: Tree, hints: Hints = _NO_HINTS, limit: int = 5) -> list[
                 chosen.append(candidate)
                 rules.append(rule)
     return rules
+
+
+def _is_plausible(best: Ranked) -> bool:
+    """Rows under a header need less else to show for them, unless the form's page had them."""
+    tabular = best.candidate.header is not None and not best.features.get("unchanged")
+    return best.score > _LOWEST_SCORE * (2 if tabular else 1)
 
 
 def _given_rule(hints: Hints) -> RecordRule | None:

@@ -7,6 +7,9 @@ from tsurube.records.names import clean_label, meaning_of, names_a_thing
 # A header is among a table's first rows, below a caption or a pager at most.
 _ROWS_SEARCHED = 4
 _LONGEST_LABEL = 40
+# The standard's cap on a colspan, and more shared cells in a row than any real table has.
+_WIDEST = 1000
+_MOST_SHARED = 40
 
 
 def cells_of(row: Element) -> list[Element]:
@@ -14,8 +17,19 @@ def cells_of(row: Element) -> list[Element]:
 
 
 def width_of(cell: Element) -> int:
-    span = cell.attr("colspan")
-    return max(int(span), 1) if span and span.isascii() and span.isdigit() and len(span) < 4 else 1
+    return min(_span(cell, "colspan"), _WIDEST) or 1
+
+
+def shares_cells(table: Element) -> bool:
+    """Whether cells span rows, and few enough for the table's grid to grow as the table does."""
+    spanning = table.select("[rowspan]")
+    rows = len(table.select("tr")) if spanning else 0
+    return 0 < sum(_span(cell, "rowspan") or rows for cell in spanning) <= _MOST_SHARED * rows
+
+
+def _span(cell: Element, attribute: str) -> int:
+    span = cell.attr(attribute)
+    return int(span) if span and span.isascii() and span.isdigit() and len(span) < 6 else 0
 
 
 def header_row(table: Element) -> Element | None:

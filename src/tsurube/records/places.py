@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree
-from tsurube.records.headers import width_of
+from tsurube.records.headers import shares_cells, width_of
 from tsurube.records.markup import (
     CELLS,
     HEADINGS,
@@ -119,7 +119,7 @@ class Template:
         """Each after its parent."""
         self._hidden = hidden_elements(tree.body)
         self._microdata = tree.body.select_one("[itemprop]") is not None
-        self._grid = tree.grid(table) if table and table.select_one("[rowspan]") else None
+        self._grid = tree.grid(table) if table and shares_cells(table) else None
         self._rows = {row: i for i, row in enumerate(self._grid.row_elements)} if self._grid else {}
 
     def walk(self, record: Element | Run) -> Walk:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tsurube.html import Element, Tree, select
 from tsurube.records.evidence import query_terms
-from tsurube.records.headers import cells_of, header_labels, header_row, width_of
+from tsurube.records.headers import cells_of, header_labels, header_row, shares_cells, width_of
 from tsurube.records.kinds import extract
 from tsurube.records.labels import attach_labels
 from tsurube.records.listing import Hints, Listing, Record
@@ -93,7 +93,7 @@ def _headers(tree: Tree, table: Element, row: Element) -> dict[str, str]:
     """The heading for each cell's step in a path."""
     cells = cells_of(row)
     labels: dict[int, str] = {}
-    if table.select_one("th[rowspan], thead [rowspan]"):
+    if table.select_one("th[rowspan], thead [rowspan]") and shares_cells(table):
         grid = tree.grid(table)
         for upper in grid.row_elements[: grid.row_elements.index(row) + 1]:
             labels |= header_labels(upper, [grid.cells[cell].column for cell in cells_of(upper)])

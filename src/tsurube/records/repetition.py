@@ -1,5 +1,8 @@
 """What repeats inside and around a box, which tells a record from its parts and from its list."""
 
+from collections.abc import Iterable
+from itertools import chain
+
 from tsurube.records.markup import HEADINGS, name_words
 from tsurube.records.outline import Box, likeness
 
@@ -60,10 +63,10 @@ def is_an_item(box: Box) -> bool:
     return box.tag in ("li", "article") or any(word in _ONE_ITEM for word in words[-1:])
 
 
-def has_a_twin(box: Box) -> bool:
+def has_a_twin(box: Box, cousins: Iterable[Box] = ()) -> bool:
     kind = box.kind
     return any(
         kid.tag == box.tag and kid is not box and kid.chars and kid.kind == kind
-        for kid in (box.parent.kids[:30] if box.parent else ())
+        for kid in chain(box.parent.kids[:30] if box.parent else (), cousins)
         if likeness(kid.shape, box.shape) > TWINS
     )

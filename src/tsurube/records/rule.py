@@ -20,6 +20,8 @@ class Column(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     """The label that the value follows, wherever in the record that is."""
     header: str | None = None
     """The heading of a table's column. A page with another one there has changed."""
+    position: int = 0
+    """Which of several values at one path this is, from 0."""
     holds: Kind | None = None
     """Tells apart the columns of one path when a record lacks some of them."""
     extract: Kind | None = None

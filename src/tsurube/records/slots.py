@@ -5,6 +5,8 @@ from collections.abc import Collection
 from functools import lru_cache
 from heapq import nlargest
 
+from msgspec.structs import replace
+
 from tsurube.actions import is_action
 from tsurube.html import fold
 from tsurube.records.kinds import kind_of_column, kind_of_value, line_up
@@ -73,7 +75,7 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
     """The slots of a rule's columns, then nameless ones for the values that those don't take."""
     known = [Slot(column, is_new=False) for column in columns]
     by_key: defaultdict[Key, list[Slot]] = defaultdict(list)
-    for slot in known:
+    for slot in sorted(known, key=lambda slot: slot.column.position):
         if not slot.column.extract:
             by_key[key_of(slot.column)].append(slot)
     groups: defaultdict[Key, dict[int, list[Piece]]] = defaultdict(dict)
@@ -139,6 +141,7 @@ def _grown(
         if i not in kept:
             kept[i] = Slot(Column("", key[1], key[0], holds=kind), is_new=True)
             all_slots.append(kept[i])
+        kept[i].column = replace(kept[i].column, position=i)
     return [kept[i] for i in range(len(kinds))]
 
 
