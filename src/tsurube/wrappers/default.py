@@ -20,7 +20,7 @@ from tsurube.wrappers.sample import Sample
 from tsurube.wrappers.saved import Wrapper
 
 # Under this expected F1, a wrapper is a guess.
-MIN_CONFIDENCE = 0.1
+MIN_CONFIDENCE = 0.15
 # A page may simply lack the attribute, so a wrapper for the pages left over must be surer.
 _MIN_FALLBACK_CONFIDENCE = 0.5
 _MAX_FALLBACKS = 3
