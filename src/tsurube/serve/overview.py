@@ -42,4 +42,7 @@ def _scope(file: SiteFile, name: str | None, url: str | None) -> Scope:
     samples = [sample for site in file.sites for sample in site.known]
     seen = Counter(sample[name] for sample in samples for name in _SEARCHED if name in sample)
     example = min(seen, key=lambda text: (-seen[text], len(text)), default=None)
-    return Scope(name, url, takes_query, search_fields(file), columns(file), example)
+    # Fields that ask about the records come before those that only sort or lay out the page.
+    carried = Counter(c for site in file.sites for c in columns(SiteFile(sites=(site,))))
+    fields = sorted(search_fields(file), key=lambda field: -carried[field.key])
+    return Scope(name, url, takes_query, fields, columns(file), example)

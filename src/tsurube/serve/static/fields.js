@@ -6,7 +6,7 @@ const INPUT_TYPES = { integer: "number", number: "number", date: "date" };
 
 // Gives the control's element, and a function that reads its values.
 export function fieldControl(field, values) {
-  const label = said(capital(field.label));
+  const label = said(capital(field.label.replaceAll("_", " ")));
   if (field.range) {
     const given = (values[0] ?? "").split("..");
     const ends = ["from", "to"].map((end, side) => {
