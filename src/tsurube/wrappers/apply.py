@@ -140,7 +140,9 @@ def _labelled(page: Page, passages: list[Passage], label: str) -> Iterator[Passa
         before = page.before(passage.nodes[0])
         if before is None:
             continue
-        if _is_label(before, label) or (last and _continues(last, before, passage)):
+        # A heading ends a row of plain values.
+        follows = last and _continues(last, before, passage)
+        if _is_label(before, label) or (follows and last and page.rank(passage) <= page.rank(last)):
             yield (last := passage)
         else:
             last = None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import chain, takewhile
 from math import log
 from statistics import fmean, median
 
@@ -172,7 +173,7 @@ def _runs(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> list
             new = list({key(p): p for p, _ in found if key(p) not in seen}.values())
             seen.update(map(key, new))
             lists = runs(page, new, skip_headings=True) + [[p] for p in new if page.rank(p)]
-            for passages in lists:
+            for passages in chain.from_iterable(map(_without_prose, lists)):
                 rows = [evidence.of_value(page, passage, passage.text) for passage in passages]
                 words = len({word for p in passages for word in evidence.clues.hits(p.text)[:1]})
                 worded = [tokens(passage.text[:300]) for passage in passages]
@@ -183,6 +184,15 @@ def _runs(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> list
                 run.merit = 1e-9 + score * dense * named * (1 - run.mean("size")) ** 2
                 every.append(run)
     return every
+
+
+def _without_prose(passages: list[Passage]) -> list[list[Passage]]:
+    """A list, and apart from it any sentences that follow it in the same markup."""
+    ends = [passage.text.endswith((".", "!", "。")) for passage in passages]
+    start = len(ends) - len(list(takewhile(bool, reversed(ends))))
+    if 1 < start < len(ends) - 1 and sum(ends[:start]) < start / 4:
+        return [passages[:start], passages[start:]]
+    return [passages]
 
 
 def _column_hits(every: list[Run]) -> dict[Hashable, list[float]]:

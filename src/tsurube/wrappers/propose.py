@@ -81,7 +81,10 @@ def _result(candidate: Candidate) -> Hashable:
 
 def _has_inner_hits(candidate: Candidate, clues: Clues) -> bool:
     """Whether a candidate finds one text on a page, and a known value is only a part of it."""
-    if max(map(len, candidate.found)) > 1:
+    wrapper = candidate.wrapper
+    # One item picked out of a list would look like a field once its amount is cut off.
+    picked = wrapper.first or wrapper.last or ":nth" in wrapper.selector
+    if picked or max(map(len, candidate.found)) > 1:
         return False
     found = [clues.of(page[0][1]) for page in candidate.found if page]
     return sum(clue.hit - clue.exact for clue in found) > len(found) / 4

@@ -1,0 +1,203 @@
+"""Wrappers learned from a word list.
+
+Mean F1 over the tasks of the values corpus, by its own scorer, with 40 words for recipes and the
+whole dictionary for SWDE. Every site is learned with models that were trained without it (four
+folds, grouped by site); the features and rules were developed on all of these sites. Recipe labels
+come from recipe-scrapers, from the pages' own JSON-LD, and from a model (most of `recipes-plain`
+and `recipes-ja`). SWDE is by Hao, Cai, Pang and Zhang. Times are CPU times and include parsing.
+autoscraper gets the four shortest hits on each of two pages. The plot comes from
+`python -m training.wrappers_plot`.
+
+![Precision, recall and F1 against the size of the dictionary](img/dictionary-size.svg)
+"""
+
+import random
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from statistics import fmean, median
+from typing import Any
+
+import msgspec
+from autoscraper import AutoScraper
+
+from benchmarks.harness import Row, bare_parse_ms, cpu_ms
+from training.wrappers import FOLD_MODELS, RECIPE_WORDS, Corpus, fold_of
+from tsurube.html import Tree, decode
+from tsurube.wrappers import Attribute, Extractor, Wrappers, learn
+from tsurube.wrappers.clues import Clues
+from tsurube.wrappers.forest import Models
+from tsurube.wrappers.sample import SamplePage
+
+TARGETS = {
+    "recipes-en": 0.975,
+    "recipes-intl": 0.95,
+    "recipes-plain": 0.82,
+    "recipes-ja": 0.85,
+    "swde-10": 0.90,
+    "swde-200": 0.92,
+}
+TIMED_SITES = 12
+
+
+def run(shared: Path) -> list[Row]:
+    corpus = Corpus(shared / "corpus" / "values")
+    sets = defaultdict(list)
+    for task in corpus.tasks:
+        sets[task["set"]].append(task)
+    rows, learned, scores = [], {}, {}
+    for name, target in TARGETS.items():
+        learned |= {task["id"]: learn_task(corpus, task) for task in sets[name]}
+        scores[name] = fmean(counts(corpus, t, learned[t["id"]]).f1 for t in sets[name])
+        paper = _mean_f1(corpus, sets[name], method="paper")
+        beside = f"`--method paper` {paper:.3f}"
+        rows.append(Row(f"F1, {name}", f"{scores[name]:.3f}", beside, str(target)))
+    english = sets["recipes-en"]
+    ten = _mean_f1(corpus, english, size=10)
+    rows.append(Row("F1, recipes-en, 10 words", f"{ten:.3f}", "", "0.96"))
+    rows += _shuffled(corpus, english, scores["recipes-en"])
+    rows.append(_new_pages(corpus, sets["swde-200"]))
+    rows += _extract_speed(corpus, english, learned)
+    return [*rows, _learn_speed(corpus, english), _linearity(corpus, sets["swde-200"][0])]
+
+
+@cache
+def _folds() -> list[Models]:
+    return msgspec.json.decode(FOLD_MODELS.read_bytes(), type=list[Models])
+
+
+def attribute(corpus: Corpus, task: Any, size: int = RECIPE_WORDS) -> Attribute:
+    words = corpus.words(task["dictionary"])
+    return Attribute(task["attribute"], words[:size] if task["vertical"] == "recipe" else words)
+
+
+def learn_task(
+    corpus: Corpus, task: Any, size: int = RECIPE_WORDS, method: Any = "default"
+) -> Wrappers:
+    """A task's wrappers, by the models that have not seen its site."""
+    pages = ((page, Tree(corpus.data(page))) for page in task["pages"])
+    models = _folds()[fold_of(task["site"])]
+    return learn(pages, [attribute(corpus, task, size)], method=method, models=models).wrappers
+
+
+def counts(corpus: Corpus, task: Any, wrappers: Wrappers | Extractor) -> Any:
+    """The right, wrong and missed values on a task's pages."""
+    extractor = wrappers if isinstance(wrappers, Extractor) else Extractor(wrappers)
+    name, pages = task["attribute"], task["pages"]
+    found = [(extractor.extract(Tree(corpus.data(page))) or {}).get(name, []) for page in pages]
+    return corpus.counts(found, [corpus.gold(page, name) for page in pages])
+
+
+def _mean_f1(corpus: Corpus, tasks: list[Any], **options: Any) -> float:
+    return fmean(counts(corpus, task, learn_task(corpus, task, **options)).f1 for task in tasks)
+
+
+def _shuffled(corpus: Corpus, tasks: list[Any], apart: float) -> list[Row]:
+    """All the sites in one stream. One fold's models serve it, so the drop is on that fold."""
+    pages = [page for task in tasks for page in task["pages"]]
+    random.Random(0).shuffle(pages)
+    stream = ((str(at), Tree(corpus.data(page))) for at, page in enumerate(pages))
+    result = learn(stream, [attribute(corpus, tasks[0])], models=_folds()[0])
+    together = Extractor(result.wrappers)
+    held_out = [task for task in tasks if fold_of(task["site"]) == 0]
+    mixed = fmean(counts(corpus, task, together).f1 for task in held_out)
+    whole = fmean(counts(corpus, task, together).f1 for task in tasks)
+    others = [task["pages"][0] for task in corpus.tasks if task["set"] != "recipes-en"]
+    others = list(dict.fromkeys(others))
+    fired = sum(together.extract(Tree(corpus.data(page))) is not None for page in others)
+    return [
+        Row(
+            f"F1, recipes-en shuffled into one stream, on {len(held_out)} held-out sites",
+            f"{mixed:.3f}",
+            f"site by site {_mean_f1(corpus, held_out):.3f}; on all sites, trained on or not, "
+            f"{whole:.3f} against {apart:.3f} cross-validated",
+            "a drop of at most 0.02",
+        ),
+        Row("Other sites on whose pages those wrappers fire", f"{fired} of {len(others)}", "", "0"),
+    ]
+
+
+def _new_pages(corpus: Corpus, tasks: list[Any]) -> Row:
+    seen, unseen = [], []
+    for task in tasks:
+        first, rest = ({**task, "pages": part} for part in (task["pages"][:20], task["pages"][20:]))
+        wrappers = learn_task(corpus, first)
+        seen.append(counts(corpus, first, wrappers).f1)
+        unseen.append(counts(corpus, rest, wrappers).f1)
+    measure = "F1, swde-200, on 180 pages after learning on 20 others"
+    return Row(measure, f"{fmean(unseen):.3f}", f"on the 20: {fmean(seen):.3f}", "as good")
+
+
+def _timed(tasks: list[Any]) -> list[Any]:
+    return tasks[:: len(tasks) // TIMED_SITES][:TIMED_SITES]
+
+
+def _seconds(work: Callable[..., object], *arguments: Any) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def _examples(corpus: Corpus, task: Any) -> list[tuple[str, list[str]]]:
+    """What autoscraper learns from: each of two pages, with its shortest text nodes with a hit."""
+    clues, found = Clues(attribute(corpus, task)), []
+    for page in task["pages"]:
+        nodes = SamplePage(Tree(corpus.data(page))).nodes
+        hits = sorted({node.data.strip() for node in nodes if clues.hits(node.data)}, key=len)
+        found.append((decode(corpus.data(page)), hits))
+    found.sort(key=lambda pair: -len(pair[1]))
+    return [(html, hits[:4]) for html, hits in found[:2] if hits]
+
+
+def _autoscraper(examples: list[tuple[str, list[str]]]) -> AutoScraper:
+    scraper = AutoScraper()
+    for html, wanted in examples:
+        scraper.build(html=html, wanted_list=wanted, update=True)
+    return scraper
+
+
+def _extract_speed(corpus: Corpus, tasks: list[Any], learned: dict[str, Wrappers]) -> list[Row]:
+    pages = [(task["id"], corpus.data(task["pages"][0])) for task in tasks]
+    own = {name: Extractor(learned[name]) for name, _ in pages}
+    recipes = [wrappers for wrappers in learned.values() if wrappers.attributes == ["ingredients"]]
+    every = Extractor(Wrappers(templates=[t for one in recipes for t in one.templates]))
+    bare = bare_parse_ms([data for _, data in pages])
+    one = cpu_ms(lambda page: own[page[0]].extract(Tree(page[1])), pages)
+    many = cpu_ms(lambda page: every.extract(Tree(page[1])), pages)
+    few = _timed(tasks)
+    peers = [(_autoscraper(_examples(corpus, t)), decode(corpus.data(t["pages"][0]))) for t in few]
+    peer = cpu_ms(lambda pair: pair[0].get_result_similar(html=pair[1]), peers, repeat=1)
+    ours = cpu_ms(lambda data: every.extract(Tree(data)), [corpus.data(t["pages"][0]) for t in few])
+    return [
+        Row(
+            "Extract, one site loaded", f"{one:.2f} ms", f"{one / bare:.2f}× the bare parse", "2.5×"
+        ),
+        Row(
+            f"Extract, {len(every.wrappers.templates)} templates loaded",
+            f"{many:.2f} ms",
+            f"{many / bare:.2f}× the bare parse ({bare:.2f} ms)",
+            "2.5×",
+        ),
+        Row(
+            f"Extract, a page of each of {len(few)} sites",
+            f"{ours:.2f} ms",
+            f"autoscraper {peer:.0f} ms: {peer / ours:.0f}× as fast",
+            "20×",
+        ),
+    ]
+
+
+def _learn_speed(corpus: Corpus, tasks: list[Any]) -> Row:
+    few = tasks[::8]
+    ours = median(_seconds(learn_task, corpus, task) for task in few)
+    peer = median(_seconds(_autoscraper, _examples(corpus, task)) for task in few)
+    beside = f"autoscraper {peer:.3f} s: {peer / ours:.1f}× as fast"
+    return Row(f"Learn a recipe site, median of {len(few)}", f"{ours:.3f} s", beside, "2×")
+
+
+def _linearity(corpus: Corpus, task: Any) -> Row:
+    times = [_seconds(learn_task, corpus, {**task, "pages": task["pages"] * n}) for n in (1, 3, 9)]
+    sizes = ", ".join(f"{len(task['pages']) * n:,}" for n in (1, 3, 9))
+    return Row(f"Learn from {sizes} pages", ", ".join(f"{t:.1f} s" for t in times), "", "linear")

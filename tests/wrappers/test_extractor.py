@@ -1,0 +1,72 @@
+import pytest
+
+from tsurube.errors import InputError
+from tsurube.files import load_json, save_json
+from tsurube.html import Tree
+from tsurube.wrappers import FORMAT, VERSION, Extractor, Template, Wrapper, Wrappers
+
+
+def wrappers(*rules):
+    return Wrappers(templates=[Template("shop", {"x": list(rules)})])
+
+
+def extract(html, *rules):
+    return (Extractor(wrappers(*rules)).extract(Tree(html)) or {}).get("x")
+
+
+SECTIONS = "<h2>Needs</h2><p>a<h3>More</h3><p>b<h2>Steps</h2><p>c"
+BOLD_SECTIONS = "<p><b>Needs</b><p>a<p>Sauce:<p>b<p><b>Steps</b><p>c"
+
+
+@pytest.mark.parametrize(
+    ("html", "options", "expected"),
+    [
+        ("<p>2 <b>e</b>ggs<br>salt<script>x</script>", {}, ["2 eggs salt"]),
+        ("<p><span>2</span><span>eggs</span>", {}, ["2 eggs"]),
+        ("<p>a<span hidden>b</span>", {}, ["a"]),
+        ("<p>• 2 <b>eggs</b><br><br>- salt", {"take": "lines"}, ["2 eggs", "salt"]),
+        ("<p><b>By</b>: Ann<br>Tom", {"take": "nodes"}, ["Ann", "Tom"]),
+        ("<h3>Year</h3><p>1914<h3>ＡＵＴＨＯＲＳ：</h3><p>Ann", {"label": "Author"}, ["Ann"]),
+        ("<h3>ISBN-10</h3><p>1<h3>ISBN</h3><p>2", {"label": "ISBN"}, ["2"]),
+        ("<h3>Cast</h3><p>Ann<p>Tom<h3>Crew</h3><p>Li", {"label": "Cast"}, ["Ann", "Tom"]),
+        (SECTIONS, {"after": "needs"}, ["a", "b"]),
+        (BOLD_SECTIONS, {"after": "needs"}, ["a"]),
+        (BOLD_SECTIONS, {"after": "needs", "until": "steps", "skip_headings": True}, ["a", "b"]),
+        ("<p>salt<p>stir it well", {"max_length": 5}, ["salt"]),
+        ("<p>2 eggs<p>salt</p>Then<p>stir<p>bake", {"cues": ("0",)}, ["2 eggs", "salt"]),
+        ("<p>By Ann for Tern<p>Other", {"left": "By", "right": " for"}, ["Ann"]),
+        ("<p>卵、 塩、", {"split": "、"}, ["卵", "塩"]),
+        ("<p>Now $5.00 only", {"type": "money"}, ["$5.00"]),
+        ("<p>a<p>b", {"first": True}, ["a"]),
+        ("<p>a<p>b", {"last": True}, ["b"]),
+        ("<p>a<p>a", {}, ["a", "a"]),
+        ("<div>a</div>", {}, None),
+    ],
+)
+def test_each_key_of_a_wrapper(html, options, expected):
+    assert extract(html, Wrapper("p", **options)) == expected
+
+
+def test_wrappers_add_up_in_reading_order_and_take_no_text_twice():
+    html = "<p>a</p><div>b</div><p><i>c</i></p>"
+    assert extract(html, Wrapper("p"), Wrapper("div"), Wrapper("i")) == ["a", "b", "c"]
+
+
+def test_a_fallback_serves_only_where_nothing_was_found():
+    rules = Wrapper("p"), Wrapper("div", fallback=True)
+    assert extract("<p>a</p><div>b</div>", *rules) == ["a"]
+    assert extract("<div>b</div>", *rules) == ["b"]
+
+
+def test_an_invalid_selector_is_named():
+    with pytest.raises(InputError, match=r'"x" in template "shop".*p\[\['):
+        Extractor(wrappers(Wrapper("p[[")))
+
+
+def test_the_file_loads_as_it_was_saved_and_a_misspelt_key_is_refused(tmp_path):
+    path, saved = tmp_path / "wrappers.json", wrappers(Wrapper("p", label="Author", cues=("g",)))
+    save_json(path, saved)
+    assert load_json(path, Wrappers, name=FORMAT, version=VERSION) == saved
+    path.write_text(path.read_text().replace('"label"', '"lable"'))
+    with pytest.raises(InputError, match="lable"):
+        load_json(path, Wrappers, name=FORMAT, version=VERSION)
