@@ -2,9 +2,11 @@
 
 The scorer that picks the list is cross-validated in five folds grouped by site. The rules that
 propose lists and that cut, align and name fields are not trained, but were tuned on these same
-pages, so expect less on other sites. The peer is Scrapling's `find_similar`, which is given the
-first title. Times are CPU time with parsing, and every cache of page content is emptied before
-each page that is inferred.
+pages, so expect less on other sites. The scorer's features were chosen on them too. An empty page
+counts as right if it gives no record, even if it doesn't say that it is empty. The peer is
+Scrapling's `find_similar`, which is given the first title and returns only each record's text.
+Times are CPU time with parsing, and every cache of page content is emptied before each page that
+is inferred.
 """
 
 import logging

@@ -40,13 +40,15 @@ def name_words(names: str) -> tuple[str, ...]:
     return tuple(map(str.lower, _WORD.findall(names)))
 
 
-@lru_cache(_REMEMBERED)
 def lasting_names(names: str) -> tuple[str, ...]:
     """Those of some class names that other records and later pages can be expected to share."""
-    return tuple(
-        name
-        for name in names.split()
-        if _PLAIN_NAME.fullmatch(name)
+    return tuple(filter(_lasts, names.split()))
+
+
+@lru_cache(_REMEMBERED)
+def _lasts(name: str) -> bool:
+    return (
+        bool(_PLAIN_NAME.fullmatch(name))
         and _PASSING.isdisjoint(name_words(name))
         and not _GENERATED.search(name)
     )
@@ -55,8 +57,8 @@ def lasting_names(names: str) -> tuple[str, ...]:
 @lru_cache(_REMEMBERED)
 def kind_of(tag: str, classes: str | None) -> str:
     """A tag with its first lasting class, as in CSS."""
-    names = lasting_names(classes) if classes else ()
-    return f"{tag}.{names[0]}" if names else tag
+    name = next(filter(_lasts, classes.split()), None) if classes else None
+    return f"{tag}.{name}" if name else tag
 
 
 def hides(classes: str) -> bool:
