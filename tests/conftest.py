@@ -88,3 +88,13 @@ def chromium():
         stop = pytest.fail if os.environ.get("TSURUBE_REQUIRE_BROWSER") else pytest.skip
         stop("Playwright is not installed" if path else "found no Chromium; set TSURUBE_CHROMIUM")
     return path
+
+
+@pytest.fixture(scope="module")
+def chromium_page(chromium):
+    """A Playwright page, for comparing with. It can reach loopback only."""
+    from playwright.sync_api import sync_playwright
+
+    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=flags).new_page()

@@ -8,7 +8,7 @@ import msgspec
 from tsurube.errors import LimitError
 from tsurube.forms.owner import in_browser_order, owners
 from tsurube.forms.sanitise import sanitise
-from tsurube.html import Element, Tree, squeeze
+from tsurube.html import Element, Text, Tree, squeeze
 
 # The largest real forms (permission matrices, bulk editors) have a few thousand controls.
 MAX_CONTROLS = 100_000
@@ -129,6 +129,7 @@ def _control(element: Element, in_disabled_fieldset: bool) -> Control:
 
 def _choices(select: Element) -> tuple[Choice, ...]:
     options = list(select.iter_elements("option"))
+    scripted = next(select.iter_elements("script"), None) is not None
     groups = (g for g in select.iter_elements("optgroup") if g.attr("disabled") is not None)
     closed = {option for group in groups for option in group.iter_elements("option")}
     disabled = [o.attr("disabled") is not None or o in closed for o in options]
@@ -140,12 +141,18 @@ def _choices(select: Element) -> tuple[Choice, ...]:
     selected = set(chosen)
     choices = []
     for i, option in enumerate(options):
-        shown, value = option.text, option.attr("value")
+        shown = _text_but_scripts(option) if scripted else option.text
+        value = option.attr("value")
         if value is None:
             value = _ASCII_SPACE.sub(" ", shown).strip(" ")
         label = squeeze(option.attr("label") or shown)
         choices.append(Choice(value, label, i in selected, disabled[i]))
     return tuple(choices)
+
+
+def _text_but_scripts(element: Element) -> str:
+    texts = (node for node in element.descendants if type(node) is Text)
+    return "".join(t.data for t in texts if type(t.parent) is Element and t.parent.tag != "script")
 
 
 def _one_radio_a_group(controls: list[Control]) -> tuple[Control, ...]:

@@ -1,7 +1,7 @@
 """Which form owns each control, and in what order, when the markup is misnested."""
 
 from bisect import bisect_left
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from tsurube.html import Element, Tree
 
@@ -28,10 +28,9 @@ def owners(tree: Tree, forms: list[Element], controls: list[Element]) -> list[El
 
 def in_browser_order(controls: list[Element]) -> list[Element]:
     """Tree order, but for hidden inputs that the parser wrongly moved out of their table."""
-    if all(_position(a) < _position(b) for a, b in pairwise(controls)):
-        return controls
     index = {control: i for i, control in enumerate(controls)}
-    moved = _moved_out_of_tables(controls, index)
+    if not (moved := _moved_out_of_tables(controls, index)):
+        return controls
     settled = sorted((_position(c), i) for i, c in enumerate(controls) if c not in moved)
     latest = [-1, *accumulate((i for _, i in settled), max)]
 
@@ -48,10 +47,9 @@ def _moved_out_of_tables(controls: list[Element], index: dict[Element, int]) -> 
     """Each such input, with the index of the last control that stands before its table."""
     moved = {}
     for parent in {control.parent for control in controls if _is_hidden(control)}:
+        children = [e for e in parent.children if type(e) is Element] if parent else []
         waiting: list[Element] = []
-        for child in parent.children if parent else ():
-            if type(child) is not Element:
-                continue
+        for child in children if any(child.tag == "table" for child in children) else ():
             if child.tag != "table":
                 waiting += [c for c in child.iter_elements(_CONTROLS, True) if c in index]
                 continue

@@ -1,6 +1,7 @@
 """The HTML standard's value sanitisation, for each type of input."""
 
 import datetime
+import math
 import re
 from decimal import ROUND_FLOOR, Decimal
 
@@ -8,14 +9,15 @@ from tsurube.html import Element
 
 _SPACE = " \t\n\r\f"
 _NUMBER = r"-?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d{1,3})?"
+_YEAR = r"(?!0+-)\d{4,6}"
 _TIME = r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,3})?)?"
 _SHAPES = {
     "number": _NUMBER,
-    "date": r"\d{4}-\d\d-\d\d",
-    "month": r"(?!0000)\d{4}-(0[1-9]|1[0-2])",
-    "week": r"\d{4}-W\d\d",
+    "date": rf"{_YEAR}-\d\d-\d\d",
+    "month": rf"{_YEAR}-(0[1-9]|1[0-2])",
+    "week": rf"{_YEAR}-W\d\d",
     "time": _TIME,
-    "datetime-local": rf"\d{{4}}-\d\d-\d\d[T ]{_TIME}",
+    "datetime-local": rf"{_YEAR}-\d\d-\d\d[T ]{_TIME}",
 }
 
 
@@ -38,14 +40,18 @@ def sanitise(element: Element, kind: str, value: str) -> str:
 
 
 def _formatted(kind: str, value: str) -> str:
+    if kind == "number":
+        return value if math.isfinite(float(value)) else ""
+    year, _, rest = value.partition("-")
     if kind in ("date", "week", "datetime-local"):
         try:
-            datetime.date.fromisoformat(value[:10])
+            # Python's years end at 9999, but the calendar repeats every 400.
+            datetime.date.fromisoformat(f"{2000 + int(year) % 400}-{rest[:5]}")
         except ValueError:
             return ""
     if kind == "datetime-local":
-        seconds = value[16:].rstrip("0").removesuffix(".") if "." in value else value[16:]
-        return f"{value[:10]}T{value[11:16]}{'' if seconds == ':00' else seconds}"
+        seconds = rest[11:].rstrip("0").removesuffix(".") if "." in rest else rest[11:]
+        return f"{year}-{rest[:5]}T{rest[6:11]}{'' if seconds == ':00' else seconds}"
     return value
 
 

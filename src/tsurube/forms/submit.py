@@ -53,8 +53,8 @@ def submit(
         body = b"".join(_multipart(entries, encoding, boundary))
         return Request("POST", url, f"{kind}; boundary={boundary}", body)
     if kind == PLAIN:
-        lines = "".join(f"{name}={value or ''}\r\n" for name, value in entries)
-        return Request("POST", url, kind, _bytes(lines, encoding))
+        pairs = ((_bytes(name, encoding), _bytes(value or "", encoding)) for name, value in entries)
+        return Request("POST", url, kind, b"".join(b"%s=%s\r\n" % pair for pair in pairs))
     return Request("POST", url, kind, _urlencoded(entries, encoding).encode())
 
 
@@ -69,7 +69,7 @@ def enctype(form: FormTree, submitter: Control | None = None) -> str:
 
 def action_url(form: FormTree, submitter: Control | None = None, action: str | None = None) -> str:
     tree = form.tree
-    action = (_setting(form, submitter, "action") if action is None else action).strip()
+    action = (_setting(form, submitter, "action") if action is None else action).strip(" \t\n\r\f")
     # An empty action means the page itself, whatever its <base> says.
     url = resolve(action, tree.base, tree.encoding) or action if action else tree.url or ""
     return url.partition("#")[0]
@@ -129,6 +129,9 @@ def _entries(
     for control in form.controls:
         name, kind, wanted = control.name, control.type, state.get(control)
         pressed = control is submitter and kind in SUBMIT_TYPES
+        if kind == "submit" and name and not control.disabled and control.element.tag == "input":
+            # Chromium sends this first, and whether or not the button is pressed.
+            yield from _direction(control, control.value)
         if control.disabled or (kind in BUTTON_TYPES and not pressed):
             continue
         if kind == "image":
@@ -149,9 +152,8 @@ def _entries(
             if wanted is not None:
                 value = sanitise(control.element, kind, "".join(wanted[:1]))
             yield name, value
-            dirname = control.element.attr("dirname")
-            if dirname and kind != "number" and kind in {*TEXT_TYPES, "textarea", "hidden"}:
-                yield dirname, _direction(control, value)
+            if kind != "number" and kind in {*TEXT_TYPES, "textarea", "hidden"}:
+                yield from _direction(control, value)
 
 
 def _selected(select: Control, wanted: Sequence[str] | None) -> list[str]:
@@ -164,13 +166,15 @@ def _selected(select: Control, wanted: Sequence[str] | None) -> list[str]:
     return values if select.multiple else values[:1]
 
 
-def _direction(control: Control, value: str) -> str:
+def _direction(control: Control, value: str) -> Iterator[_Entry]:
+    """The entry that a `dirname` attribute asks for."""
+    if (name := control.element.attr("dirname")) is None:
+        return
     holder = control.element.closest("[dir=ltr i], [dir=rtl i], [dir=auto i]")
-    stated = (holder.attr("dir") or "").lower() if holder else "ltr"
-    if stated != "auto":
-        return stated
+    stated = (holder and holder.attr("dir")) or "ltr"
     strong = (c for c in map(unicodedata.bidirectional, value) if c in ("L", "R", "AL"))
-    return "ltr" if next(strong, "L") == "L" else "rtl"
+    guessed = "ltr" if next(strong, "L") == "L" else "rtl"
+    yield name, guessed if stated.lower() == "auto" else stated
 
 
 def _bytes(text: str, encoding: str) -> bytes:

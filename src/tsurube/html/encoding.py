@@ -36,11 +36,11 @@ def output_encoding(label: str) -> str | None:
 def encode(text: str, encoding: str, unencodable: str = "&#{};") -> bytes:
     """Text as a browser sends it. A character that the encoding lacks fills `unencodable`."""
     name = output_encoding(encoding) or "utf-8"
+    if name == "iso-2022-jp":
+        return b"".join(_iso_2022_jp(text, unencodable))
     if name == "utf-8" or text.isascii():
         # Lone surrogates become U+FFFD, as in any browser string that leaves the page.
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
-    if name == "iso-2022-jp":
-        return b"".join(_iso_2022_jp(text, unencodable))
     if name == "gb18030":
         return text.encode(name, "replace")
     return b"".join(_bytes_of(c, name) or unencodable.format(ord(c)).encode() for c in text)
@@ -85,6 +85,8 @@ def _iso_2022_jp(text: str, unencodable: str) -> Iterator[bytes]:
     for character in text:
         if "\uff61" <= character <= "\uff9f":  # There is no half-width katakana here.
             character = {"ﾞ": "゛", "ﾟ": "゜"}.get(character) or normalize("NFKC", character)
+        if character in "\x0e\x0f\x1b":  # These would switch the reader to another character set.
+            character = "\ufffd"
         code = _bytes_of(character, "euc-jp")
         if code is None:
             code = unencodable.format(ord(character)).encode()

@@ -84,7 +84,8 @@ WAYS_TO_PAGE = {
         function draw() { out.innerHTML = list(found.slice(0, shown += 4)) }""",
     ),
     "a scrolling list that drops the rows out of sight": (
-        "<style>li {height: 100px} ul {height: 400px; overflow: auto; overflow-anchor: none}</style>",
+        "<style>li {height: 100px} ul {height: 400px; overflow: auto; overflow-anchor: none}"
+        "</style>",
         """out.onscroll = draw;
         function draw() {
           const first = Math.floor(out.scrollTop / 100), rows = found.slice(first, first + 5);
@@ -113,7 +114,7 @@ def test_no_results_is_empty(library):
 
 def test_options_are_chosen_and_ticked(library):
     markup = """<label>Colour <select id="c"><option>Any<option>Amber</select></label>
-    <label><input type="checkbox" id="r"> Reversed</label>"""
+    <label><input type="checkbox" id="r"> Reversed</label> <label for="q">Words</label>"""
     script = """let colour = ""; c.onchange = () => colour = c.value;
     go.onclick = () => { const found = hits(q.value).filter((b) => b.startsWith(colour));
       out.innerHTML = list(r.checked ? found.reverse() : found) }"""

@@ -165,11 +165,8 @@ class _Chromium:
 async def _new_window(context: BrowserContext) -> Window:
     page = await context.new_page()
     session = await context.new_cdp_session(page)
-    frames, *_ = await asyncio.gather(
-        session.send("Page.getFrameTree"),
-        session.send("Page.enable"),
-        session.send("Fetch.enable"),
-    )
+    calls = map(session.send, ("Page.getFrameTree", "Page.enable", "Fetch.enable"))
+    frames = (await asyncio.gather(*calls))[0]
     return Window(page, session, frames["frameTree"]["frame"]["id"])
 
 

@@ -1,0 +1,32 @@
+import pytest
+
+from tsurube.forms.controls import read_forms
+from tsurube.html import Tree
+
+A, B, C = (f"<input name={name}>" for name in "abc")
+HIDDEN = '<input type="hidden" name=h>'
+
+
+@pytest.mark.parametrize(
+    ("page", "owned"),
+    [
+        (f"{A}<form>{B}</form>{C}", ["b", "ac"]),
+        (f"<table><form><tr><td>{A}</td></tr></form><tr><td>{B}</table>", ["a", "b"]),
+        (f"<table><tr><form><td>{A}</td></form><form><td>{B}</td></form></table>", ["a", "b"]),
+        (f"<div><form>{A}</div>{B}</form>{C}", ["ab", "c"]),
+        (f"<form>{A}<form>{B}</form>{C}</form>", ["ab", "c"]),
+        (f"<form><div>{A}</form>{B}</div>{C}", ["ab", "c"]),
+        (f"<form><div></form><form>{A}</form>{B}</div>", ["b", "a"]),
+        (f"<div><form></div><script>'</form>'</script><!-- </form> -->{A}", ["a"]),
+        (f"<div><form></div><template></form></template>{A}", ["a"]),
+        (f"<input name=x form=f><form id=f>{A}<input name=y form=none></form>", ["xa", "y"]),
+        (f"<p id=f><form id=f>{A}</form><input name=x form=f>", ["a", "x"]),
+        (f"<form><table><tr><td>本{A}</td></tr>{HIDDEN}</table></form>", ["ah"]),
+        (f"<form>本<table>{HIDDEN}{A}<tr><td>{B}</table></form>", ["ahb"]),
+        (f"<form><table><tr><td>{A}</td></tr>{B}</table></form>", ["ba"]),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "shift_jis"])
+def test_each_form_has_the_controls_that_a_browser_gives_it(page, owned, encoding):
+    forms = read_forms(Tree(page.encode(encoding), None, encoding))
+    assert ["".join(control.name for control in form.controls) for form in forms] == owned

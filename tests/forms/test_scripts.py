@@ -1,0 +1,77 @@
+import pytest
+
+from tsurube.forms.scripts import scripted_request
+from tsurube.html import Tree
+
+FORM = """<form name=f action=/s><input name=q id=box value=cat><input type=hidden name=p value=1>
+{}</form><form name=other><input name=z></form><script>{}</script>"""
+
+
+def clicked(code, script="", values=None, tag="a"):
+    tree = Tree(FORM.format(f'<{tag} id=it onclick="{code}"></{tag}>', script), "http://shop.test/")
+    request = scripted_request(tree, tree.body.select_one("#it"), values)
+    return request and request.url.removeprefix("http://shop.test")
+
+
+@pytest.mark.parametrize(
+    ("code", "script", "url"),
+    [
+        ("document.f.submit()", "", "/s?q=cat&p=1"),
+        ("document.forms[0].p.value=2; document.forms[0].submit()", "", "/s?q=cat&p=2"),
+        ("document.forms['other'].submit()", "", "/?z="),
+        ("f.action='/t'; f.submit(); return false", "", "/t?q=cat&p=1"),
+        (
+            "go(3)",
+            "function go(n) { var d = document.f; d.p.value = n; d.submit() }",
+            "/s?q=cat&p=3",
+        ),
+        (
+            "a(2)",
+            "a = function(n) { b(n + 1) }; function b(m) { f.p.value = m; f.submit() }",
+            "/s?q=cat&p=3",
+        ),
+        ("$('#box').val('dog'); $('form[name=f]').submit()", "", "/s?q=dog&p=1"),
+        ("location.href='/list?p=2'", "", "/list?p=2"),
+        ("window.location.assign('/k/' + document.getElementById('box').value)", "", "/k/cat"),
+        ("go()", "function go() { // f.p.value = 9\n f.submit() }", "/s?q=cat&p=1"),
+    ],
+)
+def test_a_simple_script_is_read(code, script, url):
+    assert clicked(code, script) == url
+
+
+@pytest.mark.parametrize(
+    ("code", "script"),
+    [
+        ("alert('f.submit()')", ""),
+        ("f.p.value = token(); f.submit()", ""),
+        ("f.missing.value = 1; f.submit()", ""),
+        ("if (x) f.p.value = 2; else f.p.value = 3; f.submit()", ""),
+        ("location = 'javascript:void(0)'", ""),
+        ("go()", "function go() { go() }"),
+        ("go()", "function go() { f.submit()"),
+        ("a='x'; " + "a=a+a; " * 60 + "location=a", ""),
+    ],
+)
+def test_any_other_script_is_not_guessed_at(code, script):
+    assert clicked(code, script) is None
+
+
+def test_a_script_reads_what_was_typed():
+    code = "location = '/k?q=' + encodeURIComponent(f.q.value)"
+    assert clicked(code, values={"q": "a&本"}) == "/k?q=a%26%E6%9C%AC"
+
+
+def test_a_submit_button_submits_after_its_script():
+    assert clicked("this.form.p.value = 5", tag="button") == "/s?q=cat&p=5"
+
+
+def test_an_asp_net_postback_is_followed():
+    tree = Tree(
+        """<form method=post><input type=hidden name=__EVENTTARGET>
+        <input type=hidden name=__EVENTARGUMENT><input type=hidden name=__VIEWSTATE value=v>
+        <a href="javascript:__doPostBack('grid','Page$2')">2</a></form>""",
+        "http://shop.test/",
+    )
+    request = scripted_request(tree, tree.body.select_one("a"))
+    assert request.body == b"__EVENTTARGET=grid&__EVENTARGUMENT=Page%242&__VIEWSTATE=v"
