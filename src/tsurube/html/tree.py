@@ -42,10 +42,6 @@ class Tree:
         self.data = data
         self.url = url
         self.document: Document = turbohtml.parse(data, encoding=label, detect_encoding=True)
-        self._source = data
-        if not label and self.document.encoding != "UTF-8" and (resaved := _as_utf8(data)):
-            # A page that was saved again as UTF-8 still declares the site's own encoding.
-            self._source, self.document = resaved, turbohtml.parse(resaved)
         self._label = label
         self._grids: dict[Element, Grid] = {}
 
@@ -92,7 +88,7 @@ class Tree:
 
     def form_end_tags(self) -> list[tuple[int, int]]:
         """The line and column of each `</form>`. This costs more than the parse."""
-        source = self._source
+        source = self.data
         if isinstance(source, bytes):
             source = source.decode(f"whatwg-{self.document.encoding}").removeprefix("\ufeff")
         positions, templates = [], 0
@@ -111,14 +107,6 @@ def select(node: Node, selector: str) -> list[Element]:
         return node.select(selector)
     except (ValueError, RecursionError) as error:
         raise UsageError(f'"{selector}" is not a valid CSS selector: {error}') from error
-
-
-def _as_utf8(data: bytes | str) -> str | None:
-    """Text in any other encoding is next to never valid UTF-8, unless it is plain ASCII."""
-    try:
-        return data.decode() if isinstance(data, bytes) and not data.isascii() else None
-    except UnicodeDecodeError:
-        return None
 
 
 def _refuse_what_is_no_page(data: bytes | str) -> None:
