@@ -27,9 +27,8 @@ def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's bytes, or an error that says why not."""
     try:
         with Path(path).open("rb") as file:
-            data = (
-                b"" if (size := os.fstat(file.fileno()).st_size) > limit else file.read(limit + 1)
-            )
+            size = os.fstat(file.fileno()).st_size  # A pipe's is 0.
+            data = b"" if size > limit else file.read((size or limit) + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from error
     if max(size, len(data)) > limit:
