@@ -38,6 +38,7 @@ WORKER = """const end = onmessage = () => {
 
 RESTLESS = {
     "a clock": "setInterval(() => side.textContent = new Date().toISOString(), 10)",
+    "a log that grows for ever": "setInterval(() => side.append(`tick ${Date.now()} `), 200)",
     "a carousel": """let n = 0; (function turn() {
       side.innerHTML = '<b>Sale</b>'.repeat(++n % 3); setTimeout(turn, 100 + Math.random()) })()""",
     "an animation": "(function draw(t) { side.style.opacity = t % 1; requestAnimationFrame(draw) })()",  # noqa: E501
@@ -65,6 +66,13 @@ def test_search_ends_in_spite_of(library, way):
     markup = f'{library.form}<div id="side"></div>'
     site = library.site(f"go.onclick = () => {SHOW}; {RESTLESS[way]}", markup)
     assert library.titles(site) == library.gardens
+
+
+def test_waiting_for_the_limiter_is_not_held_against_the_timeout(library):
+    script = """go.onclick = () => hits(q.value).forEach(async (book, n) => {
+      await fetch('/snippet?n=' + n); out.innerHTML += row(book) })"""
+    site = library.site(script, snippet="")
+    assert sorted(library.titles(site, delay=0.5, timeout=4)) == sorted(library.gardens)
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ _READING = ("GET", "HEAD", "POST", "OPTIONS")
 _NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "alt-svc", "link")
 # A slow advertiser's script would hold up the whole page.
 _FOREIGN_ASSET_SECONDS = 8
+_CACHE_BUSTER = r"\d{10,}"
 _NO_PAGE = Response(Request("GET", ""), 0, {}, b"")
 
 
@@ -79,7 +80,7 @@ class Relay:
     def begin(self, acting: bool) -> None:
         """Start a step. After typing or clicking, the page's new requests count as wanted."""
         self._acting, self._known = acting, set(self._shapes)
-        self._asked: set[Request] = set()
+        self._asked: set[tuple[str, bytes]] = set()
         self._answered: set[str] = set()
         self.progress = time.monotonic()
         self.paced_seconds = 0.0
@@ -209,8 +210,8 @@ class Relay:
         alike = self._shapes.setdefault(_shape(request), asyncio.Lock())
         delay = await self._session.delay(request.url)
         flight.gap = pace.GAP if delay is None else delay
-        if request not in self._asked and (flight.wanted or not alike.locked()):
-            self._asked.add(request)
+        if (asked := re.sub(_CACHE_BUSTER, "", request.url), request.body) not in self._asked:
+            self._asked.add((asked, request.body))
             self.paced_seconds += flight.gap
         if not flight.gap or flight.wanted:
             return await self._session.send(request, headers)

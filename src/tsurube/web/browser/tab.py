@@ -146,7 +146,8 @@ class Tab:
     async def _pulse(self) -> Pulse:
         async def take() -> Pulse:
             alone = not self.relay.flights and not self._window.has_workers
-            return await self._run(Pulse, "pulse", self.relay.progress, alone, timed=False)
+            told = self.relay.progress, alone, self.relay.words
+            return await self._run(Pulse, "pulse", *told, timed=False)
 
         pulse = await take()
         if pulse.working or not self._window.has_workers:

@@ -10,18 +10,22 @@ const whenIdle = requestIdleCallback.bind(window);
 const QUIET = 20;
 // A list may be cleared and filled again this often in one step. A slide show does it for ever.
 const MAX_SHRINKS = 3;
+// A log that has grown this often by the same line, but for its digits, is not listing results.
+const MAX_REPEATS = 25;
 // "Searching." that becomes "Searching.." has not grown.
 const FILLER = /[\s.…・]+/g;
 
 const pending = new Map(); // By kind and id: when the work began, and how long it will take.
 const roots = [document];
 const alerts = [];
-const fired = new Set();
+const [fired, added, seen] = [new Set(), new Set(), new Set()];
+let typed = [], repeats = 0;
 let requests = 0, started = 0, changed = 0, progress = 0;
 let answered = 0, sent = 0, sentBeforeWinding = null;
 let size = 0, largest = 0, shrinks = 0, measured = true, reacted = true, opened = null;
 
-const observer = new MutationObserver(() => {
+const observer = new MutationObserver((changes) => {
+  for (const { addedNodes } of changes) for (const node of addedNodes) added.add(node);
   changed = now();
   measured = false;
 });
@@ -41,11 +45,11 @@ for (const [kind, start, stop] of [
   ["frame", "requestAnimationFrame", "cancelAnimationFrame"],
   ["idle", "requestIdleCallback", "cancelIdleCallback"],
 ]) {
-  const [cancel, repeats] = [window[stop].bind(window), start === "setInterval"];
+  const [cancel, recurs] = [window[stop].bind(window), start === "setInterval"];
   hook(window, start, (call, [work, ...more]) => {
     const job = { begun: now(), length: (kind === "timer" && Number(more[0])) || 0 };
     const run = (...given) => {
-      if (repeats) job.begun = now();
+      if (recurs) job.begun = now();
       else pending.delete(kind + id);
       // A debounce that ends may start further timers, however long it took itself.
       if (job.length > QUIET && !fired.has(String(work))) progress = now();
@@ -53,7 +57,7 @@ for (const [kind, start, stop] of [
       return typeof work === "function" ? work.apply(window, given) : (0, eval)(String(work));
     };
     const id = call(run, ...more);
-    if (kind === "timer") job.runEarly = () => (repeats || cancel(id), run(...more.slice(1)));
+    if (kind === "timer") job.runEarly = () => (recurs || cancel(id), run(...more.slice(1)));
     pending.set(kind + id, job);
     return id;
   });
@@ -94,6 +98,13 @@ window.navigation?.addEventListener("navigate", (event) => {
 window.open = (url) => ((opened = URL.parse(url, document.baseURI)?.href ?? null), null);
 window.alert = (message) => void alerts.push(String(message));
 
+function isNews(node) {
+  const shown = (node.textContent ?? "").slice(0, 500).toLowerCase();
+  const link = node.matches?.("a") ? node : node.querySelector?.("a");
+  const gist = shown.replace(/\d/g, "") + (link?.getAttribute("href") ?? "");
+  return seen.size < seen.add(gist).size || typed.some((word) => shown.includes(word));
+}
+
 function measure() {
   if (measured) return;
   measured = true;
@@ -104,7 +115,10 @@ function measure() {
     size += top.querySelectorAll("*").length + (top.textContent ?? "").replace(FILLER, "").length;
   }
   reacted ||= size !== before;
-  if (size > largest) progress = now();
+  const news = [...added].filter(isNews).length;
+  added.clear();
+  if (size > largest) repeats = news ? 0 : repeats + 1;
+  if (size > largest && repeats < MAX_REPEATS) progress = now();
   if (size > largest || (size < before && shrinks++ < MAX_SHRINKS)) largest = size;
 }
 
@@ -172,11 +186,14 @@ function begin(expecting) {
   [largest, shrinks, reacted, opened, sentBeforeWinding] = [size, 0, !expecting, null, null];
   alerts.length = 0;
   fired.clear();
+  seen.clear();
+  repeats = 0;
 }
 
 // `lastAnswer` changes with each answer of a new kind. The page is `alone` if no request is under
 // way and no worker thread could be computing.
-async function pulse(lastAnswer, alone) {
+async function pulse(lastAnswer, alone, words) {
+  typed = words;
   if (lastAnswer !== answered) [answered, progress] = [lastAnswer, now()];
   let idle = await rest(QUIET);
   measure();
