@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 import tsurube
@@ -9,6 +12,13 @@ from tsurube.words import Words
 @pytest.mark.parametrize("name", tsurube.__all__)
 def test_every_export_exists(name):
     assert getattr(tsurube, name).__name__ == name
+
+
+def test_type_checkers_and_the_docs_know_every_export():
+    stub = Path(tsurube.__file__).with_suffix(".pyi").read_text()
+    manual = (Path(__file__).parents[1] / "docs/python.md").read_text()
+    assert sorted(re.findall(r" as (\w+)", stub)) == sorted(tsurube.__all__)
+    assert [name for name in tsurube.__all__ if f"`{name}" not in manual] == []
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,17 @@
 """Turn any site's search form into a typed API, with no per-site code and no LLM."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 __version__ = "0.1.0.dev0"
 
 # A name's module is imported on first use, so that `parse` doesn't pay for the network stack.
+# Type checkers read the same list in __init__.pyi.
 _MODULES = {
+    "batch.crawling": ("crawl",),
+    "batch.extraction": ("extract",),
+    "batch.forms": ("read_forms",),
+    "batch.learning": ("learn",),
+    "batch.records": ("read_next_pages", "read_records"),
     "errors": (
         "BlockedError",
         "ChangedError",
@@ -24,22 +29,25 @@ _MODULES = {
     "page": ("Page", "parse"),
     "records": ("Record",),
     "request": ("Request",),
+    "serve.app": ("create_app",),
+    "serve.tools": ("mcp_server",),
     "sites.discovery": ("discover",),
     "sites.result": ("Result", "SiteStatus"),
+    "sites.search": ("Results", "search"),
     "sites.unifying": ("unify_forms",),
     "sites.upkeep": ("add", "check"),
-    "sites.search": ("Results", "search"),
+    "store": ("find",),
     "values": ("Money",),
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 
-if not TYPE_CHECKING:
 
-    def __getattr__(name):
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(import_module(f"tsurube.{module}"), name)
-        raise AttributeError(f"module 'tsurube' has no attribute '{name}'")
+def __getattr__(name: str) -> object:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"tsurube.{module}"), name)
+    raise AttributeError(f"module 'tsurube' has no attribute '{name}'")
 
-    def __dir__():
-        return __all__
+
+def __dir__() -> list[str]:
+    return __all__

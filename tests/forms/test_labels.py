@@ -183,3 +183,8 @@ def test_labels_survive_the_deepest_nesting():
     assert (
         fields(f"<form>{'<span>' * 2000}Ship{'</span>' * 2000}<input name=a>")["a"].label == "Ship"
     )
+
+
+def test_to_with_nothing_before_it_is_a_name():
+    (form,) = find_forms(Tree("<form>To <input name=q></form>"))
+    assert form.fields[0].label == "To"

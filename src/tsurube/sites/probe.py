@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
-from tsurube.errors import ChangedError, QueryError, ScriptError, SiteError
+from tsurube.errors import ChangedError, QueryError, ScriptError, SiteError, TsurubeError
 from tsurube.forms import Form
 from tsurube.html import fold, text
 from tsurube.pager import find_next
@@ -94,7 +94,8 @@ async def with_answer(visit: Visit, answer: Answer) -> Site:
 
 async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> Answer | None:
     """The first answer with plenty of records, or else the one with most."""
-    site, best, failure = visit.site, None, None
+    site, best = visit.site, None
+    failure: TsurubeError | None = None
     own = [query for word in words for query in _typed_in(opened.form, word)]
     guesses = islice(_guesses(opened), MAX_PROBES)
     answered = False

@@ -24,7 +24,7 @@ def label_fields(
         for control, (best, confidence) in zip(proposed, chosen, strict=True):
             if best:
                 reading.name(control, best, confidence)
+    reading.name_halves()
     if len(reading.fields) > 1:
-        reading.name_halves()
         read_pulldowns(reading.fields, reading.labels)
     return reading.labels

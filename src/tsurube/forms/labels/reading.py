@@ -95,9 +95,9 @@ class Reading:
             if first.text and not label.text and first.source not in _OWN:
                 label.text, label.source = first.text, "neighbour"
                 label.confidence, label.switch = min(first.confidence, _BESIDE), first.switch
-        # After "Price", the word "to" is glue. After "From", or on a new line, it is a name.
+        # After "Price", "to" is glue. After "From" or nothing, or on a new line, a name.
         labels = [self.labels[group[0]] for group in self.fields]
-        for first, label in pairwise(labels):
+        for first, label in pairwise([Label(), *labels]):
             if not 0 < len(label.before) < _SHORT or label.confidence == _TIED:
                 continue
             senses = meaning(label.before.strip("$€£¥ "))

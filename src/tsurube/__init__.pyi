@@ -1,0 +1,37 @@
+from tsurube.batch.crawling import crawl as crawl
+from tsurube.batch.extraction import extract as extract
+from tsurube.batch.forms import read_forms as read_forms
+from tsurube.batch.learning import learn as learn
+from tsurube.batch.records import read_next_pages as read_next_pages
+from tsurube.batch.records import read_records as read_records
+from tsurube.errors import BlockedError as BlockedError
+from tsurube.errors import ChangedError as ChangedError
+from tsurube.errors import InputError as InputError
+from tsurube.errors import LimitError as LimitError
+from tsurube.errors import NoFormError as NoFormError
+from tsurube.errors import QueryError as QueryError
+from tsurube.errors import ScriptError as ScriptError
+from tsurube.errors import SiteError as SiteError
+from tsurube.errors import SiteTimeoutError as SiteTimeoutError
+from tsurube.errors import TsurubeError as TsurubeError
+from tsurube.errors import UsageError as UsageError
+from tsurube.forms import Field as Field
+from tsurube.forms import Form as Form
+from tsurube.page import Page as Page
+from tsurube.page import parse as parse
+from tsurube.records import Record as Record
+from tsurube.request import Request as Request
+from tsurube.serve.app import create_app as create_app
+from tsurube.serve.tools import mcp_server as mcp_server
+from tsurube.sites.discovery import discover as discover
+from tsurube.sites.result import Result as Result
+from tsurube.sites.result import SiteStatus as SiteStatus
+from tsurube.sites.search import Results as Results
+from tsurube.sites.search import search as search
+from tsurube.sites.unifying import unify_forms as unify_forms
+from tsurube.sites.upkeep import add as add
+from tsurube.sites.upkeep import check as check
+from tsurube.store import find as find
+from tsurube.values import Money as Money
+
+__version__: str
