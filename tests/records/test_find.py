@@ -266,3 +266,21 @@ def test_any_markup_gives_records_with_text_and_no_blank_field(tokens, times):
     for record in listing.records + find(html, rule=listing.rule).records:
         assert record.text
         assert all(record.fields.values())
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_a_record_with_like_siblings_is_never_the_whole_answer(count):
+    hits = "".join(
+        f'<div class="result"><dt><a href="/{n}">{TITLES[n]}</a></dt><dd class="about">1 hit, '
+        f"changed on Monday</dd>{'<dd>Raked sand and still water under the moon.</dd>' * (n < 2)}"
+        "</div>"
+        for n in range(count)
+    )
+    listing = find(FRAME.format(f'<dl class="results">{hits}</dl>'), query=("moon",))
+    assert titles(listing) == TITLES[:count]
+
+
+def test_a_count_that_every_record_has_is_not_the_count_of_results():
+    hit = '<h3><a href="/{0}">The Moon, part {0}</a></h3><p>3 matches</p>'
+    listing = find(cards(*map(hit.format, range(25))) + "<p>90 results</p>")
+    assert (len(listing.records), listing.total) == (25, 90)

@@ -11,6 +11,7 @@ from tsurube.records.candidates import Candidate, Proposer, promise
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import Describer, Features
 from tsurube.records.loners import loners
+from tsurube.records.repetition import has_a_twin
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # Saved pages come without these hints, so their weights are set by reasoning and not trained.
@@ -64,7 +65,23 @@ def rank(evidence: Evidence, *, every: bool = False) -> list[Ranked]:
     weights = trained_weights()
     found = described(evidence, None if every else weights)
     scored = [Ranked(score(features, weights), one, features) for one, features in found]
-    return sorted(scored, key=lambda ranked: -ranked.score)
+    scored.sort(key=lambda ranked: -ranked.score)
+    return [ranked for ranked in scored if not _is_one_of_many(ranked.candidate, scored)]
+
+
+def _is_one_of_many(one: Candidate, scored: list[Ranked]) -> bool:
+    """Whether a lone record is, or is part of, one that has its like in a credible list."""
+    if len(one.records) > 1:
+        return False
+    own = one.anchors[0]
+    around = {own, *own.ancestors()}
+    return any(
+        has_a_twin(record, many.records)
+        for merit, many, _ in scored
+        if merit > 0 and len(many.records) > 1
+        for record in many.records
+        if record in around or (record.run and not around.isdisjoint(record.kids))
+    )
 
 
 def score(features: Features, weights: Mapping[str, float]) -> float:

@@ -1,6 +1,7 @@
 """What a page says about its own results: how many there are, or that there are none."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -15,6 +16,8 @@ from tsurube.words import Words, vocabulary
 _LONGEST_COUNT = 160
 _LONGEST_WEAK_COUNT = 48
 _LONGEST_APOLOGY = 320
+# A page gives its count in a heading, and above and below the list.
+_MOST_REPEATS = 3
 _NUMBER = r"(\d{1,3}(?:[,.' ]\d{3})+|\d{1,12})"
 _DASH = r"(?:-|–|—|~|〜|\.\.|to|through|bis|à|a|al|から)"
 _NUMBER_BEFORE = (
@@ -68,7 +71,14 @@ def statements(outline: Outline) -> list[Statement]:
         box = outline.line_boxes[number]
         if count and _speaks_for_the_page(box):
             found.append(Statement(count, sentence, number, box))
-    return sorted(found, key=lambda statement: -statement.count.weight)
+    return sorted(_without_tallies(found), key=lambda statement: -statement.count.weight)
+
+
+def _without_tallies(found: list[Statement]) -> list[Statement]:
+    """Leave out a count that each record has of its own, such as its "2 hits"."""
+    loose = {s.box for s in found if s.count.total and s.count.weight < SURE}
+    kinds = Counter(box.bit for box in loose)
+    return [s for s in found if s.box not in loose or kinds[s.box.bit] <= _MOST_REPEATS]
 
 
 def read_count(folded: str) -> Count | None:
