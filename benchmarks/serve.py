@@ -9,7 +9,8 @@ are drawn from 50 that all clients share; a third of the searches follow their c
 Memory is the server's resident set, compared from when its cache has filled.
 
 What the server adds is the median time of a search for a new word on one site through HTTP, less
-that of the same search called from Python, in alternation.
+that of the same search called from Python, in alternation. On a busy machine that includes
+waiting for a core, so the difference in mean CPU time is given too.
 """
 
 import asyncio
@@ -21,7 +22,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
@@ -53,31 +54,40 @@ def run(shared: Path) -> list[Row]:
 
 async def _overhead(url: str, server: psutil.Process, path: Path) -> list[Row]:
     file = load_sites(path)
-    times: dict[str, list[float]] = {"direct": [], "served": [], "cached": []}
+
+    async def direct(word: str) -> int:
+        return len([record async for record in search(file, word, pages=1)])
+
+    async def served(word: str) -> int:
+        async with session.get(f"{url}/api/search?q={word}") as response:
+            return len((await response.json())["records"])
+
+    async def timed(way: Callable[[str], Awaitable[int]], word: str) -> float:
+        start = time.perf_counter()
+        assert await way(word) == PAGE_SIZE
+        return (time.perf_counter() - start) * 1000
+
     async with aiohttp.ClientSession(raise_for_status=True) as session:
+        await direct("garden"), await served("garden")  # The first search imports much.
+        own_cpu, server_cpu, pairs = 0.0, -sum(server.cpu_times()[:2]), []
         for number in range(PAIRS):
-            for way, taken in times.items():
-                start = time.perf_counter()
-                if way == "direct":
-                    records = [record async for record in search(file, f"w{number}", pages=1)]
-                else:
-                    async with session.get(f"{url}/api/search?q=w{number}") as response:
-                        records = (await response.json())["records"]
-                taken.append((time.perf_counter() - start) * 1000)
-                assert len(records) == PAGE_SIZE
-        before = sum(server.cpu_times()[:2])
-        for _ in range(PAIRS):
-            async with session.get(f"{url}/api/search?q=w0") as response:
-                await response.read()
-        cpu = (sum(server.cpu_times()[:2]) - before) * 1000 / PAIRS
-    direct, served, cached = map(median, times.values())
-    both = f"{served:.1f} ms served, {direct:.1f} ms from Python"
+            own_cpu -= time.process_time()
+            alone = await timed(direct, f"w{number}")
+            own_cpu += time.process_time()
+            pairs.append((alone, await timed(served, f"w{number}")))
+        server_cpu += sum(server.cpu_times()[:2])
+        cached = median([await timed(served, "w0") for _ in range(PAIRS)])
+    clock = [median(times) for times in zip(*pairs, strict=True)]
+    cpu = [seconds * 1000 / PAIRS for seconds in (own_cpu, server_cpu)]
     return [
         Row(
-            "time that the server adds to a search", f"{served - direct:.1f} ms", both, "under 5 ms"
-        ),
-        Row("a search answered from the cache", f"{cached:.1f} ms", f"{cpu:.1f} ms of server CPU"),
-    ]
+            f"{kind} that the server adds to a search",
+            f"{through - alone:.1f} ms",
+            f"{through:.1f} ms served, {alone:.1f} ms from Python",
+            "under 5 ms",
+        )
+        for kind, (alone, through) in (("time", clock), ("CPU time", cpu))
+    ] + [Row("a search answered from the cache", f"{cached:.1f} ms")]
 
 
 async def _load(url: str, server: psutil.Process) -> list[Row]:
