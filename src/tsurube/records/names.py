@@ -10,7 +10,7 @@ from tsurube.words import vocabulary
 # Colons, brackets and the arrows of a sorted column.
 _TRIMMINGS = " :：;・*【】[]［］■□●○◆◇▲△▼▽▴▾↑↓⇅↕⬆⬇"
 _UNIT = re.compile(r" ?\([^()]*\)$")
-_SPACED_OUT = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
+_SPACED_OUT = re.compile(r"(?<=[^\0-\xff]) (?=[^\0-\xff])")
 
 # The words that programmers use in classes and microdata, where they aren't a label's.
 _MARKUP_WORDS = """title titel; author authors byline creator autor auteur verfasser; price prices
@@ -52,6 +52,11 @@ def meaning_of(label: str) -> str | None:
     return meanings.get(_SPACED_OUT.sub("", _UNIT.sub("", folded)))
 
 
+def may_lead_a_label(word: str) -> bool:
+    """Whether a word could be one of those before the last in a label that has a meaning."""
+    return not word.isascii() or not word.isalpha() or word.lower() in _leading_words()
+
+
 def names_a_thing(label: str) -> bool:
     """Whether a label is one like "Name", which heads the titles where no "Title" does."""
     folded = fold(clean_label(label)).replace("_", " ")
@@ -83,6 +88,11 @@ def markup_name(names: tuple[str, ...]) -> str | None:
             if telling := [word for word in words if word not in _LAYOUT and len(word) > 2]:
                 return " ".join(telling[-2:])
     return None
+
+
+@cache
+def _leading_words() -> frozenset[str]:
+    return frozenset(word for label in _meanings() for word in label.split()[:-1])
 
 
 @cache

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from tsurube.html import fold
 from tsurube.values.dates import read_days, scan_days, whole_day
-from tsurube.values.money import Money, read_price, scan_prices, whole_price
-from tsurube.values.numerals import NUMERAL, decimal_mark, narrow, read_numeral
+from tsurube.values.money import Money, Price, read_price, scan_prices, whole_price
+from tsurube.values.numerals import decimal_mark, narrow, numerals_in, read_numeral
 from tsurube.words import vocabulary
 
 Value = int | float | date | Money
@@ -18,27 +19,33 @@ _MAX_VALUE_LENGTH = 64
 # A longer run of digits with no separator is a bar code or a phone number, not a quantity.
 _MAX_PLAIN_DIGITS = 9
 _DIGIT = re.compile(r"\d")
+_ALIKE = bytes.maketrans(b"123456789", b"000000000")
+_BEFORE_A_NUMBER = re.compile(r"[(\[]?(?:([-+])|([c©]) ?(?=\d{4}))?(?=\d)")
 
 
 def parse_column(texts: Sequence[str | None], name: str = "") -> list[Value | None]:
     """The value of each text of a column, or None where it stays text."""
     short = {
         text: narrow(text).strip()
-        for text in texts
+        for text in dict.fromkeys(texts)
         if text and len(text) <= _MAX_VALUE_LENGTH and _DIGIT.search(text)
     }
     meaning = _meaning(name) if short else "text"
-    if meaning == "text":
-        return [None] * len(texts)
-    filled = [text for text in texts if text and any(map(str.isalnum, text))]
     cells = list(short.values())
-    for read in (_prices, _dates, _numbers):
-        values = dict(zip(short, read(cells, meaning), strict=True))
-        typed = sum(values.get(text) is not None for text in filled)
-        # "Sold out" leaves a column of prices one, but "1984" doesn't make titles numbers.
-        if typed and (meaning or read is not _numbers or 2 * typed > len(filled)):
-            return [values.get(text) if text else None for text in texts]
+    for read in (_prices, _dates, _numbers) if meaning != "text" else ():
+        found = read(cells, meaning)
+        if found.count(None) < len(found):
+            values: dict[str | None, Value | None] = dict(zip(short, found, strict=True))
+            column = list(map(values.get, texts))
+            # "Sold out" leaves a column of prices one, but "1984" doesn't make titles numbers.
+            if meaning or read is not _numbers or _is_mostly_typed(texts, column):
+                return column
     return [None] * len(texts)
+
+
+def _is_mostly_typed(texts: Sequence[str | None], column: list[Value | None]) -> bool:
+    left = [text for text, value in zip(texts, column, strict=True) if value is None]
+    return len(texts) - len(left) > sum(any(map(str.isalnum, text)) for text in left if text)
 
 
 def parse_value(text: str, name: str = "") -> Value | None:
@@ -52,7 +59,7 @@ def find_values(kind: Literal["money", "date", "number"], text: str) -> list[tup
         return []
     text = narrow(text)
     if kind == "number":
-        return [match.span() for match in re.finditer(NUMERAL, text)]
+        return [match.span() for match in numerals_in(text)]
     spans: list[tuple[int, int]] = []
     scan = scan_prices if kind == "money" else scan_days
     for start, end in sorted(found[:2] for found in scan(text)):
@@ -61,6 +68,7 @@ def find_values(kind: Literal["money", "date", "number"], text: str) -> list[tup
     return spans
 
 
+@lru_cache(1024)
 def _meaning(name: str) -> str:
     """What a column's name says that it holds: `text`, `price`, `quantity` or nothing."""
     words = vocabulary("values")
@@ -75,8 +83,16 @@ def _meaning(name: str) -> str:
 
 
 def _prices(cells: list[str], meaning: str) -> Sequence[Value | None]:
-    prices = [whole_price(cell, expected=meaning == "price") for cell in cells]
-    mark = decimal_mark(price.numeral for price in prices if price)
+    prices: list[Price | None] = []
+    # Which digits a text has makes no difference to whether it is a price.
+    unpriced = set()
+    for cell in cells:
+        shape = cell.encode(errors="replace").translate(_ALIKE)
+        price = None if shape in unpriced else whole_price(cell, expected=meaning == "price")
+        if not price:
+            unpriced.add(shape)
+        prices.append(price)
+    mark = decimal_mark([price.numeral for price in prices if price])
     return [read_price(price, mark) if price else None for price in prices]
 
 
@@ -93,6 +109,8 @@ def _numbers(cells: list[str], meaning: str) -> Sequence[Value | None]:
     counted = any(numeral.isdecimal() for numeral in numerals)
 
     def read(sign: int, numeral: str) -> Value | None:
+        if numeral.isdecimal():
+            return sign * int(numeral)
         # Three digits after a comma are thousands nearly always; after a point, only among counts.
         assumed = "." if "," in numeral else "," if counted else None
         amount = read_numeral(numeral, mark or assumed)
@@ -104,12 +122,18 @@ def _numbers(cells: list[str], meaning: str) -> Sequence[Value | None]:
 
 
 def _whole_number(cell: str, meaning: str) -> tuple[int, str] | None:
-    match = re.fullmatch(rf"[(\[]?([-+]|[c©] ?(?=\d{{4}}))?({NUMERAL}) ?(\D*?)[.)\]]*", cell)
-    if not match or (match[1] and match[1] not in "-+" and meaning != "quantity"):
+    if cell.isdecimal():
+        return 1, cell
+    before = _BEFORE_A_NUMBER.match(cell)
+    numeral = before and next(numerals_in(cell, before.end()), None)
+    if not before or not numeral or numeral.start() > before.end():
         return None
-    if match[3] and fold(match[3]) not in vocabulary("values")["counter"]:
+    counter = cell[numeral.end() :].rstrip(".)]")
+    if counter.strip() and fold(counter) not in vocabulary("values")["counter"]:
         return None
-    return -1 if match[1] == "-" else 1, match[2]
+    return (
+        None if before[2] and meaning != "quantity" else (-1 if before[1] == "-" else 1, numeral[0])
+    )
 
 
 def _is_identifier(numeral: str) -> bool:

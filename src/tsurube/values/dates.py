@@ -16,17 +16,24 @@ _ERA_LETTERS = {"R": 2018, "H": 1988, "S": 1925}
 _MONTH = r"(?P<name>[^\W\d_]{3,12})\.?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|º|\.)?"
 _YEAR = r"(?P<y>[12]\d{3})"
+# Each layout after a short pattern that it needs, so that few are ever compiled or tried.
 _LAYOUTS = (
-    rf"{_YEAR}(?P<s>[-/.]) ?(?P<m>\d\d?)(?P=s) ?(?P<d>\d\d?)",
-    rf"{_YEAR} ?[年년] ?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일]",
-    rf"(?P<era>{'|'.join(_ERAS)}|\b[RHS]) ?(?P<y>\d{{1,3}}|元) ?[年./] ?(?P<m>\d\d?) ?[月./] ?"
-    r"(?P<d>\d\d?)日?",
-    rf"(?P<d>\d\d?)(?P<either>[-/.]) ?(?P<m>\d\d?)(?P=either) ?{_YEAR}",
-    rf"{_DAY}[- /]?(?:de |of )?{_MONTH},?[- /]?(?:del? )?{_YEAR}",
-    rf"\b{_MONTH} {_DAY},? {_YEAR}",
+    (r"\d{4}[-/.]", rf"{_YEAR}(?P<s>[-/.]) ?(?P<m>\d\d?)(?P=s) ?(?P<d>\d\d?)"),
+    ("日|일", rf"{_YEAR} ?[年년] ?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일]"),
+    (
+        rf"{'|'.join(_ERAS)}|[RHS] ?\d",
+        rf"(?P<era>{'|'.join(_ERAS)}|\b[RHS]) ?(?P<y>\d{{1,3}}|元) ?[年./] ?(?P<m>\d\d?) ?[月./] ?"
+        r"(?P<d>\d\d?)日?",
+    ),
+    (r"[-/.] ?\d{4}", rf"(?P<d>\d\d?)(?P<either>[-/.]) ?(?P<m>\d\d?)(?P=either) ?{_YEAR}"),
+    (r"\d\D{3,26}\d{4}", rf"{_DAY}[- /]?(?:de |of )?{_MONTH},?[- /]?(?:del? )?{_YEAR}"),
+    (r" \d\d?\D{1,4}\d{4}", rf"\b{_MONTH} {_DAY},? {_YEAR}"),
 )
+_SHORTEST = len("R6.3.1")
+_MAY_BE_DATED = re.compile(r"\d{4}|年|[RHS]\d")
 _TIME = r"t?\d\d?[:時h]\d\d分?(?::\d\d(?:\.\d+)?|\d\d秒)? ?(?:[ap]\.?m\b)? ?(?:z|[a-z]{3,4}\b)? ?"
 _ZONE = r"(?:[-+]\d\d:?\d\d)?"
+_compiled = cache(re.compile)
 
 
 class Day(msgspec.Struct, frozen=True):
@@ -39,10 +46,10 @@ class Day(msgspec.Struct, frozen=True):
 
 def scan_days(text: str) -> Iterator[tuple[int, int, Day]]:
     """Each date in a text, with its span, layout by layout."""
-    if not re.search(r"\d{4}|年|[RHS]\d", text):
+    if len(text) < _SHORTEST or not _MAY_BE_DATED.search(text):
         return
-    for layout in _layouts():
-        for match in layout.finditer(text):
+    for needed, layout in _LAYOUTS:
+        for match in _dates_in(layout).finditer(text) if _compiled(needed).search(text) else ():
             if day := _read(match.groupdict()):
                 yield match.start(), match.end(), day
 
@@ -50,7 +57,9 @@ def scan_days(text: str) -> Iterator[tuple[int, int, Day]]:
 def whole_day(text: str) -> Day | None:
     """The date that a text states, with at most a weekday and a time beside it."""
     for start, end, day in scan_days(text):
-        rest = re.sub(_TIME + _ZONE, " ", fold(f"{text[:start]} {text[end:]}"))
+        if end - start == len(text):
+            return day
+        rest = _compiled(_TIME + _ZONE).sub(" ", fold(f"{text[:start]} {text[end:]}"))
         remarks = vocabulary("values")["date remark"]
         if all(word in remarks for word in re.findall(r"\w+", rest)):
             return day
@@ -60,6 +69,8 @@ def whole_day(text: str) -> Day | None:
 def read_days(days: Iterable[Day | None]) -> list[date | None]:
     """A column's dates. One that can be read only one way settles the order for the rest."""
     days = list(days)
+    if not any(days):
+        return [None] * len(days)
     day_first = any(day and not day.month_first for day in days)
     month_first = any(day and not day.day_first for day in days)
 
@@ -91,8 +102,8 @@ def _valid(year: int, month: int, day: int) -> date | None:
 
 
 @cache
-def _layouts() -> list[re.Pattern[str]]:
-    return [re.compile(rf"(?<!\d)(?<!\d[-/.]){layout}(?![/.]?\d)") for layout in _LAYOUTS]
+def _dates_in(layout: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\d)(?<!\d[-/.]){layout}(?![/.]?\d)")
 
 
 @cache

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 import msgspec
 
 from tsurube.html import fold
-from tsurube.values.numerals import NUMERAL, read_numeral
+from tsurube.values.numerals import numerals_in, read_numeral
 from tsurube.words import vocabulary
 
 # Matched in capitals only, since "try 5" is no price. PHP is left out for the sake of "PHP 8".
@@ -18,7 +18,9 @@ _CODES = """AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP 
 # Where a lone separator before three digits is known to be a decimal point, or known not to be.
 _POINT_IS_DECIMAL = frozenset({"BHD", "GBP", "JOD", "KWD", "OMR"})
 _POINT_IS_UNCLEAR = frozenset({"USD", "TND"})
-_LETTER = "a-zà-ÿа-я"
+_NO_CENTS = re.compile(r"[.,][-–]{1,2}")
+_IN_BRACKETS = re.compile(r"\([^()]*\)")
+_MULTIPLIER = re.compile(r"[kKmM]\b| ?[mb]illion")
 
 
 class Money(msgspec.Struct, frozen=True):
@@ -38,25 +40,62 @@ class Price(msgspec.Struct, frozen=True):
 
 def scan_prices(text: str) -> Iterator[tuple[int, int, Price]]:
     """Each numeral that has a currency beside it, with its span."""
-    pattern, currencies = _grammar()
-    for match in pattern.finditer(text):
-        signs = [currencies.get(fold(sign)) for sign in match.group("a", "b", "c") if sign]
-        # In "$12 CAD" the last sign is the more exact.
-        price = Price(match["x"] or match["y"], signs[-1], bool(match["minus"] or match["less"]))
-        yield match.start(), match.end(), price
+    taken = 0
+    for numeral in numerals_in(text):
+        start, end = numeral.span()
+        if cents := _NO_CENTS.match(text, end):
+            end = cents.end()
+        less = text.endswith("-", 0, start)
+        edge = start - less - text.endswith(" ", 0, start - less)
+        before, currency = _sign(text, edge, forwards=False)
+        if edge - before < taken:
+            before = 0
+        gap = text.startswith(" ", end)
+        after, other = _sign(text, end + gap, forwards=True)
+        stop = end + gap + after
+        if before:
+            start = edge - before
+            # In "$12 CAD" the last sign is the more exact.
+            exact = text[end + gap : stop] in (other, "円")
+            if after and exact and not text[stop : stop + 2].lstrip()[:1].isdecimal():
+                end, currency = stop, other
+        elif after:
+            end, currency, less = stop, other, False
+        else:
+            continue
+        minus = text.endswith("-", taken, start) and not text[: start - 1][-1:].strip()
+        yield start - minus, (taken := end), Price(numeral[0], currency, minus or less)
+
+
+def _sign(text: str, edge: int, *, forwards: bool) -> tuple[int, str | None]:
+    """The length and the currency of the sign that starts, or ends, at a point of a text."""
+    signs, lengths = _signs()
+    nearest = text[edge : edge + 1] if forwards else text[edge - 1 : edge]
+    for length in lengths.get((nearest.lower(), forwards), ()):
+        start = edge if forwards else edge - length
+        sign = text[start : start + length] if start >= 0 else ""
+        if len(sign) == length and (sign in signs or (sign := sign.lower()) in signs):
+            beyond = (
+                text[edge + length : edge + length + 1] if forwards else text[start - 1 : start]
+            )
+            if beyond.lower() == beyond.upper() and not (forwards and beyond.isdecimal()):
+                return length, signs[sign]
+    return 0, None
 
 
 def whole_price(text: str, *, expected: bool) -> Price | None:
     """The one price that a text states. Where a price is `expected`, any words may surround it."""
     # "1,800円（税込1,980円）" states one price and remarks on it.
-    outside = re.sub(r"\([^()]*\)", " ", text)
-    for candidate in dict.fromkeys((outside, text)):
+    outside = _IN_BRACKETS.sub(" ", text) if "(" in text else text
+    for candidate in (text,) if outside == text else (outside, text):
         for start, end, price in scan_prices(candidate):
+            if end - start == len(candidate):
+                return price
             rest = f"{candidate[:start]} {candidate[end:]}"
-            if re.search(r"\d", rest) or re.match("[kKmM]\\b| ?[mb]illion", candidate[end:]):
+            if any(map(str.isdecimal, rest)) or _MULTIPLIER.match(candidate, end):
                 return None
             return price if expected or _only_remarks(rest) else None
-    if expected and (bare := re.search(NUMERAL, outside)):
+    if expected and (bare := next(numerals_in(outside), None)):
         before, after = outside[: bare.start()], outside[bare.end() :]
         if _only_remarks(f"{before} {after}") and "%" not in after:
             return Price(bare[0], None, before.strip() == "-")
@@ -73,6 +112,7 @@ def read_price(price: Price, mark: str | None) -> Money | None:
     return None if amount is None else Money(-amount if price.negative else amount, price.currency)
 
 
+@lru_cache(256)
 def _only_remarks(rest: str) -> bool:
     rest = fold(rest)
     for start, end in reversed(vocabulary("values")["price remark"].spans(rest)):
@@ -81,20 +121,17 @@ def _only_remarks(rest: str) -> bool:
 
 
 @cache
-def _grammar() -> tuple[re.Pattern[str], dict[str, str | None]]:
-    currencies: dict[str, str | None] = {
+def _signs() -> tuple[dict[str, str | None], dict[tuple[str, bool], list[int]]]:
+    """Each sign's currency, and how long those that start (or end) with a character can be."""
+    signs: dict[str, str | None] = {
         word: None if meaning == "currency ?" else meaning.removeprefix("currency ")
         for meaning, words in vocabulary("values").items()
         if meaning.startswith("currency ")
         for word in words.words
     }
-    spelled = "|".join(map(re.escape, sorted(currencies, key=len, reverse=True)))
-    sign = f"{spelled}|(?-i:{'|'.join(_CODES)})"
-    no_cents = r"(?:[.,][-–]{1,2})?"
-    pattern = (
-        rf"(?P<minus>(?<!\S)-)?(?:(?<![{_LETTER}])(?P<a>{sign}) ?(?P<less>-)?(?P<x>{NUMERAL})"
-        rf"{no_cents}(?: ?(?P<b>(?-i:{'|'.join(_CODES)})|円)(?![{_LETTER}]| ?\d))?"
-        rf"|(?P<y>{NUMERAL}){no_cents} ?(?P<c>{sign})(?![{_LETTER}\d]))"
-    )
-    codes = {code.lower(): code for code in _CODES}
-    return re.compile(pattern, re.IGNORECASE), currencies | codes
+    signs |= {code: code for code in _CODES}
+    ends = {(len(s), s[at].lower(), not at) for s in signs for at in (0, -1)}
+    lengths: dict[tuple[str, bool], list[int]] = {}
+    for length, character, forwards in sorted(ends, reverse=True):
+        lengths.setdefault((character, forwards), []).append(length)
+    return signs, lengths
