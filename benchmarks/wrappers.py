@@ -15,6 +15,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from statistics import fmean, median
@@ -39,7 +40,7 @@ TARGETS = {
     "swde-10": 0.90,
     "swde-200": 0.92,
 }
-TIMED_SITES = 12
+TIMED_SITES = 20
 
 
 def run(shared: Path) -> list[Row]:
@@ -59,8 +60,9 @@ def run(shared: Path) -> list[Row]:
     rows.append(Row("F1, recipes-en, 10 words", f"{ten:.3f}", "", "0.96"))
     rows += _shuffled(corpus, english, scores["recipes-en"])
     rows.append(_new_pages(corpus, sets["swde-200"]))
-    rows += _extract_speed(corpus, english, learned)
-    return [*rows, _learn_speed(corpus, english), _linearity(corpus, sets["swde-200"][0])]
+    timed = _timed(corpus, english)
+    rows += _extract_speed(corpus, english, learned, timed)
+    return [*rows, _learn_speed(corpus, timed), _linearity(corpus, sets["swde-200"][0])]
 
 
 @cache
@@ -130,8 +132,17 @@ def _new_pages(corpus: Corpus, tasks: list[Any]) -> Row:
     return Row(measure, f"{fmean(unseen):.3f}", f"on the 20: {fmean(seen):.3f}", "as good")
 
 
-def _timed(tasks: list[Any]) -> list[Any]:
-    return tasks[:: len(tasks) // TIMED_SITES][:TIMED_SITES]
+def _timed(corpus: Corpus, tasks: list[Any]) -> list[tuple[Any, AutoScraper, float]]:
+    """Some sites, each with what autoscraper learns and its time. Its parser fails on a few."""
+    timed = []
+    for task in tasks[:: len(tasks) // TIMED_SITES][:TIMED_SITES]:
+        examples, start = _examples(corpus, task), time.process_time()
+        with suppress(ValueError):
+            scraper = _autoscraper(examples)
+            seconds = time.process_time() - start
+            scraper.get_result_similar(html=decode(corpus.data(task["pages"][0])))
+            timed.append((task, scraper, seconds))
+    return timed
 
 
 def _seconds(work: Callable[..., object], *arguments: Any) -> float:
@@ -158,7 +169,9 @@ def _autoscraper(examples: list[tuple[str, list[str]]]) -> AutoScraper:
     return scraper
 
 
-def _extract_speed(corpus: Corpus, tasks: list[Any], learned: dict[str, Wrappers]) -> list[Row]:
+def _extract_speed(
+    corpus: Corpus, tasks: list[Any], learned: dict[str, Wrappers], timed: list[Any]
+) -> list[Row]:
     pages = [(task["id"], corpus.data(task["pages"][0])) for task in tasks]
     own = {name: Extractor(learned[name]) for name, _ in pages}
     recipes = [wrappers for wrappers in learned.values() if wrappers.attributes == ["ingredients"]]
@@ -166,8 +179,8 @@ def _extract_speed(corpus: Corpus, tasks: list[Any], learned: dict[str, Wrappers
     bare = bare_parse_ms([data for _, data in pages])
     one = cpu_ms(lambda page: own[page[0]].extract(Tree(page[1])), pages)
     many = cpu_ms(lambda page: every.extract(Tree(page[1])), pages)
-    few = _timed(tasks)
-    peers = [(_autoscraper(_examples(corpus, t)), decode(corpus.data(t["pages"][0]))) for t in few]
+    few = [task for task, _, _ in timed]
+    peers = [(scraper, decode(corpus.data(task["pages"][0]))) for task, scraper, _ in timed]
     peer = cpu_ms(lambda pair: pair[0].get_result_similar(html=pair[1]), peers, repeat=1)
     ours = cpu_ms(lambda data: every.extract(Tree(data)), [corpus.data(t["pages"][0]) for t in few])
     return [
@@ -189,10 +202,10 @@ def _extract_speed(corpus: Corpus, tasks: list[Any], learned: dict[str, Wrappers
     ]
 
 
-def _learn_speed(corpus: Corpus, tasks: list[Any]) -> Row:
-    few = tasks[::8]
+def _learn_speed(corpus: Corpus, timed: list[Any]) -> Row:
+    few = [task for task, _, _ in timed]
     ours = median(_seconds(learn_task, corpus, task) for task in few)
-    peer = median(_seconds(_autoscraper, _examples(corpus, task)) for task in few)
+    peer = median(seconds for _, _, seconds in timed)
     beside = f"autoscraper {peer:.3f} s: {peer / ours:.1f}× as fast"
     return Row(f"Learn a recipe site, median of {len(few)}", f"{ours:.3f} s", beside, "2×")
 
