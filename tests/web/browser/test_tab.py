@@ -3,6 +3,7 @@
 import pytest
 
 from tsurube.demo.server import Reply
+from tsurube.errors import SiteTimeoutError
 from tsurube.forms import find_forms
 from tsurube.html import text
 from tsurube.web import loop
@@ -46,6 +47,18 @@ def test_a_form_keeps_its_controls_its_encoding_and_what_scripts_put_in(render):
     tree = render(Reply(page, encoding="shift_jis")).tree
     assert find_forms(tree)[0].request().url.endswith("/s?q=%94L&n=2")
     assert tree.link(tree.body.select_one("a").attr("href")).endswith("/s?q=%96{")
+
+
+def test_a_page_that_hangs_does_not_spoil_the_next(chromium, serve):
+    site = serve({"/hangs": "<script>for (;;);</script>", "/": "fine"})
+
+    async def both():
+        async with Access([site], browser=True, delay=0, timeout=4).session() as session:
+            with pytest.raises(SiteTimeoutError):
+                await session.fetch(f"{site}/hangs")
+            return await session.fetch(site)
+
+    assert text(loop.run(both()).tree.body) == "fine"
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,17 @@ WAYS_TO_PAGE = {
         """onscroll = () => scrollY + innerHeight > document.body.scrollHeight - 50 && more();
         function draw() { out.innerHTML = list(found.slice(0, shown += 4)) }""",
     ),
+    "endless scroll that watches a marker": (
+        '<style>li {height: 400px}</style><div id="end">&nbsp;</div>',
+        """new IntersectionObserver(([e]) => e.isIntersecting && shown && more()).observe(end);
+        function draw() { out.innerHTML = list(found.slice(0, shown += 4)) }""",
+    ),
+    "endless scroll that polls": (
+        "<style>li {height: 400px}</style>",
+        """setInterval(() => scrollY + innerHeight > document.body.scrollHeight - 50
+          && shown && draw(), 250);
+        function draw() { out.innerHTML = list(found.slice(0, shown += 4)) }""",
+    ),
     "a scrolling list that drops the rows out of sight": (
         "<style>li {height: 100px} ul {height: 400px; overflow: auto; overflow-anchor: none}"
         "</style>",
@@ -138,15 +149,16 @@ def test_a_banner_over_the_button_is_not_clicked(library):
 
 
 def test_a_legacy_site_is_searched_and_paged_in_its_own_encoding(chromium, shops):
-    for url in shops.values() if isinstance(shops, dict) else shops:
+    for url in shops:
         plain = [record.title for record in tsurube.search(url, "a", delay=0, limit=25)]
         found = tsurube.search(url, "a", delay=0, limit=25, browser=True)
         assert [record.title for record in found] == plain
         assert plain
 
 
-def test_details_are_fetched_without_losing_the_list(library, serve):
-    markup, script = WAYS_TO_PAGE["load more"]
+@pytest.mark.parametrize("way", ["load more", "endless scroll"])
+def test_details_are_fetched_without_losing_the_list(library, serve, way):
+    markup, script = WAYS_TO_PAGE[way]
     search = library.page(f"{PAGED}\n{script}", BUTTON + markup)
     book = """<h1>A book</h1><dl id="d"></dl><script>
     d.innerHTML = `<dt>Shelf<dd>S${location.pathname.slice(6)}<dt>Pages<dd>12`</script>"""

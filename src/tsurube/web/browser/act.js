@@ -81,6 +81,19 @@ function submit(place) {
   return true;
 }
 
+// A page that neither listens for scrolling nor looks where it is cannot load more by it.
+let watchesScrolling = false;
+const watching = (call, given) => ((watchesScrolling = true), call(...given));
+hook(IntersectionObserver.prototype, "observe", watching);
+hook(Element.prototype, "getBoundingClientRect", watching);
+hook(EventTarget.prototype, "addEventListener", (call, given) =>
+  ["scroll", "scrollend", "wheel"].includes(given[0]) ? watching(call, given) : call(...given));
+for (const [owner, name] of [[window, "scrollY"], [window, "pageYOffset"], [Element.prototype, "scrollTop"]]) {
+  const property = Object.getOwnPropertyDescriptor(owner, name);
+  hook(property, "get", watching);
+  Object.defineProperty(owner, name, property);
+}
+
 // Move each scrolling area on, a screen at a time, until the page changes: a list that drops the
 // rows which are out of sight would lose some to a jump. Returns whether anything moved.
 async function scroll() {
@@ -92,6 +105,7 @@ async function scroll() {
       if (overflows && /auto|scroll/.test(getComputedStyle(element).overflowY)) areas.push(element);
     }
   }
+  if (!watchesScrolling && ![window, document, ...areas].some((area) => area.onscroll)) return false;
   // Digits are left out for the sake of clocks.
   const content = () => roots.map((root) => {
     const links = [...root.querySelectorAll("a[href]")].map((link) => link.getAttribute("href"));

@@ -84,6 +84,10 @@ class Window:
 
         self._session.on(event, pass_on)
 
+    async def close(self) -> None:
+        with suppress(Error):
+            await loop.share(self.page.close())
+
     @property
     def has_workers(self) -> bool:
         return bool(self.page.workers)

@@ -29,6 +29,8 @@ _READING = ("GET", "HEAD", "POST", "OPTIONS")
 _NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "alt-svc", "link")
 # A slow advertiser's script would hold up the whole page.
 _FOREIGN_ASSET_SECONDS = 8
+# More than one page loads, so that a long crawl doesn't keep every script that it meets.
+_MAX_KEPT_ASSETS = 200
 _CACHE_BUSTER = r"\d{10,}"
 _NO_PAGE = Response(Request("GET", ""), 0, {}, b"")
 
@@ -71,6 +73,7 @@ class Relay:
         self._assets: dict[str, Response] = {}
         self._redirected: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
+        self._closed = False
         self.running = asyncio.Event()
         """Clear while nobody waits for the page, so that its polling doesn't reach the site."""
         self.stirred = asyncio.Event()
@@ -92,6 +95,7 @@ class Relay:
         self.running.set()
 
     def close(self) -> None:
+        self._closed = True
         for task in self._tasks:
             task.cancel()
 
@@ -101,8 +105,9 @@ class Relay:
         return any(word in plain for word in self.words)
 
     def _paused(self, event: dict[str, Any]) -> None:
-        self._tasks.add(task := asyncio.create_task(self._answer(event)))
-        task.add_done_callback(self._tasks.discard)
+        if not self._closed:
+            self._tasks.add(task := asyncio.create_task(self._answer(event)))
+            task.add_done_callback(self._tasks.discard)
 
     async def _answer(self, event: dict[str, Any]) -> None:
         if event["resourceType"] != "Document":
@@ -202,6 +207,8 @@ class Relay:
             raise SiteTimeoutError(f"{request.url} took too long. Try again later.") from None
         fresh = re.search("no-store|no-cache|max-age=0", response.headers.get("Cache-Control", ""))
         if request.method == "GET" and response.status == 200 and not fresh:
+            if len(self._assets) >= _MAX_KEPT_ASSETS:
+                self._assets.clear()
             self._assets[request.url] = response
         return response
 

@@ -41,7 +41,7 @@ class Tab:
 
     def __init__(self, session: Session, window: Window) -> None:
         self._window, self._timeout = window, session.settings.timeout or DEFAULT_TIMEOUT
-        self._credentials = session.credentials
+        self._credentials, self._shown = session.credentials, ""
         self.relay = Relay(session, window)
         self.latest: Response | None = None
         self.address = ""
@@ -52,6 +52,10 @@ class Tab:
         window = await context.window()
         await window.call("Page.addScriptToEvaluateOnNewDocument", source=_script())
         return cls(session, window)
+
+    async def close(self) -> None:
+        self.relay.close()
+        await self._window.close()
 
     async def go(self, request: Request, referrer: str = "") -> Response:
         await self._show_cookies(request.url)
@@ -126,7 +130,9 @@ class Tab:
         cookies = self._credentials.cookies(url)
         if pairs := [f"{cookie.name}={cookie.value}" for cookie in cookies if not cookie.http_only]:
             source = _code("showCookies", str(origin_of(url)), pairs)
-            await self._window.call("Page.addScriptToEvaluateOnNewDocument", source=source)
+            if source != self._shown:
+                self._shown = source
+                await self._window.call("Page.addScriptToEvaluateOnNewDocument", source=source)
 
     @asynccontextmanager
     async def _step(self, acting: bool) -> AsyncIterator[None]:

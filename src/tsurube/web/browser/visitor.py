@@ -61,7 +61,12 @@ class BrowserVisitor(Visitor):
         referrer = referrer_headers(came_from, plain).get("Referer", "") if came_from else ""
         tab = self._idle.pop() if self._idle else await self._open_tab()
         tab.relay.words = tab.relay.trusted = ()
-        page = await tab.go(replace(plain, url=plain.url + fragment), referrer)
+        try:
+            page = await tab.go(replace(plain, url=plain.url + fragment), referrer)
+        except SiteError:
+            self._tabs.remove(tab)
+            await tab.close()  # Its scripts may never end.
+            raise
         self._idle.append(tab)
         return self._landed(page)
 
