@@ -50,7 +50,8 @@ def test_commands_give_the_same_rows_as_a_local_run(dask, cli, tmp_path, monkeyp
     write_sample(".")
     (tmp_path / "pages/99.html").write_text("<form><input name=q></form>")
     learn("pages", {"ingredients": WORDS}, output="w.json")
-    for command in (["extract", "w.json"], ["records"], ["forms"]):
+    learning = ["learn", "--dict", "ingredients=words.txt", "-o", "again.json"]
+    for command in (learning, ["extract", "w.json"], ["records"], ["forms"]):
         local = cli(*command, "pages")
         assert local.rows
         assert cli(*command, "pages", "--cluster", dask[0]) == local

@@ -37,6 +37,11 @@ def test_report_for_people(cli):
         assert part in out
 
 
+def test_workers_learn_the_same(cli, monkeypatch):
+    monkeypatch.setattr("tsurube.batch.shards.SHARD_PAGES", 3)
+    assert cli(*LEARN, "--workers", 2) == cli(*LEARN, "--workers", 1)
+
+
 def test_paper_method(cli):
     assert cli(*LEARN, "--method", "paper").status == 0
     assert cli("extract", "wrappers.json", "pages").rows

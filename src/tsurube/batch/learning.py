@@ -3,14 +3,18 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Literal, Unpack
+from typing import Literal, NoReturn, Unpack
+
+import msgspec
 
 from tsurube import wrappers
 from tsurube.batch.pages import Bulk, map_pages
 from tsurube.batch.sources import Pages
+from tsurube.batch.workers import map_tasks
 from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, read_text, save_json, write_bytes
 from tsurube.wrappers import Attribute, Learned, read_words
+from tsurube.wrappers.grouping import see
 
 Finder = Callable[[str], Iterable[str]]
 
@@ -46,16 +50,17 @@ def learn(
         )
     for path in filter(None, (output, *save_words.values())):
         _check_writable(path)
-    if options.get("cluster") or (options.get("workers") or 1) > 1:
-        raise UsageError("learn runs in one process. Leave out --workers and --cluster.")
-    here: Bulk = {**options, "workers": 1, "cluster": None}
+    workers, cluster = options.get("workers"), options.get("cluster")
     learned = wrappers.learn(
-        map_pages(pages, lambda source, tree: [(source, tree)], **here),
+        map_pages(pages, lambda source, tree: [(source, see(tree))], **options),
         list(attributes.values()),
         method=method,
         extend=extend,
         progress=options.get("progress"),
+        spread=lambda function, tasks: map_tasks(function, tasks, _lost, workers, cluster),
     )
+    # msgspec knows a default by identity, which a worker's strings have lost on the way.
+    learned = msgspec.convert(msgspec.to_builtins(learned), Learned)
     if learned_names(learned):
         if output:
             save_json(output, learned.wrappers)
@@ -82,6 +87,10 @@ def word_list(name: str, given: StrPath | Iterable[str]) -> list[str]:
     if not (words := read_words(text, name)):
         raise InputError(f'{given} has no words. Put a value of "{name}" on each line.')
     return words
+
+
+def _lost(task: object) -> NoReturn:
+    raise InputError("each worker that tried to learn a site died. Give the workers more memory.")
 
 
 def _check_writable(path: StrPath) -> None:

@@ -76,6 +76,9 @@ class Clues:
         self.hits = lru_cache(maxsize=2**15)(self._hits)
         self.naming = lru_cache(maxsize=2**14)(self._naming)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Clues, (self.attribute,)
+
     def _hits(self, text: str) -> list[str]:
         """The candidates in a text, folded."""
         attribute, found = self.attribute, []

@@ -44,6 +44,21 @@ class Kept(msgspec.Struct, frozen=True):
         return Tree(data, self.url, self.encoding)
 
 
+class Seen(msgspec.Struct, frozen=True):
+    """A page as grouping needs it. A worker can make it and send it, which a tree cannot be."""
+
+    marks: Marks
+    page: Tree | Kept
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Seen, (self.marks, _keep(self.page))
+
+
+def see(tree: Tree) -> Seen:
+    """All the work on a page that needs no other page."""
+    return Seen(marks(tree), tree)
+
+
 class Layout:
     """Pages of one site that look alike."""
 
@@ -53,7 +68,7 @@ class Layout:
         self.sources: list[str] = []
         self.sample: list[Kept] = []
 
-    def add(self, source: str, tree: Tree, chance: random.Random) -> None:
+    def add(self, source: str, tree: Tree | Kept, chance: random.Random) -> None:
         """Count a page, and give it the same chance as any other of being in the sample."""
         self.count += 1
         if len(self.sources) < SOURCES_KEPT:
@@ -81,9 +96,10 @@ class Grouping:
         self._strays: dict[Family, None] = {}
         self._chance = random.Random(0)
 
-    def add(self, source: str, tree: Tree) -> None:
+    def add(self, source: str, given: Tree | Seen) -> None:
         """Put a page with those that it resembles."""
-        page = marks(tree)
+        seen = given if isinstance(given, Seen) else see(given)
+        page, tree = seen.marks, seen.page
         family = self._family_of(page)
         if family is None:
             family = Family()
@@ -145,7 +161,7 @@ class Grouping:
             (lone,) = family.layouts
             layout, likeness = _nearest(gathered, lone.first)
             if layout is not None and likeness >= _SAME_LAYOUT:
-                layout.add(lone.sources[0], lone.sample[0].tree(), self._chance)
+                layout.add(lone.sources[0], lone.sample[0], self._chance)
                 del self._families[family]
                 for key in lone.first.links:
                     if self._index.get(key) == [family]:
@@ -157,7 +173,9 @@ class Grouping:
         self._strays.clear()
 
 
-def _keep(tree: Tree) -> Kept:
+def _keep(tree: Tree | Kept) -> Kept:
+    if isinstance(tree, Kept):
+        return tree
     if isinstance(tree.data, str):
         return Kept(zlib.compress(tree.data.encode(errors="surrogatepass"), 1), None, tree.url)
     return Kept(zlib.compress(tree.data, 1), tree.document.encoding or "utf-8", tree.url)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import fmean
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -16,7 +16,7 @@ from tsurube.wrappers.attribute import MAX_WORDS, Attribute
 from tsurube.wrappers.clues import Clues
 from tsurube.wrappers.default import Fit
 from tsurube.wrappers.forest import Models, shipped
-from tsurube.wrappers.grouping import SAMPLE_PAGES, SOURCES_KEPT, Grouping, Layout
+from tsurube.wrappers.grouping import SAMPLE_PAGES, SOURCES_KEPT, Grouping, Layout, Seen
 from tsurube.wrappers.new_words import new_words
 from tsurube.wrappers.report import AttributeReport, Learned, Report, TemplateReport
 from tsurube.wrappers.sample import Sample, SamplePage
@@ -45,18 +45,20 @@ class _Found(msgspec.Struct, frozen=True):
 
 
 def learn(
-    pages: Iterable[tuple[str, Tree]],
+    pages: Iterable[tuple[str, Tree | Seen]],
     attributes: Sequence[Attribute],
     *,
     method: Literal["default", "paper"] = "default",
     extend: bool = False,
     progress: Callable[[str], None] | None = None,
     models: Models | None = None,
+    spread: Callable[[Any, Any], Iterable[Any]] = map,
 ) -> Learned:
     """Find the templates among some pages, and learn each attribute's wrappers on each.
 
     With `extend`, templates that were not learned with confidence get a second try with the
     values of those that were. `models` replaces the shipped ones, as cross-validation needs.
+    `spread` is a `map` that may run elsewhere, and gets a task for each site.
     """
     names = [attribute.name for attribute in attributes]
     if not names or len(set(names)) < len(names):
@@ -69,9 +71,13 @@ def learn(
             tell(f"read {count:,} pages")
     clues, families = list(map(Clues, attributes)), grouping.families()
     found: list[_Found] = []
-    for at, family in enumerate(families, 1):
+    learned = spread(
+        lambda layouts: list(_learn_family(layouts, clues, fit, apart=method == "default")),
+        [family.layouts for family in families],
+    )
+    for at, templates in enumerate(learned, 1):
         tell(f"learning group {at:,} of {len(families):,}")
-        found += _learn_family(family.layouts, clues, fit, apart=method == "default")
+        found += templates
     if extend:
         found = list(_try_again(found, attributes, fit, tell))
     return _result(found, names, count)
