@@ -15,7 +15,9 @@ _MAX_COMMAND_WORDS = 3
 
 def is_action(url: str | None, label: str = "") -> bool:
     """Whether following a link or pressing a button could change data or end the session."""
-    return _label_commands(label) or (url is not None and _url_commands(url))
+    return (any(map(str.isalpha, label)) and _label_commands(label)) or (
+        url is not None and _url_commands(url)
+    )
 
 
 def _label_commands(label: str) -> bool:
@@ -28,10 +30,10 @@ def _label_commands(label: str) -> bool:
 
 
 def _url_commands(url: str) -> bool:
-    words = vocabulary("actions")
     # Every record's link is asked about, and most have no such word anywhere.
     if not _first_words().occurs(unquote(url).lower()):
         return False
+    words = vocabulary("actions")
     address, _, query = url.partition("#")[0].partition("?")
     path = address.partition("://")[2].partition("/")[2] if "://" in address else address
     names = [segment.partition(".")[0] for segment in path.split("/")]

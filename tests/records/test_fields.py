@@ -213,3 +213,13 @@ def test_equal_records_are_all_kept():
 )
 def test_column_name(label, name):
     assert column_name(label) == name
+
+
+def test_a_labelled_number_keeps_its_minus_sign():
+    rows = fields(linked(*(f"<p>Author: Ann Reed Score: {n}</p>" for n in (-4, 7, -12))))
+    assert [row["score"] for row in rows] == ["-4", "7", "-12"]
+
+
+def test_a_label_of_two_words_is_not_cut_at_its_last():
+    rows = fields(linked(*(f"<p>Author: Ann Reed Publication year: 199{n}</p>" for n in range(3))))
+    assert (rows[1]["author"], rows[1]["year"]) == ("Ann Reed", "1991")

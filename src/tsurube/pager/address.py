@@ -1,6 +1,7 @@
 """Requests as places in a list of results: does one lie before or after another?"""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote_plus
 
 import msgspec
@@ -54,6 +55,7 @@ def address(request: Request) -> Address:
     return Address(host.removeprefix("www."), re.sub("/+", "/", path).strip("/-_"), filled)
 
 
+@lru_cache(1024)
 def is_position(key: str) -> bool:
     key = key.lower()
     return bool(re.fullmatch(f"{_PAGE_KEY}|{_OFFSET_KEY}", key)) and not re.search(

@@ -1,7 +1,7 @@
 """The things on a page that can be clicked and that say "next", "3", "»" or the like."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -67,10 +67,13 @@ def find_clicks(tree: Tree) -> list[Click]:
     return clicks
 
 
+@lru_cache(1024)
 def read_label(label: str) -> tuple[Meaning, tuple[int, int]]:
     """What a folded label means in a pager, and the numbers that it stands for."""
     if len(label) > _MAX_LABEL:
         return "", (0, 0)
+    if label.isdecimal() and len(label) < 8:
+        return "number", (int(label), int(label))
     first = _FIRST_WORD.search(label)
     if not first:
         span = _span(label.strip(_DECORATION))
@@ -201,4 +204,8 @@ def _words() -> tuple[Words, dict[str, str], set[str]]:
     topic = vocabulary("pager")
     order = ("filler", "page", "more", "last", "back", "next")
     meanings = {word: meaning for meaning in order for word in topic[meaning].words}
-    return Words(meanings), meanings, {_FIRST_WORD.findall(word)[0] for word in meanings}
+    return (
+        Words(meanings),
+        meanings,
+        {first[0] for first in map(_FIRST_WORD.search, meanings) if first},
+    )

@@ -1,7 +1,6 @@
 """The kind of a value, and lining values up with columns by their kinds."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from tsurube.records.rule import Kind
@@ -37,10 +36,12 @@ def kind_of_value(text: str) -> Kind | None:
 
 def kind_of_column(texts: Sequence[str]) -> Kind | None:
     """The kind of most of a column's first values."""
-    kinds = Counter(map(kind_of_value, texts[:_SAMPLE]))
-    if kinds["year"] and kinds["number"]:
+    sample = texts[:_SAMPLE]
+    known = {text: kind_of_value(text) for text in set(sample)}
+    kinds = [known[text] for text in sample]
+    if "year" in kinds and "number" in kinds:
         return "number"
-    return kinds.most_common(1)[0][0] if kinds else None
+    return max(kinds, key=kinds.count, default=None)
 
 
 def extract(kind: Kind, text: str) -> str | None:

@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
-from tsurube.html import Element, is_hidden
+from tsurube.html import Element, Tree, is_hidden
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELLS = frozenset({"td", "th"})
@@ -32,6 +33,7 @@ _FOR_SCREEN_READERS = frozenset(
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 # A page has a few hundred class attributes; the next page of the site has the same ones.
 _REMEMBERED = 4096
+_hidden: WeakKeyDictionary[Tree, frozenset[Element]] = WeakKeyDictionary()
 
 
 @lru_cache(_REMEMBERED)
@@ -74,6 +76,9 @@ def child_elements(element: Element) -> list[Element]:
     return [child for child in element.children if type(child) is Element]
 
 
-def hidden_elements(root: Element) -> set[Element]:
+def hidden_elements(tree: Tree) -> frozenset[Element]:
     """The elements that their own markup hides. One query is cheaper than asking each."""
-    return set(filter(is_hidden, root.select("[hidden], [style*=none i], [style*=hidden i]")))
+    if tree not in _hidden:
+        suspects = tree.body.select("[hidden], [style*=none i], [style*=hidden i]")
+        _hidden[tree] = frozenset(filter(is_hidden, suspects))
+    return _hidden[tree]

@@ -52,6 +52,7 @@ def meaning_of(label: str) -> str | None:
     return meanings.get(_SPACED_OUT.sub("", _UNIT.sub("", folded)))
 
 
+@lru_cache(4096)
 def may_lead_a_label(word: str) -> bool:
     """Whether a word could be one of those before the last in a label that has a meaning."""
     return not word.isascii() or not word.isalpha() or word.lower() in _leading_words()

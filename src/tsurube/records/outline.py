@@ -81,7 +81,7 @@ class Outline:
         self._pairs: dict[tuple[str, str], int] = {}
         self.menus = _big_menus(tree.body)
         """These have no boxes, any more than hidden elements do."""
-        self._skipped = hidden_elements(tree.body) | self.menus
+        self._skipped = hidden_elements(tree) | self.menus
         self.root = self._measure(tree.body, "body", None, None)
         self.lines = "".join(self.parts).split(_BREAK)[1:]
         """The text between each two breaks, as it stands in the source."""

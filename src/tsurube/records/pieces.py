@@ -1,9 +1,10 @@
 """Cut records into pieces of text, each a value or a label. Emphasis cuts nothing."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+import msgspec
 
 from tsurube.html import Element, fold
 from tsurube.records.names import markup_meaning
@@ -19,19 +20,16 @@ _IN_A_SENTENCE = frozenset(".,…'’\"“”!?。、「」")
 _SAMPLE = 60
 
 
-class Piece:
+class Piece(msgspec.Struct, eq=False, gc=False):
     """A stretch of a record's text."""
 
-    __slots__ = ("label", "line", "link", "path", "place", "text")
-
-    def __init__(self, path: str, text: str, place: Place, line: int, link: Element | None):
-        self.path = path
-        self.text = text
-        self.place = place
-        """Where the text begins, which may be below the path."""
-        self.line = line
-        self.link = link
-        self.label: str | None = None
+    path: str
+    text: str
+    place: Place
+    """Where the text begins, which may be below the path."""
+    line: int
+    link: Element | None
+    label: str | None = None
 
 
 def assign_owners(
@@ -45,7 +43,7 @@ def assign_owners(
             undecided.append(place)
     if not undecided and paths:
         return
-    emphasis = _Emphasis(walks[:_SAMPLE], terms)
+    emphasis = _Emphasis(walks[:_SAMPLE], terms, undecided)
     split = {path.partition(" ")[0] for path in paths if " " in path}
     for place in undecided:
         assert place.parent
@@ -61,35 +59,44 @@ def assign_owners(
 class _Emphasis:
     """Tells `<b>` that marks a field from `<b>` that marks a word, by what stands beside it."""
 
-    def __init__(self, walks: list[Walk], terms: list[str]) -> None:
+    def __init__(self, walks: list[Walk], terms: list[str], undecided: list[Place]) -> None:
         self._records = len(walks)
         self._values: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         self._beside: set[str] = set()
         self._in_sentence: set[str] = set()
         self._in_word: set[str] = set()
-        self._filled: set[Place] = set()
-        for number, walk in enumerate(walks):
-            marks, parts = [mark for mark in walk.marks if mark[1] >= 0], walk.parts
-            for place, index, *_ in marks:
-                self._filled.add(place)
-                if place.soft:
-                    self._values[place.path].append((number, parts[index]))
-            for (left, i, line, _, _), (right, j, next_line, _, floor) in pairwise(marks):
-                if line == next_line and left is not right:
+        self._filled = {mark[0] for walk in walks for mark in walk.marks if mark[1] >= 0}
+        doubted = {place.path for place in undecided}
+        watched = {p for p in self._filled if any(up.path in doubted for up in _upwards(p))}
+        # Most records repeat the same markup around the same few words.
+        meetings = set()
+        for number, walk in enumerate(walks if watched else ()):
+            parts = walk.parts
+            left, i, last_line = None, 0, -1
+            for right, j, line, _, floor in walk.marks:
+                if j < 0:
+                    continue
+                if right.soft and right in watched:
+                    self._values[right.path].append((number, parts[j]))
+                if line == last_line and left and left is not right:
                     if floor == left.depth:
-                        self._note(right, left, parts[j], parts[i][::-1], j == i + 1, terms)
-                    elif floor == right.depth:
-                        self._note(left, right, parts[i], parts[j], j == i + 1, terms)
-        self._holding = set(self._filled)
-        for place in self._filled:
-            while place.parent and place.parent not in self._holding:
-                self._holding.add(place := place.parent)
+                        if right in watched:
+                            beside = parts[i][-1] + parts[i].rstrip()[-1]
+                            meetings.add((right, left, parts[j], beside, j == i + 1))
+                    elif floor == right.depth and left in watched:
+                        beside = parts[j][0] + parts[j].lstrip()[0]
+                        meetings.add((left, right, parts[i], beside, j == i + 1))
+                left, i, last_line = right, j, line
+        for meeting in meetings:
+            self._note(*meeting, terms)
+        self._holding = {up for place in self._filled for up in _upwards(place)}
+        self._holders = Counter([place.parent for place in self._holding])
 
     def _note(
         self, inner: Place, outer: Place, text: str, beside: str, touches: bool, terms: list[str]
     ) -> None:
-        """Note markup with text of its parent's beside it, which is given nearest letter first."""
-        nearest = beside.lstrip()[0]
+        """Note markup with text of its parent's beside it: the nearest character, and letter."""
+        nearest = beside[1]
         asked = bool(terms) and len(text) < 30 and fold(text).startswith(tuple(terms))
         while inner is not outer and inner.parent:
             self._beside.add(inner.path)
@@ -126,22 +133,31 @@ class _Emphasis:
         assert place.parent
         if place.parent.owner.tag == "a" and place.parent.owner in self._filled:
             return False
-        others = (other for other in place.parent.below.values() if other is not place)
-        return place.parent in self._filled or any(other in self._holding for other in others)
+        others = self._holders[place.parent] - (place in self._holding)
+        return place.parent in self._filled or others > 0
+
+
+def _upwards(place: Place | None) -> Iterator[Place]:
+    while place:
+        yield place
+        place = place.parent
 
 
 def _keep_plain_cells_whole(template: Template, walks: list[Walk], settled: set[str]) -> None:
     """Under a heading, a cell is one value, unless it mostly holds several different things."""
+    inner = [p for p in template.places if p.depth > 1 and p.cell not in settled]
+    cells = {place.cell for place in inner}
     mixed: defaultdict[str | None, int] = defaultdict(int)
-    for walk in walks:
+    for walk in walks if inner else ():
         owners: defaultdict[str | None, set[str]] = defaultdict(set)
-        for place, index, *_ in walk.marks:
-            if index >= 0 and not place.mute and any(map(str.isalnum, walk.parts[index])):
+        for place, index, _, _, _ in walk.marks:
+            shown = place.cell in cells and index >= 0 and not place.mute
+            if shown and any(map(str.isalnum, walk.parts[index])):
                 owners[place.cell].add(place.owner.path)
         for cell, paths in owners.items():
             mixed[cell] += 2 * (len(paths) > 1) - 1
-    for place in template.places:
-        if place.depth > 1 and place.cell not in settled and mixed[place.cell] < 0 and place.parent:
+    for place in inner:
+        if mixed[place.cell] < 0 and place.parent:
             place.owner = place.parent.owner
 
 
@@ -159,7 +175,7 @@ def pieces_of(walk: Walk, headed: bool) -> list[Piece]:
             if place.owner is place:
                 pieces.append(Piece(place.path, "", place, line, None))
             continue
-        if last and owner and _continues(last, owner, place.owner, line, floor, headed):
+        if last and owner is place.owner and _continues(last, owner, line, floor, headed):
             last.text += "".join(parts[end + 1 : index + 1])
             last.link = last.link or link
             last.place = place if place is last.place else owner
@@ -169,14 +185,16 @@ def pieces_of(walk: Walk, headed: bool) -> list[Piece]:
             owner = place.owner
             pieces.append(last := Piece(owner.path, parts[index], place, line, link))
         end = index
+    listed = False
     for piece in pieces:
-        piece.text = " ".join(piece.text.split())
-    return _with_lists_joined(pieces) if len(pieces) > 2 else pieces
+        piece.text = text = " ".join(piece.text.split())
+        listed |= text in _BETWEEN_LIST_ITEMS
+    return _with_lists_joined(pieces) if listed else pieces
 
 
-def _continues(last: Piece, owner: Place, new: Place, line: int, floor: int, headed: bool) -> bool:
+def _continues(last: Piece, owner: Place, line: int, floor: int, headed: bool) -> bool:
     """Whether a text is in the same element as the piece before it, and on the same line."""
-    if new is not owner or floor < owner.depth:
+    if floor < owner.depth:
         return False
     return line == last.line or owner.heading or owner.tag == "a" or (headed and owner.depth == 1)
 
@@ -199,9 +217,8 @@ def _with_lists_joined(pieces: list[Piece]) -> list[Piece]:
         mark = joined[-1].text
         if mark in _BETWEEN_LIST_ITEMS and len(joined) > 1 and joined[-2].path == piece.path:
             joined.pop()
-            joined[
-                -1
-            ].text += f"{' ' * (mark in ('&', 'and'))}{mark}{' ' * mark.isascii()}{piece.text}"
+            joint = f" {mark} " if mark in ("&", "and") else mark + " " * mark.isascii()
+            joined[-1].text += joint + piece.text
         else:
             joined.append(piece)
     return joined

@@ -117,10 +117,17 @@ class Template:
         self.root = Place()
         self.places = [self.root]
         """Each after its parent."""
-        self._hidden = hidden_elements(tree.body)
+        self._hidden = hidden_elements(tree)
+        self._links: dict[Node | None, Element | None] = {}
+        """The link around each parent of records."""
         self._microdata = tree.body.select_one("[itemprop]") is not None
         self._grid = tree.grid(table) if table and shares_cells(table) else None
         self._rows = {row: i for i, row in enumerate(self._grid.row_elements)} if self._grid else {}
+
+    def __del__(self) -> None:
+        # Without these cycles the places are freed at once, and not left to the collector.
+        for place in self.places:
+            del place.below, place.owner
 
     def walk(self, record: Element | Run) -> Walk:
         walk = Walk()
@@ -130,7 +137,10 @@ class Template:
             for cell in self._grid.rows[self._rows[record]]:
                 self._visit((cell.element,), self.root, None, walk, cell.column)
         else:
-            if link := record.closest("a[href]"):
+            around = record if record.tag == "a" else record.parent
+            if around not in self._links:
+                self._links[around] = record.closest("a[href]")
+            if link := self._links[around]:
                 walk.links.append((self.root, link))
             self._visit(record.children, self.root, link, walk)
         return walk
@@ -138,12 +148,12 @@ class Template:
     def _visit(
         self, nodes: Sequence[Node], at: Place, link: Element | None, walk: Walk, column: int = 0
     ) -> None:
-        parts, marks = walk.parts, walk.marks
+        parts = walk.parts
         for node in nodes:
             if type(node) is Text:
                 data = node.data
                 if not data.isspace():
-                    marks.append((at, len(parts), walk.line, link, walk.floor))
+                    walk.marks.append((at, len(parts), walk.line, link, walk.floor))
                     walk.floor = at.depth
                 parts.append(data)
                 continue
@@ -152,10 +162,10 @@ class Template:
             tag, classes = node.tag, node.attr("class")
             detail: object = node.attr("itemprop") if self._microdata else None
             if tag in CELLS:
-                width = width_of(node)
+                width = width_of(node) if node.attr("colspan") else 1
                 detail, column = (column, width), column + width
             place = at.below.get((tag, classes, detail)) or self._add(at, tag, classes, detail)
-            if place.unseen or node in self._hidden:
+            if place.unseen or (self._hidden and node in self._hidden):
                 continue
             inner = link
             if tag == "a" and node.attr("href") is not None:
@@ -174,7 +184,7 @@ class Template:
                     walk.floor = at.depth
             elif tag in _MAY_BE_BLANK and not place.highlight:
                 # A blank element holds the place of a missing value.
-                marks.append((place, -1, walk.line, None, 0))
+                walk.marks.append((place, -1, walk.line, None, 0))
 
     def _add(self, parent: Place, tag: str, classes: str | None, detail: object) -> Place:
         names = classes or ""

@@ -73,7 +73,7 @@ def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -
 def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
     matches = select(tree.document, rule.selector)
     # A match inside another is part of that record, and one inside a hidden element is unseen.
-    shut = hidden_elements(tree.body)
+    shut = hidden_elements(tree)
     within = {match.parent for match in matches}
     around = shut.union(matches)
     closed = {p for p in within if p and (p in around or not around.isdisjoint(p.ancestors))}
@@ -120,21 +120,23 @@ def _whole_cells(template: Template) -> set[str]:
 
 def _fitting(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[int]:
     """Which matches are records: not a heading, a pager or an advert that the selector let in."""
-    filled = [i for i, pieces in enumerate(records) if any(piece.text for piece in pieces)]
-    if not columns:
-        return filled
     keys = {key_of(column) for column in columns}
     titles = {key_of(column) for column in columns if column.name == "title"} or keys
-    kept, titled = [], 0
-    for i in filled:
-        own = {key_of(piece) for piece in records[i] if piece.text}
-        has_title = not titles.isdisjoint(own) or any(
-            is_variant(path, title) for _, path in own for _, title in titles
-        )
+    kept, filled, titled = [], 0, 0
+    for i, pieces in enumerate(records):
+        own = set()
+        for piece in pieces:
+            if piece.text:
+                own.add(key := key_of(piece))
+                if has_title := not columns or key in titles:
+                    break
+        else:
+            has_title = any(is_variant(path, title) for _, path in own for _, title in titles)
+        filled += bool(own)
         titled += has_title
         if has_title or len(own & keys) >= 2:
             kept.append(i)
-    return kept if titled * 2 >= len(kept) and len(kept) * 3 >= len(filled) - 2 else []
+    return kept if titled * 2 >= len(kept) and len(kept) * 3 >= filled - 2 else []
 
 
 def _completed(
@@ -175,8 +177,8 @@ def _records(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree)
     for slot in slots:
         name = slot.column.name
         for number, value in _values(slot, slots, walks, tree).items():
-            row = fields[number]
-            row[name] = value if row.get(name, value) == value else f"{row[name]} {value}"
+            if (before := fields[number].setdefault(name, value)) != value:
+                fields[number][name] = f"{before} {value}"
         if name == slots[0].column.name:
             links = {number: piece.link for number, piece in slot.pieces.items()} | links
     records = []

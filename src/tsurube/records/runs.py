@@ -1,11 +1,14 @@
 """Records that are no single element: runs of siblings, and text between separators."""
 
+from collections import Counter
 from itertools import groupby, pairwise
 
 from tsurube.html import BLOCKS, Element, Node, Text
-from tsurube.records.markup import HEADINGS, child_elements, kind_of
+from tsurube.records.markup import HEADINGS, kind_of
 
 Run = tuple[Node, ...]
+# The kind of each node of a run that is a block. The runs of one list have few different ones.
+Kinds = tuple[str | None, ...]
 
 # With no other run to go by, these end the only one.
 _ENDS_A_LIST = HEADINGS | {"hr", "form", "nav", "footer", "address", "center"}
@@ -13,26 +16,27 @@ _ENDS_A_LIST = HEADINGS | {"hr", "form", "nav", "footer", "address", "center"}
 
 def runs_from(starts: list[Element]) -> list[Run]:
     """Each start with the siblings that follow it, up to the next start or the list's end."""
-    inner: list[tuple[Run, bool]] = []
+    inner: list[tuple[Run, Kinds, bool]] = []
     for parent, group in groupby(starts, key=lambda start: start.parent):
         assert parent is not None
-        siblings, members = parent.children, set(group)
+        siblings, members = tuple(parent.children), set(group)
+        kinds = _kinds(siblings)
         at = [i for i, node in enumerate(siblings) if node in members]
-        begins = [_line_start(siblings, i, floor) for floor, i in pairwise([-1, *at])]
+        begins = [_line_start(kinds, i, floor) for floor, i in pairwise([-1, *at])]
         for begin, end in pairwise([*begins, len(siblings)]):
-            inner.append((siblings[begin:end], end == len(siblings)))
-    models = [_blocks(run) for run, is_last in inner if not is_last]
+            inner.append((siblings[begin:end], kinds[begin:end], end == len(siblings)))
+    models = Counter([kinds for _, kinds, is_last in inner if not is_last])
     if not models:
-        return [_lone(run) for run, _ in inner]
-    counts: dict[str, int] = {}
-    for model in models:
-        for kind in set(model):
-            counts[kind] = counts.get(kind, 0) + 1
-    usual = {kind for kind, count in counts.items() if count * 2 > len(models)}
-    seen, longest = set(counts), max(map(len, models))
+        return [_lone(run) for run, _, _ in inner]
+    counts: Counter[str] = Counter()
+    for model, times in models.items():
+        counts.update(dict.fromkeys(filter(None, model), times))
+    usual = {kind for kind, count in counts.items() if count * 2 > models.total()}
+    seen, longest = set(counts), max(len(model) - model.count(None) for model in models)
+    ends = {model: _intruder(model, usual) for model in models}
     return [
-        _last(run, seen, longest) if is_last else _before_intruder(run, usual)
-        for run, is_last in inner
+        _last(run, seen, longest) if is_last else run[: ends[kinds]]
+        for run, kinds, is_last in inner
     ]
 
 
@@ -76,7 +80,7 @@ def _without_odd_ends(runs: list[Run]) -> list[Run]:
     ]
     if foreign:
         runs[0] = runs[0][foreign[-1] + 1 :]
-    runs[-1] = _last(runs[-1], {kind for run in runs[1:-1] for kind in _blocks(run)}, len(runs[-1]))
+    runs[-1] = _last(runs[-1], {k for run in runs[1:-1] for k in _kinds(run) if k}, len(runs[-1]))
     kept = []
     for i, run in enumerate(runs):
         own = [node.tag for node in run if type(node) is Element and node.tag != "br"]
@@ -86,48 +90,47 @@ def _without_odd_ends(runs: list[Run]) -> list[Run]:
     return kept
 
 
-def _line_start(siblings: tuple[Node, ...], at: int, floor: int) -> int:
+def _line_start(kinds: Kinds, at: int, floor: int) -> int:
     """Where the line of an inline start begins, so that its "1." or its icon goes with it."""
-    if _block_kind(siblings[at]):
+    if kinds[at]:
         return at
     begin = at
-    while begin - 1 > floor and not _block_kind(siblings[begin - 1]):
+    while begin - 1 > floor and not kinds[begin - 1]:
         begin -= 1
     return at if begin - 1 == floor >= 0 else begin
 
 
-def _block_kind(node: Node) -> str | None:
-    if type(node) is not Element or node.tag not in BLOCKS:
-        return None
-    if node.tag == "tr":
-        return " ".join(cell.tag for cell in child_elements(node)) or "tr"
-    return kind_of(node.tag, node.attr("class"))
+def _kinds(run: Run) -> Kinds:
+    return tuple([_block_kind(node) if type(node) is Element else None for node in run])
 
 
-def _blocks(run: Run) -> list[str]:
-    return [kind for kind in map(_block_kind, run) if kind]
+def _block_kind(element: Element) -> str | None:
+    tag = element.tag
+    if tag == "tr":
+        return " ".join([cell.tag for cell in element.children if type(cell) is Element]) or "tr"
+    return kind_of(tag, element.attr("class")) if tag in BLOCKS else None
 
 
 def _is_blank(node: Node) -> bool:
     return type(node) is not Element and not (type(node) is Text and node.data.strip())
 
 
-def _before_intruder(run: Run, usual: set[str]) -> Run:
-    """Cut a run where a group's heading, or an advert below a rule, comes between two records."""
+def _intruder(kinds: Kinds, usual: set[str]) -> int:
+    """Where a group's heading, or an advert below a rule, comes between two records."""
     ruled = False
-    for i, node in enumerate(run):
-        if i and (kind := _block_kind(node)):
+    for i, kind in enumerate(kinds):
+        if i and kind:
             if kind not in usual and (ruled or kind == "th" or kind.partition(".")[0] in HEADINGS):
-                return run[:i]
+                return i
             ruled = kind == "hr"
-    return run
+    return len(kinds)
 
 
 def _last(run: Run, seen: set[str], longest: int) -> Run:
     """The last run has no start after it, so it ends where it stops being like the others."""
     blocks = 0
-    for i, node in enumerate(run):
-        if kind := _block_kind(node):
+    for i, kind in enumerate(_kinds(run)):
+        if kind:
             blocks += 1
             if i and kind not in seen and not kind.startswith("dd"):
                 return run[:i]
@@ -141,6 +144,6 @@ def _lone(run: Run) -> Run:
     for i, node in enumerate(run):
         tag = node.tag if type(node) is Element else ""
         breaks = breaks + 1 if tag == "br" else breaks * _is_blank(node)
-        if i and (tag in _ENDS_A_LIST or breaks == 2 or _block_kind(node) == "th"):
+        if i and (tag in _ENDS_A_LIST or breaks == 2 or _kinds((node,)) == ("th",)):
             return run[:i]
     return run

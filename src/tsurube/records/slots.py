@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 from heapq import nlargest
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -90,6 +91,8 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
         if slots:
             _fill(slots, group)
     new = [slot for slot in known[len(columns) :] if slot.pieces]
+    if not new:
+        return known[: len(columns)]
     new = nlargest(_MOST_COLUMNS - len(columns), new, key=lambda slot: len(slot.pieces))
     order = {id(piece): i for pieces in records[:_SAMPLE] for i, piece in enumerate(pieces)}
     return known[: len(columns)] + sorted(new, key=lambda slot: order.get(id(slot.first), 99))
@@ -100,16 +103,17 @@ def _without_commands(
 ) -> dict[int, list[Piece]]:
     """Leave out "Edit", "Add to cart" and "Read more", which are no values."""
     controls = [(n, p) for n, pieces in group.items() for p in pieces if _is_control(p)]
-    counts = Counter(piece.text for _, piece in controls)
+    if not controls:
+        return group
+    counts = Counter([piece.text for _, piece in controls])
     dropped = set()
     for number, piece in controls:
         repeated = counts[piece.text] > max(1, len(group) / 2)
-        # A record's first link is its title, even if that is "Update", unless every record's is.
-        leads = piece is next((other for other in records[number] if other.link), None)
-        if leads and not repeated and not is_action(piece.link.attr("href") if piece.link else ""):
-            continue
         if (piece.place.button and (repeated or len(counts) < 4)) or _is_command(piece.text):
-            dropped.add(piece)
+            # A record's first link is its title, even if that is "Update", unless all are.
+            leads = piece is next((other for other in records[number] if other.link), None)
+            if not leads or repeated or is_action(piece.link.attr("href") if piece.link else ""):
+                dropped.add(piece)
     return {n: [p for p in pieces if p not in dropped] for n, pieces in group.items()}
 
 
@@ -121,6 +125,8 @@ def _is_control(piece: Piece) -> bool:
 
 @lru_cache(1024)
 def _is_command(text: str) -> bool:
+    if text.isdecimal():
+        return False
     if fold(text).strip(" .…»›>→[]()") in vocabulary("records")["more"] or is_action(None, text):
         return True
     words = [word for word in text.split() if word not in ("|", "/", "·")]
@@ -131,7 +137,9 @@ def _grown(
     slots: list[Slot], key: Key, group: dict[int, list[Piece]], all_slots: list[Slot]
 ) -> list[Slot]:
     """The slots for one key, with those added that this page shows to be missing."""
-    kinds = _kinds_at(key, [[p for p in pieces if p.text] for pieces in group.values()][:_SAMPLE])
+    kinds = _kinds_at(
+        key, [[p for p in pieces if p.text] for pieces in islice(group.values(), _SAMPLE)]
+    )
     if not kinds and not slots and any(p.text for pieces in group.values() for p in pieces):
         kinds = [None]
     if len(kinds) <= len(slots) or (slots and _is_list_like(key) and not any(kinds)):
@@ -172,6 +180,10 @@ def _is_list_like(key: Key) -> bool:
 def _fill(slots: list[Slot], group: dict[int, list[Piece]]) -> None:
     kinds = [slot.column.holds for slot in slots]
     for number, pieces in group.items():
+        if len(pieces) == 1 == len(slots):
+            if pieces[0].text:
+                slots[0].pieces[number] = pieces[0]
+            continue
         if len(pieces) != len(slots):
             pieces = [piece for piece in pieces if piece.text]
         chosen = slots

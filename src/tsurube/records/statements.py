@@ -26,7 +26,7 @@ _NUMBER_BEFORE = (
 _NUMBER_AFTER = rf"[ :(]*(?:[^\W\d]+\.? )??{_NUMBER}(?![\d:/]|[.,]\d| ?{_DASH} ?\d)"
 _RANGE = rf"(?<![\d/-])(\d{{1,9}}) ?件?目? ?{_DASH} ?(\d{{1,9}})(?![\d/-])"
 _DIGIT = re.compile(r"\d")
-_SUM_OF_NOTHING = re.compile(r"[$€£¥] ?0\b|\b0(?:[.,]00)? ?[€円]")
+_SUM_OF_NOTHING = r"[$€£¥] ?0\b|\b0(?:[.,]00)? ?[€円]"
 _ELSEWHERE = frozenset({"cart", "minicart", "basket", "bag", "wishlist", "compare", "modal"})
 
 # How surely some words around a number make it the count of results.
@@ -59,18 +59,14 @@ def statements(outline: Outline) -> list[Statement]:
     found = []
     apologies, counting = _joined("empty", "refusal", "found"), _counting()
     for number, line in enumerate(outline.lines):
-        if len(line) < 2 or line.isspace():
+        if len(line) < 2 or line.isspace() or len(folded := fold(line)) > _LONGEST_APOLOGY:
             continue
-        sentence = squeeze(line)
-        if len(sentence) > _LONGEST_APOLOGY:
-            continue
-        folded = fold(sentence).replace("’", "'")
-        if not (apologies.occurs(folded) or (_DIGIT.search(folded) and counting.occurs(folded))):
-            continue
-        count = read_count(folded)
-        box = outline.line_boxes[number]
-        if count and _speaks_for_the_page(box):
-            found.append(Statement(count, sentence, number, box))
+        folded = folded.replace("’", "'")
+        numbered = len(folded) <= _LONGEST_COUNT and _DIGIT.search(folded)
+        if (numbered and counting.occurs(folded)) or apologies.occurs(folded):
+            count, box = read_count(folded), outline.line_boxes[number]
+            if count and _speaks_for_the_page(box):
+                found.append(Statement(count, squeeze(line), number, box))
     return sorted(_without_tallies(found), key=lambda statement: -statement.count.weight)
 
 
@@ -95,7 +91,7 @@ def read_count(folded: str) -> Count | None:
     else:
         return None
     # "0 items, $0.00" is a cart, whether it says so or not.
-    if weight < SURE and (words["not a count"].find(folded) or _SUM_OF_NOTHING.search(folded)):
+    if weight < SURE and (words["not a count"].find(folded) or re.search(_SUM_OF_NOTHING, folded)):
         return None
     span = re.search(_RANGE, folded)
     shown = int(span[2]) - int(span[1]) + 1 if span else 0
@@ -124,12 +120,17 @@ def _counts(folded: str) -> Iterator[tuple[int, int]]:
     for start, end in _counting().spans(folded):
         word = folded[start:end]
         head = folded[max(0, start - 40) : start]
+        numbered = _DIGIT.search(head)
+        if word in words["of"] and not numbered:
+            continue
         after = re.match(_NUMBER_AFTER, folded[end:])
         if word in words["of"]:
             if after and re.search(_RANGE + r"\W*(?:[^\W\d]+ )?$", head):
                 yield _integer(after[1]), SURE
             continue
-        before = re.search(_NUMBER_BEFORE, head) if word not in words["total"] else None
+        before = (
+            re.search(_NUMBER_BEFORE, head) if numbered and word not in words["total"] else None
+        )
         if before and not before[1] and (before[3] or "").strip() not in words["of"]:
             announced = words["total"].find(folded) or words["found"].find(folded)
             plain = word in words["noun"] and not head.endswith("(" + before[0])

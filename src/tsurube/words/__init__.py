@@ -21,13 +21,19 @@ _UNSPACED = (
     (0xF900, 0xFAFF),
     (0x20000, 0x3FFFF),
 )
+_LANGUAGE = msgspec.json.Decoder(dict[str, list[str]])
 
 
 class Words:
     """A set of words. Every text given to it must have been through `fold`."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = frozenset(filter(None, map(fold, words)))
+        self._written = list(words)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Folded on first use, since a search needs few of a topic's meanings."""
+        return frozenset(filter(None, map(fold, self._written)))
 
     def __contains__(self, folded: str) -> bool:
         """Whether the whole text is one of the words."""
@@ -36,11 +42,15 @@ class Words:
     def spans(self, folded: str) -> list[tuple[int, int]]:
         """Where the words stand, left to right and longest first, none inside another word."""
         found = self._automaton.find_matches_as_indexes(folded, overlapping=True)
+        whole = [
+            (start, -end)
+            for _, start, end in found
+            if _is_boundary(folded, start) and _is_boundary(folded, end)
+        ]
         spans: list[tuple[int, int]] = []
-        for _, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
-            free = not spans or start >= spans[-1][1]
-            if free and _is_boundary(folded, start) and _is_boundary(folded, end):
-                spans.append((start, end))
+        for start, minus_end in sorted(whole):
+            if not spans or start >= spans[-1][1]:
+                spans.append((start, -minus_end))
         return spans
 
     def find(self, folded: str) -> str | None:
@@ -61,19 +71,15 @@ class Words:
 def vocabulary(topic: str) -> dict[str, Words]:
     """The words for each meaning of a topic, in all languages together."""
     merged: defaultdict[str, list[str]] = defaultdict(list)
-    for path in sorted(Path(__file__).with_name(topic).glob("*.json")):
-        language = msgspec.json.decode(path.read_bytes(), type=dict[str, list[str]])
+    for path in sorted(Path(__file__).with_name(topic).glob("*.json"), key=str):
+        language = _LANGUAGE.decode(path.read_bytes())
         for meaning, words in language.items():
             merged[meaning] += words
     return {meaning: Words(words) for meaning, words in merged.items()}
 
 
 def _is_boundary(text: str, at: int) -> bool:
-    return at in (0, len(text)) or not (_joins(text[at - 1]) and _joins(text[at]))
-
-
-def _joins(character: str) -> bool:
-    if not character.isalnum():
-        return False
-    code = ord(character)
-    return code < 0x0E00 or not any(low <= code <= high for low, high in _UNSPACED)
+    pair = text[at - 1 : at + 1]
+    if len(pair) < 2 or not pair.isalnum():
+        return True
+    return max(pair) >= "\u0e00" and any(a <= ord(c) <= z for c in pair for a, z in _UNSPACED)
