@@ -46,9 +46,9 @@ def run(shared: Path) -> list[Row]:
         for path, names in ((scratch("one.json"), SITES[:1]), (scratch("two.json"), SITES)):
             for name in names:
                 add(path, f"{base}/{name}/", name=name, probe="garden", delay=0)
-        with _server(scratch("one.json")) as (url, process):
+        with running_server(scratch("one.json")) as (url, process):
             added = asyncio.run(_overhead(url, process, scratch("one.json")))
-        with _server(scratch("two.json")) as (url, process):
+        with running_server(scratch("two.json")) as (url, process):
             return [*asyncio.run(_load(url, process)), *added]
 
 
@@ -169,8 +169,8 @@ def _sites() -> Iterator[str]:
 
 
 @contextmanager
-def _server(path: Path) -> Iterator[tuple[str, psutil.Process]]:
-    command = [sys.executable, "-m", "tsurube", "serve", str(path), "--port", "0"]
+def running_server(path: Path | str, *options: str) -> Iterator[tuple[str, psutil.Process]]:
+    command = [sys.executable, "-m", "tsurube", "serve", str(path), "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             said = process.stderr.readline() if process.stderr else ""

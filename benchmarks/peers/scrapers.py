@@ -45,6 +45,20 @@ def datasette(url, query):
         browser.follow_link(link)
 
 
+def made_up_shop(url, query):
+    browser = mechanicalsoup.StatefulBrowser()
+    browser.open(url)
+    browser.select_form()["q"] = query
+    browser.submit_selected()
+    while True:
+        for card in browser.page.select("div.hit"):
+            fields = {p["class"][0]: p.get_text() for p in card.find_all("p")}
+            yield fields | {"title": card.a.get_text(), "url": browser.absolute_url(card.a["href"])}
+        if not (link := browser.page.find("a", string="Next page")):
+            return
+        browser.follow_link(link)
+
+
 if __name__ == "__main__":
     for record in globals()[sys.argv[1]](*sys.argv[2:]):
         print(json.dumps(record))

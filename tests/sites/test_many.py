@@ -119,6 +119,21 @@ def test_a_users_edits_survive_add_and_repair(books, shops):
     assert len(load_sites(books).sites) == 3
 
 
+def test_labels_that_a_user_swapped_are_not_taken_for_a_redesign(books):
+    for old, new in (("Book title", "x"), ("Written by", "Book title"), ("x", "Written by")):
+        edit(books, f'"label": "{old}"', f'"label": "{new}"')
+    assert [outcome.status for outcome in tsurube.check(books)] == ["ok"] * 3
+    request = dict(tsurube.search(books, fields={"author": "Kafka"}).requests())
+    assert any(b"writer=Kafka" in sent.body for sent in request.values())
+
+
+def test_site_that_the_user_did_not_name_must_be_public(books):
+    edit(books, '"delay": 0', '"public_only": true')
+    results = tsurube.search(books, "Kafka")
+    assert list(results) == []
+    assert [site.status for site in results.sites] == ["blocked"] * 3
+
+
 def test_two_writers_at_once_lose_no_site(shops, tmp_path):
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda url: tsurube.add(tmp_path / "s.json", url, delay=0), shops))

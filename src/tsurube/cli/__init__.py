@@ -87,7 +87,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     # Imports make many objects and no garbage, and collecting among them is a tenth of start-up.
-    gc.set_threshold(100_000)
+    gc.set_threshold(10_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = run(sys.argv[1:])
     gc.freeze()

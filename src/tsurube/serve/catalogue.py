@@ -12,7 +12,7 @@ from tsurube.files import StrPath
 from tsurube.serve.refusal import unknown
 from tsurube.sites.sitefile import Site, SiteFile, load_or_start
 from tsurube.web.access import Access, Fetching, several
-from tsurube.web.address import Origin, origin_of
+from tsurube.web.address import origin_of
 from tsurube.web.guard import Guard
 
 
@@ -46,8 +46,6 @@ class Catalogue:
 
     def __init__(self, path: StrPath, **fetching: Unpack[Fetching]) -> None:
         self.path = Path(path)
-        self.strangers: set[Origin] = set()
-        """Origins that a client added. The user never named them, so they must stay public."""
         file = load_or_start(path)
         self._fetching = _pinned(fetching, [site.url for site in file.sites])
         self._stamp: object = object()
@@ -72,14 +70,14 @@ class Catalogue:
         """Only the site's own address counts as named, so it cannot lead us to a neighbour's."""
         access = self.public_access()
         access.credentials = self._credentials
-        if origin_of(site.url) not in self.strangers:
+        if not site.settings.public_only:
             access.urls = frozenset([site.url])
         return access
 
     def public_access(self) -> Access:
         """For a URL that a client gave: no credentials, and no private host unless allowed."""
         access = Access()
-        access.settings = self.settings
+        access.settings = replace(self.settings, public_only=True)
         return access
 
 

@@ -15,7 +15,7 @@ from tsurube.serve.preview import Preview, listings, look, preview
 from tsurube.serve.refusal import RefusedError, unknown
 from tsurube.sites.sitefile import Site, SiteFile, editing
 from tsurube.sites.upkeep import add_sites
-from tsurube.web.address import bare_url, origin_of, typed_url
+from tsurube.web.address import bare_url, typed_url
 
 # These jobs are started by hand, one at a time.
 MAX_JOBS = 4
@@ -46,7 +46,6 @@ class Keeper:
             raise UsageError("a site's name is a word or two, such as city-library.")
         if any(site.name == name and site.url != bare_url(url) for site in sites):
             raise RefusedError(409, f'another site is called "{name}". Choose another name.')
-        known = {origin_of(site.url) for site in sites}
         words = [new.probe] if new.probe and new.probe.strip() else []
         with self._job():
             (outcome,) = await add_sites(
@@ -54,7 +53,6 @@ class Keeper:
             )
         if outcome.saved is None:
             raise RefusedError(422, outcome.message or outcome.status)
-        catalogue.strangers |= {origin_of(outcome.saved.url)} - known
         return Added(outcome.site, outcome.status, outcome.message)
 
     async def preview(self, name: str, word: str | None) -> Preview:

@@ -102,7 +102,7 @@ def preview(site: Site, opened: Opened, answer: Answer | None) -> Preview:
 
 def _form_view(site: Site, opened: Opened) -> tuple[list[FieldView], str]:
     saved = site.form.fields if site.form else ()
-    live = follow_renames(saved, opened.form.parameters)
+    live = follow_renames(site.form, opened.form.parameters)
     targets = {target.parameter.key: target for target in opened.form.targets}
     fields, marks = [], dict[Element, str]()
     for number, own in enumerate(saved):

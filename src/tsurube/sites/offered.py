@@ -44,7 +44,7 @@ def choose(forms: list[Form], query: Query) -> Form:
 
 def recognise(forms: list[Form], saved: SavedForm) -> Form:
     """The form that is most like the saved one."""
-    keys, labels = {p.key for p in saved.fields}, {fold(p.label) for p in saved.fields}
+    keys, labels = {p.key for p in saved.fields}, {fold(p.label) for p in saved.as_shown}
 
     def likeness(form: Form) -> tuple[int, bool, bool]:
         shared = sum((p.key in keys) + (fold(p.label) in labels) for p in form.parameters)

@@ -47,15 +47,16 @@ def with_form(site: Site, opened: Opened) -> Site:
     """The site with today's form, whose fields keep the labels that they had."""
     form = opened.form
     saved = site.form.fields if site.form else ()
-    live = follow_renames(saved, form.parameters)
+    live = follow_renames(site.form, form.parameters)
     labels = {live[old.key].key: old.label for old in saved if old.key in live}
     fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in form.parameters)
     action = form.action.partition("?")[0].partition(";")[0]  # The rest may be a session's id.
+    shown = {parameter.key: parameter.label for parameter in form.parameters}
     probe = site.probe and probe_query(site, opened)
     return replace(
         site,
         url=opened.address,
-        form=SavedForm(form.index, form.method, action, fields),
+        form=SavedForm(form.index, form.method, action, fields, shown),
         probe=probe,
     )
 

@@ -24,7 +24,7 @@ def fits(site: Site, listing: Listing) -> bool:
 def probe_query(site: Site, opened: Opened) -> Query:
     """The saved probe, for the form as it is today."""
     probe = site.probe or Query()
-    live = follow_renames(site.form.fields if site.form else (), opened.form.parameters)
+    live = follow_renames(site.form, opened.form.parameters)
     fields = tuple((live[key].key if key in live else key, value) for key, value in probe.fields)
     return Query(probe.text, fields)
 

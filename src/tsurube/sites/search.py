@@ -173,7 +173,7 @@ def open_sites(site: StrPath | SiteFile) -> tuple[SiteFile, list[str]]:
     file = site if isinstance(site, SiteFile) else load_sites(site)
     if not file.sites:
         raise InputError("the site file has no sites. Add one with `tsurube add`.")
-    return file, [saved.url for saved in file.sites]
+    return file, file.named_urls
 
 
 def _is_file(site: str) -> bool:

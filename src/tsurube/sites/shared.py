@@ -20,13 +20,13 @@ def with_sites(file: SiteFile, learned: Sequence[Site]) -> SiteFile:
 
 
 def _shared_fields(file: SiteFile, before: dict[str, Site]) -> tuple[SharedField, ...]:
-    forms = {site.name: site.form.fields for site in file.sites if site.form}
+    forms = {site.name: site.form for site in file.sites if site.form}
     # Each field that was there before, with the key that it has now.
     kept = {
         (name, key): now.key
         for name, site in before.items()
         for key, now in follow_renames(
-            site.form.fields if site.form else (), forms.get(name, ())
+            site.form, forms[name].as_shown if name in forms else ()
         ).items()
     }
     groups = {
@@ -37,7 +37,7 @@ def _shared_fields(file: SiteFile, before: dict[str, Site]) -> tuple[SharedField
     }
     placed = {(site, key) for (site, _), key in kept.items()}
     group_of = {member: name for name, members in groups.items() for member in members.items()}
-    for unified in unify([form_row(name, fields) for name, fields in forms.items()]):
+    for unified in unify([form_row(name, form.fields) for name, form in forms.items()]):
         members = [(member.source, member.name) for member in unified.members]
         homes = Counter(group_of[member] for member in members if member in group_of)
         home = homes.most_common(1)[0][0] if homes else _free(unified.name, groups)

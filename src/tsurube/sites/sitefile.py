@@ -34,6 +34,14 @@ class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     method: str
     action: str
     fields: tuple[Parameter, ...]
+    shown: dict[str, str] = {}
+    """Each field's label on the page, by key, whatever a user has changed it to above."""
+
+    @property
+    def as_shown(self) -> list[Parameter]:
+        return [
+            msgspec.structs.replace(p, label=self.shown.get(p.key, p.label)) for p in self.fields
+        ]
 
 
 class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -88,6 +96,11 @@ class SiteFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     version: int = VERSION
     fields: tuple[SharedField, ...] = ()
     sites: tuple[Site, ...] = ()
+
+    @property
+    def named_urls(self) -> list[str]:
+        """The URLs that count as named by the user."""
+        return [site.url for site in self.sites if not site.settings.public_only]
 
     def with_site(self, site: Site) -> "SiteFile":
         """This file with a site added, or put in the place of the one with its name."""

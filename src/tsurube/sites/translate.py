@@ -11,7 +11,7 @@ from tsurube.errors import QueryError, UsageError
 from tsurube.forms import Form, Parameter, plan
 from tsurube.html import fold
 from tsurube.records import column_name
-from tsurube.sites.sitefile import Query, SharedField, Site, SiteFile
+from tsurube.sites.sitefile import Query, SavedForm, SharedField, Site, SiteFile
 from tsurube.unify import FieldRow, FormRow, OptionRow, concept, match_option, unify
 
 
@@ -38,7 +38,7 @@ def translate(file: SiteFile, site: Site, form: Form, query: Query) -> Translati
     """Raises QueryError if a condition fits neither the form nor the site's records."""
     if site.form is None:
         return Translation(query)
-    live = follow_renames(site.form.fields, form.parameters)
+    live = follow_renames(site.form, form.parameters)
     fields: list[tuple[str, str]] = []
     filters: list[Condition] = []
     for name, value in query.fields:
@@ -59,8 +59,9 @@ def translate(file: SiteFile, site: Site, form: Form, query: Query) -> Translati
     return Translation(Query(query.text, tuple(fields)), tuple(filters))
 
 
-def follow_renames(saved: Sequence[Parameter], live: Sequence[Parameter]) -> dict[str, Parameter]:
+def follow_renames(form: SavedForm | None, live: Sequence[Parameter]) -> dict[str, Parameter]:
     """Today's field for each saved key. A redesign may rename controls and reword labels."""
+    saved = form.as_shown if form else []
     by_key, by_label = {p.key: p for p in live}, {fold(p.label): p for p in live}
     labels = {fold(p.label) for p in saved}
     found = {}

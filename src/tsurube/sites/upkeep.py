@@ -74,8 +74,8 @@ async def add_sites(
 
 def check(path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]) -> list[Outcome]:
     """Tell whether each site still works as saved. With `repair`, relearn those that changed."""
-    sites = load_sites(path).sites
-    access = Access([site.url for site in sites], **fetching)
+    file = load_sites(path)
+    sites, access = file.sites, Access(file.named_urls, **fetching)
     return _save(path, sites, run(_each(sites, lambda site: _check(access, site, repair))))
 
 
@@ -105,7 +105,7 @@ async def _check(access: Access, site: Site, repair: bool) -> Outcome:
 def _form_changes(site: Site, opened: Opened) -> list[str]:
     changes = [f"its form has moved to {opened.address}"] if opened.address != site.url else []
     saved = site.form.fields if site.form else ()
-    live = follow_renames(saved, opened.form.parameters)
+    live = follow_renames(site.form, opened.form.parameters)
     return changes + [
         f'its field "{old.label}" is {"renamed" if old.key in live else "gone"}'
         for old in saved

@@ -17,6 +17,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     allow_hosts: tuple[str, ...] = ()
     browser: bool = False
     timeout: float | None = None
+    public_only: bool = False
+    """The user didn't name this site, so its host must have public addresses only."""
 
     def __post_init__(self) -> None:
         if self.delay is not None and not 0 <= self.delay < math.inf:
@@ -32,4 +34,5 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
             tuple(dict.fromkeys((*saved.allow_hosts, *self.allow_hosts))),
             self.browser or saved.browser,
             self.timeout or saved.timeout,
+            self.public_only or saved.public_only,
         )
