@@ -4,7 +4,8 @@ The scorer that picks the list is cross-validated in five folds grouped by site.
 propose lists and that cut, align and name fields are not trained, but were tuned on these same
 pages, so expect less on other sites. The scorer's features were chosen on them too. An empty page
 counts as right if it gives no record, even if it doesn't say that it is empty. The peer is
-Scrapling's `find_similar`, which is given the first title and returns only each record's text.
+Scrapling's `find_similar`, which is given the first title. As in the corpus's own baseline, each
+record's text, title, link and fields (by tag path) are then read; it names and types nothing.
 Times are CPU time with parsing, and every cache of page content is emptied before each page that
 is inferred.
 """
@@ -117,10 +118,10 @@ def _content_caches() -> list[Any]:
     return [f for f in found if hasattr(f, "cache_info") and f.cache_info().maxsize]
 
 
-def _find_similar(page: Any) -> list[str]:
+def _find_similar(page: Any) -> list[dict[str, Any]]:
     """Find the first title, then its like, and widen each to its record."""
     title = page["records"][0]["title"][:30]
-    first = Selector(page["text"]).find_by_text(title, partial=True)
+    first = Selector(page["text"], url=page["url"] or "").find_by_text(title, partial=True)
     if not first:
         return []
     titles = [first, *first.find_similar()]
@@ -130,7 +131,29 @@ def _find_similar(page: Any) -> list[str]:
         for element in line:
             holders[element._root] = holders.get(element._root, 0) + 1
     records = [[e for e in line if holders[e._root] == 1][-1:] or line[:1] for line in lines]
-    return [record.get_all_text() for (record,) in records]
+    return [_peer_record(title, record) for title, (record,) in zip(titles, records, strict=True)]
+
+
+def _peer_record(title: Any, record: Any) -> dict[str, Any]:
+    fields: dict[str, str] = {}
+
+    # Scrapling has no fields of its own. Its lxml tree is the quickest way to them.
+    def collect(element: Any, path: str) -> None:
+        own = " ".join("".join([element.text or "", *(k.tail or "" for k in element)]).split())
+        if own:
+            fields[path] = f"{fields[path]} {own}" if path in fields else own
+        for kid in element.iterchildren("*"):
+            collect(kid, f"{path}/{kid.tag}")
+
+    collect(record._root, "")
+    links = title._root.xpath("ancestor-or-self::a/@href") or record._root.xpath(".//a/@href")
+    url = title.urljoin(links[0]) if links else None
+    return {
+        "text": record.get_all_text(),
+        "title": title.get_all_text(),
+        "url": url,
+        "fields": fields,
+    }
 
 
 def _growth() -> Row:

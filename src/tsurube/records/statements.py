@@ -26,6 +26,7 @@ _NUMBER_BEFORE = (
 _NUMBER_AFTER = rf"[ :(]*(?:[^\W\d]+\.? )??{_NUMBER}(?![\d:/]|[.,]\d| ?{_DASH} ?\d)"
 _RANGE = rf"(?<![\d/-])(\d{{1,9}}) ?件?目? ?{_DASH} ?(\d{{1,9}})(?![\d/-])"
 _DIGIT = re.compile(r"\d")
+_NEAR_NUMBER = re.compile(r"\d\W*(?:[^\W\d]+ )?$")
 _SUM_OF_NOTHING = r"[$€£¥] ?0\b|\b0(?:[.,]00)? ?[€円]"
 _ELSEWHERE = frozenset({"cart", "minicart", "basket", "bag", "wishlist", "compare", "modal"})
 
@@ -120,7 +121,7 @@ def _counts(folded: str) -> Iterator[tuple[int, int]]:
     for start, end in _counting().spans(folded):
         word = folded[start:end]
         head = folded[max(0, start - 40) : start]
-        numbered = _DIGIT.search(head)
+        numbered = _NEAR_NUMBER.search(head)
         if word in words["of"] and not numbered:
             continue
         after = re.match(_NUMBER_AFTER, folded[end:])
