@@ -1,6 +1,7 @@
 """Files that users keep: reading them as saved, and writing them so that no crash harms them."""
 
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -55,7 +56,8 @@ def json_rows(text: str, name: str) -> list[dict[str, Any]]:
             return msgspec.json.decode(text, type=list[dict[str, Any]])
         return msgspec.json.Decoder(dict[str, Any]).decode_lines(text)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{name} is not JSON Lines, one object a line: {error}.") from error
+        fault = _by_line(error, text)
+        raise InputError(f"{name} is not JSON Lines, one object a line: {fault}.") from error
 
 
 def write_bytes(path: StrPath, data: bytes) -> None:
@@ -102,4 +104,14 @@ def load_json(path: StrPath, kind: type[Saved], *, name: str, version: int) -> S
             )
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not a valid {name} file: {error}. Correct it.") from error
+        fault = _by_line(error, text)
+        raise InputError(f"{path} is not a valid {name} file: {fault}. Correct it.") from error
+
+
+def _by_line(error: Exception, text: str) -> str:
+    """An error's message, with the line that an editor shows in place of a count of bytes."""
+
+    def line(at: re.Match[str]) -> str:
+        return f"(line {text.encode()[: int(at[1])].count(10) + 1})"
+
+    return re.sub(r"\(byte (\d+)\)", line, str(error))

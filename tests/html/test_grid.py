@@ -32,3 +32,8 @@ def test_cells_cover_their_spans(rows, picture):
 def test_huge_spans_are_capped():
     first, second = grid(f"<tr><td colspan={'9' * 50} rowspan=999999><td>").rows[0]
     assert (first.rows, second.column) == (1, 1000)
+
+
+def test_rows_that_each_add_an_endless_cell_stay_short():
+    tree = Tree("<table>" + "<tr><td rowspan=0>a" * 500)
+    assert max(map(len, tree.grid(tree.body.select_one("table")).rows)) == 101

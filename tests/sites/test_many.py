@@ -204,6 +204,12 @@ def test_bad_site_file_is_refused_and_left_as_it_is(tmp_path, shops, change, say
     assert path.read_text() == content
 
 
+def test_slip_in_an_edited_site_file_is_named_by_its_line(books):
+    edit(books, '"version": 1,', '"version": 1,,')
+    with pytest.raises(tsurube.InputError, match="line 3"):
+        load_sites(books)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
 def test_site_file_as_an_editor_saves_it(books, encoding):
     clean = load_sites(books)

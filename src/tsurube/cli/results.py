@@ -40,6 +40,8 @@ def print_results(results: Results, format: str | None, quiet: bool = False) -> 
 
 def _report(sites: list[SiteStatus], several: bool) -> None:
     batch = len({site.site for site in sites}) < len(sites)
+    if not sites:
+        say("there are no rows left to search for.", "note")
     for site in sites:
         outcome = {"ok": counted(site.count, "record"), "empty": "no results"}.get(site.status)
         line = f"{site.site}: {outcome or site.status}" + (f"; {site.message}" * bool(site.message))

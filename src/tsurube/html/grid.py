@@ -9,6 +9,8 @@ from turbohtml import Element
 # The HTML standard's own caps.
 MAX_COLSPAN = 1000
 MAX_ROWSPAN = 65534
+# Cells that reach down into one row. With no cap, a table whose rows each add one is quadratic.
+MAX_FROM_ABOVE = 100
 _LEADING_DIGITS = re.compile(r"\s*\+?0*(\d{1,10})", re.ASCII)
 
 
@@ -46,6 +48,7 @@ class Grid:
         line: list[Cell] = []
         for row, tr in enumerate(group, len(self.rows)):
             from_above = [cell for cell in reversed(line) if cell.row + cell.rows > row]
+            del from_above[:-MAX_FROM_ABOVE]
             line, column = [], 0
             for element in _children(tr, ("td", "th")):
                 while from_above and from_above[-1].column <= column:

@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from tsurube.errors import Status, UsageError
 from tsurube.serve.feed import MAX_PAGES
 
-MAX_LIMIT, MAX_TEXT, MAX_CONDITIONS = 10_000, 1000, 50
+MAX_LIMIT = 10_000
+MAX_TEXT = 1000
+MAX_CONDITIONS = 50
 
 T = TypeVar("T")
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
