@@ -4,7 +4,7 @@ The applications of `sites/` must be running (`./sites up`). Exactness is what t
 `check.py` reports for the five that need no JavaScript; tsurube was developed against them. The
 peer is a MechanicalSoup scraper written for each of two sites (`benchmarks/peers/scrapers.py`).
 Both sides search for "garden" and read every page; tsurube starts from the URL alone. Times are
-the client's CPU, the best of several runs.
+the client's CPU, the best of several runs of the same search.
 """
 
 import json

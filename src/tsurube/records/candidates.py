@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from heapq import nlargest
 from math import sqrt
 from typing import get_args
@@ -61,12 +62,13 @@ class Proposer:
         for parent in best[:_PARENTS_OF_RUNS]:
             found += self._runs([parent])
             found += self._separated(parent)
-        found = nlargest(_LISTS * 2, [c for c in found if len(c.records) > 1], key=promise)
+        promised = cache(promise)
+        found = nlargest(_LISTS * 2, [c for c in found if len(c.records) > 1], key=promised)
         found += [wider for candidate in found[:_WIDENED] if (wider := self._widened(candidate))]
         distinct: dict[Hashable, Candidate] = {}
         for candidate in found:
             distinct.setdefault(_extent(candidate), candidate)
-        return nlargest(_LISTS, distinct.values(), key=promise)
+        return nlargest(_LISTS, distinct.values(), key=promised)
 
     def _widened(self, candidate: Candidate) -> Candidate | None:
         """A list with every like element of its class, however differently those are wrapped."""
@@ -127,7 +129,7 @@ class Proposer:
                     header = self._outline.header_over(variant[0])
                     yield Candidate(variant, variant, header=header)
                     usual = usual_shape(variant)
-                    alike = [box for box in variant if _fits(box, usual)]
+                    alike = [box for box in variant if box.shape == usual or _fits(box, usual)]
                     if 1 < len(alike) < len(variant):
                         yield Candidate(alike, alike, header=header)
 
@@ -202,7 +204,9 @@ def _grouped(boxes: list[Box], key: Callable[[Box], Hashable]) -> list[list[Box]
     for box in boxes:
         groups[key(box)].append(box)
     several = [group for group in groups.values() if len(group) > 1]
-    return sorted(several, key=lambda group: -sum([box.chars for box in group]))
+    if len(several) > 1:
+        several.sort(key=lambda group: -sum([box.chars for box in group]))
+    return several
 
 
 def _kind(box: Box) -> Hashable:

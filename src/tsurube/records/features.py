@@ -31,7 +31,7 @@ Features = dict[str, float]
 _READ = 4
 _MEASURED = 24
 _READ_CHARS = 500
-_PRICE = re.compile(r"[$€£¥]\s?\d|\d\s?(?:[€円元₽]|yen|eur|usd|kr|zł|руб)")
+_PRICE = re.compile(r"[$€£¥\d](?:(?<=\D) ?\d|(?<=\d) ?(?:[€円元₽]|yen|eur|usd|kr|zł|руб))")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _RANK = re.compile(r"\W{0,2}(\d{1,5})\b")
 

@@ -10,7 +10,6 @@ from tsurube.words import vocabulary
 # Colons, brackets and the arrows of a sorted column.
 _TRIMMINGS = " :：;・*【】[]［］■□●○◆◇▲△▼▽▴▾↑↓⇅↕⬆⬇"
 _UNIT = re.compile(r" ?\([^()]*\)$")
-_SPACED_OUT = re.compile(r"(?<=[^\0-\xff]) (?=[^\0-\xff])")
 
 # The words that programmers use in classes and microdata, where they aren't a label's.
 _MARKUP_WORDS = """title titel; author authors byline creator autor auteur verfasser; price prices
@@ -49,7 +48,9 @@ def meaning_of(label: str) -> str | None:
     folded, meanings = fold(clean_label(label)).replace("_", " "), _meanings()
     if folded in meanings or (folded.isascii() and not folded.endswith(")")):
         return meanings.get(folded)
-    return meanings.get(_SPACED_OUT.sub("", _UNIT.sub("", folded)))
+    bare = _UNIT.sub("", folded)
+    # Old Japanese pages space a short label out to the width of its column.
+    return meanings.get(bare.replace(" ", "") if "\u3040" <= bare < "\ua000" else bare)
 
 
 @lru_cache(4096)

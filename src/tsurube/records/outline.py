@@ -26,13 +26,14 @@ class Box:
     """An element, or a run of siblings, with the totals of what is visible in it."""
 
     __slots__ = (
-        "bit", "chars", "classes", "element", "end", "href", "kids", "line", "link_chars",
-        "links", "parent", "run", "shape", "size", "start", "tag",
+        "bit", "chars", "classes", "element", "end", "href", "kids", "kind", "line",
+        "link_chars", "links", "parent", "run", "shape", "size", "start", "tag",
     )  # fmt: skip
 
     element: Element
     tag: str
     classes: str | None
+    kind: str
     parent: "Box | None"
     kids: list["Box"]
     run: tuple[Node, ...]
@@ -52,10 +53,6 @@ class Box:
     """A set, as bits, of the kinds of element inside."""
     bit: int
     """What the element itself adds to the shape of whatever holds it."""
-
-    @property
-    def kind(self) -> str:
-        return kind_of(self.tag, self.classes)
 
     def ancestors(self) -> list["Box"]:
         """From the parent up to the body."""
@@ -77,7 +74,7 @@ class Outline:
         """The block that each line of text stands in."""
         self.parts: list[str] = []
         self._headers: dict[Box, Element | None] = {}
-        self._bits: dict[tuple[str, str, str | None], int] = {}
+        self._bits: dict[tuple[str, str, str | None], tuple[int, str]] = {}
         self._pairs: dict[tuple[str, str], int] = {}
         self.menus = _big_menus(tree.body)
         """These have no boxes, any more than hidden elements do."""
@@ -98,7 +95,7 @@ class Outline:
         """A box for a run. Its text is put at the end of the outline's, where no line is read."""
         box = Box()
         box.element, box.tag, box.classes = first.element, first.tag, first.classes
-        box.parent, box.bit, box.href = first.parent, first.bit, None
+        box.parent, box.bit, box.kind, box.href = first.parent, first.bit, first.kind, None
         box.chars = box.link_chars = box.links = box.size = box.shape = 0
         box.run, box.kids, box.start = run, [], len(self.parts)
         for node in run:
@@ -143,7 +140,7 @@ class Outline:
         box.start = len(parts)
         box.line = len(line_boxes)
         key = (parent.tag if parent else "", tag, classes)
-        box.bit = self._bits.get(key) or self._new_bit(key)
+        box.bit, box.kind = self._bits.get(key) or self._new_bit(key)
         if is_block := tag in BLOCKS:
             parts.append(_BREAK)
             line_boxes.append(box)
@@ -180,7 +177,7 @@ class Outline:
         box.shape, box.end = shape, len(parts)
         return box
 
-    def _new_bit(self, key: tuple[str, str, str | None]) -> int:
+    def _new_bit(self, key: tuple[str, str, str | None]) -> tuple[int, str]:
         parent_tag, tag, classes = key
         bit = _HELD.get(tag, 0)
         pairs = [(parent_tag, tag)]
@@ -189,8 +186,8 @@ class Outline:
         for pair in pairs:
             number = self._pairs.setdefault(pair, len(self._pairs))
             bit |= 1 << _FIRST_PAIR_BIT + number % _PAIR_BITS
-        self._bits[key] = bit
-        return bit
+        self._bits[key] = found = bit, kind_of(tag, classes)
+        return found
 
 
 def _big_menus(body: Element) -> set[Element]:

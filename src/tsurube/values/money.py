@@ -63,7 +63,7 @@ def scan_prices(text: str) -> Iterator[tuple[int, int, Price]]:
             end, currency, less = stop, other, False
         else:
             continue
-        minus = text.endswith("-", taken, start) and not text[: start - 1][-1:].strip()
+        minus = text.endswith("-", taken, start) and not text[start - 2 : start - 1].strip()
         yield start - minus, (taken := end), Price(numeral[0], currency, minus or less)
 
 
