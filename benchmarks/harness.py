@@ -51,10 +51,19 @@ def score(corpus: Path, predictions: Iterable[object]) -> Any:
     return json.loads(subprocess.check_output([sys.executable, corpus / "score.py", corpus, path]))
 
 
+def forget_texts() -> None:
+    """Empty tsurube's bounded caches, which hold what pages said. Word lists and weights stay."""
+    for name, module in list(sys.modules.items()):
+        for value in vars(module).values() if name.startswith("tsurube") else ():
+            if hasattr(value, "cache_parameters") and value.cache_parameters()["maxsize"]:
+                value.cache_clear()
+
+
 def cpu_ms(work: Callable[[Any], object], items: list[Any], repeat: int = 3) -> float:
-    """Mean CPU milliseconds for an item, in the best of some passes."""
+    """Mean CPU milliseconds for an item, in the best of some passes. None profits from the last."""
     passes = []
     for _ in range(repeat):
+        forget_texts()
         start = time.process_time()
         for item in items:
             work(item)

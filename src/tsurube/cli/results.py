@@ -61,7 +61,7 @@ def _cells(record: Result, several: bool, format: str) -> Iterator[Cells]:
     sources = record.sources or []
     if sources and format == "table":
         others = (" ".join(filter(None, (s.site, s.fields.get("price")))) for s in sources[1:])
-        yield record_cells(record, **first) | {"site": record.site, "also at": ", ".join(others)}
+        yield record_cells(record, **first, site=record.site) | {"also at": ", ".join(others)}
         return
     offers = [replace(record, site=s.site, url=s.url, fields=s.fields) for s in sources]
     for offer in offers or [record]:
