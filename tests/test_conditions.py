@@ -63,4 +63,5 @@ def test_holds(written, text, holds):
 
 def test_sorting_keeps_kinds_and_currencies_apart():
     texts = ["9", "10", "€2", "€30", "$1", "$20", "2020-01-01", "apple", "Banana"]
-    assert sorted(texts[::-1], key=lambda text: sort_key(text, parse_value(text))) == texts
+    backwards = texts[::-1]
+    assert sorted(backwards, key=lambda text: sort_key(text, parse_value(text))) == texts
