@@ -6,7 +6,9 @@ from tsurube.cli import commands
 
 
 def reference() -> str:
-    root = click.Context(commands, info_name="tsurube", terminal_width=96)
+    root = click.Context(
+        commands, info_name="tsurube", terminal_width=96, **commands.context_settings
+    )
     parts = ["# Commands\n\nGenerated from `tsurube COMMAND --help` by `make docs`."]
     for name in commands.list_commands(root):
         context = click.Context(commands.get_command(root, name), root, name, terminal_width=96)

@@ -41,6 +41,10 @@ def test_same_thing_merges(one, other):
         (offer("a", "The Amber Garden of Oslo"), offer("b", "The Amber Garden of Cusco")),
         (offer("a", "Poems", author="Keats"), offer("b", "Poems", author="Basho")),
         (offer("a", "Emma", isbn="9780306406157"), offer("b", "Emma", isbn="9780000000019")),
+        (offer("a", "Bolt 1/2"), offer("b", "Bolt 1.2")),
+        (offer("a", "Regulator -5V"), offer("b", "Regulator 5V")),
+        (offer("a", "Grand Hotel", City="Kyoto"), offer("b", "Grand Hotel", City="Osaka")),
+        (offer("a", "Java developer", company="A"), offer("b", "Java developer", company="B")),
         (offer("a", "Learning C++"), offer("b", "Learning C#")),
         (offer("a", "Emma", id="9780306406157"), offer("b", "Kokoro", id="9780306406157")),
         (offer("a", "Emma", isbn="0000000000000"), offer("b", "Kokoro", isbn="0000000000000")),
@@ -57,6 +61,11 @@ def test_record_with_no_author_does_not_bridge_two_books():
     keats, basho = {"author": "Keats"}, {"author": "Basho"}
     offers = [offer("a", "Poems", **keats), offer("b", "Poems"), offer("c", "Poems", **basho)]
     assert groups(*offers, offer("d", "Poems", **keats)) == ["ad", "b", "c"]
+
+
+def test_clock_times_sort_by_the_clock():
+    flights = [offer(site, "Flight", departs=at) for site, at in (("a", "10:30"), ("b", "8:00"))]
+    assert [record.site for record in sort_records(flights, "departs")] == ["b", "a"]
 
 
 def test_merged_record_borrows_facts_but_no_price():

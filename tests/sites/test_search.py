@@ -76,6 +76,13 @@ def test_stated_total_is_only_a_hint(serve):
     assert volumes(search(serve(paged(3, {1: first})))) == list(range(1, 10))
 
 
+def test_pager_that_ends_short_of_the_total_gets_a_note_but_a_year_is_no_total(serve):
+    for line, note in (("About 40 results", "states 40"), ("Copyright 2020 Town Books", "")):
+        results = search(serve(paged(1, {1: page(f"<p>{line}</p>{listing([1, 2, 3])}")})))
+        assert (len(list(results)), results.sites[0].complete) == (3, True)
+        assert note in results.sites[0].message if note else not results.sites[0].message
+
+
 def test_failure_on_page_three_raises_after_the_first_two(serve):
     results, found = search(serve(paged(5, {3: Reply("oops", 500)}))), []
     with pytest.raises(tsurube.SiteError, match="HTTP 500"):
@@ -142,6 +149,11 @@ def test_equal_records_on_one_page_are_all_kept(serve):
         (page(listing([1, 2, 3], "popular")), "SiteError", "ignored the query"),
         (page(listing([1], "garden") + listing([2, 3, 4], "other")), "SiteError", "ignored"),
         (page(), "SiteError", "ignored the query"),
+        (page("<p>Come back after six.</p>"), "SiteError", "Come back after six"),
+        (page("<p>該当件数が多すぎます。</p>"), "SiteError", "Narrow the query"),
+        (page("<p>23 results found. <a href=/all>Show them</a></p>"), "SiteError", "neither"),
+        (page("<form><button>I agree</button></form>"), "BlockedError", "agree"),
+        (Reply("", 204), "SiteError", "neither"),
         (page('<div id="results"></div><script src="/a.js"></script>'), "ScriptError", "--browser"),
         (
             Reply("{}", headers={"Content-Type": "application/json"}),
@@ -164,6 +176,56 @@ def test_no_results_in_words_that_we_do_not_know(serve):
     results = search(serve(answering(lambda call: page(f"<p>Hakuna {call.form()['q']}.</p>"))))
     assert list(results) == []
     assert ending(results) == ("empty", 0, True)
+
+
+def test_silent_page_is_empty_if_the_site_can_find_other_things(serve):
+    site = answering(lambda call: page(listing([1, 2, 3]) if call.form()["q"] == "" else "Hakuna."))
+    results = search(serve(site))
+    assert list(results) == []
+    assert (ending(results), results.sites[0].message) == (("empty", 0, True), 'it says "Hakuna."')
+
+
+def test_no_results_said_by_an_alert(serve):
+    results = search(
+        serve(answering("<script>alert('該当するデータがありません');history.back()</script>"))
+    )
+    assert list(results) == []
+    assert ending(results) == ("empty", 0, True)
+
+
+def test_suggestions_that_share_a_word_with_the_query_are_not_results(serve):
+    answer = page("<p>No results found.</p><h2>You may also like</h2>" + listing(range(5)))
+    assert list(search(serve(answering(answer)), "garden hose")) == []
+
+
+def test_list_that_rotates_whatever_is_asked_is_refused(serve):
+    site = serve(answering(lambda _: page(listing(range(n := len(site.calls), n + 4), "popular"))))
+    with pytest.raises(tsurube.SiteError, match="ignored the query"):
+        list(search(site))
+
+
+@pytest.mark.parametrize("notice", [LOGIN, "<p>Please log in to continue.<button>I agree</button>"])
+def test_what_every_page_has_is_no_obstacle(serve, notice):
+    site = serve({"/": page(notice), "/find": page(f"{notice}<p>No results were found.</p>")})
+    assert list(search(site)) == []
+
+
+def test_expired_login_is_blocked_though_every_page_has_a_login_box(serve):
+    site = serve({"/": page(LOGIN), "/find": page(f"<h1>Sign in</h1>{LOGIN}")})
+    with pytest.raises(tsurube.BlockedError, match="login"):
+        list(search(site))
+
+
+def test_results_in_a_frame(serve):
+    frames = '<frameset><frame src="/menu"><frame src="/list"></frameset>'
+    site = answering(frames) | {"/menu": listing([7, 8], "menu"), "/list": listing([1, 2, 3])}
+    assert volumes(search(serve(site))) == [1, 2, 3]
+
+
+def test_next_that_is_always_the_same_request_goes_on_while_records_are_new(serve):
+    more = '<p class="pager"><a rel="next" href="/find?cmd=next">Next page</a>'
+    pages = iter(page(listing(range(n, n + 3)) + more * (n < 7)) for n in (1, 4, 7))
+    assert volumes(search(serve(answering(lambda _: next(pages))))) == list(range(1, 10))
 
 
 def test_no_results_sent_with_404(serve):

@@ -12,7 +12,9 @@ from tsurube.errors import BlockedError, SiteError, SiteTimeoutError
 from tsurube.request import Request
 from tsurube.web import pace
 from tsurube.web.access import Access
+from tsurube.web.address import origin_of
 from tsurube.web.loop import run
+from tsurube.web.robots import Robots
 
 
 def fetch(url, *then, **options):
@@ -64,6 +66,13 @@ def test_robots_refusal_quotes_the_rule_and_the_way_out(serve, start):
     with pytest.raises(BlockedError, match=r'"Disallow: /f".*--ignore-robots'):
         fetch(f"{site}/find?q=a")
     assert site.paths == []
+
+
+@pytest.mark.parametrize(("agent", "allowed"), [("tsu", False), ("Tsurube/1.0", True)])
+def test_robots_group_is_ours_only_by_our_whole_name(agent, allowed):
+    rules = f"User-agent: {agent}\nAllow: /\n\nUser-agent: *\nDisallow: /".encode()
+    url = "https://a.example/find"
+    assert Robots(origin_of(url), 200, rules).allows(url) == allowed
 
 
 def test_ignore_robots_does_not_even_read_it(serve):
@@ -190,12 +199,13 @@ def test_referer_and_origin_are_a_browsers(serve):
     assert (across["Referer"], across["Origin"]) == (f"{site}/", site)
 
 
-def test_each_session_has_its_own_cookies(serve):
-    site = serve({"/": Reply(headers={"Set-Cookie": "id=a/b=="})})
+@pytest.mark.parametrize("cookie", ["id=a/b==", 'id="a/b=="', r'id="a\054b"'])
+def test_each_session_has_its_own_cookies_and_sends_them_as_set(serve, cookie):
+    site = serve({"/": Reply(headers={"Set-Cookie": f"{cookie}; Path=/"})})
     fetch(site, site)
     fetch(site)
     sent = [call.headers["Cookie"] for call in site.calls if call.path == "/"]
-    assert sent == [None, "id=a/b==", None]
+    assert sent == [None, cookie, None]
 
 
 @pytest.fixture

@@ -70,14 +70,13 @@ def command(
     results = search(site, " ".join(query), pages=None if every else 1, **options)
     import_http()
     if dry_run:
-        _print_requests(results, format)
-        return 0
+        return _print_requests(results, format)
     return print_results(results, format, quiet=bool(options["output"]))
 
 
-def _print_requests(results: "Results", format: str | None) -> None:
+def _print_requests(results: "Results", format: str | None) -> int:
     from tsurube.cli.output import Output, flat
-    from tsurube.cli.terminal import plain
+    from tsurube.cli.terminal import exit_status, plain, say
 
     rows = [
         {"site": site, "method": r.method, "url": r.url, "content_type": r.content_type}
@@ -88,7 +87,9 @@ def _print_requests(results: "Results", format: str | None) -> None:
     if output.format != "table":
         with output:
             output.add(*rows)
-        return
-    for row in rows:
+    for row in rows if output.format == "table" else ():
         body = f"\nContent-Type: {row['content_type']}\n\n{row['body']}" * bool(row["content_type"])
         click.echo(plain(f"{row['method']} {row['url']}{body}"))
+    for site in results.sites:
+        say(f"{site.site}: {site.message}", "warning")
+    return exit_status([True] * len(rows) + [False] * len(results.sites))

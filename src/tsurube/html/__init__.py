@@ -4,7 +4,7 @@ from turbohtml import Element, Node, Text
 
 from tsurube.html.encoding import decode, encode, encoding_name, missing_characters, output_encoding
 from tsurube.html.grid import Cell, Grid
-from tsurube.html.text import BLOCKS, UNSEEN, fold, is_hidden, squeeze, text
+from tsurube.html.text import BLOCKS, UNSEEN, fold, is_hidden, lines, squeeze, text
 from tsurube.html.tree import MAX_PAGE_BYTES, Tree, select
 from tsurube.html.urls import resolve
 
@@ -23,6 +23,7 @@ __all__ = [
     "encoding_name",
     "fold",
     "is_hidden",
+    "lines",
     "missing_characters",
     "output_encoding",
     "resolve",

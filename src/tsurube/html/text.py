@@ -16,6 +16,8 @@ UNSEEN = frozenset(
     """datalist head iframe noembed noframes rp rt script select style svg template textarea
     title""".split()  # noqa: SIM905
 )
+# White space to `squeeze`, and a character that pages don't use.
+_BREAK = "\x1e"
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -46,6 +48,13 @@ def text(node: Node) -> str:
     return squeeze("".join(parts))
 
 
+def lines(node: Node) -> list[str]:
+    """The visible text in a node, a block at a time."""
+    parts: list[str] = []
+    _collect(node, parts)
+    return list(filter(None, map(squeeze, "".join(parts).split(_BREAK))))
+
+
 def _collect(node: Node, parts: list[str]) -> None:
     # The parser caps nesting at 512 levels, as browsers do, so one frame a level is safe.
     for child in node.children:
@@ -56,8 +65,8 @@ def _collect(node: Node, parts: list[str]) -> None:
             if tag in UNSEEN or is_hidden(child):
                 continue
             if tag in BLOCKS:
-                parts.append(" ")
+                parts.append(_BREAK)
                 _collect(child, parts)
-                parts.append(" ")
+                parts.append(_BREAK)
             else:
                 _collect(child, parts)

@@ -70,6 +70,5 @@ def has_shifted(samples: Sequence[Fields], listing: Listing) -> bool:
         was_typed = len(before) > 1 and all(parse_value(value, name) for value in before)
         if was_typed and len(now) > 1 and not any(name in record.typed for record in now):
             return True
-    seen = {sample.get("title") for sample in samples}
-    again = [r for r in listing.records if not seen.isdisjoint(r.fields.values())]
-    return any(new != old for new, old in old_names(samples, again).items())
+    # A value may turn up in another column by chance, which costs only a probe to find out.
+    return any(new != old for new, old in old_names(samples, listing.records).items())

@@ -5,7 +5,7 @@ import asyncio
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
-from tsurube.html import Tree, fold
+from tsurube.html import Tree, fold, text
 from tsurube.records import Record, column_name
 from tsurube.values import parse_column
 from tsurube.web.obstacles import check_status, obstacle
@@ -28,8 +28,9 @@ class Details:
         self._earlier: list[tuple[Record, Tree]] = []
 
     async def add(self, records: list[Record], listed_on: Response) -> list[Record]:
-        urls = {r.url.partition("#")[0] for r in records if r.url} - {listed_on.url}
-        trees = dict(await asyncio.gather(*(self._fetch(url, listed_on) for url in urls)))
+        titles = {r.url.partition("#")[0]: r.title or "" for r in records if r.url}
+        titles.pop(listed_on.url, None)
+        trees = dict(await asyncio.gather(*(self._fetch(*t, listed_on) for t in titles.items())))
         linked = ((record, trees.get((record.url or "").partition("#")[0])) for record in records)
         read = [(record, tree) for record, tree in linked if tree]
         examples = [*read, *self._earlier]
@@ -37,14 +38,15 @@ class Details:
         found = dict(zip((id(r) for r, _ in examples), _values(examples), strict=True))
         return _typed([_joined(record, found.get(id(record), {})) for record in records])
 
-    async def _fetch(self, url: str, listed_on: Response) -> tuple[str, Tree | None]:
+    async def _fetch(self, url: str, title: str, listed_on: Response) -> tuple[str, Tree | None]:
         try:
             async with self._turns:
                 page = await self._session.fetch(url, listed_on)
             check_status(page)
             if "html" not in (page.media_type or "html"):
                 return url, None  # A record may be a PDF, which has no fields to add.
-            if blocked := obstacle(page, login=False):
+            is_its_page = title and fold(title).rstrip(". ") in fold(text(page.tree.body))
+            if not is_its_page and (blocked := obstacle(page, before=listed_on.tree)):
                 raise blocked
         except SiteError as error:
             self.failures.append(error)

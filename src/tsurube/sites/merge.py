@@ -3,14 +3,26 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from itertools import combinations
+from itertools import chain, combinations, product
 
 import msgspec
 
 from tsurube.html import fold
+from tsurube.sites.refine import cell
 from tsurube.sites.result import Result, Source
 
-_MAKERS = ("author", "creator", "maker", "brand", "manufacturer", "artist", "director")
+_MAKERS = (
+    "author",
+    "creator",
+    "maker",
+    "brand",
+    "manufacturer",
+    "artist",
+    "director",
+    "company",
+    "employer",
+)
+_PLACES = ("location", "city", "address")
 _BARCODES = r"isbn|jan|ean|gtin|upc|barcode"
 # What is true of the thing wherever it is sold. Only these are lent to another site's record.
 _FACTS = (*_MAKERS, "isbn", "jan", "doi", "year", "publisher", "subject", "description", "image")
@@ -23,6 +35,7 @@ class _Thing(msgspec.Struct, eq=False):
     sites: set[str]
     titles: list[str]
     makers: list[frozenset[str]]
+    sited: list[frozenset[str]]
     codes: set[str]
 
 
@@ -37,14 +50,25 @@ def merge(records: Sequence[Result]) -> list[Result]:
 
 
 def _thing(place: int, record: Result) -> _Thing:
-    maker = next((record.fields[name] for name in _MAKERS if name in record.fields), "")
-    makers = [frozenset(words.split())] if (words := _normal(maker)) else []
-    return _Thing([place], {record.site}, [_normal(record.title or "")], makers, _codes(record))
+    makers, sited = _words(record, _MAKERS), _words(record, _PLACES)
+    return _Thing(
+        [place], {record.site}, [_normal(record.title or "")], makers, sited, _codes(record)
+    )
+
+
+def _words(record: Result, names: tuple[str, ...]) -> list[frozenset[str]]:
+    """The words of the first of these fields that the record has, if it has one."""
+    words = _normal(next(filter(None, (cell(record, name)[0] for name in names)), ""))
+    return [frozenset(words.split())] if words else []
 
 
 def _normal(text: str) -> str:
-    """Without punctuation, except what tells C, C++ and C# apart, nor spaces within Japanese."""
-    spaced = " ".join(re.findall(r"[\w+#&]+", re.sub("['’]", "", fold(text))))
+    """Without punctuation, but for that of C++, 1/2 and -5, and without spaces in Japanese."""
+    spaced = " ".join(
+        re.findall(
+            r"(?:[\w+#&]|(?<=\d)[^\w\s](?=\d)|(?<!\w)[-.](?=\d))+", re.sub("['’]", "", fold(text))
+        )
+    )
     return re.sub(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])", "", spaced)
 
 
@@ -106,7 +130,8 @@ def _if_all_agree(things: list[_Thing]) -> list[list[_Thing]]:
 def _agree(one: _Thing, other: _Thing) -> bool:
     if one.codes and other.codes and one.codes.isdisjoint(other.codes):
         return False
-    return all(a <= b or b <= a for a in one.makers for b in other.makers)
+    pairs = chain(product(one.makers, other.makers), product(one.sited, other.sited))
+    return all(a <= b or b <= a for a, b in pairs)
 
 
 def _united(things: list[_Thing]) -> _Thing:
@@ -116,6 +141,7 @@ def _united(things: list[_Thing]) -> _Thing:
         first.sites |= other.sites
         first.titles += other.titles
         first.makers += other.makers
+        first.sited += other.sited
         first.codes |= other.codes
     return first
 

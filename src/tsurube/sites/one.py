@@ -14,7 +14,7 @@ from tsurube.forms import fill
 from tsurube.records import Record
 from tsurube.request import Request
 from tsurube.sites.columns import echo_names, renamed
-from tsurube.sites.paging import result_pages
+from tsurube.sites.paging import ResultPage, result_pages
 from tsurube.sites.refine import cell, passes
 from tsurube.sites.relearn import fits, mended
 from tsurube.sites.result import Result, SiteStatus
@@ -87,7 +87,7 @@ class SiteSearch:
                     if details:
                         wanted = self.job.enough and self.job.enough - self.count
                         records[:wanted] = await details.add(records[:wanted], page.response)
-                    self._end(page.more, page.cut, details.failures if details else [])
+                    self._end(page, details.failures if details else [])
                     self.count += len(records)
                     yield [self._result(record) for record in records]
                     if number == self.job.pages:
@@ -138,8 +138,10 @@ class SiteSearch:
 
         return Details(visit.session)
 
-    def _end(self, more: bool, cut: str | None, failures: list[SiteError]) -> None:
-        self._ended = not more
+    def _end(self, page: ResultPage, failures: list[SiteError]) -> None:
+        self._ended, cut = not page.more, page.cut
+        if page.stated:
+            self._notes.append(f"it states {page.stated:,} results, but shows no more than these.")
         if failures and not self._cut:
             self._notes.append(f"some records lack their details: {failures[0]}")
         if cut:

@@ -1,25 +1,23 @@
 """Learn a site by trying a few polite queries."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice, product
 
 from msgspec.structs import replace
 
 from tsurube.errors import ChangedError, QueryError, ScriptError, SiteError, TsurubeError
-from tsurube.forms import Form
-from tsurube.html import fold, text
 from tsurube.pager import find_next
 from tsurube.records import column_name
 from tsurube.sites.columns import echo_names, is_unnamed, renamed
+from tsurube.sites.guesses import guesses, typed_in
 from tsurube.sites.relearn import fits, probe_query, relearned
 from tsurube.sites.sitefile import Query, SavedForm, Site
 from tsurube.sites.translate import follow_renames
-from tsurube.sites.verdict import ask_nonsense, judge, lines
+from tsurube.sites.verdict import ask_nonsense, judge, no_results_line
 from tsurube.sites.visit import Answer, Opened, Visit
 from tsurube.unify import concept
 from tsurube.web.access import Access
-from tsurube.words import vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +25,6 @@ MAX_PROBES = 6
 MAX_ECHO_PROBES = 4
 # Fewer records than this may lack a column or two.
 _PLENTY = 3
-_ANY_LANGUAGE = "en"
 
 
 async def learn_site(access: Access, site: Site, words: Sequence[str] = ()) -> Site:
@@ -81,14 +78,8 @@ async def _learn(access: Access, site: Site, words: Sequence[str]) -> Site:
 async def with_answer(visit: Visit, answer: Answer) -> Site:
     """The site with all that a probe's answer teaches: rule, samples, pager and empty page."""
     following = find_next(answer.page.tree, page=1, previous=answer.page.request)
-    control = await ask_nonsense(visit, answer)
-    said = None
-    if control and (control.listing.says_empty or not control.listing.records):
-        usual = {*lines(answer), *lines(replace(answer, page=answer.opened.page))}
-        own = [line for line in lines(control) if line not in usual]
-        # Only a line that we can tell is about this will do; a site may rotate its adverts.
-        reason = fold(control.listing.reason or "")[:12]
-        said = next((line for line in own if reason and reason in fold(line)), None)
+    said = no_results_line(await ask_nonsense(visit, answer))
+    said = None if said in answer.news().lines else said
     site = visit.site.reading(answer.listing)
     return replace(site, probe=answer.query, pager=following and following.label, no_results=said)
 
@@ -97,10 +88,10 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
     """The first answer with plenty of records, or else the one with most."""
     site, best = visit.site, None
     failure: TsurubeError | None = None
-    own = [query for word in words for query in _typed_in(opened.form, word)]
-    guesses = islice(_guesses(opened), MAX_PROBES)
+    own = [query for word in words for query in typed_in(opened.form, word)]
+    likely = islice(guesses(opened), MAX_PROBES)
     answered = False
-    for query in dict.fromkeys(own or [*filter(None, [site.probe]), *guesses]):
+    for query in dict.fromkeys(own or [*filter(None, [site.probe]), *likely]):
         log.info("probing %s with %s", site.name, query)
         try:
             answer = await visit.ask_afresh(opened, query, site.rule)
@@ -120,27 +111,6 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
     if failure and (not answered or (isinstance(failure, ScriptError) and not best)):
         raise failure
     return best
-
-
-def _guesses(opened: Opened) -> Iterator[Query]:
-    """Common words of the page's language, no word at all, and words from the page itself."""
-    tree, common = opened.page.tree, vocabulary("probes")
-    stated = ((tree.document.root or tree.body).attr("lang") or "")[:2].lower()
-    is_japanese = any("ぁ" <= character <= "ヶ" for character in text(tree.body))
-    language = "ja" if is_japanese else stated if stated in common else _ANY_LANGUAGE
-    first, *others = sorted(common[language].words, key=lambda word: (len(word), word))
-    links = (word for link in tree.body.select("a[href]") for word in text(link).split())
-    shown = sorted({word for word in links if word.isalpha() and 3 < len(word) < 12})
-    for word in (first, "", *others[:1], *sorted(common[_ANY_LANGUAGE].words), *shown):
-        yield from _typed_in(opened.form, word)
-
-
-def _typed_in(form: Form, word: str) -> list[Query]:
-    if not word or any(parameter.main for parameter in form.parameters):
-        return [Query(word or None)]
-    boxes = [p for p in form.parameters if p.data_type == "string" and not p.range]
-    boxes.sort(key=lambda box: concept(box.label) != "title")
-    return [Query(None, ((box.key, word),)) for box in boxes[:1]]
 
 
 async def _echo_names(visit: Visit, answer: Answer) -> dict[str, str]:

@@ -1,33 +1,46 @@
 """Filter and sort records by their fields."""
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tsurube.conditions import Condition, sort_key
 from tsurube.html import fold
 from tsurube.records import Record, column_name
 from tsurube.sites.result import Result
+from tsurube.unify import concept
 from tsurube.values import Value
 
 
 def cell(record: Record, name: str) -> tuple[str | None, Value | None]:
     """A field's text and value, whatever the case or language of its name."""
     if name not in record.fields:
-        wanted = fold(name), column_name(name)
-        name = next((own for own in record.fields if fold(own) in wanted), wanted[0])
+        wanted = _spellings(name)
+        name = next((own for own in record.fields if fold(own) in wanted), fold(name))
     if name not in record.fields and name in ("site", "title", "url", "text"):
         return getattr(record, name, None), None
     return record.fields.get(name), record.typed.get(name)
+
+
+@lru_cache(maxsize=256)
+def _spellings(name: str) -> tuple[str | None, ...]:
+    return fold(name), column_name(name), concept(name)
 
 
 def passes(record: Record, conditions: Iterable[Condition]) -> bool:
     return all(condition.holds(*cell(record, condition.field)) for condition in conditions)
 
 
+def _padded(text: str) -> str:
+    """So that 8:00 sorts before 10:30, and volume 2 before volume 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text)
+
+
 def sort_records(records: Sequence[Result], order: str) -> list[Result]:
     """Sort by FIELD or -FIELD. Kinds of value and currencies stay apart, and missing ones last."""
     cells = [(cell(record, order.removeprefix("-")), record) for record in records]
     present = [(text, value, record) for (text, value), record in cells if text]
-    present.sort(key=lambda row: sort_key(row[0], row[1]), reverse=order.startswith("-"))
+    present.sort(key=lambda row: sort_key(_padded(row[0]), row[1]), reverse=order.startswith("-"))
     # Stable, so that descending turns the values round but leaves "Ask for a price" after them.
     present.sort(key=lambda row: row[1] is None)
     return [row[2] for row in present] + [record for (text, _), record in cells if not text]

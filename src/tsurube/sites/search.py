@@ -3,12 +3,13 @@
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Mapping
 from contextlib import aclosing, closing, nullcontext
+from itertools import product
 from typing import Any, Unpack
 
 from msgspec.structs import replace
 
 from tsurube.conditions import parse_condition
-from tsurube.errors import InputError, QueryError, UsageError
+from tsurube.errors import InputError, QueryError, SiteError, UsageError
 from tsurube.files import StrPath
 from tsurube.html import Tree, select
 from tsurube.request import Request
@@ -54,7 +55,10 @@ class Results:
                     yield record
 
     def requests(self) -> list[tuple[str, Request]]:
-        """A dry run: each site's name and the request that the search would send it."""
+        """A dry run: each site's name and the request that the search would send it.
+
+        A site that would get none has its status in `sites`.
+        """
         return run(self._requests())
 
     async def events(self) -> AsyncGenerator[Event, None]:
@@ -116,11 +120,17 @@ class Results:
     async def _requests(self) -> list[tuple[str, Request]]:
         job, rows = self._job, self._rows
         queries = [job.query] if rows is None else [filled(job.query, row) for row in rows]
-        return [
-            (site.name, await SiteSearch(replace(job, query=query), site).request())
-            for query in queries
-            for site in job.file.sites
-        ]
+        requests, self.sites = [], []
+        for query, site in product(queries, job.file.sites):
+            search = SiteSearch(replace(job, query=query), site)
+            try:
+                requests.append((site.name, await search.request()))
+            except (QueryError, SiteError) as error:
+                if len(queries) * len(job.file.sites) == 1:
+                    raise
+                search.error = error
+                self.sites.append(search.status())
+        return requests
 
 
 def search(

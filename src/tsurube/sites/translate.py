@@ -28,7 +28,8 @@ def check_names(file: SiteFile, query: Query) -> None:
         return
     for name, _ in query.fields:
         if not any(_saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
-            names = [field.name for field in file.fields]
+            columns = (c.name for site in file.sites if site.rule for c in site.rule.columns)
+            names = list(dict.fromkeys([*(field.name for field in file.fields), *columns]))
             close = get_close_matches(fold(name), names, 1)
             hint = f' Did you mean "{close[0]}"?' if close else ""
             raise QueryError(f'no site has a field "{name}".{hint}\nThe fields: {", ".join(names)}')
@@ -125,8 +126,12 @@ def _saved_field(file: SiteFile, site: Site, name: str) -> Parameter | None:
 def _column(file: SiteFile, site: Site, name: str) -> str | None:
     shared = shared_field(file, name)
     wanted = {_bare(name), _bare(column_name(name)), _bare(shared.name if shared else name)}
-    columns = [column.name for column in site.rule.columns] if site.rule else []
-    return next((column for column in columns if _bare(column) in wanted), None)
+    wanted.add(concept(name) or "")
+    for column in site.rule.columns if site.rule else ():
+        names = filter(None, (column.name, column.header, column.label))
+        if not wanted.isdisjoint(map(_bare, names)):
+            return column.name
+    return None
 
 
 def _option(parameter: Parameter, value: str) -> str:
@@ -142,7 +147,8 @@ def _option_rows(parameter: Parameter) -> list[OptionRow]:
 def _filters(column: str, value: str) -> list[Condition]:
     if bounds := _is_range(value):
         return [msgspec.structs.replace(bound, field=column) for bound in bounds]
-    if re.fullmatch(r"[\d.,]+", value):  # The year 19 is not 1925, nor a price of 500 one of 1,500.
+    # The year 19 is not 1925, and "Available" is not "Not available".
+    if re.fullmatch(r"[\d.,]+", value) or column in ("stock", "status", "condition"):
         return [msgspec.structs.replace(parse_condition(f"x={value}"), field=column)]
     return [Condition(column, "~", word) for word in value.split()]
 

@@ -2,15 +2,19 @@
 
 import logging
 import re
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
 from tsurube.errors import QueryError, SiteError
 from tsurube.html import fold, text
-from tsurube.records import Listing
+from tsurube.records import Listing, Record
+from tsurube.sites.guesses import guesses
 from tsurube.sites.offered import search_forms
+from tsurube.sites.relearn import probe_query
 from tsurube.sites.sitefile import Query
-from tsurube.sites.visit import Answer, Opened, Visit
+from tsurube.sites.visit import Answer, Visit
+from tsurube.web.news import masked, without_digits
 from tsurube.web.obstacles import has_room_for_scripts, needs_scripts, obstacle, script_error
 from tsurube.web.response import Response
 
@@ -20,7 +24,9 @@ log = logging.getLogger(__name__)
 NONSENSE = "qzxjvkwq"
 # Records mostly show what was searched for. If fewer than this share do, the site is put to a test.
 _ECHO_SHARE = 0.75
-_PASSWORD = "input[type=password i]"
+_MAX_QUOTE = 200
+_MAX_GUESSES = 3
+_MORE_TO_COME = "frame, iframe, meta[http-equiv=refresh i]"
 
 
 async def judge(visit: Visit, answer: Answer) -> Listing:
@@ -32,24 +38,36 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
     lacks = answer.page.missed or (None if listing.says_empty else answer.page.doubt)
     if lacks and (listing.says_empty or not listing.records):
         raise lacks
-    if visit.site.no_results and visit.site.no_results in lines(answer):
-        return replace(listing, records=[], says_empty=True)
-    if blocked := stands_in(answer.page, listing, answer.opened):
+    if blocked := stands_in(answer.page, listing, answer):
         raise blocked
     if listing.says_empty and not listing.records:
         return listing
+    if visit.site.no_results and visit.site.no_results in answer.news().lines:
+        return _empty(listing, visit.site.no_results)
     control = await ask_nonsense(visit, answer)
     if listing.records:
         return _checked(answer, control)
-    return _without_records(visit, answer, control)
+    return await _without_records(visit, answer, control)
 
 
-def stands_in(page: Response, listing: Listing, opened: Opened) -> SiteError | None:
+def stands_in(page: Response, listing: Listing, first: Answer) -> SiteError | None:
     """The challenge, login or error that came in place of a page of results, if any."""
-    blocked = obstacle(page, login=not opened.page.tree.body.select_one(_PASSWORD))
-    # Beside the search form, such words belong to a record, a side box or a refused query.
-    answered = blocked and (listing.says_empty or len(listing.records) > 1)
-    return None if answered and search_forms(page.tree) else blocked
+    records, own = listing.records, list(first.typed.values())
+    # Beside the search form, such words may be a record's own.
+    if records and (len(records) > 1 or records[0].url) and search_forms(page.tree):
+        if len(records) > 1:
+            return None
+        own += records[0].fields.values()
+    return obstacle(page, before=first.opened.page.tree, own=own)
+
+
+def no_results_line(control: Answer | None) -> str | None:
+    """The line in which a site says that it found nothing, with "…" for the query."""
+    if not (control and control.listing.says_empty and control.listing.reason):
+        return None
+    reason = fold(masked(control.listing.reason, control.typed.values()))
+    said = (line for line in control.news().lines if len(line) <= _MAX_QUOTE)
+    return next((line for line in said if reason in fold(line)), None)
 
 
 async def ask_nonsense(visit: Visit, answer: Answer) -> Answer | None:
@@ -60,78 +78,97 @@ async def ask_nonsense(visit: Visit, answer: Answer) -> Answer | None:
     if nonsense == query:
         return None
     log.info("checking the answer against one for a word that matches nothing")
+    return await _ask(visit, answer, nonsense)
+
+
+async def _ask(visit: Visit, answer: Answer, query: Query) -> Answer | None:
     try:
-        return await visit.ask_afresh(answer.opened, nonsense, answer.listing.rule)
+        return await visit.ask_afresh(answer.opened, query, answer.listing.rule)
     except (QueryError, SiteError) as error:
         log.info("%s", error)
         return None
 
 
-def lines(answer: Answer) -> list[str]:
-    """The page's short lines of text, with "…" for whatever was typed."""
-    blocks = answer.page.tree.body.select(":is(p, div, td, li, h1, h2, h3, h4, span, b, font)")
-    shown = (text(e) for e in blocks if not e.select_one("p, div, td, li, form"))
-    return [_masked(line, answer) for line in shown if 0 < len(line) <= 200]
+def _showing(answer: Answer, records: list[Record]) -> float:
+    """The share of some records that show every word of the answer's query."""
+    words = [word for typed in answer.typed.values() for word in re.findall(r"\w+", fold(typed))]
+    texts = [fold(record.text) for record in records] if words else []
+    return sum(all(word in text for word in words) for text in texts) / max(len(texts), 1)
 
 
 def _echoed(answer: Answer) -> bool:
-    """Whether the records plainly answer the query: they show its words."""
-    words = [word for typed in answer.typed.values() for word in re.findall(r"\w+", fold(typed))]
-    texts = [fold(record.text) for record in answer.listing.records]
-    showing = sum(any(word in text for word in words) for text in texts)
+    """Whether the records plainly answer the query."""
+    records = answer.listing.records
     # A lone "record" that shows the query may be the site's message about it.
-    lone = len(texts) == 1 and not answer.listing.records[0].url
-    return bool(texts) and not lone and showing >= _ECHO_SHARE * len(texts)
+    lone = len(records) == 1 and not records[0].url
+    return not lone and _showing(answer, records) >= _ECHO_SHARE
 
 
 def _checked(answer: Answer, control: Answer | None) -> Listing:
-    """Records that don't show the query stand if another query doesn't bring them too."""
+    """Records that don't show the query stand if a word that matches nothing brings none."""
+    listing = answer.listing
+    if (said := no_results_line(control)) and said in answer.news().lines:
+        return _empty(listing, said)  # The records are suggestions.
+    if not control or not control.listing.records or control.listing.reinferred:
+        return listing
+    typed = [*answer.typed.values(), NONSENSE]
+    texts = [[masked(r.text, typed) for r in one.listing.records] for one in (answer, control)]
+    # A site that matches loosely has something for any word, but more for a real one.
+    showing, by_chance = (_showing(answer, one.listing.records) for one in (answer, control))
+    if texts[0] != texts[1] and showing > 2 * by_chance:
+        return listing
+    if answer.page.missed:
+        raise answer.page.missed
+    if listing.says_empty:
+        return _empty(listing, listing.reason)
+    if needs_scripts(answer.page.tree) or has_room_for_scripts(answer.page.tree):
+        raise script_error(answer.page.url, "results")
+    raise _ignored(answer)
 
-    def shown(one: Answer) -> list[str]:
-        return [_masked(record.text, answer, control) for record in one.listing.records]
 
-    if control and shown(control) == shown(answer):
-        if answer.page.missed:
-            raise answer.page.missed
-        if answer.listing.says_empty:
-            return replace(answer.listing, records=[])
-        if needs_scripts(answer.page.tree) or has_room_for_scripts(answer.page.tree):
-            raise script_error(answer.page.url, "results")
-        raise _ignored(answer)
-    return answer.listing
-
-
-def _without_records(visit: Visit, answer: Answer, control: Answer | None) -> Listing:
-    page, tree = answer.page, answer.page.tree
-    shown = text(tree.body)
-    scripted = not visit.session.settings.browser and needs_scripts(tree)
-    same_as_form = shown == text(answer.opened.page.tree.body)
-    # A script's hole beside the site's own new words about the search is no sign that it is needed.
-    if scripted and (same_as_form or not control or _alike(answer, control)):
+async def _without_records(visit: Visit, answer: Answer, control: Answer | None) -> Listing:
+    """A page that doesn't say "no results" in words that we know has to prove that it means it."""
+    page, tree, news = answer.page, answer.page.tree, answer.news()
+    in_browser, alike = visit.session.settings.browser, not control or _alike(answer, control)
+    if not in_browser and needs_scripts(tree) and (alike or not news.lines):
         raise script_error(page.url, "results")
-    if same_as_form and has_room_for_scripts(tree):
+    if not news.lines and has_room_for_scripts(tree):
         raise script_error(page.url, "results")
-    if same_as_form and not _keeps_query(answer) and not visit.session.settings.browser:
+    said = " ".join(news.lines)[:_MAX_QUOTE]
+    if alike and not answer.listing.total and not news.has(_MORE_TO_COME):
+        # An error page is the same for any query too, but it is not about the query.
+        about_query = "…" in said if said else _keeps_query(answer) or in_browser
+        if (control and about_query) or await _finds_anything(visit, answer):
+            return _empty(answer.listing, said or None)
+    if not said and search_forms(tree):
         raise _ignored(answer)
-    if _alike(answer, control) if control else _keeps_query(answer) or search_forms(tree):
-        return replace(answer.listing, says_empty=True)
     raise SiteError(
-        f"{page.url} shows neither records nor a sign that there are none. If it has records, "
-        "name them with --records SELECTOR; --save-pages DIR keeps the page."
+        f"{page.url} shows neither records nor a sign that there are none. "
+        + (f'It says "{said}"\n' if said else "")
+        + "If it has records, name them with --records SELECTOR; --save-pages DIR keeps the page."
     )
 
 
-def _alike(answer: Answer, control: Answer) -> bool:
+async def _finds_anything(visit: Visit, answer: Answer) -> bool:
+    """Whether the search works at all, since some other query brings records."""
+    log.info("checking that the site can find anything")
+    probe = [probe_query(visit.site, answer.opened)] if visit.site.probe else []
+    for query in islice(chain(probe, guesses(answer.opened)), _MAX_GUESSES):
+        other = await _ask(visit, answer, query)
+        if other and len(other.listing.records) > 1 and not _alike(answer, other):
+            return True
+    return False
+
+
+def _empty(listing: Listing, reason: str | None) -> Listing:
+    return replace(listing, records=[], says_empty=True, reason=listing.reason or reason)
+
+
+def _alike(answer: Answer, other: Answer) -> bool:
     """Whether two pages say the same, but for the query and for counters and clocks."""
-    one, other = (_masked(text(a.page.tree.body), answer, control) for a in (answer, control))
-    return re.sub(r"\d+", "", one) == re.sub(r"\d+", "", other)
-
-
-def _masked(shown: str, *answers: Answer | None) -> str:
-    typed = {text for answer in answers if answer for text in answer.typed.values() if text.strip()}
-    for words in sorted(typed, key=len, reverse=True):
-        shown = re.sub(rf"(?<![a-z]){re.escape(words.strip())}(?![a-z])", "…", shown, flags=re.I)
-    return shown
+    typed = [*answer.typed.values(), *other.typed.values()]
+    one, two = (without_digits(masked(text(a.page.tree.body), typed)) for a in (answer, other))
+    return one == two
 
 
 def _keeps_query(answer: Answer) -> bool:

@@ -1,18 +1,24 @@
 """One visitor at one site: open the form, fill it in, and read the page that comes back."""
 
 import logging
+import re
 from contextlib import aclosing
+from html import escape
 from typing import Self
 
 import msgspec
 
+from tsurube.actions import is_action
 from tsurube.errors import ChangedError, NoFormError
 from tsurube.forms import Form
+from tsurube.html import Tree, fold
 from tsurube.records import Hints, Listing, RecordRule, find_records
 from tsurube.sites.explore import explore
 from tsurube.sites.offered import choose, numbered, recognise, search_forms
 from tsurube.sites.sitefile import Query, Site
 from tsurube.web.access import Access
+from tsurube.web.address import origin_of
+from tsurube.web.news import News
 from tsurube.web.obstacles import check_status, may_hide_a_box, obstacle, script_error
 from tsurube.web.response import Response
 
@@ -20,6 +26,7 @@ log = logging.getLogger(__name__)
 
 # Someone who waits for a search gives up sooner than someone who asked to discover forms.
 _SEARCH_BUDGET = 10
+_MAX_FRAMES = 4
 
 
 class Opened(msgspec.Struct, frozen=True):
@@ -39,6 +46,10 @@ class Answer(msgspec.Struct, frozen=True):
     page: Response
     hints: Hints
     listing: Listing
+
+    def news(self) -> News:
+        """What the page says beyond the form's page."""
+        return News(self.page.tree, self.opened.page.tree, self.typed.values())
 
 
 class Visit:
@@ -62,9 +73,9 @@ class Visit:
         check_status(page)
         if self.form is not None:
             return Opened(address, page, numbered(page.tree, self.form))
-        if not search_forms(page.tree):
-            page = await self.session.uncover(page)
         if not (forms := search_forms(page.tree)):
+            page = await self.session.uncover(page)
+        if not (forms := forms or search_forms(page.tree)):
             page, forms = await self._look_further(page)
             address = page.url
         form = recognise(forms, self.site.form) if self.site.form else choose(forms, query)
@@ -80,7 +91,22 @@ class Visit:
         typed = {label: text for label, text in filled.typed.items() if label not in choices}
         known = self.site.known
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, known)
-        return Answer(opened, query, typed, page, hints, read_page(page, hints))
+        listing = read_page(page, hints)
+        if not (listing.records or listing.says_empty):
+            page, listing = await self._in_frames(page, hints) or (page, listing)
+        return Answer(opened, query, typed, page, hints, listing)
+
+    async def _in_frames(self, page: Response, hints: Hints) -> tuple[Response, Listing] | None:
+        """The frame that shows the query's results. Another may hold a menu, or adverts."""
+        frames = page.tree.document.select("frame[src], iframe[src]")
+        for url in [page.tree.link(frame.attr("src")) for frame in frames[:_MAX_FRAMES]]:
+            if url and origin_of(url) == origin_of(page.url) and not is_action(url):
+                inner = await self.session.fetch(url, page)
+                listing = find_records(inner.tree, hints) if inner.status == 200 else Listing()
+                shown = fold(" ".join(record.text for record in listing.records))
+                if listing.says_empty or any(fold(typed) in shown for typed in hints.query):
+                    return inner, listing
+        return None
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: RecordRule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
@@ -118,4 +144,16 @@ def read_page(page: Response, hints: Hints) -> Listing:
     ):
         return msgspec.structs.replace(listing, records=[])
     check_status(page)
-    return find_records(page.tree, hints)
+    listing = find_records(page.tree, hints)
+    return listing if listing.records or listing.says_empty else _alerted(page.tree) or listing
+
+
+def _alerted(tree: Tree) -> Listing | None:
+    """Old sites say "nothing found" with a page that only shows an alert and goes back."""
+    calls = (
+        re.match(r"""[\s<!-]*alert\((["'])(.*?)\1""", s.text)
+        for s in tree.document.select("script")
+    )
+    said = "".join(f"<p>{escape(call[2])}</p>" for call in calls if call)
+    listing = find_records(Tree(said)) if said else None
+    return listing if listing and listing.says_empty else None

@@ -1,12 +1,15 @@
 """Recognise a page that stands in for the one asked for: an error, a challenge, a login."""
 
+from collections.abc import Iterable
+
 from tsurube.errors import BlockedError, ScriptError, SiteError
 from tsurube.html import Tree, fold, text
+from tsurube.web.news import SHORT, News
 from tsurube.web.response import Response
 from tsurube.words import vocabulary
 
-# A page that only stands in the way says little; a long one that has the words is about them.
-_SHORT_PAGE = 1500
+_PASSWORD = "input[type=password i]"
+_BOX = "input:is(:not([type]), [type=text i], [type=search i])"
 _LOG_IN = "Log in with your browser, and pass its cookies with --cookies cookies.txt."
 _NO_CAPTCHAS = "tsurube doesn't solve challenges. If you hold a pass, give it with --cookies."
 _SCRIPT = "script:not([type*=json])"
@@ -27,32 +30,37 @@ def check_status(response: Response) -> None:
         raise BlockedError(f"{url} says that we ask too often (HTTP 429). Raise --delay.")
     if status in (403, 451):
         raise BlockedError(f"{url} refuses this client (HTTP {status}). {_NO_CAPTCHAS}")
-    if "html" in response.media_type and (challenge := _challenge(response.tree)):
+    if "html" in response.media_type and (challenge := _challenge(News(response.tree))):
         raise challenge
     advice = "Try again later." if status >= 500 else "Check the address."
     raise SiteError(f"{url} answers HTTP {status}. {advice}")
 
 
-def obstacle(response: Response, *, login: bool = True) -> SiteError | None:
+def obstacle(
+    response: Response, *, login: bool = True, before: Tree | None = None, own: Iterable[str] = ()
+) -> SiteError | None:
     """What a page is, if it is no answer. Ask only of a page that shows no real records.
 
-    `login` is False where a password box proves nothing, since the site has one on every page.
+    What the page `before` it had too is the site's furniture, and proves nothing. Nor do the
+    texts in `own`, such as the query. `login` is False where a password box proves nothing.
     """
     tree, words = response.tree, vocabulary("obstacles")
     if "html" not in (response.media_type or "html") and response.media_type != "text/plain":
         return SiteError(f"{tree.url} answers with {response.media_type}, not with an HTML page.")
-    if challenge := _challenge(tree):
+    news = News(tree, before, own)
+    if challenge := _challenge(news):
         return challenge
-    shown, headings = _shown(tree), _headings(tree)
-    short = shown if len(shown) < _SHORT_PAGE else ""
-    if (login and tree.document.select_one("input[type=password i]")) or words["login"].find(short):
+    at_login = words["login heading"].find(news.headings) and tree.body.select_one(_PASSWORD)
+    if (login and (at_login or news.has(_PASSWORD))) or words["login"].find(news.short):
         return BlockedError(f"{tree.url} asks for a login, or yours has expired. {_LOG_IN}")
-    if _asks_for_consent(tree, short):
+    if _asks_for_consent(news):
         return BlockedError(
             f"{tree.url} asks you to agree to something, and tsurube never agrees for you. "
             "Agree in your browser, and pass its cookies with --cookies cookies.txt."
         )
-    if said := words["error"].find(short or headings) or words["error heading"].find(headings):
+    if words["too many"].find(news.short):
+        return SiteError(f"{tree.url} finds too many records to list them. Narrow the query.")
+    if said := words["error"].find(f"{news.headings} {news.short}"):
         return SiteError(f'{tree.url} shows an error page ("{said}"). Try again later.')
     return None
 
@@ -78,7 +86,7 @@ def has_room_for_scripts(tree: Tree) -> bool:
 
 def may_hide_a_box(tree: Tree) -> bool:
     """Whether a page with no search form looks as if a script would give it one."""
-    if needs_scripts(tree) or (has_room_for_scripts(tree) and len(_shown(tree)) < _SHORT_PAGE):
+    if needs_scripts(tree) or (has_room_for_scripts(tree) and len(_shown(tree)) < SHORT):
         return True
     named = ":is([id*=search i], [class*=search i], [aria-label*=search i])"
     place = tree.body.select_one(f":is({_HOLE}, button){named}")
@@ -89,29 +97,27 @@ def script_error(url: str, what: str) -> ScriptError:
     return ScriptError(f"{url} needs JavaScript to show its {what}. Pass --browser.")
 
 
-def _challenge(tree: Tree) -> BlockedError | None:
-    shown = _shown(tree)
-    short = len(shown) < _SHORT_PAGE
-    said = vocabulary("obstacles")["challenge"].find(_headings(tree) + (f" {shown}" * short))
-    widget = short and tree.document.select_one(f":is({_CAPTCHA}):not(script)")
-    if said or widget:
-        return BlockedError(f"{tree.url} shows a challenge for robots. {_NO_CAPTCHAS}")
+def _challenge(news: News) -> BlockedError | None:
+    said = vocabulary("obstacles")["challenge"].find(f"{news.headings} {news.short}")
+    if said or (news.is_short and news.has(f":is({_CAPTCHA}):not(script)")):
+        return BlockedError(f"{news.tree.url} shows a challenge for robots. {_NO_CAPTCHAS}")
     return None
 
 
-def _asks_for_consent(tree: Tree, short: str) -> bool:
-    words = vocabulary("obstacles")
-    if tree.document.select_one("input:is(:not([type]), [type=text i], [type=search i])"):
-        return False  # A notice beside a working page is not a gate.
-    buttons = tree.body.select("button, label, input[type=submit i], input[type=button i]")
-    labels = [fold(text(button) or button.attr("value") or "") for button in buttons]
-    labels += [fold(text(link)) for link in tree.body.select("a[href]")] if short else []
-    return any(words["agree"].find(label) for label in labels)
+def _asks_for_consent(news: News) -> bool:
+    agree = vocabulary("obstacles")["agree"]
+    places = "button, label, input[type=submit i], input[type=button i]"
+    places += ", a[href], h1, h2" * news.is_short
+
+    def asks(tree: Tree) -> set[str]:
+        labels = (fold(text(e) or e.attr("value") or "") for e in tree.body.select(places))
+        return {label for label in labels if agree.find(label)}
+
+    if news.before:
+        return bool(asks(news.tree) - asks(news.before))
+    # A notice beside a working page is not a gate.
+    return not news.tree.body.select_one(_BOX) and bool(asks(news.tree))
 
 
 def _shown(tree: Tree) -> str:
     return fold(text(tree.body))
-
-
-def _headings(tree: Tree) -> str:
-    return fold(" ".join(element.text for element in tree.document.select("title, h1, h2")[:5]))

@@ -1,6 +1,7 @@
 """robots.txt, as RFC 9309 says, with Crawl-delay."""
 
 import math
+import re
 import time
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,7 @@ class Robots:
             )
         self.origin, self.expires = origin, time.monotonic() + _KEEP_SECONDS
         self._text = body.decode("utf-8-sig", "replace") if 200 <= status < 300 else ""
+        self._text = re.sub(r"(?im)^(\s*user-?agent\s*:\s*)([\w-]+)\S*", _exact_agent, self._text)
         self._rules = _parse(self._text) if self._text else None
 
     @property
@@ -65,6 +67,11 @@ class Robots:
             if not _parse("\n".join(alone)).can_fetch(url, AGENT):
                 return rule
         return "Disallow"
+
+
+def _exact_agent(line: re.Match[str]) -> str:
+    """The RFC matches the whole product token, where Protego would let `tsu` speak for us."""
+    return line[1] + (AGENT if line[2].lower() == AGENT else "other")
 
 
 _kept: dict[Origin, Robots] = {}

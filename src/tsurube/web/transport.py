@@ -4,6 +4,7 @@ import os
 import socket
 import ssl
 from functools import lru_cache
+from http.cookies import Morsel
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -29,7 +30,7 @@ class Transport:
 
     def __init__(self, guard: Guard, timeout: float, keep_cookies: bool = True) -> None:
         self._guard, self._timeout, self._proxies = guard, timeout, getproxies()
-        jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False) if keep_cookies else None
+        jar = _Jar(unsafe=True) if keep_cookies else None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=_CheckedResolver(guard), use_dns_cache=False),
             cookie_jar=aiohttp.DummyCookieJar() if jar is None else jar,
@@ -94,6 +95,12 @@ class Transport:
         if not proxy or proxy_bypass(origin.name):
             return None
         return proxy if "://" in proxy else f"http://{proxy}"
+
+
+class _Jar(aiohttp.CookieJar):
+    def _build_morsel(self, cookie: Morsel[str]) -> Morsel[str]:
+        """A value goes back as it was set. aiohttp would either add quotes or take them off."""
+        return cookie
 
 
 class _CheckedResolver(AbstractResolver):
