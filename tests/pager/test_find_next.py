@@ -174,3 +174,66 @@ def test_a_function_that_sets_a_field_and_submits():
         <form name=f method=post action=/s><input type=hidden name=at value=1></form>
         1 <a href="javascript:go(2)">2</a> <a href="javascript:go(3)">3</a>"""
     assert follow(html) == "/s at=2"
+
+
+def grid(*cells):
+    link = """<td><a href="javascript:__doPostBack('grid','Page${}')">{}</a>"""
+    row = "".join(f"<td>{c}" if isinstance(c, int) else link.format(*c) for c in cells)
+    fields = "<input type=hidden name=__EVENTTARGET><input type=hidden name=__EVENTARGUMENT>"
+    return f"<form method=post action=/s>{fields}<table><tr>{row}</table></form>"
+
+
+@pytest.mark.parametrize(
+    ("cells", "page"),
+    [
+        ([(1, 1), (2, 2), 3, (4, "...")], 4),
+        ([(3, "..."), (4, 4), (5, 5), 6, (7, "…")], 7),
+        ([(3, "..."), 4, (5, 5), (6, 6), (7, "...")], 5),
+        ([(1, 1), (2, 2), 3, (4, "..."), (20, 20)], 4),
+        ([(3, "..."), (4, 4), 5], None),
+    ],
+)
+def test_an_ellipsis_leads_on_only_from_the_number_before_it(cells, page):
+    assert follow(grid(*cells)) == (page and f"/s __EVENTTARGET=grid&__EVENTARGUMENT=Page%24{page}")
+
+
+def test_a_last_window_of_two_numbers():
+    assert follow(grid((10, "..."), 11, (12, 12)), page=11).endswith("Page%2412")
+
+
+BOOKS = "".join(f'<li><a href="/b/{n}">A history of tea, volume {n}</a>' for n in range(4))
+
+
+@pytest.mark.parametrize(
+    ("html", "target"),
+    [
+        ('<a href="/l?cmd=next">次へ</a>', "/l?cmd=next"),
+        ("<a href=/next>Next</a>", "/next"),
+        ("<div id=top><a href=/help>Help</a></div><div><a href=/next>Next</a></div>", "/next"),
+        ("<form method=post action=/l><input type=submit name=n value=Next></form>", "/l n=Next"),
+        ("<button class=more>Show more</button>", "script"),
+        ("<div><button>もっと見る</button></div>", "script"),
+    ],
+)
+def test_a_vague_control_is_enough_only_under_known_results(html, target):
+    assert follow(f"<ul>{BOOKS}</ul>{html}", page=1) == target
+    assert follow(f"<ul>{BOOKS}</ul>{html}") is None
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div class=carousel><a href=/offers>Next</a></div>",
+        "<div class=wizard><a href=/details>Next</a></div>",
+        "<a href=/step2>Next</a>",
+        "<a href=http://other.test/ring>Next</a>",
+        "<form method=post action=/l><input name=surname><button>Next</button></form>",
+        f"<ul>{BOOKS}<li><a href=/b/9>Next</a></ul>",
+        f"<aside><ul>{BOOKS}</ul><button>Show more</button></aside>",
+        f"<ul>{BOOKS}</ul><button aria-expanded=false>Show more</button>",
+        f"<ul>{BOOKS}<li><p>Tea, and how it came to Europe</p><button>Show more</button></ul>",
+        "<ul><li>Green<li>Black<li>White</ul><button>Show more</button>",
+    ],
+)
+def test_what_is_no_pager_even_among_results(html):
+    assert follow(html, page=1) is None

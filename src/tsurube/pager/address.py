@@ -72,7 +72,10 @@ def same_list(here: Address, there: Address, page: int | None) -> bool:
     whole = f"{there.path} {' '.join(value for _, value in there.parameters)}"
     if not here.host:
         return any(map(str.isdecimal, whole)) or bool(there.parameters)
-    if there.path.startswith(here.path.rpartition(".")[0] or here.path) and here.path:
+    stem = here.path.rpartition(".")[0] or here.path
+    # /search goes on at /searchmore, but /s has nothing to do with /signup.
+    by_chance = len(stem) < 3 and there.path[len(stem) :][:1].isalpha()
+    if stem and there.path.startswith(stem) and not by_chance:
         return True
     # From a first page, /item/7 to /item/8 is the next item; from a later one, the next page.
     if (page or 1) > 1 and _shape(here.path) == _shape(there.path):

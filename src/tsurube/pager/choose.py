@@ -11,7 +11,8 @@ from tsurube.html import Element, Tree
 from tsurube.pager.address import Address, address, advances, retreats, same_list
 from tsurube.pager.clicks import Click, find_clicks, is_disabled, steps_something_else
 from tsurube.pager.follow import click_request, commands, in_transaction
-from tsurube.pager.numbers import Row, find_rows
+from tsurube.pager.numbers import Row, find_rows, number_ellipses
+from tsurube.pager.results import ends_a_list, leads_on
 from tsurube.pager.unlabelled import stepping_link, stepping_menu
 from tsurube.request import Request
 
@@ -36,6 +37,9 @@ _WEIGHTS = {
     "same list": 1.0,
     "advances": 1.5,
     "scripted": 1.0,
+    # Only a live search knows that the page is a list of results.
+    "leads on from results": 1.0,
+    "ends the results": 1.5,
     "other host": -1.5,
     "unlike the pages so far": -1.5,
 }
@@ -75,7 +79,7 @@ def find_next(
     here = address(previous or Request("GET", tree.url or ""))
     # After a redirect, the request and the page's own address differ.
     heres = {here, address(Request("GET", tree.url))} if tree.url else {here}
-    clicks = find_clicks(tree)
+    clicks = list(number_ellipses(find_clicks(tree)))
     rows = list(find_rows(clicks, page))
     candidates = [
         candidate
@@ -129,8 +133,13 @@ def _examine(
         signs |= _bearing(there, heres, page)
         if "named" in signs and not click.meaning:
             signs.add("a picture with a target")
+        bare = click.meaning == "next" and _weigh(signs) < _ENOUGH and "same list" not in signs
+        if page and bare and leads_on(tree, element, f"{context} {there.path}"):
+            signs.add("leads on from results")
     elif _has_handler(element):
         signs.add("scripted")
+        if page and click.meaning == "more" and ends_a_list(element):
+            signs.add("ends the results")
     else:
         # Without this, every unnamed carousel's <a class="next">Next</a> would count twice.
         signs.discard("named")

@@ -11,8 +11,9 @@ from tsurube.html import Element, Tree, fold, is_hidden
 from tsurube.words import Words, vocabulary
 
 Meaning = Literal[
-    "next page", "next", "more results", "more", "arrow", "arrows", "number", "back", "last", ""
-]
+    "next page", "next", "more results", "more", "arrow", "arrows", "number", "ellipsis",
+    "back", "last", "",
+]  # fmt: skip
 
 # "Go to the next page of search results" fits; a longer text is a title or a sentence.
 _MAX_LABEL = 48
@@ -76,6 +77,8 @@ def read_label(label: str) -> tuple[Meaning, tuple[int, int]]:
         return "number", (int(label), int(label))
     first = _FIRST_WORD.search(label)
     if not first:
+        if re.fullmatch(r"[\[( ]*(?:[.·・] ?){2,}[\])]?|⋯", label):
+            return "ellipsis", (0, 0)
         span = _span(label.strip(_DECORATION))
         return ("number", span) if span else (_arrow(label), (0, 0))
     words, meanings, openings = _words()

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 import msgspec
 
 from tsurube.html import Element, Node, Text, fold
-from tsurube.pager.clicks import Click, read_spans, wrappers
+from tsurube.pager.clicks import Click, is_disabled, read_spans, wrappers
 
 # Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
 _MAX_GAP_NODES = 24
@@ -33,6 +33,28 @@ class Row(msgspec.Struct, frozen=True):
         return [c for c in self.clicks if self.current is not None and c.span[1] <= self.current]
 
 
+def number_ellipses(clicks: list[Click]) -> Iterator[Click]:
+    """The clicks, with a "…" that follows a row of numbers read as the number after them."""
+    last = None
+    for click in clicks:
+        if click.meaning == "ellipsis" and last and (span := _span_after(last, click.element)):
+            yield Click(click.element, click.label, "number", span)
+        else:
+            yield click
+        last = click if click.meaning == "number" else None
+
+
+def _span_after(last: Click, ellipsis: Element) -> tuple[int, int] | None:
+    gap = _gap(last.element, ellipsis)
+    if gap is None or any(map(str.isalpha, gap)):
+        return None
+    if is_disabled(ellipsis) or _leads_nowhere(ellipsis):
+        return None
+    # The current page may stand between the two, unlinked.
+    after = max(end for _, end in (last.span, *read_spans(gap))) + 1
+    return after, after
+
+
 def find_rows(clicks: list[Click], page: int | None) -> Iterator[Row]:
     """Each row of rising numbers. `page` stands in where a row doesn't mark the current one."""
     run: list[Click] = []
@@ -54,7 +76,7 @@ def find_rows(clicks: list[Click], page: int | None) -> Iterator[Row]:
 
 
 def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
-    current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run)
+    current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run, page)
     if current:
         return Row(run, current, shown=True)
     holes = [a.span[1] + 1 for a, b in pairwise(run) if b.span[0] == a.span[1] + 2]
@@ -85,10 +107,11 @@ def _marked(run: list[Click]) -> int | None:
     return None
 
 
-def _unlinked_beside(run: list[Click]) -> int | None:
+def _unlinked_beside(run: list[Click], page: int | None) -> int | None:
     first, last = run[0], run[-1]
-    # A lone link can only be the second page: later pages would show the earlier numbers.
-    if first.span[0] > 1 and (len(run) > 1 or first.span[0] == 2 or first.span[0] < first.span[1]):
+    # A lone link is mostly the second page, but a last window of numbers may hold only two.
+    expected = first.span[0] in (2, (page or 1) + 1)
+    if first.span[0] > 1 and (len(run) > 1 or expected or first.span[0] < first.span[1]):
         before = " ".join(reversed(_near(first.element.preceding)))
         if (spans := read_spans(before)) and spans[-1][1] == first.span[0] - 1:
             return spans[-1][1]
