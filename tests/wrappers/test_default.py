@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tsurube.wrappers import Attribute
+from tsurube.wrappers.clues import Clues
 
 RECIPES = [
     ("Pancakes", [("200 g", "flour"), ("2", "eggs"), ("300 ml", "milk"), ("1 tsp", "nutmeg")]),
@@ -212,3 +213,44 @@ def test_an_attribute_that_the_pages_lack_fails_alone_and_says_why(learned):
     assert 'mention "salt"' in ingredients.failure
     assert "no word of the list" in engine.failure
     assert (author.failure, author.samples[0]) == (None, "Ann Hale")
+
+
+@pytest.mark.parametrize("row", ["{} / {} / Paperback", "{1}|{0}|Paperback", "{} ({})"])
+def test_a_value_is_cut_out_of_a_row_of_fields(learned, row):
+    pages = [
+        page(book[0], f"<div class=publisher>{row.format(book[2], book[5][-4:])}</div>")
+        for book in BOOKS
+    ]
+    result = learned(pages[:3], Attribute("publisher", ["Penguin Books", "Faber", "Gull Press"]))
+    assert result.values(pages[3]) == {"publisher": ["Quill Books"]}
+
+
+def test_a_label_with_one_line_on_every_page_does_not_take_the_next_field(learned):
+    def book(at, more=""):
+        fields = f"<b>Pages:</b> {at}2<br><b>ISBN:</b> 97803064061{at}<br>{more}"
+        return page(f"Book {at}", f"<p>{fields}</p>")
+
+    result = learned([book(at) for at in range(10, 16)], BOOK[3])
+    assert result.values(book(57, "In stock")) == {"isbn_13": ["9780306406157"]}
+
+
+def test_the_text_that_happens_to_stand_before_a_title_is_not_its_label(learned):
+    def book(at, before):
+        return f"<p><a href=/more>{before}</a></p><div class=book><h1>{BOOKS[at][0]}</h1></div>"
+
+    result = learned([book(at, "More pictures") for at in range(3)], BOOK[0])
+    assert result.values(book(3, "No picture")) == {"title": ["Nine Bridges"]}
+
+
+def test_a_value_that_its_class_names_is_found_under_another_label(learned):
+    def offer(at, label):
+        return page(f"Lamp {at}", f"<h3>{label}</h3><span class=price>${at}.99</span>")
+
+    result = learned([offer(at, "Price:") for at in range(10, 14)], BOOK[4])
+    assert result.values(offer(30, "Today only:")) == {"price": ["$30.99"]}
+
+
+def test_a_list_of_prices_is_widened_to_any_price_and_a_list_of_names_is_not():
+    prices = Clues(Attribute("price", ["$9.99", "$19.99"]))
+    assert (prices.hits("$12.47"), prices.widened.hits("$12.47")) == ([], ["$12.47"])
+    assert Clues(BOOK[1]).widened is None

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from tsurube.errors import InputError
@@ -30,6 +33,12 @@ BOLD_SECTIONS = "<p><b>Needs</b><p>a<p>Sauce:<p>b<p><b>Steps</b><p>c"
         ("<h3>ISBN-10</h3><p>1<h3>ISBN</h3><p>2", {"label": "ISBN"}, ["2"]),
         ("<h3>Cast</h3><p>Ann<p>Tom<h3>Crew</h3><p>Li", {"label": "Cast"}, ["Ann", "Tom"]),
         (SECTIONS, {"after": "needs"}, ["a", "b"]),
+        (SECTIONS + "<h2>Needs</h2><p>d", {"after": "needs"}, ["a", "b", "d"]),
+        (
+            f"<h2>Needs</h2><h2>Also</h2>{SECTIONS * 2}",
+            {"after": "needs", "once": True},
+            ["a", "b"],
+        ),
         (BOLD_SECTIONS, {"after": "needs"}, ["a"]),
         (BOLD_SECTIONS, {"after": "needs", "until": "steps", "skip_headings": True}, ["a", "b"]),
         ("<p>salt<p>stir it well", {"max_length": 5}, ["salt"]),
@@ -56,6 +65,13 @@ def test_a_fallback_serves_only_where_nothing_was_found():
     rules = Wrapper("p"), Wrapper("div", fallback=True)
     assert extract("<p>a</p><div>b</div>", *rules) == ["a"]
     assert extract("<div>b</div>", *rules) == ["b"]
+
+
+def test_extracting_does_not_import_the_code_that_learns():
+    code = "import sys; from tsurube.wrappers import Extractor; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tsurube.wrappers.extractor" in loaded
+    assert {"tsurube.wrappers.learning", "tsurube.wrappers.sample"}.isdisjoint(loaded)
 
 
 def test_an_invalid_selector_is_named():

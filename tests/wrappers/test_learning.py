@@ -76,6 +76,21 @@ def test_one_site_may_have_several_templates(learned, count):
     assert sum(one.pages for one in result.report.templates if one.attributes[0].failure) == count
 
 
+def test_an_optional_part_of_the_main_layout_does_not_decide_the_wrapper(learned):
+    def offer(at, extra):
+        fixed = "".join(f"<i class={name}></i>" for name in "abcdefgh")
+        seller = (
+            f"<p class='other seller used stock offer box far new'>Price: <b>${at}.99</b>" * extra
+        )
+        price = f"<p>Price <span class=now>${at + 2}.47</span>"
+        return frame("a", f"<h1>Lamp {at}</h1>{fixed}{seller}{price}")
+
+    pages = [offer(at, at < 17) for at in range(10, 22)]
+    result = learned(pages, Attribute("price", ["$10.99", "$11.99", "$19.47", "$13.47"]))
+    assert page_counts(result) == [12]
+    assert result.values(offer(30, True)) == {"price": ["$32.47"]}
+
+
 def test_a_template_of_the_site_that_was_never_seen_gets_no_guess(learned):
     result = learned([recipe("a", at) for at in range(3)], INGREDIENTS)
     assert result.values(news("a", 1)) is None

@@ -37,7 +37,7 @@ def matches(page: Page, wrapper: Wrapper) -> list[tuple[Passage, str]]:
     if wrapper.left or wrapper.right or wrapper.split or wrapper.type:
         found = [(passage, value) for passage in passages for value in cut(passage.text, wrapper)]
     else:
-        found = [(passage, passage.text) for passage in passages]
+        found = [(p, p.text) for p in (passages[:1] if wrapper.first else passages)]
     return found[:1] if wrapper.first else found[-1:] if wrapper.last else found
 
 
@@ -47,8 +47,10 @@ def kept(page: Page, wrapper: Wrapper) -> list[Passage]:
     if wrapper.label:
         passages = list(_labelled(page, passages, letters(wrapper.label)))
     if wrapper.after and passages:
-        lines = section(page, fold(wrapper.after), fold(wrapper.until))
-        passages = [p for p in passages if page.line_of.get(p.nodes[0]) in lines]
+        numbers = sections(page, fold(wrapper.after), fold(wrapper.until))
+        placed = [(numbers.get(page.line_of.get(p.nodes[0], -1)), p) for p in passages]
+        inside = [(number, p) for number, p in placed if number is not None]
+        passages = [p for number, p in inside if not wrapper.once or number == inside[0][0]]
     if wrapper.skip_headings or wrapper.max_length or wrapper.cues:
         lists = runs(page, passages, wrapper.skip_headings, wrapper.max_length)
         passages = [p for run in lists if _is_cued(run, wrapper.cues) for p in run]
@@ -85,16 +87,17 @@ def runs(
     return lists
 
 
-def section(page: Page, after: str, until: str) -> set[int]:
-    """The numbers of the lines under the headings that hold `after`."""
-    inside: set[int] = set()
-    opened = 0
+def sections(page: Page, after: str, until: str) -> dict[int, int]:
+    """For each line under a heading that holds `after`, the line at which its section opens."""
+    inside: dict[int, int] = {}
+    opened = start = 0
     for at, (rank, folded) in enumerate(page.outline):
         if not opened and after not in folded:
             continue
         # A plain line counts as a heading if it says little else.
         slack = MAX_HEADING if rank else 3
         if after in folded and len(folded) <= len(after) + slack:
+            start = start if opened else at
             opened = min(opened or 8, rank or 7)
         elif (until and until in folded and len(folded) <= len(until) + slack) or (
             # A page that lacks the closing word still ends the section at a main heading.
@@ -102,7 +105,7 @@ def section(page: Page, after: str, until: str) -> set[int]:
         ):
             opened = 0
         elif opened:
-            inside.add(at)
+            inside[at] = start
     return inside
 
 

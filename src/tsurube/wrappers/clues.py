@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import log
 from statistics import fmean
 from typing import NamedTuple, cast
+
+from msgspec.structs import replace
 
 from tsurube.html import fold
 from tsurube.values import find_values
@@ -78,6 +80,13 @@ class Clues:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Clues, (self.attribute,)
+
+    @cached_property
+    def widened(self) -> "Clues | None":
+        """If the words have a type, the same attribute with every text of that type as a hit."""
+        if not self.type or self.attribute.type:
+            return None
+        return Clues(replace(self.attribute, type=self.type))
 
     def _hits(self, text: str) -> list[str]:
         """The candidates in a text, folded."""

@@ -8,7 +8,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from tsurube.html import Text, fold
-from tsurube.wrappers.apply import cue_text
+from tsurube.wrappers.apply import cue_text, kept
 from tsurube.wrappers.features import Evidence
 from tsurube.wrappers.items import Item, key, tokens
 from tsurube.wrappers.passages import Passage
@@ -25,6 +25,8 @@ _MIN_GAIN = 0.004
 _WRAPPER_GAIN = 0.012
 _GOOD_ENOUGH = 0.97
 _POSITION_RISK = 3
+# The parts of one list are about as likely as each other.
+_FAR_LESS = 0.5
 # Room for a longer item on a new page.
 _LENGTH_SLACK = (2.0, 1.3, 1.0)
 _MAX_CUES = 60
@@ -46,8 +48,28 @@ def cover(
         gold.take(exact)
         other = _greedy(gold, candidates, [exact.wrapper])
         if other[1] - len(other[0]) * _WRAPPER_GAIN > found[1] - len(found[0]) * _WRAPPER_GAIN:
-            return other
-    return found
+            found = other
+    wrappers, expected = found
+    return [_first_section(gold, wrapper) for wrapper in wrappers], expected
+
+
+def _first_section(gold: "_Gold", wrapper: Wrapper) -> Wrapper:
+    """Leave out a heading's later sections if they are far less likely: variations, asides."""
+    if not (once := _once(wrapper)):
+        return wrapper
+    every, first = (
+        {passage for page in gold.evidence.sample.pages for passage in kept(page, rule)}
+        for rule in (wrapper, once)
+    )
+    if not first or not (later := every - first):
+        return wrapper
+    lesser = fmean(map(gold.chance, later)) < _FAR_LESS * fmean(map(gold.chance, first))
+    return once if lesser else wrapper
+
+
+def _once(wrapper: Wrapper) -> Wrapper | None:
+    heading = wrapper.after or wrapper.label
+    return replace(wrapper, after=heading, once=True) if heading and not wrapper.once else None
 
 
 def _greedy(
@@ -162,6 +184,8 @@ def _conditions(
     if not wrapper.after:
         for after, until in _sections(evidence, good):
             yield 1 + bool(until) / 4, replace(wrapper, after=after, until=until)
+    if once := _once(wrapper):
+        yield 0.5, once
     longest = max(len(passage.text) for _, passage in good)
     for slack in _LENGTH_SLACK:
         if any(len(passage.text) > longest * slack for _, passage in bad):

@@ -1,6 +1,8 @@
 """The default method: propose many wrappers, rank them, and cover what the best one leaves."""
 
+import re
 from heapq import nlargest
+from itertools import compress
 from math import pow
 from statistics import fmean
 
@@ -12,15 +14,18 @@ from tsurube.wrappers import items
 from tsurube.wrappers.apply import values
 from tsurube.wrappers.clues import Clues
 from tsurube.wrappers.cover import cover
-from tsurube.wrappers.delimiters import delimited
+from tsurube.wrappers.delimiters import delimited, likeliest_part
 from tsurube.wrappers.features import Evidence
 from tsurube.wrappers.forest import Forest, Models
+from tsurube.wrappers.passages import is_bracketed
 from tsurube.wrappers.propose import SHORT_ITEM, Candidate, evaluate, propose
 from tsurube.wrappers.sample import Sample
 from tsurube.wrappers.saved import Wrapper
 
 # Under this expected F1, a wrapper is a guess.
 MIN_CONFIDENCE = 0.15
+# Under this, it is more likely wrong than right.
+_UNSURE = 0.5
 # A page may simply lack the attribute, so a wrapper for the pages left over must be surer.
 _MIN_FALLBACK_CONFIDENCE = 0.5
 _MAX_FALLBACKS = 3
@@ -34,6 +39,11 @@ _HOPELESS = 0.1
 # Values that the dictionary lacks look this much like values as those that it has.
 _AS_LIKELY = 0.6
 _MAX_ITEMS_JUDGED = 400
+# What holds on fewer pages than this may hold by chance.
+_PAGES_FOR_A_RULE = 5
+# With more than this share of a list marked as headings, that is how its values are set.
+_MAX_HEADINGS = 0.3
+_HEADING_CLASS = re.compile(r"(?:head|header|heading|title|ttl|midashi)(?!\S)", re.IGNORECASE)
 
 Ranked = list[tuple[float, Candidate]]
 
@@ -50,6 +60,11 @@ def fit(sample: Sample, clues: Clues, models: Models) -> Fit:
     found = _fit_once(sample, clues, models)
     if found.confidence < MIN_CONFIDENCE:
         return Fit([], found.confidence)
+    if found.confidence < _UNSURE and clues.widened:
+        # Prices and dates hit by chance, and the round ones of a list price most often.
+        other = _fit_once(sample, clues.widened, models)
+        if other.confidence > found.confidence:
+            found, clues = other, clues.widened
     wrappers = list(found.wrappers)
     for _ in range(_MAX_FALLBACKS):
         left = [page for page in sample.pages if not values(page, wrappers)]
@@ -105,6 +120,7 @@ def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
     if confidence >= _HOPELESS / 2 and (judged := lists(ranked, clues)):
         found = items.describe(evidence, judged)
         chances = models.items.chances([item.row for item in found])
+        chances = _without_group_headings(found, chances)
         wrappers, expected = cover(evidence, [c for _, c in judged], found, chances)
         if expected > confidence / 2:
             if clues.attribute.type or clues.attribute.finder:
@@ -112,8 +128,48 @@ def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
                     delimited(rule, evaluate(sample, rule).found, clues) for rule in wrappers
                 ]
             return Fit(wrappers, expected)
-    best = _whole_row(sample, clues, best)
-    return Fit([delimited(best.wrapper, best.found, clues)], confidence)
+    best = _whole_row(sample, clues, _without_needless_label(sample, clues, best))
+    wrapper = delimited(best.wrapper, best.found, clues)
+    return Fit([_one_line(sample, likeliest_part(wrapper, best.found, clues))], confidence)
+
+
+def _one_line(sample: Sample, wrapper: Wrapper) -> Wrapper:
+    """If a label has one line on every page, a second line on a new page is the next field."""
+    if not wrapper.label or wrapper.take == "text" or wrapper.last or wrapper.split:
+        return wrapper
+    counts = [len(found) for found in evaluate(sample, wrapper).found if found]
+    single = len(counts) >= _PAGES_FOR_A_RULE and max(counts) == 1
+    return replace(wrapper, first=True) if single else wrapper
+
+
+def _without_group_headings(found: list[items.Item], chances: list[float]) -> list[float]:
+    """A few items that are marked as headings name the groups of a list, whatever they say."""
+    marked = [
+        is_bracketed(item.passage.text)
+        or bool(_HEADING_CLASS.search(item.passage.element.attr("class") or ""))
+        for item in found
+    ]
+    if sum(compress(chances, marked)) > _MAX_HEADINGS * sum(chances):
+        return chances
+    return [
+        chance * _HOPELESS if mark else chance for chance, mark in zip(chances, marked, strict=True)
+    ]
+
+
+def _without_needless_label(sample: Sample, clues: Clues, best: Candidate) -> Candidate:
+    """Drop a needless label that may change: what happens to come before, or what a class says."""
+    label = best.wrapper.label
+    telling = label.endswith((":", "：")) or clues.naming(label)
+    if not label or (telling and not clues.naming(best.wrapper.selector.rpartition(" ")[2])):
+        return best
+    bare = evaluate(sample, replace(best.wrapper, label="", first=False))
+    # A page's main heading is the same field whatever stands before it.
+    same = all(
+        found == labelled
+        or (not labelled and [page.place(p.element).heading for p, _ in found] == [1])
+        for page, found, labelled in zip(sample.pages, bare.found, best.found, strict=True)
+    )
+    return bare if same else best
 
 
 def _whole_row(sample: Sample, clues: Clues, best: Candidate) -> Candidate:

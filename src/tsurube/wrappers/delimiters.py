@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from os.path import commonprefix
+from statistics import fmean
 
 from msgspec.structs import replace
 
@@ -15,6 +16,9 @@ from tsurube.wrappers.saved import Wrapper
 _SEPARATORS = ("、", "，", ",", ";", "|", "／", " / ", "・", " · ", "•")
 # The share of the texts with a hit in which a delimiter must stand.
 _AGREED = 0.7
+_FIELD_MARKS = (" / ", "／", "|", "｜", " · ", "•", " - ", " – ", " — ", ";", " (", "（", ", ")
+# Any short text looks a little more like a value than a long one does.
+_PLAINLY_LIKER = 0.25
 _LAST_WORDS = re.compile(r"[^\s\d]+(?: [^\s\d]+)? ?$")
 _FIRST_WORD = re.compile(r" ?[^\s\d]+(?: [^\W\d]+)?")
 _TELLING = re.compile(r"[^\W\d]|[|｜]")
@@ -34,6 +38,32 @@ def delimited(wrapper: Wrapper, found: list[list[tuple[Passage, str]]], clues: C
     if separator := _separator([v for text in texts for v in cut(text, wrapper)], clues):
         return replace(wrapper, split=separator, first=False)
     return _surrounded(wrapper, texts, clues)
+
+
+def likeliest_part(
+    wrapper: Wrapper, found: list[list[tuple[Passage, str]]], clues: Clues
+) -> Wrapper:
+    """Where each text is a row of fields, as "Knopf / 2010 / Paperback" is, take the right one."""
+    if wrapper.right or wrapper.split or wrapper.type or not clues.studied:
+        return wrapper
+    texts = list(dict.fromkeys(passage.text for page in found for passage, _ in page))
+    whole = [value for text in texts for value in cut(text, wrapper)]
+    if len(whole) < 2 or any(clues.of(value).exact for value in whole):
+        return wrapper
+    best, bar = wrapper, _likeness(whole, clues) + _PLAINLY_LIKER
+    for mark in _FIELD_MARKS:
+        options = [replace(wrapper, right=mark)]
+        if not wrapper.left:
+            options += [replace(wrapper, left=mark, right=end) for end in (mark, "")]
+        for option in options:
+            parts = [part for text in texts for part in cut(text, option)]
+            if len(parts) == len(whole) and (likeness := _likeness(parts, clues)) > bar:
+                best, bar = option, likeness
+    return best
+
+
+def _likeness(values: list[str], clues: Clues) -> float:
+    return fmean(clues.of(value).likeness for value in values)
 
 
 def _separator(values: list[str], clues: Clues) -> str:

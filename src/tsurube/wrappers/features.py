@@ -4,13 +4,14 @@ from collections.abc import Collection, Hashable, Sequence
 from itertools import pairwise
 from math import log
 from statistics import fmean
+from typing import cast
 
+from tsurube.html import Element
 from tsurube.wrappers.apply import kept
 from tsurube.wrappers.clues import Clue, Clues
 from tsurube.wrappers.passages import MAX_HEADING, Passage
 from tsurube.wrappers.propose import Candidate
 from tsurube.wrappers.sample import Sample, SamplePage, Setting
-from tsurube.wrappers.selectors import lineage
 
 VALUE_FEATURES = (
     *Setting._fields,
@@ -67,6 +68,7 @@ class Evidence:
         self.sample = sample
         self.clues = clues
         self._rows: dict[tuple[object, str], tuple[float, ...]] = {}
+        self._classes: dict[Element, tuple[float, ...]] = {}
 
     def of_value(self, page: SamplePage, passage: Passage, value: str) -> tuple[float, ...]:
         """A value's numbers, in the order of `VALUE_FEATURES`."""
@@ -108,13 +110,21 @@ class Evidence:
         label = naming(inner[-MAX_HEADING:]) if inner else trust * naming(page.label(passage))
         headings = page.headings[page.line(passage)][-3:] if page.lines else ()
         heading = max([naming(heading.text) for heading in headings], default=0)
-        classes = [
-            max(naming(element.attr("class") or ""), naming(element.attr("id") or ""))
-            for element in lineage(passage.element)[:6]
-        ]
+        classes = self._class_names(passage.element)
         near, outer = max(classes[:2]), max(classes[2:], default=0)
         names = max(label, 0.8 * near, 0.5 * heading, 0.5 * outer)
         return (*setting, *clue, clue.likeness, label, heading, near, outer, names)
+
+    def _class_names(self, element: Element) -> tuple[float, ...]:
+        """How well the class or id of an element, and of the few above it, names the attribute."""
+        found = self._classes.get(element)
+        if found is None:
+            naming, parent = self.clues.naming, element.parent
+            own = max(naming(element.attr("class") or ""), naming(element.attr("id") or ""))
+            inside = type(parent) is Element and type(parent.parent) is Element
+            above = self._class_names(cast("Element", parent)) if inside else ()
+            found = self._classes[element] = (own, *above[:5])
+        return found
 
     def _of_candidate(self, candidate: Candidate) -> list[float]:
         pages, wrapper = self.sample.pages, candidate.wrapper

@@ -16,6 +16,7 @@ SAMPLE_PAGES = 24
 SOURCES_KEPT = 5
 # Likeness of layouts. Pages of one template are mostly over 0.9, and redesigns under 0.5.
 _SAME_LAYOUT = 0.85
+_VARIANT = 0.75
 _SAME_FAMILY = 0.5
 # Likeness of links. Sites on one CMS share up to about 0.15, and mirrors of a site over 0.6.
 _SAME_SITE = 0.18
@@ -77,6 +78,10 @@ class Layout:
             self.sample.append(_keep(tree))
         elif (at := chance.randrange(self.count)) < SAMPLE_PAGES:
             self.sample[at] = _keep(tree)
+
+    def is_variant_of(self, other: "Layout") -> bool:
+        """Whether two layouts differ by no more than a template's optional parts do."""
+        return _likeness(self.first.layout, other.first.layout) >= _VARIANT
 
 
 class Family:

@@ -27,7 +27,7 @@ Method = Callable[[Sample, Clues], Fit]
 
 # Values from wrappers this sure may join the dictionary.
 CONFIDENT = 0.7
-# A layout with this many pages is learned without the help of its site's other layouts.
+# A layout with this many pages is learned without the help of layouts unlike it.
 _ENOUGH_PAGES = 6
 # Another layout shares the wrappers if its values look this much as good.
 _AS_GOOD = 0.6
@@ -98,7 +98,7 @@ def _learn_family(
     pages = {layout: _read(layout) for layout in layouts}
     pending = sorted(layouts, key=lambda layout: -layout.count)
     while pending:
-        used = pending[:1] if apart and pending[0].count >= _ENOUGH_PAGES else pending
+        used = _with_the_main(pending) if apart else pending
         fits = _fit_all([pages[layout] for layout in used], clues, fit)
         quality = {layout: _quality(pages[layout], clues, fits) for layout in pending}
         bar = _AS_GOOD * max(quality[layout] for layout in used)
@@ -109,6 +109,19 @@ def _learn_family(
             fits = _fit_all([pages[layout] for layout in served], clues, fit)
         yield _describe({layout: pages[layout] for layout in served}, clues, fits)
         pending = [layout for layout in pending if layout not in served]
+
+
+def _with_the_main(layouts: list[Layout]) -> list[Layout]:
+    """The main layout and those that are learned with it: the fewer its pages, the more of them.
+
+    A wrapper that depends on an optional part of the template fails on the variants without it.
+    """
+    main = layouts[0]
+    if main.count < _ENOUGH_PAGES:
+        return layouts
+    if main.count < SAMPLE_PAGES:
+        return [layout for layout in layouts if layout.is_variant_of(main)]
+    return [main]
 
 
 def _read(layout: Layout) -> list[SamplePage]:

@@ -16,7 +16,7 @@ _LABEL_REACH = 40
 _RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 _MINOR_RANK = 7
 _BOLD = frozenset(("b", "strong", "u", "th", "dt", "caption", "legend", "summary"))
-_BRACKETS = {"【": "】", "＜": "＞", "<": ">", "[": "]", "《": "》", "〈": "〉"}
+_BRACKETS = dict(zip("【＜<[《〈［〔〖≪", "】＞>]》〉］〕〗≫", strict=True))
 _BULLETS = "▢☐□•·・●○◦▪■◆►✓✔:： "
 INNER_LABEL = re.compile(r"[^:：]{0,30}[^\W\d][^:：]{0,4}(?::(?!//)|：)(?=.)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -120,7 +120,12 @@ def _rank(passage: Passage) -> int:
         if _BOLD.isdisjoint(tags):
             bold = False
             break
-    return _MINOR_RANK if bold or text[-1] in ":：" or _BRACKETS.get(text[0]) == text[-1] else 0
+    return _MINOR_RANK if bold or text[-1] in ":：" or is_bracketed(text) else 0
+
+
+def is_bracketed(text: str) -> bool:
+    """Whether a whole text stands in the brackets of a heading, as 【A】 does."""
+    return _BRACKETS.get(text[0]) == text[-1]
 
 
 class _Reader:

@@ -159,7 +159,9 @@ def _field_groups(sample: Sample, clues: Clues, hits_only: bool) -> list[Iterabl
             if clues.names_the_page:
                 weight += (place.heading == 1) + (len(text) > 3 and letters(text) in page.title) / 2
             weight *= 1 - 0.6 * max(place.aside, constant)
-            group = groups[place.path, label if inner or _is_fixed(sample, label) else ""]
+            # A main heading has no label: "Dune: Book One" belongs with the other titles.
+            is_labelled = place.heading != 1 and (inner or _is_fixed(sample, label))
+            group = groups[place.path, label if is_labelled else ""]
             if page not in group or weight > group[page].weight:
                 group[page] = Seed(page, node, weight)
     return [group.values() for group in groups.values()]

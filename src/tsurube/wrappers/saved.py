@@ -23,6 +23,8 @@ class Wrapper(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     """Words of the heading that opens the section with the values."""
     until: str = ""
     """Words of the heading that ends it. By default, any heading of the same rank does."""
+    once: bool = False
+    """Of several such sections, take only the first in which the selector finds something."""
     skip_headings: bool = False
     max_length: Annotated[int, msgspec.Meta(ge=0)] = 0
     cues: tuple[str, ...] = ()
