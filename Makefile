@@ -24,8 +24,8 @@ docs: $(READY)
 
 # DATA is the folder that holds corpus/ and sites/. See docs/benchmarks.md.
 benchmarks: $(READY)
-	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
-	$(BIN)/python -m benchmarks $(DATA) $(AREAS)
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python -r benchmarks/requirements.txt
+	@$(BIN)/python -m benchmarks $(DATA) $(AREAS)
 
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \

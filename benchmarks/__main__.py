@@ -2,6 +2,8 @@
 
 import importlib
 import inspect
+import os
+import platform
 import sys
 from pathlib import Path
 
@@ -21,6 +23,18 @@ AREAS = (
     "interfaces",
 )
 
+INTRODUCTION = """# Benchmarks
+
+`make benchmarks DATA=FOLDER` prints this page, and `AREAS="records pager"` a part of it. FOLDER
+holds `corpus/` (saved pages with their labels and scorers) and `sites/` (six search applications).
+Neither is in the repository, since the pages belong to their sites. Formasaurus needs an
+environment of its own, whose interpreter goes in `FORMASAURUS_PYTHON`.
+
+Speed is a ratio to a peer in the same run; it varies by a tenth or so between runs. A "bare parse"
+is selectolax's Lexbor parser on the same bytes. Measured with Python {python} on {cores} cores
+({machine}).
+"""
+
 
 def section(area: str, shared: Path) -> str:
     """An area's heading, method and table, as Markdown."""
@@ -34,5 +48,8 @@ def section(area: str, shared: Path) -> str:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
+    if not sys.argv[2:]:
+        python, machine = platform.python_version(), platform.machine()
+        print(INTRODUCTION.format(python=python, cores=os.cpu_count(), machine=machine))
     for name in sys.argv[2:] or AREAS:
         print(section(name, Path(sys.argv[1]).resolve()), flush=True)
