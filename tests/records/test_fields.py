@@ -223,3 +223,42 @@ def test_a_labelled_number_keeps_its_minus_sign():
 def test_a_label_of_two_words_is_not_cut_at_its_last():
     rows = fields(linked(*(f"<p>Author: Ann Reed Publication year: 199{n}</p>" for n in range(3))))
     assert (rows[1]["author"], rows[1]["year"]) == ("Ann Reed", "1991")
+
+
+def test_microdata_on_only_some_records_splits_no_column():
+    link = '<a href="/{}" class="lead"{}>{}</a><p>{}</p>'
+    rows = (link.format(n, ' itemprop="name"' * (n > 0), *b[:2]) for n, b in enumerate(BOOKS))
+    assert [record.title for record in find(cards(*rows)).records] == [b[0] for b in BOOKS]
+
+
+def test_untitled_document_keeps_its_link_and_is_called_by_its_address():
+    row = '<h3><a href="http://d.test/{0}">{1}</a></h3><p>{2}</p><cite>http://d.test/{0}</cite>'
+    rows = (row.format(n, b[0] * (n != 2), b[1]) for n, b in enumerate(BOOKS))
+    record = find(cards(*rows)).records[2]
+    assert record.title == record.url == "http://d.test/2"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        '<a href="javascript:void(0)">Watch the video</a><p><a href="/1">Paper Moon Rising</a></p>',
+        '<a href="/1"><h6>Kyoto, Sakyo Ward North</h6><h3>Paper Moon Rising</h3></a>',
+        '<div class="toolbar"><h3>Sorted by relevance</h3></div><p class="name">Paper Moon Rising',
+        '<p>Forty matches in the whole text</p><a class="opens">Paper Moon Rising</a>',
+        "<h4>Our closest match for you:</h4><p><b>Paper Moon Rising</b></p>",
+    ],
+)
+def test_title_of_an_only_record(record):
+    assert find(cards(record), selector="li").records[0].title == "Paper Moon Rising"
+
+
+def test_link_whose_id_recurs_in_the_record_is_its_own():
+    row = '<p><a href="/by/{0}">{2}</a></p><div><a href="/b/7000{0}">{1}</a></div>'
+    row += '<a href="/map/7000{0}"></a>'
+    names = [
+        ("Red Comet", "Ann Reeding"),
+        ("Blue Comet", "Bo Lindberg"),
+        ("Old Comet", "Cy Okafora"),
+    ]
+    listing = find(cards(*(row.format(n, *pair) for n, pair in enumerate(names))))
+    assert listing.records[0].url == "https://site.test/b/70000"

@@ -284,3 +284,26 @@ def test_a_count_that_every_record_has_is_not_the_count_of_results():
     hit = '<h3><a href="/{0}">The Moon, part {0}</a></h3><p>3 matches</p>'
     listing = find(cards(*map(hit.format, range(25))) + "<p>90 results</p>")
     assert (len(listing.records), listing.total) == (25, 90)
+
+
+def test_only_topic_with_no_replies_is_a_result():
+    topic = f'<h3><a href="/t/4711">{TITLES[0]}</a></h3><p>by Ann Reed, 3 May 1994</p><p>0 Réponses'
+    assert titles(find(FRAME.format(cards(topic)))) == TITLES[:1]
+
+
+def test_offer_of_help_does_not_deny_the_only_result():
+    page = linked("<p>Ann Reed, 1994</p>") + "<p>Não encontrou o que procurava?</p>"
+    assert titles(find(FRAME.format(page))) == TITLES[:1]
+
+
+def test_only_record_is_taken_without_the_pager_beside_it():
+    pager = '<div><a href="?m=2">Prev</a> <h2>March 1994</h2> <a href="?m=4">Next</a></div>'
+    record = f'<div class="result"><a href="/b/4711">{TITLES[0]}</a><p>Ann Reed</p></div>'
+    page = f'<section class="results-listing"><div>{pager}{record}</div></section>'
+    assert [r.text for r in find(FRAME.format(page)).records] == [f"{TITLES[0]} Ann Reed"]
+
+
+@pytest.mark.parametrize("title", ["In Search of the Moon", "Results of a Lunar Survey"])
+def test_only_record_may_be_about_searching(title):
+    page = f'<h2>Search results</h2><p><a href="/b/4711">{title}</a><br>Ann Reed, 1994</p>'
+    assert titles(find(FRAME.format(page))) == [title]

@@ -49,9 +49,12 @@ def denial(evidence: Evidence, best: Ranked | None) -> Statement | None:
 
 def _is_in_a_record(said: Statement, best: Ranked) -> bool:
     several = len(best.candidate.records) > 1
-    return (several or bool(best.features.get("as many as stated"))) and holds(
-        best.candidate, said.box
-    )
+    first = best.candidate.records[0]
+    # The only topic found may have "0 replies", somewhere after its title.
+    tally = said.count.is_number and said.line > first.line and len(said.sentence) * 4 < first.chars
+    listed = tally and (first.tag in ("li", "article") or best.candidate.header is not None)
+    sure = several or listed or bool(best.features.get("as many as stated"))
+    return sure and holds(best.candidate, said.box)
 
 
 def may_deny(tree: Tree) -> bool:

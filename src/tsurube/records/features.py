@@ -21,6 +21,7 @@ from tsurube.records.outline import (
     spread,
     usual_shape,
 )
+from tsurube.records.solitude import describe_alone
 from tsurube.records.statements import WEAK
 from tsurube.records.zones import Zones, own_zones
 from tsurube.words import vocabulary
@@ -58,7 +59,7 @@ class Describer:
             # One record is judged on the same things as many, but may weigh them otherwise.
             found |= {f"alone, {name}": value for name, value in found.items() if value}
             found |= hinted
-            found |= _solitude(candidate.anchors[0], boxes[0], self._outline.root)
+            found |= describe_alone(self._outline, candidate.anchors[0], boxes[0], texts[0])
             found["alone, has a twin"] = self._has_a_twin(candidate.anchors[0])
             return found
         found["inside a like list"] = repetition.has_rich_twins_above(candidate.records)
@@ -242,26 +243,6 @@ def _regularity(candidate: Candidate, boxes: list[Box], texts: list[str]) -> Fea
         and _share([repetition.heads_a_list(box) for box in boxes[:5]]),
         "a run of like parts": candidate.run
         and _share([repetition.has_twins(box) for box in boxes[:5]]),
-    }
-
-
-def _solitude(anchor: Box, record: Box, page: Box) -> Features:
-    around = [box for box in anchor.ancestors()[:8] if box.parent]
-    plain = record.chars - record.link_chars / 2
-    return {
-        "alone": 1,
-        "alone, in one of twins": any(
-            box.size > 5 and repetition.has_a_twin(box) for box in around
-        ),
-        "alone, wraps an item": repetition.wraps_an_item(record),
-        "alone, an only child": bool(around) and around[0].chars <= record.chars,
-        "alone, share of page": plain / (page.chars - page.link_chars / 2 + 1),
-        "alone, part of an item": any(
-            box.chars > record.chars
-            and box.chars < 4 * record.chars + 200
-            and repetition.is_an_item(box)
-            for box in around[:3]
-        ),
     }
 
 

@@ -119,7 +119,15 @@ def _stands_in(slot: Slot, other: Slot) -> bool:
     """Whether two slots are one field, marked up in two ways: no record has both."""
     if slot.column.label or other.column.label or not slot.pieces.keys().isdisjoint(other.pieces):
         return False
-    return is_variant(slot.column.path, other.column.path)
+    if is_variant(slot.column.path, other.column.path):
+        return True
+    # Microdata may be on only some of the records, in front of the same classes.
+    for marked, plain in ((slot, other), (other, slot)):
+        if "itemprop" in marked.column.path and marked.pieces and plain.pieces:
+            one, two = marked.first.place, plain.first.place
+            if one.tag == two.tag and (one.names[0].partition(" ")[2],) == two.names[:1]:
+                return True
+    return False
 
 
 def is_variant(path: str, other: str) -> bool:

@@ -185,8 +185,13 @@ def _records(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree)
     for number, (walk, row) in enumerate(zip(walks, fields, strict=True)):
         url = link_at(rule.link, walk, tree) if rule.link is not None else None
         url = url or address_of(links.get(number), tree)
+        title = row.get("title")
+        if slots and number not in links:
+            # A document with no title has a link with no text, and may show its address instead.
+            url = url or link_at(slots[0].column.path, walk, tree)
+            title = title or (url if url in row.values() else None)
         text = " ".join("".join(walk.parts).split())
-        records.append(Record(row.get("title"), url, text, row, {}))
+        records.append(Record(title, url, text, row, {}))
     typable = (s.column for s in slots if s.column.holds != "prose" and not _is_image(s.column))
     for name in dict.fromkeys(column.name for column in typable):
         if name != "title":

@@ -5,15 +5,18 @@ from collections import defaultdict
 from math import log
 
 from tsurube.actions import is_action
-from tsurube.html import Element, Tree, text
-from tsurube.records.markup import name_words
+from tsurube.html import Element, Tree, fold, text
+from tsurube.records.markup import HEADINGS, name_words
 from tsurube.records.names import markup_meaning, meaning_of, names_a_thing
-from tsurube.records.places import Walk
+from tsurube.records.places import Place, Walk
 from tsurube.records.slots import Slot
+from tsurube.words import vocabulary
 
 _SAMPLE = 12
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
 _TITLE_WORDS = frozenset({"title", "name", "headline", "heading", "subject", "caption", "titel"})
+_CONTROL_WORDS = frozenset({"navigation", "pager", "pagination", "toolbar", "breadcrumb"})
+_ID = re.compile(r"\d{4,}")
 _SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src")
 _DECORATION = re.compile(
     r"icon|spacer|blank\.|pixel|bullet|arrow|button|btn|star|1x1|clear\.", re.I
@@ -40,19 +43,25 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
     pieces = list(slot.pieces.values())[:_SAMPLE]
     texts, place, column = [piece.text for piece in pieces], pieces[0].place, slot.column
     joined = "".join(texts)
-    letters = sum(map(str.isalpha, joined)) / len(joined)
+    # What a wrong charset has destroyed was hardly ever a digit or a mark.
+    letters = (sum(map(str.isalpha, joined)) + joined.count("\ufffd")) / len(joined)
     # A character of Chinese or Japanese says as much as two or three letters.
     length = (len(joined) + len(joined.encode())) / 2 / len(texts)
     distinct = len(set(texts)) / len(texts)
     coverage = len(slot.pieces) / records
-    links = [piece.link.attr("href") for piece in pieces if piece.link]
+    links = [href for piece in pieces if (href := _target(piece.link))]
+    if place.tag == "a" and place.classed and not any(piece.link for piece in pieces):
+        # A script finds such a link by its class, and gives it somewhere to go.
+        links = texts
     merit = 5 * coverage + 2.5 * distinct
     merit += len(links) / len(texts) * (1 + 1.5 * len(set(links)) / len(texts))
-    merit += 2.5 * place.heading + 0.9 * place.bold + 0.5 * (" dt " in f" {column.path} ")
+    merit += _heading_merit(place) + 0.9 * place.bold + 0.5 * (" dt " in f" {column.path} ")
     merit += min(log(length / 20), 0) * 1.3 - max(log(length / 90), 0) * 2
     merit -= (1.5 if links else 3) * (letters < 0.3) + 3 * (
         column.holds in ("money", "date", "year", "number")
     )
+    # Repetition shows up a caption or a "more" among many records, but not in the only one.
+    merit -= 3 * all(text.endswith((":", "：")) or _is_boilerplate(text) for text in texts)
     merit -= 4.5 * sum(bool(_ADDRESS.match(text)) for text in texts) / len(texts)
     merit += sum(any(term in text.casefold() for term in terms) for text in texts) / len(texts)
     if label := column.label or column.header:
@@ -61,6 +70,7 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
             merit += 8 if meaning == "title" else 3.5 if meaning is None else 2
         else:
             merit -= 2 * (meaning is not None) + 1.5 * bool(column.label)
+    merit -= 2.5 * (not _CONTROL_WORDS.isdisjoint(name_words(" ".join(place.names))))
     meaning = markup_meaning(place.names[:2])
     if meaning not in (None, "title", "description", "subject"):
         merit -= 2.5
@@ -69,11 +79,37 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
     return merit, letters > 0.5 and distinct > 0.5 and coverage > 0.5 and length > 8
 
 
+def _heading_merit(place: Place | None) -> float:
+    """Of two headings, the smaller is a kicker or a subtitle."""
+    while place and place.heading:
+        if place.tag in HEADINGS:
+            return 2.5 - 0.6 * max(int(place.tag[1]) - 4, 0)
+        place = place.parent
+    return 0
+
+
+def _is_boilerplate(text: str) -> bool:
+    return len(text) < 28 and fold(text).strip(" .…»›>→") in vocabulary("records")["more"]
+
+
+def _target(link: Element | None) -> str | None:
+    """What tells a link from others, if anything does: its address, or else its script."""
+    href = link.attr("href") if link else None
+    inert = href in ("#", "javascript:", "javascript:;") or (href or "").startswith(
+        "javascript:void"
+    )
+    return link.attr("onclick") if link and inert else href
+
+
 def _is_linked_twice(slot: Slot, walks: list[Walk]) -> bool:
-    """A record's picture and its "more" lead where its title does."""
+    """A record's picture and its "more" lead where its title does, or carry the same id."""
     number, piece = next(iter(slot.pieces.items()))
-    target = piece.link and piece.link.attr("href")
-    return sum(link.attr("href") == target for _, link in walks[number].links) > 1
+    target = _target(piece.link)
+    if not target:
+        return False
+    mark = max(_ID.findall(target), key=len, default="")
+    others = (link.attr("href") or "" for _, link in walks[number].links)
+    return sum(href == target or (len(mark) > 4 and mark in href) for href in others) > 1
 
 
 def address_of(link: Element | None, tree: Tree) -> str | None:
