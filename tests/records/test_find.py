@@ -307,3 +307,9 @@ def test_only_record_is_taken_without_the_pager_beside_it():
 def test_only_record_may_be_about_searching(title):
     page = f'<h2>Search results</h2><p><a href="/b/4711">{title}</a><br>Ann Reed, 1994</p>'
     assert titles(find(FRAME.format(page))) == [title]
+
+
+@pytest.mark.parametrize("said", ["Hakuna moon.", "Hakuna matokeo ya <b>moon</b> hapa."])
+def test_sentence_that_repeats_the_query_is_no_record(said):
+    form = "<form><input name=q><button>Search</button></form>"
+    assert not find(f"{form}<main><p>{said}</p></main>", query=("moon",), before=Tree(form)).records

@@ -21,6 +21,10 @@ _NO_HINTS = Hints()
 # The scorer is trained on as many pages without records as with, but most that we get have some.
 _LOWEST_SCORE = -2.0
 _LONGEST_COUNT_BOX = 5000
+# A paragraph, and emphasis on the query in it.
+_SENTENCE_ELEMENTS = 2
+# More than the query alone earns: it takes a stated count, or markup that says "result".
+_LOWEST_FOR_A_SENTENCE = 2.0
 
 
 def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
@@ -70,6 +74,10 @@ def propose_rules(tree: Tree, hints: Hints = _NO_HINTS, limit: int = 5) -> list[
 def _is_plausible(best: Ranked) -> bool:
     """Rows under a header need less else to show for them, unless the form's page had them."""
     tabular = best.candidate.header is not None and not best.features.get("unchanged")
+    first, *others = best.candidate.records
+    # One unlinked sentence that repeats the query is mostly "nothing found", in unknown words.
+    if not (others or tabular or first.links) and first.size <= _SENTENCE_ELEMENTS:
+        return best.score > _LOWEST_FOR_A_SENTENCE
     return best.score > _LOWEST_SCORE * (2 if tabular else 1)
 
 
