@@ -1,5 +1,6 @@
 """What every benchmark shares: a row of the table, a timer, the corpus and its scorers."""
 
+import gc
 import json
 import os
 import subprocess
@@ -64,6 +65,8 @@ def cpu_ms(work: Callable[[Any], object], items: list[Any], repeat: int = 3) -> 
     passes = []
     for _ in range(repeat):
         forget_texts()
+        gc.collect()
+        gc.freeze()  # Neither side should pay for searching the benchmark's own data for garbage.
         start = time.process_time()
         for item in items:
             work(item)

@@ -98,10 +98,10 @@ def test_python_examples_run(doc, shops, tmp_path, monkeypatch):
 
 @having("console")
 def test_commands_shown_have_real_options(doc):
-    root = click.Context(commands)
+    root = click.Context(commands, **commands.context_settings)
     for line in re.findall(r"(?m)^\$ tsurube (.*)", "".join(blocks(doc, "console"))):
         name, *arguments = shlex.split(re.split(" (?:&&|>|#) ", line)[0])
-        with commands.get_command(root, name).make_context(name, arguments) as context:
+        with commands.get_command(root, name).make_context(name, arguments, root) as context:
             assert not context.args
 
 

@@ -185,6 +185,11 @@ def test_silent_page_is_empty_if_the_site_can_find_other_things(serve):
     assert (ending(results), results.sites[0].message) == (("empty", 0, True), 'it says "Hakuna."')
 
 
+def test_tip_about_too_many_results_is_no_refusal(serve):
+    said = "<p>該当する文書はありませんでした。<p>結果が多すぎるときは、語を足してください。"
+    assert list(search(serve(answering(page(said))))) == []
+
+
 def test_no_results_said_by_an_alert(serve):
     results = search(
         serve(answering("<script>alert('該当するデータがありません');history.back()</script>"))

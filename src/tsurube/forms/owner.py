@@ -72,8 +72,10 @@ def _misnested(
     if not forms:
         return False
     first = min(map(_position, forms))
-    strays = any(control not in ancestor and _position(control) > first for control in controls)
-    return strays or any(next(form.iter_elements("form"), None) for form in forms)
+    strays = (c for c in controls if c not in ancestor and _position(c) > first)
+    # Modern pages are full of nameless buttons outside forms, and those add nothing to a request.
+    telling = any(c.tag != "button" or c.attr("name") or c.attr("formaction") for c in strays)
+    return telling or any(next(form.iter_elements("form"), None) for form in forms)
 
 
 def _form_pointer(

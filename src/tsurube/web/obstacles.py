@@ -58,7 +58,12 @@ def obstacle(
             f"{tree.url} asks you to agree to something, and tsurube never agrees for you. "
             "Agree in your browser, and pass its cookies with --cookies cookies.txt."
         )
-    if words["too many"].find(news.short):
+    # "If there are too many results, …" is a tip.
+    tip = vocabulary("records")["not an answer"]
+    stated = " ".join(
+        line for line in map(fold, news.lines) if news.is_short and not tip.find(line)
+    )
+    if words["too many"].find(stated):
         return SiteError(f"{tree.url} finds too many records to list them. Narrow the query.")
     if said := words["error"].find(f"{news.headings} {news.short}"):
         return SiteError(f'{tree.url} shows an error page ("{said}"). Try again later.')
