@@ -57,6 +57,11 @@ def test_unknown_column_is_refused_with_the_choices(echo):
         tsurube.search(echo, "{wrod}", each=[{"word": "a"}])
 
 
+def test_field_that_the_form_lacks_is_wrong_usage_not_a_failed_row(echo):
+    with pytest.raises(tsurube.QueryError, match="Keyword"):
+        list(tsurube.search(echo, None, {"nope": "{a}"}, each=[{"a": "b"}, {"a": "c"}], delay=0))
+
+
 def test_row_with_an_empty_cell_is_reported_not_searched_for_less(echo):
     results = tsurube.search(echo, "{word}", each=[{"word": ""}, {"word": "rose"}], delay=0)
     assert len(list(results)) == 2

@@ -39,6 +39,7 @@ class Results:
         self._job, self._shaping, self._rows, self._output = job, shaping, rows, output
         self.names = [site.name for site in job.file.sites]
         self.sites: list[SiteStatus] = []
+        self._misfits: list[Exception] = []
         self.read = 0
         """How many records the sites have given so far, before any filter or merge."""
 
@@ -63,7 +64,7 @@ class Results:
 
     async def events(self) -> AsyncGenerator[Event, None]:
         """A list of records for each page that arrives, and a `SiteStatus` as each site ends."""
-        self.sites, self.read = [], 0
+        self.sites, self._misfits, self.read = [], [], 0
         events = self._search(self._job) if self._rows is None else self._batch(self._rows)
         async with aclosing(events):
             async for event in events:
@@ -81,12 +82,17 @@ class Results:
         nowhere = sum(isinstance(error, QueryError) for error in errors) == len(searches)
         if errors and self._rows is None and (len(searches) == 1 or nowhere):
             raise errors[0]
+        self._misfits += errors[:1] * nowhere
+        # If no row fits any site, the fault is the query's, such as a field that no form has.
+        if self._rows and len(self._misfits) == len(self._rows):
+            raise self._misfits[0]
 
     async def _batch(self, rows: list[Row]) -> AsyncGenerator[Event, None]:
         from tsurube.sites.journal import Journal
 
         job = self._job
-        what = [site.url for site in job.file.sites], job.query, job.pages, self._shaping
+        reading = job.pages, job.form, job.records, job.details
+        what = [site.url for site in job.file.sites], job.query, reading, self._shaping
         with Journal(self._output, what) if self._output else nullcontext() as journal:
             for number, row in enumerate(rows, 1):
                 if journal and journal.skip(row):
@@ -115,6 +121,8 @@ class Results:
                             event, message=event.message and f"row {number}: {event.message}"
                         )
         except (InputError, QueryError) as error:
+            if error in self._misfits:
+                raise
             yield SiteStatus(f"row {number}", "error", 0, False, f"left out: {error}")
 
     async def _requests(self) -> list[tuple[str, Request]]:

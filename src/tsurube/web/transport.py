@@ -163,7 +163,8 @@ def _explained(error: Exception, origin: Origin) -> SiteError:
             return SiteError(f"cannot reach {site} through the proxy. Check the proxy variables.")
         case aiohttp.ClientConnectorError():
             reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no route"
-            return SiteError(f"cannot connect to {site} ({reason}). Check the address and port.")
+            plain = f" If it has no HTTPS, use http://{site}" * (origin.port == 443)
+            return SiteError(f"cannot connect to {site} ({reason}). Check the address.{plain}")
         case aiohttp.ClientConnectionError() | aiohttp.ClientPayloadError():
             return DroppedError(f"{site} broke off its answer. Try again later.")
     return SiteError(f"the exchange with {site} was not valid HTTP ({type(error).__name__}).")
