@@ -97,6 +97,14 @@ def test_file_that_was_cut_short_gives_no_half_page(read, pack):
     assert "damaged" in problem
 
 
+@pytest.mark.parametrize("pack", PACKINGS)
+def test_no_cut_loses_a_page_in_silence(read, pack):
+    first, whole = len(pack(NUMBERED[:1])), pack(NUMBERED[:2])
+    for size in range(first + 20, len(whole), 3):
+        rows, problems = read(whole[:size])
+        assert rows == ["0", "1"] or (rows == ["0"] and "damaged" in problems[0]), size
+
+
 def test_archive_on_stdin(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(by_record(NUMBERED))))
     rows = list(map_pages("-", lambda source, tree: [(source, tree.url)]))

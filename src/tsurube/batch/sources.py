@@ -98,7 +98,8 @@ def _stream(name: str, file: IO[bytes]) -> Urls | Saved:
     if _is_warc(head):
         from tsurube.batch.warc import read_pages
 
-        return Saved(shards.loaded(read_pages(name, _Rejoined(head, file))))
+        pages = read_pages(name, _Rejoined(head, file), head.startswith(shards.GZIP))
+        return Saved(shards.loaded(pages))
     if not is_url_list(head):
         return Saved([Loaded([saved_page(name, head + file.read(MAX_PAGE_BYTES))])])
     data = head + file.read(MAX_FILE_BYTES)

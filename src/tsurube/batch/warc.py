@@ -1,5 +1,6 @@
 """The pages in a WARC file, and cutting one into spans that workers read by themselves."""
 
+import gzip
 import io
 import math
 import zlib
@@ -45,7 +46,9 @@ class Span(msgspec.Struct, frozen=True):
         try:
             with Path(self.path).open("rb") as file:
                 file.seek(self.start)
-                yield from read_pages(self.source, file, self.end)
+                gzipped = file.read(len(GZIP)) == GZIP
+                file.seek(self.start)
+                yield from read_pages(self.source, file, gzipped, self.end)
         except OSError as error:
             yield unreadable(self.source, error)
 
@@ -71,20 +74,38 @@ def warc_shards(path: str) -> Iterator[Shard]:
         yield Loaded([unreadable(source, error)])
 
 
-def read_pages(source: str, file: Any, end: float = math.inf) -> Iterator[RawPage | Problem]:
+def read_pages(
+    source: str, file: Any, gzipped: bool, end: float = math.inf
+) -> Iterator[RawPage | Problem]:
     """The HTML pages that were fetched with success. Other records are passed over."""
-    at = file.tell()
+    last = f"byte {file.tell():,}"
+    if gzipped and end == math.inf:
+        file = _Gunzipped(file)
     try:
         for record in ArchiveIterator(file, parse_http=False):
-            if (at := record.stream_pos) >= end:
+            if record.stream_pos >= end:
                 return
             if page := _page(record):
+                last = f"the page {page.source}"
                 yield page
-    except (OSError, EOFError) as error:
-        yield unreadable(source, f"it is damaged after byte {at:,} ({error}). Get it again.")
+    except (OSError, EOFError, zlib.error) as error:
+        yield unreadable(source, f"it is damaged after {last} ({error}). Get it again.")
+
+
+class _Gunzipped(gzip.GzipFile):
+    """Unlike FastWARC's own reader, it raises if the file ends inside a gzip member."""
+
+    def __init__(self, file: Any) -> None:
+        super().__init__(fileobj=file, mode="rb")
+
+    def read(self, size: int | None = -1) -> bytes:
+        # A full read would raise before it gave the whole records that lie ahead of the damage.
+        return self.read1(-1 if size is None else size)
 
 
 def _page(record: WarcRecord) -> RawPage | Problem | None:
+    if not record.headers.get("Content-Length"):
+        raise EOFError("a record's header is incomplete")
     url = (record.headers.get("WARC-Target-URI") or "").strip("<>")
     content_type, codings = None, ""
     if record.record_type == WarcRecordType.resource:
