@@ -3,7 +3,9 @@ import secrets
 import subprocess
 import sys
 import threading
+from base64 import b32encode
 from collections import Counter
+from hashlib import sha1
 from itertools import product
 from urllib.parse import urlsplit
 
@@ -205,6 +207,18 @@ def test_login_is_not_written_and_its_expiry_is_reported(serve, warc):
     assert [type(problem.error) for problem in problems] == [BlockedError]
     assert archived(plain) == ["/"]
     assert all(b"secret" not in file.read_bytes() for file in warc.parent.iterdir())
+
+
+def test_page_has_the_digest_of_its_payload(serve, run, warc):
+    run(serve({"/": "home\r\n\r\nsweet home"}))
+    with warc.open("rb") as file:
+        digests = [
+            (record.rec_headers["WARC-Payload-Digest"], sha1(record.raw_stream.read()).digest())
+            for record in ArchiveIterator(file, check_digests="raise")
+            if record.rec_type == "response"
+        ]
+    ((written, actual),) = digests
+    assert written == f"sha1:{b32encode(actual).decode()}"
 
 
 def test_another_file_is_never_overwritten(serve, run, warc):

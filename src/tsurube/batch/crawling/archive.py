@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha1
 from http.client import responses
 from pathlib import Path
 from typing import IO
@@ -133,6 +134,8 @@ def _record(path: Path, kind: WarcRecordType, block: bytes, url: str | None = No
     else:
         record.headers["Content-Type"] = "application/warc-fields"
     record.set_bytes_content(block)
-    record.write(buffer, checksum_data=True)
+    # Replay tools index a page by its payload's digest.
+    payload = sha1(block.partition(b"\r\n\r\n")[2], usedforsecurity=False).digest() if url else None
+    record.write(buffer, checksum_data=True, payload_digest=payload)
     data = buffer.getvalue()
     return gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data
