@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from tsurube.batch.extraction import extract
@@ -35,6 +36,20 @@ def test_report_for_people(cli):
     out = cli(*LEARN, "--format", "table").out
     for part in ("4 pages, such as pages/01.html", "confidence 0.", "wrapper ", "トマト"):
         assert part in out
+
+
+@pytest.mark.parametrize(("confidence", "doubtful"), [(0.29, True), (0.5, False)])
+def test_low_confidence_is_pointed_out(cli, monkeypatch, confidence, doubtful):
+    def learn_with_confidence(*arguments, **options):
+        learned = learn(*arguments, **options)
+        attributes = learned.report.templates[0].attributes
+        attributes[0] = msgspec.structs.replace(attributes[0], confidence=confidence)
+        return learned
+
+    monkeypatch.setattr("tsurube.batch.learning.learn", learn_with_confidence)
+    ran = cli(*LEARN, "--format", "table")
+    assert (ran.status, "doubtful" in ran.out, "warning" in ran.err) == (0, doubtful, doubtful)
+    assert ("(pages/01.html), confidence 0.29: " in ran.err) == doubtful
 
 
 def test_workers_learn_the_same(cli, monkeypatch):
