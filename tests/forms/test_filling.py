@@ -301,3 +301,9 @@ def test_a_plan_needs_no_readable_script():
     made = plan(loose, "moon", [])
     box, button = loose.source.controls
     assert (made.values, made.button, made.typed) == ({box: ["moon"]}, button, {"Find": "moon"})
+
+
+@pytest.mark.parametrize("sign", "$€£¥")
+def test_a_range_may_repeat_its_currency_sign(sign):
+    markup = f"<dl><dt>Price<dd>{sign} <input name=a> to {sign} <input name=b></dl>"
+    assert sent(markup, "Price=10..30") == "a=10 b=30"

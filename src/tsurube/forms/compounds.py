@@ -167,9 +167,13 @@ def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> 
         return True
     if "low" in _end(low) and "high" in _end(high):
         return bool(ordered) or (one_line and low.label == high.label)
-    if one_line and "joiner" in meaning(b.context.before) and "code" not in topic:
+    if (
+        one_line
+        and "joiner" in (glue := meaning(b.context.before.strip("$€£¥￥ ")))
+        and "code" not in topic
+    ):
         opened = "low" in meaning(low.label.rpartition(" ")[2])
-        return bool(ordered) or opened or "high" in meaning(b.context.before)
+        return bool(ordered) or opened or "high" in glue
     # A dash also splits telephone numbers and codes.
     dashed = one_line and _ends_in_dash(b) and not _ends_in_dash(low.fields[0])
     third = following and _ends_in_dash(following.fields[0])
