@@ -188,3 +188,14 @@ def test_labels_survive_the_deepest_nesting():
 def test_to_with_nothing_before_it_is_a_name():
     (form,) = find_forms(Tree("<form>To <input name=q></form>"))
     assert form.fields[0].label == "To"
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<label><input type=checkbox name=r> Reversed</label> <input name=q>", "Reversed | "),
+        ("<label><input type=checkbox name=r> Other:</label> <input name=q>", "Other | Other"),
+    ],
+)
+def test_a_checkbox_keeps_its_own_label_unless_that_leads_on_to_the_box(markup, expected):
+    assert labels(markup) == expected

@@ -147,6 +147,8 @@ class Reading:
         for item, run, text in zip(items, find_terms(flow, items), tied, strict=True):
             if run and (not text or run.text in text or text in run.text):
                 followed = run.index > item.index and _before_a_box(flow, run)
+                if followed and text and _is_an_option(item, run, len(group)):
+                    followed = False
                 if not followed:
                     self._reserved.add(run)
                 elif item.control and flow.items[run.index + 1].gap <= CELL:
@@ -170,3 +172,12 @@ def _before_a_box(flow: Flow, run: Item) -> bool:
     following = flow.items[min(run.index + 1, len(flow.items) - 1)]
     kind = following.control.type if following.control else ""
     return following.is_field and following.gap <= BREAK and kind not in CHECK_TYPES
+
+
+def _is_an_option(item: Item, run: Item, boxes: int) -> bool:
+    """Whether a lone checkbox's own `label` ends before the next field, and so names no more."""
+    box = item.control
+    if not box or box.type != "checkbox" or boxes > 1 or run.text.endswith((":", "：")):
+        return False
+    label = box.element.closest("label")
+    return label is not None and len(label.select("input, select, textarea")) == 1
