@@ -153,3 +153,8 @@ def test_values_inside_a_text(kind, text, found):
 @given(st.lists(st.text("0123４٣²,. '-/万円$€年月日()R", max_size=12), max_size=3))
 def test_any_column_gets_one_answer_for_each_text(texts):
     assert len(parse_column(texts, "price")) == len(parse_column(texts)) == len(texts)
+
+
+@pytest.mark.parametrize("text", ["▲1,200円", "△1,200円"])
+def test_an_amount_after_a_triangle_has_no_clear_sign_and_stays_text(text):
+    assert parse_column([text, "300円"]) == [None, Money(Decimal(300), "JPY")]

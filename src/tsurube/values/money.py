@@ -85,6 +85,9 @@ def _sign(text: str, edge: int, *, forwards: bool) -> tuple[int, str | None]:
 
 def whole_price(text: str, *, expected: bool) -> Price | None:
     """The one price that a text states. Where a price is `expected`, any words may surround it."""
+    # In Japanese accounts a triangle is a minus sign, and elsewhere it shows a rise.
+    if text.startswith(("▲", "△")):
+        return None
     # "1,800円（税込1,980円）" states one price and remarks on it.
     outside = _IN_BRACKETS.sub(" ", text) if "(" in text else text
     for candidate in (text,) if outside == text else (outside, text):
