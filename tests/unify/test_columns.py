@@ -29,3 +29,11 @@ def test_numbers_that_coincide_and_names_that_only_count_join_nothing():
 def test_two_columns_of_one_site_never_share_a_name():
     shared = unify_columns({"a": {"Cost": ["$4"], "price": ["$5"]}, "b": {"price": ["$6"]}})
     assert shared == {"a": {"Cost": "price_2", "price": "price"}, "b": {"price": "price"}}
+
+
+def test_a_location_meets_a_city_unless_its_site_has_a_city_too():
+    city = {"City": ["Oslo"]}
+    shared = unify_columns({"a": {"Location": ["Kyoto"]}, "b": city})
+    assert shared["a"]["Location"] == shared["b"]["City"]
+    shared = unify_columns({"a": {"Location": ["Hall 2"], "Town": ["Kyoto"]}, "b": city})
+    assert shared["a"]["Town"] == shared["b"]["City"] != shared["a"]["Location"]

@@ -95,3 +95,13 @@ def test_no_forms():
 )
 def test_concept(label, meaning):
     assert concept(label) == meaning
+
+
+@pytest.mark.parametrize("label", ["Destination", "City", "目的地"])
+def test_where_meets_the_only_place_of_another_form(label):
+    assert "a0 b1" in groups(form("a", "Where", "Price"), form("b", "Price", label)).values()
+
+
+def test_a_location_does_not_take_a_city_from_a_form_that_has_both():
+    found = groups(form("a", "Location", "City"), form("b", "City"))
+    assert found == {"city": "a1 b0", "location": "a0"}

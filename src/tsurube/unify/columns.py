@@ -11,7 +11,7 @@ import msgspec
 from tsurube.html import fold
 from tsurube.unify.cluster import cluster
 from tsurube.unify.names import commonest, unique
-from tsurube.unify.terms import concept, plain
+from tsurube.unify.terms import concept, is_same_place, plain
 from tsurube.values import Money, parse_column
 
 _SAMPLES = 200
@@ -85,7 +85,10 @@ def _likeness(a: _Column, b: _Column, only_of_kind: bool) -> float:
     if a.words and a.words == b.words:
         return 1.0
     if a.meaning and b.meaning:
-        return 0.9 if a.meaning == b.meaning else -1.0
+        if a.meaning == b.meaning:
+            return 0.9
+        # Below the weight of equal meanings, so that a site with both columns pairs them rightly.
+        return 0.6 if is_same_place(a.meaning, b.meaning) else -1.0
     if a.kind != b.kind:
         return 0.0
     # Small numbers, years and prices coincide by chance; names and identifiers don't.

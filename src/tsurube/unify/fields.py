@@ -7,7 +7,7 @@ from math import sqrt
 from tsurube.unify.cluster import cluster
 from tsurube.unify.model import Model, probabilities, shipped_model
 from tsurube.unify.names import name_groups
-from tsurube.unify.pairs import compare, contradict, forms_to_compare
+from tsurube.unify.pairs import compare, contradict, forms_to_compare, lone_places
 from tsurube.unify.profile import profiles
 from tsurube.unify.rows import FormRow, Member, Unified
 from tsurube.unify.terms import lexicon
@@ -18,6 +18,8 @@ _LONE_PAIR = 0.5
 _MANY_PAIRS = 0.02
 # A contradiction must outweigh the faint likeness of any two text boxes.
 _CONTRADICTION = -0.5
+# Enough for one pair alone, and less than two fields with one label get.
+_LONE_PLACES = 0.6
 # Links weaker than this only slow the clustering down.
 _NEGLIGIBLE = 0.01
 
@@ -42,6 +44,8 @@ def unify(
                 links[starts[one] + i, starts[other] + j] = _CONTRADICTION
             elif p > _NEGLIGIBLE:
                 links[starts[one] + i, starts[other] + j] = p
+        for i, j in lone_places(left, right):
+            links[starts[one] + i, starts[other] + j] = _LONE_PLACES
     fields = [field for form in by_form for field in form]
     clusters = cluster([field.form for field in fields], links, compared, _threshold)
     groups = [[fields[at] for at in items] for items in sorted(clusters, key=len, reverse=True)]

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from tsurube.unify.evidence import Evidence, evidence
 from tsurube.unify.profile import Profile
+from tsurube.unify.terms import is_same_place
 
 Pair = tuple[int, int]
 
 # Up to twice this many forms, each meets every other. Beyond, each meets a sample: time is linear.
 _PARTNERS = 12
+_PLACES = frozenset(("location", "city", "destination", "origin", "address"))
 # Search forms have a few dozen fields; the rest of a larger form stays unmatched.
 _MAX_FIELDS = 150
 
@@ -44,3 +46,12 @@ def contradict(a: Profile, b: Profile) -> bool:
     if a.side and b.side and a.side != b.side:
         return True
     return bool(a.concept and b.concept) and a.concept != b.concept and a.label != b.label
+
+
+def lone_places(left: Sequence[Profile], right: Sequence[Profile]) -> list[Pair]:
+    """Where each form asks for just one place, "Where" is the other's "Destination" or "City"."""
+    ours = [field for field in left if field.concept in _PLACES]
+    theirs = [field for field in right if field.concept in _PLACES] if len(ours) == 1 else []
+    if len(theirs) == 1 and is_same_place(ours[0].concept or "", theirs[0].concept or ""):
+        return [(ours[0].at, theirs[0].at)]
+    return []

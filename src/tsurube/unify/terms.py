@@ -14,6 +14,7 @@ _MAX_LABEL = 120
 _STEM = 6
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=\d)|(?<=\d)(?=[a-zA-Z])")
 _WORD = re.compile(r"[^\W_]+")
+_PLACES = frozenset(("city", "destination"))
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -92,6 +93,11 @@ def concept(label: str) -> str | None:
     found, rest = lexicon("field ").split(plain(re.sub(r"[(（][sn][)）]", "", label)))
     left = [stem for stem in stems(telling(rest)) if stem not in ("name", "名")]
     return found[0] if len(set(found)) == 1 and not left else None
+
+
+def is_same_place(one: str, other: str) -> bool:
+    """Whether one meaning is the general "location" and the other a place that it may stand for."""
+    return "location" in (one, other) and not _PLACES.isdisjoint((one, other))
 
 
 @cache
