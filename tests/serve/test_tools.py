@@ -3,7 +3,7 @@ import json
 
 import pytest
 from jsonschema import Draft202012Validator
-from mcp import Client
+from mcp import Client, MCPError, types
 
 from tsurube.serve import tools
 
@@ -32,6 +32,16 @@ def test_each_site_and_all_have_a_typed_read_only_tool(shelf, site_file):
         (field,) = tool.input_schema["properties"]["fields"]["properties"].values()
         assert field["enum"] == ["Paperback", "Hardcover"]
         assert tool.annotations.read_only_hint
+
+
+def test_an_unknown_tool_is_a_protocol_error(shelf, site_file):
+    async def conversation(client):
+        with pytest.raises(MCPError, match="search_shelf") as raised:
+            await client.call_tool("find", {})
+        return raised.value.code
+
+    shelf()
+    assert talk(site_file, conversation) == types.INVALID_PARAMS
 
 
 def test_records_come_marked_as_untrusted_in_both_forms(shop_file):
@@ -79,7 +89,6 @@ def test_long_text_is_cut_and_unseen_characters_are_dropped(shelf, site_file):
         ("search", {"fields": {"format": "Scroll"}}, "Paperback"),
         ("search", {"fields": ["format"]}, "object"),
         ("search", {"limit": -1}, "limit"),
-        ("find", {}, "search_shelf"),
     ],
 )
 def test_a_wrong_call_is_told_the_way_out(shelf, site_file, tool, arguments, said):

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any, Unpack
 
 import msgspec
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
@@ -118,8 +118,8 @@ def _short_enums(schema: Any) -> Any:
 async def _search(service: Service, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
     file = service.catalogue.now().file
     names, known = schemas.operations(file), ("query", "fields", *schemas.option_schemas(file))
-    if tool not in names:
-        raise unknown("tool", tool, names)
+    if tool not in names:  # The specification makes this an error of the protocol, not of a tool.
+        raise MCPError(types.INVALID_PARAMS, _clipped(str(unknown("tool", tool, names)), _MAX_URL))
     if strange := arguments.keys() - set(known):
         raise unknown("argument", min(strange), known)
     given = {name: value for name, value in arguments.items() if value is not None}
