@@ -91,6 +91,27 @@ def test_saved_words_are_the_old_and_the_new(cli):
     assert "ナス" in words
 
 
+def test_saved_words_may_extend_their_own_list(cli):
+    assert cli(*LEARN, "--save-words", "ingredients=words.txt").status == 0
+    assert {*WORDS, "ナス"} <= set(Path("words.txt").read_text(encoding="utf-8").split())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kept"),
+    [
+        (["-o", "./words.txt"], "words.txt"),
+        (["pages/01.html", "-o", "pages/01.html"], "pages/01.html"),
+        (["--dict", "food=sheet.csv", "--save-words", "food=sheet.csv"], "sheet.csv"),
+    ],
+)
+def test_an_input_is_never_written_over(cli, arguments, kept):
+    Path("sheet.csv").write_text("id,food\n1,卵\n2,砂糖\n", encoding="utf-8")
+    before = Path(kept).read_bytes()
+    ran = cli(*LEARN, *arguments)
+    assert (ran.status, Path(kept).read_bytes()) == (2, before)
+    assert "is an input" in ran.err
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
 def test_word_list_as_people_save_it(cli, encoding):
     clean = cli(*LEARN)

@@ -50,6 +50,8 @@ def learn(
         )
     for path in filter(None, (output, *save_words.values())):
         _check_writable(path)
+    pages = [pages] if isinstance(pages, str | os.PathLike) else list(pages)
+    check_inputs_survive([*pages, *(dictionaries or {}).values()], output, save_words)
     workers, cluster = options.get("workers"), options.get("cluster")
     learned = wrappers.learn(
         map_pages(pages, lambda source, tree: [(source, see(tree))], **options),
@@ -87,6 +89,24 @@ def word_list(name: str, given: StrPath | Iterable[str]) -> list[str]:
     if not (words := read_words(text, name)):
         raise InputError(f'{given} has no words. Put a value of "{name}" on each line.')
     return words
+
+
+def check_inputs_survive(
+    inputs: Iterable[object], output: StrPath | None, save_words: Mapping[str, StrPath]
+) -> None:
+    """Refuse to write over an input, unless it is a plain list that only gains words."""
+    paths = [Path(given) for given in inputs if isinstance(given, str | os.PathLike)]
+    for name, target in [(None, output), *save_words.items()]:
+        if not target or not Path(target).is_file():
+            continue
+        is_input = any(os.path.exists(path) and path.samefile(target) for path in paths)  # noqa: PTH110 (A long URL makes Path.exists raise.)
+        if is_input and not (name and _is_plain_list(name, target)):
+            raise UsageError(f"{target} is an input, and would be written over. Name a new file.")
+
+
+def _is_plain_list(name: str, path: StrPath) -> bool:
+    lines = {line.strip() for line in read_text(path).splitlines()}
+    return lines <= {"", name, *word_list(name, path)}
 
 
 def _lost(task: object) -> NoReturn:

@@ -60,18 +60,21 @@ def command(
     """Learn wrappers for many sites from a few known values, and report on each template."""
     from pathlib import Path
 
-    from tsurube.batch.learning import learn, learned_names, word_list
+    from tsurube.batch.learning import check_inputs_survive, learn, learned_names, word_list
 
     words: dict[str, list[str]] = {}
     for name, path in dictionaries:
         # The shell doesn't expand a tilde after "name=" in every case.
         words.setdefault(name, []).extend(word_list(name, Path(path).expanduser()))
+    saved = {name: Path(path).expanduser() for name, path in save_words}
+    lists = [Path(path).expanduser() for _, path in dictionaries]
+    check_inputs_survive(lists, options["output"], saved)
     problems = Problems()
     learned = learn(
         pages,
         words,
         types={name: kind.strip().lower() for name, kind in types},
-        save_words={name: Path(path).expanduser() for name, path in save_words},
+        save_words=saved,
         **options,
         **problems.callbacks,
     )
