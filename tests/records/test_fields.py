@@ -262,3 +262,9 @@ def test_link_whose_id_recurs_in_the_record_is_its_own():
     ]
     listing = find(cards(*(row.format(n, *pair) for n, pair in enumerate(names))))
     assert listing.records[0].url == "https://site.test/b/70000"
+
+
+def test_a_price_after_a_dash_is_no_part_of_the_labelled_value_before_it():
+    lines = [f'<li><a href="/{n}">{b[0]}</a> by {b[1]} - ${n + 5}.50' for n, b in enumerate(BOOKS)]
+    found = without_titles(f"<ul>{''.join(lines)}</ul>")
+    assert found == [{"author": b[1], "price": f"${n + 5}.50"} for n, b in enumerate(BOOKS)]

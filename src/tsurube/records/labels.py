@@ -12,6 +12,7 @@ from tsurube.records.names import (
     meaning_of,
 )
 from tsurube.records.pieces import Piece
+from tsurube.values import Money, parse_value
 from tsurube.words import vocabulary
 
 # The brackets of a Japanese label, or a colon that is no part of a time or of an address.
@@ -173,7 +174,7 @@ def _split(text: str, labels: _Labels, names: tuple[str, ...]) -> list[tuple[str
         if new and (clean := labels[new]):
             found.append((label, head if match[1] else head[: -len(new)]))
             label, start = clean, match.end()
-    found.append((label, text[start:]))
+    found += _with_price_apart(label, text[start:]) if label else [(None, text[start:])]
     # An element that its class names holds one value; any other may list several.
     if len(text) > _LONGEST_DETAILS or not _BETWEEN_VALUES.search(text) or markup_name(names):
         return found
@@ -182,6 +183,16 @@ def _split(text: str, labels: _Labels, names: tuple[str, ...]) -> list[tuple[str
         for label, whole in found
         for i, value in enumerate(_BETWEEN_VALUES.split(whole))
     ]
+
+
+def _with_price_apart(label: str, text: str) -> list[tuple[str | None, str]]:
+    """The label in "by Ann Reed - $12.50" is not the price's, though it is in "Price: $5 - $9"."""
+    if text[-1:].isdigit() or text.endswith(("円", "€")):
+        for dash in (" - ", " – ", " — "):
+            value, _, price = text.rpartition(dash)
+            if value and not any(map(str.isdigit, value)) and type(parse_value(price)) is Money:
+                return [(label, value), (None, price)]
+    return [(label, text)]
 
 
 def _trimmed(text: str) -> str:
