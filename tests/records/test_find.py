@@ -5,7 +5,7 @@ from record_pages import BOOKS, FRAME, URL, cards, fields, find, linked, styled,
 
 from tsurube.errors import UsageError
 from tsurube.html import Tree
-from tsurube.records import propose_rules
+from tsurube.records import find_records, propose_rules
 
 TITLES = [book[0] for book in BOOKS]
 HEAD = "<tr><th>Title<th>Author<th>Year"
@@ -313,3 +313,26 @@ def test_only_record_may_be_about_searching(title):
 def test_sentence_that_repeats_the_query_is_no_record(said):
     form = "<form><input name=q><button>Search</button></form>"
     assert not find(f"{form}<main><p>{said}</p></main>", query=("moon",), before=Tree(form)).records
+
+
+LISTS = ("<h3>{}</h3><ul>{}</ul>", "<li><a href=/b/{0}>Cat tales {0}</a> Ann Reed, 199{0}")
+SECTIONS = (
+    "<section><h2>{}</h2>{}</section>",
+    "<div><a href=/b/{0}>Cat tales {0}</a><p>Ann Reed, 199{0}</p></div>",
+)
+
+
+@pytest.mark.parametrize(
+    ("layout", "groups", "count"),
+    [
+        (LISTS, {"Books": "123", "Journals": "4"}, 4),
+        (LISTS, {"Books": "1", "Journals": "234"}, 4),
+        (SECTIONS, {"Books": "12", "Journals": "3", "Maps": "4"}, 4),
+        (LISTS, {"Results": "123", "Related items": "4"}, 3),
+    ],
+)
+def test_a_group_of_one_result_is_kept_unless_it_is_an_extra(layout, groups, count):
+    group, item = layout
+    html = "".join(group.format(name, "".join(map(item.format, ns))) for name, ns in groups.items())
+    listing = find_records(Tree(f"<h1>Search</h1>{html}", "https://site.test/s?q=cat"))
+    assert titles(listing) == [f"Cat tales {n + 1}" for n in range(count)]

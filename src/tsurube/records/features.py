@@ -9,6 +9,7 @@ from tsurube.html import BLOCKS, fold
 from tsurube.records import repetition
 from tsurube.records.candidates import Candidate
 from tsurube.records.evidence import Evidence
+from tsurube.records.groups import is_titled_as_extras
 from tsurube.records.names import meaning_of
 from tsurube.records.outline import (
     BOLD,
@@ -117,10 +118,7 @@ class Describer:
         found["run"] = candidate.run
         found["separated"] = candidate.separator is not None
         found["starts with a link"] = bool(first.kids and candidate.run and first.kids[0].links)
-        lines = self._outline.lines[max(0, first.line - 14) : first.line]
-        above = next((fold(line) for line in reversed(lines) if line.strip()), "")
-        words = vocabulary("records")
-        found["titled as extras"] = len(above) < 50 and bool(words["aside"].find(above))
+        found["titled as extras"] = is_titled_as_extras(first, self._outline)
         return found
 
     def _counts(self, candidate: Candidate) -> Features:

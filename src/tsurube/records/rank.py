@@ -10,6 +10,7 @@ import msgspec
 from tsurube.records.candidates import Candidate, Proposer, promise
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import Describer, Features
+from tsurube.records.groups import completes
 from tsurube.records.loners import loners
 from tsurube.records.repetition import has_a_twin
 
@@ -25,6 +26,8 @@ HINT_WEIGHTS = {
 # Beside a list that scores this well, only lists with this share of its promise are looked at.
 _SURE_LIST = 5.0
 _RIVAL_PROMISE = 0.4
+# The scorer takes about 1 off a list for its small groups, which is no reason to lose them.
+_CLOSE_CALL = 1.2
 
 
 class Ranked(NamedTuple):
@@ -66,7 +69,22 @@ def rank(evidence: Evidence, *, every: bool = False) -> list[Ranked]:
     found = described(evidence, None if every else weights)
     scored = [Ranked(score(features, weights), one, features) for one, features in found]
     scored.sort(key=lambda ranked: -ranked.score)
-    return [ranked for ranked in scored if not _is_one_of_many(ranked.candidate, scored)]
+    kept = [ranked for ranked in scored if not _is_one_of_many(ranked.candidate, scored)]
+    for at, rival in enumerate(kept):
+        if kept[0].score - rival.score > _CLOSE_CALL:
+            break
+        if _has_every_group(rival, kept[0], evidence):
+            return [rival._replace(score=kept[0].score), *kept[:at], *kept[at + 1 :]]
+    return kept
+
+
+def _has_every_group(rival: Ranked, best: Ranked, evidence: Evidence) -> bool:
+    """Whether a list is the best one's results in full: alike, linked and in groups."""
+    has = rival.features.get
+    alike = has("cousins") and has("least likeness") == has("linked") == 1
+    return bool(alike and not has("only a link")) and completes(
+        rival.candidate.records, best.candidate.records, evidence.outline
+    )
 
 
 def _is_one_of_many(one: Candidate, scored: list[Ranked]) -> bool:
