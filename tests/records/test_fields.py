@@ -268,3 +268,14 @@ def test_a_price_after_a_dash_is_no_part_of_the_labelled_value_before_it():
     lines = [f'<li><a href="/{n}">{b[0]}</a> by {b[1]} - ${n + 5}.50' for n, b in enumerate(BOOKS)]
     found = without_titles(f"<ul>{''.join(lines)}</ul>")
     assert found == [{"author": b[1], "price": f"${n + 5}.50"} for n, b in enumerate(BOOKS)]
+
+
+def test_a_date_in_brackets_ends_a_list_of_values_as_a_field_of_its_own():
+    names = ["夏目漱石", "宮沢賢治", "", "萩原朔太郎"]
+    lines = [
+        f'<li><a href="/{n}">{BOOKS[n][0]}</a>／{name}（令和6年3月{n + 1}日）'
+        for n, name in enumerate(names)
+    ]
+    found = without_titles(f"<ul>{''.join(lines)}</ul>")
+    assert [row.pop("date") for row in found] == [f"令和6年3月{n + 1}日" for n in range(4)]
+    assert ["".join(row.values()) for row in found] == names

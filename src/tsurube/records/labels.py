@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from datetime import date
 
 from tsurube.records.names import (
     clean_label,
@@ -181,8 +182,17 @@ def _split(text: str, labels: _Labels, names: tuple[str, ...]) -> list[tuple[str
     return [
         (None if i else label, value)
         for label, whole in found
-        for i, value in enumerate(_BETWEEN_VALUES.split(whole))
+        for i, value in enumerate(_listed_values(whole))
     ]
+
+
+def _listed_values(text: str) -> list[str]:
+    """The values in "Ann Reed / Heron Press (2024-03-01)", where the date is one of them."""
+    *values, last = _BETWEEN_VALUES.split(text)
+    if last.endswith((")", "）")) and (at := max(last.rfind("("), last.rfind("（"))) > 0:
+        dated = type(parse_value(last[at + 1 : -1])) is date
+        return [*values, last[:at], last[at:]] if dated else [*values, last]
+    return [*values, last]
 
 
 def _with_price_apart(label: str, text: str) -> list[tuple[str | None, str]]:
