@@ -5,8 +5,8 @@ import os
 import sys
 import threading
 from collections.abc import AsyncGenerator, Coroutine, Generator
-from contextlib import suppress
 from functools import cache
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -43,19 +43,32 @@ async def share(work: Coroutine[Any, Any, T]) -> T:
 
 def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
     """An async generator as a plain one, just as lazy."""
+    loop = _loop(os.getpid())
+    finished: SimpleQueue[asyncio.Future[T]] = SimpleQueue()
+    latest: list[asyncio.Future[T]] = []
 
-    async def step() -> list[T]:
-        with suppress(StopAsyncIteration):
-            return [await anext(source)]
-        return []
+    # Ctrl-C may strike this thread anywhere, so each step is made and kept on the loop's thread.
+    def step() -> None:
+        latest[:] = [asyncio.ensure_future(anext(source))]
+        latest[0].add_done_callback(finished.put)
+
+    async def close() -> None:
+        await asyncio.sleep(0)  # A step that is cancelled before it starts is never awaited.
+        for unfinished in latest:
+            unfinished.cancel()
+        await asyncio.gather(*latest, return_exceptions=True)
+        await source.aclose()
 
     try:
-        while item := run(step()):
-            yield item[0]
+        while True:
+            loop.call_soon_threadsafe(step)
+            if isinstance((done := finished.get()).exception(), StopAsyncIteration):
+                return
+            yield done.result()
     finally:
         # The loop's thread is gone at exit, and the collector may get here on that very thread.
         if not sys.is_finalizing() and threading.current_thread().name != __name__:
-            run(source.aclose())
+            run(close())
 
 
 @cache
