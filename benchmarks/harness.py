@@ -52,19 +52,19 @@ def score(corpus: Path, predictions: Iterable[object]) -> Any:
     return json.loads(subprocess.check_output([sys.executable, corpus / "score.py", corpus, path]))
 
 
-def forget_texts() -> None:
-    """Empty tsurube's bounded caches, which hold what pages said. Word lists and weights stay."""
-    for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith("tsurube") else ():
-            if hasattr(value, "cache_parameters") and value.cache_parameters()["maxsize"]:
-                value.cache_clear()
+def content_caches() -> list[Any]:
+    """The bounded caches. Unbounded ones hold vocabularies, which a process loads once."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("tsurube.")]
+    found = {value for module in modules for value in vars(module).values() if callable(value)}
+    return [f for f in found if hasattr(f, "cache_info") and f.cache_info().maxsize]
 
 
 def cpu_ms(work: Callable[[Any], object], items: list[Any], repeat: int = 3) -> float:
     """Mean CPU milliseconds for an item, in the best of some passes. None profits from the last."""
     passes = []
     for _ in range(repeat):
-        forget_texts()
+        for kept in content_caches():
+            kept.cache_clear()
         gc.collect()
         gc.freeze()  # Neither side should pay for searching the benchmark's own data for garbage.
         start = time.process_time()

@@ -11,14 +11,21 @@ is inferred.
 """
 
 import logging
-import sys
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from scrapling import Selector
 
-from benchmarks.harness import Row, bare_parse_ms, cpu_ms, read_jsonl, score, unpacked
+from benchmarks.harness import (
+    Row,
+    bare_parse_ms,
+    content_caches,
+    cpu_ms,
+    read_jsonl,
+    score,
+    unpacked,
+)
 from training.records import examples, fit
 from tsurube.html import Tree
 from tsurube.pager import find_next
@@ -81,7 +88,7 @@ def _speed(pages: list[Any]) -> list[Row]:
         page["rule"] = find_records(Tree(page["data"], page["url"])).rule
         page["text"] = page["data"].decode(page["encoding"], "replace")
     titled = [page for page in pages if page["records"][0]["title"]]
-    caches = _content_caches()
+    caches = content_caches()
 
     def infer(page: Any) -> None:
         for cache in caches:
@@ -109,13 +116,6 @@ def _speed(pages: list[Any]) -> list[Row]:
             "3 times the bare parse",
         ),
     ]
-
-
-def _content_caches() -> list[Any]:
-    """The bounded caches. Unbounded ones hold vocabularies, which a process loads once."""
-    modules = [module for name, module in sys.modules.items() if name.startswith("tsurube.")]
-    found = {value for module in modules for value in vars(module).values() if callable(value)}
-    return [f for f in found if hasattr(f, "cache_info") and f.cache_info().maxsize]
 
 
 def _find_similar(page: Any) -> list[dict[str, Any]]:

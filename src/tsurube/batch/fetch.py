@@ -11,7 +11,6 @@ from tsurube.web.access import Access, Fetching
 from tsurube.web.address import Origin, bare_url, origin_of, typed_url
 from tsurube.web.loop import iterate
 from tsurube.web.obstacles import check_status
-from tsurube.web.response import Response
 from tsurube.web.visitor import Visitor
 
 # Requests under way, and sessions for them: a slow host holds up only its own session.
@@ -30,10 +29,6 @@ def access_to(urls: Iterable[str], fetching: Fetching) -> Access:
 
 def fetched(urls: Iterable[str], access: Access) -> Iterator[Loaded]:
     yield from iterate(_fetch_all(urls, access))
-
-
-def is_html(response: Response) -> bool:
-    return "html" in (response.media_type or "html")
 
 
 async def _fetch_all(urls: Iterable[str], access: Access) -> AsyncGenerator[Loaded, None]:
@@ -68,7 +63,7 @@ async def _fetch(session: Visitor, url: str) -> RawPage | Problem:
     try:
         response = await session.fetch(url)
         check_status(response)
-        if not is_html(response) and response.media_type != "text/plain":
+        if not response.is_html and response.media_type != "text/plain":
             raise SiteError(f"{response.url} is {response.media_type}, not an HTML page.")
     except SiteError as error:
         return Problem(bare_url(url), error)

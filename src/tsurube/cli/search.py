@@ -87,9 +87,11 @@ def _print_requests(results: "Results", format: str | None) -> int:
     if output.format != "table":
         with output:
             output.add(*rows)
-    for row in rows if output.format == "table" else ():
-        body = f"\nContent-Type: {row['content_type']}\n\n{row['body']}" * bool(row["content_type"])
-        click.echo(plain(f"{row['method']} {row['url']}{body}"))
+    else:
+        for row in rows:
+            kind = row["content_type"]
+            body = f"\nContent-Type: {kind}\n\n{row['body']}" if kind else ""
+            click.echo(plain(f"{row['method']} {row['url']}{body}"))
     for site in results.sites:
         say(f"{site.site}: {site.message}", "warning")
     return exit_status([True] * len(rows) + [False] * len(results.sites))

@@ -21,7 +21,7 @@ def echo_names(answer: Answer) -> dict[str, str]:
     main = {p.label for p in answer.opened.form.parameters if p.main}
     names = {}
     for label, typed in answer.typed.items():
-        name = concept(label) or column_name(label)
+        name = column_for(label)
         echoes = [
             c for c in columns if all(fold(typed) in fold(r.fields.get(c, "")) for r in records)
         ]
@@ -29,6 +29,11 @@ def echo_names(answer: Answer) -> dict[str, str]:
         if fresh and len(echoes) == 1 and is_unnamed(echoes[0]):
             names[echoes[0]] = name
     return names
+
+
+def column_for(label: str) -> str:
+    """The name of the column in which a field's value comes back."""
+    return concept(label) or column_name(label)
 
 
 def is_unnamed(column: str) -> bool:

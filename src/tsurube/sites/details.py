@@ -43,7 +43,7 @@ class Details:
             async with self._turns:
                 page = await self._session.fetch(url, listed_on)
             check_status(page)
-            if "html" not in (page.media_type or "html"):
+            if not page.is_html:
                 return url, None  # A record may be a PDF, which has no fields to add.
             is_its_page = title and fold(title).rstrip(". ") in fold(text(page.tree.body))
             if not is_its_page and (blocked := obstacle(page, before=listed_on.tree)):

@@ -8,15 +8,13 @@ from msgspec.structs import replace
 
 from tsurube.errors import ChangedError, QueryError, ScriptError, SiteError, TsurubeError
 from tsurube.pager import find_next
-from tsurube.records import column_name
-from tsurube.sites.columns import echo_names, is_unnamed, renamed
+from tsurube.sites.columns import column_for, echo_names, is_unnamed, renamed
 from tsurube.sites.guesses import guesses, typed_in
 from tsurube.sites.relearn import fits, probe_query, relearned
 from tsurube.sites.sitefile import Query, SavedForm, Site
 from tsurube.sites.translate import follow_renames
 from tsurube.sites.verdict import ask_nonsense, judge, no_results_line
 from tsurube.sites.visit import Answer, Opened, Visit
-from tsurube.unify import concept
 from tsurube.web.access import Access
 
 log = logging.getLogger(__name__)
@@ -120,15 +118,14 @@ async def _echo_names(visit: Visit, answer: Answer) -> dict[str, str]:
         p
         for p in answer.opened.form.parameters
         if p.data_type == "string" and not p.main
-        if (concept(p.label) or column_name(p.label)) not in fields
+        if column_for(p.label) not in fields
     ]
     unnamed = [column for column in fields if is_unnamed(column)]
     names: dict[str, str] = {}
     open_pairs = (
         (column, box)
         for box, column in product(boxes, unnamed)
-        if column not in names
-        and (concept(box.label) or column_name(box.label)) not in names.values()
+        if column not in names and column_for(box.label) not in names.values()
     )
     for column, box in islice(open_pairs, MAX_ECHO_PROBES):
         query = Query(None, ((box.key, fields[column]),))

@@ -45,7 +45,7 @@ def obstacle(
     texts in `own`, such as the query. `login` is False where a password box proves nothing.
     """
     tree, words = response.tree, vocabulary("obstacles")
-    if "html" not in (response.media_type or "html") and response.media_type != "text/plain":
+    if not response.is_html and response.media_type != "text/plain":
         return SiteError(f"{tree.url} answers with {response.media_type}, not with an HTML page.")
     news = News(tree, before, own)
     if challenge := _challenge(news):

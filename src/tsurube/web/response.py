@@ -31,6 +31,11 @@ class Response:
     def media_type(self) -> str:
         return self.headers.get("Content-Type", "").partition(";")[0].strip().lower()
 
+    @property
+    def is_html(self) -> bool:
+        """Whether it says that it is HTML, or names no type at all, as old servers may."""
+        return "html" in (self.media_type or "html")
+
     @cached_property
     def tree(self) -> Tree:
         try:

@@ -184,7 +184,7 @@ def refresh(response: Response) -> tuple[float, str] | None:
     found: tuple[float, str | None] | None = None
     if header := re.match(_REFRESH, response.headers.get("Refresh", ""), re.IGNORECASE):
         found = float(header[1]), resolve(header[2], response.url)
-    elif "html" in (response.media_type or "html") and re.search(rb"(?i)refresh", response.body):
+    elif response.is_html and re.search(rb"(?i)refresh", response.body):
         tree = response.tree
         meta = tree.document.select_one("meta[http-equiv=refresh i]:not(noscript *, template *)")
         if meta and (tag := re.match(_REFRESH, meta.attr("content") or "", re.IGNORECASE)):

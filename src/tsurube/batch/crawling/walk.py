@@ -11,7 +11,7 @@ from tsurube.batch.crawling.addresses import Scope, is_endless, site_of, without
 from tsurube.batch.crawling.archive import Archive
 from tsurube.batch.crawling.frontier import Frontier, Kind, Link, State
 from tsurube.batch.crawling.links import page_links, sitemap_links
-from tsurube.batch.fetch import AT_ONCE, is_html
+from tsurube.batch.fetch import AT_ONCE
 from tsurube.batch.shards import Problem
 from tsurube.errors import SiteError
 from tsurube.html import resolve
@@ -110,7 +110,7 @@ class Walk:
         if response.status in (404, 410) and link.kind != "seed":
             return "missing"
         check_status(response)
-        if not is_html(response):
+        if not response.is_html:
             if link.kind == "seed":
                 raise SiteError(f"{link.url} is {response.media_type}. Start at an HTML page.")
             return "passed"

@@ -232,7 +232,7 @@ class Relay:
         if 300 <= response.status < 400 and "Location" in response.headers:
             return response
         saved = response.headers.get("Content-Disposition", "").lower().startswith("attachment")
-        is_page = "html" in (response.media_type or "html") and response.body and not saved
+        is_page = response.is_html and response.body and not saved
         if not is_page or (response.status >= 300 and response.status != 404):
             self.ending = response
             return None
