@@ -10,6 +10,7 @@ import pytest
 
 from tsurube.batch import cluster, map_pages, shards
 from tsurube.batch.learning import learn
+from tsurube.batch.workers import map_tasks
 from tsurube.demo.recipes import WORDS, write_sample
 from tsurube.errors import InputError
 
@@ -18,26 +19,27 @@ distributed = pytest.importorskip("distributed")
 
 @pytest.fixture(scope="module")
 def dask(tmp_path_factory):
-    """The address of a real scheduler, and its two worker processes by id."""
-    folder = tmp_path_factory.mktemp("dask")
+    """The address of a real scheduler, and its two workers by id, and the scheduler's process."""
+    folder, bare = tmp_path_factory.mktemp("dask"), tmp_path_factory.mktemp("bare")
+    (bare / "tsurube.py").write_text("raise ImportError('a scheduler needs no tsurube')")
 
-    def start(*arguments):
+    def start(*arguments, cwd=folder):
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         shared = ["--scheduler-file", folder / "scheduler.json"]
         command = [sys.executable, "-m", "dask", *arguments, *local, *shared]
-        process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(command, cwd=cwd, stderr=subprocess.DEVNULL)
         stack.callback(process.wait)
         stack.callback(process.kill)
         return process
 
     with ExitStack() as stack:
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0", cwd=bare)
         options = ("--nthreads", "1", "--no-nanny", "--local-directory", folder)
         workers = [start("worker", *options) for _ in range(2)]
         with distributed.Client(scheduler_file=str(folder / "scheduler.json")) as client:
             client.wait_for_workers(2, timeout=120)
         address = json.loads((folder / "scheduler.json").read_text())["address"]
-        yield address, {worker.pid: worker for worker in workers}
+        yield address, {worker.pid: worker for worker in workers}, scheduler
 
 
 @pytest.fixture(autouse=True)
@@ -57,8 +59,23 @@ def test_commands_give_the_same_rows_as_a_local_run(dask, cli, tmp_path, monkeyp
         assert cli(*command, "pages", "--cluster", dask[0]) == local
 
 
+def test_worker_with_another_version_is_refused(dask, monkeypatch):
+    monkeypatch.setattr(cluster, "__version__", "99.0")
+    with pytest.raises(InputError, match=r"it has tsurube .* with tsurube 99\.0"):
+        list(map_tasks(abs, [1], print, cluster=dask[0]))
+
+
+@pytest.mark.parametrize("error", [TimeoutError, OSError])
+def test_error_of_a_task_is_not_taken_for_the_connection_s(dask, error):
+    def fail(task):
+        raise error("the task's own")
+
+    with pytest.raises(error, match="the task's own"):
+        list(map_tasks(fail, [1], print, cluster=dask[0]))
+
+
 def test_killed_worker_loses_no_row_and_doubles_none(dask, tmp_path):
-    address, workers = dask
+    address, workers, _ = dask
     for number in range(80):
         (tmp_path / f"{number:02}.html").write_text(f"<p>{number}")
 
@@ -76,11 +93,25 @@ def test_killed_worker_loses_no_row_and_doubles_none(dask, tmp_path):
     assert rows[-1][1] != rows[30][1]
 
 
-def test_no_scheduler_is_a_clear_error(tmp_path, monkeypatch):
+def test_lost_scheduler_is_one_clear_error(dask, tmp_path):
+    address, _, scheduler = dask
+    for number in range(2000):
+        (tmp_path / f"{number}.html").write_text("<form><input name=q></form>")
+    command = [sys.executable, "-m", "tsurube", "forms", tmp_path, "--cluster", address]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
+        job.stdout.readline()
+        scheduler.kill()
+        (line,) = job.communicate()[1].splitlines()
+    assert job.returncode == 1
+    assert line.startswith(b"error: lost the Dask scheduler")
+
+
+@pytest.mark.parametrize("scheme", ["", "tls://", "http://"])
+def test_no_scheduler_is_a_clear_error(tmp_path, monkeypatch, scheme):
     monkeypatch.setattr(cluster, "WAIT_SECONDS", 0.3)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        address = f"{scheme}127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(InputError, match="dask scheduler"):
             list(map_pages(tmp_path, print, cluster=address))
 

@@ -19,7 +19,6 @@ R = TypeVar("R")
 WORTH_WORKERS_SECONDS = 0.7
 # Tasks handed out for each worker: enough that none idles behind a slow one.
 TASKS_A_WORKER = 4
-_MAX_TRIES = 3
 
 
 class Pending(Protocol):
@@ -29,9 +28,11 @@ class Pending(Protocol):
 
 
 class Engine(Protocol):
-    """Runs `call(function, task)` somewhere else. `lost` is raised if the worker died."""
+    """Runs `call(function, task)` somewhere else."""
 
     lost: type[Exception]
+    """Raised for a task whose worker died."""
+    tries: int
 
     def size(self) -> int: ...
 
@@ -107,7 +108,7 @@ def _in_order(engine: Engine, tasks: Iterable[T], on_lost: Callable[[T], R]) -> 
 
     def first() -> R:
         task, future = pending.popleft()
-        for tried in range(_MAX_TRIES):
+        for tried in range(engine.tries):
             try:
                 result: R = (engine.submit(task) if tried else future).result()
             except engine.lost:
@@ -125,6 +126,9 @@ def _in_order(engine: Engine, tasks: Iterable[T], on_lost: Callable[[T], R]) -> 
 
 class _Cores:
     """loky starts its workers afresh, without running the user's script again in each."""
+
+    # A death fails every task under way, and may be the machine's doing.
+    tries = 3
 
     def __init__(self, function: bytes, count: int) -> None:
         from tempfile import TemporaryDirectory
