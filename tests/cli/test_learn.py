@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from tsurube.batch.extraction import extract
-from tsurube.batch.learning import learn
+from tsurube.batch.learning import learn, word_list
 from tsurube.demo.recipes import WORDS, write_sample
 from tsurube.errors import InputError
 
@@ -117,6 +117,28 @@ def test_word_list_as_people_save_it(cli, encoding):
     clean = cli(*LEARN)
     Path("words.txt").write_bytes(" \r\n\r\n".join(WORDS).encode(encoding))
     assert cli(*LEARN) == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "cause"),
+    [
+        ("卵", "cp932", "too short to tell its encoding"),
+        ("卵\r\n肉\r\n", "cp932", "too short to tell its encoding"),
+        ("卵\n砂糖", "utf-16-le", "UTF-16 with no byte-order mark"),
+        ("egg", "utf-16-be", "UTF-16 with no byte-order mark"),
+    ],
+)
+def test_word_list_that_would_be_misread_is_refused(cli, text, encoding, cause):
+    Path("words.txt").write_bytes(text.encode(encoding))
+    ran = cli(*LEARN)
+    assert ran.status == 1
+    assert cause in ran.err
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("ナス", "cp932"), ("crème", "cp1252")])
+def test_short_word_list_in_a_plain_enough_encoding_is_read(text, encoding):
+    Path("words.txt").write_bytes(text.encode(encoding))
+    assert word_list("ingredients", "words.txt") == [text]
 
 
 @pytest.mark.parametrize(

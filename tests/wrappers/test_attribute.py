@@ -23,6 +23,11 @@ WORDS = ["卵", "olive oil", "砂糖"]
         "卵\t3\nolive oil\t2\n砂糖\t1\n",
         "1,卵\n2,olive oil\n3,砂糖\n",
         "aisle,food_name\nA,卵\nB,olive oil\nC,砂糖\n",
+        "卵、olive oil、砂糖",
+        "卵, olive oil, 砂糖\n",
+        "卵,olive oil,砂糖,\n",
+        "卵\tolive oil\t砂糖",
+        "food name\n卵；olive oil，砂糖",
         "sep=;\n卵;3\nolive oil;2\n砂糖;1\n",
         "My pantry,\n\nword,count\n卵,3\nolive oil,2\n砂糖,1\n",
     ],
@@ -61,3 +66,21 @@ def test_an_unusable_attribute_is_refused(options, message):
 def test_a_list_past_the_limit_is_refused():
     with pytest.raises(LimitError, match="2,000,000"):
         Attribute("name", ["a"] * (MAX_WORDS + 1))
+
+
+@pytest.mark.parametrize("word", ["$1,200", "March 4, 2011", '"Paris, TX"', "塩・胡椒"])
+def test_a_list_of_one_word_is_not_split(word):
+    assert read_words(word) == [word.strip('"')]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("$1,200, $19,995", ["$1,200", "$19,995"]),
+        ("9780306406157,9781861972712", ["9780306406157", "9781861972712"]),
+        ('"Paris, TX", "Rome, GA"', ["Paris, TX", "Rome, GA"]),
+        ("1,卵,30", ["卵"]),
+    ],
+)
+def test_one_line_is_split_between_its_values(line, words):
+    assert read_words(line) == words

@@ -12,11 +12,16 @@ from tsurube.batch.pages import Bulk, map_pages
 from tsurube.batch.sources import Pages
 from tsurube.batch.workers import map_tasks
 from tsurube.errors import InputError, UsageError
-from tsurube.files import StrPath, read_text, save_json, write_bytes
+from tsurube.files import StrPath, read_bytes, read_text, save_json, write_bytes
+from tsurube.html import decode
 from tsurube.wrappers import Attribute, Learned, read_words
 from tsurube.wrappers.grouping import see
 
 Finder = Callable[[str], Iterable[str]]
+
+# About twenty words. Up to ten in Shift_JIS are now and then taken for another encoding.
+_BYTES_TO_TELL = 100
+_SAVE_AS = "Save it as UTF-8 text or CSV, a word on each line."
 
 
 def learn(
@@ -83,12 +88,21 @@ def word_list(name: str, given: StrPath | Iterable[str]) -> list[str]:
     """An attribute's words, from a file as people save one, or as they are."""
     if not isinstance(given, str | os.PathLike):
         return list(given)
-    text = read_text(given)
+    data = read_bytes(given)
+    text = decode(data)
     if "\0" in text:
-        raise InputError(f"{given} is not text. Save the list as text or CSV, a word on each line.")
+        raise InputError(f"{given} is not text, or is UTF-16 with no byte-order mark. {_SAVE_AS}")
+    if _may_be_misread(data, text):
+        raise InputError(f"{given} is not UTF-8, and too short to tell its encoding. {_SAVE_AS}")
     if not (words := read_words(text, name)):
         raise InputError(f'{given} has no words. Put a value of "{name}" on each line.')
     return words
+
+
+def _may_be_misread(data: bytes, text: str) -> bool:
+    """Whether a few bytes were read as an alphabet. 卵 in Shift_JIS is as good a Russian word."""
+    foreign = len(text) - len(text.encode("ascii", "ignore"))
+    return len(text) == len(data) and len("".join(text.split())) / 3 < foreign < _BYTES_TO_TELL
 
 
 def check_inputs_survive(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
@@ -9,6 +10,7 @@ import msgspec
 
 from tsurube.errors import InputError, LimitError, UsageError
 from tsurube.html import fold, squeeze
+from tsurube.values import parse_value
 from tsurube.words import vocabulary
 from tsurube.wrappers.saved import ValueType
 
@@ -18,6 +20,10 @@ _SEPARATORS = "\t;,"
 # Enough lines to tell a table from a list.
 _LINES_SNIFFED = 200
 _TITLE_LINES = 3
+# A row's number, or a count. An ISBN is longer.
+_MAX_COUNT_DIGITS = 7
+# In quotes, or up to a mark that parts words. A comma before three digits is a number's own.
+_WORD_IN_LINE = r' *"[^"]*"|(?:[^\t;,、，；､]|(?<=\d),(?=\d{3}(?!\d)))+'
 
 
 class Attribute(msgspec.Struct, frozen=True):
@@ -45,16 +51,17 @@ class Attribute(msgspec.Struct, frozen=True):
 
 
 def read_words(text: str, name: str = "") -> list[str]:
-    """The words of a list with one on each line, or of a spreadsheet's column.
+    """The words of a list with one on each line or all on one, or of a spreadsheet's column.
 
     A first line that is the attribute's `name`, or a word such as "Word", is a header.
     """
-    text = text.removeprefix("\ufeff").replace("\0", "")
-    lines = [line.strip(" \u3000\xa0") for line in text.splitlines()]
+    lines = [line.strip(" \u3000\xa0") for line in text.removeprefix("\ufeff").splitlines()]
     lines = [line for line in lines if line.strip(_SEPARATORS + '" ') and line[:3] != "```"]
     declared = lines.pop(0)[4:] if lines and lines[0][:-1].lower() == "sep=" else None
     headers = vocabulary("wrappers")["header"].words | ({_heading(name)} - {""})
-    if separator := declared or _separator(lines[:_LINES_SNIFFED], headers):
+    if len(lines) == 1 or (len(lines) == 2 and _heading(lines[0]) in headers):
+        words = [*lines[:-1], *_words_in_line(lines[-1])]
+    elif separator := declared or _separator(lines[:_LINES_SNIFFED], headers):
         words = _column(_rows(lines, separator, headers), name)
     else:
         words = list(map(_unquoted, lines))
@@ -66,6 +73,18 @@ def read_words(text: str, name: str = "") -> list[str]:
 
 def _heading(cell: str) -> str:
     return fold(cell.replace("_", " ").strip('"'))
+
+
+def _words_in_line(line: str) -> list[str]:
+    """The words of "egg, sugar" or 卵、砂糖. "March 4, 2011" is one."""
+    if parse_value(line) is not None:
+        return [line]
+    words = list(map(_unquoted, re.findall(_WORD_IN_LINE, line)))
+    return [word for word in words if word and not _is_count(word)] or words
+
+
+def _is_count(cell: str) -> bool:
+    return cell.isdigit() and len(cell) <= _MAX_COUNT_DIGITS
 
 
 def _separator(lines: list[str], headers: frozenset[str]) -> str | None:
@@ -111,11 +130,7 @@ def _column(rows: list[list[str]], name: str) -> list[str]:
     columns = [[row[at] for row in rows if at < len(row) and row[at]] for at in range(width)]
     columns = [column for column in columns if column]
     named = [column for column in columns if _heading(column[0]) == _heading(name)]
-    worded = [
-        column
-        for column in columns
-        if not all(cell.isdigit() and len(cell) < 8 for cell in column[1:] or column)
-    ]
+    worded = [column for column in columns if not all(map(_is_count, column[1:] or column))]
     return next(iter(named or worded or columns), [])
 
 
