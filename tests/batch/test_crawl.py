@@ -68,6 +68,11 @@ def test_each_page_of_the_host_once(serve, run):
     assert "/i.png" not in site.paths
 
 
+def test_archived_address_is_escaped_as_a_uri(serve, run):
+    site = serve(lambda call: links("/a|b[1]?x={1|2}^&y=100%&z=%E5%8D%B5", text=call.path))
+    assert run(site)[1] == "/a%7Cb%5B1%5D?x=%7B1%7C2%7D%5E&y=100%25&z=%E5%8D%B5"
+
+
 def test_first_url_may_redirect_to_another_host(serve, run):
     new = serve({"/": links("/a"), "/a": "a"})
     old = serve({"/": Reply("", 301, {"Location": f"{new}/"})})

@@ -109,3 +109,11 @@ def test_archive_on_stdin(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(by_record(NUMBERED))))
     rows = list(map_pages("-", lambda source, tree: [(source, tree.url)]))
     assert rows == [(f"http://a.test/{n}",) * 2 for n in range(60)]
+
+
+@pytest.mark.parametrize("field", [b"WARC-Truncated: length", b"WARC-Segment-Number: 1"])
+def test_a_part_of_a_page_is_reported_and_not_read(read, field):
+    part = NUMBERED[0].replace(b"\r\n", b"\r\n" + field + b"\r\n", 1)
+    rows, (problem,) = read(part + NUMBERED[1])
+    assert rows == ["1"]
+    assert "only a part" in problem

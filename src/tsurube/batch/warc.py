@@ -123,7 +123,7 @@ def _page(record: WarcRecord) -> RawPage | Problem | None:
         raise EOFError("it ends in the middle of a record")
     if not data:
         return None
-    if record.headers.get("WARC-Truncated"):
+    if record.headers.get("WARC-Truncated") or record.headers.get("WARC-Segment-Number"):
         return unreadable(url, "the archive holds only a part of it. Fetch it again.")
     for coding in reversed(codings.lower().replace(" ", "").split(",")):
         # Many archivers undo a coding and keep its header.

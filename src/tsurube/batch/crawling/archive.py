@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from hashlib import sha1
 from http.client import responses
 from pathlib import Path
 from typing import IO
+from urllib.parse import quote
 
 from fastwarc.warc import WarcRecord, WarcRecordType
 
@@ -125,11 +127,18 @@ def _has_content(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
 
+def _uri(url: str) -> str:
+    """WARC asks for a URI by RFC 3986, which escapes more than browsers do: `|{}[]^`, a lone %."""
+    scheme, _, host, rest = url.split("/", 3)
+    escaped = quote(re.sub(r"%(?![\da-fA-F]{2})", "%25", rest), safe="%/?:@!$&'()*+,;=")
+    return f"{scheme}//{host}/{escaped}"
+
+
 def _record(path: Path, kind: WarcRecordType, block: bytes, url: str | None = None) -> bytes:
     record, buffer = WarcRecord(), io.BytesIO()
     record.init_headers(kind)
     if url:
-        record.headers["WARC-Target-URI"] = url
+        record.headers["WARC-Target-URI"] = _uri(url)
         record.is_http = True
     else:
         record.headers["Content-Type"] = "application/warc-fields"
