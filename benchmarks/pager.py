@@ -7,11 +7,14 @@ labels are by Mikhail Korobov and the autopager project; the rest are model-labe
 """
 
 import time
+from itertools import product
 from pathlib import Path
 
-from benchmarks.harness import Row, bare_parse_ms, read_jsonl, score, unpacked
+from benchmarks.harness import Row, bare_parse_ms, content_caches, read_jsonl, score, unpacked
 from tsurube.html import Tree
 from tsurube.pager import find_next
+
+PASSES = 3
 
 
 def run(shared: Path) -> list[Row]:
@@ -43,14 +46,16 @@ def _next_link(tree: Tree) -> str | None:
 
 
 def _pager_ms(pages: list[tuple[bytes, str | None]]) -> float:
-    """Each page is parsed afresh, off the clock, so that no cache of its forms is warm."""
-    spent = 0.0
-    for page in pages:
+    """The best of some passes. Each page is parsed afresh, off the clock, so no cache is warm."""
+    passes, caches = [0.0] * PASSES, content_caches()
+    for number, page in product(range(PASSES), pages):
         tree = Tree(*page)
+        for cache in caches:
+            cache.cache_clear()
         start = time.process_time()
         find_next(tree)
-        spent += time.process_time() - start
-    return spent * 1000 / len(pages)
+        passes[number] += time.process_time() - start
+    return min(passes) * 1000 / len(pages)
 
 
 def _table(rows: int) -> bytes:

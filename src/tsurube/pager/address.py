@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote_plus
+from urllib.parse import unquote_plus, urlencode
 
 import msgspec
 
+from tsurube.actions import is_action
 from tsurube.request import Request
 
 _PAGE_KEY = (
@@ -24,15 +25,8 @@ class Address(msgspec.Struct, frozen=True):
     host: str
     path: str
     parameters: frozenset[tuple[str, str]]
-
-    @property
-    def positions(self) -> dict[str, int]:
-        """The parameters that number a page or give an offset."""
-        return {
-            key: int(value)
-            for key, value in self.parameters
-            if value.isdecimal() and len(value) < 8 and is_position(key)
-        }
+    positions: frozenset[tuple[str, int]]
+    """The parameters that number a page or give an offset."""
 
 
 def address(request: Request) -> Address:
@@ -45,14 +39,22 @@ def address(request: Request) -> Address:
         pairs = re.findall(r'; name="([^"]*)"\r\n\r\n([^\r]*)', body)
     else:
         pairs, query = [], f"{query}&{body}"
-    for pair in filter(None, re.split("[&;]", query)):
+    for pair in query.replace(";", "&").split("&"):
         key, _, value = pair.partition("=")
-        pairs.append((unquote_plus(key, "latin-1"), unquote_plus(value, "latin-1")))
+        if "%" in pair or "+" in pair:
+            key, value = unquote_plus(key, "latin-1"), unquote_plus(value, "latin-1")
+        pairs.append((key, value))
     if number := re.search(_IN_PATH, path, re.IGNORECASE):
         pairs.append(("page", number[1]))
         path = path[: number.start()] + path[number.end() :]
-    filled = frozenset(pair for pair in pairs if pair[1])
-    return Address(host.removeprefix("www."), re.sub("/+", "/", path).strip("/-_"), filled)
+    return Address(
+        host.removeprefix("www."),
+        path.replace("//", "/").strip("/-_"),
+        frozenset([pair for pair in pairs if pair[1]]),
+        frozenset(
+            [(k, int(v)) for k, v in pairs if v.isdecimal() and len(v) < 8 and is_position(k)]
+        ),
+    )
 
 
 @lru_cache(1024)
@@ -90,19 +92,33 @@ def _shape(path: str) -> tuple[str, int]:
 
 def advances(here: Address, there: Address) -> bool:
     """Whether `there` has a page number or an offset beyond that of `here`."""
-    before = here.positions
-    return any(value > before.get(key, 0) for key, value in there.positions.items())
+    before = dict(here.positions)
+    return any(value > before.get(key, 0) for key, value in there.positions)
+
+
+def steps(here: Address, there: Address, page: int | None) -> bool:
+    """Whether `there` has the page number after that of `here`, which lacks one only at first."""
+    before, first = dict(here.positions), 1 if (page or 1) == 1 else -2
+    return any(n == before.get(key, first) + 1 and not is_offset(key) for key, n in there.positions)
+
+
+def commands(here: Address, there: Address) -> bool:
+    """Whether a request adds an action, such as deleting, to the one that gave this page."""
+    path = "" if there.path == here.path else there.path
+    added = there.parameters - here.parameters - {(key, str(n)) for key, n in there.positions}
+    return bool(path or added) and is_action(f"/{path}?{urlencode(list(added))}")
 
 
 def retreats(here: Address, there: Address) -> bool:
     """Whether `there` is the page `here` itself, or one before it."""
-    if advances(here, there) and there.positions.keys() & here.positions.keys():
+    before = dict(here.positions)
+    if advances(here, there) and any(key in before for key, _ in there.positions):
         return False
-    before = here.positions
-    if any(value < before.get(key, 0) for key, value in there.positions.items()):
+    if any(value < before.get(key, 0) for key, value in there.positions):
         return True
+    if (here.host, here.path) != (there.host, there.path) or there.parameters - here.parameters:
+        return False
     # A site that keeps the position in its session sends "next" again and again.
     if re.search("next|forward", f"{there.path} {there.parameters}", re.IGNORECASE):
         return here == there and any("next" in key or "cursor" in key for key, _ in here.parameters)
-    same_place = (here.host, here.path) == (there.host, there.path)
-    return same_place and there.parameters <= here.parameters
+    return True

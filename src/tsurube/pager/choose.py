@@ -7,12 +7,19 @@ from itertools import islice
 
 import msgspec
 
-from tsurube.html import Element, Tree
-from tsurube.pager.address import Address, address, advances, retreats, same_list
-from tsurube.pager.clicks import Click, find_clicks, is_disabled, steps_something_else
-from tsurube.pager.follow import click_request, commands, in_transaction
+from tsurube.html import Element, Tree, fold
+from tsurube.pager.address import address, commands, steps
+from tsurube.pager.clicks import (
+    Click,
+    find_labelled,
+    find_marked,
+    is_disabled,
+    meaningful,
+    steps_something_else,
+)
 from tsurube.pager.numbers import Row, find_rows, number_ellipses
 from tsurube.pager.results import ends_a_list, leads_on
+from tsurube.pager.targets import Origin, Target
 from tsurube.pager.unlabelled import stepping_link, stepping_menu
 from tsurube.request import Request
 
@@ -67,8 +74,7 @@ class Next(msgspec.Struct, frozen=True):
 
 class _Candidate(msgspec.Struct, frozen=True):
     click: Click
-    request: Request | None
-    place: Address | None
+    target: Target | None
     signs: frozenset[str]
 
 
@@ -76,24 +82,50 @@ def find_next(
     tree: Tree, *, page: int | None = None, previous: Request | None = None
 ) -> Next | None:
     """The next page, or None on the last. A live search knows this page's number and request."""
-    here = address(previous or Request("GET", tree.url or ""))
-    # After a redirect, the request and the page's own address differ.
-    heres = {here, address(Request("GET", tree.url))} if tree.url else {here}
-    clicks = list(number_ellipses(find_clicks(tree)))
-    rows = list(find_rows(clicks, page))
-    candidates = [
-        candidate
-        for click, signs in _proposals(clicks, rows)
-        if (candidate := _examine(tree, click, signs, heres, page))
-    ]
-    best = _best(_without_dead_ends(tree, candidates, rows, page))
-    if best and best.request:
-        return Next(best.request, _describe(best.click), best.click.element)
-    if found := stepping_menu(tree) or stepping_link(tree, here):
+    origin = Origin(tree, page, previous)
+    # Cheapest first: most pagers are plain enough to spare reading the whole page.
+    best = (
+        _plain(origin, marked := find_marked(tree))
+        or _plain(origin, labelled := find_labelled(tree))
+        or _weighed(origin, meaningful(labelled, marked))
+    )
+    if best and best.target:
+        return Next(best.target.request, _describe(best.click), best.click.element)
+    if found := stepping_menu(tree) or stepping_link(tree, origin.here):
         element, request = found
-        if not commands(here, address(request)):
+        if not commands(origin.here, address(request)):
             return Next(request, f"{element.tag} that steps the page number", element)
     return Next(None, _describe(best.click), best.click.element) if best else None
+
+
+def _plain(origin: Origin, clicks: list[Click]) -> _Candidate | None:
+    """A "next" that adds one to this list's page number, which no other evidence outweighs."""
+    onward = list(filter(_says_next, clicks))
+    for click in onward if len(onward) <= _MAX_REPEATS else ():
+        target = origin.target(click.element)
+        if target and "same list" in target.signs and steps(origin.here, target.place, origin.page):
+            return _examine(origin, click, frozenset())
+    return None
+
+
+def _says_next(click: Click) -> bool:
+    # An unnamed "»" may be the last page.
+    named = click.named_next and (click.meaning == "arrows" or not click.label)
+    return (named or click.meaning in ("next page", "next", "arrow")) and click.is_link
+
+
+def _weighed(origin: Origin, clicks: list[Click]) -> _Candidate | None:
+    clicks = list(number_ellipses(clicks))
+    rows = list(find_rows(clicks, origin.page))
+    proposals = list(_proposals(clicks, rows))
+    candidates: list[_Candidate] = []
+    for links in (True, False):
+        examined = (_examine(origin, *each) for each in proposals if each[0].is_link == links)
+        candidates += filter(None, examined)
+        best = _best(candidates)
+        if best and best.target and "after the current number" in best.signs:
+            return best
+    return best and _best(_without_dead_ends(origin, candidates, rows))
 
 
 def _proposals(clicks: list[Click], rows: list[Row]) -> Iterator[tuple[Click, frozenset[str]]]:
@@ -103,6 +135,8 @@ def _proposals(clicks: list[Click], rows: list[Row]) -> Iterator[tuple[Click, fr
     }
     alike: defaultdict[object, list[tuple[Click, frozenset[str]]]] = defaultdict(list)
     for click in clicks:
+        if click.meaning == "number" and not click.rel_next and click not in successors:
+            continue
         said = {click.meaning, successors.get(click), click.rel_next and "rel"}
         if click.named_next and click.meaning != "number":
             wordy = not click.meaning and any(map(str.isalpha, click.label))
@@ -115,26 +149,22 @@ def _proposals(clicks: list[Click], rows: list[Row]) -> Iterator[tuple[Click, fr
     return islice((proposal for group in strongest_first for proposal in group), _MAX_CANDIDATES)
 
 
-def _examine(
-    tree: Tree, click: Click, said: frozenset[str], heres: set[Address], page: int | None
-) -> _Candidate | None:
+def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate | None:
     """Add what a click's place and target show; None if they rule it out."""
-    element, signs = click.element, set(said)
+    tree, page, element, signs = origin.tree, origin.page, click.element, set(said)
     context = _context(element)
     if is_disabled(element) or re.search(_NOT_PAGER, context) or steps_something_else(click):
         return None
     if re.search(_PAGER, context):
         signs.add("in a pager")
-    request = click_request(tree, element)
-    there = address(request) if request else None
-    if request and there:
-        if any(retreats(here, there) for here in heres) or all(commands(h, there) for h in heres):
+    if target := origin.target(element):
+        if target.barred:
             return None
-        signs |= _bearing(there, heres, page)
+        signs |= target.signs
         if "named" in signs and not click.meaning:
             signs.add("a picture with a target")
         bare = click.meaning == "next" and _weigh(signs) < _ENOUGH and "same list" not in signs
-        if page and bare and leads_on(tree, element, f"{context} {there.path}"):
+        if page and bare and leads_on(tree, element, f"{context} {target.place.path}"):
             signs.add("leads on from results")
     elif _has_handler(element):
         signs.add("scripted")
@@ -143,54 +173,44 @@ def _examine(
     else:
         # Without this, every unnamed carousel's <a class="next">Next</a> would count twice.
         signs.discard("named")
-    submits = not tree.link(element.attr("href")) and (request or element.tag != "a")
     paging = signs & {"advances", "after the current number", "in a pager"}
-    if submits and not paging and in_transaction(tree, element):
-        return None
-    return _Candidate(click, request, there, frozenset(signs))
+    if not paging and (target or element.tag != "a") and not click.is_link:
+        from tsurube.pager.buttons import in_transaction  # Slow to import, seldom needed.
 
-
-def _bearing(there: Address, heres: set[Address], page: int | None) -> set[str]:
-    known = [here for here in heres if here.host]
-    signs = set()
-    if all(advances(here, there) for here in heres):
-        signs.add("advances")
-    if known and all(there.host != here.host for here in known):
-        signs.add("other host")
-    elif any(same_list(here, there, page) for here in known or heres):
-        signs.add("same list")
-    elif known and (page or 1) > 1:
-        signs.add("unlike the pages so far")
-    return signs
+        if in_transaction(tree, element):
+            return None
+    return _Candidate(click, target, frozenset(signs))
 
 
 def _without_dead_ends(
-    tree: Tree, candidates: list[_Candidate], rows: list[Row], page: int | None
+    origin: Origin, candidates: list[_Candidate], rows: list[Row]
 ) -> list[_Candidate]:
     """Drop a "next" that wraps round to an earlier number, or is a stump on the last page."""
-    marked = [row for row in rows if row.shown][:_MAX_REPEATS] if candidates else []
+    marked = [row for row in rows if row.shown][:_MAX_REPEATS]
     ends = (click for row in marked for click in (*row.passed[:1], *row.passed[-2:]))
-    passed = {address(r) for click in ends if (r := click_request(tree, click.element))}
+    passed = {address(r) for click in ends if (r := origin.request(click.element))}
     at_end = bool(marked) and all(row.passed == row.clicks for row in marked)
-    return [
-        candidate
-        for candidate in candidates
-        if candidate.place not in passed
-        # Some templates put a <link rel=next> on every page, the last included.
-        and not (at_end and (not candidate.request or candidate.click.element.tag == "link"))
+
+    def is_alive(candidate: _Candidate) -> bool:
+        if candidate.target:
+            # Some templates put a <link rel=next> on every page, the last included.
+            stump = at_end and candidate.click.element.tag == "link"
+            return not stump and candidate.target.place not in passed
         # A pager that worked without scripts so far has no new need of them.
-        and (candidate.request or "scripted" in candidate.signs or (page or 1) == 1)
-    ]
+        return not at_end and ("scripted" in candidate.signs or (origin.page or 1) == 1)
+
+    return list(filter(is_alive, candidates))
 
 
 def _best(candidates: list[_Candidate]) -> _Candidate | None:
     """Controls that lead to one place pool their evidence. One that can be followed wins."""
-    pooled: defaultdict[object, set[str]] = defaultdict(set)
+    pooled: dict[object, _Candidate] = {}
     for candidate in candidates:
-        pooled[candidate.place or candidate.click] |= candidate.signs
-    scored = [(_weigh(pooled[c.place or c.click]), c) for c in candidates]
-    enough = [(c.request is not None, score, c) for score, c in scored if score >= _ENOUGH]
-    return max(enough, key=lambda entry: entry[:2])[2] if enough else None
+        place = candidate.target.place if candidate.target else candidate.click
+        first = pooled.get(place, candidate)
+        pooled[place] = _Candidate(first.click, first.target, first.signs | candidate.signs)
+    enough = (c for c in pooled.values() if _weigh(c.signs) >= _ENOUGH)
+    return max(enough, key=lambda c: (c.target is not None, _weigh(c.signs)), default=None)
 
 
 def _weigh(signs: set[str] | frozenset[str]) -> float:
@@ -216,5 +236,5 @@ def _has_handler(element: Element) -> bool:
 
 def _describe(click: Click) -> str:
     kind = "link" if click.element.tag in ("a", "area", "link") else "button"
-    label = "".join(filter(str.isprintable, click.label[:40]))
+    label = "".join(filter(str.isprintable, fold(click.label)[:40]))
     return f'{kind} "{label}"' if label else f"{kind} marked as next"

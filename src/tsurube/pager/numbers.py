@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from functools import lru_cache
+from itertools import compress, islice, pairwise
 
 import msgspec
 
 from tsurube.html import Element, Node, Text, fold
-from tsurube.pager.clicks import Click, is_disabled, read_spans, wrappers
+from tsurube.pager.clicks import Click, is_disabled, wrappers
+from tsurube.pager.labels import Span, read_spans
 
 # Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
 _MAX_GAP_NODES = 24
-_MAX_GAP_LETTERS = 24
+_MAX_GAP_LETTERS = 28
 _CURRENT = r"(?<![a-z])(?:(?<!not.)(?:active|selected)|current\w*|cur|curr|on|now|here|disabled)\b"
 
 
@@ -44,11 +46,11 @@ def number_ellipses(clicks: list[Click]) -> Iterator[Click]:
         last = click if click.meaning == "number" else None
 
 
-def _span_after(last: Click, ellipsis: Element) -> tuple[int, int] | None:
+def _span_after(last: Click, ellipsis: Element) -> Span | None:
     gap = _gap(last.element, ellipsis)
     if gap is None or any(map(str.isalpha, gap)):
         return None
-    if is_disabled(ellipsis) or _leads_nowhere(ellipsis):
+    if is_disabled(ellipsis) or _is_dead([ellipsis]):
         return None
     # The current page may stand between the two, unlinked.
     after = max(end for _, end in (last.span, *read_spans(gap))) + 1
@@ -57,26 +59,29 @@ def _span_after(last: Click, ellipsis: Element) -> tuple[int, int] | None:
 
 def find_rows(clicks: list[Click], page: int | None) -> Iterator[Row]:
     """Each row of rising numbers. `page` stands in where a row doesn't mark the current one."""
-    run: list[Click] = []
-    gaps: list[str] = []
-    for click in clicks:
-        if click.meaning != "number":
-            continue
-        rising = run and click.span[0] > run[-1].span[1]
-        gap = _gap(run[-1].element, click.element) if rising else None
+    for run, gaps in _runs(clicks):
+        (first, last), beside = run[0].span, (page or 1) + 1
+        # A lone number is a count or a year, unless it is a page beside this one, or a range.
+        if len(run) > 1 or first in (1, 2, beside - 2, beside) or first < last:
+            yield _row(run, gaps, page)
+
+
+def _runs(clicks: list[Click]) -> list[tuple[list[Click], list[str]]]:
+    """The numbers that stand together and rise, with the texts between them."""
+    runs: list[tuple[list[Click], list[str]]] = []
+    last = None
+    for click in (click for click in clicks if click.meaning == "number"):
+        gap = _gap(last.element, click.element) if last and click.span[0] > last.span[1] else None
         if gap is None:
-            if run:
-                yield _row(run, gaps, page)
-            run, gaps = [click], []
+            runs.append(([], []))
         else:
-            run.append(click)
-            gaps.append(gap)
-    if run:
-        yield _row(run, gaps, page)
+            runs[-1][1].append(gap)
+        runs[-1][0].append(last := click)
+    return runs
 
 
 def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
-    current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run, page)
+    current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run)
     if current:
         return Row(run, current, shown=True)
     holes = [a.span[1] + 1 for a, b in pairwise(run) if b.span[0] == a.span[1] + 2]
@@ -88,7 +93,7 @@ def _unlinked_between(run: list[Click], gaps: list[str]) -> int | None:
     plain = [
         (span, left, right)
         for (left, right), gap in zip(pairwise(run), gaps, strict=True)
-        for span in read_spans(gap)
+        for span in (read_spans(gap) if gap else ())
     ]
     # Several numbers that are not links make a calendar or a table.
     if len(plain) != 1:
@@ -100,18 +105,17 @@ def _unlinked_between(run: list[Click], gaps: list[str]) -> int | None:
 def _marked(run: list[Click]) -> int | None:
     if len(run) < 2:
         return None
-    for test in (_says_current, _leads_nowhere, _is_bold):
-        marked = [click for click in run if test(click.element)]
+    chains = [wrappers(click.element) for click in run]
+    for test in (_says_current, _is_dead, _is_bold):
+        marked = list(compress(run, map(test, chains)))
         if len(marked) == 1:
             return marked[0].span[1]
     return None
 
 
-def _unlinked_beside(run: list[Click], page: int | None) -> int | None:
+def _unlinked_beside(run: list[Click]) -> int | None:
     first, last = run[0], run[-1]
-    # A lone link is mostly the second page, but a last window of numbers may hold only two.
-    expected = first.span[0] in (2, (page or 1) + 1)
-    if first.span[0] > 1 and (len(run) > 1 or expected or first.span[0] < first.span[1]):
+    if first.span[0] > 1:
         before = " ".join(reversed(_near(first.element.preceding)))
         if (spans := read_spans(before)) and spans[-1][1] == first.span[0] - 1:
             return spans[-1][1]
@@ -121,35 +125,38 @@ def _unlinked_beside(run: list[Click], page: int | None) -> int | None:
     return None
 
 
-def _says_current(element: Element) -> bool:
-    return any(
-        e.attr("disabled") is not None
-        or e.attr("aria-current") not in (None, "false")
-        or re.search(_CURRENT, re.sub("(?<=[a-z])(?=[A-Z])", " ", e.attr("class") or "").lower())
-        for e in wrappers(element)
-    )
+def _says_current(chain: list[Element]) -> bool:
+    for e in chain:
+        if e.attr("disabled") is not None or e.attr("aria-current") not in (None, "false"):
+            return True
+        if (names := e.attr("class")) and _names_current(names):
+            return True
+    return False
 
 
-def _leads_nowhere(element: Element) -> bool:
-    dead = element.attr("href") in (None, "", "#") and not element.attr("onclick")
-    return dead and element.tag == "a"
+@lru_cache(256)
+def _names_current(classes: str) -> bool:
+    return bool(re.search(_CURRENT, re.sub("(?<=[a-z])(?=[A-Z])", " ", classes).lower()))
 
 
-def _is_bold(element: Element) -> bool:
-    around = (e.tag in ("b", "strong") for e in wrappers(element))
-    return any(around) or element.select_one("b, strong") is not None
+def _is_dead(chain: list[Element]) -> bool:
+    link = chain[0]
+    return link.attr("href") in (None, "", "#") and not link.attr("onclick") and link.tag == "a"
+
+
+def _is_bold(chain: list[Element]) -> bool:
+    return any(chain[-1].iter_elements(("b", "strong"), include_self=True))
 
 
 def _gap(left: Element, right: Element) -> str | None:
     """The text between two elements, or None if they don't stand together."""
-    parts: list[str] = []
-    letters = 0
+    gap = ""
     for node in islice(left.following, _MAX_GAP_NODES):
         if node == right:
-            return fold(" ".join(parts))
-        parts.append(shown := _shown(node))
-        letters += len(shown)
-        if letters > _MAX_GAP_LETTERS or (type(node) is Element and node.tag == "tr"):
+            return gap and fold(gap)
+        if shown := _shown(node):
+            gap = f"{gap} {shown}"
+        if len(gap) > _MAX_GAP_LETTERS or (type(node) is Element and node.tag == "tr"):
             break
     return None
 
@@ -158,8 +165,13 @@ def _near(nodes: Iterator[Node]) -> list[str]:
     """The first few texts in one direction, up to the first that has a digit or a letter."""
     parts = []
     for node in islice(nodes, _MAX_GAP_NODES):
-        parts.append(shown := _shown(node))
-        if any(map(str.isalnum, shown)) and not re.fullmatch(r"(?i)\W*(current|page)\W*", shown):
+        if shown := _shown(node):
+            parts.append(shown)
+        if (
+            shown
+            and any(map(str.isalnum, shown))
+            and not re.fullmatch(r"(?i)\W*(current|page)\W*", shown)
+        ):
             break
     return [fold(part) if len(part) < 200 else "…" for part in parts]
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import islice
 
-from tsurube.html import Element, Tree, fold, text
-from tsurube.pager.clicks import read_label
+from tsurube.html import Element, Tree, text
+from tsurube.pager.labels import read_label
 
 _ASIDE = (
     "aside, dialog, [class*=facet i], [id*=facet i], [class*=refine i], [class*=related i], "
@@ -53,7 +53,7 @@ def _is_a_title(tree: Tree, element: Element) -> bool:
     """A record may be called "Next". Then others have the same markup and a like address."""
     stem, markup = _stem(element), _markup(element)
     return element.tag == "a" and any(
-        _stem(other) == stem and _markup(other) == markup and not read_label(fold(other.text))[0]
+        _stem(other) == stem and _markup(other) == markup and not read_label(other.text)[0]
         for other in tree.body.select("a[href]")
         if other.parent != element.parent
     )

@@ -2,15 +2,13 @@
 
 import re
 
-from tsurube.forms.controls import read_forms
-from tsurube.forms.submit import submit
-from tsurube.html import Element, Tree, fold
+from tsurube.html import Element, Tree
 from tsurube.pager.address import Address, address, is_offset, is_position
-from tsurube.pager.clicks import is_disabled, read_label
-from tsurube.pager.follow import in_transaction
+from tsurube.pager.clicks import is_disabled
+from tsurube.pager.labels import read_label
 from tsurube.request import Request
 
-_MAY_STEP = "a:is([href*=page i], [href*=start i], [href*=offset i], [href*=skip i])"
+_MAY_STEP = "a[href*=page i], a[href*=start i], a[href*=offset i], a[href*=skip i]"
 # A page with more such links has them on each record, and its pager is at one end.
 _MAX_LINKS = 60
 
@@ -18,16 +16,17 @@ _MAX_LINKS = 60
 def stepping_link(tree: Tree, here: Address) -> tuple[Element, Request] | None:
     """The link that differs from this page's address only by the next page number or offset."""
     links = tree.document.select(_MAY_STEP) if here.host else []
-    before = here.positions
+    del links[_MAX_LINKS:-_MAX_LINKS]
+    before = dict(here.positions)
     steps = []
-    for link in links[:_MAX_LINKS] + links[_MAX_LINKS:][-_MAX_LINKS:]:
+    for link in links:
         href = link.attr("href") or ""
-        url = re.search(r"(?i)(?:page|start|offset|skip)\w*\W\d", href) and tree.link(href)
+        url = re.search(r"(?:page|start|offset|skip)\w*\W\d", href.lower()) and tree.link(href)
         if not url or (there := address(Request("GET", url))).path != here.path:
             continue
         added = dict(there.parameters - here.parameters)
         kept = all(key in added for key, _ in here.parameters - there.parameters)
-        for key, value in there.positions.items():
+        for key, value in there.positions:
             now = before.get(key, 0 if is_offset(key) else 1)
             is_step = value > now if is_offset(key) else value == now + 1
             if is_step and kept and added.keys() == {key} and there.host == here.host:
@@ -44,12 +43,22 @@ def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
         menu
         for menu in tree.document.iter_elements("select")
         if any(is_position(menu.attr(name) or "") for name in ("name", "id"))
+        and (first := menu.find("option"))
+        and read_label(first.text)[1][0] == 1
+        and menu.select_one("option + option")
     }
-    for form in read_forms(tree) if menus else ():
+    if not menus:
+        return None
+    # Slow to import, and most pagers are links.
+    from tsurube.forms.controls import read_forms
+    from tsurube.forms.submit import submit
+    from tsurube.pager.buttons import in_transaction
+
+    for form in read_forms(tree):
         for menu in (control for control in form.controls if control.element in menus):
-            spans = [read_label(fold(choice.label))[1] for choice in menu.choices]
+            spans = [read_label(choice.label)[1] for choice in menu.choices]
             at = next((i for i, choice in enumerate(menu.choices) if choice.selected), len(spans))
-            if at + 1 >= len(spans) or spans[0][0] != 1 or spans[at + 1][0] != spans[at][1] + 1:
+            if at + 1 >= len(spans) or spans[at + 1][0] != spans[at][1] + 1:
                 continue
             value = menu.choices[at + 1].value
             if re.search("[/?]", value) and (url := tree.link(value)):

@@ -1,16 +1,14 @@
-"""What clicking part of a pager sends, and whether it is safe to send."""
+"""What a button or a scripted link sends, and whether it is safe to send."""
 
 import re
-from urllib.parse import urlencode
 
-from tsurube.actions import is_action
 from tsurube.forms.controls import SUBMIT_TYPES, TEXT_TYPES, FormTree, read_forms
 from tsurube.forms.scripts import scripted_request
 from tsurube.forms.submit import submit
 from tsurube.html import Element, Tree
-from tsurube.pager.address import Address
 from tsurube.request import Request
 
+_MAY_SUBMIT = ":is(input, button):not([type=button i])"
 _PERSONAL_TYPES = frozenset(("password", "email", "tel", "file", "textarea"))
 _TRANSACTION = (
     r"log.?[io]n|sign.?(?:in|up)|regist|check.?out|cart|basket|order(?!s|.?by)|payment|comment(?!s)"
@@ -18,24 +16,15 @@ _TRANSACTION = (
 )
 
 
-def click_request(tree: Tree, element: Element) -> Request | None:
+def button_request(tree: Tree, element: Element) -> Request | None:
     """The request that a click sends, or None if only JavaScript knows."""
-    for name in ("href", "data-href"):
-        if url := tree.link((element.attr(name) or "").strip() or None):
-            return Request("GET", url.partition("#")[0])
     if element.attr("onclick") or element.tag in ("a", "area"):
         return scripted_request(tree, element)
-    for form in read_forms(tree) if element.tag in ("input", "button") else ():
+    for form in read_forms(tree) if element.matches(_MAY_SUBMIT) else ():
         for control in form.controls if form.element else ():
             if control.element == element and control.type in SUBMIT_TYPES:
                 return submit(form, None, control)
     return None
-
-
-def commands(here: Address, there: Address) -> bool:
-    """Whether a request adds an action, such as deleting, to the one that gave this page."""
-    path = "" if there.path == here.path else there.path
-    return is_action(f"/{path}?{urlencode(list(there.parameters - here.parameters))}")
 
 
 def in_transaction(tree: Tree, element: Element) -> bool:
