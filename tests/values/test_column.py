@@ -36,6 +36,10 @@ MARCH_1 = date(2024, 3, 1)
         ("₹1,23,456", "123456", "INR"),
         ("KWD 1.250", "1.250", "KWD"),
         ("12,000원", "12000", "KRW"),
+        ("一万二千円", "12000", "JPY"),
+        ("五百円（税込）", "500", "JPY"),
+        ("3万5千円", "35000", "JPY"),
+        ("（1,980円）", "1980", "JPY"),
         ("199 kr", "199", None),
     ],
 )
@@ -52,6 +56,9 @@ def test_prices(text, amount, currency):
         "2024年3月1日(金)",
         "令和6年3月1日",
         "R6.3.1",
+        "令和六年三月一日",
+        "二〇二四年三月一日（金）",
+        "二千二十四年三月一日",
         "2024년 3월 1일",
         "01.03.2024",
         "1. März 2024",
@@ -69,7 +76,17 @@ def test_dates(text):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("1925", 1925), ("1925年", 1925), ("(12)", 12), ("1,234 views", 1234), ("-4.5", -4.5)],
+    [
+        ("1925", 1925),
+        ("1925年", 1925),
+        ("(12)", 12),
+        ("1,234 views", 1234),
+        ("-4.5", -4.5),
+        ("二〇二四年", 2024),
+        ("昭和四十五年", 1970),
+        ("平成元年", 1989),
+        ("大正3", 1914),
+    ],
 )
 def test_numbers(text, value):
     assert parse_value(text) == value
@@ -93,6 +110,9 @@ def test_numbers(text, value):
         "The $100 Startup",
         "PHP 8",
         "500 g",
+        "($5.00)",
+        "百年の孤独",
+        "万年",
     ],
 )
 def test_what_is_ambiguous_or_no_quantity_stays_text(text):
@@ -108,6 +128,10 @@ def test_what_is_ambiguous_or_no_quantity_stays_text(text):
         (["1.234", None, "56"], [1234, None, 56]),
         (["01/03/2024", "25/03/2024"], [MARCH_1, date(2024, 3, 25)]),
         (["03/01/2024", "03/25/2024"], [MARCH_1, date(2024, 3, 25)]),
+        (
+            ["平成三十一年四月三十日", "昭和元年十二月廿五日"],
+            [date(2019, 4, 30), date(1926, 12, 25)],
+        ),
         (["12345", "01234"], [None, None]),
         (["1984", "Emma", "Kokoro"], [None, None, None]),
         (["Sold out", "Sold out", "¥5"], [None, None, Money(Decimal(5), "JPY")]),
@@ -150,7 +174,7 @@ def test_values_inside_a_text(kind, text, found):
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.text("0123４٣²,. '-/万円$€年月日()R", max_size=12), max_size=3))
+@given(st.lists(st.text("0123４٣²,. '-/万円$€年月日()R〇二十千令和", max_size=12), max_size=3))
 def test_any_column_gets_one_answer_for_each_text(texts):
     assert len(parse_column(texts, "price")) == len(parse_column(texts)) == len(texts)
 
@@ -158,3 +182,8 @@ def test_any_column_gets_one_answer_for_each_text(texts):
 @pytest.mark.parametrize("text", ["▲1,200円", "△1,200円"])
 def test_an_amount_after_a_triangle_has_no_clear_sign_and_stays_text(text):
     assert parse_column([text, "300円"]) == [None, Money(Decimal(300), "JPY")]
+
+
+@pytest.mark.parametrize("loss", ["($5.00)", "$(5.00)", "(5.00)", "(5.00 USD)"])
+def test_brackets_among_plain_amounts_mean_minus(loss):
+    assert [price.amount for price in parse_column([loss, "$3.00"], "price")] == [-5, 3]

@@ -49,9 +49,9 @@ def find_marked(tree: Tree) -> list[Click]:
     del marked[_NEAR_AN_END:-_NEAR_AN_END]
     rel = {e: None for e in marked if e.matches(_REL_NEXT)}
     named = {owner: None for e in marked if e.matches(_NAMED_NEXT) and (owner := _owner(e))}
+    labels = {e: _label(e).strip() for e in rel | named}
     return [
-        Click(e, label := _label(e).strip(), *read_label(label), e in named, e in rel)
-        for e in rel | named
+        Click(e, label, *read_label(label), e in named, e in rel) for e, label in labels.items()
     ]
 
 

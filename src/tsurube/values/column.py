@@ -3,13 +3,21 @@
 import re
 from collections.abc import Sequence
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import Literal
 
 from tsurube.html import fold
-from tsurube.values.dates import read_days, scan_days, whole_day
-from tsurube.values.money import Money, Price, read_price, scan_prices, whole_price
-from tsurube.values.numerals import decimal_mark, narrow, numerals_in, read_numeral
+from tsurube.values.dates import era_year, read_days, scan_days, whole_day
+from tsurube.values.money import Money, Price, read_prices, scan_prices, whole_price
+from tsurube.values.numerals import (
+    decimal_mark,
+    in_digits,
+    narrow,
+    numerals_in,
+    read_numeral,
+    shape,
+)
 from tsurube.words import vocabulary
 
 Value = int | float | date | Money
@@ -19,20 +27,26 @@ _MAX_VALUE_LENGTH = 64
 # A longer run of digits with no separator is a bar code or a phone number, not a quantity.
 _MAX_PLAIN_DIGITS = 9
 _DIGIT = re.compile(r"\d")
-_ALIKE = bytes.maketrans(b"123456789", b"000000000")
+_DIGIT_OR_UNIT = re.compile(r"[\d年円]")
+# Shorter words may be a time zone, a currency code or an ordinal's ending.
+_LONG_WORD = re.compile("[a-z]{5,}")
 _BEFORE_A_NUMBER = re.compile(r"[(\[]?(?:([-+])|([c©]) ?(?=\d{4}))?(?=\d)")
 
 
 def parse_column(texts: Sequence[str | None], name: str = "") -> list[Value | None]:
     """The value of each text of a column, or None where it stays text."""
-    short = {
-        text: narrow(text).strip()
+    short = [
+        text
         for text in dict.fromkeys(texts)
-        if text and len(text) <= _MAX_VALUE_LENGTH and _DIGIT.search(text)
-    }
+        if text and len(text) <= _MAX_VALUE_LENGTH and _DIGIT_OR_UNIT.search(text)
+    ]
     meaning = _meaning(name) if short else "text"
-    cells = list(short.values())
-    for read in (_prices, _dates, _numbers) if meaning != "text" else ():
+    if meaning == "text":
+        return [None] * len(texts)
+    if meaning != "price":
+        short = list(filterfalse(_is_prose, short))
+    cells = [(text if text.isascii() else in_digits(narrow(text))).strip() for text in short]
+    for read in (_prices, _dates, _numbers) if cells else ():
         found = read(cells, meaning)
         if found.count(None) < len(found):
             values: dict[str | None, Value | None] = dict(zip(short, found, strict=True))
@@ -41,6 +55,18 @@ def parse_column(texts: Sequence[str | None], name: str = "") -> list[Value | No
             if meaning or read is not _numbers or _is_mostly_typed(texts, column):
                 return column
     return [None] * len(texts)
+
+
+def _is_prose(text: str) -> bool:
+    """A quick test that most plain text meets. A remark in brackets may say anything."""
+    words = _LONG_WORD.findall(text.lower())
+    return bool(words) and "(" not in narrow(text) and not _long_words().issuperset(words)
+
+
+@cache
+def _long_words() -> frozenset[str]:
+    known = (word for words in vocabulary("values").values() for word in words.words)
+    return frozenset(_LONG_WORD.findall(" ".join(known)))
 
 
 def _is_mostly_typed(texts: Sequence[str | None], column: list[Value | None]) -> bool:
@@ -84,16 +110,13 @@ def _meaning(name: str) -> str:
 
 def _prices(cells: list[str], meaning: str) -> Sequence[Value | None]:
     prices: list[Price | None] = []
-    # Which digits a text has makes no difference to whether it is a price.
     unpriced = set()
     for cell in cells:
-        shape = cell.encode(errors="replace").translate(_ALIKE)
-        price = None if shape in unpriced else whole_price(cell, expected=meaning == "price")
-        if not price:
-            unpriced.add(shape)
-        prices.append(price)
-    mark = decimal_mark([price.numeral for price in prices if price])
-    return [read_price(price, mark) if price else None for price in prices]
+        key = shape(cell)
+        prices.append(None if key in unpriced else whole_price(cell, expected=meaning == "price"))
+        if not prices[-1]:
+            unpriced.add(key)
+    return read_prices(prices)
 
 
 def _dates(cells: list[str], meaning: str) -> Sequence[Value | None]:
@@ -124,6 +147,8 @@ def _numbers(cells: list[str], meaning: str) -> Sequence[Value | None]:
 def _whole_number(cell: str, meaning: str) -> tuple[int, str] | None:
     if cell.isdecimal():
         return 1, cell
+    if year := era_year(cell):
+        return 1, str(year)
     before = _BEFORE_A_NUMBER.match(cell)
     numeral = before and next(numerals_in(cell, before.end()), None)
     if not before or not numeral or numeral.start() > before.end():

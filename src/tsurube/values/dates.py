@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 
 import msgspec
 
 from tsurube.html import fold
+from tsurube.values.numerals import shape
 from tsurube.words import vocabulary
 
 # The year before each era's first.
@@ -57,13 +58,21 @@ def scan_days(text: str) -> Iterator[tuple[int, int, Day]]:
 def whole_day(text: str) -> Day | None:
     """The date that a text states, with at most a weekday and a time beside it."""
     for start, end, day in scan_days(text):
-        if end - start == len(text):
-            return day
-        rest = _compiled(_TIME + _ZONE).sub(" ", fold(f"{text[:start]} {text[end:]}"))
-        remarks = vocabulary("values")["date remark"]
-        if all(word in remarks for word in re.findall(r"\w+", rest)):
+        if end - start == len(text) or _only_remarks(shape(f"{text[:start]} {text[end:]}")):
             return day
     return None
+
+
+def era_year(text: str) -> int | None:
+    """The year that a text such as `昭和45年` states."""
+    before, year = _ERAS.get(text[:2]), text[2:].removesuffix("年").replace("元", "1").strip()
+    return before + int(year) if before and year.isdecimal() and len(year) < 4 else None
+
+
+@lru_cache(256)
+def _only_remarks(rest: bytes) -> bool:
+    timeless = _compiled(_TIME + _ZONE).sub(" ", fold(rest.decode()))
+    return vocabulary("values")["date remark"].words.issuperset(re.findall(r"\w+", timeless))
 
 
 def read_days(days: Iterable[Day | None]) -> list[date | None]:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import msgspec
 
 from tsurube.html import fold
-from tsurube.values.numerals import numerals_in, read_numeral
+from tsurube.values.numerals import decimal_mark, numerals_in, read_numeral
 from tsurube.words import vocabulary
 
 # Matched in capitals only, since "try 5" is no price. PHP is left out for the sake of "PHP 8".
@@ -19,8 +19,8 @@ _CODES = """AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP 
 _POINT_IS_DECIMAL = frozenset({"BHD", "GBP", "JOD", "KWD", "OMR"})
 _POINT_IS_UNCLEAR = frozenset({"USD", "TND"})
 _NO_CENTS = re.compile(r"[.,][-–]{1,2}")
-_IN_BRACKETS = re.compile(r"\([^()]*\)")
-_MULTIPLIER = re.compile(r"[kKmM]\b| ?[mb]illion")
+_IN_BRACKETS = r"\([^()]*\)"
+_MULTIPLIER = r"[kKmM]\b| ?[mb]illion"
 
 
 class Money(msgspec.Struct, frozen=True):
@@ -36,6 +36,7 @@ class Price(msgspec.Struct, frozen=True):
     numeral: str
     currency: str | None
     negative: bool = False
+    bracketed: bool = False
 
 
 def scan_prices(text: str) -> Iterator[tuple[int, int, Price]]:
@@ -88,14 +89,16 @@ def whole_price(text: str, *, expected: bool) -> Price | None:
     # In Japanese accounts a triangle is a minus sign, and elsewhere it shows a rise.
     if text.startswith(("▲", "△")):
         return None
+    if text.endswith(")") and text.count("(") == 1 and (price := _in_brackets(text, expected)):
+        return price
     # "1,800円（税込1,980円）" states one price and remarks on it.
-    outside = _IN_BRACKETS.sub(" ", text) if "(" in text else text
+    outside = re.sub(_IN_BRACKETS, " ", text) if "(" in text else text
     for candidate in (text,) if outside == text else (outside, text):
         for start, end, price in scan_prices(candidate):
             if end - start == len(candidate):
                 return price
             rest = f"{candidate[:start]} {candidate[end:]}"
-            if any(map(str.isdecimal, rest)) or _MULTIPLIER.match(candidate, end):
+            if any(map(str.isdecimal, rest)) or re.match(_MULTIPLIER, candidate[end:]):
                 return None
             return price if expected or _only_remarks(rest) else None
     if expected and (bare := next(numerals_in(outside), None)):
@@ -105,14 +108,34 @@ def whole_price(text: str, *, expected: bool) -> Price | None:
     return None
 
 
-def read_price(price: Price, mark: str | None) -> Money | None:
-    """A price's value, given its column's decimal mark if that is known."""
+def _in_brackets(text: str, expected: bool) -> Price | None:
+    """`($5.00)`, `$(5.00)` or `(5.00)`, as accounts write a loss. Those in yen never do."""
+    bare = text.replace("(", "").removesuffix(")").strip()
+    for start, end, price in scan_prices(bare):
+        alone = end - start == len(bare) and price.currency != "JPY" and not price.negative
+        return Price(price.numeral, price.currency, bracketed=True) if alone else None
+    numeral = next(numerals_in(bare), None)
+    return (
+        Price(bare, None, bracketed=True) if expected and numeral and numeral[0] == bare else None
+    )
+
+
+def read_prices(prices: list[Price | None]) -> list[Money | None]:
+    """A column's prices. Brackets mean minus beside prices without, and else are unclear."""
+    mark = decimal_mark(price.numeral for price in prices if price)
+    if all(price.bracketed for price in prices if price):
+        return [None] * len(prices)
+    return [_read(price, mark) if price else None for price in prices]
+
+
+def _read(price: Price, mark: str | None) -> Money | None:
     if mark is None and price.currency not in _POINT_IS_UNCLEAR:
         # Prices seldom have three decimals, so a lone separator groups thousands.
         grouping_point = "." in price.numeral and price.currency not in _POINT_IS_DECIMAL
         mark = "," if grouping_point else "."
     amount = read_numeral(price.numeral, mark or ("." if "," in price.numeral else None))
-    return None if amount is None else Money(-amount if price.negative else amount, price.currency)
+    sign = -1 if price.negative or price.bracketed else 1
+    return None if amount is None else Money(sign * amount, price.currency)
 
 
 @lru_cache(256)

@@ -1,4 +1,4 @@
-"""Numerals: `1,234.56`, `1.234,56`, `1 234`, `1'234`, `1,23,456` and `1万2000`."""
+"""Numerals: `1,234.56`, `1.234,56`, `1 234`, `1'234`, `1,23,456`, `1万2000` and `二〇二四`."""
 
 import re
 from collections.abc import Iterable
@@ -15,16 +15,44 @@ NUMERAL = (
     r"|\d{0,17}(?:[.,]\d{1,12}){0,5})(?![.,]?\d)"
 )
 numerals_in = re.compile(NUMERAL).finditer
-_GROUPED = re.compile(r"\d{1,3}(?:(?:\D\d{3})*|(?:,\d\d)*)\D\d{3}")
+_GROUPED = r"\d{1,3}(?:(?:\D\d{3})*|(?:,\d\d)*)\D\d{3}"
+_KANJI_DIGITS = dict(zip("〇○零一二三四五六七八九壱弐参", "000123456789123", strict=True))
+_KANJI_PLACES = {"十": 10, "拾": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
+_KANJI = "".join([*_KANJI_DIGITS, *_KANJI_PLACES])
+# Only before these units are such kanji surely a numeral, and not part of a name or a word.
+_KANJI_NUMERAL = rf"(?<![\d{_KANJI}万億])[{_KANJI}][{_KANJI}万億]{{0,15}}(?=[年月日円])"
+_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 # One character for one, so that a span in the narrowed text is a span in the original.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "￥￡￦−’\u00a0\u202f\u2009\u3000\n\t", "¥£₩-'      "
 )
 
 
+def shape(text: str) -> bytes:
+    """The text with its digits made alike. Texts of one shape are values, or not, together."""
+    return text.encode(errors="replace").translate(_ALIKE)
+
+
 def narrow(text: str) -> str:
     """The text with full-width characters and special spaces made plain."""
     return text if text.isascii() else text.translate(_NARROW)
+
+
+def in_digits(text: str) -> str:
+    """The text with the kanji numerals of its dates and prices written in digits."""
+    if "年" not in text and "円" not in text:
+        return text
+    return re.sub(_KANJI_NUMERAL, lambda numeral: _read_kanji(numeral[0]), text)
+
+
+def _read_kanji(numeral: str) -> str:
+    """`二〇二四` and `二千二十四` are both `2024`, and `一万二千` is `1万2000`."""
+
+    def below_a_myriad(part: re.Match[str]) -> str:
+        terms = re.findall(r"(\d*)(\D?)", part[0])[:-1]
+        return str(sum(int(n or 1) * _KANJI_PLACES.get(place, 1) for n, place in terms))
+
+    return re.sub("[^万億]+", below_a_myriad, numeral.translate(str.maketrans(_KANJI_DIGITS)))
 
 
 def decimal_mark(numerals: Iterable[str]) -> str | None:
@@ -46,7 +74,7 @@ def read_numeral(numeral: str, mark: str | None) -> Decimal | None:
     if fraction and not fraction.isdecimal():
         return None
     if not whole.isdecimal():
-        if not _GROUPED.fullmatch(whole):
+        if not re.fullmatch(_GROUPED, whole):
             return None
         whole = "".join(filter(str.isdecimal, whole))
     return Decimal(f"{whole}.{fraction}" if fraction else whole)
