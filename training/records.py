@@ -126,10 +126,10 @@ def _judge(
 ) -> tuple[list[Features], list[bool]]:
     """The features of a page's candidates, and which of them are right."""
     outline = Outline(tree)
-    pairs = described(Evidence(outline, hints))
+    found = described(Evidence(outline, hints))
     wanted, chars = [{"text": one} for one in gold], sum(map(len, gold))
     merits = []
-    for candidate, _ in pairs:
+    for candidate in found:
         texts = [outline.text(box) for box in candidate.records]
         near = 0.5 < len(texts) / (len(gold) or 1e-9) < 2 and 0.3 < sum(map(len, texts)) / chars < 3
         matched = scorer.match(wanted, [{"text": one} for one in texts]) if near else []
@@ -138,7 +138,7 @@ def _judge(
         merits.append(2 * len(matched) / (len(gold) + len(texts)) - 0.01 * min(misfit, 1))
     bar = max([*merits, GOOD_ENOUGH]) - 0.0006
     right = [merit >= bar for merit in merits]
-    return [features for _, features in pairs], [*right, not gold]
+    return list(found.values()), [*right, not gold]
 
 
 def _from_page(scorer: ModuleType, page: Any, data: bytes) -> Iterator[Example]:
@@ -157,7 +157,7 @@ def _from_page(scorer: ModuleType, page: Any, data: bytes) -> Iterator[Example]:
 def _cut(data: bytes, index: int, keep: int, random: Random) -> tuple[Tree, list[str]]:
     """A copy of a page with few of its records, and the stated count changed to suit or removed."""
     evidence = Evidence(outline := Outline(Tree(data)), Hints())
-    candidate = described(evidence)[index][0]
+    candidate = list(described(evidence))[index]
     start = random.randrange(max(len(candidate.records) - keep, 1) if random.random() < 0.5 else 1)
     kept = candidate.records[start : start + keep]
     texts = [outline.text(box) for box in kept]

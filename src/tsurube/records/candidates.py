@@ -1,10 +1,7 @@
-"""Propose every list that a page might be showing. Most proposals are wrong, and all are cheap."""
+"""The ways in which a page may set out a list. Most candidates are wrong, and all are cheap."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
-from functools import cache
-from heapq import nlargest
-from math import sqrt
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import get_args
 
 import msgspec
@@ -16,14 +13,11 @@ from tsurube.records.outline import IMAGE, Box, Outline, likeness, usual_shape
 from tsurube.records.rule import Separator
 from tsurube.records.runs import runs_between, runs_from
 
-# How many proposals of each sort are worth describing to the scorer.
-_PARENTS = 14
-_PARENTS_OF_RUNS = 5
+# How many kinds of element are tried as the start of a run.
 _STARTS = 4
-_LISTS = 16
-_WIDENED = 5
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 _ALIKE = 0.4
+LIST_TAGS = frozenset({"ul", "ol", "table", "tbody"})
 NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
 
 
@@ -37,136 +31,99 @@ class Candidate(msgspec.Struct, frozen=True, eq=False):
     separator: Separator | None = None
     header: Element | None = None
 
+    @property
+    def repeated_text(self) -> float:
+        """The text beyond that of the longest record, with links counted at half."""
+        texts = [box.chars - box.link_chars / 2 for box in self.records]
+        return sum(texts) - max(texts)
 
-class Proposer:
-    """The candidates of one page."""
 
-    def __init__(self, outline: Outline) -> None:
-        self._outline = outline
-        self._lineages: dict[Box, int] = {}
-        self._numbers: dict[tuple[int, str], int] = {}
+def cousins(outline: Outline, family: list[Box]) -> Iterator[Candidate]:
+    """Lists that are spread over several like parents."""
+    groups = siblings(outline, [kid for parent in family for kid in parent.kids])
+    yield from (candidate for candidate in groups if not _is_a_part_of_each(candidate))
+    if any(kid.tag == "dt" for kid in family[0].kids):
+        yield from _runs(outline, family)
 
-    def lists(self) -> list[Candidate]:
-        """Lists of two records or more: siblings, cousins and runs."""
-        parents = [box for box in self._outline.boxes.values() if len(box.kids) > 1 and box.chars]
-        parents.sort(key=_repeated_text, reverse=True)
-        best = parents[:_PARENTS]
-        found: list[Candidate] = []
-        for parent in best:
-            found += self._groups(parent.kids)
-        for family in self._families(parents[: _PARENTS * 2]):
-            cousins = self._groups([kid for parent in family for kid in parent.kids])
-            found += [candidate for candidate in cousins if not _is_a_part_of_each(candidate)]
-            if any(kid.tag == "dt" for kid in family[0].kids):
-                found += self._runs(family)
-        for parent in best[:_PARENTS_OF_RUNS]:
-            found += self._runs([parent])
-            found += self._separated(parent)
-        promised = cache(promise)
-        found = nlargest(_LISTS * 2, [c for c in found if len(c.records) > 1], key=promised)
-        found += [wider for candidate in found[:_WIDENED] if (wider := self._widened(candidate))]
-        distinct: dict[Hashable, Candidate] = {}
-        for candidate in found:
-            distinct.setdefault(_extent(candidate), candidate)
-        return nlargest(_LISTS, distinct.values(), key=promised)
 
-    def _widened(self, candidate: Candidate) -> Candidate | None:
-        """A list with every like element of its class, however differently those are wrapped."""
-        first = candidate.records[0]
-        named = first.parent.parent if first.tag == "tr" and first.parent else first
-        if first.run or not named or "." not in named.kind:
-            return None
-        found = self._outline.root.element.select(named.kind + " > * > tr" * (named is not first))
-        boxes = [box for box in map(self._outline.boxes.get, found) if box and box.chars]
-        if len(boxes) <= len(candidate.records):
-            return None
-        usual = usual_shape(candidate.records)
-        wider: list[Box] = []
-        for box in boxes:
-            inside = wider and box.start < wider[-1].end
-            if (
-                not inside
-                and likeness(box.shape, usual) >= _ALIKE
-                and self._outline.may_be_a_record(box)
-            ):
-                wider.append(box)
-        widened = Candidate(wider, wider, header=candidate.header)
-        longer = len(wider) > len(candidate.records)
-        return widened if longer and not _is_a_part_of_each(widened) else None
+def stretches(outline: Outline, parent: Box) -> Iterator[Candidate]:
+    """Lists whose records are each several of a parent's children."""
+    yield from _runs(outline, [parent])
+    yield from _separated(outline, parent)
 
-    def _families(self, parents: list[Box]) -> list[list[Box]]:
-        """Parents with one line of descent, such as the rows of a grid or the lists of groups."""
-        families: defaultdict[int, list[Box]] = defaultdict(list)
-        for parent in parents:
-            families[self._lineage(parent)].append(parent)
-        bits = {parent.bit for family in families.values() for parent in family}
-        whole: defaultdict[int, list[Box]] = defaultdict(list)
-        for box in self._outline.boxes.values():
-            if box.bit in bits and box.kids and (lineage := self._lineage(box)) in families:
-                whole[lineage].append(box)
-        return [whole[lineage] for lineage in families if len(whole[lineage]) > 1][: _PARENTS // 2]
 
-    def _lineage(self, box: Box) -> int:
-        if box not in self._lineages:
-            key = (self._lineage(box.parent) if box.parent else 0, box.kind)
-            self._lineages[box] = self._numbers.setdefault(key, len(self._numbers) + 1)
-        return self._lineages[box]
+def siblings(outline: Outline, kids: Sequence[Box]) -> Iterator[Candidate]:
+    """Lists of like elements, with and without those that are a little unlike the rest."""
+    filled = [kid for kid in kids if kid.chars and kid.tag not in NEVER_RECORDS]
+    for group in _grouped(filled, lambda kid: kid.tag):
+        if group[0].tag == "tr":
+            group = [row for row in group if outline.may_be_a_record(row)]
+        elif group[0].tag in LIST_TAGS:
+            # Lists of one item each are too small to have been proposed as parents.
+            items = siblings(outline, [item for box in group for item in box.kids])
+            yield from (candidate for candidate in items if not _is_a_part_of_each(candidate))
+            if all(map(_is_only_a_wrapper, group)):
+                continue
+        variants = [group, *(part for part in _grouped(group, _kind) if len(part) < len(group))]
+        for variant in variants[:4]:
+            if len(variant) > 1:
+                header = outline.header_over(variant[0])
+                yield Candidate(variant, variant, header=header)
+                usual = usual_shape(variant)
+                alike = [box for box in variant if box.shape == usual or _fits(box, usual)]
+                if 1 < len(alike) < len(variant):
+                    yield Candidate(alike, alike, header=header)
 
-    def _groups(self, kids: list[Box]) -> Iterator[Candidate]:
-        filled = [kid for kid in kids if kid.chars and kid.tag not in NEVER_RECORDS]
-        for group in _grouped(filled, lambda kid: kid.tag):
-            if group[0].tag == "tr":
-                group = [row for row in group if self._outline.may_be_a_record(row)]
-            elif group[0].tag in ("ul", "ol", "table", "tbody"):
-                # Lists of one item each are too small to have been proposed as parents.
-                items = self._groups([item for box in group for item in box.kids])
-                yield from (candidate for candidate in items if not _is_a_part_of_each(candidate))
-                if all(map(_is_only_a_wrapper, group)):
-                    continue
-            variants = [group, *(part for part in _grouped(group, _kind) if len(part) < len(group))]
-            for variant in variants[:4]:
-                if len(variant) > 1:
-                    header = self._outline.header_over(variant[0])
-                    yield Candidate(variant, variant, header=header)
-                    usual = usual_shape(variant)
-                    alike = [box for box in variant if box.shape == usual or _fits(box, usual)]
-                    if 1 < len(alike) < len(variant):
-                        yield Candidate(alike, alike, header=header)
 
-    def _runs(self, parents: list[Box]) -> Iterator[Candidate]:
-        kids = [
-            kid
-            for parent in parents
-            for kid in parent.kids
-            if kid.chars or kid.links or kid.shape & IMAGE
-        ]
-        kids = [
-            kid
-            for kid in kids
-            if kid.tag not in NEVER_RECORDS and self._outline.may_be_a_record(kid)
-        ]
-        total = sum(parent.chars for parent in parents)
-        groups = _grouped(kids, _role) + _grouped(kids, lambda kid: kid.tag == "dt" or kid)
-        groups = [g for g in groups if sum(kid.chars for kid in g) < 0.9 * total]
-        groups.sort(key=lambda group: (not group[0].links, -len(group)))
-        for starts in groups[:_STARTS]:
-            if starts[0].tag not in BLOCKS and parents[0].tag != "pre":
-                starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
-            runs = runs_from([start.element for start in starts])
-            records = [
-                self._outline.box_of(run, start) for run, start in zip(runs, starts, strict=True)
-            ]
-            longer = sum(r.chars > s.chars for r, s in zip(records, starts, strict=True))
-            if longer * 2 > len(starts) and not all(map(_is_a_group, records[:3])):
-                yield Candidate(records, starts, run=True)
+def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
+    kids = [
+        kid
+        for parent in parents
+        for kid in parent.kids
+        if kid.chars or kid.links or kid.shape & IMAGE
+    ]
+    kids = [kid for kid in kids if kid.tag not in NEVER_RECORDS and outline.may_be_a_record(kid)]
+    total = sum(parent.chars for parent in parents)
+    groups = _grouped(kids, _role) + _grouped(kids, lambda kid: kid.tag == "dt" or kid)
+    groups = [g for g in groups if sum(kid.chars for kid in g) < 0.9 * total]
+    groups.sort(key=lambda group: (not group[0].links, -len(group)))
+    for starts in groups[:_STARTS]:
+        if starts[0].tag not in BLOCKS and parents[0].tag != "pre":
+            starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
+        runs = runs_from([start.element for start in starts])
+        records = [outline.box_of(run, start) for run, start in zip(runs, starts, strict=True)]
+        longer = sum(r.chars > s.chars for r, s in zip(records, starts, strict=True))
+        if longer * 2 > len(starts) and not all(map(_is_a_group, records[:3])):
+            yield Candidate(records, starts, run=True)
 
-    def _separated(self, parent: Box) -> Iterator[Candidate]:
-        tags = [kid.tag for kid in parent.kids]
-        for separator in get_args(Separator):
-            if tags.count(separator[:2]) >= 2:
-                runs = runs_between(parent.element, separator)
-                records = [self._outline.box_of(run, parent.kids[0]) for run in runs]
-                yield Candidate(records, [parent], separator=separator)
+
+def _separated(outline: Outline, parent: Box) -> Iterator[Candidate]:
+    tags = [kid.tag for kid in parent.kids]
+    for separator in get_args(Separator):
+        if tags.count(separator[:2]) >= 2:
+            runs = runs_between(parent.element, separator)
+            records = [outline.box_of(run, parent.kids[0]) for run in runs]
+            yield Candidate(records, [parent], separator=separator)
+
+
+def widened(outline: Outline, candidate: Candidate) -> Candidate | None:
+    """A list with every like element of its class, however differently those are wrapped."""
+    first = candidate.records[0]
+    named = first.parent.parent if first.tag == "tr" and first.parent else first
+    if first.run or not named or "." not in named.kind:
+        return None
+    found = outline.root.element.select(named.kind + " > * > tr" * (named is not first))
+    boxes = [box for box in map(outline.boxes.get, found) if box and box.chars]
+    if len(boxes) <= len(candidate.records):
+        return None
+    usual = usual_shape(candidate.records)
+    wider: list[Box] = []
+    for box in boxes:
+        inside = wider and box.start < wider[-1].end
+        if not inside and likeness(box.shape, usual) >= _ALIKE and outline.may_be_a_record(box):
+            wider.append(box)
+    whole = Candidate(wider, wider, header=candidate.header)
+    return whole if len(wider) > len(candidate.records) and not _is_a_part_of_each(whole) else None
 
 
 def _is_only_a_wrapper(box: Box) -> bool:
@@ -218,21 +175,3 @@ def _role(box: Box) -> Hashable:
     first = box.kids[0] if box.kids and box.tag != "a" and box.tag not in HEADINGS else None
     cells = (len(box.kids), first and first.chars > 0) if box.tag == "tr" else None
     return box.kind, box.links > 0, cells or (first and box.tag in ("font", "p") and first.tag)
-
-
-def _repeated_text(parent: Box) -> float:
-    """The text in a parent beyond that of its biggest child, with links counted at half."""
-    beyond = parent.chars - max([kid.chars for kid in parent.kids])
-    return beyond * (1 - parent.link_chars / parent.chars / 2)
-
-
-def promise(candidate: Candidate) -> float:
-    """A first guess at a list's worth, by its text."""
-    records = candidate.records
-    texts = [box.chars - box.link_chars / 2 for box in records]
-    linked = sum([box.links > 0 for box in records]) / len(records)
-    return (sum(texts) - max(texts)) * (0.5 + linked) * sqrt(min(len(records), 10))
-
-
-def _extent(candidate: Candidate) -> Hashable:
-    return tuple([(box.line, box.chars) for box in candidate.records])

@@ -47,7 +47,7 @@ class Describer:
         self._zones = Zones(evidence.outline.root)
         self._lists = [candidate.anchors[:_MEASURED] for candidate in candidates]
         self._rivals = [set(candidate.anchors) for candidate in candidates]
-        self._most = max((_beyond_longest(c.records) for c in candidates), default=0) + 1
+        self._most = max((one.repeated_text for one in candidates), default=0) + 1
 
     def describe(self, candidate: Candidate) -> Features:
         boxes = spread(candidate.records, _MEASURED)
@@ -73,15 +73,14 @@ class Describer:
 
     def _extent(self, candidate: Candidate) -> Features:
         records, page = candidate.records, self._outline.root
-        chars, count = sum([box.chars for box in records]), len(records)
+        text, count = candidate.repeated_text, len(records)
         parents = {box.parent for box in records if box.parent}
         return {
             "several": 1,
             "count": log(min(count, 30)),
             "two": count == 2,
-            "share of page": _beyond_longest(records) / (page.chars + 1),
-            "share of best": _beyond_longest(records) / self._most,
-            "share of parent": min(chars / (sum([box.chars for box in parents]) + 1), 1),
+            "share of page": text / (page.chars + 1),
+            "share of best": text / self._most,
             "cousins": len(parents) > 1,
             "few to a parent": len(parents) > 1 and count < 2.5 * len(parents),
             "left out": self._left_out(candidate, parents),
@@ -113,7 +112,6 @@ class Describer:
         tag = first.tag if first.tag in ("tr", "td", "li", "p", "dt", "table") else ""
         found[f"tag {tag}"] = bool(tag)
         found["inline"] = first.tag not in BLOCKS and not (candidate.run or candidate.separator)
-        found["ordered"] = bool(first.parent and first.parent.tag == "ol")
         found["under a header"] = candidate.header is not None
         found["run"] = candidate.run
         found["separated"] = candidate.separator is not None
@@ -225,10 +223,8 @@ def _regularity(candidate: Candidate, boxes: list[Box], texts: list[str]) -> Fea
     stems = Counter(target[: len(target) // 2] for target in targets)
     linked = len(targets) / len(boxes)
     return {
-        "likeness": sum(alike) / len(alike),
         "least likeness": min(alike),
         "ends alike": min(alike[0], alike[-1]),
-        "rich and alike": sum(alike) / len(alike) * min(usual.bit_count(), 12) / 12,
         "uneven": min(log((sizes[-1] + 20) / (sizes[len(sizes) // 2 - 1] + 20)), 3),
         "a runt": min(log((sizes[len(sizes) // 2] + 5) / (sizes[0] + 5)), 3),
         "some unlinked": 0 < linked < 1,
@@ -242,11 +238,6 @@ def _regularity(candidate: Candidate, boxes: list[Box], texts: list[str]) -> Fea
         "a run of like parts": candidate.run
         and _share([repetition.has_twins(box) for box in boxes[:5]]),
     }
-
-
-def _beyond_longest(records: list[Box]) -> float:
-    texts = [box.chars - box.link_chars / 2 for box in records]
-    return sum(texts) - max(texts)
 
 
 def _share(truths: list[bool]) -> float:

@@ -7,7 +7,7 @@ from tsurube.html import fold, text
 from tsurube.records.evidence import Evidence, query_terms
 from tsurube.records.listing import Hints, Listing, Record
 from tsurube.records.names import meaning_of
-from tsurube.records.outline import Box
+from tsurube.records.outline import Box, Outline
 from tsurube.records.rank import Ranked
 from tsurube.records.reading import read_found
 from tsurube.records.rule import RecordRule
@@ -18,8 +18,9 @@ _DECLARED_ITEM = 'meta[property="og:type"]:is([content*=product i], [content*=bo
 _HEADINGS = "h1, h2, h3"
 _QUOTES = "\"'“‘„«「『"
 _LONGEST_TITLE = 250
-# This many different known labels, each standing once, describe one thing.
+# This many different known labels describe one thing, unless they recur as a list's would.
 _LABELS_OF_AN_ITEM = 3
+_REPEATED_LABELS = 2
 # A list that scores this well is a list of results even under a heading that is the query.
 _SURE_LIST = 4.0
 
@@ -34,11 +35,9 @@ def single_item(evidence: Evidence, best: Ranked | None) -> Listing | None:
     heading = _heading(evidence)
     asked = bool(evidence.hints.query and terms)
     named = asked and heading is not None and _is_named(heading, evidence)
-    declared = outline.tree.document.select_one(_DECLARED_ITEM) is not None
-    described = _labels(evidence) >= _LABELS_OF_AN_ITEM or declared
-    if not (named or described):
+    if best and best.score > 0 and _are_results(best, evidence, named=named):
         return None
-    if best and best.score > 0 and _are_results(best, evidence, named=named, described=described):
+    if not (named or _is_described(outline)):
         return None
     region = _region(heading, outline.root)
     if asked and not named and not any(term in fold(outline.text(region)) for term in terms):
@@ -53,7 +52,7 @@ def _is_named(heading: Box, evidence: Evidence) -> bool:
     return is_main and all(term in shown for term in evidence.terms)
 
 
-def _are_results(best: Ranked, evidence: Evidence, *, named: bool, described: bool) -> bool:
+def _are_results(best: Ranked, evidence: Evidence, *, named: bool) -> bool:
     """Whether a list is the search's answer, and not an item's copies, reviews or relatives."""
     first = best.candidate.records[0]
     links = [link for box in first.kids or [first] for link in box.element.select("a[href]")]
@@ -69,7 +68,7 @@ def _are_results(best: Ranked, evidence: Evidence, *, named: bool, described: bo
     # A result page may be headed by the query, but not by a longer name that the query is part of.
     only_query = len(query_terms((_main_heading(evidence),))) <= len(evidence.terms)
     sure = only_query or best.score > _SURE_LIST
-    return answers and not described and (echoed or (leads_on and sure))
+    return answers and (echoed or (leads_on and sure)) and not _is_described(evidence.outline)
 
 
 def _main_heading(evidence: Evidence) -> str:
@@ -94,15 +93,18 @@ def _is_titled_as_search(evidence: Evidence) -> bool:
     return bool(words) or any(query in fold(title) for title in titles for query in quoted)
 
 
-def _labels(evidence: Evidence) -> int:
-    """How many known labels begin a line, if none begins several."""
+def _is_described(outline: Outline) -> bool:
+    """Whether the page says that it shows one thing, or has several labels that stand once."""
+    if outline.tree.document.select_one(_DECLARED_ITEM):
+        return True
     meanings = []
-    for line, box in zip(evidence.outline.lines, evidence.outline.line_boxes, strict=True):
-        head = line[:200].replace("：", ":").partition(":")[0].strip()
+    for line, box in zip(outline.lines, outline.line_boxes, strict=True):
+        head = line[:200].replace("：", ":").partition(":")[0].strip() if len(line) > 1 else ""
         if 0 < len(head) < 24 and (meaning := meaning_of(head)) and not _is_control(box):
             meanings.append(meaning)
-    distinct = len(set(meanings))
-    return distinct if len(meanings) <= distinct + 2 else 0
+            if len(meanings) > len(set(meanings)) + _REPEATED_LABELS:
+                return False
+    return len(set(meanings)) >= _LABELS_OF_AN_ITEM
 
 
 def _is_control(box: Box) -> bool:

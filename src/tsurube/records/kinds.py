@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tsurube.records.rule import Kind
 from tsurube.values import find_values
@@ -12,9 +13,10 @@ _NUMBER = re.compile(r"#?[\d,.]+")
 _SHORTEST_PROSE = 70
 _FEWEST_SPACES = 5
 _LONGEST_VALUE = 44
-_SAMPLE = 5
+_SAMPLE, _MAJORITY = 5, 3
 
 
+@lru_cache(1024)
 def kind_of_value(text: str) -> Kind | None:
     """What a text is for the most part."""
     if text.endswith((".", "…", "。")) and (text.count(" ") >= _FEWEST_SPACES or text[-1] == "。"):
@@ -36,9 +38,9 @@ def kind_of_value(text: str) -> Kind | None:
 
 def kind_of_column(texts: Sequence[str]) -> Kind | None:
     """The kind of most of a column's first values."""
-    sample = texts[:_SAMPLE]
-    known = {text: kind_of_value(text) for text in set(sample)}
-    kinds = [known[text] for text in sample]
+    kinds = list(map(kind_of_value, texts[:_MAJORITY]))
+    if len(set(kinds)) > 1 or "year" in kinds:
+        kinds += map(kind_of_value, texts[_MAJORITY:_SAMPLE])
     if "year" in kinds and "number" in kinds:
         return "number"
     return max(kinds, key=kinds.count, default=None)

@@ -157,7 +157,9 @@ def _is_label(piece: Piece, labels: _Labels, waiting: str | None) -> bool:
         return False
     if text in labels.accepted:
         return True
-    return place.cell != piece.path and not place.heading and meaning_of(text) is not None
+    if place.cell == piece.path or place.heading or text[-1].isdigit():
+        return False
+    return meaning_of(text) is not None
 
 
 def _split(text: str, labels: _Labels, names: tuple[str, ...]) -> list[tuple[str | None, str]]:

@@ -45,7 +45,7 @@ def clean_label(label: str) -> str:
 @lru_cache(4096)
 def meaning_of(label: str) -> str | None:
     """The English name for a label, "" for a label that has none, and None for any other text."""
-    folded, meanings = fold(clean_label(label)).replace("_", " "), _meanings()
+    folded, meanings = fold(label).strip(_TRIMMINGS).replace("_", " "), _meanings()
     if folded in meanings or (folded.isascii() and not folded.endswith(")")):
         return meanings.get(folded)
     bare = _UNIT.sub("", folded)

@@ -1,58 +1,60 @@
 """One pass over a page that measures every visible element, so that nothing walks it again."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import cycle
+
+import msgspec
+
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, squeeze
 from tsurube.records.headers import header_row
 from tsurube.records.markup import HEADINGS, hidden_elements, kind_of
 
 # The parser lets no NUL into text, so it can stand for the end of a line.
-_BREAK = "\0"
+BREAK = "\0"
 # The low bits of a shape say what an element holds; the others stand for pairs of tags.
 IMAGE, HEADING, CONTROL, TEXT_BOX, BOLD = 1, 2, 4, 8, 16
 _HELD = {"img": IMAGE, "button": CONTROL, "b": BOLD, "strong": BOLD} | dict.fromkeys(
     HEADINGS, HEADING
 )
-_FIRST_PAIR_BIT = 5
 # Bits are reused past this many, which keeps a page of ever new classes linear.
-_PAIR_BITS = 600
+_PAIR_BITS = [32 << number for number in range(600)]
 _NOT_MEASURED = UNSEEN | {"input"}
-_NO_KIDS: list["Box"] = []
 _MENUS = "nav, footer, header, #header, #footer, ul[class*=menu], ul[class*=nav], ul[id*=nav]"
 # More links than a pager has, with the short texts of a menu.
 _BIG_MENU = 24
 _MENU_CHARS_A_LINK = 24
 
 
-class Box:
+class Box(msgspec.Struct, eq=False, gc=False):
     """An element, or a run of siblings, with the totals of what is visible in it."""
-
-    __slots__ = (
-        "bit", "chars", "classes", "element", "end", "href", "kids", "kind", "line",
-        "link_chars", "links", "parent", "run", "shape", "size", "start", "tag",
-    )  # fmt: skip
 
     element: Element
     tag: str
     classes: str | None
-    kind: str
     parent: "Box | None"
-    kids: list["Box"]
-    run: tuple[Node, ...]
-    """The siblings of a run, or nothing for an element."""
-    start: int
-    """With `end`, the box's range in the outline's pieces of text."""
-    end: int
-    line: int
-    chars: int
-    link_chars: int
-    links: int
-    href: str | None
-    """Where the first link in the box leads."""
-    size: int
-    """The number of elements."""
-    shape: int
-    """A set, as bits, of the kinds of element inside."""
     bit: int
     """What the element itself adds to the shape of whatever holds it."""
+    line: int
+    start: int
+    """With `end`, the box's range in the outline's pieces of text."""
+    end: int = 0
+    kids: Sequence["Box"] = ()
+    run: tuple[Node, ...] = ()
+    """The siblings of a run, or nothing for an element."""
+    chars: int = 0
+    link_chars: int = 0
+    links: int = 0
+    href: str | None = None
+    """Where the first link in the box leads."""
+    size: int = 1
+    """The number of elements."""
+    shape: int = 0
+    """A set, as bits, of the kinds of element inside."""
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.tag, self.classes) if self.classes else self.tag
 
     def ancestors(self) -> list["Box"]:
         """From the parent up to the body."""
@@ -68,50 +70,50 @@ class Outline:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.boxes: dict[Element, Box] = {}
+        body = tree.body
+        self.root = Box(body, "body", body.attr("class"), None, 0, 0, 0)
+        self.boxes = {body: self.root}
         """In document order."""
-        self.line_boxes: list[Box] = []
+        self.line_boxes = [self.root]
         """The block that each line of text stands in."""
-        self.parts: list[str] = []
+        self.parts = [BREAK]
         self._headers: dict[Box, Element | None] = {}
-        self._bits: dict[tuple[str, str, str | None], tuple[int, str]] = {}
-        self._pairs: dict[tuple[str, str], int] = {}
-        self.menus = _big_menus(tree.body)
+        self._bits: dict[tuple[str, str, str | None], int] = {}
+        self._pairs: dict[tuple[str, str], int] = defaultdict(cycle(_PAIR_BITS).__next__)
+        self.menus = _big_menus(body)
         """These have no boxes, any more than hidden elements do."""
         self._skipped = hidden_elements(tree) | self.menus
-        self.root = self._measure(tree.body, "body", None, None)
-        self.lines = "".join(self.parts).split(_BREAK)[1:]
-        """The text between each two breaks, as it stands in the source."""
+        self._measure(self.root, self.root)
+        self.root.end = len(self.parts)
+        self.lines = squeeze("".join(self.parts)).split(BREAK)[1:]
+        """The text between each two breaks, with a space at either end if the source has one."""
 
     def __del__(self) -> None:
-        # Without these cycles the boxes are freed at once, at a fraction of the collector's cost.
+        # The garbage collector doesn't see boxes, which saves it most of its work on a big page.
         for box in self.boxes.values():
-            box.kids = _NO_KIDS
+            box.parent = None
 
     def text(self, box: Box) -> str:
-        return squeeze("".join(self.parts[box.start : box.end]).replace(_BREAK, " "))
+        return squeeze("".join(self.parts[box.start : box.end]).replace(BREAK, " "))
 
     def box_of(self, run: tuple[Node, ...], first: Box) -> Box:
         """A box for a run. Its text is put at the end of the outline's, where no line is read."""
-        box = Box()
-        box.element, box.tag, box.classes = first.element, first.tag, first.classes
-        box.parent, box.bit, box.kind, box.href = first.parent, first.bit, first.kind, None
-        box.chars = box.link_chars = box.links = box.size = box.shape = 0
-        box.run, box.kids, box.start = run, [], len(self.parts)
+        box = Box(first.element, first.tag, first.classes, first.parent, first.bit, first.line, 0)
+        box.run, box.start, box.size, kids = run, len(self.parts), 0, []
         for node in run:
             if type(node) is Text:
-                self.parts.append(node.data)
-                box.chars += len(node.data.strip())
+                self.parts.append(data := node.data)
+                box.chars += len(data.strip())
             elif type(node) is Element and (kid := self.boxes.get(node)):
                 self.parts += self.parts[kid.start : kid.end]
-                box.kids.append(kid)
+                kids.append(kid)
                 box.chars += kid.chars
                 box.link_chars += kid.link_chars
                 box.links += kid.links
                 box.size += kid.size
                 box.shape |= kid.shape | kid.bit
                 box.href = box.href or kid.href
-        box.end, box.line = len(self.parts), box.kids[0].line if box.kids else first.line
+        box.kids, box.end, box.line = kids, len(self.parts), kids[0].line if kids else first.line
         return box
 
     def may_be_a_record(self, row: Box) -> bool:
@@ -129,65 +131,54 @@ class Outline:
             self._headers[table] = header_row(table.element)
         return self._headers[table] if table else None
 
-    def _measure(self, element: Element, tag: str, parent: Box | None, block: Box | None) -> Box:
-        parts, line_boxes = self.parts, self.line_boxes
-        self.boxes[element] = box = Box()
-        box.element = element
-        box.tag = tag
-        box.parent = parent
-        box.run = ()
-        box.classes = classes = element.attr("class")
-        box.start = len(parts)
-        box.line = len(line_boxes)
-        key = (parent.tag if parent else "", tag, classes)
-        box.bit, box.kind = self._bits.get(key) or self._new_bit(key)
-        if is_block := tag in BLOCKS:
-            parts.append(_BREAK)
-            line_boxes.append(box)
-        chars = link_chars = links = shape = 0
-        size, href, kids = 1, None, _NO_KIDS
-        for child in element.children:
+    def _measure(self, box: Box, block: Box) -> None:
+        """Fill in a box's totals. This runs for every element, so it makes few calls."""
+        parts, line_boxes, tag = self.parts, self.line_boxes, box.tag
+        chars, kids = 0, []
+        for child in box.element:
             if type(child) is Text:
                 parts.append(data := child.data)
-                chars += len(data.strip())
+                if not data.isspace():
+                    chars += len(data.strip())
             elif type(child) is Element and child not in self._skipped:
-                child_tag = child.tag
-                if child_tag in _NOT_MEASURED:
-                    shape |= _control(child, child_tag)
+                name = child.tag
+                if name in _NOT_MEASURED:
+                    box.shape |= _control(child, name)
                     continue
-                kid = self._measure(child, child_tag, box, box if is_block else block)
-                if kids:
-                    kids.append(kid)
+                key = (tag, name, classes := child.attr("class"))
+                bit = self._bits.get(key) or self._new_bit(key)
+                kid = Box(child, name, classes, box, bit, len(line_boxes), len(parts))
+                self.boxes[child] = kid
+                kids.append(kid)
+                if name in BLOCKS:
+                    parts.append(BREAK)
+                    line_boxes.append(kid)
+                    self._measure(kid, kid)
+                    parts.append(BREAK)
+                    line_boxes.append(block)
                 else:
-                    kids = [kid]
+                    self._measure(kid, block)
+                    if name == "a" and (href := child.attr("href")) is not None:
+                        kid.links, kid.link_chars, kid.href = 1, kid.chars, href
+                kid.end = len(parts)
                 chars += kid.chars
-                size += kid.size
-                shape |= kid.shape | kid.bit
+                box.size += kid.size
+                box.shape |= kid.shape | bit
                 if kid.links:
-                    links += kid.links
-                    link_chars += kid.link_chars
-                    href = href or kid.href
-        if tag == "a" and (target := element.attr("href")) is not None:
-            links, link_chars, href = 1, chars, target
-        if is_block and block:
-            parts.append(_BREAK)
-            line_boxes.append(block)
-        box.kids, box.chars, box.link_chars = kids, chars, link_chars
-        box.links, box.href, box.size = links, href, size
-        box.shape, box.end = shape, len(parts)
-        return box
+                    box.links += kid.links
+                    box.link_chars += kid.link_chars
+                    box.href = box.href or kid.href
+        box.chars = chars
+        if kids:
+            box.kids = kids
 
-    def _new_bit(self, key: tuple[str, str, str | None]) -> tuple[int, str]:
+    def _new_bit(self, key: tuple[str, str, str | None]) -> int:
         parent_tag, tag, classes = key
-        bit = _HELD.get(tag, 0)
-        pairs = [(parent_tag, tag)]
+        bit = _HELD.get(tag, 0) | self._pairs[parent_tag, tag]
         if classes and (first := classes.lstrip().partition(" ")[0].rstrip("0123456789")):
-            pairs.append((tag, "." + first))
-        for pair in pairs:
-            number = self._pairs.setdefault(pair, len(self._pairs))
-            bit |= 1 << _FIRST_PAIR_BIT + number % _PAIR_BITS
-        self._bits[key] = found = bit, kind_of(tag, classes)
-        return found
+            bit |= self._pairs[tag, "." + first]
+        self._bits[key] = bit
+        return bit
 
 
 def _big_menus(body: Element) -> set[Element]:

@@ -1,6 +1,6 @@
 """Walk each record once, noting at which place of the records' common template each text stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree
 from tsurube.records.headers import shares_cells, width_of
@@ -121,6 +121,7 @@ class Template:
         self._links: dict[Node | None, Element | None] = {}
         """The link around each parent of records."""
         self._microdata = tree.body.select_one("[itemprop]") is not None
+        self._wide = set(tree.body.select("[colspan]"))
         self._grid = tree.grid(table) if table and shares_cells(table) else None
         self._rows = {row: i for i, row in enumerate(self._grid.row_elements)} if self._grid else {}
 
@@ -142,11 +143,11 @@ class Template:
                 self._links[around] = record.closest("a[href]")
             if link := self._links[around]:
                 walk.links.append((self.root, link))
-            self._visit(record.children, self.root, link, walk)
+            self._visit(record, self.root, link, walk)
         return walk
 
     def _visit(
-        self, nodes: Sequence[Node], at: Place, link: Element | None, walk: Walk, column: int = 0
+        self, nodes: Iterable[Node], at: Place, link: Element | None, walk: Walk, column: int = 0
     ) -> None:
         parts = walk.parts
         for node in nodes:
@@ -162,10 +163,10 @@ class Template:
             tag, classes = node.tag, node.attr("class")
             detail: object = node.attr("itemprop") if self._microdata else None
             if tag in CELLS:
-                width = width_of(node) if node.attr("colspan") else 1
+                width = width_of(node) if node in self._wide else 1
                 detail, column = (column, width), column + width
             place = at.below.get((tag, classes, detail)) or self._add(at, tag, classes, detail)
-            if place.unseen or (self._hidden and node in self._hidden):
+            if place.unseen or node in self._hidden:
                 continue
             inner = link
             if tag == "a" and node.attr("href") is not None:
@@ -175,8 +176,8 @@ class Template:
             if place.block:
                 parts.append(" ")
                 walk.line += 1
-            if children := node.children:
-                self._visit(children, place, inner, walk)
+            if len(node):
+                self._visit(node, place, inner, walk)
                 if place.block:
                     parts.append(" ")
                     walk.line += 1

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from tsurube.records.candidates import Candidate, Proposer, promise
+from tsurube.records.candidates import Candidate
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import Describer, Features
 from tsurube.records.groups import completes
 from tsurube.records.loners import loners
+from tsurube.records.propose import Proposer
 from tsurube.records.repetition import has_a_twin
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -23,9 +24,14 @@ HINT_WEIGHTS = {
     "new since the form": 1.0,
     "known values": 8.0,
 }
-# Beside a list that scores this well, only lists with this share of its promise are looked at.
-_SURE_LIST = 5.0
-_RIVAL_PROMISE = 0.4
+_LIVE_BONUS = HINT_WEIGHTS["holds the typed query"] + HINT_WEIGHTS["new since the form"]
+# Most pages are decided among the lists that promise this share of the most, so they come first.
+_FIRST_LOOK = 0.3
+# To be looked at, a rival needs this share of a list's promise for each point that the list scores.
+_PROMISE_A_POINT = 0.1
+_HIGHEST_BAR = 0.6
+# On the training pages, no lone record was right beside a list that scored this well.
+_NO_LONER = 2.5
 # The scorer takes about 1 off a list for its small groups, which is no reason to lose them.
 _CLOSE_CALL = 1.2
 
@@ -43,23 +49,33 @@ class _Model(msgspec.Struct):
 
 def described(
     evidence: Evidence, weights: Mapping[str, float] | None = None
-) -> list[tuple[Candidate, Features]]:
-    """A page's candidates with their features. With weights, a sure list cuts the search short."""
-    lists = Proposer(evidence.outline).lists()
-    describer = Describer(evidence, lists)
+) -> dict[Candidate, Features]:
+    """A page's candidates with their features. With weights, a good list cuts the search short."""
     counts = [statement for statement in evidence.statements if statement.count.total]
     # A count of one, or old values to look for, may point away from a list that looks sure.
-    may_stop = not evidence.known and not (counts and counts[0].count.total == 1)
-    found, bar = [], 0.0
-    for candidate in lists:
-        if promise(candidate) < bar:
+    if evidence.known or (counts and counts[0].count.total == 1):
+        weights = None
+    # These hints favour a lone record as much as they do a list.
+    bonus = _LIVE_BONUS if evidence.hints.query else 0
+    proposer = Proposer(evidence.outline)
+    found: dict[Candidate, Features] = {}
+    bar = sureness = 0.0
+    floor = proposer.most * _FIRST_LOOK if weights else 0
+    while True:
+        lists = proposer.lists(floor)
+        describer = Describer(evidence, [candidate for candidate, _ in lists])
+        for candidate, promise in lists:
+            if promise >= bar and candidate not in found:
+                found[candidate] = features = describer.describe(candidate)
+                merit = score(features, weights) - bonus if weights else 0
+                sureness = max(sureness, merit)
+                bar = max(bar, promise * min(merit * _PROMISE_A_POINT, _HIGHEST_BAR))
+        if bar >= floor:
             break
-        found.append((candidate, features := describer.describe(candidate)))
-        if weights and may_stop and not bar and score(features, weights) > _SURE_LIST:
-            bar = promise(candidate) * _RIVAL_PROMISE
-    if not bar:
+        floor = bar
+    if sureness < _NO_LONER:
         alone = loners(evidence.outline, evidence.terms, counts[:4])
-        found += [(candidate, describer.describe(candidate)) for candidate in alone]
+        found |= {candidate: describer.describe(candidate) for candidate in alone}
     return found
 
 
@@ -67,7 +83,7 @@ def rank(evidence: Evidence, *, every: bool = False) -> list[Ranked]:
     """A page's candidates, the best first. Hopeless ones are left out, unless `every` is set."""
     weights = trained_weights()
     found = described(evidence, None if every else weights)
-    scored = [Ranked(score(features, weights), one, features) for one, features in found]
+    scored = [Ranked(score(features, weights), one, features) for one, features in found.items()]
     scored.sort(key=lambda ranked: -ranked.score)
     kept = [ranked for ranked in scored if not _is_one_of_many(ranked.candidate, scored)]
     for at, rival in enumerate(kept):

@@ -20,6 +20,8 @@ _MOST_AT_A_PATH = 10
 # Only a page that gives each record classes of its own has more. The rarest are left out.
 _MOST_COLUMNS = 300
 _LONGEST_COMMAND = 28
+# Among more different link texts than this, one that stands once is a value.
+_MOST_COMMANDS = 8
 _SAMPLE = 60
 
 Key = tuple[str | None, str]
@@ -82,7 +84,11 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
     groups: defaultdict[Key, dict[int, list[Piece]]] = defaultdict(dict)
     for number, pieces in enumerate(records):
         for piece in pieces:
-            groups[key_of(piece)].setdefault(number, []).append(piece)
+            group = groups[key_of(piece)]
+            if number in group:
+                group[number].append(piece)
+            else:
+                group[number] = [piece]
     for key, group in groups.items():
         slots = by_key[key]
         if not slots or max(map(len, group.values())) > len(slots):
@@ -102,25 +108,29 @@ def _without_commands(
     group: dict[int, list[Piece]], records: list[list[Piece]]
 ) -> dict[int, list[Piece]]:
     """Leave out "Edit", "Add to cart" and "Read more", which are no values."""
-    controls = [(n, p) for n, pieces in group.items() for p in pieces if _is_control(p)]
+    controls = [
+        (number, piece)
+        for number, pieces in group.items()
+        for piece in pieces
+        if piece.link or piece.place.button or piece.place.tag == "label"
+        if 0 < len(piece.text) <= _LONGEST_COMMAND and not piece.place.heading
+    ]
     if not controls:
         return group
     counts = Counter([piece.text for _, piece in controls])
     dropped = set()
     for number, piece in controls:
         repeated = counts[piece.text] > max(1, len(group) / 2)
+        if counts[piece.text] == 1 and len(counts) > _MOST_COMMANDS:
+            continue
         if (piece.place.button and (repeated or len(counts) < 4)) or _is_command(piece.text):
             # A record's first link is its title, even if that is "Update", unless all are.
             leads = piece is next((other for other in records[number] if other.link), None)
             if not leads or repeated or is_action(piece.link.attr("href") if piece.link else ""):
                 dropped.add(piece)
+    if not dropped:
+        return group
     return {n: [p for p in pieces if p not in dropped] for n, pieces in group.items()}
-
-
-def _is_control(piece: Piece) -> bool:
-    place = piece.place
-    pressed = piece.link or place.button or place.tag == "label"
-    return bool(pressed) and 0 < len(piece.text) <= _LONGEST_COMMAND and not place.heading
 
 
 @lru_cache(1024)

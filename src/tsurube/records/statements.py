@@ -7,9 +7,9 @@ from functools import cache
 
 import msgspec
 
-from tsurube.html import fold, squeeze
+from tsurube.html import fold
 from tsurube.records.markup import hides, name_words
-from tsurube.records.outline import Box, Outline
+from tsurube.records.outline import BREAK, Box, Outline
 from tsurube.words import Words, vocabulary
 
 # Longer lines are prose, in which these words mean something else.
@@ -18,6 +18,8 @@ _LONGEST_WEAK_COUNT = 48
 _LONGEST_APOLOGY = 320
 # A page gives its count in a heading, and above and below the list.
 _MOST_REPEATS = 3
+# From each end of the page. More lines than this with such words are those of the records.
+_LINES_READ = 100
 _NUMBER = r"(\d{1,3}(?:[,.' ]\d{3})+|\d{1,12})"
 _DASH = r"(?:-|–|—|~|〜|\.\.|to|through|bis|à|a|al|から)"
 _NUMBER_BEFORE = (
@@ -58,17 +60,34 @@ class Statement(msgspec.Struct, frozen=True):
 def statements(outline: Outline) -> list[Statement]:
     """The page's statements, the surest first."""
     found = []
-    apologies, counting = _joined("empty", "refusal", "found"), _counting()
-    for number, line in enumerate(outline.lines):
-        if len(line) < 2 or line.isspace() or len(folded := fold(line)) > _LONGEST_APOLOGY:
-            continue
-        folded = folded.replace("’", "'")
-        numbered = len(folded) <= _LONGEST_COUNT and _DIGIT.search(folded)
-        if (numbered and counting.occurs(folded)) or apologies.occurs(folded):
-            count, box = read_count(folded), outline.line_boxes[number]
-            if count and _speaks_for_the_page(box):
-                found.append(Statement(count, squeeze(line), number, box))
+    lines = _telling_lines(outline.lines)
+    del lines[_LINES_READ:-_LINES_READ]
+    for number, folded in lines:
+        count, box = read_count(folded), outline.line_boxes[number]
+        if count and _speaks_for_the_page(box):
+            found.append(Statement(count, outline.lines[number].strip(), number, box))
     return sorted(_without_tallies(found), key=lambda statement: -statement.count.weight)
+
+
+def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
+    """The lines that have a word for counting or for finding nothing, folded, by their number."""
+    # One search of all the lines costs less than one of each.
+    short = [line for line in set(lines) if 1 < len(line) <= _LONGEST_APOLOGY]
+    whole = fold(BREAK.join(short)).replace("’", "'")
+    folded = whole.split(BREAK)
+    numbered = [line for line in filter(_DIGIT.search, folded) if len(line) <= _LONGEST_COUNT]
+    wanted = _lines_with(_joined("empty", "refusal", "found"), whole)
+    wanted |= _lines_with(_counting(), BREAK.join(numbered))
+    telling = {line: one.strip() for line, one in zip(short, folded, strict=False) if one in wanted}
+    return [(number, telling[line]) for number, line in enumerate(lines) if line in telling]
+
+
+def _lines_with(words: Words, lines: str) -> set[str]:
+    lines += BREAK
+    return {
+        lines[lines.rfind(BREAK, 0, start) + 1 : lines.find(BREAK, end)]
+        for start, end in words.spans(lines)
+    }
 
 
 def _without_tallies(found: list[Statement]) -> list[Statement]:

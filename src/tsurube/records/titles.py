@@ -13,6 +13,7 @@ from tsurube.records.slots import Slot
 from tsurube.words import vocabulary
 
 _SAMPLE = 12
+_LETTERS_READ = 200
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
 _TITLE_WORDS = frozenset({"title", "name", "headline", "heading", "subject", "caption", "titel"})
 _CONTROL_WORDS = frozenset({"navigation", "pager", "pagination", "toolbar", "breadcrumb"})
@@ -43,8 +44,9 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
     pieces = list(slot.pieces.values())[:_SAMPLE]
     texts, place, column = [piece.text for piece in pieces], pieces[0].place, slot.column
     joined = "".join(texts)
+    some = joined[:: len(joined) // _LETTERS_READ + 1]
     # What a wrong charset has destroyed was hardly ever a digit or a mark.
-    letters = (sum(map(str.isalpha, joined)) + joined.count("\ufffd")) / len(joined)
+    letters = (sum(map(str.isalpha, some)) + some.count("\ufffd")) / len(some)
     # A character of Chinese or Japanese says as much as two or three letters.
     length = (len(joined) + len(joined.encode())) / 2 / len(texts)
     distinct = len(set(texts)) / len(texts)
@@ -62,8 +64,10 @@ def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
     )
     # Repetition shows up a caption or a "more" among many records, but not in the only one.
     merit -= 3 * all(text.endswith((":", "：")) or _is_boilerplate(text) for text in texts)
-    merit -= 4.5 * sum(bool(_ADDRESS.match(text)) for text in texts) / len(texts)
-    merit += sum(any(term in text.casefold() for term in terms) for text in texts) / len(texts)
+    merit -= 4.5 * len(list(filter(_ADDRESS.match, texts))) / len(texts)
+    if terms:
+        folded = list(map(str.casefold, texts))
+        merit += len({i for term in terms for i, t in enumerate(folded) if term in t}) / len(texts)
     if label := column.label or column.header:
         meaning = meaning_of(label)
         if meaning == "title" or names_a_thing(label):
