@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -64,3 +65,28 @@ def test_rewritten_file_keeps_its_permissions(tmp_path):
     (path := tmp_path / "sites.json").touch(0o600)
     files.write_bytes(path, b"new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_writers_take_turns_and_leave_no_lock_behind(tmp_path):
+    (path := tmp_path / "count").write_text("0")
+
+    def count(_):
+        with files.locked(path):
+            files.write_bytes(path, b"%d" % (int(path.read_text()) + 1))
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(count, range(30)))
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("count", "30")]
+
+
+def test_lock_holds_for_every_name_of_a_file_and_can_refuse_at_once(tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "file")
+    second = files.locked(tmp_path / "link", wait=False)
+    with files.locked(tmp_path / "file"), ThreadPoolExecutor() as pool:
+        assert "another run" in str(pool.submit(second.__enter__).exception())
+
+
+def test_lock_in_a_missing_folder_is_an_error_and_makes_none(tmp_path):
+    with pytest.raises(tsurube.InputError, match="cannot write"), files.locked(tmp_path / "no/s"):
+        pass
+    assert list(tmp_path.iterdir()) == []

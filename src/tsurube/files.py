@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -62,6 +63,8 @@ def json_rows(text: str, name: str) -> list[dict[str, Any]]:
 
 def write_bytes(path: StrPath, data: bytes) -> None:
     """Replace a file in one step: a reader sees the old content or the new, never a part."""
+    import tempfile  # Slow to import, and only writers need it.
+
     target = Path(path).resolve()
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
@@ -77,12 +80,28 @@ def write_bytes(path: StrPath, data: bytes) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}. It is unchanged.") from error
 
 
-def lock_path(path: StrPath) -> Path:
-    """Where the writers of a file take turns: out of the user's folders."""
-    from hashlib import sha256
+@contextmanager
+def locked(path: StrPath, *, wait: bool = True) -> Iterator[None]:
+    """Be a file's only writer. The lock is beside the file, where every writer finds it."""
+    from filelock import FileLock, Timeout  # Slow to import, and only writers need it.
 
-    key = sha256(bytes(Path(path).resolve())).hexdigest()[:32]
-    return Path(tempfile.gettempdir(), f"tsurube-{key}.lock")
+    target = Path(path).resolve()
+    marker = target.with_name(f".{target.name}.lock")
+    lock = FileLock(marker, mode=0o666, thread_local=False)
+    try:
+        target.parent.stat()  # Or filelock would create a mistyped folder.
+        lock.acquire(blocking=wait)
+    except Timeout as error:
+        raise InputError(f"another run is writing {path}. Wait for it.") from error
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. It is unchanged.") from error
+    try:
+        yield
+    finally:
+        # Removed while still held: a waiter that then gets it sees that it is gone, and retries.
+        with suppress(OSError):
+            marker.unlink()
+        lock.release()
 
 
 def save_json(path: StrPath, content: msgspec.Struct) -> None:

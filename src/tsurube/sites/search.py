@@ -88,12 +88,12 @@ class Results:
             raise self._misfits[0]
 
     async def _batch(self, rows: list[Row]) -> AsyncGenerator[Event, None]:
-        from tsurube.sites.journal import Journal
+        from tsurube.sites.journal import open_journal
 
         job = self._job
         reading = job.pages, job.form, job.records, job.details
         what = [site.url for site in job.file.sites], job.query, reading, self._shaping
-        with Journal(self._output, what) if self._output else nullcontext() as journal:
+        with open_journal(self._output, what) if self._output else nullcontext() as journal:
             for number, row in enumerate(rows, 1):
                 if journal and journal.skip(row):
                     continue

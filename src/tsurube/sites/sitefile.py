@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import astuple, replace
 
 from tsurube.errors import InputError, UsageError
-from tsurube.files import StrPath, load_json, lock_path, save_json
+from tsurube.files import StrPath, load_json, locked, save_json
 from tsurube.forms import Parameter
 from tsurube.records import Column, Listing, RecordRule
 from tsurube.web.address import bare_url, origin_of, typed_url
@@ -17,7 +19,7 @@ from tsurube.web.settings import Settings
 
 FORMAT, VERSION = "tsurube-sites", 1
 # Enough that a few are still on the first page when a repair is needed.
-_SAMPLES = 10
+SAMPLES = 10
 
 
 class Query(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -39,12 +41,10 @@ class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def as_shown(self) -> list[Parameter]:
-        return [
-            msgspec.structs.replace(p, label=self.shown.get(p.key, p.label)) for p in self.fields
-        ]
+        return [replace(p, label=self.shown.get(p.key, p.label)) for p in self.fields]
 
 
-class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):
     """One site. With only a name and a URL, each search works out the rest."""
 
     name: str
@@ -61,7 +61,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     samples: dict[str, tuple[str, ...]] = {}
     """Some of the probe's values, by each column's place so that a user may rename it."""
 
-    @property
+    @cached_property
     def known(self) -> tuple[dict[str, str], ...]:
         """The samples as records' fields: what a repair relearns from."""
         places = {_place(column): column.name for column in self.rule.columns} if self.rule else {}
@@ -71,17 +71,17 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
     def reading(self, listing: Listing) -> "Site":
         """This site with a listing's rule, and samples of what that rule read."""
-        records = listing.records[:_SAMPLES]
+        records = listing.records[:SAMPLES]
         samples = {
             _place(column): tuple(record.fields.get(column.name, "") for record in records)
             for column in (listing.rule.columns if listing.rule else ())
         }
-        return msgspec.structs.replace(self, rule=listing.rule, samples=samples)
+        return replace(self, rule=listing.rule, samples=samples)
 
 
 def _place(column: Column) -> str:
     """All that a column says but its name."""
-    return " ".join(str(part) for part in msgspec.structs.astuple(column)[1:] if part)
+    return " ".join(str(part) for part in astuple(column)[1:] if part)
 
 
 class SharedField(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -105,7 +105,7 @@ class SiteFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def with_site(self, site: Site) -> "SiteFile":
         """This file with a site added, or put in the place of the one with its name."""
         sites = {other.name: other for other in (*self.sites, site)}
-        return msgspec.structs.replace(self, sites=tuple(sites.values()))
+        return replace(self, sites=tuple(sites.values()))
 
 
 def site_at(url: str, taken: tuple[Site, ...] = ()) -> Site:
@@ -121,13 +121,13 @@ def load_sites(path: StrPath) -> SiteFile:
     """Read a site file."""
     try:
         saved = load_json(path, SiteFile, name=FORMAT, version=VERSION)
-        sites = tuple(msgspec.structs.replace(s, url=typed_url(s.url)) for s in saved.sites)
+        sites = tuple(replace(s, url=typed_url(s.url)) for s in saved.sites)
     except UsageError as error:
         raise InputError(f"in {path}, {error}") from error
     for name, count in Counter(site.name for site in sites).items():
         if count > 1:
             raise InputError(f'{path} has {count} sites named "{name}". Give each its own name.')
-    return msgspec.structs.replace(saved, sites=sites)
+    return replace(saved, sites=sites)
 
 
 class Editing:
@@ -140,9 +140,7 @@ class Editing:
 @contextmanager
 def editing(path: StrPath) -> Iterator[Editing]:
     """Read, change and write a site file, new or old, while no other writer can."""
-    from filelock import FileLock  # Only writers need it.
-
-    with FileLock(lock_path(path), mode=0o666):
+    with locked(path):
         before = load_or_start(path)
         edit = Editing(before)
         yield edit
