@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from tsurube import __version__
+from tsurube.cli.startup import always_fetches, import_http
 from tsurube.cli.terminal import FAILED, INTERRUPTED, USAGE, say
 from tsurube.errors import TsurubeError, UsageError
 
@@ -89,6 +90,8 @@ def main() -> NoReturn:
     # Imports make many objects and no garbage, and collecting among them is a tenth of start-up.
     gc.set_threshold(10_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if always_fetches(sys.argv[1:]):
+        import_http()
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -1,9 +1,10 @@
-"""A record as a line of CSV or of a table."""
+"""A record or a request as a line of output."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tsurube.records import Record
+    from tsurube.request import Request
 
 # Long, and of more use to a program than to the eye.
 LINKS = ("image", "url")
@@ -16,3 +17,11 @@ def record_cells(record: "Record", **first: str) -> dict[str, str]:
         own = {**cells, "url": record.url or ""}.get(name, value)
         cells[name if own == value else f"{name} (field)"] = value
     return cells | {"url": record.url or ""}
+
+
+def request_cells(request: "Request | None") -> dict[str, str | None]:
+    """All of a request but its URL. In `body`, each character stands for one byte."""
+    if request is None:
+        return dict.fromkeys(("method", "content_type", "body"))
+    body = request.body.decode("latin-1")
+    return {"method": request.method, "content_type": request.content_type, "body": body}

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tsurube.cli.bulk import PAGE_HELP, Problems, bulk_options, pages_argument, url_option
-from tsurube.cli.cells import LINKS, record_cells
+from tsurube.cli.cells import LINKS, record_cells, request_cells
 from tsurube.cli.options import format_option
 from tsurube.cli.terminal import say
 
 if TYPE_CHECKING:
-    from tsurube.batch.records import NextPage, PageRecord
+    from tsurube.batch.records import PageRecord
 
 
 @click.command("records", epilog=PAGE_HELP)
@@ -32,7 +32,8 @@ def command(
     if following:
         with Output(format, flat) as steps:
             for page in read_next_pages(pages, **options):
-                steps.add(_request_row(page))
+                url = page.request and page.request.url
+                steps.add({"source": page.source, "next": url} | request_cells(page.request))
         return problems.status
 
     def cells(record: "PageRecord") -> list[dict[str, str]]:
@@ -47,14 +48,3 @@ def command(
         advice = "Check the selector." if records else "If there are some, pass --records SELECTOR."
         say(f"found no records. {advice}", "note")
     return problems.status
-
-
-def _request_row(page: "NextPage") -> dict[str, str | None]:
-    request = page.request
-    return {
-        "source": page.source,
-        "next": request.url if request else None,
-        "method": request.method if request else None,
-        "content_type": request.content_type if request else None,
-        "body": request.body.decode("latin-1") if request else None,
-    }

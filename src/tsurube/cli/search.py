@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tsurube.cli.cells import request_cells
 from tsurube.cli.options import fetch_options, format_option, pairs, verbose_option
-from tsurube.cli.startup import import_http
+from tsurube.cli.terminal import exit_status, plain, say
 
 if TYPE_CHECKING:
     from tsurube.sites.search import Results
@@ -68,7 +69,6 @@ def command(
         raise click.UsageError("--output writes JSON Lines. Leave --format out.")
     every = every or any(options[name] for name in ("limit", "sort", "merge"))
     results = search(site, " ".join(query), pages=None if every else 1, **options)
-    import_http()
     if dry_run:
         return _print_requests(results, format)
     return print_results(results, format, quiet=bool(options["output"]))
@@ -76,12 +76,10 @@ def command(
 
 def _print_requests(results: "Results", format: str | None) -> int:
     from tsurube.cli.output import Output, flat
-    from tsurube.cli.terminal import exit_status, plain, say
 
     rows = [
-        {"site": site, "method": r.method, "url": r.url, "content_type": r.content_type}
-        | {"body": r.body.decode("latin-1")}
-        for site, r in results.requests()
+        {"site": site, "url": request.url} | request_cells(request)
+        for site, request in results.requests()
     ]
     output = Output(format, flat)
     if output.format != "table":
