@@ -4,6 +4,7 @@ import re
 
 import pytest
 from msgspec.structs import replace
+from pages import page
 
 import tsurube
 from tsurube.demo.server import Reply
@@ -143,3 +144,46 @@ def test_site_that_lost_its_form_is_changed(serve, tmp_path, cli):
         list(tsurube.search(tmp_path / "s.json", "Soseki"))
     ran = cli("check", tmp_path / "s.json", "--repair")
     assert (ran.status, ran.rows[0]["status"]) == (1, "changed")
+
+
+NAMES = ["Ann Lee", "Bo Park", "Cy Ames", "Di Moss", "Ed Hall", "Flo Kerr", "Gus Orr", "Hal Webb"]
+NOTES = [
+    "a tale of 3 sisters, retold.",
+    "poems on rain, with 12 maps.",
+    "how to prune, in 9 steps.",
+]
+
+
+def two_columns(left, right, swapped):
+    """A site with two bare columns, whose values are new for each query."""
+
+    def find(call):
+        word = call.form()["q"]
+        if word not in ("garden", "tulip"):
+            return page("<p>No results were found.")
+        cells = [(f"{left[n]} {word}", f"{right[-n - 1]} {word}") for n in range(3)]
+        rows = (
+            f"<tr><td><a href=/b/{n}>The {word} book {n}</a><td>{pair[bool(swapped)]}"
+            f"<td>{pair[not swapped]}"
+            for n, pair in enumerate(cells)
+        )
+        return page(f"<table>{''.join(rows)}</table>")
+
+    return {"/": page(), "/find": find}
+
+
+@pytest.mark.parametrize("right", [NAMES, NOTES])
+def test_bare_text_columns_that_swap_keep_their_names(serve, tmp_path, right):
+    swapped = []
+    tsurube.add(tmp_path / "s", serve(two_columns(NAMES, right, swapped)), probe="garden", delay=0)
+    before = [record.fields for record in tsurube.search(tmp_path / "s", "tulip")]
+    swapped.append(True)
+    assert [record.fields for record in tsurube.search(tmp_path / "s", "tulip")] == before
+
+
+def test_columns_that_look_as_they_did_cost_no_probe(serve, tmp_path):
+    site = serve(two_columns(NAMES, NOTES, swapped=False))
+    tsurube.add(tmp_path / "s", site, probe="garden", delay=0)
+    site.calls.clear()
+    assert len(list(tsurube.search(tmp_path / "s", "tulip"))) == 3
+    assert site.paths == ["/", "/find"]

@@ -76,13 +76,6 @@ def test_stated_total_is_only_a_hint(serve):
     assert volumes(search(serve(paged(3, {1: first})))) == list(range(1, 10))
 
 
-def test_pager_that_ends_short_of_the_total_gets_a_note_but_a_year_is_no_total(serve):
-    for line, note in (("About 40 results", "states 40"), ("Copyright 2020 Town Books", "")):
-        results = search(serve(paged(1, {1: page(f"<p>{line}</p>{listing([1, 2, 3])}")})))
-        assert (len(list(results)), results.sites[0].complete) == (3, True)
-        assert note in results.sites[0].message if note else not results.sites[0].message
-
-
 def test_failure_on_page_three_raises_after_the_first_two(serve):
     results, found = search(serve(paged(5, {3: Reply("oops", 500)}))), []
     with pytest.raises(tsurube.SiteError, match="HTTP 500"):
@@ -96,17 +89,6 @@ def test_challenge_on_a_later_page_is_not_the_end(serve):
     with pytest.raises(tsurube.BlockedError):
         list(results)
     assert ending(results) == ("blocked", 3, False)
-
-
-def test_pager_that_goes_back_to_the_start_ends(serve):
-    site = serve(paged(9, {3: page(listing([1, 2, 3]) + next_link(4))}))
-    assert volumes(search(site)) == [1, 2, 3, 4, 5, 6]
-
-
-def test_pager_that_goes_nowhere_is_incomplete(serve):
-    results = search(serve(paged(9, {2: page(listing([1, 2, 3]) + next_link(3))})))
-    assert volumes(results) == [1, 2, 3]
-    assert results.sites[0].failed
 
 
 def test_endless_pager_stops_at_the_cap(serve, monkeypatch):

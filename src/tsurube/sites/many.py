@@ -7,11 +7,12 @@ from contextlib import aclosing
 from itertools import islice
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.conditions import Condition
 from tsurube.errors import QueryError, SiteError, TsurubeError, UsageError
 from tsurube.sites.one import SiteSearch
-from tsurube.sites.refine import cell, passes, sort_records
+from tsurube.sites.refine import OWN_KEYS, cell, column_named, passes, sort_records
 from tsurube.sites.result import Event, Result
 from tsurube.values import Money
 
@@ -42,22 +43,23 @@ async def stream(searches: Sequence[SiteSearch], shaping: Shaping) -> AsyncGener
                 del unended[search]
                 yield search.status()
                 continue
-            names.see(found)
-            records = [record for record in found if passes(record, shaping.where)]
-            if waits:
-                held += records
-                records = []
-            elif room is not None:
+            names.see(search, found)
+            where = [replace(c, field=_column(search, c.field)) for c in shaping.where]
+            records = [record for record in found if passes(record, where)]
+            if room is not None:
                 search.unread = max(len(records) - room, 0)
                 room -= len(records := records[:room])
-            yield records
+            held += records
+            # A filter on a field that doesn't exist is refused before anything is passed on.
+            ready, held = ([], held) if waits or names.unseen else (held, [])
+            yield ready
             if room == 0:
                 break
     for search in unended:
         yield search.status()
     names.check()
     if waits:
-        yield _arranged(held, shaping)[: shaping.limit]
+        yield _arranged(held, searches, shaping)[: shaping.limit]
 
 
 async def _interleaved(
@@ -105,10 +107,13 @@ async def _step(search: SiteSearch, run: AsyncGenerator[list[Result], None]) -> 
     return None
 
 
-def _arranged(records: list[Result], shaping: Shaping) -> list[Result]:
+def _arranged(
+    records: list[Result], searches: Sequence[SiteSearch], shaping: Shaping
+) -> list[Result]:
     if shaping.sort:
-        records = sort_records(records, shaping.sort)
-        values = (cell(record, shaping.sort.removeprefix("-"))[1] for record in records)
+        columns = {s.site.name: _column(s, shaping.sort.removeprefix("-")) for s in searches}
+        records = sort_records(records, shaping.sort, columns)
+        values = (cell(record, columns[record.site])[1] for record in records)
         currencies = {
             value.currency or "none stated" for value in values if isinstance(value, Money)
         }
@@ -121,20 +126,26 @@ def _arranged(records: list[Result], shaping: Shaping) -> list[Result]:
     return records
 
 
+def _column(search: SiteSearch, name: str) -> str:
+    """What a site's records call a field, which the user may have named by its heading."""
+    return name if name in OWN_KEYS else column_named(search.rule, name) or name
+
+
 class _Names:
-    """Refuses a sort or a filter on a field that no record turned out to have."""
+    """Refuses a sort or a filter on a field that no site turned out to have."""
 
     def __init__(self, shaping: Shaping) -> None:
-        self._unseen = {condition.field for condition in shaping.where}
-        self._unseen.update([shaping.sort.removeprefix("-")] if shaping.sort else [])
-        self._known: dict[str, str] = {}
+        self.unseen = {condition.field for condition in shaping.where}
+        self.unseen.update([shaping.sort.removeprefix("-")] if shaping.sort else [])
+        self._known: dict[str, None] = {}
 
-    def see(self, records: list[Result]) -> None:
-        for record in records if self._unseen else ():
-            self._unseen = {name for name in self._unseen if cell(record, name)[0] is None}
-            self._known |= record.fields
+    def see(self, search: SiteSearch, records: list[Result]) -> None:
+        self.unseen = {name for name in self.unseen if not column_named(search.rule, name)}
+        for record in records if self.unseen else ():
+            self.unseen = {name for name in self.unseen if cell(record, name)[0] is None}
+            self._known |= dict.fromkeys([*record.fields] or OWN_KEYS)
 
     def check(self) -> None:
-        if self._unseen and self._known:
+        if self.unseen and self._known:
             fields = ", ".join(self._known)
-            raise QueryError(f'no record has a field "{min(self._unseen)}".\nThe fields: {fields}')
+            raise QueryError(f'no record has a field "{min(self.unseen)}".\nThe fields: {fields}')

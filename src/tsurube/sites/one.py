@@ -14,10 +14,12 @@ from tsurube.forms import fill
 from tsurube.records import Record
 from tsurube.request import Request
 from tsurube.sites.columns import echo_names, renamed
+from tsurube.sites.heeding import Heeding
 from tsurube.sites.paging import ResultPage, result_pages
 from tsurube.sites.refine import cell, passes
-from tsurube.sites.relearn import fits, mended
+from tsurube.sites.relearn import fits, mended, verified
 from tsurube.sites.result import Result, SiteStatus
+from tsurube.sites.shifts import may_have_swapped
 from tsurube.sites.sitefile import Query, Site, SiteFile
 from tsurube.sites.translate import Translation, translate
 from tsurube.sites.verdict import judge
@@ -55,7 +57,10 @@ class SiteSearch:
         self.unread = 0
         """How many of the records were found but not wanted."""
         self.error: Exception | None = None
-        self._ended, self._cut, self._notes = False, False, list[str]()
+        self.rule = site.rule
+        """The rule by which the first page was read."""
+        self._ended = self._cut = False
+        self._notes: list[str] = []
 
     def status(self) -> SiteStatus:
         name, count = self.site.name, self.count - self.unread
@@ -78,18 +83,19 @@ class SiteSearch:
     async def run(self) -> AsyncGenerator[list[Result], None]:
         async with self._visit() as visit:
             answer, filters = await self._first_page(visit)
-            details = self._details(visit)
+            self.rule = answer.listing.rule or self.rule
+            heeding, details = Heeding(visit, answer), self._details(visit)
             async with aclosing(result_pages(visit, answer)) as pages:
                 number = 0
                 async for page in pages:
                     number += 1
-                    records = [record for record in page.records if passes(record, filters)]
+                    records = [r for r in await heeding.passing(page.records) if passes(r, filters)]
                     if details:
                         wanted = self.job.enough and self.job.enough - self.count
                         records[:wanted] = await details.add(records[:wanted], page.response)
-                    self._end(page, details.failures if details else [])
+                    self._end(page, heeding, details.failures if details else [])
                     self.count += len(records)
-                    yield [self._result(record) for record in records]
+                    yield [Result(**asdict(record), site=self.site.name) for record in records]
                     if number == self.job.pages:
                         return
 
@@ -125,6 +131,8 @@ class SiteSearch:
         answer = replace(answer, listing=await judge(visit, answer))
         if saved and not fits(self.site, answer.listing):
             answer = await mended(visit, answer)
+        elif saved and may_have_swapped(self.site, answer.listing):
+            answer = await verified(visit, answer)
         elif not saved:
             answer = renamed(answer, echo_names(answer))
         if answer.listing.rule:
@@ -138,18 +146,15 @@ class SiteSearch:
 
         return Details(visit.session)
 
-    def _end(self, page: ResultPage, failures: list[SiteError]) -> None:
-        self._ended, cut = not page.more, page.cut
-        if page.stated:
-            self._notes.append(f"it states {page.stated:,} results, but shows no more than these.")
-        if failures and not self._cut:
-            self._notes.append(f"some records lack their details: {failures[0]}")
-        if cut:
-            self._notes.append(f"the results are incomplete: {cut}")
-        self._cut = bool(cut or failures)
-
-    def _result(self, record: Record) -> Result:
-        return Result(**asdict(record), site=self.site.name)
+    def _end(self, page: ResultPage, heeding: Heeding, failures: list[SiteError]) -> None:
+        self._ended, self._cut = not page.more, bool(page.cut or failures)
+        notes = [
+            *(f"it ignores {c.label}, so its records were filtered." for c in heeding.ignored),
+            *(f"some records lack their details: {failure}" for failure in failures[:1]),
+            page.cut and f"the results are incomplete: {page.cut}",
+            page.note,
+        ]
+        self._notes += [note for note in notes if note and note not in self._notes]
 
 
 def _queries(opened: Opened, translation: Translation) -> list[Query]:

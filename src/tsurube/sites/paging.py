@@ -1,84 +1,105 @@
 """Follow a pager to its real end."""
 
 import logging
+import re
 from collections.abc import AsyncGenerator
 
 import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
+from tsurube.html import Tree, fold, lines
+from tsurube.pager import find_next
 from tsurube.records import Listing, Record
 from tsurube.sites.offered import search_forms
+from tsurube.sites.repeats import Repeats
 from tsurube.sites.verdict import stands_in
 from tsurube.sites.visit import Answer, Visit, read_page
 from tsurube.web.news import News, without_digits
 from tsurube.web.response import Response
+from tsurube.words import vocabulary
 
 log = logging.getLogger(__name__)
 
 # Over half an hour at the default pace; a pager that goes on longer is making pages up.
 MAX_PAGES = 2000
+# Even an exact total may count a few records that the site then hides or folds together.
+_NEARLY_ALL = 0.9
+# Characters before a number: room for "aproximadamente ". What follows one is shorter: "件程度".
+_HEDGE_REACH = 18
+_LOOP = "its pager goes round in a loop."
 
 
 class ResultPage(msgspec.Struct, frozen=True):
-    """A page's new records. `cut` says why the results end here though there are more."""
+    """A page's new records. `cut` says why the results end here though there may be more."""
 
     response: Response
     records: list[Record]
-    more: bool
+    more: bool = False
     cut: str | None = None
-    stated: int | None = None
-    """On the last page, the site's own total if that was higher. It may be a mere estimate."""
+    note: str | None = None
 
 
 async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPage, None]:
     """Each page, fetched only when it is asked for."""
     session, page, listing = visit.session, answer.page, answer.listing
-    records, count = listing.records, 0
-    seen_pages, seen_records = {_print(records)}, set[int]()
+    records, repeats = listing.records, None
+    count, total, stating = 0, 0, page
     for number in range(1, MAX_PAGES + 1):
         count += len(records)
-        seen_records.update(hash((r.url, r.text)) for r in records if r.url)
+        if listing.total:  # Sites refine an estimate as the pages go by.
+            total, stating = listing.total, page
         has_pager = listing.records and not listing.single_item
         following = await session.find_next(page, number) if has_pager else None
+        # A last page may lead to itself or to the first, but so does a pager that is broken.
+        seems_last = count == total if count <= total else bool(repeats and repeats.ended_short)
         if following is None:
-            yield ResultPage(page, records, False, stated=_unmet(answer.listing.total, count))
+            said = f"it states {total:,} results, but shows {count:,}." if total > count else None
+            if has_pager and not seems_last and _leads_to_itself(page, number):
+                yield ResultPage(page, records, cut=_LOOP)
+            elif count < _NEARLY_ALL * total and _is_exact(total, stating, answer):
+                yield ResultPage(page, records, cut=said)
+            else:
+                yield ResultPage(page, records, note=said)
             return
         log.info("page %d has %d records; next: %s", number, len(records), following.label)
         if not session.can_follow(following):
-            yield ResultPage(page, records, False, "its pager needs JavaScript. Pass --browser.")
+            yield ResultPage(page, records, cut="its pager needs JavaScript. Pass --browser.")
             return
         if number == MAX_PAGES:
             cut = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
-            yield ResultPage(page, records, False, cut)
+            yield ResultPage(page, records, cut=cut)
             return
-        yield ResultPage(page, records, True)
-        to_itself = following.request == page.request
+        yield ResultPage(page, records, more=True)
+        repeats = repeats or Repeats(records)
         page = await session.follow(page, following)
-        total, rule, before = listing.total, listing.rule, listing.records
-        listing = read_page(page, replace(answer.hints, rule=rule, selector=None, known=()))
-        if page.missed and (not listing.records or _print(listing.records) in seen_pages):
-            raise page.missed
-        _check_later_page(page, listing, answer, short=(total or 0) > count)
-        if _print(listing.records) in seen_pages:
-            # The last page often leads to itself or back to the first. The first never should.
-            stuck = total > count if total is not None else number == 1 and not to_itself
-            yield ResultPage(page, [], False, "its pager goes round in a loop." if stuck else None)
-            return
-        seen_pages.add(_print(listing.records))
-        grown = _print(listing.records[: len(before)]) == _print(before)
-        records = listing.records[len(before) :] if grown else listing.records
+        listing = read_page(page, replace(answer.hints, rule=listing.rule, selector=None, known=()))
         # Pinned records repeat on every page, and a new record pushes an old one over the edge.
-        records = [r for r in records if hash((r.url, r.text)) not in seen_records]
+        new = repeats.new(listing.records)
+        if page.missed and (new is None or not listing.records):
+            raise page.missed
+        _check_later_page(page, listing, answer, short=total > count)
+        if new is None:
+            yield ResultPage(page, [], cut=None if seems_last else _LOOP)
+            return
+        records = new
 
 
-def _unmet(total: int | None, count: int) -> int | None:
-    return total if total and total > count else None
+def _leads_to_itself(page: Response, number: int) -> bool:
+    """The pager passes over a "next" that leads to the page itself, unless it has no address."""
+    following = find_next(Tree(page.body, None, page.charset), page=number)
+    request = following and following.request
+    return bool(request and page.tree.link(request.url) == page.url)
 
 
-def _print(records: list[Record]) -> int:
-    """A link's query may hold a token that is new on every request."""
-    return hash(tuple(((record.url or "").partition("?")[0], record.text) for record in records))
+def _is_exact(total: int, page: Response, first: Answer) -> bool:
+    """Whether a page states a total with no "about" by it, and not as the form's page did."""
+    number = r"[,. ']?".join(f"{total:,}".split(","))
+    around = rf".{{0,{_HEDGE_REACH}}}(?<!\d){number}(?!\d).{{0,{_HEDGE_REACH // 3}}}"
+    new = set(lines(page.tree.body)).difference(lines(first.opened.page.tree.body))
+    places = [place for line in new for place in re.findall(around, fold(line))]
+    hedges = vocabulary("totals")["estimate"]
+    return bool(places) and not any(map(hedges.find, places))
 
 
 def _check_later_page(page: Response, listing: Listing, first: Answer, short: bool) -> None:

@@ -4,9 +4,10 @@ import logging
 
 from msgspec.structs import replace
 
-from tsurube.errors import ChangedError, QueryError
+from tsurube.errors import ChangedError, QueryError, SiteError
 from tsurube.records import Listing, RecordRule, find_records
-from tsurube.sites.columns import has_shifted, old_names, renamed
+from tsurube.sites.columns import renamed
+from tsurube.sites.shifts import has_shifted, looks_swapped, old_names
 from tsurube.sites.sitefile import Query, Site
 from tsurube.sites.translate import follow_renames
 from tsurube.sites.visit import Answer, Opened, Visit
@@ -18,7 +19,12 @@ def fits(site: Site, listing: Listing) -> bool:
     """Whether the saved rule read this page as it read the site when it was saved."""
     if not (site.rule and listing.records):
         return True
-    return not listing.reinferred and not has_shifted(site.known, listing)
+    return not (listing.reinferred or has_shifted(site, listing))
+
+
+def probe_fits(site: Site, listing: Listing) -> bool:
+    """The same for the probe's own answer, whose values should also look as they did."""
+    return fits(site, listing) and not looks_swapped(site, listing)
 
 
 def probe_query(site: Site, opened: Opened) -> Query:
@@ -44,18 +50,37 @@ def relearned(site: Site, probed: Answer) -> Answer:
 async def mended(visit: Visit, answer: Answer) -> Answer:
     """An answer that the saved rule didn't fit, read with a rule learned for this search alone."""
     site = visit.site
-    rule: RecordRule | None = None
-    if site.probe and site.known:
-        try:
-            probed = await visit.ask_afresh(
-                answer.opened, probe_query(site, answer.opened), site.rule
-            )
-        except QueryError as error:
-            raise ChangedError(f"{site.name} has changed: {error}") from error
-        if probed.listing.records and fits(site, probed.listing):
-            # The site is as it was; this page is just of another kind, such as one item's own.
-            return answer
-        rule = relearned(site, probed).listing.rule
+    if not (site.probe and site.known):
+        return _read_anew(site, answer, None)
+    try:
+        probed = await _probed(visit, answer)
+    except QueryError as error:
+        raise ChangedError(f"{site.name} has changed: {error}") from error
+    if probed.listing.records and probe_fits(site, probed.listing):
+        return answer  # The site is as it was; this page is of another kind, such as an item's own.
+    return _read_anew(site, answer, relearned(site, probed).listing.rule)
+
+
+async def verified(visit: Visit, answer: Answer) -> Answer:
+    """An answer whose columns may have swapped, mended if the probe shows that they have."""
+    site = visit.site
+    try:
+        probed = await _probed(visit, answer) if site.probe else answer
+    except (QueryError, SiteError) as error:
+        log.info("%s", error)
+        probed = answer
+    if probe_fits(site, probed.listing if probed.listing.records else answer.listing):
+        return answer
+    return _read_anew(site, answer, relearned(site, probed).listing.rule)
+
+
+async def _probed(visit: Visit, answer: Answer) -> Answer:
+    log.info("checking the columns against the saved probe")
+    query = probe_query(visit.site, answer.opened)
+    return await visit.ask_afresh(answer.opened, query, visit.site.rule)
+
+
+def _read_anew(site: Site, answer: Answer, rule: RecordRule | None) -> Answer:
     log.warning(
         "%s has changed. Its rule was learned afresh; `check --repair` saves it.", site.name
     )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 import msgspec
 
@@ -10,7 +9,7 @@ from tsurube.conditions import Condition, parse_condition
 from tsurube.errors import QueryError, UsageError
 from tsurube.forms import Form, Parameter, plan
 from tsurube.html import fold
-from tsurube.records import column_name
+from tsurube.sites.refine import bare, column_named
 from tsurube.sites.sitefile import Query, SavedForm, SharedField, Site, SiteFile
 from tsurube.unify import FieldRow, FormRow, OptionRow, concept, match_option, unify
 
@@ -30,6 +29,8 @@ def check_names(file: SiteFile, query: Query) -> None:
         if not any(_saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
             columns = (c.name for site in file.sites if site.rule for c in site.rule.columns)
             names = list(dict.fromkeys([*(field.name for field in file.fields), *columns]))
+            from difflib import get_close_matches  # Only an error needs it.
+
             close = get_close_matches(fold(name), names, 1)
             hint = f' Did you mean "{close[0]}"?' if close else ""
             raise QueryError(f'no site has a field "{name}".{hint}\nThe fields: {", ".join(names)}')
@@ -100,15 +101,15 @@ def _label(parameter: Parameter) -> str:
 
 def shared_field(file: SiteFile, name: str) -> SharedField | None:
     """The field that a name means: its own, any site's label for it, or a word for the same."""
-    wanted = _bare(name)
+    wanted = bare(name)
     labelled = {
         (site.name, p.key)
         for site in file.sites
         for p in (site.form.fields if site.form else ())
-        if wanted in (_bare(p.label), _bare(p.key))
+        if wanted in (bare(p.label), bare(p.key))
     }
     tests = (
-        lambda field: _bare(field.name) == wanted,
+        lambda field: bare(field.name) == wanted,
         lambda field: not labelled.isdisjoint(field.members.items()),
         lambda field: field.name == concept(name),
     )
@@ -120,18 +121,12 @@ def _saved_field(file: SiteFile, site: Site, name: str) -> Parameter | None:
     shared = shared_field(file, name)
     key = shared.members.get(site.name) if shared else None
     member = next((p for p in own if p.key == key), None)
-    return member or next((p for p in own if _bare(name) == _bare(p.label)), None)
+    return member or next((p for p in own if bare(name) == bare(p.label)), None)
 
 
 def _column(file: SiteFile, site: Site, name: str) -> str | None:
     shared = shared_field(file, name)
-    wanted = {_bare(name), _bare(column_name(name)), _bare(shared.name if shared else name)}
-    wanted.add(concept(name) or "")
-    for column in site.rule.columns if site.rule else ():
-        names = filter(None, (column.name, column.header, column.label))
-        if not wanted.isdisjoint(map(_bare, names)):
-            return column.name
-    return None
+    return column_named(site.rule, name, shared.name if shared else name)
 
 
 def _option(parameter: Parameter, value: str) -> str:
@@ -160,7 +155,3 @@ def _is_range(value: str) -> list[Condition]:
         return [parse_condition(f"x{operator}{end}") for operator, end in ends if end.strip()]
     except UsageError:
         return []
-
-
-def _bare(name: str) -> str:
-    return fold(name).rstrip(": ")

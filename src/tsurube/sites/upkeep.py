@@ -11,7 +11,7 @@ from tsurube.errors import ChangedError, Status, TsurubeError, UsageError
 from tsurube.files import StrPath
 from tsurube.sites.many import MAX_AT_ONCE
 from tsurube.sites.probe import learn_site, with_answer, with_form
-from tsurube.sites.relearn import fits, probe_query, relearned
+from tsurube.sites.relearn import probe_fits, probe_query, relearned
 from tsurube.sites.shared import with_sites
 from tsurube.sites.sitefile import Query, Site, editing, load_or_start, load_sites, site_at
 from tsurube.sites.translate import follow_renames
@@ -90,7 +90,7 @@ async def _check(access: Access, site: Site, repair: bool) -> Outcome:
                 raise ChangedError(
                     "its probe finds nothing now. Add it again with another --probe."
                 )
-            if not fits(site, answer.listing):
+            if not probe_fits(site, answer.listing):
                 changes.append("its results are laid out differently")
                 answer = relearned(site, answer)
         if not changes:

@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, islice
 
 from msgspec.structs import replace
@@ -78,10 +80,11 @@ async def ask_nonsense(visit: Visit, answer: Answer) -> Answer | None:
     if nonsense == query:
         return None
     log.info("checking the answer against one for a word that matches nothing")
-    return await _ask(visit, answer, nonsense)
+    return await ask_instead(visit, answer, nonsense)
 
 
-async def _ask(visit: Visit, answer: Answer, query: Query) -> Answer | None:
+async def ask_instead(visit: Visit, answer: Answer, query: Query) -> Answer | None:
+    """What the site shows for another query. None if it refuses or fails."""
     try:
         return await visit.ask_afresh(answer.opened, query, answer.listing.rule)
     except (QueryError, SiteError) as error:
@@ -89,11 +92,23 @@ async def _ask(visit: Visit, answer: Answer, query: Query) -> Answer | None:
         return None
 
 
+def shows(shown: str, typed: Iterable[str]) -> bool:
+    """Whether a text has every word that was typed."""
+    folded = fold(shown)
+    return all(word in folded for words in typed for word in _words(words))
+
+
+@lru_cache(maxsize=64)
+def _words(typed: str) -> list[str]:
+    return re.findall(r"\w+", fold(typed))
+
+
 def _showing(answer: Answer, records: list[Record]) -> float:
     """The share of some records that show every word of the answer's query."""
-    words = [word for typed in answer.typed.values() for word in re.findall(r"\w+", fold(typed))]
-    texts = [fold(record.text) for record in records] if words else []
-    return sum(all(word in text for word in words) for text in texts) / max(len(texts), 1)
+    typed = answer.typed.values()
+    if not (records and any(map(_words, typed))):
+        return 0
+    return sum(shows(record.text, typed) for record in records) / len(records)
 
 
 def _echoed(answer: Answer) -> bool:
@@ -154,7 +169,7 @@ async def _finds_anything(visit: Visit, answer: Answer) -> bool:
     log.info("checking that the site can find anything")
     probe = [probe_query(visit.site, answer.opened)] if visit.site.probe else []
     for query in islice(chain(probe, guesses(answer.opened)), _MAX_GUESSES):
-        other = await _ask(visit, answer, query)
+        other = await ask_instead(visit, answer, query)
         if other and len(other.listing.records) > 1 and not _alike(answer, other):
             return True
     return False

@@ -1,0 +1,72 @@
+"""Tell what a pager has shown before, though its links may carry a new token on each page."""
+
+import re
+
+from tsurube.records import Record
+
+_TOKEN_NAMES = r"(?i)[?;&](?:[\w.-]*(?:token|csrf|nonce|signature)|sig|_)=[^;&#]*"
+
+
+class Repeats:
+    """Starts with the first page's records."""
+
+    def __init__(self, first: list[Record]) -> None:
+        urls = list(dict.fromkeys(record.url for record in first if record.url))
+        several = len(urls) > 1
+        # What all links of a page share says nothing of any one record, so it may be a token.
+        self._shared = _shared(urls) if several else {}
+        self._by_path = several and len(set(map(_path, urls))) == len(urls)
+        self._pages: set[int] = set()
+        self._records: set[int] = set()
+        self._latest: list[tuple[str, str]] = []
+        self._sizes: list[int] = []
+        self.new(first)
+
+    def new(self, records: list[Record]) -> list[Record] | None:
+        """A page's records less those of earlier pages. None if it is itself an earlier page."""
+        urls = self._with_first_tokens([record.url or "" for record in records])
+        page = [(record.text, _path(url)) for record, url in zip(records, urls, strict=True)]
+        if (key := hash(tuple(page))) in self._pages:
+            return None
+        self._pages.add(key)
+        # After "load more", a page begins with all of the one before it.
+        start = len(self._latest) if page[: len(self._latest)] == self._latest else 0
+        self._latest = page
+        self._sizes.append(len(page) - start)
+        keys = [url and self._key(record, url) for record, url in zip(records, urls, strict=True)]
+        new = [records[at] for at in range(start, len(page)) if keys[at] not in self._records]
+        self._records.update(key for key in keys if isinstance(key, int))
+        return new
+
+    @property
+    def ended_short(self) -> bool:
+        """Whether the latest page has fewer records than an earlier one, as a last page may."""
+        return self._sizes[-1] < max(self._sizes)
+
+    def _with_first_tokens(self, urls: list[str]) -> list[str]:
+        shared = _shared(list(filter(None, urls)))
+        self._shared = {name: part for name, part in self._shared.items() if name in shared}
+        if all(shared[name] == part for name, part in self._shared.items()):
+            return urls
+        return [url and "".join((_parts(url) | self._shared).values()) for url in urls]
+
+    def _key(self, record: Record, url: str) -> int:
+        return hash((record.text, _path(url) if self._by_path else re.sub(_TOKEN_NAMES, "", url)))
+
+
+def _parts(url: str) -> dict[int | str, str]:
+    """The pieces that make up a URL: parameters by their names, and the rest by their places."""
+    parts: dict[int | str, str] = {}
+    for at, part in enumerate(re.split("(?=[/?;&#])", url)):
+        name = part.partition("=")[0]
+        parts[name if name != part and name not in parts else at] = part
+    return parts
+
+
+def _shared(urls: list[str]) -> dict[int | str, str]:
+    ends = _parts(urls[0]).items() & _parts(urls[-1]).items() if urls else ()
+    return {name: part for name, part in ends if all(part in url for url in urls)}
+
+
+def _path(url: str) -> str:
+    return url.partition("?")[0]

@@ -1,0 +1,74 @@
+import pytest
+from pages import FORM, next_link, page
+
+import tsurube
+
+OPTIONS = "<option value=0>All<option value=1>Book<option value=2>DVD<option value=3>Map"
+FIELDS = (
+    f"<label>Format <select name=f>{OPTIONS}</select></label> <label>Author <input name=a></label>"
+    "<label>Sort by <select name=s><option>Title<option>Date</select></label>"
+)
+STOCK = [(n, ("Book", "DVD")[n > 4], ("Kafka", "Verne")[n % 2]) for n in range(1, 9)]
+
+
+def library(heeds, shown=("Format", "Author")):
+    form = FORM.replace("<button", f"{FIELDS}<button")
+
+    def find(call):
+        asked = {"f": "0", "a": ""} | {k: v for k, v in call.form().items() if k in heeds}
+        formats = {"0": "Book DVD", "1": "Book", "2": "DVD", "3": ""}[asked["f"]]
+        found = [book for book in STOCK if book[1] in formats and asked["a"] in book[2]]
+        if call.form()["q"] != "garden" or not found:
+            return page("<p>No results were found.", form)
+        second = "page" in call.form()
+        rows = "".join(
+            f"<tr><td><a href=/b/{n}>The garden {n}</a><td>{n}00 yen"
+            + f"<td>{format}" * ("Format" in shown)
+            + f"<td>{author}" * ("Author" in shown)
+            for n, format, author in (found[4:] if second else found[:4])
+        )
+        more = next_link(2) * (len(found) > 4 and not second)
+        head = "".join(f"<th>{name}" for name in ("Title", "Price", *shown))
+        return page(f"<table><tr>{head}{rows}</table>{more}", form)
+
+    return {"/": page(form=form), "/find": find}
+
+
+def search(site, **fields):
+    results = tsurube.search(site, "garden", fields, delay=0)
+    return [int(record.title[-1]) for record in results], results.sites[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "wanted"),
+    [
+        ({"Format": "DVD"}, [5, 6, 7, 8]),
+        ({"Format": "Book"}, [1, 2, 3, 4]),
+        ({"f": "3"}, []),
+        ({"Author": "Kafka"}, [2, 4, 6, 8]),
+        ({"Author": "Kafka", "Format": "DVD"}, [6, 8]),
+    ],
+)
+def test_records_are_filtered_by_a_condition_that_the_site_ignores(serve, fields, wanted):
+    found, ending = search(serve(library(heeds="")), **fields)
+    assert (found, ending.complete) == (wanted, True)
+    assert "filtered" in ending.message
+
+
+@pytest.mark.parametrize("fields", [{"Format": "DVD"}, {"Author": "Kafka"}])
+def test_ignored_condition_that_the_records_do_not_show_is_an_error(serve, fields):
+    with pytest.raises(tsurube.SiteError, match=f'ignored the condition on "{min(fields)}"'):
+        search(serve(library(heeds="", shown=())), **fields)
+
+
+def test_heeded_conditions_that_the_records_do_not_show_stand(serve):
+    site = serve(library(heeds="fa", shown=()))
+    assert search(site, Format="DVD")[0] == [5, 6, 7, 8]
+    assert search(site, Author="Kafka")[0] == [2, 4, 6, 8]
+
+
+@pytest.mark.parametrize("fields", [{"Format": "DVD"}, {"Format": "All"}, {"Sort by": "Date"}])
+def test_nothing_more_is_asked_if_nothing_is_in_doubt(serve, fields):
+    site = serve(library(heeds="fa"))
+    assert search(site, **fields)[1].message is None
+    assert site.paths.count("/") == 1

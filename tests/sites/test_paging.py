@@ -1,0 +1,112 @@
+import re
+
+import pytest
+from pages import answering, listing, next_link, page, paged
+
+import tsurube
+
+
+def search(site):
+    results = tsurube.search(site, "garden", delay=0)
+    return [int(record.title.rpartition(" ")[2]) for record in results], results.sites[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "complete", "says"),
+    [
+        ("40 results", False, "incomplete: it states 40 results, but shows 3."),
+        ("Results 1-3 of 1,234", False, "states 1,234"),
+        ("40件中 1～3件を表示", False, "states 40"),
+        ("About 40 results", True, "states 40"),
+        ("約40件", True, "states 40"),
+        ("3 results", True, None),
+        ("Copyright 2020 Town Books", True, None),
+    ],
+)
+def test_pager_that_ends_far_short_of_an_exact_total_is_incomplete(serve, line, complete, says):
+    _, ending = search(serve(answering(page(f"<p>{line}</p>{listing([1, 2, 3])}"))))
+    assert (ending.count, ending.complete, ending.failed) == (3, complete, not complete)
+    assert says in ending.message if says else not ending.message
+
+
+def test_total_that_is_a_little_high_gets_only_a_note(serve):
+    _, ending = search(serve(answering(page(f"<p>21 results</p>{listing(range(20))}"))))
+    assert (ending.complete, "states 21" in ending.message) == (True, True)
+
+
+def test_total_that_the_site_corrects_on_its_last_page_is_met(serve):
+    first = page(f"<p>40 results</p>{listing([1, 2, 3])}{next_link(2)}")
+    site = paged(2, {1: first, 2: page(f"<p>6 results</p>{listing([4, 5, 6])}")})
+    _, ending = search(serve(site))
+    assert (ending.count, ending.complete, ending.message) == (6, True, None)
+
+
+def test_total_that_the_forms_page_has_too_is_not_the_querys(serve):
+    line = "<p>5,000 records</p>"
+    _, ending = search(serve({"/": page(line), "/find": page(line + listing([1, 2, 3]))}))
+    assert ending.complete
+
+
+ITSELF = '<p class="pager"><a rel="next" href="/find?q=garden">Next page</a>'
+
+
+@pytest.mark.parametrize(
+    ("changed", "count", "complete"),
+    [
+        ({1: listing([1, 2, 3]) + ITSELF}, 3, False),
+        ({1: "<p>3 results</p>" + listing([1, 2, 3]) + ITSELF}, 3, True),
+        ({2: listing([1, 2, 3]) + next_link(3)}, 3, False),
+        ({2: listing([4, 5, 6]) + next_link(2)}, 6, False),
+        ({2: listing([4, 5]) + next_link(2)}, 5, True),
+        ({3: listing([1, 2, 3]) + next_link(4)}, 6, False),
+        ({2: listing([4, 5]) + next_link(3), 3: listing([1, 2, 3])}, 5, True),
+    ],
+)
+def test_pager_that_loops_is_complete_only_after_a_short_page_or_the_total(
+    serve, changed, count, complete
+):
+    volumes, ending = search(serve(paged(9, {n: page(html) for n, html in changed.items()})))
+    assert (volumes, ending.complete) == (list(range(1, count + 1)), complete)
+
+
+def linked(link, *pages):
+    """A site whose links have the book's number, the page's, and the place on it filled in."""
+
+    def html(number, books):
+        places = iter(range(len(books)))
+        links = re.sub(
+            r"/books/(\d+)",
+            lambda book: link.format(book=book[1], page=number, place=next(places)),
+            listing(books),
+        )
+        return page(links + next_link(number + 1) * (number < len(pages)))
+
+    return paged(len(pages), {n: html(n, books) for n, books in enumerate(pages, 1)})
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/books/{book}",
+        "/books/{book}?t={page}",
+        "/books/{book}?from={page}-{place}",
+        "/book?id={book}&amp;k=x{page}",
+        "/book?id={book}&amp;csrf_token={page}{place}",
+        "/books/{book};jsessionid=A{page}",
+        "/s{page}/books/{book}",
+    ],
+)
+def test_pinned_record_comes_once_whatever_token_its_link_has(serve, link):
+    volumes, ending = search(serve(linked(link, [9, 1, 2], [9, 3, 4], [9, 5])))
+    assert (volumes, ending.complete) == ([9, 1, 2, 3, 4, 5], True)
+
+
+def test_equal_texts_with_links_of_their_own_are_all_kept(serve):
+    volumes, _ = search(serve(linked("/book?id={page}{place}", [9, 1, 2], [9, 3, 4])))
+    assert volumes == [9, 1, 2, 9, 3, 4]
+
+
+def test_loop_is_seen_through_a_token_in_the_path(serve):
+    site = linked("/s{page}/books/{book}", [1, 2, 3], [1, 2, 3], [1, 2, 3])
+    volumes, ending = search(serve(site))
+    assert (volumes, ending.complete) == ([1, 2, 3], False)
