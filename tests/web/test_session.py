@@ -14,7 +14,7 @@ from tsurube.web import pace
 from tsurube.web.access import Access
 from tsurube.web.address import origin_of
 from tsurube.web.loop import run
-from tsurube.web.robots import Robots
+from tsurube.web.robots import MAX_ROBOTS_BYTES, Robots
 
 
 def fetch(url, *then, **options):
@@ -73,6 +73,19 @@ def test_robots_group_is_ours_only_by_our_whole_name(agent, allowed):
     rules = f"User-agent: {agent}\nAllow: /\n\nUser-agent: *\nDisallow: /".encode()
     url = "https://a.example/find"
     assert Robots(origin_of(url), 200, rules).allows(url) == allowed
+
+
+@pytest.mark.parametrize(("path", "allowed"), [("/", False), ("/index.html?a", True)])
+def test_robots_that_allows_the_index_page_allows_no_more(path, allowed):
+    rules = b"User-agent: *\r\nDisallow: /\r\nAllow: /index.html # only\r\n"
+    url = f"https://a.example{path}"
+    assert Robots(origin_of(url), 200, rules).allows(url) == allowed
+
+
+def test_robots_rule_that_the_size_limit_cuts_is_left_out():
+    rules = b"User-agent: *\nDisallow: /\n".ljust(MAX_ROBOTS_BYTES - 10) + b"\nAllow: /find-more"
+    url = "https://a.example/find-more"
+    assert not Robots(origin_of(url), 200, rules).allows(url)
 
 
 def test_ignore_robots_does_not_even_read_it(serve):
@@ -199,13 +212,35 @@ def test_referer_and_origin_are_a_browsers(serve):
     assert (across["Referer"], across["Origin"]) == (f"{site}/", site)
 
 
-@pytest.mark.parametrize("cookie", ["id=a/b==", 'id="a/b=="', r'id="a\054b"'])
+RAW_COOKIES = [
+    "名=本日 表".encode(codec).decode("latin-1") for codec in ("cp932", "euc_jp", "utf-8")
+]
+
+
+@pytest.mark.parametrize(
+    "cookie", ["id=a/b==", 'id="a/b=="', r'id="a\054b"', "id=%41", 'a[b]={"c": 1}', *RAW_COOKIES]
+)
 def test_each_session_has_its_own_cookies_and_sends_them_as_set(serve, cookie):
     site = serve({"/": Reply(headers={"Set-Cookie": f"{cookie}; Path=/"})})
     fetch(site, site)
     fetch(site)
     sent = [call.headers["Cookie"] for call in site.calls if call.path == "/"]
     assert sent == [None, cookie, None]
+
+
+@pytest.mark.parametrize("body", [b"", b"q=a" * 50_000])
+def test_a_shift_jis_cookie_leaves_the_body_of_a_post_as_it_is(serve, body):
+    site = serve({"/": Reply(headers={"Set-Cookie": RAW_COOKIES[0]})})
+    fetch(site, *[Request("POST", f"{site}/", None, body)] * 2)
+    sent = {(c.headers["Cookie"], c.headers["Content-Type"], c.body) for c in site.calls[-2:]}
+    assert sent == {(RAW_COOKIES[0], None, body)}
+
+
+def test_a_cookie_keeps_to_its_path_and_can_be_taken_back(serve):
+    paths = {"/a/set": "id=1; Path=/a", "/a/unset": "id=; Path=/a; Max-Age=0"}
+    site = serve({path: Reply(headers={"Set-Cookie": cookie}) for path, cookie in paths.items()})
+    fetch(f"{site}/a/set", f"{site}/b", f"{site}/a/unset", f"{site}/a/", ignore_robots=True)
+    assert [call.headers["Cookie"] for call in site.calls] == [None, None, "id=1", None]
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """robots.txt, as RFC 9309 says, with Crawl-delay."""
 
-import math
 import re
 import time
 from typing import TYPE_CHECKING
@@ -31,8 +30,9 @@ class Robots:
                 f"answers properly. Try again later. {_WAY_OUT}"
             )
         self.origin, self.expires = origin, time.monotonic() + _KEEP_SECONDS
-        self._text = body.decode("utf-8-sig", "replace") if 200 <= status < 300 else ""
-        self._text = re.sub(r"(?im)^(\s*user-?agent\s*:\s*)([\w-]+)\S*", _exact_agent, self._text)
+        if len(body) > MAX_ROBOTS_BYTES:  # Half a rule would cover more than the whole.
+            body = body[:MAX_ROBOTS_BYTES].rpartition(b"\n")[0]
+        self._text = _strict(body.decode("utf-8-sig", "replace")) if 200 <= status < 300 else ""
         self._rules = _parse(self._text) if self._text else None
 
     @property
@@ -55,11 +55,11 @@ class Robots:
                 f'{self.origin}/robots.txt says "Crawl-delay: {delay:g}", which is over the limit '
                 f"of {MAX_WAIT:g} seconds. {_WAY_OUT}"
             )
-        return delay if delay and math.isfinite(delay) and delay > 0 else None
+        return delay if delay and delay > 0 else None
 
     def _rule_against(self, url: str) -> str:
         """The longest Disallow line that forbids the URL when it is the only rule in its group."""
-        lines = [line.partition("#")[0].strip() for line in self._text.splitlines()]
+        lines = self._text.splitlines()
         rules = {line for line in lines if line.lower().startswith("dis")}
         matching = [r for r in rules if not _parse(f"User-agent: *\n{r}").can_fetch(url, AGENT)]
         for rule in sorted(matching, key=len, reverse=True):
@@ -69,9 +69,15 @@ class Robots:
         return "Disallow"
 
 
-def _exact_agent(line: re.Match[str]) -> str:
-    """The RFC matches the whole product token, where Protego would let `tsu` speak for us."""
-    return line[1] + (AGENT if line[2].lower() == AGENT else "other")
+def _strict(text: str) -> str:
+    """Unlike the RFC, Protego lets `tsu` speak for us, and `Allow: /index.html` open `/`."""
+
+    def exact(line: re.Match[str]) -> str:
+        return line[1] + (AGENT if line[2].lower() == AGENT else "other")
+
+    text = "\n".join(line.partition("#")[0].strip() for line in text.splitlines())
+    text = re.sub(r"(?im)^(user[- ]?agent[ \t:]+)([\w-]+)\S*", exact, text)
+    return re.sub(r"(?im)^allow\b.*/index\.html$", r"\g<0>*", text)
 
 
 _kept: dict[Origin, Robots] = {}

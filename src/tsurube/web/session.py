@@ -13,6 +13,7 @@ from tsurube.html import MAX_PAGE_BYTES, resolve
 from tsurube.request import Request
 from tsurube.web import pace
 from tsurube.web.address import Origin, bare_url, origin_of
+from tsurube.web.cookies import Jar
 from tsurube.web.credentials import Credentials
 from tsurube.web.guard import Guard
 from tsurube.web.referrer import referrer_headers
@@ -45,9 +46,8 @@ class Session:
         self.settings = settings
         self.credentials = credentials or Credentials()
         self.guard = Guard(named, settings.allow_hosts)
-        self._transport = Transport(
-            self.guard, settings.timeout or DEFAULT_TIMEOUT, self.keeps_cookies
-        )
+        self.timeout = settings.timeout or DEFAULT_TIMEOUT
+        self._transport, self._jar = Transport(self.guard, self.timeout), Jar()
         self.on_page: Callable[[Response], None] | None = None
         """Called with each page that `fetch` lands on."""
         self._reading_robots = asyncio.Lock()
@@ -104,6 +104,8 @@ class Session:
         return max(asked, delay or 0) if asked else delay
 
     async def robots(self, origin: Origin) -> Robots:
+        if known := remembered(origin):  # It need not wait while another origin's is read.
+            return known
         async with self._reading_robots:
             return remembered(origin) or remember(await self._read_robots(origin))
 
@@ -142,15 +144,21 @@ class Session:
         sent = {**_HEADERS, **headers, **self.credentials.headers(origin)}
         if request.content_type:
             sent["Content-Type"] = request.content_type
-        users = [f"{c.name}={c.value}" for c in self.credentials.cookies(request.url)]
-        if users := [*_pairs(self.credentials.headers(origin)), *users]:
-            browsers = _pairs(headers)
-            renewed = self._transport.cookie_names(request.url)
-            renewed.update(pair.partition("=")[0] for pair in browsers)
-            kept = [pair for pair in users if pair.partition("=")[0] not in renewed]
-            sent["Cookie"] = "; ".join((*browsers, *kept))
+        if cookies := self._cookies(request.url, origin, headers):
+            sent["Cookie"] = "; ".join(cookies)
         await pace.turn(origin.name, delay)
-        return await self._transport.exchange(request, sent, cap)
+        response = await self._transport.exchange(request, sent, cap)
+        if self.keeps_cookies:
+            self._jar.keep(response.headers, request.url)
+        return response
+
+    def _cookies(self, url: str, origin: Origin, headers: Mapping[str, str]) -> list[str]:
+        """The site's own cookies, and those of the user's that it hasn't renewed."""
+        own = self._jar.pairs(url) if self.keeps_cookies else _pairs(headers)
+        users = _pairs(self.credentials.headers(origin))
+        users += [f"{cookie.name}={cookie.value}" for cookie in self.credentials.cookies(url)]
+        renewed = {pair.partition("=")[0] for pair in own}
+        return own + [pair for pair in users if pair.partition("=")[0] not in renewed]
 
 
 def _pairs(headers: Mapping[str, str]) -> list[str]:
@@ -184,7 +192,7 @@ def refresh(response: Response) -> tuple[float, str] | None:
     found: tuple[float, str | None] | None = None
     if header := re.match(_REFRESH, response.headers.get("Refresh", ""), re.IGNORECASE):
         found = float(header[1]), resolve(header[2], response.url)
-    elif response.is_html and re.search(rb"(?i)refresh", response.body):
+    elif response.is_html and b"refresh" in response.body.lower():
         tree = response.tree
         meta = tree.document.select_one("meta[http-equiv=refresh i]:not(noscript *, template *)")
         if meta and (tag := re.match(_REFRESH, meta.attr("content") or "", re.IGNORECASE)):

@@ -1,10 +1,9 @@
-"""One HTTP exchange, with a deadline and a cap on its size. Only this module knows aiohttp."""
+"""One HTTP exchange, with a deadline and a cap on its size."""
 
 import os
 import socket
 import ssl
 from functools import lru_cache
-from http.cookies import Morsel
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -14,11 +13,13 @@ from yarl import URL
 from tsurube.errors import SiteError, SiteTimeoutError
 from tsurube.request import Request
 from tsurube.web.address import Origin, origin_of
+from tsurube.web.cookies import RawCookieRequest
 from tsurube.web.guard import Guard, look_up
 from tsurube.web.response import Response
 
 # Twice the 32 KB of headers that the most generous common servers send.
 _MAX_HEADER_BYTES = 65536
+_TRUST = ("SSL_CERT_DIR", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 
 
 class DroppedError(SiteError):
@@ -26,14 +27,15 @@ class DroppedError(SiteError):
 
 
 class Transport:
-    """A connection pool and a cookie jar of its own."""
+    """A connection pool of its own."""
 
-    def __init__(self, guard: Guard, timeout: float, keep_cookies: bool = True) -> None:
+    def __init__(self, guard: Guard, timeout: float) -> None:
         self._guard, self._timeout, self._proxies = guard, timeout, getproxies()
-        jar = _Jar(unsafe=True) if keep_cookies else None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=_CheckedResolver(guard), use_dns_cache=False),
-            cookie_jar=aiohttp.DummyCookieJar() if jar is None else jar,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            request_class=RawCookieRequest,
+            skip_auto_headers=["Content-Type"],
             timeout=aiohttp.ClientTimeout(total=timeout, ceil_threshold=timeout + 1),
             max_line_size=_MAX_HEADER_BYTES,
             max_field_size=_MAX_HEADER_BYTES,
@@ -41,10 +43,6 @@ class Transport:
 
     async def close(self) -> None:
         await self._session.close()
-
-    def cookie_names(self, url: str) -> set[str]:
-        """The names of the cookies that the site itself has set for a URL."""
-        return set(self._session.cookie_jar.filter_cookies(URL(url, encoded=True)))
 
     async def check(self, origin: Origin) -> None:
         """Raise unless the guard lets a request go there."""
@@ -72,7 +70,7 @@ class Transport:
                 headers=headers,
                 allow_redirects=False,
                 proxy=proxy,
-                ssl=_tls(*_certificates()) if secure else True,
+                ssl=_tls(*map(os.environ.get, _TRUST)) if secure else True,
             ) as answer:
                 body = bytearray()
                 async for chunk in answer.content.iter_any():
@@ -95,12 +93,6 @@ class Transport:
         if not proxy or proxy_bypass(origin.name):
             return None
         return proxy if "://" in proxy else f"http://{proxy}"
-
-
-class _Jar(aiohttp.CookieJar):
-    def _build_morsel(self, cookie: Morsel[str]) -> Morsel[str]:
-        """A value goes back as it was set. aiohttp would either add quotes or take them off."""
-        return cookie
 
 
 class _CheckedResolver(AbstractResolver):
@@ -128,16 +120,11 @@ class _CheckedResolver(AbstractResolver):
         """There is nothing to release."""
 
 
-def _certificates() -> tuple[str | None, str | None]:
-    names = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
-    return os.environ.get("SSL_CERT_DIR"), os.pathsep.join(os.environ.get(n, "") for n in names)
-
-
 @lru_cache(maxsize=4)
-def _tls(folder: str | None, bundles: str) -> ssl.SSLContext:
+def _tls(folder: str | None, *bundles: str | None) -> ssl.SSLContext:
     """Trust what the usual variables name, or else what the system trusts."""
     context = ssl.create_default_context()
-    for bundle in {path for path in bundles.split(os.pathsep) if path}:
+    for bundle in set(filter(None, bundles)):
         try:
             context.load_verify_locations(bundle, folder)
         except OSError as error:
