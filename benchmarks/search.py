@@ -3,20 +3,28 @@
 The applications of `sites/` must be running (`./sites up`). Exactness is what their own
 `check.py` reports for the five that need no JavaScript; tsurube was developed against them. The
 peer is a MechanicalSoup scraper written for each of two sites (`benchmarks/peers/scrapers.py`).
-Both sides search for "garden" and read every page; tsurube starts from the URL alone. Times are
-the client's CPU, the best of several runs of the same search.
+Both sides read every page of each query's results; tsurube starts from the URL alone. Times are
+the client's CPU. In a running process they are the mean over six different queries, in the best of
+five passes. A site's first search starts with nothing remembered. Later searches follow a search
+for yet another word, and no query is repeated while anything is remembered. A cold start searches
+for "garden".
 """
 
+import gc
 import json
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import tsurube
-from benchmarks.harness import TSURUBE, Row, cold_run, cpu_ms
+from benchmarks.harness import TSURUBE, Row, cold_run, content_caches
 from benchmarks.peers import scrapers
 
 QUERY = "garden"
+QUERIES = ["garden", "lantern", "harbor", "orchard", "crimson", "amber"]
+EARLIER = "whitfield"
 
 
 def run(shared: Path) -> list[Row]:
@@ -41,16 +49,20 @@ def _speed(name: str, url: str) -> list[Row]:
     def theirs(query):
         return [record["title"] for record in getattr(scrapers, name)(url, query)]
 
-    assert ours(QUERY) == theirs(QUERY)
-    warm, peer = (cpu_ms(side, [QUERY] * 5) for side in (ours, theirs))
+    assert list(map(ours, QUERIES)) == list(map(theirs, QUERIES))
+    passes = [(_ms(ours), _ms(ours, EARLIER), _ms(theirs, EARLIER)) for _ in range(5)]
+    first, later, peer = map(min, zip(*passes, strict=True))
     cold = cold_run([TSURUBE, "search", url, QUERY, "--all", "--delay", "0"])
     script = cold_run([sys.executable, scrapers.__file__, name, url, QUERY])
     return [
-        Row(
-            f"{name}: a search in a running process",
-            f"{warm:.1f} ms",
-            f"MechanicalSoup {peer:.1f} ms; ratio {warm / peer:.2f}",
-            "at most 0.33",
+        *(
+            Row(
+                f"{name}: {which} in a running process",
+                f"{ms:.1f} ms",
+                f"MechanicalSoup {peer:.1f} ms; ratio {ms / peer:.2f}",
+                "at most 0.33",
+            )
+            for which, ms in (("a site's first search", first), ("later searches", later))
         ),
         Row(
             f"{name}: from a cold start",
@@ -65,3 +77,20 @@ def _speed(name: str, url: str) -> list[Row]:
             "under 80 MB",
         ),
     ]
+
+
+def _ms(search: Callable[[str], object], earlier: str | None = None) -> float:
+    """Mean CPU milliseconds for a query. With no `earlier` search, each is a site's first."""
+    caches, seconds = content_caches(), 0.0
+    for query in QUERIES:
+        if not earlier or query == QUERIES[0]:
+            for cache in caches:
+                cache.cache_clear()
+            if earlier:
+                search(earlier)
+            gc.collect()
+            gc.freeze()  # Neither side should pay for the other's garbage.
+        start = time.process_time()
+        search(query)
+        seconds += time.process_time() - start
+    return seconds * 1000 / len(QUERIES)

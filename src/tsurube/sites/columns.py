@@ -13,16 +13,13 @@ from tsurube.unify import concept
 def echo_names(answer: Answer) -> dict[str, str]:
     """New names for columns of no known meaning in which a field's value came back."""
     records = answer.listing.records
-    columns = dict.fromkeys(name for record in records for name in record.fields)
     main = {p.label for p in answer.opened.form.parameters if p.main}
     names = {}
-    for label, typed in answer.typed.items():
-        name = column_for(label)
-        echoes = [
-            c for c in columns if all(fold(typed) in fold(r.fields.get(c, "")) for r in records)
-        ]
-        fresh = label not in main and name not in columns and typed.strip()
-        if fresh and len(echoes) == 1 and is_unnamed(echoes[0]):
+    for label in [label for label in answer.typed if label not in main]:
+        name, typed = column_for(label), fold(answer.typed[label])
+        columns = dict.fromkeys(column for record in records for column in record.fields)
+        echoes = [c for c in columns if all(typed in fold(r.fields.get(c, "")) for r in records)]
+        if typed and name not in columns and len(echoes) == 1 and is_unnamed(echoes[0]):
             names[echoes[0]] = name
     return names
 

@@ -33,7 +33,7 @@ def score(form: Form) -> float:
 
 def choose(forms: list[Form], query: Query) -> Form:
     """The best form that can express the query, or else the one that can express most."""
-    for form in forms:
+    for form in forms if len(forms) > 1 else ():
         try:
             plan(form, query.text, query.fields)
         except QueryError:
@@ -96,9 +96,11 @@ def template_form(template: str, tree: Tree, encoding: str = "utf-8") -> list[Fo
 
 
 def _is_search(form: Form) -> bool:
-    has_box = any(parameter.data_type == "string" for parameter in form.parameters)
-    harmless = form.kind == "other" and form.method == "get" and has_box
-    likely = form.kind == "search" or (harmless and form.searchness >= _GET_SEARCHNESS)
+    likely = form.kind == "search" or (
+        (form.kind, form.method) == ("other", "get")
+        and form.searchness >= _GET_SEARCHNESS
+        and any(parameter.data_type == "string" for parameter in form.parameters)
+    )
     return likely and bool(form.parameters) and not hazard(form.source)
 
 

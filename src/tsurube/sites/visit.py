@@ -7,6 +7,7 @@ from html import escape
 from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.actions import is_action
 from tsurube.errors import ChangedError, NoFormError
@@ -14,6 +15,7 @@ from tsurube.forms import Form
 from tsurube.html import Tree, fold
 from tsurube.records import Hints, Listing, RecordRule, find_records
 from tsurube.sites.explore import explore
+from tsurube.sites.memory import forms_on, records_on
 from tsurube.sites.offered import choose, numbered, recognise, search_forms
 from tsurube.sites.sitefile import Query, Site
 from tsurube.web.access import Access
@@ -73,9 +75,13 @@ class Visit:
         check_status(page)
         if self.form is not None:
             return Opened(address, page, numbered(page.tree, self.form))
-        if not (forms := search_forms(page.tree)):
+        # In a browser, a form stands for the elements of one live page.
+        in_browser = self.session.settings.browser
+        forms = search_forms(page.tree) if in_browser else forms_on(page)
+        if not forms and in_browser:
             page = await self.session.uncover(page)
-        if not (forms := forms or search_forms(page.tree)):
+            forms = search_forms(page.tree)
+        if not forms:
             page, forms = await self._look_further(page)
             address = page.url
         form = recognise(forms, self.site.form) if self.site.form else choose(forms, query)
@@ -89,8 +95,7 @@ class Visit:
             log.info("%s", note)
         choices = {p.label for p in opened.form.parameters if p.data_type in ("choice", "boolean")}
         typed = {label: text for label, text in filled.typed.items() if label not in choices}
-        known = self.site.known
-        hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, known)
+        hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, self.site.known)
         listing = read_page(page, hints)
         if not (listing.records or listing.says_empty):
             page, listing = await self._in_frames(page, hints) or (page, listing)
@@ -110,7 +115,7 @@ class Visit:
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: RecordRule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
-        site = msgspec.structs.replace(self.site, url=opened.address)
+        site = replace(self.site, url=opened.address)
         async with Visit(self.access, site, self.form, self.records) as other:
             return await other.ask(await other.open(query), query, rule)
 
@@ -135,16 +140,12 @@ class Visit:
 
 def read_page(page: Response, hints: Hints) -> Listing:
     """A result page's records. Some sites say "nothing found" with a 404."""
-    listing = find_records(page.tree, hints) if page.status == 404 else None
-    if (
-        listing
-        and listing.says_empty
-        and search_forms(page.tree)
-        and not obstacle(page, login=False)
-    ):
-        return msgspec.structs.replace(listing, records=[])
+    if page.status == 404:
+        listing = find_records(page.tree, hints)
+        if listing.says_empty and search_forms(page.tree) and not obstacle(page, login=False):
+            return replace(listing, records=[])
     check_status(page)
-    listing = find_records(page.tree, hints)
+    listing = records_on(page, hints)
     return listing if listing.records or listing.says_empty else _alerted(page.tree) or listing
 
 
