@@ -7,22 +7,27 @@ allow. Memory is the peak of the largest process. The cost of a page in a gzippe
 measured on 5,000 pages, start-up included.
 
 The database is made up: ten ingredients a page, drawn by Zipf's law from 20,000 names and each
-with an amount, and a price. `find` is timed from opening the file to its last row, start-up aside.
+with an amount, and a price. The `find` command is timed from opening the file to writing its
+last JSON line, start-up aside. The Python call also makes objects of every row's values.
 """
 
 import gzip
+import os
 import random
 import resource
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import partial
 from itertools import accumulate, cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import Row, bare_parse_ms, cpu_ms, scratch, unpacked
 from tsurube.batch.learning import learn
+from tsurube.cli.find import command as find_command
 from tsurube.store import Extracted, count, entry, find, stored
 
 PAGES, _ARCHIVED = 100_000, 5000
@@ -128,13 +133,12 @@ def _find_rows() -> Iterator[Row]:
         def rows(query: tuple[list[str], dict]) -> int:
             return sum(1 for _ in find(db, query[0], **query[1]))
 
-        flags = (f"--{name}={value}" for name, value in options.items())
-        yield Row(
-            f"`find {' '.join((*conditions, *flags))}`",
-            f"{cpu_ms(rows, [(conditions, options)]):.1f} ms",
-            f"{rows((conditions, options)):,} rows",
-            "50 ms",
-        )
+        arguments = [*conditions, *(f"--{name}={value}" for name, value in options.items())]
+        with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
+            printing = cpu_ms(partial(find_command, standalone_mode=False), [[str(db), *arguments]])
+        query = conditions, options
+        beside = f"{rows(query):,} rows; from Python {cpu_ms(rows, [query]):.1f} ms"
+        yield Row(f"`find {' '.join(arguments)}`", f"{printing:.1f} ms", beside, "50 ms")
 
 
 def _recipes() -> Iterator[Extracted]:

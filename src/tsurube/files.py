@@ -18,6 +18,7 @@ Saved = TypeVar("Saved", bound=msgspec.Struct)
 
 # Holds a dictionary of several million words.
 MAX_FILE_BYTES = 256 * 2**20
+_RAW_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
 
 
 class _Header(msgspec.Struct):
@@ -59,6 +60,12 @@ def json_rows(text: str, name: str) -> list[dict[str, Any]]:
     except (msgspec.DecodeError, RecursionError) as error:
         fault = _by_line(error, text)
         raise InputError(f"{name} is not JSON Lines, one object a line: {fault}.") from error
+
+
+def json_line(row: object) -> bytes:
+    """A row as JSON, with the controls escaped that JSON allows and terminals act on."""
+    data = msgspec.json.encode(row)
+    return _RAW_CONTROLS.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), data)
 
 
 def write_bytes(path: StrPath, data: bytes) -> None:

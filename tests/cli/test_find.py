@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 
@@ -19,6 +20,13 @@ def db(tmp_path):
 def test_conditions_sort_and_limit(cli, db):
     assert [row["source"] for row in cli("find", db, "name~財布", "price<=10000").rows] == ["a"]
     assert [row["source"] for row in cli("find", db, "--sort=-price", "--limit", 1).rows] == ["b"]
+
+
+def test_stored_lines_are_the_rows_of_other_formats_and_inert(cli, db):
+    list(stored(db, ["name"], [entry(Extracted('c"\u202e', {"name": ["\x9b2J\n\x1b"]}))]))
+    lines = cli("find", db).out.splitlines()
+    assert list(map(json.loads, lines)) == json.loads(cli("find", db, "--format", "json").out)
+    assert lines[-1] == r'{"source":"c\"\u202e","values":{"name":["\u009b2J\n\u001b"]}}'
 
 
 def test_no_match_is_no_failure(cli, db):

@@ -92,7 +92,7 @@ def test_two_writers_at_once(db):
 
 
 def test_full_disk_is_explained_and_damages_nothing(db):
-    output, error = writer(db, "p", 10**6, room=300_000).communicate()
+    output, error = writer(db, "p", 10**6, room=4_000_000).communicate()
     assert "What was stored before is intact" in error
     assert output
     assert_sound(db, output.split())

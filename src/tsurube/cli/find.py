@@ -1,6 +1,8 @@
 """tsurube find"""
 
+from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import click
 
@@ -26,11 +28,19 @@ def command(
     A CONDITION is an attribute, one of ~ (contains) !~ = != < <= > >=, and a value, in quotes:
     'ingredients~ナス' or 'price<=10000'. A page must pass them all.
     """
-    from tsurube.store import find
+    from tsurube.cli.output import write
+    from tsurube.store import find, find_json
 
-    rows = find(db, conditions, sort=sort, limit=limit)
     with values_output(format) as output:
+        as_stored = output.format == "jsonl"
+        rows: Iterator[Any] = (find_json if as_stored else find)(
+            db, conditions, sort=sort, limit=limit
+        )
         while some := list(islice(rows, _ROWS_A_WRITE)):
-            output.add(*some)
+            if as_stored:
+                write(b"\n".join([*some, b""]))
+                output.count += len(some)
+            else:
+                output.add(*some)
     if not output.count:
         say("no page matches.")

@@ -18,6 +18,8 @@ PAGE_BITS = 40
 WAIT_SECONDS = 60.0
 # A search touches rows all over the file, and a system call for each would double its time.
 _MAPPED_BYTES = 2**30
+# SQLite's largest. A search for a common word visits every block of `pages`, so fewer are quicker.
+_BLOCK_BYTES = 2**16
 
 _SCHEMA = f"""
 CREATE TABLE attributes (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
@@ -74,6 +76,7 @@ def reading(path: StrPath) -> Iterator[sqlite3.Connection]:
 def writing(path: StrPath) -> Iterator[sqlite3.Connection]:
     """Makes the database if there is none. Every change belongs in a `transaction`."""
     with connected(path, "mode=rwc") as db:
+        db.execute(f"PRAGMA page_size = {_BLOCK_BYTES}")
         with transaction(db):
             if not _is_ours(db, path):
                 for statement in _SCHEMA.split(";"):

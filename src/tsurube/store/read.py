@@ -15,11 +15,11 @@ from tsurube.store.entry import Extracted
 from tsurube.store.where import where
 
 Conditions = str | Condition | Iterable[str | Condition]
-Rows = Iterable[tuple[str, bytes]]
+_Rows = Iterable[tuple[bytes]]
 _Tests = list[tuple[Condition, int]]
 
-_ROW = "source, CAST(extracted AS BLOB)"
-_decode = msgspec.json.Decoder(dict[str, list[str]]).decode
+_ROW = "CAST(extracted AS BLOB)"
+_decode = msgspec.json.Decoder(Extracted).decode
 
 
 def find(
@@ -31,14 +31,27 @@ def find(
     offset: int = 0,
 ) -> Iterator[Extracted]:
     """The pages that pass every condition, in the order stored or by `sort`; `-FIELD` descends."""
+    return map(_decode, find_json(db, conditions, sort=sort, limit=limit, offset=offset))
+
+
+def find_json(
+    db: StrPath,
+    conditions: Conditions = (),
+    *,
+    sort: str | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> Iterator[bytes]:
+    """As `find`, with each page as a line of JSON."""
     if offset < 0 or (limit is not None and limit < 0):
         raise UsageError("a limit or an offset cannot be negative.")
     with reading(db) as connection:
         tests = _understood(connection, conditions)
         every = limit is None
         rows = _sorted(connection, tests, sort, every) if sort else _pages(connection, tests, every)
-        for source, values in islice(rows, offset, None if limit is None else offset + limit):
-            yield Extracted(source, _decode(values))
+        yield from islice(
+            chain.from_iterable(rows), offset, None if limit is None else offset + limit
+        )
 
 
 def count(db: StrPath, conditions: Conditions = ()) -> int:
@@ -79,13 +92,13 @@ def commonest(
         ]
 
 
-def _pages(db: sqlite3.Connection, tests: _Tests, every: bool) -> Rows:
+def _pages(db: sqlite3.Connection, tests: _Tests, every: bool) -> _Rows:
     test = where(db, tests, "pages.id", every)
     listing = f"SELECT {_ROW} FROM pages WHERE {test.text} ORDER BY id"
     return db.execute(listing, test.arguments)
 
 
-def _sorted(db: sqlite3.Connection, tests: _Tests, sort: str, every: bool) -> Rows:
+def _sorted(db: sqlite3.Connection, tests: _Tests, sort: str, every: bool) -> _Rows:
     """By a page's first value, walking the index, so that a limit ends the work early."""
     name, _ = _attribute(db, sort.removeprefix("-"))
     way = "DESC" if sort.startswith("-") else "ASC"
@@ -97,7 +110,7 @@ def _sorted(db: sqlite3.Connection, tests: _Tests, sort: str, every: bool) -> Ro
         f"ORDER BY currency {way}, value {way}, v.page {way}"
     )
 
-    def parts() -> Iterator[Rows]:
+    def parts() -> Iterator[_Rows]:
         yield from (db.execute(present, (name, kind, *test.arguments)) for kind in types)
         rest = where(db, tests, "pages.id", every)
         missing = (

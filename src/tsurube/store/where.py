@@ -35,7 +35,8 @@ def where(
     `every` says that the caller will read all the rows, and not stop at a limit.
     """
     matches = [(_match(db, *pair), pair[0].operator.startswith("!")) for pair in conditions]
-    small = [_is_small(db, match.listing) for match, _ in matches]
+    alone = every and len(matches) == 1  # It is listed whatever its size.
+    small = [alone or _is_small(db, match.listing) for match, _ in matches]
     narrowed = any(few and not negated for few, (_, negated) in zip(small, matches, strict=True))
     tests = []
     for few, (match, negated) in zip(small, matches, strict=True):

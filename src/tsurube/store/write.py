@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from tsurube.files import StrPath
+from tsurube.files import StrPath, json_line
 from tsurube.store.database import PAGE_BITS, transaction, writing
 from tsurube.store.entry import Entry, Extracted
 
@@ -80,12 +80,12 @@ def _put_page(db: sqlite3.Connection, names: Iterable[str], entry: Entry) -> int
     old = _earlier(db, entry)
     if old is None:
         added = "INSERT INTO pages (source, location, extracted) VALUES (?, ?, ?)"
-        return db.execute(added, (source, entry.location, _json(values))).lastrowid
-    page, before = old[0], msgspec.json.decode(old[1])
+        return db.execute(added, (source, entry.location, _json(entry.page))).lastrowid
+    page, before = old
     kept = {name: texts for name, texts in before.items() if name in values or name not in names}
     db.execute(
         "UPDATE pages SET source = ?, location = ?, extracted = ? WHERE id = ?",
-        (source, entry.location, _json(kept | values), page),
+        (source, entry.location, _json(Extracted(source, kept | values)), page),
     )
     if kept | values == before:
         return None
@@ -94,7 +94,7 @@ def _put_page(db: sqlite3.Connection, names: Iterable[str], entry: Entry) -> int
     return page
 
 
-def _earlier(db: sqlite3.Connection, entry: Entry) -> tuple[int, str] | None:
+def _earlier(db: sqlite3.Connection, entry: Entry) -> tuple[int, dict[str, list[str]]] | None:
     """The same page: at this location, or unchanged under this path in a folder that has moved."""
     rows = db.execute(
         "SELECT id, extracted, location FROM pages WHERE location = ?1 OR source = ?2 "
@@ -102,13 +102,15 @@ def _earlier(db: sqlite3.Connection, entry: Entry) -> tuple[int, str] | None:
         (entry.location, entry.page.source),
     )
     for page, extracted, location in rows.fetchall():
+        values = msgspec.json.decode(extracted, type=Extracted).values
         if location == entry.location:
-            return page, extracted
-        same = entry.page.values.items() <= msgspec.json.decode(extracted).items()
+            return page, values
+        same = entry.page.values.items() <= values.items()
         if same and Path(location).is_absolute() and not Path(location).exists():
-            return page, extracted
+            return page, values
     return None
 
 
-def _json(values: dict[str, list[str]]) -> str:
-    return msgspec.json.encode(values).decode()
+def _json(page: Extracted) -> str:
+    """Stored as it is printed: decoding and encoding a row takes longer than finding it."""
+    return json_line(page).decode()
