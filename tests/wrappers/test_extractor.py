@@ -29,6 +29,7 @@ BOLD_SECTIONS = "<p><b>Needs</b><p>a<p>Sauce:<p>b<p><b>Steps</b><p>c"
         ("<p>a<span hidden>b</span>", {}, ["a"]),
         ("<p>• 2 <b>eggs</b><br><br>- salt", {"take": "lines"}, ["2 eggs", "salt"]),
         ("<p><b>By</b>: Ann<br>Tom", {"take": "nodes"}, ["Ann", "Tom"]),
+        ("<p>a<br>b<p>c<p>d<br>e", {"take": "nodes", "nth": 2}, ["b", "e"]),
         ("<h3>Year</h3><p>1914<h3>ＡＵＴＨＯＲＳ：</h3><p>Ann", {"label": "Author"}, ["Ann"]),
         ("<h3>ISBN-10</h3><p>1<h3>ISBN</h3><p>2", {"label": "ISBN"}, ["2"]),
         ("<h3>Cast</h3><p>Ann<p>Tom<h3>Crew</h3><p>Li", {"label": "Cast"}, ["Ann", "Tom"]),
@@ -54,6 +55,13 @@ BOLD_SECTIONS = "<p><b>Needs</b><p>a<p>Sauce:<p>b<p><b>Steps</b><p>c"
 )
 def test_each_key_of_a_wrapper(html, options, expected):
     assert extract(html, Wrapper("p", **options)) == expected
+
+
+def test_a_marked_part_of_a_value_is_not_a_value_again():
+    assert extract("<span>2 <span>eggs</span></span> <span>salt", Wrapper("span")) == [
+        "2 eggs",
+        "salt",
+    ]
 
 
 def test_wrappers_add_up_in_reading_order_and_take_no_text_twice():

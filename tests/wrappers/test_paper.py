@@ -55,3 +55,14 @@ def test_text_around_a_word_becomes_its_delimiters(learned):
     pages = [f"<p>Made of {name} only</p>" for name in ("Oak", "ASH", "elm")]
     result = learned(pages, Attribute("wood", ["oak", "ash"]), method="paper")
     assert result.values(pages[2]) == {"wood": ["elm"]}
+
+
+def test_a_most_specific_wrapper_takes_one_of_an_element_s_text_nodes(learned):
+    pages = [f"<p>{name}<br>{at}人分<br>{at}0分" for at, name in enumerate(("卵", "米", "麦"))]
+    result = learned(pages, Attribute("材料", ["卵", "米"]), method="paper")
+    assert result.values(pages[2]) == {"材料": ["麦"]}
+
+
+def test_two_lines_of_one_page_are_not_one_wrapper_twice(learned):
+    page = "<p>卵<br>米<br>麦"
+    assert learned([page], Attribute("材料", ["卵", "米"]), method="paper").values(page) is None

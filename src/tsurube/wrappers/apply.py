@@ -44,6 +44,10 @@ def matches(page: Page, wrapper: Wrapper) -> list[tuple[Passage, str]]:
 def kept(page: Page, wrapper: Wrapper) -> list[Passage]:
     """The passages that meet a wrapper's conditions."""
     passages = page.select(wrapper.selector, wrapper.take)
+    if nth := wrapper.nth:
+        passages = [
+            p for p in passages if p in page.passages(p.element, wrapper.take)[nth - 1 : nth]
+        ]
     if wrapper.label:
         passages = list(_labelled(page, passages, letters(wrapper.label)))
     if wrapper.after and passages:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.html import Element, Text, fold
 from tsurube.wrappers.apply import matches
@@ -18,9 +19,10 @@ _FIRST = ":first-child"
 
 
 class _Rule(msgspec.Struct, frozen=True):
-    """A path from the root, with the tags and the text to the left and right of the value."""
+    """A path from the root to a text node, with the tags and the text on each side of the value."""
 
     steps: tuple[tuple[str, int | None], ...]
+    node: int
     left_tag: str
     right_tag: str
     left: str
@@ -31,7 +33,7 @@ class _Rule(msgspec.Struct, frozen=True):
         last = steps[-1]
         last = last + _FIRST if self.left_tag == _FIRST else self.left_tag + last
         steps[-1] = last + self.right_tag
-        return Wrapper(" > ".join(steps), "nodes", left=self.left, right=self.right)
+        return Wrapper(" > ".join(steps), "nodes", self.node, left=self.left, right=self.right)
 
 
 def fit(sample: Sample, clues: Clues) -> Fit:
@@ -58,10 +60,10 @@ def _candidates(sample: Sample, clues: Clues) -> Iterator[tuple[Value, _Rule]]:
     for page in sample.pages:
         parents = dict.fromkeys(node.parent for node in page.nodes)
         for element in [parent for parent in parents if type(parent) is Element]:
-            for passage in page.passages(element, "nodes"):
-                for start, end in _spans(passage.text, clues):
-                    text = passage.text
-                    rule = _specific(element, text[:start], text[end:])
+            for node, passage in enumerate(page.passages(element, "nodes"), 1):
+                text = passage.text
+                for start, end in _spans(text, clues):
+                    rule = _specific(element, node, text[:start], text[end:])
                     yield (passage.nodes[0], text[start:end]), rule
 
 
@@ -80,13 +82,14 @@ def _spans(text: str, clues: Clues) -> Iterator[tuple[int, int]]:
             yield 0, len(text)
 
 
-def _specific(element: Element, left: str, right: str) -> _Rule:
+def _specific(element: Element, node: int, left: str, right: str) -> _Rule:
     steps = tuple((tag(above), index(above)) for above in reversed(lineage(element)))
     before = previous(element)
     after = next((other for other in element.next_siblings if type(other) is Element), None)
     styled = "".join(styling(before)) if before else ""
     return _Rule(
         steps,
+        node,
         left_tag=f"{tag(before)}{styled} + " if before else _FIRST,
         right_tag=f":has(+ {tag(after)})" if after else ":last-child",
         left=left,
@@ -96,13 +99,16 @@ def _specific(element: Element, left: str, right: str) -> _Rule:
 
 def _generalise(sample: Sample, rule: _Rule, gold: set[Value]) -> _Rule:
     """Loosen a wrapper step by step, keeping each step after which it stays within the gold."""
-    for at in reversed(range(len(rule.steps))):
-        steps = (*rule.steps[:at], (rule.steps[at][0], None), *rule.steps[at + 1 :])
-        if _extract(sample, looser := msgspec.structs.replace(rule, steps=steps)) <= gold:
-            rule = looser
+
+    def tried(**changes: object) -> _Rule:
+        looser = replace(rule, **changes)
+        return looser if looser != rule and _extract(sample, looser) <= gold else rule
+
+    rule = tried(node=0)
+    for at, (name, _) in reversed(list(enumerate(rule.steps))):
+        rule = tried(steps=(*rule.steps[:at], (name, None), *rule.steps[at + 1 :]))
     for part in ("left", "right", "right_tag", "left_tag"):
-        if _extract(sample, looser := msgspec.structs.replace(rule, **{part: ""})) <= gold:
-            rule = looser
+        rule = tried(**{part: ""})
     return rule
 
 

@@ -48,12 +48,15 @@ class Page:
         self._ranks: dict[Passage, int] = {}
 
     def select(self, selector: str, take: Take) -> list[Passage]:
-        """The passages of the elements that match."""
+        """The passages of the elements that match, but not a marked part of one once more."""
         found = self._selected.get((selector, take))
         if found is None:
-            elements = self.tree.document.select(selector)
-            found = [passage for element in elements for passage in self.passages(element, take)]
-            self._selected[selector, take] = found
+            found = self._selected[selector, take] = []
+            for element in self.tree.document.select(selector):
+                own = self.passages(element, take)
+                is_part = own and found and own[0].nodes[0] in found[-1].nodes
+                if not is_part or element.tag in BLOCKS:
+                    found += own
         return found
 
     def passages(self, element: Element, take: Take) -> list[Passage]:

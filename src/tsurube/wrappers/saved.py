@@ -17,6 +17,8 @@ class Wrapper(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     selector: str
     take: Take = "text"
     """Of each element: all its text, each of its own lines, or each of its own text nodes."""
+    nth: Annotated[int, msgspec.Meta(ge=0)] = 0
+    """Of each element's lines or text nodes, only this one. The first is 1."""
     label: str = ""
     """The text that stands just before the value, or before the first of a row of values."""
     after: str = ""
