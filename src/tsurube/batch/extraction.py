@@ -1,7 +1,7 @@
 """Apply wrappers to many pages, and store the values."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 from typing import Unpack, overload
 
@@ -15,7 +15,6 @@ from tsurube.files import StrPath, load_json
 from tsurube.html import Tree
 from tsurube.store import Entry, Extracted, entry, stored
 from tsurube.wrappers import FORMAT, VERSION, Extractor, Wrappers
-from tsurube.wrappers.signatures import Signatures
 
 
 class Unfit(Problem, frozen=True):
@@ -54,8 +53,7 @@ def extracted(
     """With `db`, a page comes out once it is committed."""
     if not isinstance(wrappers, Wrappers):
         wrappers = load_json(wrappers, Wrappers, name=FORMAT, version=VERSION)
-    work = _Work(wrappers, typed=db is not None, folder=Path.cwd())
-    work.extractor  # noqa: B018 (A broken wrapper is refused before any page is read.)
+    work = partial(_entries, Extractor(wrappers), None if db is None else Path.cwd())
     entries = _fitting(map_pages(pages, work, **options), options.get("on_problem") or log_problem)
     if db is None:
         return (one.page for one in entries)
@@ -63,38 +61,31 @@ def extracted(
     return stored(db, list(dict.fromkeys(names)), entries)
 
 
-class _Work:
-    def __init__(self, wrappers: Wrappers, typed: bool, folder: Path) -> None:
-        self._wrappers, self._typed, self._folder = wrappers, typed, folder
+def _entries(
+    extractor: Extractor, folder: Path | None, source: str, tree: Tree
+) -> list[Entry | Unfit]:
+    """`folder` is the parent's working directory, or None if the values won't be stored."""
+    if (values := extractor.extract(tree)) is None:
+        template = extractor.template(tree)
+        if template is None:
+            why = "it is of a template that `learn` did not see"
+        elif template.wrappers:
+            why = "it holds none of the values"
+        else:
+            why = f'`learn` found none for its template, "{template.name}"'
+        return [Unfit(source, InputError(f"no wrapper fits {source}: {why}."), bool(template))]
+    page = Extracted(source, values)
+    return [entry(page, _location(page, tree, folder)) if folder else Entry(page, "", {}, {})]
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """Each worker builds its own indexes."""
-        return _Work, (self._wrappers, self._typed, self._folder)
 
-    @cached_property
-    def extractor(self) -> Extractor:
-        return Extractor(self._wrappers)
+def _location(page: Extracted, tree: Tree, folder: Path) -> str:
+    if page.source == "-":
+        from hashlib import sha256
 
-    @cached_property
-    def _known(self) -> Signatures:
-        return Signatures([s for template in self._wrappers.templates for s in template.signatures])
-
-    def __call__(self, source: str, tree: Tree) -> list[Entry | Unfit]:
-        if (values := self.extractor.extract(tree)) is None:
-            familiar = self._known.find(tree) is not None
-            why = "holds none of the values" if familiar else "is of a template that wasn't learned"
-            return [Unfit(source, InputError(f"no wrapper fits {source}: it {why}."), familiar)]
-        page = Extracted(source, values)
-        return [entry(page, self._location(page, tree)) if self._typed else Entry(page, "", {}, {})]
-
-    def _location(self, page: Extracted, tree: Tree) -> str:
-        if page.source == "-":
-            from hashlib import sha256
-
-            return tree.url or f"stdin:{sha256(msgspec.json.encode(page.values)).hexdigest()[:32]}"
-        if "://" in page.source:
-            return page.source
-        return str((self._folder / page.source).resolve()).encode(errors="replace").decode()
+        return tree.url or f"stdin:{sha256(msgspec.json.encode(page.values)).hexdigest()[:32]}"
+    if "://" in page.source:
+        return page.source
+    return str((folder / page.source).resolve()).encode(errors="replace").decode()
 
 
 def _fitting(rows: Iterable[Entry | Unfit], report: Callable[[Problem], None]) -> Iterator[Entry]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from tsurube.html import Element, Text, fold
 from tsurube.values import find_values
 from tsurube.words import Words
-from tsurube.wrappers.passages import MAX_HEADING, Page, Passage, letters
+from tsurube.wrappers.passages import MAX_HEADING, MINOR_RANK, Page, Passage, letters
 from tsurube.wrappers.saved import Wrapper
 
 # The share of a list's items that must hold a cue. Steps and tips mention a few in passing.
@@ -26,7 +26,7 @@ def values(page: Page, wrappers: Sequence[Wrapper]) -> list[str]:
         taken = {node for passage, _ in found for node in passage.nodes}
         new = [match for match in matches(page, wrapper) if taken.isdisjoint(match[0].nodes)]
         if found and new:
-            new = sorted(found + new, key=lambda match: page.line_of.get(match[0].nodes[0], 0))
+            new = sorted(found + new, key=lambda match: page.line(match[0]))
         found = new or found
     return [value for _, value in found]
 
@@ -102,7 +102,7 @@ def sections(page: Page, after: str, until: str) -> dict[int, int]:
         slack = MAX_HEADING if rank else 3
         if after in folded and len(folded) <= len(after) + slack:
             start = start if opened else at
-            opened = min(opened or 8, rank or 7)
+            opened = min(opened or MINOR_RANK, rank or MINOR_RANK)
         elif (until and until in folded and len(folded) <= len(until) + slack) or (
             # A page that lacks the closing word still ends the section at a main heading.
             rank and (rank < min(opened, 3) if until else rank <= opened)

@@ -4,7 +4,7 @@ from tsurube.errors import InputError, UsageError
 from tsurube.html import Tree, select
 from tsurube.wrappers.apply import values
 from tsurube.wrappers.passages import Page
-from tsurube.wrappers.saved import Signature, Wrappers
+from tsurube.wrappers.saved import Signature, Template, Wrappers
 from tsurube.wrappers.signatures import Signatures
 
 
@@ -28,11 +28,15 @@ class Extractor:
                         f"{error}. Correct it, or learn again."
                     ) from error
 
+    def template(self, tree: Tree) -> Template | None:
+        """The template that a page fits best, if it fits any."""
+        at = self._signatures.find(tree)
+        return None if at is None else self._templates[at]
+
     def extract(self, tree: Tree) -> dict[str, list[str]] | None:
         """Each attribute's values, or None if no template fits or its wrappers find nothing."""
-        at = self._signatures.find(tree)
-        if at is None:
+        if (template := self.template(tree)) is None:
             return None
-        page, template = Page(tree), self._templates[at]
+        page = Page(tree)
         found = {name: values(page, rules) for name, rules in template.wrappers.items()}
         return found if any(found.values()) else None

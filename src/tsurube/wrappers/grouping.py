@@ -90,6 +90,7 @@ class Family:
     def __init__(self) -> None:
         self.layouts: list[Layout] = []
         self.any_site = False
+        """Whether its pages show no sign of their site, so that layout alone decides."""
 
 
 class Grouping:

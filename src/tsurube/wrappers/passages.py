@@ -13,8 +13,8 @@ from tsurube.wrappers.saved import Take
 MAX_HEADING = 80
 # A label further back than this many nodes belongs to something else.
 _LABEL_REACH = 40
-_RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
-_MINOR_RANK = 7
+RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
+MINOR_RANK = 7
 _BOLD = frozenset(("b", "strong", "u", "th", "dt", "caption", "legend", "summary"))
 _BRACKETS = dict(zip("【＜<[《〈［〔〖≪", "】＞>]》〉］〕〗≫", strict=True))
 _BULLETS = "▢☐□•·・●○◦▪■◆►✓✔:： "
@@ -82,6 +82,10 @@ class Page:
         """The number of the line in which each text node stands."""
         return {node: at for at, line in enumerate(self.lines) for node in line.nodes}
 
+    def line(self, passage: Passage) -> int:
+        """The number of the line in which a passage starts."""
+        return self.line_of.get(passage.nodes[0], 0)
+
     @cached_property
     def outline(self) -> list[tuple[int, str]]:
         """Each line's rank as a heading, and its folded text if it is short enough for one."""
@@ -118,12 +122,12 @@ def _rank(passage: Passage) -> int:
     for node in passage.nodes:
         tags = [above.tag for above in islice(node.ancestors, 3) if type(above) is Element]
         for tag in tags:
-            if tag in _RANKS:
-                return _RANKS[tag]
+            if tag in RANKS:
+                return RANKS[tag]
         if _BOLD.isdisjoint(tags):
             bold = False
             break
-    return _MINOR_RANK if bold or text[-1] in ":：" or is_bracketed(text) else 0
+    return MINOR_RANK if bold or text[-1] in ":：" or is_bracketed(text) else 0
 
 
 def is_bracketed(text: str) -> bool:

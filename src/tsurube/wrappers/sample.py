@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from tsurube.html import Element, Text, Tree, fold, is_hidden, squeeze
 from tsurube.words import vocabulary
-from tsurube.wrappers.passages import INNER_LABEL, MAX_HEADING, Page, Passage, letters
+from tsurube.wrappers.passages import (
+    INNER_LABEL,
+    MAX_HEADING,
+    MINOR_RANK,
+    RANKS,
+    Page,
+    Passage,
+    letters,
+)
+from tsurube.wrappers.signatures import strings
 
 _ASIDE_TAGS = frozenset(("aside", "footer", "nav"))
 _STRUCK = frozenset(("del", "s", "strike"))
@@ -25,7 +34,7 @@ class Place(NamedTuple):
 
     depth: int
     path: int
-    """Equal for elements with the same tags above them and the same class."""
+    """Equal for elements with the same tags above them."""
     aside: bool
     hidden: bool
     link: bool
@@ -91,9 +100,7 @@ class SamplePage(Page):
                 or (above.depth > _OUTER_LEVELS and _is_aside(names)),
                 above.hidden or tag in _STRUCK or is_hidden(element),
                 above.link or tag == "a",
-                int(tag[1])
-                if len(tag) == 2 and tag[0] == "h" and tag[1].isdigit()
-                else above.heading,
+                RANKS.get(tag, above.heading),
             )
         return place
 
@@ -113,10 +120,6 @@ class SamplePage(Page):
             at = sum(bool(other.text.strip()) for other in before) if is_part else 0
             column = self._columns[element] = self.place(element).path, element.attr("class"), at
         return column
-
-    def line(self, passage: Passage) -> int:
-        """The number of the line in which a passage starts."""
-        return self.line_of.get(passage.nodes[0], 0)
 
     def label(self, passage: Passage) -> str:
         """The short text just before a passage."""
@@ -192,9 +195,8 @@ class Sample:
         for page in self.pages:
             found: set[str] = set()
             for sign, name in ((".", "class"), ("#", "id")):
-                strings = page.tree.document.xpath(f"//@{name}")
-                assert isinstance(strings, list)
-                found.update(sign + word for word in set(" ".join(map(str, strings)).split()))
+                words = " ".join(strings(page.tree, f"//@{name}")).split()
+                found.update(sign + word for word in set(words))
             counts.update(found)
         return counts
 
@@ -222,7 +224,7 @@ class Sample:
             is_title=len(key) / len(page.title) if in_title else 0,
             main_heading=place.heading == 1,
             any_heading=place.heading > 0,
-            minor_heading=page.rank(passage) > 6,
+            minor_heading=page.rank(passage) == MINOR_RANK,
             link=place.link,
             aside=place.aside,
             hidden=place.hidden,

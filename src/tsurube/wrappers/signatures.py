@@ -114,7 +114,8 @@ def _common(sets: list[frozenset[str]], limit: int) -> tuple[str, ...]:
     return tuple(sorted(common[:limit]))
 
 
-def _strings(tree: Tree, path: str) -> list[str]:
+def strings(tree: Tree, path: str) -> list[str]:
+    """The values of the attributes that an XPath selects."""
     return cast("list[str]", tree.document.xpath(path))
 
 
@@ -128,7 +129,7 @@ def _links(tree: Tree) -> frozenset[str]:
     found = {
         address.partition("?")[0]
         for path in ("//a/@href", "//link/@href", "//img/@src")
-        for address in _strings(tree, path)
+        for address in strings(tree, path)
         if len(address) < 200 and not address.startswith(("#", "data:", "javascript:"))
     }
     if title := tree.document.select_one("title"):
@@ -138,8 +139,8 @@ def _links(tree: Tree) -> frozenset[str]:
 
 def _layout(tree: Tree) -> frozenset[str]:
     # Digits number the posts and products, and so differ from page to page.
-    classes = " ".join(set(_strings(tree, "//@class"))).translate(_DIGITS).split()
-    ids = " ".join(_strings(tree, "//@id")).translate(_DIGITS).split()
+    classes = " ".join(set(strings(tree, "//@class"))).translate(_DIGITS).split()
+    ids = " ".join(strings(tree, "//@id")).translate(_DIGITS).split()
     found = {f".{name}" for name in set(classes)} | {f"#{name}" for name in ids}
     for element in islice(tree.body.iter_elements(), _OPENING_ELEMENTS):
         if type(parent := element.parent) is Element:
