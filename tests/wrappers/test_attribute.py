@@ -84,3 +84,7 @@ def test_a_list_of_one_word_is_not_split(word):
 )
 def test_one_line_is_split_between_its_values(line, words):
     assert read_words(line) == words
+
+
+def test_a_header_alone_is_no_list():
+    assert read_words("id,food,count", "food") == []

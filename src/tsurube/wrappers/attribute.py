@@ -61,6 +61,8 @@ def read_words(text: str, name: str = "") -> list[str]:
     headers = vocabulary("wrappers")["header"].words | ({_heading(name)} - {""})
     if len(lines) == 1 or (len(lines) == 2 and _heading(lines[0]) in headers):
         words = [*lines[:-1], *_words_in_line(lines[-1])]
+        if len(lines) == 1 and _heading(name) in map(_heading, words[1:]):
+            return []  # The header of a table with no rows.
     elif separator := declared or _separator(lines[:_LINES_SNIFFED], headers):
         words = _column(_rows(lines, separator, headers), name)
     else:
