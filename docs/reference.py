@@ -2,7 +2,7 @@
 
 import click
 
-from tsurube.cli import commands
+from tsurube.cli.group import commands
 
 
 def reference() -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tsurube.cli import run
+from tsurube.cli.group import run
 from tsurube.demo.server import Reply, serving
 from tsurube.demo.shops import running_shops
 from tsurube.web import pace, robots

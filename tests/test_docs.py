@@ -12,7 +12,7 @@ import click
 import pytest
 from pages import page
 
-from tsurube.cli import commands
+from tsurube.cli.group import commands
 from tsurube.demo.recipes import write_sample
 
 ROOT = Path(__file__).parents[1]

@@ -75,7 +75,7 @@ def test_exit_statuses(cli, page):
 
 @pytest.mark.parametrize("command", ["forms", "records"])
 def test_one_page_imports_nothing_that_it_does_not_need(page, command):
-    script = "import sys, tsurube.cli as c; c.run(sys.argv[1:]); print(*sys.modules)"
+    script = "import sys, tsurube.cli.group as c; c.run(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, command, page]).decode().split()
     assert f"tsurube.{command}" in loaded
     heavy = {"asyncio", "aiohttp", "multiprocessing", "loky", "fastwarc", "sqlite3", "rich"}

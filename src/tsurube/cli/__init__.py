@@ -1,102 +1,43 @@
-"""The command line. Each command is the `command` of the module with its name."""
+"""The command line, and the start-up savings that only a process of our own may make."""
 
 import gc
 import os
 import signal
 import sys
 from importlib import import_module
-from typing import NoReturn
 
-import click
-
-from tsurube import __version__
-from tsurube.cli.startup import always_fetches, import_http
-from tsurube.cli.terminal import FAILED, INTERRUPTED, USAGE, say
-from tsurube.errors import TsurubeError, UsageError
-
-COMMANDS = (
-    "demo",
-    "search",
-    "forms",
-    "records",
-    "discover",
-    "unify",
-    "add",
-    "check",
-    "crawl",
-    "learn",
-    "extract",
-    "find",
-    "serve",
-    "mcp",
-)
+_FETCHING = ("search", "add", "check", "discover", "crawl", "demo", "serve", "mcp")
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"tsurube.cli.{cmd_name}").command
-        return command
-
-
-@click.group(
-    "tsurube",
-    cls=_Commands,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-@click.version_option(__version__, prog_name="tsurube")
-def commands() -> None:
-    """Turn any site's search form into a typed API. Start with: tsurube demo"""
-
-
-def run(arguments: list[str]) -> int:
-    """Run a command and return its exit status. A command returns its own, or None for 0."""
-    try:
-        for argument in arguments:
-            argument.encode()
-    except UnicodeEncodeError:
-        say("an argument is not in this terminal's encoding. Use a UTF-8 terminal.", "error")
-        return USAGE
-    try:
-        with commands.make_context("tsurube", arguments) as context:
-            status: int | None = commands.invoke(context)
-        sys.stdout.flush()
-        return status or 0
-    except click.exceptions.Exit as end:
-        return end.exit_code
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except TsurubeError as error:
-        say(str(error), "error")
-        return USAGE if isinstance(error, UsageError) else FAILED
-    except KeyboardInterrupt:
-        say("interrupted")
-        return INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()  # The reader, such as `head`, has what it wanted.
-        return 0
-    except OSError as error:
-        _drop_output()
-        say(f"{error.filename or 'cannot go on'}: {error.strerror or error}.", "error")
-        return FAILED
-
-
-def main() -> NoReturn:
+def main() -> None:
     # Imports make many objects and no garbage, and collecting among them is a tenth of start-up.
-    gc.set_threshold(10_000)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if always_fetches(sys.argv[1:]):
-        import_http()
-    status = run(sys.argv[1:])
+    gc.disable()
+    from tsurube.cli.group import run
+
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in _FETCHING and {"-h", "--help"}.isdisjoint(arguments):
+        _import_http()
     gc.freeze()
+    gc.set_threshold(20_000)  # Each command imports more.
+    gc.enable()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = run(arguments)
+    gc.freeze()  # Or Python would search everything for garbage as it exits.
     sys.exit(status)
 
 
-def _drop_output() -> None:
-    """Python flushes stdout once more as it exits, which would fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _import_http() -> None:
+    """Import aiohttp without its loading every trusted certificate, twice, for a third of its cost.
+
+    It loads them into default TLS contexts. The transport passes a context of its own, and one
+    of those, used by mistake, would trust less, not more. No other thread runs yet.
+    """
+    saved = os.environ.get("SSL_CERT_FILE")
+    os.environ["SSL_CERT_FILE"] = os.devnull
+    try:
+        import_module("aiohttp")
+    finally:
+        if saved is None:
+            del os.environ["SSL_CERT_FILE"]
+        else:
+            os.environ["SSL_CERT_FILE"] = saved
