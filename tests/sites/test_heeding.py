@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 from pages import FORM, next_link, page
 
 import tsurube
@@ -72,3 +73,20 @@ def test_nothing_more_is_asked_if_nothing_is_in_doubt(serve, fields):
     site = serve(library(heeds="fa"))
     assert search(site, **fields)[1].message is None
     assert site.paths.count("/") == 1
+
+
+def test_condition_that_leaves_records_out_but_finds_none_to_leave_out_stands(serve):
+    site = library(heeds="a")
+    find = site["/find"]
+
+    def excluding(call):
+        others = {"Kafka": "Verne", "Verne": "Kafka"}.get(call.form().get("a"), "")
+        return find(replace(call, query=f"{call.query}&a={others}"))
+
+    assert search(serve(site | {"/find": excluding}), Author="Austen")[0] == list(range(1, 9))
+
+
+def test_column_that_holds_a_choices_options_is_its_field_whatever_its_name(serve):
+    site = library(heeds="")
+    renamed = site | {"/": site["/"].replace("Format", "Flavour")}
+    assert search(serve(renamed), Flavour="DVD")[0] == [5, 6, 7, 8]

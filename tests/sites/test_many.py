@@ -9,6 +9,8 @@ from pages import FORM, listing, page, paged
 import tsurube
 from tsurube.demo.catalogue import matching, shelf
 from tsurube.demo.server import Reply
+from tsurube.records import Column, RecordRule
+from tsurube.sites.refine import column_named
 from tsurube.sites.sitefile import load_sites
 
 
@@ -216,3 +218,9 @@ def test_site_file_as_an_editor_saves_it(books, encoding):
     text = books.read_text().replace("›", "&gt;").replace("“", "").replace("”", "")
     books.write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert load_sites(books).sites[0] == clean.sites[0]
+
+
+def test_columns_own_name_wins_over_one_that_means_the_same():
+    rule = RecordRule("tr", columns=(Column("subject"), Column("category", header="Genre")))
+    named = [column_named(rule, name) for name in ("Category:", "genre", "Subjects", "price")]
+    assert named == ["category", "category", "subject", None]

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from tsurube.errors import SiteError
@@ -22,7 +21,7 @@ log = logging.getLogger(__name__)
 _TOO_FEW = 2
 
 
-class _Typed:
+class _Condition:
     """Words that were typed in a box. `column` is the records' field for it, if they have one."""
 
     def __init__(self, label: str, column: str | None, values: list[str]) -> None:
@@ -35,14 +34,22 @@ class _Typed:
         return self.column is not None
 
     def rivals(self, records: list[Record]) -> list[str]:
-        """Values that would bring other records from a site that heeds the condition."""
-        return [NONSENSE]
+        """Values of which one would bring other records from a site that heeds the condition."""
+        # A site may fairly skip a box in which it wants a number or a date and finds none.
+        if self._has_digits():
+            return []
+        # A box for words to leave out takes no notice of nonsense.
+        shown = self._shown(records[0])
+        return [NONSENSE, shown if self.column else max(shown.split(), key=len, default="")]
+
+    def _has_digits(self) -> bool:
+        return any(re.search(r"\d", value) for value in self.values)
 
     def _shown(self, record: Record) -> str:
         return record.fields.get(self.column, "") if self.column else record.text
 
 
-class _Chosen(_Typed):
+class _Choice(_Condition):
     """Options that were chosen, any of which a record may have."""
 
     def __init__(self, parameter: Parameter, column: str | None, chosen: list[Option]) -> None:
@@ -64,8 +71,7 @@ class _Chosen(_Typed):
         if self._first and not any(map(self.holds, records)):
             return []
         # "2 adults" and "3 adults" may fairly find the same, as may "under $20" and "under $30".
-        counts = any(re.search(r"\d", value) for value in self.values)
-        if not self.can_filter(records) and (counts or len(records) <= _TOO_FEW):
+        if not self.can_filter(records) and (self._has_digits() or len(records) <= _TOO_FEW):
             return []
         # So may "Fiction" and "Mystery", if every record is a mystery.
         common = set.intersection(*map(self._named, records))
@@ -84,7 +90,7 @@ class Heeding:
     def __init__(self, visit: Visit, answer: Answer) -> None:
         self._visit, self._answer = visit, answer
         self._untested = dict(_conditions(answer))
-        self.ignored: list[_Typed] = []
+        self.ignored: list[_Condition] = []
 
     async def passing(self, records: list[Record]) -> list[Record]:
         """Those of a page's records that meet the ignored conditions. Raises if they can't tell."""
@@ -98,7 +104,7 @@ class Heeding:
                 self.ignored.append(condition)
         return [record for record in records if all(c.holds(record) for c in self.ignored)]
 
-    async def _is_ignored(self, condition: _Typed, rest: Query, records: list[Record]) -> bool:
+    async def _is_ignored(self, condition: _Condition, rest: Query, records: list[Record]) -> bool:
         """Whether its rivals bring the very same first page."""
         rivals = condition.rivals(records)
         for value in rivals:
@@ -110,36 +116,46 @@ class Heeding:
         return bool(rivals)
 
 
-def _conditions(answer: Answer) -> Iterator[tuple[_Typed, Query]]:
+def _conditions(answer: Answer) -> Iterator[tuple[_Condition, Query]]:
     """Each condition that `judge` has not vouched for, and the query without it."""
     form, query = answer.opened.form, answer.query
     if not (query.fields and answer.listing.records):
         return
-    given: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-    for field in query.fields:
-        given[next(iter(plan(form, None, [field]).typed))].append(field)
+    labels = {field: min(plan(form, None, [field]).typed) for field in query.fields}
     for parameter in form.parameters:
-        label, fields = parameter.label, given[parameter.label]
+        own = [field for field in query.fields if labels[field] == parameter.label]
         text = query.text if parameter.main else None
-        meaning = concept(label) if fields else None
-        is_manner = parameter.role == "sorting option" or meaning in ("sort", "page_size")
-        if not (fields or text) or is_manner or parameter.range:
-            continue
-        rest = Query(
-            None if text else query.text, tuple(f for f in query.fields if f not in fields)
-        )
-        column = None if parameter.main else column_named(answer.listing.rule, label)
-        # A choice of no known meaning may be a manner too, such as "match all words".
-        if parameter.data_type == "choice" and (column or meaning not in (None, "query")):
-            held = {value for some in plan(form, None, fields).values.values() for value in some}
-            chosen = [option for option in parameter.options if option.value in held]
-            if chosen and not any(map(_lifts, chosen)):
-                yield _Chosen(parameter, column, chosen), rest
-        elif len(answer.typed) > 1 and parameter.data_type == "string":
-            typed = answer.typed[label]
-            # A site may skip a box in which it wants a number and finds none.
-            if any(map(str.isalpha, typed)):
-                yield _Typed(label, column, [typed]), rest
+        if (own or text) and (condition := _condition(answer, parameter, own)):
+            others = tuple(field for field in query.fields if field not in own)
+            yield condition, Query(None if text else query.text, others)
+
+
+def _condition(
+    answer: Answer, parameter: Parameter, own: list[tuple[str, str]]
+) -> _Condition | None:
+    label, meaning = parameter.label, concept(parameter.label)
+    column = None if parameter.main else column_named(answer.listing.rule, label)
+    column = column or _column_of_options(parameter, answer.listing.records)
+    # A field of no known meaning may say how to search, as "Match all words" does.
+    is_known = column or parameter.main or meaning not in (None, "query", "sort", "page_size")
+    if not is_known or parameter.role == "sorting option" or parameter.range:
+        return None
+    if parameter.data_type == "choice":
+        held = set().union(*plan(answer.opened.form, None, own).values.values())
+        chosen = [option for option in parameter.options if option.value in held]
+        restricts = chosen and not any(map(_lifts, chosen))
+        return _Choice(parameter, column, chosen) if restricts else None
+    is_one_of_several = parameter.data_type == "string" and len(answer.typed) > 1
+    return _Condition(label, column, [answer.typed[label]]) if is_one_of_several else None
+
+
+def _column_of_options(parameter: Parameter, records: list[Record]) -> str | None:
+    """The column, whatever its name, in which every record has one of a choice's options."""
+    labels = {fold(option.label) for option in parameter.options if not option.label.isdecimal()}
+    names = records[0].fields if labels else ()
+    return next(
+        (n for n in names if all(fold(r.fields.get(n, "")) in labels for r in records)), None
+    )
 
 
 def _lifts(option: Option) -> bool:

@@ -22,7 +22,7 @@ _SHAPES_REQUESTS = (
     "[onclick], [href*='javascript:' i]"
 )
 # Fewer records than this leave in doubt what a list of them looks like.
-_PLENTY = 3
+PLENTY = 3
 
 
 class _Layout(msgspec.Struct):
@@ -55,7 +55,7 @@ def records_on(page: Response, hints: Hints) -> Listing:
             return listing
     listing = find_records(page.tree, hints)
     rule, count, total = listing.rule, len(listing.records), listing.total or 0
-    if rule and rule.count and total >= count >= _PLENTY:
+    if rule and rule.count and total >= count >= PLENTY:
         layout.rule = RecordRule(rule.selector, rule.run, rule.separator, count=rule.count)
         layout.full = count if total > count else None
     return listing

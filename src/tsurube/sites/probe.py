@@ -10,19 +10,18 @@ from tsurube.errors import ChangedError, QueryError, ScriptError, SiteError, Tsu
 from tsurube.pager import find_next
 from tsurube.sites.columns import column_for, echo_names, is_unnamed, renamed
 from tsurube.sites.guesses import guesses, typed_in
+from tsurube.sites.memory import PLENTY
 from tsurube.sites.relearn import fits, probe_query, relearned
 from tsurube.sites.sitefile import Query, SavedForm, Site
 from tsurube.sites.translate import follow_renames
-from tsurube.sites.verdict import ask_nonsense, judge, no_results_line
+from tsurube.sites.verdict import ask_instead, ask_nonsense, judge, no_results_line
 from tsurube.sites.visit import Answer, Opened, Visit
 from tsurube.web.access import Access
 
 log = logging.getLogger(__name__)
 
-MAX_PROBES = 6
-MAX_ECHO_PROBES = 4
-# Fewer records than this may lack a column or two.
-_PLENTY = 3
+# With these, learning a site takes about half a minute at most, at the default pace.
+_MAX_PROBES, _MAX_ECHO_PROBES = 6, 4
 
 
 async def learn_site(access: Access, site: Site, words: Sequence[str] = ()) -> Site:
@@ -87,7 +86,7 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
     site, best = visit.site, None
     failure: TsurubeError | None = None
     own = [query for word in words for query in typed_in(opened.form, word)]
-    likely = islice(guesses(opened), MAX_PROBES)
+    likely = islice(guesses(opened), _MAX_PROBES)
     answered = False
     for query in dict.fromkeys(own or [*filter(None, [site.probe]), *likely]):
         log.info("probing %s with %s", site.name, query)
@@ -97,14 +96,13 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
         except (QueryError, SiteError) as error:
             if error.status != "error":
                 raise
-            # A site that only shows its form again for one word may well answer the next.
-            failure = error if isinstance(error, ScriptError) else failure
-            failure = failure or error  # Some sites answer an empty or a common word with an error.
+            # A site that gives an error or its form again for one word may well answer the next.
+            failure = error if isinstance(error, ScriptError) else failure or error
             continue
         answered = True
         if len(answer.listing.records) > (len(best.listing.records) if best else 0):
             best = answer
-            if len(answer.listing.records) >= _PLENTY or query == site.probe:
+            if len(answer.listing.records) >= PLENTY or query == site.probe:
                 break
     if failure and (not answered or (isinstance(failure, ScriptError) and not best)):
         raise failure
@@ -127,12 +125,8 @@ async def _echo_names(visit: Visit, answer: Answer) -> dict[str, str]:
         for box, column in product(boxes, unnamed)
         if column not in names and column_for(box.label) not in names.values()
     )
-    for column, box in islice(open_pairs, MAX_ECHO_PROBES):
-        query = Query(None, ((box.key, fields[column]),))
-        try:
-            echo = await visit.ask_afresh(answer.opened, query, answer.listing.rule)
-        except (QueryError, SiteError):
-            continue
-        if echo.listing.records and not echo.listing.reinferred:
+    for column, box in islice(open_pairs, _MAX_ECHO_PROBES):
+        echo = await ask_instead(visit, answer, Query(None, ((box.key, fields[column]),)))
+        if echo and echo.listing.records and not echo.listing.reinferred:
             names |= echo_names(echo)
     return names

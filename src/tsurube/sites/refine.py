@@ -27,10 +27,11 @@ def cell(record: Record, name: str) -> tuple[str | None, Value | None]:
 
 def column_named(rule: RecordRule | None, *names: str) -> str | None:
     """The column that a user means, by its name or else by its heading or label on the page."""
-    wanted = {spelling for name in names for spelling in _spellings(name)}
     columns = rule.columns if rule else ()
-    known_as = [(c.name, c) for c in columns] + [(c.header or c.label, c) for c in columns]
-    return next((column.name for name, column in known_as if name and bare(name) in wanted), None)
+    known_as = {bare(c.header or c.label or c.name): c.name for c in reversed(columns)}
+    known_as |= {bare(c.name): c.name for c in columns}
+    spellings = (spelling for name in names for spelling in _spellings(name))
+    return next((known_as[spelling] for spelling in spellings if spelling in known_as), None)
 
 
 def bare(name: str) -> str:

@@ -39,7 +39,6 @@ class Results:
         self._job, self._shaping, self._rows, self._output = job, shaping, rows, output
         self.names = [site.name for site in job.file.sites]
         self.sites: list[SiteStatus] = []
-        self._misfits: list[Exception] = []
         self.read = 0
         """How many records the sites have given so far, before any filter or merge."""
 
@@ -64,33 +63,33 @@ class Results:
 
     async def events(self) -> AsyncGenerator[Event, None]:
         """A list of records for each page that arrives, and a `SiteStatus` as each site ends."""
-        self.sites, self._misfits, self.read = [], [], 0
-        events = self._search(self._job) if self._rows is None else self._batch(self._rows)
+        self.sites, self.read = [], 0
+        events = self._lone() if self._rows is None else self._batch(self._rows)
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, SiteStatus):
                     self.sites.append(event)
                 yield event
 
-    async def _search(self, job: Job) -> AsyncGenerator[Event, None]:
-        searches, before = [SiteSearch(job, site) for site in job.file.sites], self.read
+    async def _lone(self) -> AsyncGenerator[Event, None]:
+        searches = _searches(self._job)
+        async with aclosing(self._stream(searches)) as events:
+            async for event in events:
+                yield event
+        if error := searches[0].error if len(searches) == 1 else _misfit(searches):
+            raise error
+
+    async def _stream(self, searches: list[SiteSearch]) -> AsyncGenerator[Event, None]:
+        before = self.read
         async with aclosing(stream(searches, self._shaping)) as events:
             async for event in events:
                 self.read = before + sum(search.count for search in searches)
                 yield event
-        errors = [search.error for search in searches if search.error]
-        nowhere = sum(isinstance(error, QueryError) for error in errors) == len(searches)
-        if errors and self._rows is None and (len(searches) == 1 or nowhere):
-            raise errors[0]
-        self._misfits += errors[:1] * nowhere
-        # If no row fits any site, the fault is the query's, such as a field that no form has.
-        if self._rows and len(self._misfits) == len(self._rows):
-            raise self._misfits[0]
 
     async def _batch(self, rows: list[Row]) -> AsyncGenerator[Event, None]:
         from tsurube.sites.journal import open_journal
 
-        job = self._job
+        job, misfits = self._job, list[Exception]()
         reading = job.pages, job.form, job.records, job.details
         what = [site.url for site in job.file.sites], job.query, reading, self._shaping
         with open_journal(self._output, what) if self._output else nullcontext() as journal:
@@ -99,7 +98,7 @@ class Results:
                     continue
                 records: list[Result] = []
                 failed = False
-                async with aclosing(self._row(number, row)) as events:
+                async with aclosing(self._row(number, row, misfits)) as events:
                     async for event in events:
                         if isinstance(event, SiteStatus):
                             failed |= event.failed
@@ -108,21 +107,24 @@ class Results:
                         yield event
                 if journal:
                     journal.add(row, records, finished=not failed)
+        # If no row fits any site, the fault is the query's, such as a field that no form has.
+        if rows and len(misfits) == len(rows):
+            raise misfits[0]
 
-    async def _row(self, number: int, row: Row) -> AsyncGenerator[Event, None]:
+    async def _row(
+        self, number: int, row: Row, misfits: list[Exception]
+    ) -> AsyncGenerator[Event, None]:
         try:
-            job = replace(self._job, query=filled(self._job.query, row))
-            async with aclosing(self._search(job)) as events:
+            searches = _searches(replace(self._job, query=filled(self._job.query, row)))
+            async with aclosing(self._stream(searches)) as events:
                 async for event in events:
                     if isinstance(event, list):
                         yield [replace(record, input=row) for record in event]
                     else:
-                        yield replace(
-                            event, message=event.message and f"row {number}: {event.message}"
-                        )
+                        message = event.message and f"row {number}: {event.message}"
+                        yield replace(event, message=message)
+            misfits += filter(None, [_misfit(searches)])
         except (InputError, QueryError) as error:
-            if error in self._misfits:
-                raise
             yield SiteStatus(f"row {number}", "error", 0, False, f"left out: {error}")
 
     async def _requests(self) -> list[tuple[str, Request]]:
@@ -164,7 +166,7 @@ def search(
     `fields` maps labels to values; a list gives a field several. `pages` caps the pages read from
     each site. The other keywords are the command line's options.
     """
-    file, urls = open_sites(site)
+    file, urls = _open_sites(site)
     asked = Query((query or "").strip() or None, tuple(_pairs(fields)))
     check_names(file, asked)
     for name, number in (("limit", limit), ("pages", pages)):
@@ -183,7 +185,7 @@ def search(
     return Results(job, shaping, None if each is None else read_rows(each, asked), output)
 
 
-def open_sites(site: StrPath | SiteFile) -> tuple[SiteFile, list[str]]:
+def _open_sites(site: StrPath | SiteFile) -> tuple[SiteFile, list[str]]:
     """The sites that SITE means, and the URLs by which the user named them."""
     if isinstance(site, str) and not _is_file(site):
         url = typed_url(site)
@@ -192,6 +194,16 @@ def open_sites(site: StrPath | SiteFile) -> tuple[SiteFile, list[str]]:
     if not file.sites:
         raise InputError("the site file has no sites. Add one with `tsurube add`.")
     return file, file.named_urls
+
+
+def _searches(job: Job) -> list[SiteSearch]:
+    return [SiteSearch(job, site) for site in job.file.sites]
+
+
+def _misfit(searches: list[SiteSearch]) -> Exception | None:
+    """Why the query doesn't fit, if it fits none of the sites."""
+    fits_none = all(isinstance(search.error, QueryError) for search in searches)
+    return searches[0].error if fits_none else None
 
 
 def _is_file(site: str) -> bool:
