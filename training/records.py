@@ -32,7 +32,7 @@ from tsurube.records.features import Features
 from tsurube.records.outline import Outline
 from tsurube.records.rank import HINT_WEIGHTS, WEIGHTS_FILE, described
 
-INVENTED_PAGES = 870
+INVENTED_PAGES = 900
 # A real page as it was saved counts for most.
 WEIGHT_OF_CUT, WEIGHT_OF_INVENTED = 0.35, 0.15
 RIDGE = 0.15
@@ -40,14 +40,14 @@ RIDGE = 0.15
 GOOD_ENOUGH = 0.75
 INVENTED = "invented"
 # So few sites could give a feature the wrong sign by chance. These may have only the right one.
-FOR = """count, share of page, share of best, likeness, least likeness, ends alike, rich and alike,
+FOR = """count, share of page, share of best, least likeness, ends alike,
     distinct links, links alike, numbered, one kind, linked, image, heading, price, year, in main,
-    in results, named results, named items, under a header, ordered, as many as stated, after the
-    count, holds the query, starts with a link, share of parent"""
+    in results, named results, named items, under a header, as many as stated, after the
+    count, holds the query, starts with a link"""
 AGAINST = """left out, uneven, a runt, some unlinked, repeated texts, a run of like parts, holds a
     list, inside a like list, labels of one item, counted like a facet, in navigation, in footer, in
     side, in facets, in extras, in pager, in hidden, titled as extras, holds the count, not as many
-    as stated, far fewer than stated, short, many links,
+    as stated, far fewer than stated, more than stated, short, many links,
     lacks the query, small print, headings of lists"""
 
 

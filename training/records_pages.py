@@ -115,6 +115,7 @@ STYLES = {
     "data": _table("th", "id={id}", "name={title}", "kind={word}", "amount={price}"),
     "admin": _table("th", '=<input type="checkbox">', "Name={link}", '=<a href="/edit/{id}">Edit</a>', "Created={date}"),
     "two columns": _table("th", "Page={link}", "Date={date}"),
+    "division rows": ("<div@><div><div>Title</div><div>Author</div><div>Shelf</div></div>…</div>", "<div@><div>{link}</div><div>{author}</div><div>{id}</div></div>"),
     "old catalogue": _table("td", "No.={n}", "Title={link}", "Author={author}", "Year={year}"),
 }  # fmt: skip
 
@@ -141,7 +142,11 @@ def _results(w: Writer, style: str, count: int) -> tuple[str, list[str]]:
         heading = w.of("<h3>{}</h3>", "<h2>{} matches</h2>", "")
         lists = [heading.format(w.words(1, 2)) + before + group + after for group in groups]
         return "".join(lists), records
-    return before + "".join(records) + after, records
+    # Shops show other goods below the results, in the same markup.
+    others = "".join(template.format(**w.item(n, hit=False)) for n in range(w.random.randint(3, 6)))
+    title = w.of("Related items", "You may also like", "Recently viewed", "おすすめ商品")
+    extras = w.maybe(0.3 * ("cards" in style), f"<h2>{title}</h2>{before}{others}{after}")
+    return before + "".join(records) + after + extras, records
 
 
 def _details(w: Writer) -> str:
@@ -170,7 +175,8 @@ def _facets(w: Writer) -> str:
 
 def _suggestions(w: Writer) -> str:
     frame, template = STYLES[w.of("titles", "cards", "numbered titles", "linked cards")]
-    items = (template.format(**w.item(n, hit=False)) for n in range(w.random.randint(3, 6)))
+    count = w.random.choice([3, 4, 5, 6, 10, 20])
+    items = (template.format(**w.item(n, hit=False)) for n in range(count))
     title = w.of("Popular", "Recommended", "Recently viewed", "Latest", "From our blog")
     body = frame.replace("…", "".join(items)).replace("@", "")
     return f"<div{w.cls('related', 'widget', 'promo', 'popular')}><h3>{title}</h3>{body}</div>"
@@ -231,6 +237,7 @@ def invent(seed: int) -> Page:
     else:
         pager = "".join(f'<a href="?page={n}">{n}</a> ' for n in range(2, 7)) * (count >= 10)
         main = w.maybe(0.5, "<h1>Search</h1>") + w.maybe(0.8, _form(w))
-        main += w.maybe(0.65 * bool(count), _statement(w, count)) + results + f"<p>{pager}</p>"
+        stated = w.maybe(0.65 * bool(count), _statement(w, count))
+        main += w.of(*[stated + results] * 5, results + stated) + f"<p>{pager}</p>"
     main += w.maybe(0.15, _suggestions(w)) + w.maybe(0.1, _tips(w))
     return Page(style, f"<!doctype html><body>{_framed(w, main)}", w.query, records)

@@ -279,3 +279,62 @@ def test_a_date_in_brackets_ends_a_list_of_values_as_a_field_of_its_own():
     found = without_titles(f"<ul>{''.join(lines)}</ul>")
     assert [row.pop("date") for row in found] == [f"令和6年3月{n + 1}日" for n in range(4)]
     assert ["".join(row.values()) for row in found] == names
+
+
+def test_links_do_not_cut_a_description():
+    said = "She writes at length of {} and of the wells that hold them, as she did {} last year."
+    page = linked(
+        f"<p>{said.format('<a href=/m>moons</a>', '<a href=/h>here</a>')}</p>",
+        f"<p>{said.format('stars', 'there')}</p>",
+        f"<p>{said.format('suns', '<a href=/e>elsewhere</a>')}</p>",
+    )
+    assert without_titles(page)[0] == {"description": said.format("moons", "here")}
+
+
+def test_imprint_is_a_place_a_publisher_and_a_year():
+    page = linked(*(f"<p>東京 : 井戸書店 , {year}.3</p>" for _, _, year, _ in BOOKS))
+    assert without_titles(page)[0] == {"place": "東京", "publisher": "井戸書店", "year": "1994"}
+
+
+def test_title_that_is_cut_short_is_taken_from_its_tooltip():
+    links = (f'<a href="/{year}" title="{title}">{title[:9]}...</a>' for title, _, year, _ in BOOKS)
+    record = find(cards(*links)).records[0]
+    assert (record.title, record.fields["title"]) == (BOOKS[0][0], "The Moon ...")
+
+
+def test_relative_time_is_typed_from_its_markup():
+    page = linked(*(f'<time datetime="2024-03-0{n}T10:00">{n} days ago</time>' for n in (2, 3, 4)))
+    assert find(page).records[0].typed == {"date": date(2024, 3, 2)}
+
+
+def test_heading_that_labels_nothing_is_no_field():
+    page = linked(*(f"<h4>Last post:</h4><p class=byline>{book[1]}</p>" for book in BOOKS))
+    assert without_titles(page)[0] == {"author": "Ann Reed"}
+
+
+def test_slash_in_one_unlinked_title_does_not_cut_it():
+    names = [book[0] for book in BOOKS[:4]] + ["Sun / Moon"]
+    shown = [f"<a href=/{n}><p>{name}</p><p>${n}.50</p></a>" for n, name in enumerate(names)]
+    listing = find(cards(*shown))
+    assert listing.records[-1].title == "Sun / Moon"
+    assert find(cards(shown[-1]), rule=listing.rule).records[0].title == "Sun / Moon"
+
+
+def test_label_of_several_words_is_not_cut_at_a_known_one():
+    rows = (f"<p><i>Last Checked Date:</i> <b>{book[2]}-01-02</b></p>" for book in BOOKS)
+    assert without_titles(linked(*rows))[0] == {"Last Checked Date": "1994-01-02"}
+
+
+def test_words_that_lead_in_to_a_value_are_its_label():
+    page = linked(*(f"<p>Located in <a href=/f/{n}>Folder {n}</a></p>" for n in range(3)))
+    assert without_titles(page)[0] == {"Located in": "Folder 0"}
+
+
+def test_headers_in_camel_case_are_understood():
+    page = table(["BookName", "WrittenBy"], *((book[0], book[1]) for book in BOOKS))
+    assert fields(page)[0] == {"title": BOOKS[0][0], "author": BOOKS[0][1]}
+
+
+def test_title_may_be_just_the_query():
+    cited = "<span>Di Tanaka</span> (2015) <a href=/4><em>Moon</em></a>. Journal of Wells, 4."
+    assert find("<p>1 result</p>" + cards(cited), query=("moon",)).records[0].title == "Moon"

@@ -105,6 +105,7 @@ def test_rows_that_the_form_page_listed_too_are_still_results():
         "По вашему запросу ничего не найдено",
         "没有找到相关结果",
         "검색 결과가 없습니다.",
+        "条件に合う物件がありません",
         "Your query is too short.",
         "検索語は2文字以上で入力してください",
     ],
@@ -167,6 +168,10 @@ def test_page_that_says_nothing_is_not_passed_off_as_empty():
         ("120件中 1～3件を表示", 120),
         ("1～3件 / 全45件", 45),
         ("Treffer: 1.204", 1204),
+        ("57 results found", 57),
+        ("Search (57 total)", 57),
+        ("Viewing 1 - 3 / 57", 57),
+        ("全 [57] 商品中", 57),
         ("Show 20 results per page", None),
     ],
 )
@@ -336,3 +341,39 @@ def test_a_group_of_one_result_is_kept_unless_it_is_an_extra(layout, groups, cou
     html = "".join(group.format(name, "".join(map(item.format, ns))) for name, ns in groups.items())
     listing = find_records(Tree(f"<h1>Search</h1>{html}", "https://site.test/s?q=cat"))
     assert titles(listing) == [f"Cat tales {n + 1}" for n in range(count)]
+
+
+def goods(books):
+    items = (f"<li class=product><h3><a href=/{b[2]}>{b[0]}</a></h3><p>{b[3]}</p>" for b in books)
+    return f"<ul class=products>{''.join(items)}</ul>"
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_related_items_in_the_markup_of_the_results_are_left_out(count):
+    page = f"<h2>Results</h2>{goods(BOOKS[:count])}<h2>You may also like</h2>{goods(BOOKS[count:])}"
+    assert titles(find(FRAME.format(page))) == [book[0] for book in BOOKS[:count]]
+
+
+def test_stated_count_keeps_a_group_whose_heading_sounds_like_extras():
+    page = f"<p>5 results</p><h2>Novels</h2>{goods(BOOKS[:3])}<h2>Popular science</h2>"
+    assert len(find(FRAME.format(page + goods(BOOKS[3:]))).records) == 5
+
+
+def test_only_result_is_found_beside_a_long_sidebar():
+    recent = "".join(
+        f"<li><a href=/d/{n}>2020-07-{n}</a><ul><li><a href=/d/{n}#1>1</a>. Notes of day {n}</ul>"
+        for n in range(10, 30)
+    )
+    hit = "<dl><dt><a href=/d/1>2020-01-02</a><dd>The Well Digger<br>A candid account.</dl>"
+    page = f"<div class=results>{hit}<p>1 hits.</p></div><div><ul>{recent}</ul></div>"
+    assert titles(find(page, query=("digger",))) == ["The Well Digger"]
+
+
+def test_number_that_was_searched_for_is_not_the_count():
+    assert find(f"<h1>Results: 1984</h1>{goods(BOOKS)}", query=("1984",)).total is None
+
+
+def test_only_results_own_tally_is_not_the_count():
+    hit = "<dl><dt><a href=/1>The Moon and the Well</a> . . . 2 matches<dd>A farmer digs.</dl>"
+    listing = find(FRAME.format(f"<p>Results 1 - 1 of 1</p>{hit}"), query=("moon",))
+    assert (titles(listing), listing.total) == (["The Moon and the Well"], 1)

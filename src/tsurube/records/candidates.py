@@ -56,7 +56,7 @@ def siblings(outline: Outline, kids: Sequence[Box]) -> Iterator[Candidate]:
     """Lists of like elements, with and without those that are a little unlike the rest."""
     filled = [kid for kid in kids if kid.chars and kid.tag not in NEVER_RECORDS]
     for group in _grouped(filled, lambda kid: kid.tag):
-        if group[0].tag == "tr":
+        if group[0].tag == "tr" or outline.header_over(group[-1]):
             group = [row for row in group if outline.may_be_a_record(row)]
         elif group[0].tag in LIST_TAGS:
             # Lists of one item each are too small to have been proposed as parents.

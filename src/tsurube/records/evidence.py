@@ -1,12 +1,13 @@
 """What is known of a page apart from its lists: the query, its statements, the page before it."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from tsurube.html import fold
 from tsurube.records.listing import Hints
 from tsurube.records.outline import Outline
-from tsurube.records.statements import statements
+from tsurube.records.statements import SURE, Statement, statements
 
 _TERM = re.compile(r"[^\W_]+")
 _OPERATORS = frozenset({"and", "or", "not", "the", "of", "search"})
@@ -22,7 +23,6 @@ class Evidence:
     def __init__(self, outline: Outline, hints: Hints) -> None:
         self.outline = outline
         self.hints = hints
-        self.statements = statements(outline)
         boxes = outline.root.element.select(_SEARCH_BOXES)
         # A box that a script clears holds a prompt, not a query.
         self.echoed = [
@@ -32,6 +32,12 @@ class Evidence:
         ]
         """What the page's search boxes hold, which on a result page is mostly the query."""
         self.terms = query_terms(hints.query or tuple(self.echoed[:3]))
+        # In "Results: 1984", the number may be the query.
+        self.statements = [
+            said
+            for said in statements(outline)
+            if said.count.weight == SURE or not _repeats(said, hints.query or self.echoed[:3])
+        ]
         values = (fold(value) for fields in hints.known for value in fields.values())
         self.known = list(dict.fromkeys(v for v in values if len(v) > 5))[:_KNOWN_VALUES]
 
@@ -43,6 +49,11 @@ class Evidence:
     def _text_before(self) -> str:
         before = self.hints.before
         return "".join(before.body.text.split()) if before else ""
+
+
+def _repeats(said: Statement, query: Sequence[str]) -> bool:
+    total = str(said.count.total)
+    return len(total) > 2 and total in query and said.sentence.count(total) == 1
 
 
 def query_terms(query: tuple[str, ...]) -> list[str]:

@@ -132,6 +132,7 @@ class Describer:
                     found["as many as stated"] = 1
                 elif stated.weight > WEAK and (count > stated.total or stated.shown):
                     found["not as many as stated"] = 1
+                    found["more than stated"] = min(max(log(count / stated.total), 0), 3)
                 elif stated.weight > WEAK and count < 3:
                     found["far fewer than stated"] = 1
                 if 0 <= first.line - statement.line < 200:
@@ -139,7 +140,7 @@ class Describer:
                     nearness = 1 / (1 + len("".join(between.split())) / 100)
                     found["after the count"] = max(nearness, found.get("after the count", 0))
         if "as many as stated" in found:
-            found |= {"not as many as stated": 0, "far fewer than stated": 0}
+            found |= {"not as many as stated": 0, "far fewer than stated": 0, "more than stated": 0}
         return found
 
     def _hints(self, first: Box, shown: list[str], texts: list[str]) -> Features:

@@ -1,19 +1,57 @@
 """Results under group headings, where the scorer can hardly tell one group from all of them."""
 
+from msgspec.structs import replace
+
 from tsurube.html import fold
+from tsurube.records.candidates import Candidate
 from tsurube.records.outline import Box, Outline
 from tsurube.words import vocabulary
 
 # A heading is within this many lines of its first record, most of them the blank lines of tags.
 _LINES_TO_A_HEADING = 14
 _LONGEST_HEADING = 50
+_MOST_EXTRAS = 24
+# With no more pieces of text than this between two records, there is no heading there.
+_PARTS_BETWEEN_NEIGHBOURS = 2
 
 
 def is_titled_as_extras(first: Box, outline: Outline) -> bool:
     """Whether the line over a record is a heading such as "Related items"."""
-    lines = outline.lines[max(0, first.line - _LINES_TO_A_HEADING) : first.line]
-    above = next((fold(line) for line in reversed(lines) if line.strip()), "")
+    above = fold(outline.lines[_line_over(first, outline)])
     return len(above) < _LONGEST_HEADING and bool(vocabulary("records")["aside"].find(above))
+
+
+def without_extras(candidate: Candidate, outline: Outline) -> Candidate:
+    """A list less its last group, if that has the results' markup under such a heading."""
+    records = candidate.records
+    if candidate.run or candidate.separator:
+        return candidate
+    for at in range(len(records) - 1, max(0, len(records) - _MOST_EXTRAS), -1):
+        before, box = records[at - 1], records[at]
+        if box.start - before.end > _PARTS_BETWEEN_NEIGHBOURS:
+            heading = outline.line_boxes[_line_over(box, outline)]
+            if (
+                heading.start >= before.end
+                and _heads(heading, box)
+                and is_titled_as_extras(box, outline)
+            ):
+                return replace(candidate, records=records[:at], anchors=records[:at])
+    return candidate
+
+
+def _heads(line: Box, record: Box) -> bool:
+    """Whether a line stands over a record, and is not an advert beside it or a part of one."""
+    while line.parent and line.parent.chars == line.chars:
+        line = line.parent
+    return line.parent in record.ancestors() and (line.parent, line.tag) != (
+        record.parent,
+        record.tag,
+    )
+
+
+def _line_over(box: Box, outline: Outline) -> int:
+    numbers = range(box.line - 1, max(0, box.line - _LINES_TO_A_HEADING) - 1, -1)
+    return next((number for number in numbers if outline.lines[number].strip()), 0)
 
 
 def completes(whole: list[Box], part: list[Box], outline: Outline) -> bool:

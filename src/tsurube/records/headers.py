@@ -7,13 +7,17 @@ from tsurube.records.names import clean_label, meaning_of, names_a_thing
 # A header is among a table's first rows, below a caption or a pager at most.
 _ROWS_SEARCHED = 4
 _LONGEST_LABEL = 40
+_MOST_WORDS = 4
+# A row group, a table and a box that scrolls may stand between a row and its header.
+_WRAPPERS = 4
 # The standard's cap on a colspan, and more shared cells in a row than any real table has.
 _WIDEST = 1000
 _MOST_SHARED = 40
 
 
 def cells_of(row: Element) -> list[Element]:
-    return [cell for cell in child_elements(row) if cell.tag in CELLS]
+    cells = child_elements(row)
+    return [cell for cell in cells if cell.tag in CELLS] if row.tag == "tr" else cells
 
 
 def width_of(cell: Element) -> int:
@@ -50,15 +54,64 @@ def header_row(table: Element) -> Element | None:
     return found
 
 
-def header_labels(row: Element, columns: list[int]) -> dict[int, str]:
-    """The label over each column, given the column in which each of the row's cells starts."""
+def header_over(row: Element) -> Element | None:
+    """The header of a table's row, or of the first of some divisions that are set out as rows."""
+    table = row.closest("table") if row.tag == "tr" else None
+    if header := table and header_row(table):
+        return header
+    # Headings that stay put while the rows scroll are in a table of their own.
+    first = row if table is None else table.select_one("tr")
+    above = _row_above(first or row, len(cells_of(row)))
+    return above if above and _heads(above, row) else None
+
+
+def header_labels(cells: dict[Element, tuple[int, int]]) -> dict[int, str]:
+    """The label over each column, given each cell's first column and its width."""
     labels: dict[int, str] = {}
-    for cell, column in zip(cells_of(row), columns, strict=False):
+    for cell, (column, width) in cells.items():
         image = cell.select_one("img[alt]")
         label = clean_label(text(cell) or cell.attr("title") or (image and image.attr("alt")) or "")
         if any(map(str.isalnum, label)) or label == "#":
-            labels |= dict.fromkeys(range(column, column + width_of(cell)), label)
+            labels |= dict.fromkeys(range(column, column + width), label)
     return labels
+
+
+def _row_above(row: Element, width: int) -> Element | None:
+    """The element just before a row, whatever wraps either, if it has as many cells."""
+    above, at = None, row
+    for _ in range(_WRAPPERS if width > 1 else 0):
+        above = next((node for node in at.previous_siblings if type(node) is Element), None)
+        if above or not isinstance(at.parent, Element):
+            break
+        at = at.parent
+    while above and len(kids := child_elements(above)) != width:
+        kids = [kid for kid in kids if kid.tag != "colgroup"]
+        above = kids[0] if len(kids) == 1 else None
+    return above
+
+
+def _heads(above: Element, row: Element) -> bool:
+    """Whether an element outside a row's table, or a row of divisions, names its columns."""
+    cells, below = cells_of(above), cells_of(row)
+    if above.tag != row.tag or not cells or len(above.text.split()) > _MOST_WORDS * len(cells):
+        return False
+    if row.tag == "tr":
+        return all(cell.tag == "th" for cell in cells) and not row.select_one("th")
+    if above.select_one("[role=columnheader]"):
+        return True
+    # A bar of links that sort has the same words as a header, but not the rows' markup.
+    if len({cell.tag for cell in (*cells, *below)}) > 1:
+        return False
+    labels, values = ([label for cell in some if (label := text(cell))] for some in (cells, below))
+    if len(labels) < 2 or any(map(str.isdigit, "".join(labels))) or set(labels) & set(values):
+        return False
+    set_off = len(labels) > 2 and _is_set_off(above) and not _is_set_off(row)
+    return set_off or _are_known(labels)
+
+
+def _are_known(labels: list[str]) -> bool:
+    known = sum(meaning_of(label) is not None or names_a_thing(label) for label in labels)
+    return known >= 2 and known * 2 >= len(labels) + (len(labels) == 4)
 
 
 def _is_header(row: Element, cells: list[Element], below: Element | None, *, first: bool) -> bool:
@@ -75,8 +128,7 @@ def _is_header(row: Element, cells: list[Element], below: Element | None, *, fir
     labels = [text(cell) for cell in filled]
     if max(map(len, labels)) > _LONGEST_LABEL or labels[0].endswith((":", "：")):
         return False
-    known = sum(meaning_of(label) is not None or names_a_thing(label) for label in labels)
-    if known >= 2 and known * 2 >= len(labels) + (len(labels) == 4):
+    if _are_known(labels):
         return True
     if below is None or any(c.isdigit() for label in labels for c in label):
         return False

@@ -3,8 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from datetime import date
 
+from tsurube.records.details import (
+    Labelled,
+    imprint_of,
+    listing_paths,
+    one_by_one,
+    trimmed,
+    with_price_apart,
+)
 from tsurube.records.names import (
     clean_label,
     markup_meaning,
@@ -13,19 +20,15 @@ from tsurube.records.names import (
     meaning_of,
 )
 from tsurube.records.pieces import Piece
-from tsurube.values import Money, parse_value
+from tsurube.records.rule import Column
 from tsurube.words import vocabulary
 
 # The brackets of a Japanese label, or a colon that is no part of a time or of an address.
 _LABEL_END = re.compile(r"[:：【](?:(?<=【)([^】]{1,12})】|(?<!【)(?<!\d.)(?!//|:))")
 _BEFORE_A_LABEL = r".*(?:[|、。／·•）]|[,;.!?/)\]\d-] |[(（\[](?!.*[)）\]]))"
-_BETWEEN_VALUES = re.compile(r" [|｜·•/] |[｜／]")
-_PUNCTUATED = re.compile(r"[:：【|｜·•/／]")
-_LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
+_PUNCTUATED = re.compile(r"[:：【|｜·•/／→⇒]| -- ")
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", "―", "－"})
-_BRACKETS = {"(": ")", "[": "]", "（": "）"}
 _LONGEST_LABEL = 28
-_LONGEST_DETAILS = 160
 _MOST_WORDS = 3
 # From the end of a label's cell to the start of the next, with one wrapper in either.
 _LINES_TO_A_VALUE = 4
@@ -33,18 +36,20 @@ _SAMPLE = 12
 
 
 def attach_labels(
-    records: list[list[Piece]], known: Collection[str], whole: Collection[str]
+    records: list[list[Piece]], columns: tuple[Column, ...], whole: Collection[str]
 ) -> list[list[Piece]]:
     """The records' values, each with its label if it has one.
 
-    `known` are labels from a rule. The paths in `whole` are cells that a header names already.
+    `columns` are those of a rule. The paths in `whole` are cells that a header names already.
     """
+    known = {column.label for column in columns if column.label}
     sample, labels = records[:_SAMPLE], _Labels(known)
     counts = Counter([new for pieces in sample for new in set(_possible(pieces, labels, whole))])
     enough = min(max(2, len(sample) / 4), len(sample))
     if recurring := {label for label, count in counts.items() if count >= enough}.difference(known):
         labels = _Labels(recurring.union(known))
-    return [_labelled(pieces, labels, whole) for pieces in records]
+    listing = listing_paths(sample, columns)
+    return [_labelled(pieces, labels, whole, listing) for pieces in records]
 
 
 class _Labels(dict[str, str | None]):
@@ -86,7 +91,9 @@ def _possible(pieces: list[Piece], labels: _Labels, whole: Collection[str]) -> I
         text, place = piece.text, piece.place
         if not text or place.linked or piece.path in whole:
             continue
-        if ":" in text or "：" in text or "【" in text:
+        if _is_a_whole_label(pieces, i):
+            yield clean_label(text)
+        elif ":" in text or "：" in text or "【" in text:
             for match in _LABEL_END.finditer(text) if not _is_indivisible(piece) else ():
                 if match[1] or (at := match.start()):
                     yield match[1] or labels.ending(
@@ -104,6 +111,19 @@ def _possible(pieces: list[Piece], labels: _Labels, whole: Collection[str]) -> I
     yield from [clean_label(piece.text) for piece in captions if piece.path in repeated]
 
 
+def _is_a_whole_label(pieces: list[Piece], at: int) -> bool:
+    """Whether a piece is just "Last changed on:", or "Located in" before a value on its line."""
+    piece = pieces[at]
+    if len(piece.text) > _LONGEST_LABEL or piece is pieces[-1] or piece.place.heading:
+        return False
+    words = piece.text.rstrip(":： ").split()
+    if not 1 < len(words) <= _MOST_WORDS or not all(map(str.isalpha, words)):
+        return False
+    if piece.text[-1] in ":：":
+        return not at or (pieces[at - 1].line != piece.line and pieces[at - 1].text[-1:] != ":")
+    return pieces[at + 1].line == piece.line and words[-1] in vocabulary("records")["lead in"]
+
+
 def _is_indivisible(piece: Piece) -> bool:
     """A link or a title is one value, whatever colons and slashes it has."""
     place, text = piece.place, piece.text
@@ -115,7 +135,9 @@ def _is_indivisible(piece: Piece) -> bool:
     return not short_label and meaning_of(text.partition(":")[0].partition("：")[0]) is None
 
 
-def _labelled(pieces: list[Piece], labels: _Labels, whole: Collection[str]) -> list[Piece]:
+def _labelled(
+    pieces: list[Piece], labels: _Labels, whole: Collection[str], listing: set[str]
+) -> list[Piece]:
     values: list[Piece] = []
     label, line = None, 0
     for piece in pieces:
@@ -134,14 +156,16 @@ def _labelled(pieces: list[Piece], labels: _Labels, whole: Collection[str]) -> l
             if not (text[-1].isalnum() or any(map(str.isalnum, text))):
                 continue
         elif len(text) > 1 and (_PUNCTUATED.search(text) or " " in text[2:4]):
-            for new_label, value in _split(text, labels, place.names[:1]):
+            # An element that its class names holds one value; any other may list several.
+            several = piece.path in listing and not markup_name(place.names[:1])
+            for new_label, value in _split(text, labels, several=several):
                 if new_label:
                     label, line = new_label, piece.line
-                if value := value and _trimmed(value.lstrip()):
+                if value := value and trimmed(value.lstrip()):
                     values.append(Piece(piece.path, value, place, piece.line, piece.link, label))
                     label = None
             continue
-        elif not (text := _trimmed(text)):
+        elif not (text := trimmed(text)):
             continue
         piece.text, piece.label, label = text, label, None
         values.append(piece)
@@ -162,9 +186,11 @@ def _is_label(piece: Piece, labels: _Labels, waiting: str | None) -> bool:
     return meaning_of(text) is not None
 
 
-def _split(text: str, labels: _Labels, names: tuple[str, ...]) -> list[tuple[str | None, str]]:
+def _split(text: str, labels: _Labels, *, several: bool) -> Labelled:
     """The values in a text, each with the label that it has there."""
-    found: list[tuple[str | None, str]] = []
+    if " : " in text and (imprint := imprint_of(text)):
+        return imprint
+    found: Labelled = []
     label, start = None, 0
     word, _, rest = text.partition(" ")
     # "By" and its like come before prices too.
@@ -177,46 +203,5 @@ def _split(text: str, labels: _Labels, names: tuple[str, ...]) -> list[tuple[str
         if new and (clean := labels[new]):
             found.append((label, head if match[1] else head[: -len(new)]))
             label, start = clean, match.end()
-    found += _with_price_apart(label, text[start:]) if label else [(None, text[start:])]
-    # An element that its class names holds one value; any other may list several.
-    if len(text) > _LONGEST_DETAILS or not _BETWEEN_VALUES.search(text) or markup_name(names):
-        return found
-    return [
-        (None if i else label, value)
-        for label, whole in found
-        for i, value in enumerate(_listed_values(whole))
-    ]
-
-
-def _listed_values(text: str) -> list[str]:
-    """The values in "Ann Reed / Heron Press (2024-03-01)", where the date is one of them."""
-    *values, last = _BETWEEN_VALUES.split(text)
-    if last.endswith((")", "）")) and (at := max(last.rfind("("), last.rfind("（"))) > 0:
-        dated = type(parse_value(last[at + 1 : -1])) is date
-        return [*values, last[:at], last[at:]] if dated else [*values, last]
-    return [*values, last]
-
-
-def _with_price_apart(label: str, text: str) -> list[tuple[str | None, str]]:
-    """The label in "by Ann Reed - $12.50" is not the price's, though it is in "Price: $5 - $9"."""
-    if text[-1:].isdigit() or text.endswith(("円", "€")):
-        for dash in (" - ", " – ", " — "):
-            value, _, price = text.rpartition(dash)
-            if value and not any(map(str.isdigit, value)) and type(parse_value(price)) is Money:
-                return [(label, value), (None, price)]
-    return [(label, text)]
-
-
-def _trimmed(text: str) -> str:
-    """A value without the punctuation that set it off from its neighbours."""
-    bare = text.strip(_LOOSE_ENDS)
-    if not bare or (bare[0].isalnum() and bare[-1].isalnum() and text[0] != "-"):
-        return bare
-    negative = text[:1] == "-" and text[1:2].isdigit()
-    text = text.rstrip(_LOOSE_ENDS + "([（") if negative else bare.rstrip("([（ ")
-    for opening, closing in _BRACKETS.items():
-        if text.startswith(opening) and text.find(closing) in (-1, len(text) - 1):
-            text = text[1:].removesuffix(closing).strip(_LOOSE_ENDS)
-        elif closing in text and opening not in text:
-            text = text.strip(closing + _LOOSE_ENDS)
-    return text if any(map(str.isalnum, text)) or "★" in text else ""
+    found += with_price_apart(label, text[start:]) if label else [(None, text[start:])]
+    return one_by_one(found, text) if several else found

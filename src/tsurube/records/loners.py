@@ -1,6 +1,6 @@
 """Propose the elements that may be a page's only record. No repetition points to them."""
 
-from heapq import nlargest
+from collections import Counter
 
 from tsurube.html import BLOCKS
 from tsurube.records.candidates import NEVER_RECORDS, Candidate
@@ -11,6 +11,7 @@ from tsurube.records.statements import WEAK, Statement
 
 # How many are worth describing to the scorer.
 _LONERS = 12
+_OF_A_KIND = 2
 _NEVER_ALONE = frozenset({"td", "tbody", "form", "dd", "header", "footer", "aside"})
 _LIST_ITEMS = frozenset({"li", "tr", "article", "dt"})
 # More characters than this are a page's section sooner than a record.
@@ -31,11 +32,12 @@ def loners(outline: Outline, terms: list[str], counts: list[Statement]) -> list[
             and outline.may_be_a_record(box)
         ):
             promises[box] = _promise_alone(outline, box, lines)
-    for box in nlargest(_LONERS * 10, promises, key=promises.__getitem__) if terms else ():
-        text = outline.text(box).casefold() if box.chars < _LONGEST_LONER else ""
-        promises[box] += 3 * any(term in text for term in terms)
+    answering = _holding(outline, terms)
+    for box in promises:
+        whole = box.parent if box.tag == "dt" and box.parent else box
+        promises[box] += 3 * (whole in answering and whole.chars < _LONGEST_LONER)
     found = []
-    for box in nlargest(_LONERS, promises, key=promises.__getitem__):
+    for box in _varied(sorted(promises, key=promises.__getitem__, reverse=True)):
         lines_follow = _starts_lines(box)
         if box.tag != "dt" and not lines_follow:
             found.append(Candidate([box], [box], header=outline.header_over(box)))
@@ -45,6 +47,29 @@ def loners(outline: Outline, terms: list[str], counts: list[Statement]) -> list[
             if run.chars > box.chars or box.tag == "dt":
                 found.append(Candidate([run], [box], run=True))
     return found
+
+
+def _holding(outline: Outline, terms: list[str]) -> set[Box]:
+    """The blocks that have a word of the query in them, and the inline children of those."""
+    found: set[Box] = set()
+    for line, block in zip(outline.lines, outline.line_boxes, strict=True) if terms else ():
+        if len(line) > 1 and block not in found and any(map(line.casefold().__contains__, terms)):
+            found.update([block, *block.ancestors()])
+            found.update(kid for kid in block.kids if kid.tag not in BLOCKS)
+    return found
+
+
+def _varied(boxes: list[Box]) -> list[Box]:
+    """The first few boxes, passing over the many that one template of a sidebar may make."""
+    seen: Counter[tuple[int, int]] = Counter()
+    chosen = []
+    for box in boxes:
+        seen[key := (box.bit, box.shape)] += 1
+        if seen[key] <= _OF_A_KIND:
+            chosen.append(box)
+            if len(chosen) == _LONERS:
+                break
+    return chosen
 
 
 def _promise_alone(outline: Outline, box: Box, lines: list[int]) -> float:

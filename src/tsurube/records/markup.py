@@ -26,6 +26,7 @@ _PASSING = frozenset(
     read visited hover focus has is no not with without clearfix clear cf left right center flex
     hidden visible dark light sticky featured""".split()  # noqa: SIM905
 )
+_STRIPES = ("oddrow", "evenrow", "oddline", "evenline", "altrow", "rowodd", "roweven")
 _HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden", "ng-hide", "invisible"})
 _FOR_SCREEN_READERS = frozenset(
     {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible"}
@@ -53,6 +54,7 @@ def _lasts(name: str) -> bool:
         bool(_PLAIN_NAME.fullmatch(name))
         and _PASSING.isdisjoint(name_words(name))
         and not _GENERATED.search(name)
+        and not name.startswith(_STRIPES)
     )
 
 

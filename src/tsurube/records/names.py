@@ -20,7 +20,9 @@ _MARKUP_WORDS = """title titel; author authors byline creator autor auteur verfa
 _MARKUP_MEANINGS = {
     word: words[0] for words in map(str.split, _MARKUP_WORDS.split(";")) for word in words
 }
-_FORMER = frozenset({"old", "was", "rrp", "list", "original", "strike", "before", "msrp", "del"})
+_FORMER = frozenset(
+    "old was rrp list original regular normal compare previous strike before msrp del".split()  # noqa: SIM905
+)
 # Words for how something looks or where it sits, which say nothing of what it is.
 _LAYOUT = frozenset(
     """a b c d i l m p s u v w x js ui sm md lg xl xs mt mb ml mr ms me mx my pt pb pl pr px py col
@@ -46,6 +48,8 @@ def clean_label(label: str) -> str:
 def meaning_of(label: str) -> str | None:
     """The English name for a label, "" for a label that has none, and None for any other text."""
     folded, meanings = fold(label).strip(_TRIMMINGS).replace("_", " "), _meanings()
+    if folded not in meanings and label.isalpha() and not (label.istitle() or label.islower()):
+        folded = _words_of(label)
     if folded in meanings or (folded.isascii() and not folded.endswith(")")):
         return meanings.get(folded)
     bare = _UNIT.sub("", folded)
@@ -61,7 +65,7 @@ def may_lead_a_label(word: str) -> bool:
 
 def names_a_thing(label: str) -> bool:
     """Whether a label is one like "Name", which heads the titles where no "Title" does."""
-    folded = fold(clean_label(label)).replace("_", " ")
+    folded = _words_of(clean_label(label))
     if folded in vocabulary("records")["naming"]:
         return True
     return folded.endswith((" name", " title", "名")) and not folded.startswith(("first", "last"))
@@ -74,11 +78,13 @@ def markup_meaning(names: tuple[str, ...]) -> str | None:
         # In `product-price__note`, the block's name is not the element's.
         words = name_words(" ".join(one.rpartition("__")[2] for one in name.split()))
         for word in reversed(words):
-            meaning = _MARKUP_MEANINGS.get(word)
-            if meaning:
-                former = meaning == "price" and not _FORMER.isdisjoint(words)
-                return "old price" if former else meaning
+            if meaning := _MARKUP_MEANINGS.get(word):
+                return meaning
     return None
+
+
+def marks_a_former_price(names: str) -> bool:
+    return not _FORMER.isdisjoint(name_words(names)) and markup_meaning((names,)) == "price"
 
 
 @lru_cache(4096)
@@ -90,6 +96,11 @@ def markup_name(names: tuple[str, ...]) -> str | None:
             if telling := [word for word in words if word not in _LAYOUT and len(word) > 2]:
                 return " ".join(telling[-2:])
     return None
+
+
+def _words_of(label: str) -> str:
+    """A database's name for a column, such as `BookName` or `book_name`, as words."""
+    return fold(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", label))
 
 
 @cache

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tsurube.html import fold
 from tsurube.records.kinds import extract
 from tsurube.records.names import column_name, markup_meaning, markup_name, meaning_of
+from tsurube.records.prices import PRICE, is_a_second_price, price_name
 from tsurube.records.rule import Column, Kind
 from tsurube.records.slots import Slot
 from tsurube.words import vocabulary
@@ -23,7 +24,6 @@ _PATTERNS = {
     "rank": re.compile(r"\d{1,5}[.)]"),
 }
 _EXTRACTED: tuple[tuple[Kind, str], ...] = (("money", "price"), ("date", "date"), ("year", "year"))
-_STRUCK = frozenset({"del", "s", "strike"})
 _SAMPLE = 6
 # A value is taken out of a line of details, never out of a description.
 _LONGEST_DETAILS = 110
@@ -38,17 +38,26 @@ class Source(IntEnum):
 def name_slots(slots: list[Slot], known: Sequence[Mapping[str, str]]) -> None:
     """Name the nameless slots. `known` are the fields of records that had the wanted names."""
     old_names = {fold(value): name for fields in known for name, value in fields.items()}
-    offers = [(*_offer(slot, old_names), slot) for slot in slots if not slot.column.name]
+    offers = {slot: _offer(slot, old_names) for slot in slots if not slot.column.name}
+    amounts = [slot for slot in slots if (slot.column.name or offers[slot][1]) == PRICE]
+    for slot, (source, name) in offers.items():
+        if name == PRICE and source < Source.OLD_VALUES:
+            offers[slot] = source, price_name(slot, amounts)
+    prices = [slot for slot in amounts if slot not in offers or offers[slot][1] == PRICE]
     # A site's prefix, as in `shop-size`, `shop-colour` and `shop-weight`, names nothing.
-    prefixes = Counter(name.split()[0] for source, name, _ in offers if source is Source.CLASS)
+    prefixes = Counter(name.split()[0] for by, name in offers.values() if by is Source.CLASS)
     fullest = max(len(slot.pieces) for slot in slots)
-    offers.sort(key=lambda offer: (-offer[0], len(offer[2].pieces) * 2 < fullest))
-    for source, name, slot in offers:
+
+    def turn(slot: Slot) -> tuple[bool, int, bool]:
+        return is_a_second_price(slot, prices), -offers[slot][0], len(slot.pieces) * 2 < fullest
+
+    for slot in sorted(offers, key=turn):
+        source, name = offers[slot]
         if source is Source.CLASS and prefixes[name.split()[0]] > 2:
             name = name.partition(" ")[2] or name
         named = [other for other in slots if other.column.name]
         stand_in = next((other for other in named if _stands_in(slot, other)), None)
-        if stand_in and source < Source.LABEL:
+        if stand_in and source < Source.LABEL and not (slot in amounts and stand_in in amounts):
             name = stand_in.column.name
         else:
             name = _free(name, slot, named, shared=source >= Source.MARKUP_AROUND)
@@ -67,12 +76,6 @@ def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[Source, str]:
     meaning = markup_meaning(place.names[: 1 if own and meaning_of(own) is not None else 2])
     if column.header and (column.path == place.cell or not meaning):
         return Source.LABEL, column_name(column.header)
-    if column.holds == "money":
-        words, sample = vocabulary("records"), fold(texts[0])
-        if place.tag in _STRUCK or meaning == "old price" or words["former"].find(sample):
-            return Source.MARKUP_AROUND, "old price"
-        if words["saving"].find(sample):
-            return Source.MARKUP_AROUND, "saving"
     if meaning and meaning != "title" and _suits(meaning, column.holds, texts):
         return Source.MARKUP if markup_meaning(place.names[:1]) else Source.MARKUP_AROUND, meaning
     if name := "date" if place.tag == "time" else _name_of_values(column.holds, texts):
@@ -110,9 +113,9 @@ def _name_of_values(holds: Kind | None, texts: list[str]) -> str | None:
 
 def _suits(meaning: str, holds: Kind | None, texts: list[str]) -> bool:
     """A "Sale!" badge in the box of the price is not the price."""
-    if meaning in ("price", "old price", "year", "date", "isbn"):
+    if meaning in ("price", "year", "date", "isbn"):
         return any(character.isdigit() for text in texts for character in text)
-    return holds != "money"
+    return holds != "money" and (meaning, holds) != ("author", "date")
 
 
 def _stands_in(slot: Slot, other: Slot) -> bool:

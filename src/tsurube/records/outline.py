@@ -7,7 +7,7 @@ from itertools import cycle
 import msgspec
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, squeeze
-from tsurube.records.headers import header_row
+from tsurube.records.headers import header_over
 from tsurube.records.markup import HEADINGS, hidden_elements, kind_of
 
 # The parser lets no NUL into text, so it can stand for the end of a line.
@@ -19,6 +19,8 @@ _HELD = {"img": IMAGE, "button": CONTROL, "b": BOLD, "strong": BOLD} | dict.from
 )
 # Bits are reused past this many, which keeps a page of ever new classes linear.
 _PAIR_BITS = [32 << number for number in range(600)]
+_DIVISIONS = frozenset({"div", "li", "ul", "a", "p", "dl"})
+_CELL_SIZE = 6
 _NOT_MEASURED = UNSEEN | {"input"}
 _MENUS = "nav, footer, header, #header, #footer, ul[class*=menu], ul[class*=nav], ul[id*=nav]"
 # More links than a pager has, with the short texts of a menu.
@@ -118,18 +120,21 @@ class Outline:
 
     def may_be_a_record(self, row: Box) -> bool:
         """Anything may, except a row of headings and the rows above a table's header."""
-        if row.tag != "tr":
-            return True
         header = self.header_over(row)
         if header and row.line <= self.boxes.get(header, row).line:
             return False
-        return any(cell.tag == "td" for cell in row.kids)
+        return row.tag != "tr" or any(cell.tag == "td" for cell in row.kids)
 
     def header_over(self, row: Box) -> Element | None:
-        table = row.parent.parent if row.tag == "tr" and row.parent else None
-        if table and table not in self._headers:
-            self._headers[table] = header_row(table.element)
-        return self._headers[table] if table else None
+        """The header of the table that a box is a row of, be that a `table` or divisions."""
+        group = row.parent
+        if not group or not (row.tag == "tr" or (len(row.kids) > 1 and row.tag in _DIVISIONS)):
+            return None
+        if group not in self._headers:
+            rows = [row] if row.tag == "tr" else [k for k in group.kids[:3] if _is_terse(k)]
+            found = (header_over(one.element) for one in rows)
+            self._headers[group] = next(filter(None, found), None)
+        return self._headers[group]
 
     def _measure(self, box: Box, block: Box) -> None:
         """Fill in a box's totals. This runs for every element, so it makes few calls."""
@@ -179,6 +184,12 @@ class Outline:
             bit |= self._pairs[tag, "." + first]
         self._bits[key] = bit
         return bit
+
+
+def _is_terse(row: Box) -> bool:
+    """Whether a box is like a table's row: a few cells of one kind, with little in each."""
+    cells = row.kids
+    return len(cells) > 1 and row.size < _CELL_SIZE * len(cells) and cells[0].tag == cells[-1].tag
 
 
 def _big_menus(body: Element) -> set[Element]:

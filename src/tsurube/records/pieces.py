@@ -8,7 +8,8 @@ import msgspec
 
 from tsurube.html import Element, fold
 from tsurube.records.names import markup_meaning
-from tsurube.records.places import Place, Template, Walk
+from tsurube.records.places import Place
+from tsurube.records.template import Template, Walk
 
 _CURRENCY = re.compile(r"(?:[A-Z]{0,2}[$€£¥￥₩₹₽]|EUR|USD|GBP|CHF)\s*")
 _AFTER_A_NUMBER = re.compile(
@@ -18,6 +19,8 @@ _BETWEEN_LIST_ITEMS = frozenset({",", "、", "，", ";", "；", "&", "and"})
 _IN_A_SENTENCE = frozenset(".,…'’\"“”!?。、「」")
 # Emphasis is judged on this many records; the template is the same in the rest.
 _SAMPLE = 60
+# In bytes of UTF-8. Less text around a link is a line of details: "Posted by … in …".
+_SHORTEST_PROSE = 50
 
 
 class Piece(msgspec.Struct, eq=False, gc=False):
@@ -39,7 +42,8 @@ def assign_owners(
     undecided = []
     for place in template.places[1:]:
         assert place.parent
-        if place.path not in paths and (place.soft or (headed and place.cell in paths)):
+        whole = headed and place.cell in paths and not _begins_a_former_price(place)
+        if place.path not in paths and (place.soft or whole):
             undecided.append(place)
     if not undecided and paths:
         return
@@ -54,6 +58,10 @@ def assign_owners(
             place.owner = above
     if headed:
         _keep_plain_cells_whole(template, walks[:_SAMPLE], {p.partition(" ")[0] for p in paths})
+
+
+def _begins_a_former_price(place: Place) -> bool:
+    return place.struck and not (place.parent and place.parent.struck)
 
 
 class _Emphasis:
@@ -146,6 +154,7 @@ def _upwards(place: Place | None) -> Iterator[Place]:
 def _keep_plain_cells_whole(template: Template, walks: list[Walk], settled: set[str]) -> None:
     """Under a heading, a cell is one value, unless it mostly holds several different things."""
     inner = [p for p in template.places if p.depth > 1 and p.cell not in settled]
+    inner = [place for place in inner if not _begins_a_former_price(place)]
     cells = {place.cell for place in inner}
     mixed: defaultdict[str | None, int] = defaultdict(int)
     for walk in walks if inner else ():
@@ -166,7 +175,7 @@ def pieces_of(walk: Walk, headed: bool) -> list[Piece]:
     parts = walk.parts
     pieces: list[Piece] = []
     last: Piece | None = None
-    owner, end = None, 0
+    owner, end, before = None, 0, None
     for place, index, line, link, floor in walk.marks:
         if place.mute:
             owner = None
@@ -175,16 +184,30 @@ def pieces_of(walk: Walk, headed: bool) -> list[Piece]:
             if place.owner is place:
                 pieces.append(Piece(place.path, "", place, line, None))
             continue
-        if last and owner is place.owner and _continues(last, owner, line, floor, headed):
+        # Two links that touch, such as a title and its badge, are no one word.
+        apart = link and before and link is not before and index == end + 1
+        if (
+            last
+            and owner is place.owner
+            and not apart
+            and _continues(last, owner, line, floor, headed)
+        ):
             last.text += "".join(parts[end + 1 : index + 1])
             last.link = last.link or link
             last.place = place if place is last.place else owner
-        elif last and owner and line == last.line and _is_one_amount(last.text, parts, end, index):
+        elif (
+            last and owner and line == last.line and _is_one_amount(last, place, parts, end, index)
+        ):
             last.text += "".join(parts[end + 1 : index + 1])
+        elif (
+            last and last.link and not link and _is_in_a_sentence(pieces, place, line, parts[index])
+        ):
+            inner, last, owner = pieces.pop(), pieces[-1], place.owner
+            last.text += inner.text + "".join(parts[end + 1 : index + 1])
         else:
             owner = place.owner
             pieces.append(last := Piece(owner.path, parts[index], place, line, link))
-        end = index
+        end, before = index, link
     listed = False
     for piece in pieces:
         piece.text = text = " ".join(piece.text.split())
@@ -199,15 +222,32 @@ def _continues(last: Piece, owner: Place, line: int, floor: int, headed: bool) -
     return line == last.line or owner.heading or owner.tag == "a" or (headed and owner.depth == 1)
 
 
-def _is_one_amount(text: str, parts: list[str], end: int, index: int) -> bool:
+def _is_in_a_sentence(pieces: list[Piece], place: Place, line: int, after: str) -> bool:
+    """Whether the last piece is a link in running prose, which goes on with the text `after`."""
+    if len(pieces) < 3 or (before := pieces[-2]).path != place.owner.path or before.line != line:
+        return False
+    left, right = before.text.strip(), after.strip()
+    if len(left.encode()) + len(right.encode()) < _SHORTEST_PROSE or right[0].isupper():
+        return False
+    # A record's first link is its title, even in a sentence.
+    return (left[-1:].isalpha() or left[-1:] in "、(「") and any(p.link for p in pieces[:-2])
+
+
+def _is_one_amount(last: Piece, place: Place, parts: list[str], end: int, index: int) -> bool:
     """Shops set the sign, the whole part and the cents of a price each in its own element."""
-    if len(text) > 24:
+    text = last.text
+    if len(text) > 24 or last.place.former != place.former:
         return False
     if parts[index].lstrip()[0].isdigit():
         return bool(_CURRENCY.fullmatch(text.lstrip())) or (
             index == end + 1 and text[-1] in ".," and text[-2:-1].isdigit()
         )
-    return text.rstrip()[-1].isdigit() and bool(_AFTER_A_NUMBER.fullmatch(parts[index]))
+    another = _CURRENCY.match(text.lstrip()) and _CURRENCY.fullmatch(parts[index].lstrip())
+    return (
+        text.rstrip()[-1].isdigit()
+        and not another
+        and bool(_AFTER_A_NUMBER.fullmatch(parts[index]))
+    )
 
 
 def _with_lists_joined(pieces: list[Piece]) -> list[Piece]:

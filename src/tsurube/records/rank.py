@@ -57,7 +57,9 @@ def described(
         weights = None
     # These hints favour a lone record as much as they do a list.
     bonus = _LIVE_BONUS if evidence.hints.query else 0
-    proposer = Proposer(evidence.outline)
+    proposer = Proposer(
+        evidence.outline, {n for s in counts for n in (s.count.total, s.count.shown)}
+    )
     found: dict[Candidate, Features] = {}
     bar = sureness = 0.0
     floor = proposer.most * _FIRST_LOOK if weights else 0

@@ -3,27 +3,20 @@
 from msgspec.structs import replace
 
 from tsurube.html import Element, Tree, select
+from tsurube.records.assembly import assemble, is_image
 from tsurube.records.evidence import query_terms
-from tsurube.records.headers import cells_of, header_labels, header_row, shares_cells, width_of
-from tsurube.records.kinds import extract
 from tsurube.records.labels import attach_labels
-from tsurube.records.listing import Hints, Listing, Record
+from tsurube.records.listing import Hints, Listing
 from tsurube.records.markup import hidden_elements
 from tsurube.records.naming import extractions, is_variant, name_slots
 from tsurube.records.pieces import Piece, assign_owners, pieces_of
-from tsurube.records.places import Template, Walk
 from tsurube.records.rule import Column, RecordRule
 from tsurube.records.runs import Run, runs_between, runs_from
 from tsurube.records.slots import Slot, fill_slots, key_of, repeated_links
-from tsurube.records.titles import (
-    address_of,
-    choose_image,
-    choose_link,
-    choose_title,
-    image_at,
-    link_at,
-)
-from tsurube.values import parse_column
+from tsurube.records.tables import Table
+from tsurube.records.targets import address_of, choose_image, choose_link
+from tsurube.records.template import Template, Walk
+from tsurube.records.titles import choose_title
 
 Found = Element | Run
 
@@ -35,20 +28,22 @@ def read(tree: Tree, rule: RecordRule, hints: Hints) -> Listing:
 
 def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -> Listing:
     """The same, for records that have been located already."""
-    table, header = _table_of(found[-1]) if found else (None, None)
-    found = [record for record in found if record is not header]
-    headers = _headers(tree, table, header) if table and header else {}
+    if not found:
+        return Listing()
+    had_headers = any(column.header for column in rule.columns)
+    table = Table(tree, found, headed=had_headers)
+    headers = table.labels
+    found = [record for record in found if record not in table.rows]
     if not found or not _headers_agree(rule, headers):
         return Listing()
     terms = query_terms(hints.query)
-    template = Template(tree, table if header else None)
+    template = Template(tree, table)
     walks = [template.walk(record) for record in found]
     paths = {column.path for column in rule.columns if not column.label}
-    headed = bool(headers) or any(column.header for column in rule.columns)
+    headed = bool(headers) or had_headers
     assign_owners(template, walks, paths, terms, headed)
     whole = _whole_cells(template) if headed else set()
-    labels = {column.label for column in rule.columns if column.label}
-    values = attach_labels([pieces_of(walk, headed) for walk in walks], labels, whole)
+    values = attach_labels([pieces_of(walk, headed) for walk in walks], rule.columns, whole)
     kept = _fitting(values, rule.columns)
     if not kept:
         return Listing()
@@ -67,7 +62,7 @@ def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -
         (record,) if isinstance(record, Element) else tuple(n for n in record if type(n) is Element)
         for record in found
     ]
-    return Listing(_records(rule, slots, walks, tree), rule, elements=elements)
+    return Listing(assemble(rule, slots, walks, tree), rule, elements=elements)
 
 
 def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
@@ -81,28 +76,6 @@ def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
     if rule.separator:
         return [run for container in matches for run in runs_between(container, rule.separator)]
     return [*runs_from(matches)] if rule.run and matches else [*matches]
-
-
-def _table_of(record: Found) -> tuple[Element | None, Element | None]:
-    """The table that a record is a row of, and its header."""
-    table = record.closest("table") if isinstance(record, Element) and record.tag == "tr" else None
-    return table, header_row(table) if table else None
-
-
-def _headers(tree: Tree, table: Element, row: Element) -> dict[str, str]:
-    """The heading for each cell's step in a path."""
-    cells = cells_of(row)
-    labels: dict[int, str] = {}
-    if table.select_one("th[rowspan], thead [rowspan]") and shares_cells(table):
-        grid = tree.grid(table)
-        for upper in grid.row_elements[: grid.row_elements.index(row) + 1]:
-            labels |= header_labels(upper, [grid.cells[cell].column for cell in cells_of(upper)])
-    else:
-        starts = [0]
-        for cell in cells:
-            starts.append(starts[-1] + width_of(cell))
-        labels = header_labels(row, starts)
-    return {f"td[{column + 1}]": label for column, label in labels.items()}
 
 
 def _headers_agree(rule: RecordRule, headers: dict[str, str]) -> bool:
@@ -160,58 +133,8 @@ def _completed(
     if new:
         name_slots(slots, hints.known)
         added += extractions(slots)
-    if not any(map(_is_image, rule.columns)) and (path := choose_image(walks)):
+    if not any(map(is_image, rule.columns)) and (path := choose_image(walks)):
         added.append(Column("image", path))
     slots += [Slot(column, is_new=True) for column in added]
     slots.sort(key=lambda slot: slot.column.name != "title")
     return replace(rule, columns=tuple(slot.column for slot in slots))
-
-
-def _is_image(column: Column) -> bool:
-    return column.path.rpartition(" ")[2].startswith("img")
-
-
-def _records(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree) -> list[Record]:
-    fields: list[dict[str, str]] = [{} for _ in walks]
-    links: dict[int, Element | None] = {}
-    for slot in slots:
-        name = slot.column.name
-        for number, value in _values(slot, slots, walks, tree).items():
-            if (before := fields[number].setdefault(name, value)) != value:
-                fields[number][name] = f"{before} {value}"
-        if name == slots[0].column.name:
-            links = {number: piece.link for number, piece in slot.pieces.items()} | links
-    records = []
-    for number, (walk, row) in enumerate(zip(walks, fields, strict=True)):
-        url = link_at(rule.link, walk, tree) if rule.link is not None else None
-        url = url or address_of(links.get(number), tree)
-        title = row.get("title")
-        if slots and number not in links:
-            # A document with no title has a link with no text, and may show its address instead.
-            url = url or link_at(slots[0].column.path, walk, tree)
-            title = title or (url if url in row.values() else None)
-        text = " ".join("".join(walk.parts).split())
-        records.append(Record(title, url, text, row, {}))
-    typable = (s.column for s in slots if s.column.holds != "prose" and not _is_image(s.column))
-    for name in dict.fromkeys(column.name for column in typable):
-        if name != "title":
-            parsed = parse_column([row.get(name) for row in fields], name)
-            for record, typed in zip(records, parsed, strict=True):
-                if typed is not None:
-                    record.typed[name] = typed
-    return records
-
-
-def _values(slot: Slot, slots: list[Slot], walks: list[Walk], tree: Tree) -> dict[int, str]:
-    column = slot.column
-    if _is_image(column):
-        found = {n: image_at([column.path], walk, tree) for n, walk in enumerate(walks)}
-    elif column.extract:
-        found = {}
-        for source in slots:
-            if key_of(source.column) == key_of(column) and source.column.name != "title":
-                for number, piece in source.pieces.items():
-                    found[number] = found.get(number) or extract(column.extract, piece.text)
-    else:
-        return {number: piece.text for number, piece in slot.pieces.items()}
-    return {number: value for number, value in found.items() if value}

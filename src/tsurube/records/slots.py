@@ -96,12 +96,18 @@ def fill_slots(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[
             slots = _grown(slots, key, group, known)
         if slots:
             _fill(slots, group)
-    new = [slot for slot in known[len(columns) :] if slot.pieces]
+    new = [slot for slot in known[len(columns) :] if slot.pieces and not _is_a_caption(slot)]
     if not new:
         return known[: len(columns)]
     new = nlargest(_MOST_COLUMNS - len(columns), new, key=lambda slot: len(slot.pieces))
     order = {id(piece): i for pieces in records[:_SAMPLE] for i, piece in enumerate(pieces)}
     return known[: len(columns)] + sorted(new, key=lambda slot: order.get(id(slot.first), 99))
+
+
+def _is_a_caption(slot: Slot) -> bool:
+    """Whether a slot has only a label, such as a heading "Last post:" in every record."""
+    text = slot.first.text
+    return text.endswith((":", "：")) and len(slot.pieces) > 1 and set(slot.texts) == {text}
 
 
 def _without_commands(

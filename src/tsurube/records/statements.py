@@ -23,10 +23,11 @@ _LINES_READ = 100
 _NUMBER = r"(\d{1,3}(?:[,.' ]\d{3})+|\d{1,12})"
 _DASH = r"(?:-|–|—|~|〜|\.\.|to|through|bis|à|a|al|から)"
 _NUMBER_BEFORE = (
-    rf"(?<![\d$€£¥#])(?<!\d[.,:/])(\d ?件?目? ?{_DASH} ?)?(?<!\d){_NUMBER}\+? ?([^\W\d]+ )?$"
+    rf"(?<![\d$€£¥#])(?<!\d[.,:/])(\d ?件?目? ?{_DASH} ?)?(?<!\d){_NUMBER}[+\]]? ?([^\W\d]+ )?$"
 )
 _NUMBER_AFTER = rf"[ :(]*(?:[^\W\d]+\.? )??{_NUMBER}(?![\d:/]|[.,]\d| ?{_DASH} ?\d)"
 _RANGE = rf"(?<![\d/-])(\d{{1,9}}) ?件?目? ?{_DASH} ?(\d{{1,9}})(?![\d/-])"
+_RANGE_OF = rf"(?<![\d/-])(\d{{1,9}}) ?{_DASH} ?(\d{{1,9}}) / {_NUMBER}(?![\d/-])"
 _DIGIT = re.compile(r"\d")
 _NEAR_NUMBER = re.compile(r"\d\W*(?:[^\W\d]+ )?$")
 _SUM_OF_NOTHING = r"[$€£¥] ?0\b|\b0(?:[.,]00)? ?[€円]"
@@ -78,6 +79,7 @@ def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
     numbered = [line for line in filter(_DIGIT.search, folded) if len(line) <= _LONGEST_COUNT]
     wanted = _lines_with(_joined("empty", "refusal", "found"), whole)
     wanted |= _lines_with(_counting(), BREAK.join(numbered))
+    wanted.update(line for line in numbered if " / " in line and re.search(_RANGE_OF, line))
     telling = {line: one.strip() for line, one in zip(short, folded, strict=False) if one in wanted}
     return [(number, telling[line]) for number, line in enumerate(lines) if line in telling]
 
@@ -94,7 +96,14 @@ def _without_tallies(found: list[Statement]) -> list[Statement]:
     """Leave out a count that each record has of its own, such as its "2 hits"."""
     loose = {s.box for s in found if s.count.total and s.count.weight < SURE}
     kinds = Counter(box.bit for box in loose)
-    return [s for s in found if s.box not in loose or kinds[s.box.bit] <= _MOST_REPEATS]
+    sure = {s.count.total for s in found if s.count.weight == SURE}
+    return [
+        s
+        for s in found
+        if s.box not in loose
+        or s.count.total in sure
+        or (not sure and kinds[s.box.bit] <= _MOST_REPEATS)
+    ]
 
 
 def read_count(folded: str) -> Count | None:
@@ -137,6 +146,8 @@ def _apology(folded: str) -> int:
 
 def _counts(folded: str) -> Iterator[tuple[int, int]]:
     words = vocabulary("records")
+    if "/" in folded and (ranged := re.search(_RANGE_OF, folded)):
+        yield _integer(ranged[3]), SURE
     for start, end in _counting().spans(folded):
         word = folded[start:end]
         head = folded[max(0, start - 40) : start]
@@ -148,9 +159,9 @@ def _counts(folded: str) -> Iterator[tuple[int, int]]:
             if after and re.search(_RANGE + r"\W*(?:[^\W\d]+ )?$", head):
                 yield _integer(after[1]), SURE
             continue
-        before = (
-            re.search(_NUMBER_BEFORE, head) if numbered and word not in words["total"] else None
-        )
+        # "Total" and "found" take the number after them, and else the one before.
+        leads = word in words["total"] and (after or not word.isascii())
+        before = re.search(_NUMBER_BEFORE, head) if numbered and not leads else None
         if before and not before[1] and (before[3] or "").strip() not in words["of"]:
             announced = words["total"].find(folded) or words["found"].find(folded)
             plain = word in words["noun"] and not head.endswith("(" + before[0])

@@ -1,0 +1,90 @@
+"""Cut a line of details, such as "Ann Reed / Heron Press (2024)", into its values."""
+
+import re
+from collections import Counter
+from datetime import date
+from itertools import chain
+
+from tsurube.records.names import meaning_of
+from tsurube.records.pieces import Piece
+from tsurube.records.rule import Column
+from tsurube.values import Money, parse_value
+
+# Values, each with its label if it has one.
+Labelled = list[tuple[str | None, str]]
+
+_BETWEEN_VALUES = re.compile(r" (?:[|｜·•/]|--) |[｜／]|(?<=[\d円]) ?[→⇒] ?")
+_IMPRINT = (
+    r"(?P<place>[^\d:.]{1,30}) : (?P<publisher>[^:]{1,60}?) ?, ?[\[c©]{0,2}"
+    r"(?P<year>(?:1[5-9]|20)\d\d)(?:\.\d\d?)?\]?(?![\d-])"
+)
+_LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
+_BRACKETS = {"(": ")", "[": "]", "（": "）"}
+_LONGEST_DETAILS = 160
+
+
+def listing_paths(sample: list[list[Piece]], columns: tuple[Column, ...]) -> set[str]:
+    """The paths at which a slash or a bar sets values apart, and isn't just part of one title."""
+    paths = [{p.path for p in pieces if _BETWEEN_VALUES.search(p.text)} for pieces in sample]
+    enough = min(len(sample), 1 + len(sample) / 5)
+    found = {path for path, count in Counter(chain(*paths)).items() if count >= enough}
+    widths = Counter(column.path for column in columns if not (column.label or column.extract))
+    found.update(path for path, width in widths.items() if width > 1)
+    for path in [column.path for column in columns if column.name == "title"]:
+        if any(sum(p.path == path for p in pieces) >= widths[path] for pieces in sample):
+            found.discard(path)
+    return found
+
+
+def one_by_one(found: Labelled, text: str) -> Labelled:
+    """The values of a text, with those apart that a slash or a bar divides."""
+    if len(text) > _LONGEST_DETAILS or not _BETWEEN_VALUES.search(text):
+        return found
+    return [
+        (None if i else label, value)
+        for label, whole in found
+        for i, value in enumerate(_listed_values(whole))
+    ]
+
+
+def imprint_of(text: str) -> Labelled | None:
+    """The parts of "Tokyo : Heron Press, 1994", as library catalogues write it (ISBD)."""
+    match = re.match(_IMPRINT, text)
+    if not match or meaning_of(match["place"]) is not None:
+        return None
+    named = [(name, match[name]) for name in ("place", "publisher", "year")]
+    return [*named, (None, text[match.end() :].lstrip(" .-–—"))]
+
+
+def _listed_values(text: str) -> list[str]:
+    """The values in "Ann Reed / Heron Press (2024-03-01)", where the date is one of them."""
+    *values, last = _BETWEEN_VALUES.split(text)
+    if last.endswith((")", "）")) and (at := max(last.rfind("("), last.rfind("（"))) > 0:
+        dated = type(parse_value(last[at + 1 : -1])) is date
+        return [*values, last[:at], last[at:]] if dated else [*values, last]
+    return [*values, last]
+
+
+def with_price_apart(label: str, text: str) -> Labelled:
+    """The label in "by Ann Reed - $12.50" is not the price's, though it is in "Price: $5 - $9"."""
+    if text[-1:].isdigit() or text.endswith(("円", "€")):
+        for dash in (" - ", " – ", " — "):
+            value, _, price = text.rpartition(dash)
+            if value and not any(map(str.isdigit, value)) and type(parse_value(price)) is Money:
+                return [(label, value), (None, price)]
+    return [(label, text)]
+
+
+def trimmed(text: str) -> str:
+    """A value without the punctuation that set it off from its neighbours."""
+    bare = text.removeprefix(". ").strip(_LOOSE_ENDS)
+    if not bare or (bare[0].isalnum() and bare[-1].isalnum() and text[0] != "-"):
+        return bare
+    negative = text[:1] == "-" and text[1:2].isdigit()
+    text = text.rstrip(_LOOSE_ENDS + "([（") if negative else bare.rstrip("([（ ")
+    for opening, closing in _BRACKETS.items():
+        if text.startswith(opening) and text.find(closing) in (-1, len(text) - 1):
+            text = text[1:].removesuffix(closing).strip(_LOOSE_ENDS)
+        elif closing in text and opening not in text:
+            text = text.strip(closing + _LOOSE_ENDS)
+    return text if any(map(str.isalnum, text)) or "★" in text else ""

@@ -1,0 +1,57 @@
+import pytest
+from record_pages import find, linked
+
+PLAIN = "<p><b>${}</b></p>"
+AMOUNT = '<span class="amount"><bdi><span class="sign">$</span>{}</bdi></span>'
+BOXED = '<p class="{}-price"><span class="box"><span class="price">${{}}</span></span></p>'
+# The markup of a price that is not reduced, and of one that is.
+REDUCED = {
+    "del around the markup of any price": (AMOUNT, f"<del>{AMOUNT}</del> <ins>{AMOUNT}</ins>"),
+    "a style": (PLAIN, '<p><span style="text-decoration:line-through">${}</span> <b>${}</b></p>'),
+    "a utility class": (PLAIN, '<p><span class="gray line-through">${}</span> <b>${}</b></p>'),
+    "a font inside strike": ("<p>${}</p>", "<p><strike><font>${}</font></strike> ${}</p>"),
+    "a class further out": (BOXED.format("regular"), BOXED.format("old") + BOXED.format("sale")),
+    "labels": ("<p>Our Price: ${}</p>", "<p>List Price: ${}<br>Our Price: ${}</p>"),
+    "a list price on all": ("<p>List Price: ${}</p>", "<p>List Price: ${}<br>Our Price: ${}</p>"),
+    "Japanese labels": ("<p>定価：{}円</p>", "<p>定価：{}円<br>販売価格：{}円</p>"),
+}
+
+
+def amounts(page, name):
+    typed = [record.typed.get(name) for record in find(page).records]
+    return [money and int(money.amount) for money in typed]
+
+
+@pytest.mark.parametrize("style", REDUCED)
+def test_price_is_what_the_buyer_pays(style):
+    plain, reduced = REDUCED[style]
+    page = linked(reduced.format(20, 15), plain.format(11), reduced.format(30, 25))
+    assert amounts(page, "price") == [15, 11, 25]
+    assert amounts(page, "old price") == [20, None, 30]
+
+
+def test_arrow_leads_to_the_new_price():
+    page = linked(*(f"<p>通常価格 {n}80円 → 特価 {n}00円</p>" for n in (3, 4, 5)))
+    assert amounts(page, "price") == [300, 400, 500]
+
+
+def test_struck_price_in_a_few_cells_of_a_table_is_set_apart():
+    prices = ["$11", "<s>$20</s> $15", "$12", "$13"]
+    rows = "".join(f"<tr><td><a href=/{n}>Book {n}</a><td>{p}" for n, p in enumerate(prices))
+    assert amounts(f"<table><tr><th>Title<th>Price{rows}</table>", "price") == [11, 15, 12, 13]
+
+
+def test_list_price_is_the_price_where_there_is_no_other():
+    page = linked(*(f'<p class="list-price">${n}</p>' for n in (5, 6, 7)))
+    assert amounts(page, "price") == [5, 6, 7]
+
+
+def test_shipping_is_not_the_price_though_it_comes_first():
+    page = linked(*(f"<p>送料 500円</p><p>{n},000円</p>" for n in (1, 2, 3)))
+    assert amounts(page, "price") == [1000, 2000, 3000]
+    assert amounts(page, "shipping") == [500] * 3
+
+
+def test_price_that_includes_shipping_is_the_price():
+    page = linked(*(f"<p>{n},000円 送料込</p><p>{n}0円</p>" for n in (1, 2, 3)))
+    assert amounts(page, "price") == [1000, 2000, 3000]
