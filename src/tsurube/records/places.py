@@ -22,31 +22,7 @@ STRUCK_STEP = "struck"
 
 
 class Place:
-    __slots__ = (
-        "below",
-        "block",
-        "bold",
-        "button",
-        "caption",
-        "cell",
-        "classed",
-        "depth",
-        "former",
-        "heading",
-        "highlight",
-        "kept",
-        "linked",
-        "mute",
-        "names",
-        "owner",
-        "parent",
-        "path",
-        "soft",
-        "steps",
-        "struck",
-        "tag",
-        "unseen",
-    )  # fmt: skip
+    """What the tags and classes around a text say of it, in any record."""
 
     def __init__(
         self, parent: "Place | None" = None, tag: str = "", step: str = "", names: str = ""
@@ -86,10 +62,7 @@ class Place:
         self.depth = 0
         if parent:
             self._inherit(parent, step)
-        dropped = (
-            sorted(set(self.kept).difference(self.steps), key=self.kept.index) if self.kept else []
-        )
-        self.path: str = " ".join([*dropped, *self.steps])
+        self.path: str = _path(self.kept, self.steps)
 
     def _inherit(self, parent: "Place", step: str) -> None:
         self.depth = parent.depth + 1
@@ -112,6 +85,10 @@ class Place:
             named = [i for i, above in enumerate(steps) if "." in above]
             steps = steps[named[-1] :] if named else ()
         self.steps = steps if self.tag == "tbody" else (*steps[-7:], step)
+
+
+def _path(kept: tuple[str, ...], steps: tuple[str, ...]) -> str:
+    return " ".join([*(step for step in kept if step not in steps), *steps] if kept else steps)
 
 
 def is_mute(names: str) -> bool:
