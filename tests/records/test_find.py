@@ -249,7 +249,8 @@ def test_invalid_selector_is_a_usage_error():
 
 def test_proposed_rules_are_distinct_lists_with_the_best_first():
     page = styled("shop", range(5))
-    found = [titles(find(page, rule=rule)) for rule in propose_rules(Tree(page), limit=3)]
+    rules = propose_rules(Tree(page), limit=3)
+    found = [titles(find(page, rule=rule, selector=rule.selector)) for rule in rules]
     assert found[0] == TITLES
     assert len({some[0] for some in found}) == 3
 
@@ -377,3 +378,12 @@ def test_only_results_own_tally_is_not_the_count():
     hit = "<dl><dt><a href=/1>The Moon and the Well</a> . . . 2 matches<dd>A farmer digs.</dl>"
     listing = find(FRAME.format(f"<p>Results 1 - 1 of 1</p>{hit}"), query=("moon",))
     assert (titles(listing), listing.total) == (["The Moon and the Well"], 1)
+
+
+def test_two_results_are_found_on_a_page_of_many_longer_lists():
+    advice = "".join(
+        f"<div><h4>Notice {n}</h4><{tag}>{'<li>We close on public holidays.' * 6}</{tag}></div>"
+        for n, tag in enumerate(["ul", "ol"] * 10)
+    )
+    page = f"<main><p>2 results</p>{goods(BOOKS[:2])}</main><aside>{advice}</aside>"
+    assert titles(find(page)) == TITLES[:2]

@@ -32,6 +32,11 @@ class Candidate(msgspec.Struct, frozen=True, eq=False):
     header: Element | None = None
 
     @property
+    def extent(self) -> Hashable:
+        """Equal for candidates that cover the same texts, whatever wraps them."""
+        return tuple([(box.line, box.chars) for box in self.records])
+
+    @property
     def repeated_text(self) -> float:
         """The text beyond that of the longest record, with links counted at half."""
         texts = [box.chars - box.link_chars / 2 for box in self.records]
@@ -57,7 +62,7 @@ def siblings(outline: Outline, kids: Sequence[Box]) -> Iterator[Candidate]:
     filled = [kid for kid in kids if kid.chars and kid.tag not in NEVER_RECORDS]
     for group in _grouped(filled, lambda kid: kid.tag):
         if group[0].tag == "tr" or outline.header_over(group[-1]):
-            group = [row for row in group if outline.may_be_a_record(row)]
+            group = _without_bands([row for row in group if outline.may_be_a_record(row)])
         elif group[0].tag in LIST_TAGS:
             # Lists of one item each are too small to have been proposed as parents.
             items = siblings(outline, [item for box in group for item in box.kids])
@@ -124,6 +129,12 @@ def widened(outline: Outline, candidate: Candidate) -> Candidate | None:
             wider.append(box)
     whole = Candidate(wider, wider, header=candidate.header)
     return whole if len(wider) > len(candidate.records) and not _is_a_part_of_each(whole) else None
+
+
+def _without_bands(rows: list[Box]) -> list[Box]:
+    """Among rows of several cells, one cell across the table is a heading or a pager."""
+    kept = [row for row in rows if len(row.kids) != 1 or not row.kids[0].element.attr("colspan")]
+    return kept if len(kept) * 2 > len(rows) else rows
 
 
 def _is_only_a_wrapper(box: Box) -> bool:

@@ -80,7 +80,7 @@ class Describer:
             "count": log(min(count, 30)),
             "two": count == 2,
             "share of page": text / (page.chars + 1),
-            "share of best": text / self._most,
+            "share of best": min(text / self._most, 1),
             "cousins": len(parents) > 1,
             "few to a parent": len(parents) > 1 and count < 2.5 * len(parents),
             "left out": self._left_out(candidate, parents),

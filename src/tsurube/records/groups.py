@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tsurube.html import fold
 from tsurube.records.candidates import Candidate
 from tsurube.records.outline import Box, Outline
+from tsurube.records.statements import Statement
 from tsurube.words import vocabulary
 
 # A heading is within this many lines of its first record, most of them the blank lines of tags.
@@ -21,10 +22,11 @@ def is_titled_as_extras(first: Box, outline: Outline) -> bool:
     return len(above) < _LONGEST_HEADING and bool(vocabulary("records")["aside"].find(above))
 
 
-def without_extras(candidate: Candidate, outline: Outline) -> Candidate:
+def without_extras(candidate: Candidate, outline: Outline, counts: list[Statement]) -> Candidate:
     """A list less its last group, if that has the results' markup under such a heading."""
     records = candidate.records
-    if candidate.run or candidate.separator:
+    stated = any(len(records) in (said.count.total, said.count.shown) for said in counts)
+    if stated or candidate.run or candidate.separator:
         return candidate
     for at in range(len(records) - 1, max(0, len(records) - _MOST_EXTRAS), -1):
         before, box = records[at - 1], records[at]

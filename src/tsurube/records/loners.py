@@ -1,26 +1,49 @@
-"""Propose the elements that may be a page's only record. No repetition points to them."""
+"""Propose a page's only record, or its two or three. Too little repetition points to them."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 from tsurube.html import BLOCKS
-from tsurube.records.candidates import NEVER_RECORDS, Candidate
+from tsurube.records.candidates import NEVER_RECORDS, Candidate, siblings, stretches
+from tsurube.records.groups import without_extras
 from tsurube.records.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS, name_words
-from tsurube.records.outline import HEADING, IMAGE, Box, Outline
+from tsurube.records.outline import HEADING, IMAGE, Box, Outline, likeness
+from tsurube.records.repetition import TWINS
 from tsurube.records.runs import runs_from
 from tsurube.records.statements import WEAK, Statement
 
 # How many are worth describing to the scorer.
 _LONERS = 12
 _OF_A_KIND = 2
+_SHORT_LISTS = 4
+_MOST_IN_A_SHORT_LIST = 24
 _NEVER_ALONE = frozenset({"td", "tbody", "form", "dd", "header", "footer", "aside"})
 _LIST_ITEMS = frozenset({"li", "tr", "article", "dt"})
 # More characters than this are a page's section sooner than a record.
 _LONGEST_LONER = 2500
 
 
-def loners(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Candidate]:
-    """Elements that may be a page's only record, given the query and the stated counts."""
-    lines = [count.line for count in counts]
+def few(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Candidate]:
+    """Lone records and short lists, found by the query, the stated counts and the markup."""
+    promises = _promises(outline, terms, counts)
+    twinned = {box for box in promises if _has_twins(_wrapper(box))}
+    alone = _varied({box: promise - 2 * (box in twinned) for box, promise in promises.items()})
+    members = _varied({box: promises[box] for box in promises if box in twinned})
+    found = [candidate for box in alone for candidate in _alone(outline, box)]
+    for parent in list(dict.fromkeys(_wrapper(box).parent for box in members))[:_SHORT_LISTS]:
+        if parent and len(parent.kids) <= _MOST_IN_A_SHORT_LIST:
+            lists = [
+                *islice(siblings(outline, parent.kids), 2),
+                *islice(stretches(outline, parent), 1),
+            ]
+            kept = (without_extras(one, outline, counts) for one in lists)
+            found += [one for one in kept if len(one.records) > 1]
+    return found
+
+
+def _promises(outline: Outline, terms: list[str], counts: list[Statement]) -> dict[Box, float]:
+    lines, answering = [count.line for count in counts], _holding(outline, terms)
     # What holds the count is the frame around the results.
     frames = {box for c in counts if c.count.weight > WEAK for box in (c.box, *c.box.ancestors())}
     promises = {}
@@ -31,22 +54,34 @@ def loners(outline: Outline, terms: list[str], counts: list[Statement]) -> list[
             and box not in frames
             and outline.may_be_a_record(box)
         ):
-            promises[box] = _promise_alone(outline, box, lines)
-    answering = _holding(outline, terms)
-    for box in promises:
-        whole = box.parent if box.tag == "dt" and box.parent else box
-        promises[box] += 3 * (whole in answering and whole.chars < _LONGEST_LONER)
-    found = []
-    for box in _varied(sorted(promises, key=promises.__getitem__, reverse=True)):
-        lines_follow = _starts_lines(box)
-        if box.tag != "dt" and not lines_follow:
-            found.append(Candidate([box], [box], header=outline.header_over(box)))
-        heads = box.links and (box.tag == "tr" or box.tag in HEADINGS)
-        if box.tag == "dt" or heads or lines_follow:
-            run = outline.box_of(runs_from([box.element])[0], box)
-            if run.chars > box.chars or box.tag == "dt":
-                found.append(Candidate([run], [box], run=True))
-    return found
+            whole = box.parent if box.tag == "dt" and box.parent else box
+            answers = whole in answering and whole.chars < _LONGEST_LONER
+            promises[box] = _promise_alone(outline, box, lines) + 3 * answers
+    return promises
+
+
+def _alone(outline: Outline, box: Box) -> Iterator[Candidate]:
+    """A box as a record, and as the start of one."""
+    lines_follow = _starts_lines(box)
+    if box.tag != "dt" and not lines_follow:
+        yield Candidate([box], [box], header=outline.header_over(box))
+    heads = box.links and (box.tag == "tr" or box.tag in HEADINGS)
+    if box.tag == "dt" or heads or lines_follow:
+        run = outline.box_of(runs_from([box.element])[0], box)
+        if run.chars > box.chars or box.tag == "dt":
+            yield Candidate([run], [box], run=True)
+
+
+def _wrapper(box: Box) -> Box:
+    """The outermost box that has no text but this one's."""
+    while box.parent and box.parent.chars == box.chars:
+        box = box.parent
+    return box
+
+
+def _has_twins(box: Box) -> bool:
+    kids = box.parent.kids[:5] if box.parent else ()
+    return sum([kid.bit == box.bit and likeness(kid.shape, box.shape) > TWINS for kid in kids]) > 1
 
 
 def _holding(outline: Outline, terms: list[str]) -> set[Box]:
@@ -59,11 +94,11 @@ def _holding(outline: Outline, terms: list[str]) -> set[Box]:
     return found
 
 
-def _varied(boxes: list[Box]) -> list[Box]:
-    """The first few boxes, passing over the many that one template of a sidebar may make."""
+def _varied(promises: dict[Box, float]) -> list[Box]:
+    """The most promising boxes, passing over the many that one template of a sidebar may make."""
     seen: Counter[tuple[int, int]] = Counter()
     chosen = []
-    for box in boxes:
+    for box in sorted(promises, key=promises.__getitem__, reverse=True):
         seen[key := (box.bit, box.shape)] += 1
         if seen[key] <= _OF_A_KIND:
             chosen.append(box)
@@ -89,9 +124,7 @@ def _promise_alone(outline: Outline, box: Box, lines: list[int]) -> float:
     promise += wrapper is not box
     words = name_words(names) if names else ()
     promise += 1.5 * (not RESULT_WORDS.isdisjoint(words)) + (not ITEM_WORDS.isdisjoint(words))
-    siblings = wrapper.parent.kids[:5] if wrapper.parent else []
-    twins = sum([kid.bit == wrapper.bit and kid.shape == wrapper.shape for kid in siblings])
-    return promise - 2 * (twins > 1)
+    return promise
 
 
 def _may_stand_alone(box: Box) -> bool:
@@ -117,9 +150,9 @@ def _starts_lines(box: Box) -> bool:
     """Whether a link, or bold text, may begin a record that is only lines between breaks."""
     if box.tag in BLOCKS or not (box.links or box.tag == "b") or not box.parent:
         return False
-    siblings = box.parent.kids
-    if box.parent.tag not in BLOCKS or len(siblings) > 30:
+    kids = box.parent.kids
+    if box.parent.tag not in BLOCKS or len(kids) > 30:
         return False
-    at = siblings.index(box)
-    opens_a_line = at == 0 or siblings[at - 1].tag in BLOCKS
-    return opens_a_line and any(kid.tag == "br" for kid in siblings[at + 1 : at + 4])
+    at = kids.index(box)
+    opens_a_line = at == 0 or kids[at - 1].tag in BLOCKS
+    return opens_a_line and any(kid.tag == "br" for kid in kids[at + 1 : at + 4])

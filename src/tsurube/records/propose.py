@@ -1,12 +1,13 @@
 """Choose where on a page to look for lists, and offer the most promising ones first."""
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from math import sqrt
 from operator import itemgetter
 
 from tsurube.records.candidates import LIST_TAGS, Candidate, cousins, siblings, stretches, widened
 from tsurube.records.groups import without_extras
 from tsurube.records.outline import Box, Outline
+from tsurube.records.statements import Statement
 
 # How many of each sort are worth looking at.
 _PARENTS = 14
@@ -21,10 +22,9 @@ _MANY = 10
 class Proposer:
     """The lists of one page. A parent is searched only once its lists could be good enough."""
 
-    def __init__(self, outline: Outline, stated: Collection[int | None]) -> None:
+    def __init__(self, outline: Outline, counts: list[Statement]) -> None:
         self._outline = outline
-        self._stated = stated
-        """The numbers of results that the page gives."""
+        self._counts = counts
         parents = [box for box in outline.boxes.values() if len(box.kids) > 1 and box.chars]
         best = sorted(parents, key=_repeated_text, reverse=True)[: _PARENTS * 2]
         most = {parent: _most_promise([parent]) for parent in best[:_PARENTS]}
@@ -53,14 +53,9 @@ class Proposer:
                 promises[wider] = _promise(wider)
         distinct: dict[Hashable, tuple[Candidate, float]] = {}
         for whole, promise in promises.items():
-            one = (
-                whole
-                if len(whole.records) in self._stated
-                else without_extras(whole, self._outline)
-            )
+            one = without_extras(whole, self._outline, self._counts)
             if len(one.records) > 1:
-                extent = tuple([(box.line, box.chars) for box in one.records])
-                distinct.setdefault(extent, (one, promise if one is whole else _promise(one)))
+                distinct.setdefault(one.extent, (one, promise if one is whole else _promise(one)))
         return sorted(distinct.values(), key=itemgetter(1), reverse=True)[:_LISTS]
 
 

@@ -11,7 +11,7 @@ from tsurube.records.candidates import Candidate
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import Describer, Features
 from tsurube.records.groups import completes
-from tsurube.records.loners import loners
+from tsurube.records.loners import few
 from tsurube.records.propose import Proposer
 from tsurube.records.repetition import has_a_twin
 
@@ -32,6 +32,7 @@ _PROMISE_A_POINT = 0.1
 _HIGHEST_BAR = 0.6
 # On the training pages, no lone record was right beside a list that scored this well.
 _NO_LONER = 2.5
+_FEW = 3
 # The scorer takes about 1 off a list for its small groups, which is no reason to lose them.
 _CLOSE_CALL = 1.2
 
@@ -52,14 +53,12 @@ def described(
 ) -> dict[Candidate, Features]:
     """A page's candidates with their features. With weights, a good list cuts the search short."""
     counts = [statement for statement in evidence.statements if statement.count.total]
-    # A count of one, or old values to look for, may point away from a list that looks sure.
-    if evidence.known or (counts and counts[0].count.total == 1):
+    # A small count, or old values to look for, may point away from a list that looks sure.
+    if evidence.known or (counts and counts[0].count.total <= _FEW):
         weights = None
     # These hints favour a lone record as much as they do a list.
     bonus = _LIVE_BONUS if evidence.hints.query else 0
-    proposer = Proposer(
-        evidence.outline, {n for s in counts for n in (s.count.total, s.count.shown)}
-    )
+    proposer = Proposer(evidence.outline, counts)
     found: dict[Candidate, Features] = {}
     bar = sureness = 0.0
     floor = proposer.most * _FIRST_LOOK if weights else 0
@@ -76,8 +75,13 @@ def described(
             break
         floor = bar
     if sureness < _NO_LONER:
-        alone = loners(evidence.outline, evidence.terms, counts[:4])
-        found |= {candidate: describer.describe(candidate) for candidate in alone}
+        seen = {one.extent for one in found}
+        more = [
+            one
+            for one in few(evidence.outline, evidence.terms, counts[:4])
+            if one.extent not in seen
+        ]
+        found |= {one: describer.describe(one) for one in more}
     return found
 
 
