@@ -74,6 +74,9 @@ def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
 @cache
 def _loop(process: int) -> asyncio.AbstractEventLoop:
     """One loop for each process: a forked child doesn't inherit its parent's thread."""
-    loop = asyncio.new_event_loop()
+    if sys.platform == "win32":  # Notebooks choose a loop there that cannot start a browser.
+        loop = asyncio.ProactorEventLoop()
+    else:
+        loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name=__name__, daemon=True).start()
     return loop

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from typing import Self
 from urllib.parse import quote
 
@@ -51,6 +53,7 @@ class Session:
         self.on_page: Callable[[Response], None] | None = None
         """Called with each page that `fetch` lands on."""
         self._reading_robots = asyncio.Lock()
+        self._queues = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     async def __aenter__(self) -> Self:
         return self
@@ -146,7 +149,9 @@ class Session:
             sent["Content-Type"] = request.content_type
         if cookies := self._cookies(request.url, origin, headers):
             sent["Cookie"] = "; ".join(cookies)
-        await pace.turn(origin.name, delay)
+        # The limiter gives a turn to whoever wakes first, but a page's requests have an order.
+        async with nullcontext() if delay == 0 else self._queues[origin.name]:
+            await pace.turn(origin.name, delay)
         response = await self._transport.exchange(request, sent, cap)
         if self.keeps_cookies:
             self._jar.keep(response.headers, request.url)

@@ -168,6 +168,15 @@ def test_a_login_stays_with_its_origin(library, serve, tmp_path):
     assert {call.headers["User-Agent"] for call in site.calls + other.calls} == {USER_AGENT}
 
 
+def test_a_shift_jis_cookie_goes_back_as_it_was_set(library):
+    cookie = "name=本日".encode("cp932").decode("latin-1")
+    site = library.site(
+        asking("/api"), start=Reply("", 302, {"Location": "/", "Set-Cookie": cookie})
+    )
+    assert library.titles(f"{site}/start") == library.gardens
+    assert site.calls[-1].headers["Cookie"] == cookie
+
+
 def test_a_cookie_set_on_a_redirect_can_be_changed_by_a_script(library):
     start = Reply("", 302, {"Location": "/", "Set-Cookie": "state=1"})
     script = f"document.cookie = document.cookie + '2'; {asking('/api')}"

@@ -1,11 +1,14 @@
 """Results that come late, and pages that never go quiet."""
 
+import asyncio
 import time
 
 import pytest
 
+import tsurube
 from tsurube.demo.server import Reply
 from tsurube.errors import SiteTimeoutError
+from tsurube.web.browser import settle, tab
 
 SHOW = "out.innerHTML = list(hits(q.value))"
 FETCH = "fetch('/api?q=' + q.value).then((r) => r.json())"
@@ -73,6 +76,36 @@ def test_waiting_for_the_limiter_is_not_held_against_the_timeout(library):
       await fetch('/snippet?n=' + n); out.innerHTML += row(book) })"""
     site = library.site(script, snippet="")
     assert sorted(library.titles(site, delay=0.5, timeout=4)) == sorted(library.gardens)
+
+
+SNIPPETS = """go.onclick = async () => {
+  const numbers = Array.from({length: 30}, (_, n) => n), get = (url) => fetch(url).then((r) => r.text());
+  out.innerHTML = numbers.map((n) => `<li><a href="/book/${n >> 1}#${n}">Garden ${n}</a></li>`).join("");
+  const texts = [...out.children].map((item) => get(item.firstChild.href));
+  %s
+  texts.forEach(async (text, n) => out.children[n].insertAdjacentHTML("beforeend", `<p>${await text}`));
+}"""  # noqa: E501
+
+
+@pytest.mark.parametrize(("hold", "in_parts"), [("", True), ("await Promise.all(texts);", False)])
+def test_records_that_wait_for_snippets_come_whole_and_in_order(
+    library, serve, monkeypatch, hold, in_parts
+):
+    for module in (settle, tab):
+        monkeypatch.setattr(module, "BATCH_SECONDS", 0.2)
+    page, snippet = library.page(SNIPPETS % hold), "A long tale of a walled garden, in part {}"
+    site = serve(lambda call: page if call.path == "/" else snippet.format(call.path[6:]))
+    pages = []
+
+    async def read():
+        async for event in tsurube.search(site, "garden", browser=True, delay=0.4).events():
+            pages.extend([event] if isinstance(event, list) and event else [])
+
+    asyncio.run(read())
+    texts = [record.text for records in pages for record in records]
+    assert texts == [f"Garden {n} {snippet.format(n // 2)}" for n in range(30)]
+    assert (len(pages) > 1) == in_parts
+    assert site.paths.count("/book/9") == 1
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import tsurube
 from tsurube.demo.server import Reply
-from tsurube.errors import ScriptError
+from tsurube.errors import ScriptError, SiteError
 
 SHOW = "out.innerHTML = list(hits(q.value))"
 BOX = '<input id="q" type="search" placeholder="Search"><ul id="out"></ul>'
@@ -43,6 +43,15 @@ WAYS_TO_SEARCH = {
         '<button id="open" aria-label="Search"></button><div id="d"></div>',
         f"""document.querySelector("#open").onclick = () => {{
           d.innerHTML = `{BOX}`; q.oninput = () => {SHOW} }}""",
+    ),
+    "a hidden box that is set up when an icon opens it": (
+        '<button id="t" aria-label="Toggle bar" aria-controls="search-bar"><svg></svg></button>'
+        f'<div id="search-bar" hidden>{BOX}</div>',
+        f"t.onclick = () => {{ q.parentNode.hidden = false; q.oninput = () => {SHOW} }}",
+    ),
+    "a box that a button with a shortcut creates": (
+        '<button id="t" aria-label="Search">Search<kbd>ctrlk</kbd></button><div id="d"></div>',
+        f"t.onclick = () => {{ d.innerHTML = `{BOX}`; q.oninput = () => {SHOW} }}",
     ),
     "a shadow root": (
         '<div id="host"></div>',
@@ -121,6 +130,12 @@ def test_paging_by(library, way):
 
 def test_no_results_is_empty(library):
     assert library.titles(library.site(f"q.oninput = () => {SHOW}", BOX), "xylophone") == []
+
+
+def test_a_hidden_box_that_does_nothing_is_not_empty(library):
+    markup = f"<div hidden>{IN_FORM}</div>"
+    with pytest.raises(SiteError, match="hidden"):
+        library.titles(library.site("q.form.onsubmit = () => false", markup))
 
 
 def test_options_are_chosen_and_ticked(library):

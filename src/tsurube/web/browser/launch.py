@@ -53,9 +53,11 @@ _FLAGS = (
     f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-remote-fonts",
     "--disable-gpu",
+    # Nobody sees the window, and a small one is less to draw. Pages are laid out for _SCREEN.
+    "--window-size=200,200",
 )
 # Wide enough for a site's desktop layout, in which the search box is not folded away.
-_WIDTH, _HEIGHT = 1366, 900
+_SCREEN = {"width": 1366, "height": 900, "screenWidth": 1366, "screenHeight": 900}
 _NO_SANDBOX = ("no usable sandbox", "sandboxing failed", "suid sandbox", "new namespace")
 
 
@@ -68,6 +70,8 @@ class Window:
 
     def __init__(self, page: Page, session: CDPSession, main_frame: str) -> None:
         self.page, self._session, self.main_frame = page, session, main_frame
+        self._listeners: list[tuple[asyncio.AbstractEventLoop, Callable[[Any], None]]] = []
+        session.on("Fetch.requestPaused", self._pass_on)
 
     async def call(self, method: str, **parameters: object) -> dict[str, Any]:
         try:
@@ -75,14 +79,14 @@ class Window:
         except Error as error:
             raise GoneError(f"the browser lost the page ({_gist(error)}). Try again.") from error
 
-    def on(self, event: str, handle: Callable[[Any], None]) -> None:
-        here = asyncio.get_running_loop()
+    def on_request(self, handle: Callable[[Any], None]) -> None:
+        """Have a function called, on this event loop, with each request that the tab holds."""
+        self._listeners.append((asyncio.get_running_loop(), handle))
 
-        def pass_on(data: object) -> None:
-            with suppress(RuntimeError):  # The caller's loop may have ended.
-                here.call_soon_threadsafe(handle, data)
-
-        self._session.on(event, pass_on)
+    def _pass_on(self, event: object) -> None:
+        for own_loop, handle in self._listeners:
+            with suppress(RuntimeError):  # That loop may have ended.
+                own_loop.call_soon_threadsafe(handle, event)
 
     async def close(self) -> None:
         with suppress(Error):
@@ -113,7 +117,8 @@ class Context:
             raise GoneError(f"the browser cannot open a tab ({_gist(error)}).") from error
 
     async def close(self) -> None:
-        await loop.share(self._close())
+        """Start closing. The search's results need not wait for that."""
+        await loop.share(self._start_closing())
 
     async def _window(self) -> Window:
         if self._first:
@@ -121,10 +126,9 @@ class Context:
         self._first = _shared(os.getpid()).fresh_window()
         return await asyncio.shield(self._first)
 
-    async def _close(self) -> None:
-        with suppress(Error, TsurubeError):
-            if self._first:
-                await (await asyncio.shield(self._first)).page.context.close()
+    async def _start_closing(self) -> None:
+        if self._first:
+            _shared(os.getpid()).discard(self._first)
 
 
 class _Chromium:
@@ -133,6 +137,7 @@ class _Chromium:
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
         self._spare: asyncio.Task[Window] | None = None
+        self._closing: set[asyncio.Task[None]] = set()
 
     def fresh_window(self) -> asyncio.Task[Window]:
         """A tab in a new context. From the second on, the next is made ready during the search."""
@@ -144,6 +149,14 @@ class _Chromium:
             # If nobody takes it, nobody needs to hear why it failed.
             self._spare.add_done_callback(lambda task: task.cancelled() or task.exception())
         return taken
+
+    def discard(self, window: asyncio.Task[Window]) -> None:
+        async def close() -> None:
+            with suppress(Error, TsurubeError):
+                await (await window).page.context.close()
+
+        self._closing.add(task := asyncio.create_task(close()))
+        task.add_done_callback(self._closing.discard)
 
     async def stop(self) -> None:
         async with self._starting:
@@ -159,7 +172,7 @@ class _Chromium:
                 self._browser = await _launch(self._playwright)
         context = await self._browser.new_context(
             user_agent=USER_AGENT,
-            viewport={"width": _WIDTH, "height": _HEIGHT},
+            no_viewport=True,
             service_workers="block",
             accept_downloads=False,
         )
@@ -169,8 +182,11 @@ class _Chromium:
 async def _new_window(context: BrowserContext) -> Window:
     page = await context.new_page()
     session = await context.new_cdp_session(page)
-    calls = map(session.send, ("Page.getFrameTree", "Page.enable", "Fetch.enable"))
-    frames = (await asyncio.gather(*calls))[0]
+    screen = {**_SCREEN, "deviceScaleFactor": 1, "mobile": False, "dontSetVisibleSize": True}
+    frames, *_ = await asyncio.gather(
+        *map(session.send, ("Page.getFrameTree", "Page.enable", "Fetch.enable")),
+        session.send("Emulation.setDeviceMetricsOverride", screen),
+    )
     return Window(page, session, frames["frameTree"]["frame"]["id"])
 
 

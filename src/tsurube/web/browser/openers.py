@@ -4,8 +4,8 @@ from itertools import islice
 
 from tsurube.actions import is_action
 from tsurube.forms.labels.authored import caption
-from tsurube.forms.lexicon import meanings, name_words
-from tsurube.html import Element, Tree, is_hidden
+from tsurube.forms.lexicon import meanings
+from tsurube.html import Element, Tree, is_hidden, text
 
 _OPENERS = "button, summary, label[for], [onclick], [role=button], a[href^='#']"
 # "Search" or "Search the docs (Ctrl K)"; a longer text only has the word in it.
@@ -41,11 +41,15 @@ def _rank(element: Element) -> int:
     said = caption(element)
     if len(said) > _MAX_CAPTION or is_action(None, said):
         return 0
-    names = " ".join(element.attr(name) or "" for name in ("id", "class", "for"))
-    spoken, named = meanings(said), meanings(" ".join(name_words(names)))
+    spoken = meanings(f"{said} {_joined(element, 'aria-label', 'title')}")
+    named = meanings(_joined(element, "id", "class", "for", "aria-controls"))
     if "avoid" in spoken | named:
         return 0
-    return 2 if "search" in spoken else int("search" in named and not said)
+    return 2 if "search" in spoken else int("search" in named and not text(element))
+
+
+def _joined(element: Element, *attributes: str) -> str:
+    return " ".join(element.attr(name) or "" for name in attributes)
 
 
 def _submits(element: Element) -> bool:

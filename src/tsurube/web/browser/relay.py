@@ -3,9 +3,10 @@
 import asyncio
 import re
 import time
-from base64 import b64decode, b64encode
-from contextlib import suppress
-from typing import Any
+from collections import defaultdict
+from collections.abc import Coroutine
+from contextlib import nullcontext, suppress
+from typing import Any, TypeVar
 from urllib.parse import unquote_plus
 
 import msgspec
@@ -15,18 +16,19 @@ from tsurube.errors import BlockedError, SiteError, SiteTimeoutError
 from tsurube.html import fold
 from tsurube.request import Request
 from tsurube.web import pace
-from tsurube.web.address import bare_url, origin_of
+from tsurube.web.address import origin_of
 from tsurube.web.browser.launch import GoneError, Window
+from tsurube.web.browser.wire import read_headers, read_request, reply
 from tsurube.web.obstacles import check_status, obstacle
 from tsurube.web.response import Response
 from tsurube.web.session import Session
+
+T = TypeVar("T")
 
 # A page's own files, which are not paced. Images, fonts, media, beacons and prefetches never load.
 _ASSETS = ("Script", "Stylesheet", "Other")
 _DATA = ("XHR", "Fetch", "EventSource", "Preflight")
 _READING = ("GET", "HEAD", "POST", "OPTIONS")
-# The body is handed over whole and decoded, and nothing may send Chromium elsewhere on its own.
-_NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "alt-svc", "link")
 # A slow advertiser's script would hold up the whole page.
 _FOREIGN_ASSET_SECONDS = 8
 # More than one page loads, so that a long crawl doesn't keep every script that it meets.
@@ -69,16 +71,18 @@ class Relay:
         """To be sent in place of the next page's request, since a tab can only be told to GET."""
         self.missed: SiteError | None = None
         self.doubt: SiteError | None = None
-        self._shapes: dict[str, asyncio.Lock] = {}
+        self._shapes: set[str] = set()
+        self._lanes = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        self._waiting: dict[object, asyncio.Task[Response]] = {}
         self._assets: dict[str, Response] = {}
         self._redirected: set[str] = set()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
         self._closed = False
         self.running = asyncio.Event()
         """Clear while nobody waits for the page, so that its polling doesn't reach the site."""
         self.stirred = asyncio.Event()
         self.begin(acting=False)
-        window.on("Fetch.requestPaused", self._paused)
+        window.on_request(self._paused)
 
     def begin(self, acting: bool) -> None:
         """Start a step. After typing or clicking, the page's new requests count as wanted."""
@@ -86,7 +90,9 @@ class Relay:
         self._asked: set[tuple[str, bytes]] = set()
         self._answered: set[str] = set()
         self.progress = time.monotonic()
-        self.paced_seconds = 0.0
+        self.paced_seconds = sum(flight.gap for flight in self.flights)
+        self.arrived: set[str] = set()
+        """The URLs that have been answered in this step."""
         self.events = 0
         self.ending: SiteError | Response | None = None
         """Why the tab cannot go where it was sent, or the answer there that is no page."""
@@ -106,20 +112,24 @@ class Relay:
 
     def _paused(self, event: dict[str, Any]) -> None:
         if not self._closed:
-            self._tasks.add(task := asyncio.create_task(self._answer(event)))
-            task.add_done_callback(self._tasks.discard)
+            self._spawn(self._answer(event))
+
+    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        return task
 
     async def _answer(self, event: dict[str, Any]) -> None:
         if event["resourceType"] != "Document":
             await self.running.wait()
-        headers = {name.title(): value for name, value in event["request"]["headers"].items()}
+        headers = read_headers(event["request"])
         flight = self._flight(event, headers)
         with suppress(GoneError):
             try:
                 response = flight and await self._obtain(flight, headers)
                 if response:
                     await self._window.call(
-                        "Fetch.fulfillRequest", requestId=event["requestId"], **_reply(response)
+                        "Fetch.fulfillRequest", requestId=event["requestId"], **reply(response)
                     )
                 else:
                     # With any other reason, Chromium would leave the page for its error page.
@@ -135,8 +145,7 @@ class Relay:
         sent, kind = event["request"], event["resourceType"]
         if not sent["url"].startswith(("http:", "https:")) or "Sec-Purpose" in headers:
             return None
-        body = b"".join(b64decode(p.get("bytes", "")) for p in sent.get("postDataEntries", ()))
-        request = Request(sent["method"], bare_url(sent["url"]), headers.get("Content-Type"), body)
+        request = read_request(sent, headers)
         if kind == "Document" and event["frameId"] != self._window.main_frame:
             if self._acting and request.method == "GET" and self.carries(request):
                 self.detour = request
@@ -214,18 +223,27 @@ class Relay:
 
     async def _paced(self, flight: Flight, headers: dict[str, str]) -> Response:
         request = flight.request
-        alike = self._shapes.setdefault(_shape(request), asyncio.Lock())
+        self._shapes.add(_shape(request))
         delay = await self._session.delay(request.url)
         flight.gap = pace.GAP if delay is None else delay
         if (asked := re.sub(_CACHE_BUSTER, "", request.url), request.body) not in self._asked:
             self._asked.add((asked, request.body))
             self.paced_seconds += flight.gap
-        if not flight.gap or flight.wanted:
+        if not flight.gap or flight.kind == "Document":
             return await self._session.send(request, headers)
-        # Fast polling would otherwise take every turn that the limiter gives.
-        async with alike:
+        # A page may ask for the same thing again while the first request still waits for its turn.
+        key = request, frozenset(headers.items())
+        if key not in self._waiting:
+            self._waiting[key] = self._spawn(self._in_turn(flight, headers))
+            self._waiting[key].add_done_callback(lambda _: self._waiting.pop(key))
+        return await self._waiting[key]
+
+    async def _in_turn(self, flight: Flight, headers: dict[str, str]) -> Response:
+        """Fast polling would take every turn that the limiter gives, so it goes one at a time."""
+        path = re.sub(_CACHE_BUSTER, "", flight.request.url.partition("?")[0])
+        async with nullcontext() if flight.wanted else self._lanes[path]:
             await self.running.wait()
-            return await self._session.send(request, headers)
+            return await self._session.send(flight.request, headers)
 
     def _arrive(self, response: Response) -> Response | None:
         """Let the tab show an answer if it is a page, or follow it if it is a redirect."""
@@ -252,6 +270,7 @@ class Relay:
 
     def _land(self, flight: Flight) -> None:
         self.flights.discard(flight)
+        self.arrived.add(flight.request.url)
         self.events += 1
         if (shape := _shape(flight.request)) not in self._answered:
             self._answered.add(shape)
@@ -267,14 +286,3 @@ def _shape(request: Request) -> str:
 def _site(url: str) -> str:
     """Roughly the registered domain. It only decides how seriously a failure is taken."""
     return ".".join(origin_of(url).name.split(".")[-2:]) if url else ""
-
-
-def _reply(response: Response) -> dict[str, object]:
-    lines = (f"{k}: {v}" for k, v in response.headers.items() if k.lower() not in _NOT_PASSED_ON)
-    head = "\0".join(lines).encode("utf-8", "surrogateescape")
-    return {
-        "responseCode": response.status,
-        "responsePhrase": "-",
-        "binaryResponseHeaders": b64encode(head).decode(),
-        "body": b64encode(response.body).decode(),
-    }

@@ -28,6 +28,8 @@ LONG_PATIENCE = 10.0
 _LINGER = 5.0
 # Each request that the limiter spaces out adds to the time allowed, up to this many seconds.
 _MAX_PACED_SECONDS = 600
+# A page that the limiter holds up for longer is asked this often whether a part of it is ready.
+BATCH_SECONDS = 2.0
 # How often to look at the page while its requests are under way.
 _LOOK_SECONDS = 0.25
 
@@ -41,10 +43,19 @@ class Pulse(msgspec.Struct):
     busy: bool
 
 
-async def settle(relay: Relay, pulse: Callable[[], Awaitable[Pulse]], timeout: float) -> None:
-    """Return once the page is at rest."""
-    start = time.monotonic()
+async def settle(
+    relay: Relay,
+    pulse: Callable[[], Awaitable[Pulse]],
+    timeout: float,
+    enough: Callable[[], Awaitable[bool]] | None = None,
+) -> None:
+    """Return once the page is at rest, or has done `enough` for now."""
+    start = asked = time.monotonic()
     while not relay.ending:
+        if enough and time.monotonic() > asked + BATCH_SECONDS:
+            if await enough():
+                return
+            asked = time.monotonic()
         left = start + timeout + min(relay.paced_seconds, _MAX_PACED_SECONDS) - time.monotonic()
         try:
             async with asyncio.timeout(left):

@@ -12,15 +12,22 @@ import msgspec
 from multidict import CIMultiDict
 
 from tsurube.errors import SiteError, SiteTimeoutError
-from tsurube.html import Element
+from tsurube.html import Element, Tree
 from tsurube.request import Request
 from tsurube.web.address import bare_url, origin_of
 from tsurube.web.browser.launch import Context, GoneError, Window
+from tsurube.web.browser.previews import finished_part
 from tsurube.web.browser.relay import Relay
-from tsurube.web.browser.settle import LONG_PATIENCE, PATIENCE, SHORT_TIMER, Pulse, settle
+from tsurube.web.browser.settle import (
+    BATCH_SECONDS,
+    LONG_PATIENCE,
+    PATIENCE,
+    SHORT_TIMER,
+    Pulse,
+    settle,
+)
 from tsurube.web.response import Response
 from tsurube.web.session import Session
-from tsurube.web.settings import DEFAULT_TIMEOUT
 from tsurube.words import vocabulary
 
 T = TypeVar("T")
@@ -40,12 +47,14 @@ class Tab:
     """`latest` is the page as last read. Only its elements can be acted on."""
 
     def __init__(self, session: Session, window: Window) -> None:
-        self._window, self._timeout = window, session.settings.timeout or DEFAULT_TIMEOUT
+        self._window, self._timeout = window, session.timeout
         self._credentials, self._shown = session.credentials, ""
         self.relay = Relay(session, window)
         self.latest: Response | None = None
         self.address = ""
         """The latest page's URL with its fragment, in which an application may keep its state."""
+        self.partial: str | None = None
+        """The page's finished records, if the last step ended before the others were."""
 
     @classmethod
     async def open(cls, session: Session, context: Context) -> Self:
@@ -77,6 +86,12 @@ class Tab:
                 if name == "aim":
                     await self._press_enter()
 
+    async def read_on(self) -> Response:
+        """The page once more of its records are finished."""
+        async with self._step(acting=False):
+            pass
+        return await self.read()
+
     async def scroll(self) -> bool:
         """Scroll on until the page changes. False if it was at its end already."""
         self.relay.begin(acting=True)
@@ -105,7 +120,8 @@ class Tab:
         headers = CIMultiDict(relay.document.headers)
         headers["Content-Type"] = "text/html; charset=utf-8"
         request = request if request.url == url else Request("GET", url)
-        page = Response(request, relay.document.status, headers, shot.html.encode(), "utf-8")
+        body = (self.partial or shot.html).encode()
+        page = Response(request, relay.document.status, headers, body, "utf-8")
         page.missed, page.doubt = relay.missed, relay.doubt
         self.latest, self.address = page, shot.url
         return page
@@ -137,13 +153,24 @@ class Tab:
     @asynccontextmanager
     async def _step(self, acting: bool) -> AsyncIterator[None]:
         self.relay.begin(acting)
+        self.partial = None
         try:
             yield
-            await settle(self.relay, self._pulse, self._timeout)
+            await settle(self.relay, self._pulse, self._timeout, self._has_finished_part)
         finally:
             self.relay.running.clear()
         if isinstance(self.relay.ending, SiteError):
             raise self.relay.ending
+
+    async def _has_finished_part(self) -> bool:
+        relay = self.relay
+        arrived, awaited = set(relay.arrived), {flight.request.url for flight in relay.flights}
+        if relay.words and sum(flight.gap for flight in relay.flights) > BATCH_SECONDS:
+            with suppress(GoneError):
+                shot = await self._run(_Snapshot, "snapshot")
+                tree = Tree(shot.html, shot.url)
+                self.partial = finished_part(tree, relay.words, arrived, awaited)
+        return self.partial is not None
 
     async def _press_enter(self) -> None:
         await self._window.call("Input.dispatchKeyEvent", type="keyDown", text="\r", **_ENTER)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tsurube.actions import is_action
 from tsurube.errors import SiteError
 from tsurube.forms import Form, Plan, find_forms, plan
-from tsurube.forms.controls import TEXT_TYPES
+from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES
 from tsurube.forms.labels.authored import caption
 from tsurube.html import Element, fold, text
 from tsurube.pager import Next
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 # Pictures and widgets that load as they come into view each stop the scrolling once.
 _MAX_SCROLLS = 50
+_NO_FIELDS = {"hidden", *BUTTON_TYPES}
 
 
 class BrowserVisitor(Visitor):
@@ -99,10 +100,17 @@ class BrowserVisitor(Visitor):
             form = await _same_form(tab, await tab.go(Request("GET", address)), form)
             await _fill_in(tab, form, query, fields)
             entered = await tab.read()
+        if not is_shown(box) and text(entered.tree.body) == text(page.tree.body):
+            raise SiteError(
+                f"{page.url} keeps its search box hidden, and typing there did nothing. "
+                "Give the address of a page that shows the box."
+            )
         return self._landed(entered), planned
 
     async def find_next(self, page: Response, number: int) -> Next | None:
         self._scrolled = None
+        if self._is_partial(page):
+            return Next(None, "the records that are still loading", page.tree.body)
         following = await super().find_next(page, number)
         if not self._search or self._search.latest is not page:
             return following
@@ -114,7 +122,8 @@ class BrowserVisitor(Visitor):
         return replace(following, request=None) if clicked else following
 
     def can_follow(self, following: Next) -> bool:
-        return bool(following.request or self._scrolled or _is_clickable(following.element))
+        in_place = following.element.tag == "body"  # Scrolling or waiting.
+        return bool(following.request or in_place or _is_clickable(following.element))
 
     async def follow(self, page: Response, following: Next) -> Response:
         if self._scrolled:
@@ -124,11 +133,16 @@ class BrowserVisitor(Visitor):
             if following.request:
                 return await self.fetch(following.request, page)
             raise SiteError(f"the browser has left {page.url}, so its pager cannot be clicked.")
+        if self._is_partial(page):
+            return self._landed(await tab.read_on())
         tab.relay.missed = None
         if following.request is None:
             await tab.act("click", following.element, True)
             return self._landed(await tab.read())
         return self._landed(await tab.go(sendable(following.request), page.url))
+
+    def _is_partial(self, page: Response) -> bool:
+        return bool(self._search and self._search.latest is page and self._search.partial)
 
     async def _open_tab(self) -> Tab:
         self._tabs.append(tab := await Tab.open(self, self._context))
@@ -222,7 +236,8 @@ async def _same_form(tab: Tab, page: Response, form: Form) -> Form:
         return min(alike, key=lambda other: abs(other.index - form.index), default=None)
 
     found = like(page)
-    if not found or not any(is_shown(c.element) for f in found.fields for c in f.controls):
+    fields = (c for c in found.source.controls if c.type not in _NO_FIELDS) if found else ()
+    if not any(is_shown(control.element) for control in fields):
         found = like(await _open_box(tab, page))
     if not found:
         raise SiteError(f"{page.url} no longer shows its search form. Try again.")
