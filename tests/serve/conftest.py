@@ -36,9 +36,10 @@ class Shelf:
             return reply
         if word in ("nothing", "qzxjvkwq"):
             return f"{FORM}<p>No results found.</p>"
+        cents = 50 + int(asked.get("f") or 0)  # Or it would seem to ignore the format.
         rows = "".join(
             f'<tr><td><a href="/book/{n}">{escape(word)} volume {n}{escape(self.suffix)}</a>'
-            f"<td>Writer {'ABC'[n % 3]}<td>${n * 7 % 10}.50"
+            f"<td>Writer {'ABC'[n % 3]}<td>${n * 7 % 10}.{cents}"
             for n in range(page * 3 - 2, page * 3 + 1)
         )
         more = f'<a rel="next" href="/search?q={quote(word)}&amp;page={page + 1}">Next</a>'

@@ -1,11 +1,16 @@
+import asyncio
 import json
 import subprocess
 import sys
 from importlib import import_module
 
+import httpx
 import pytest
 from openapi_spec_validator import OpenAPIV31SpecValidator
+from starlette.applications import Starlette
+from starlette.routing import Mount
 
+from tsurube.serve.app import create_app
 from tsurube.sites.upkeep import add
 
 RICH_FORM = """<form action="/search" role="search"><label>Keyword <input name="q"></label>
@@ -49,6 +54,15 @@ def test_parameters_and_records_have_the_sites_names_and_types(rich_api):
     } in schemas.values()
     record = document["components"]["schemas"]["SearchShelfRecord"]["properties"]
     assert list(record["fields"]["properties"]) == ["title", "author", "price"]
+
+
+def test_a_mounted_application_says_where_it_is(site_file):
+    async def document():
+        app = Starlette(routes=[Mount("/shops", create_app(site_file))])
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:
+            return (await client.get("http://localhost/shops/openapi.json")).json()
+
+    assert asyncio.run(document())["servers"] == [{"url": "/shops"}]
 
 
 def test_a_generated_client_runs_a_search(shop_api, tmp_path, monkeypatch):

@@ -46,7 +46,10 @@ def test_a_sites_endpoint_asks_no_other_site(shelf, api):
     one, two = shelf("one"), shelf("図書館 2")
     answer = api().get("/api/sites/図書館 2/search?q=moss&field.Format=Hardcover").json()
     assert {record["site"] for record in answer["records"]} == {"図書館 2"}
-    assert two.url.calls[-1].form() == {"q": "moss", "f": "2"}
+    assert next(call for call in two.url.calls if call.path == "/search").form() == {
+        "q": "moss",
+        "f": "2",
+    }
     assert one.url.calls == []
 
 
@@ -135,6 +138,27 @@ def test_a_site_that_is_too_slow_is_a_gateway_timeout(shelf, api):
     _, release = held(shelf())
     assert api(timeout=0.2).get("/api/search?q=moss").status_code == 504
     release.set()
+
+
+@pytest.mark.parametrize(
+    ("asked", "choices"),
+    [
+        ("field.format=Scroll", ["Paperback", "Hardcover"]),
+        ("q=moss&field.FORMAT=Scroll", ["Paperback", "Hardcover"]),
+        ("q=moss&sort=prise", ["title", "author", "price"]),
+    ],
+)
+def test_a_wrong_name_gets_the_choices(shelf, api, asked, choices):
+    shelf()
+    assert api().get(f"/api/search?{asked}").json()["choices"] == choices
+
+
+def test_a_column_may_be_named_by_its_heading(shelf, api):
+    shelf()
+    client = api()
+    client.patch("/api/sites/shelf", json={"columns": {"author": "poet"}}).raise_for_status()
+    answer = client.get("/api/search?q=moss&where=Author~B").json()
+    assert titles(answer) == volumes("moss", 1)
 
 
 def test_nothing_found_is_an_answer(shelf, api):

@@ -74,6 +74,13 @@ def test_answers_are_capped_and_the_cursor_brings_the_rest(shelf, site_file, mon
     assert len(site.searches) == 3
 
 
+@pytest.mark.parametrize("unseen", ["\x1b", "\x9b", "\U000e0041"])
+def test_unseen_characters_are_dropped_from_a_short_record(shelf, site_file, unseen):
+    shelf().suffix = f" a{unseen}b"
+    first = call(site_file, "search", query="moss").structured_content["records"][0]
+    assert unseen not in first["title"] + first["text"]
+
+
 def test_long_text_is_cut_and_unseen_characters_are_dropped(shelf, site_file):
     shelf().suffix = "\U000e0041\u202e" + " long" * 10_000
     first = call(site_file, "search_shelf", query="moss").structured_content["records"][0]

@@ -17,6 +17,7 @@ from starlette.routing import Route
 from tsurube import store
 from tsurube.errors import TsurubeError, UsageError
 from tsurube.files import StrPath
+from tsurube.formulas import FORMULA
 from tsurube.serve.ask import checked, read_ask
 from tsurube.serve.corrections import Correction
 from tsurube.serve.feeds import CACHE_SECONDS
@@ -67,7 +68,7 @@ def create_app(
         Route("/api/search", api.search),
         Route("/api/sites/{site:path}/search", api.search),
         Route("/api/sites/{site:path}/preview", api.preview),
-        Route("/api/sites/{site}", api.site, methods=["PATCH", "DELETE"]),
+        Route("/api/sites/{site:path}", api.site, methods=["PATCH", "DELETE"]),
         Route("/api/sites", api.sites, methods=["GET", "POST"]),
         Route("/api/find", api.find),
         Route("/openapi.json", api.openapi),
@@ -87,6 +88,7 @@ class _Api:
         self._service, self._db, self._has_token = service, db, has_token
         self._catalogue, self._keeper = service.catalogue, Keeper(service.catalogue)
         self._static = {f.name: f.read_bytes() for f in (files(__package__) / "static").iterdir()}
+        self._static["formula.js"] = f"export const FORMULA = /{FORMULA}/;".encode()
 
     async def search(self, request: Request) -> Response:
         given = parameters(request, _SEARCH)
@@ -123,7 +125,8 @@ class _Api:
         return json_response(await asyncio.to_thread(found, self._db, find))
 
     async def openapi(self, request: Request) -> Response:
-        return json_response(document(self._catalogue.now(), bool(self._db), self._has_token))
+        root = request.scope.get("root_path") or "/"
+        return json_response(document(self._catalogue.now(), root, bool(self._db), self._has_token))
 
     async def static(self, request: Request) -> Response:
         name = request.path_params.get("name", "index.html")

@@ -24,14 +24,15 @@ class Feed:
     """`pages` so far. Once it has `ended`, `status` is final."""
 
     def __init__(self, job: Job, site: Site) -> None:
-        self.job, self.site = job, site
+        self.search = SiteSearch(job, site)
+        self.site, self.settings = site, job.access.settings.over(site.settings)
         self.pages: list[list[Result]] = []
         self.status = SiteStatus(site.name, "ok", 0, False, stopped=True)
         self.error: Exception | None = None
         self.bytes = 0
         self.born = self.used = time.monotonic()
         self.fetching: asyncio.Task[None] | None = None
-        self._visit: tuple[SiteSearch, Events] | None = None
+        self._visit: Events | None = None
 
     @property
     def ended(self) -> bool:
@@ -45,9 +46,9 @@ class Feed:
         """Add a page, or end. If the visit was left, a new one pages on to the same place."""
         passed = 0 if self._visit else len(self.pages)
         if self._visit is None:
-            search = SiteSearch(self.job, self.site)
-            self._visit = search, stream([search], Shaping())
-        search, events = self._visit
+            self.search = SiteSearch(self.search.job, self.site)
+            self._visit = stream([self.search], Shaping())
+        search, events = self.search, self._visit
         try:
             while isinstance(event := await anext(events), list) and passed:
                 passed -= 1
@@ -65,7 +66,7 @@ class Feed:
     def leave(self) -> Events | None:
         """Give up the visit, with its cookies, sockets and trees. The caller must close it."""
         visit, self._visit = self._visit, None
-        return visit[1] if visit else None
+        return visit
 
     def _keep(self, records: list[Result]) -> None:
         self.pages.append(records)

@@ -77,7 +77,7 @@ class Feeds:
         self._kept.clear()
 
     def _queue_length(self, feed: Feed) -> float:
-        delay = feed.job.access.settings.over(feed.site.settings).delay
+        delay = feed.settings.delay
         seconds = _REQUESTS * (GAP if delay is None else delay)
         return self._queue or min(_QUEUE_SECONDS / (seconds or 1e-9), MAX_QUEUE)
 
@@ -94,8 +94,7 @@ class Feeds:
         finally:
             self._waiting[feed.site.name] -= 1
             feed.fetching, feed.used = None, time.monotonic()
-            browser = feed.job.access.settings.browser or feed.site.settings.browser
-            self._open[feed] = _BROWSER_COST if browser else 1
+            self._open[feed] = _BROWSER_COST if feed.settings.browser else 1
         if len(feed.pages) == 1:
             feed.born = feed.used  # Its time in the queue doesn't age it.
         if feed.ended:

@@ -12,6 +12,7 @@ from tsurube.serve.corrections import Correction
 from tsurube.serve.finding import Find, Found
 from tsurube.serve.keeper import Added, NewSite
 from tsurube.serve.overview import Overview
+from tsurube.serve.preview import Preview
 from tsurube.serve.requests import FIELD
 from tsurube.serve.schemas import TEXT, Schema, array, closed
 from tsurube.sites.sitefile import SiteFile
@@ -23,19 +24,29 @@ _ERRORS = {
     409: "There are no sites yet, or the name is taken",
     410: "The sites have changed since the cursor was made",
     422: "The site could not be learned",
-    429: "The queue is full. Retry-After says when to try again",
+    429: "The queue is full",
     502: "No site could be searched",
+    503: "The site file or the database cannot be read",
     504: "No site answered in time",
 }
+# Client generators make a type of each branch.
+_VALUE = {
+    "anyOf": [
+        {"type": "number"},
+        TEXT | {"format": "date"},
+        {"$ref": _REFERENCE.format(name="Money")},
+    ]
+}
+_RETRY = {"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}}
 _STREAM = (
     "With `Accept: text/event-stream`: the events `records`, `draft` and `site` as sites answer, "
     "then `done` or `failed`."
 )
 
 
-def document(edition: Edition, has_database: bool, has_token: bool) -> dict[str, Any]:
-    """Sites are added and corrected here too, but each search has a path of its own."""
-    shapes = [Overview, NewSite, Added, Correction, *([Found] if has_database else [])]
+def document(edition: Edition, root: str, has_database: bool, has_token: bool) -> dict[str, Any]:
+    """Each site's search has a path of its own. `root` is where the application is mounted."""
+    shapes = [Overview, NewSite, Added, Preview, Correction, *([Found] if has_database else [])]
     _, components = msgspec.json.schema_components(shapes, ref_template=_REFERENCE)
     problem = {"error": TEXT, "choices": array(TEXT), "sites": array(_named("SiteStatus"))}
     components |= {
@@ -48,7 +59,7 @@ def document(edition: Edition, has_database: bool, has_token: bool) -> dict[str,
         file, stem = edition.only(site), name.title().replace("_", "")
         while f"{stem}Record" in components:
             stem += "X"
-        components[f"{stem}Record"] = schemas.record_schema(file, _named("Money"))
+        components[f"{stem}Record"] = schemas.record_schema(file, _VALUE)
         components[f"{stem}Answer"] = schemas.answer_schema(
             _named(f"{stem}Record"), _named("SiteStatus")
         )
@@ -63,6 +74,7 @@ def document(edition: Edition, has_database: bool, has_token: bool) -> dict[str,
             "version": __version__,
             "description": "Web sites' search forms as an API. Records are the sites' own text.",
         },
+        "servers": [{"url": quote(root)}],
         "paths": paths,
         "components": {"schemas": components, **(bearer if has_token else {})},
         "security": [{"token": []}] if has_token else [],
@@ -72,7 +84,7 @@ def document(edition: Edition, has_database: bool, has_token: bool) -> dict[str,
 def _search(name: str, site: str | None, file: SiteFile, answer: str) -> Schema:
     fields = {f"{FIELD}{key}": schema for key, schema in schemas.field_schemas(file).items()}
     taken = {"q": schemas.QUERY, **fields, **schemas.option_schemas(file)}
-    responses = _responses(200, answer, 400, 409, 410, 429, 502, 504)
+    responses = _responses(200, answer, 400, 404 if site else 409, 410, 429, 502, 504)
     responses["200"]["content"]["text/event-stream"] = {"schema": TEXT}
     return {
         "operationId": name,
@@ -95,20 +107,25 @@ def _parameter(name: str, schema: Schema) -> Schema:
 def _upkeep() -> Schema:
     def operation(name: str, summary: str, responses: Schema, body: str | None = None) -> Schema:
         sent = {"requestBody": {"required": True, "content": _json(body)}} if body else {}
-        return {"operationId": name, "summary": summary, "tags": ["sites"], **sent} | {
-            "responses": responses
-        }
+        about = {"operationId": name, "summary": summary, "tags": ["sites"]}
+        return {**about, **sent, "responses": responses}
 
     added, changed = _responses(201, "Added", 400, 409, 422, 429), _responses(204, None, 400, 404)
+    shown = _responses(200, "Preview", 400, 404, 429, 502, 504)
+    site = {"name": "site", "in": "path", "required": True, "schema": TEXT}
     return {
         "/api/sites": {
             "get": operation("list_sites", "List the sites", _responses(200, "Overview")),
             "post": operation("add_site", "Learn a public site and save it", added, "NewSite"),
         },
         "/api/sites/{site}": {
-            "parameters": [{"name": "site", "in": "path", "required": True, "schema": TEXT}],
+            "parameters": [site],
             "patch": operation("correct_site", "Correct a site", changed, "Correction"),
             "delete": operation("remove_site", "Remove a site", _responses(204, None, 404)),
+        },
+        "/api/sites/{site}/preview": {
+            "parameters": [site, _parameter("probe", TEXT | {"description": "A word to try"})],
+            "get": operation("preview_site", "Show a site's labels and its lists", shown),
         },
     }
 
@@ -128,11 +145,15 @@ def _find() -> Schema:
 
 
 def _responses(status: int, schema: str | None, *errors: int) -> Schema:
-    described = {str(code): _ERRORS[code] for code in errors} | {"default": "Any other refusal"}
-    success = {"description": "Done", **({"content": _json(schema)} if schema else {})}
-    return {str(status): success} | {
-        code: {"description": text, "content": _json("Problem")} for code, text in described.items()
+    described = {str(code): _ERRORS[code] for code in (*errors, 503)}
+    responses: Schema = {
+        code: {"description": text, "content": _json("Problem")}
+        for code, text in (described | {"default": "Any other refusal"}).items()
     }
+    if 429 in errors:
+        responses["429"]["headers"] = _RETRY
+    success = {"description": "Done", **({"content": _json(schema)} if schema else {})}
+    return {str(status): success} | responses
 
 
 def _json(name: str) -> Schema:

@@ -40,7 +40,8 @@ def parameters(request: Request, names: Collection[str]) -> dict[str, Any]:
 
 async def body(request: Request, kind: type[T]) -> T:
     """Only JSON is taken: a form on another site cannot send that."""
-    if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
+    media_type = request.headers.get("content-type", "").partition(";")[0]
+    if media_type.strip().lower() != "application/json":
         raise RefusedError(415, "send JSON, with Content-Type: application/json.")
     data = b""
     async for chunk in request.stream():

@@ -32,7 +32,7 @@ def array(items: Schema) -> Schema:
     return {"type": "array", "items": items}
 
 
-MONEY = closed(
+MONEY: Schema = closed(
     {
         "amount": TEXT | {"description": "An exact decimal number"},
         "currency": MAYBE_TEXT | {"description": "An ISO 4217 code"},
@@ -152,11 +152,10 @@ def option_schemas(file: SiteFile) -> dict[str, Schema]:
 QUERY = TEXT | {"maxLength": MAX_TEXT, "description": "Words for each site's free-text box"}
 
 
-def record_schema(file: SiteFile, money: Schema = MONEY) -> Schema:
-    """Columns may be missing from a record, and a site may show new ones."""
+def record_schema(file: SiteFile, value: Schema) -> Schema:
+    """Columns may be missing, and a site may show new ones. `value` is any typed value."""
     kinds = columns(file)
     # A column's kind is that of most of its cells, and a cell is typed as whatever it holds.
-    value = {"anyOf": [{"type": "number"}, TEXT | {"format": "date"}, money]}
     typed = {
         name: value | {"description": f"Usually {'' if kind == 'money' else 'a '}{kind}"}
         for name, kind in kinds.items()

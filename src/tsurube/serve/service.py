@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Unpack
 
@@ -13,16 +13,19 @@ from msgspec.structs import replace
 from tsurube.conditions import parse_condition
 from tsurube.errors import QueryError
 from tsurube.files import StrPath
+from tsurube.html import fold
 from tsurube.serve.ask import Ask, Cursor, Place, read_cursor
 from tsurube.serve.catalogue import Catalogue, Edition
 from tsurube.serve.feed import MAX_PAGES
 from tsurube.serve.feeds import CACHE_SECONDS, Feeds
 from tsurube.serve.reader import Reader
 from tsurube.serve.refusal import RefusedError, refusal, unknown
-from tsurube.sites.refine import cell, passes, sort_records
+from tsurube.serve.schemas import search_fields
+from tsurube.sites.many import Shaping, _arranged, _column, _Names
+from tsurube.sites.refine import OWN_KEYS, passes
 from tsurube.sites.result import Result, SiteStatus
 from tsurube.sites.sitefile import Query, SiteFile
-from tsurube.sites.translate import check_names
+from tsurube.sites.translate import check_names, shared_field
 from tsurube.web.access import Fetching
 
 # No further page is started after this, since proxies and MCP clients give up at about a minute.
@@ -83,11 +86,12 @@ class Search:
         fits: Fits | None,
     ) -> None:
         self._feeds, self._start, self._resumed, self._fits = feeds, start, resumed, fits
+        self._file = file
         self._ask = ask = start.ask
-        self._where = tuple(map(parse_condition, ask.where))
+        self._shaping = Shaping(tuple(map(parse_condition, ask.where)), ask.sort, ask.merge)
+        self._names = _Names(self._shaping)
         self._deadline = time.monotonic() + PATIENCE_SECONDS
         self._records: list[Result] = []
-        self._seen: list[Result] = []
         self._given, self._more = start.given, False
         query, pages = Query(ask.query, ask.fields), ask.pages or 1
         if ask.arranged or ask.limit:
@@ -135,7 +139,7 @@ class Search:
         async with aclosing(self._arrivals(self._readers)) as arrivals:
             async for readers in arrivals:
                 for reader in readers:
-                    found[reader] = self._passing(reader)
+                    found[reader] = self._taken(reader)
                     yield found[reader]
                     yield self._status(reader)
         self._records = [record for records in found.values() for record in records]
@@ -159,9 +163,8 @@ class Search:
         """Take records from the pages at hand. Says whether the answer is full."""
         while heads := [(r, head) for r, until in untils.items() if (head := r.peek(until))]:
             for reader, record in heads:
-                if passes(record, self._where) and not self._add(record):
+                if self._passing(reader, [record]) and not self._add(record):
                     return True
-                self._seen.append(record)
                 reader.step(untils[reader])
         return len(self._records) == self._ask.limit
 
@@ -170,7 +173,7 @@ class Search:
         out = len(found)
         async with aclosing(self._arrivals(self._readers)) as arrivals:
             async for readers in arrivals:
-                found |= {reader: self._passing(reader) for reader in readers}
+                found |= {reader: self._taken(reader) for reader in readers}
                 if (out := out - len(readers)) and drafts and any(map(found.get, readers)):
                     yield Draft(self._arrange(found)[self._given :][: self._ask.limit])
                 for reader in readers:
@@ -182,13 +185,7 @@ class Search:
     def _arrange(self, found: dict[Reader, list[Result]]) -> list[Result]:
         """In the site file's order, never that of arrival, so that ties fall alike each time."""
         records = [record for records in found.values() for record in records]
-        if self._ask.sort:
-            records = sort_records(records, self._ask.sort)
-        if self._ask.merge:
-            from tsurube.sites.merge import merge
-
-            records = merge(records)
-        return records
+        return _arranged(records, [r.feed.search for r in found if r.feed], self._shaping)
 
     async def _arrivals(self, pages: dict[Reader, int]) -> AsyncGenerator[list[Reader], None]:
         """The readers, as each gets its pages."""
@@ -203,10 +200,16 @@ class Search:
             for wait in waits:
                 wait.cancel()
 
-    def _passing(self, reader: Reader) -> list[Result]:
-        records = list(reader.read(self._readers[reader]))
-        self._seen += records
-        return [record for record in records if passes(record, self._where)]
+    def _taken(self, reader: Reader) -> list[Result]:
+        return self._passing(reader, list(reader.read(self._readers[reader])))
+
+    def _passing(self, reader: Reader, records: list[Result]) -> list[Result]:
+        if reader.feed is None:
+            return records
+        search = reader.feed.search
+        self._names.see(search, records)
+        where = [replace(c, field=_column(search, c.field)) for c in self._shaping.where]
+        return [record for record in records if passes(record, where)]
 
     def _add(self, record: Result) -> bool:
         if len(self._records) == self._ask.limit or (self._fits and not self._fits(record)):
@@ -228,7 +231,7 @@ class Search:
             reader.feed.error for reader in self._readers if reader.feed and reader.feed.error
         ]
         if errors and all(s.status not in ("ok", "empty") and not s.count for s in sites):
-            raise _failure(errors, sites)
+            raise self._failure(errors, sites)
         if not self._resumed:
             self._check_columns()
         more = self._more if self._ask.arranged else not all(r.ended for r in self._readers)
@@ -239,21 +242,31 @@ class Search:
         return Answer(self._records, sites, str(cursor))
 
     def _check_columns(self) -> None:
-        for name in self._columns() if self._seen else ():
-            if all(cell(record, name)[0] is None for record in self._seen):
-                known = dict.fromkeys(name for record in self._seen for name in record.fields)
-                raise unknown("column", name, known)
+        try:
+            self._names.check()
+        except QueryError:
+            rules = (reader.feed.search.rule for reader in self._readers if reader.feed)
+            known = dict.fromkeys(column.name for rule in rules if rule for column in rule.columns)
+            raise unknown("column", min(self._names.unseen), known or OWN_KEYS) from None
 
-    def _columns(self) -> Iterator[str]:
-        yield from (condition.field for condition in self._where)
-        if self._ask.sort:
-            yield self._ask.sort.removeprefix("-")
+    def _failure(self, errors: list[Exception], sites: list[SiteStatus]) -> RefusedError:
+        """It is the client's mistake only if the query fits no site."""
+        codes = {refusal(error).code for error in errors}
+        code = codes.pop() if len(codes) == 1 else 502
+        if code == 400:
+            choices = _options(self._file, self._ask, str(errors[0]))
+            return RefusedError(code, str(errors[0]), choices, sites)
+        alone = len(sites) == 1
+        message = str(errors[0]) if alone else "no site could be searched. `sites` says why."
+        return RefusedError(code, message, sites=sites)
 
 
-def _failure(errors: list[Exception], sites: list[SiteStatus]) -> RefusedError:
-    """It is the client's mistake only if the query fits no site."""
-    codes = {refusal(error).code for error in errors}
-    code = codes.pop() if len(codes) == 1 else 502
-    alone = len(sites) == 1 or code == 400
-    message = str(errors[0]) if alone else "no site could be searched. `sites` says why."
-    return RefusedError(code, message, sites=sites)
+def _options(file: SiteFile, ask: Ask, message: str) -> list[str]:
+    """What all the sites offer in place of the value that an error quotes, if it is no option."""
+    offered = {fold(p.key): [option.value for option in p.options] for p in search_fields(file)}
+    for name, value in ask.fields:
+        shared = shared_field(file, name)
+        options = offered.get(fold(shared.name if shared else name), [])
+        if f'"{value}"' in message and value not in options:
+            return options
+    return []

@@ -32,7 +32,11 @@ MAX_BYTES = 24_000
 _TEXT_LENGTHS = (500, 100, 20)
 _MAX_MESSAGE, _MAX_URL, _MAX_ENUM = 300, 2000, 100
 # Controls, and characters that a model reads but the person who watches it cannot see.
-_UNSEEN = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]"
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]"
+)
+# The client checks each record, and an `anyOf` would have it build an error for each wrong branch.
+_VALUE = schemas.MONEY | {"type": ["number", "string", "object"], "format": "date"}
 _READ_ONLY = types.ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=True
 )
@@ -92,7 +96,7 @@ def _tool(name: str, file: SiteFile, site: str | None) -> types.Tool:
         "properties": _clipped(_short_enums(schemas.field_schemas(file)), _MAX_MESSAGE),
     }
     arguments = {"query": schemas.QUERY, "fields": fields, **schemas.option_schemas(file)}
-    output = schemas.answer_schema(schemas.record_schema(file))
+    output = schemas.answer_schema(schemas.record_schema(file, _VALUE))
     what = f"the web site {hosts}" if site else f"all of these web sites at once: {hosts}"
     return types.Tool(
         name=name,
@@ -157,7 +161,11 @@ def _pairs(fields: dict[str, Any]) -> list[tuple[str, object]]:
 
 
 def _shown(record: Result) -> Any:
-    whole = msgspec.to_builtins(record)
+    whole, written = msgspec.to_builtins(record), msgspec.json.encode(record)
+    # Most records need no change. JSON writes a control character with a backslash.
+    short = len(written) < MAX_BYTES and max(map(len, written.split(b'"'))) <= _MAX_MESSAGE
+    if short and b"\\" not in written and not _UNSEEN.search(written.decode()):
+        return whole
     for length in _TEXT_LENGTHS:
         if len(msgspec.json.encode(shown := _clipped(whole, length))) < MAX_BYTES:
             return shown
@@ -168,7 +176,7 @@ def _shown(record: Result) -> Any:
 def _clipped(data: Any, length: int) -> Any:
     """Long texts end in "…". A link is whole or null, since half of one leads nowhere."""
     if isinstance(data, str):
-        text = re.sub(_UNSEEN, "", data)
+        text = _UNSEEN.sub("", data)
         return text if len(text) <= length else f"{text[: length - 1]}…"
     if isinstance(data, list | tuple):
         return [_clipped(part, length) for part in data]

@@ -2,6 +2,7 @@
 
 import { token } from "./api.js";
 import { button, h } from "./dom.js";
+import { FORMULA } from "./formula.js"; // The server writes this module.
 
 // A line for each offer. The mark at the start makes Excel read it as UTF-8.
 export function downloadCsv(records) {
@@ -23,8 +24,7 @@ export function downloadCsv(records) {
 // A spreadsheet must show a site's text, not run it as a formula.
 function cell(value) {
   const text = value ?? "";
-  const formula = /^\s*[=+\-@＝＋－＠]/.test(text) && !/^[-+]?[\d.,]+$/.test(text);
-  return `"${formula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+  return `"${FORMULA.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
 const shell = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
