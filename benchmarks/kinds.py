@@ -99,7 +99,7 @@ def _guard(forms: list[Example]) -> list[Row]:
 
 def _speed(paths: list[Path]) -> list[Row]:
     pages = [path.read_bytes() for path in paths]
-    ours = cpu_ms(lambda page: find_forms(Tree(page)), pages)
+    ours = cpu_ms(lambda page: [form.fields for form in find_forms(Tree(page))], pages)
     python = os.environ.get("FORMASAURUS_PYTHON", sys.executable)
     listed = "\n".join(map(str, paths))
     peer = float(subprocess.check_output([python, "-c", _PEER], input=listed, text=True))

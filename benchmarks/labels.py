@@ -8,7 +8,9 @@ the corpus's own figures.
 
 The paper's measure is F over a site's mean precision and mean recall of each text field's
 candidates, averaged over sites. The default method offers one candidate, and the paper's up to
-three. A field is recalled if any of its accepted labels is offered. Needs numpy and scipy.
+three. A field is recalled if any of its accepted labels is offered. The paper's method unwraps only
+the tags that the paper lists. `span` is not one of them, so on `authored` it often takes a
+required-mark for the label. Needs numpy and scipy.
 """
 
 import runpy
@@ -19,12 +21,9 @@ from typing import Any
 
 from benchmarks.harness import Row, cpu_ms, read_jsonl, score, unpacked
 from training.labels import cross_validated, fold_of, read_cases
-from tsurube.forms import find_forms, paper_forms
+from tsurube.forms import Form, find_forms, paper_forms
 from tsurube.forms.controls import read_forms
-from tsurube.forms.form import read_form
 from tsurube.forms.labels import Ties
-from tsurube.forms.labels.wording import read_wording
-from tsurube.forms.lexicon import meanings
 from tsurube.html import Tree
 
 # For each gold file: the best baseline, and the target.
@@ -45,7 +44,7 @@ def run(shared: Path) -> list[Row]:
     for page, site in sites.items():
         tree = Tree((unpacked(corpus) / "pages" / page).read_bytes())
         ties, model = Ties(tree), models[fold_of(site)]
-        ours += [{"source": page} | read_form(form, ties, model).row() for form in read_forms(tree)]
+        ours += [{"source": page} | Form(form, ties, model).row() for form in read_forms(tree)]
         paper += [{"source": page} | form for form in paper_forms(tree)]
     scorer = runpy.run_path(str(corpus / "score.py"))
     pointed = [_with_candidates(form) for form in paper]
@@ -117,9 +116,6 @@ def _scaling() -> list[Row]:
         return f"<form><table><tr><td colspan={count}>Title<tr><td><input name=q></table></form>"
 
     def understand(page: str) -> object:
-        # The small form's texts would fit in the caches, and the large one's would not.
-        read_wording.cache_clear()
-        meanings.cache_clear()
         return [form.schema for form in find_forms(Tree(page))]
 
     cases = [("fields", fields, 500, 5000), ("options", options, 10_000, 100_000)]

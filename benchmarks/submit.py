@@ -25,7 +25,7 @@ def run(shared: Path) -> list[Row]:
     return [
         Row("requests equal to Chromium's", f"{scores['right']} of {len(cases)}", _PEERS, "all"),
         Row(
-            "CPU to parse, label, classify and submit",
+            "CPU to parse and submit",
             f"{ours:.2f} ms",
             f"bare parse {bare:.2f} ms, {ours / bare:.1f}×",
         ),

@@ -8,7 +8,7 @@ Both models are multinomial logistic regressions. Needs scikit-learn.
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from training.kinds_examples import examples
 from tsurube.forms import find_forms
 from tsurube.forms.classify.cues import FormCues, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
-from tsurube.forms.classify.model import SCALE, Weights, weights_path
+from tsurube.forms.classify.model import SCALE, Features, Weights, weights_path
 from tsurube.forms.controls import FormTree
 from tsurube.html import Tree
 
@@ -81,12 +81,16 @@ def written_examples() -> list[Example]:
 
 
 def _agreement(form: FormTree, gold: dict[str, Any]) -> tuple[float, int]:
-    names = {control.name for control in form.controls if control.name and control.type != "hidden"}
+    own = {control.name for control in form.controls if control.name and control.type != "hidden"}
     wanted = set(gold["names"])
-    return len(names & wanted) / len(names | wanted), -abs(form.index - gold["index"])
+    return len(own & wanted) / len(own | wanted), -abs(form.index - gold["index"])
 
 
-def _fit(rows: list[tuple[str, Collection[str], str]], c: float) -> Weights:
+def _fit(examples: list[tuple[str, Features, str]], c: float) -> Weights:
+    rows = [
+        (site, {prefix + word for prefix, words in features.items() for word in words}, truth)
+        for site, features, truth in examples
+    ]
     sites = defaultdict(set)
     for site, features, _ in rows:
         for feature in features:

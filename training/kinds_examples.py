@@ -187,6 +187,7 @@ RECIPES = [
     ("other", "sort rows?", "変更|Go|OK|OK", "list"),
     ("other", "jump", "移動|Go|Los|OK", "jump"),
     ("other", "", "ログアウト;削除|Log out;Delete|Abmelden;Löschen|Déconnexion;Supprimer", "do"),
+    ("subscribe", "mail trap", "購読する|Subscribe|Abonnieren|S'abonner", "subscribe"),
 ]
 
 
@@ -217,6 +218,9 @@ def _fields(random: Random, keys: str, language: int) -> tuple[str, dict[str, st
             "select": f"<select id={name} name={name}><option><option>…</select>",
             "textarea": f"<textarea id={name} name={name}></textarea>",
         }.get(type_, f"<input type={type_} id={name} name={name}>")
+        if role == "honeypot" and opaque:
+            rows += f"<p hidden>{control}</p>"
+            continue
         rows += f"<p><label for={name}>{label}</label> {control}</p>"
     return rows, roles
 

@@ -21,7 +21,6 @@ from benchmarks.harness import read_jsonl, unpacked
 from training.labels_examples import EXAMPLES
 from training.labels_generated import generated
 from tsurube.forms.controls import Control, read_forms
-from tsurube.forms.fields import group_controls
 from tsurube.forms.labels import Ties
 from tsurube.forms.labels.candidates import Candidate
 from tsurube.forms.labels.rank import WEIGHTS_FILE, Model, joint_features, score_alone
@@ -70,7 +69,7 @@ def _forms(
 ) -> Iterator[tuple[Any, Any]]:
     ties = Ties(tree)
     for form in read_forms(tree):
-        proposed, right = Reading(form, group_controls(form.controls), ties).propose(), []
+        proposed, right = Reading(form, ties).propose(), []
         for control, candidates in proposed.items():
             accepted = set(map(normalise, gold(control) or ()))
             marks = [normalise(text) in accepted for text in (*(c.text for c in candidates), "")]

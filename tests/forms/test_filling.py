@@ -307,3 +307,19 @@ def test_a_plan_needs_no_readable_script():
 def test_a_range_may_repeat_its_currency_sign(sign):
     markup = f"<dl><dt>Price<dd>{sign} <input name=a> to {sign} <input name=b></dl>"
     assert sent(markup, "Price=10..30") == "a=10 b=30"
+
+
+@pytest.mark.parametrize(("other", "search"), [("Usuń", "Szukaj"), ("Видалити", "Знайти")])
+def test_a_button_is_understood_in_every_language_that_the_guard_knows(other, search):
+    buttons = "".join(f"<input type=submit name=b value={caption}>" for caption in (other, search))
+    assert sent(f"<input name=q>{buttons}", query="a") == f"q=a b={search}"
+
+
+def test_the_query_never_goes_in_a_box_that_the_words_after_it_exclude():
+    boxes = "<p>キーワード <input name=a>を除く<p>キーワード <input name=b>を含む"
+    assert sent(boxes, query="x") == "b=x"
+
+
+def test_an_operator_with_a_label_of_its_own_goes_by_that_label():
+    page = f"<p>Words <input name=q><p>Method {menu('m', 'AND', 'OR')}"
+    assert [parameter.label for parameter in form(page).parameters] == ["Words", "Method"]

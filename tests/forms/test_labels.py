@@ -199,3 +199,24 @@ def test_to_with_nothing_before_it_is_a_name():
 )
 def test_a_checkbox_keeps_its_own_label_unless_that_leads_on_to_the_box(markup, expected):
     assert labels(markup) == expected
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<select name=a><option value=0>下限なし<option>100円</select>",
+        "<input name=a value='red kites'><input type=submit value=Search>",
+    ],
+)
+def test_a_value_is_no_label(markup):
+    assert labels(markup) == ""
+
+
+def test_only_a_name_between_checkboxes_starts_a_new_run_of_them():
+    def run(heading, names):
+        return f"<h4>{heading}</h4>" + "".join(
+            f"<p><input type=checkbox name={n}>Kind {n}" for n in names
+        )
+
+    found = fields(f"<form>{run('Colour', 'abc')}{run('Size', 'de')}</form>")
+    assert [field.context.heading for field in found.values()] == ["Colour", "", "", "Size", ""]

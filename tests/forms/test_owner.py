@@ -1,5 +1,8 @@
+from random import Random
+
 import pytest
 
+from tsurube.forms import owner
 from tsurube.forms.controls import read_forms
 from tsurube.html import Tree
 
@@ -30,3 +33,17 @@ HIDDEN = '<input type="hidden" name=h>'
 def test_each_form_has_the_controls_that_a_browser_gives_it(page, owned, encoding):
     forms = read_forms(Tree(page.encode(encoding), None, encoding))
     assert ["".join(control.name for control in form.controls) for form in forms] == owned
+
+
+def test_the_form_pointer_is_skipped_only_where_it_changes_nothing(monkeypatch):
+    def owned(page):
+        forms = read_forms(Tree(page))
+        return [[control.element.position for control in form.controls] for form in forms]
+
+    tags = ["form", "form", "div", "table", "tr", "td", "b", "a", "p", "li", "button"]
+    pieces = [A, A, A, " ", *(f"<{end}{tag}>" for tag in tags for end in ("", "/"))]
+    draw = Random(0)
+    pages = ["".join(draw.choices(pieces, k=14)) for _ in range(1000)]
+    quick = list(map(owned, pages))
+    monkeypatch.setattr(owner, "_misnested", lambda *_: True)
+    assert quick == list(map(owned, pages))

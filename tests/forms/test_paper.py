@@ -49,14 +49,23 @@ def test_in_a_table_there_are_three_candidates_and_empty_rows_and_columns_do_not
     table = (
         "<table><tr><td><td><td><tr><td><td>A<td>Top<tr><td><td>Left<td>Near<input name=q></table>"
     )
-    assert candidates(table, "q") == ["Left", "Top", "Near"]
+    assert candidates(table, "q") == ["Left", "Near", "Top"]
+
+
+def test_a_table_that_holds_the_form_in_one_cell_adds_no_candidate():
+    table = "<table><tr><td>Name<input name=a><br>Town<input name=b></table>"
+    assert candidates(table, "b") == ["Town"]
+
+
+def test_a_button_stands_for_its_own_label_too():
+    assert candidates("Date<input type=button name=pick><input name=d>", "d") == ["Date"]
 
 
 def test_spans_are_honoured():
     table = (
         "<table><tr><td rowspan=2>Left<td colspan=999999999>Top<tr><td>A<td><input name=q></table>"
     )
-    assert candidates(table, "q") == ["Left", "Top", "A"]
+    assert candidates(table, "q") == ["Left", "A", "Top"]
 
 
 def test_an_input_stands_for_its_own_label_but_a_pull_down_for_itself():

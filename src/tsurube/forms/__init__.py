@@ -1,11 +1,15 @@
 """Forms: read them, understand them, fill them in and submit them."""
 
-from tsurube.forms.fields import Field, Option
-from tsurube.forms.filling import Filled, Plan, fill, plan
-from tsurube.forms.form import Form, find_forms
-from tsurube.forms.paper import paper_forms
-from tsurube.forms.parameters import Parameter
-from tsurube.forms.schema import json_schema
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tsurube.forms.fields import Field, Option
+    from tsurube.forms.filling import Filled, Plan, fill, plan
+    from tsurube.forms.form import Form, find_forms
+    from tsurube.forms.paper import paper_forms
+    from tsurube.forms.parameters import Parameter
+    from tsurube.forms.schema import json_schema
 
 __all__ = [
     "Field",
@@ -20,3 +24,13 @@ __all__ = [
     "paper_forms",
     "plan",
 ]
+# Cheapest first. A pager only submits forms and `forms` only reads them: neither pays for the rest.
+_MODULES = ("form", "paper", "schema", "fields", "filling")
+
+
+def __getattr__(name: str) -> object:
+    modules = (import_module(f"{__name__}.{module}") for module in _MODULES if name in __all__)
+    for module in modules:
+        if hasattr(module, name):
+            return getattr(module, name)
+    raise AttributeError(f"module '{__name__}' has no attribute '{name}'")

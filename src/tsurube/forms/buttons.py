@@ -7,14 +7,17 @@ from itertools import islice
 import msgspec
 
 from tsurube.actions import is_action
+from tsurube.forms.classify.guard import deed, searches
 from tsurube.forms.controls import BUTTON_TYPES, SUBMIT_TYPES, Control, FormTree
-from tsurube.forms.labels.authored import caption
-from tsurube.forms.lexicon import meaning, meanings, name_words
+from tsurube.forms.labels.authored import caption, picture
+from tsurube.forms.lexicon import NOTHING, concepts, meaning, meanings, name_words
 from tsurube.html import Element, is_hidden
 
 _SCRIPTED = "a[href^='javascript:' i], a[onclick], img[onclick], span[onclick], div[onclick]"
 # A scripted link is looked for this many levels above the box, and only among this many links.
 _MAX_CLIMB, _MAX_LINKS = 6, 40
+# The least that a submit button which says "search" scores.
+_SURE = 4
 
 
 class Button(msgspec.Struct, frozen=True):
@@ -43,23 +46,22 @@ def search_buttons(form: FormTree, values: Mapping[Control, Sequence[str]]) -> l
     places = sorted(button.element.position or (0, 0) for button in buttons)
     start = bisect_left(places, box.element.position or (0, 0)) if box else 0
     scored = [(_score(button, places, start), button) for button in buttons]
-    if box and not any(score >= 4 and button.submits for score, button in scored):
+    if box and not any(score >= _SURE and button.submits for score, button in scored):
         scored += [(_score(link, places, start), link) for link in _scripted_links(box.element)]
     return [button for score, button in sorted(scored, key=lambda pair: -pair[0]) if score > 0]
 
 
 def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
-    """Above 0 for a button that may be pressed; 4 or more for a submit that says "search"."""
+    """Above 0 for a button that may be pressed."""
     element = button.element
-    image = element.select_one("img") or element
-    source = (image.attr("src") or "").rpartition("/")[2]
+    source = picture(element) if element.attr("src") or element.select_one("img") else ""
     # Only the end of a name is the button's own: `cart$btnSearch` searches.
     own = (element.attr("name") or "").rpartition("$")[2]
     own = own or ("" if button.caption else element.attr("id") or "")
     handler = "" if button.submits else element.attr("onclick") or element.attr("href") or ""
-    said = meanings(button.caption)
+    said = meanings(button.caption) or _in_other_languages(button.caption)
     value = (element.attr("value") or "") if element.tag == "button" else ""
-    named = meanings(" ".join(name_words(f"{own} {value} {source} {handler.partition('(')[0]}")))
+    named = meanings(f"{own} {value} {source} {handler.partition('(')[0]}")
     if (
         ("avoid" in said and not _searches_for(button.caption))
         or ("avoid" in named and "search" not in said)
@@ -68,17 +70,26 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     ):
         return 0
     icons = " ".join(e.attr("class") or "" for e in islice(element.iter_elements(None, True), 3))
-    drawn = meanings(" ".join(name_words(icons)))
+    drawn = meanings(icons)
     if "avoid" in drawn and not any(map(str.isalnum, button.caption)) and "search" not in named:
         return 0
-    searches = "search" in said | named | drawn
-    if not searches and not button.submits and button.caption.lower() not in ("ok", "submit"):
+    seeks = "search" in said | named | drawn
+    if not seeks and not button.submits and button.caption.lower() not in ("ok", "submit"):
         return 0
     # Buttons that follow the box belong to it; each one passed on the way counts against.
     passed = bisect_left(places, element.position or (0, 0)) - start
     nearness = 1.5 / (1 + passed) if passed >= 0 else 0.5 / -passed
-    words = 2 * ("search" in said) + searches - 2.5 * ("detour" in said and searches)
+    words = 2 * ("search" in said) + seeks - 2.5 * ("detour" in said and seeks)
     return 0.5 + button.submits + words + nearness - 0.4 * is_hidden(element)
+
+
+def _in_other_languages(caption: str) -> frozenset[str]:
+    """The guard knows fewer kinds of button, but in more languages."""
+    purpose = concepts(caption)
+    if searches(purpose):
+        return frozenset(("search",))
+    other = deed(purpose, posts=False) or purpose & {"reset", "cancel"}
+    return frozenset(("avoid",)) if other else NOTHING
 
 
 def _searches_for(caption: str) -> bool:

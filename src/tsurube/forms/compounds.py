@@ -153,7 +153,7 @@ def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> 
     a, b = low.fields[-1], high.fields[0]
     if low.parts != high.parts or not (low.parts or _alike(a, b)):
         return False
-    topic = meanings(f"{low.label} | {a.context.heading} | {' '.join(name_words(a.name))}")
+    topic = meanings(f"{low.label} | {a.context.heading} | {a.name}")
     ordered = low.parts or a.data_type != "string" or topic & {"quantity", "date", "year"}
     if "place" in topic and not ordered:
         return False

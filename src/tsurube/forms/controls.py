@@ -1,12 +1,13 @@
 """A page's forms and their controls, in the state in which a browser first shows them."""
 
 import re
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 import msgspec
 
 from tsurube.errors import LimitError
-from tsurube.forms.owner import in_browser_order, owners
+from tsurube.forms.owner import CONTROL_TAGS, in_browser_order, owners
 from tsurube.forms.sanitise import sanitise
 from tsurube.html import Element, Text, Tree, squeeze
 
@@ -34,7 +35,7 @@ class Choice(msgspec.Struct, frozen=True, gc=False):
     disabled: bool
 
 
-class Control(msgspec.Struct, frozen=True, eq=False):
+class Control(msgspec.Struct, frozen=True, eq=False, gc=False):
     """One `input`, `select`, `textarea` or `button`.
 
     `type` is an input's or button's type, "select" or "textarea". `name` is "" if it has none.
@@ -49,14 +50,25 @@ class Control(msgspec.Struct, frozen=True, eq=False):
     multiple: bool = False
     choices: tuple[Choice, ...] = ()
 
+    @property
+    def initial(self) -> list[str]:
+        """Its value at first; for a select, radio button or checkbox, the values that are on."""
+        if self.type == "select":
+            return [choice.value for choice in self.choices if choice.selected]
+        return [self.value] * (self.checked or self.type not in CHECK_TYPES)
+
 
 class FormTree(msgspec.Struct, frozen=True, eq=False):
-    """A form and the controls that it owns. The controls that no form owns have no `element`."""
+    """A form and the controls that it owns. The controls that no form owns have no `element`.
+
+    `groups` has the controls of each field: radio buttons or checkboxes of one name are one.
+    """
 
     tree: Tree
     element: Element | None
     index: int
     controls: tuple[Control, ...]
+    groups: list[tuple[Control, ...]]
 
     def attr(self, name: str) -> str:
         return (self.element and self.element.attr(name)) or ""
@@ -67,7 +79,8 @@ class FormTree(msgspec.Struct, frozen=True, eq=False):
         return next((control for control in self.controls if control.type in SUBMIT_TYPES), None)
 
 
-_Owned = list[tuple[Element | None, tuple[Control, ...]]]
+# Kept without the tree, which would otherwise never be freed.
+_Owned = list[tuple[Element | None, int, tuple[Control, ...], list[tuple[Control, ...]]]]
 _READ: WeakKeyDictionary[Tree, _Owned] = WeakKeyDictionary()
 
 
@@ -75,35 +88,39 @@ def read_forms(tree: Tree) -> list[FormTree]:
     """The forms as `document.forms` counts them, then the controls outside any form."""
     if tree not in _READ:
         _READ[tree] = _read(tree)
-    return [FormTree(tree, form, i, controls) for i, (form, controls) in enumerate(_READ[tree])]
+    return [FormTree(tree, *form) for form in _READ[tree]]
 
 
 def _read(tree: Tree) -> _Owned:
-    document = tree.document
-    elements = list(document.iter_elements(("form", "input", "select", "textarea", "button")))
-    if len(elements) > MAX_CONTROLS:
+    forms: list[Element] = []
+    controls: list[Element] = []
+    inert: set[Element] = set()
+    disabled: set[Element] = set()
+    html = tree.document.root and tree.document.root.namespace
+    for element in tree.document.iter_elements(("form", "fieldset", "template", *CONTROL_TAGS)):
+        tag = element.tag
+        if element.namespace is not html or element in inert:
+            continue
+        if tag == "template":
+            inert.update(element.iter_elements())
+        elif tag != "fieldset":
+            (forms if tag == "form" else controls).append(element)
+        elif element.attr("disabled") is not None and element not in disabled:
+            disabled.update(_all_but_legend(element))
+    if len(forms) + len(controls) > MAX_CONTROLS:
         raise LimitError(f"the page is over the limit of {MAX_CONTROLS:,} form controls.")
-    inert = {e for template in document.iter_elements("template") for e in template.iter_elements()}
-    live = [e for e in elements if e.namespace.value == "html" and e not in inert]
-    forms = [element for element in live if element.tag == "form"]
-    controls = in_browser_order([element for element in live if element.tag != "form"])
-    disabled = _in_disabled_fieldsets(tree)
+    controls = in_browser_order(controls)
     owned: dict[Element | None, list[Control]] = {form: [] for form in forms}
     for element, owner in zip(controls, owners(tree, forms, controls), strict=True):
         owned.setdefault(owner, []).append(_control(element, element in disabled))
-    return [(form, _one_radio_a_group(controls)) for form, controls in owned.items()]
+    settled = zip(owned, map(_one_radio_a_group, owned.values()), strict=True)
+    return [(form, index, own, _groups(own)) for index, (form, own) in enumerate(settled)]
 
 
-def _in_disabled_fieldsets(tree: Tree) -> set[Element]:
-    found: set[Element] = set()
-    for fieldset in tree.document.iter_elements("fieldset"):
-        if fieldset.attr("disabled") is not None and fieldset not in found:
-            children = [child for child in fieldset.children if type(child) is Element]
-            legend = next((child for child in children if child.tag == "legend"), None)
-            for child in children:
-                if child != legend:
-                    found.update(child.iter_elements(include_self=True))
-    return found
+def _all_but_legend(fieldset: Element) -> list[Element]:
+    children = [child for child in fieldset.children if type(child) is Element]
+    legend = next((child for child in children if child.tag == "legend"), None)
+    return [e for child in children if child != legend for e in child.iter_elements(None, True)]
 
 
 def _control(element: Element, in_disabled_fieldset: bool) -> Control:
@@ -128,25 +145,27 @@ def _control(element: Element, in_disabled_fieldset: bool) -> Control:
 
 
 def _choices(select: Element) -> tuple[Choice, ...]:
-    options = list(select.iter_elements("option"))
-    scripted = next(select.iter_elements("script"), None) is not None
-    groups = (g for g in select.iter_elements("optgroup") if g.attr("disabled") is not None)
-    closed = {option for group in groups for option in group.iter_elements("option")}
-    disabled = [o.attr("disabled") is not None or o in closed for o in options]
-    chosen = [i for i, option in enumerate(options) if option.attr("selected") is not None]
+    scripted = False
+    closed: set[Element] = set()
+    for inner in select.iter_elements(("script", "optgroup")):
+        scripted |= inner.tag == "script"
+        if inner.attr("disabled") is not None:
+            closed.update(inner.iter_elements("option"))
+    choices, chosen = [], list[int]()
+    for at, option in enumerate(select.iter_elements("option")):
+        attr, shown = option.attr, _text_but_scripts(option) if scripted else option.text
+        if (value := attr("value")) is None:
+            value = _ASCII_SPACE.sub(" ", shown).strip(" ")
+        if attr("selected") is not None:
+            chosen.append(at)
+        disabled = attr("disabled") is not None or option in closed
+        choices.append(Choice(value, squeeze(attr("label") or shown), False, disabled))
     if select.attr("multiple") is None:
         chosen = chosen[-1:]
-        if not chosen and False in disabled and not _LIST_BOX_SIZE.match(select.attr("size") or ""):
-            chosen = [disabled.index(False)]
-    selected = set(chosen)
-    choices = []
-    for i, option in enumerate(options):
-        shown = _text_but_scripts(option) if scripted else option.text
-        value = option.attr("value")
-        if value is None:
-            value = _ASCII_SPACE.sub(" ", shown).strip(" ")
-        label = squeeze(option.attr("label") or shown)
-        choices.append(Choice(value, label, i in selected, disabled[i]))
+        if not chosen and not _LIST_BOX_SIZE.match(select.attr("size") or ""):
+            chosen += islice((at for at, choice in enumerate(choices) if not choice.disabled), 1)
+    for at in chosen:
+        choices[at] = msgspec.structs.replace(choices[at], selected=True)
     return tuple(choices)
 
 
@@ -157,9 +176,19 @@ def _text_but_scripts(element: Element) -> str:
 
 def _one_radio_a_group(controls: list[Control]) -> tuple[Control, ...]:
     last = {c.name: c for c in controls if c.checked and c.type == "radio"}
+    if not last:
+        return tuple(controls)
     return tuple(
         msgspec.structs.replace(c, checked=False)
         if c.checked and c.type == "radio" and c.name and last[c.name] is not c
         else c
         for c in controls
     )
+
+
+def _groups(controls: tuple[Control, ...]) -> list[tuple[Control, ...]]:
+    groups: dict[object, list[Control]] = {}
+    for control in controls:
+        shared = control.name and control.type in CHECK_TYPES
+        groups.setdefault((control.type, control.name) if shared else control, []).append(control)
+    return list(map(tuple, groups.values()))

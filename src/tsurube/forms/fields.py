@@ -57,15 +57,6 @@ class Field(msgspec.Struct, frozen=True, eq=False):
         return not fixed and not all(control.disabled for control in self.controls)
 
 
-def group_controls(controls: tuple[Control, ...]) -> list[tuple[Control, ...]]:
-    """The controls of each field, in the order of the page."""
-    groups: dict[object, list[Control]] = {}
-    for control in controls:
-        shared = control.name and control.type in CHECK_TYPES
-        groups.setdefault((control.type, control.name) if shared else control, []).append(control)
-    return [tuple(group) for group in groups.values()]
-
-
 def make_field(controls: tuple[Control, ...], label: Label, role: str | None) -> Field:
     first = controls[0]
     kind, picker = first.type, label.picker

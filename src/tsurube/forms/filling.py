@@ -10,7 +10,7 @@ from tsurube.actions import is_action
 from tsurube.errors import QueryError, ScriptError
 from tsurube.forms.buttons import Button, search_buttons
 from tsurube.forms.compounds import Slot
-from tsurube.forms.controls import CHECK_TYPES, Control, FormTree
+from tsurube.forms.controls import Control, FormTree
 from tsurube.forms.entry import Held, choose, enter
 from tsurube.forms.fields import Field
 from tsurube.forms.form import Form
@@ -201,13 +201,11 @@ def _carries(request: Request, form: FormTree, button: Button, values: Held) -> 
     if is_action(request.url) and not is_action(action_url(form)):
         return False
     for control, held in values.items():
-        chosen = [choice.value for choice in control.choices if choice.selected]
-        if control.type in CHECK_TYPES:
-            chosen = [control.value] * control.checked
-        elif control.type != "select":
-            chosen = [control.value]
         others = {c: v for c, v in values.items() if c is not control}
-        if held != chosen and scripted_request(form.tree, button.element, others) == request:
+        if (
+            held != control.initial
+            and scripted_request(form.tree, button.element, others) == request
+        ):
             return False
     return True
 

@@ -2,18 +2,19 @@
 
 from enum import Enum
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tsurube.errors import QueryError
-from tsurube.forms.classify import classify
+from tsurube.forms.classify import Classification, classify
 from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
-from tsurube.forms.fields import Field, group_controls, make_field
+from tsurube.forms.fields import Field, make_field
 from tsurube.forms.labels import Label, Model, Ties, label_fields
-from tsurube.forms.parameters import Parameter, Target, find_targets
-from tsurube.forms.schema import json_schema
 from tsurube.forms.submit import Values, action_url, enctype, method, submit
 from tsurube.html import Tree
 from tsurube.request import Request
+
+if TYPE_CHECKING:
+    from tsurube.forms.parameters import Parameter, Target
 
 _UNLABELLED = Label()
 _CONSTRAINTS = ("minimum", "maximum", "min_length", "max_length", "pattern")
@@ -24,16 +25,17 @@ class _Button(Enum):
 
 
 class Form:
-    """A form with its kind and its fields. `searchness` is how likely it is a search form."""
+    """A form. Its labels, kind and parameters are each worked out, and imported, on first use.
 
-    def __init__(self, source: FormTree, kind: str, searchness: float, fields: list[Field]) -> None:
+    `ranker` stands in for the shipped label ranker, as cross-validation needs.
+    """
+
+    def __init__(self, source: FormTree, ties: Ties, ranker: Model | None = None) -> None:
         self.source = source
         self.index = source.index
         self.method = method(source)
         self.enctype = enctype(source)
-        self.kind = kind
-        self.searchness = searchness
-        self.fields = fields
+        self._ties, self._ranker = ties, ranker
 
     def __repr__(self) -> str:
         return f"<Form {self.index}: {self.kind}, {self.method} {self.action!r}>"
@@ -43,19 +45,42 @@ class Form:
         """The URL that the form is sent to."""
         return action_url(self.source)
 
+    @property
+    def kind(self) -> str:
+        """What the form is for: `search`, `login`, `order` and so on."""
+        return self._reading[1].kind
+
+    @property
+    def searchness(self) -> float:
+        """How likely it is a search form."""
+        return self._reading[1].searchness
+
     @cached_property
-    def targets(self) -> list[Target]:
+    def fields(self) -> list[Field]:
+        """What there is to fill in or press."""
+        labels, found = self._reading
+        return [
+            make_field(group, labels.get(group[0], _UNLABELLED), found.roles.get(group[0]))
+            for group in self.source.groups
+        ]
+
+    @cached_property
+    def targets(self) -> "list[Target]":
         """The parameters and their parts, each with the fields that it fills."""
+        from tsurube.forms.parameters import find_targets
+
         return find_targets(self.fields)
 
     @cached_property
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> "list[Parameter]":
         """What a person can ask for."""
         return [target.parameter for target in self.targets if target.listed]
 
     @cached_property
     def schema(self) -> dict[str, Any]:
         """The JSON Schema of the parameters."""
+        from tsurube.forms.schema import json_schema
+
         return json_schema(self.parameters)
 
     def request(
@@ -77,6 +102,11 @@ class Form:
             "fields": [_field_row(field) for field in self.fields],
         }
 
+    @cached_property
+    def _reading(self) -> tuple[dict[Control, Label], Classification]:
+        labels = label_fields(self.source, self._ties, self._ranker)
+        return labels, classify(self.source, {c: label.text for c, label in labels.items()})
+
     def _button(self, name: str) -> Control:
         buttons = [control for control in self.source.controls if control.type in SUBMIT_TYPES]
         for button in buttons:
@@ -89,20 +119,7 @@ class Form:
 def find_forms(tree: Tree) -> list[Form]:
     """The forms as `document.forms` counts them, then the controls outside any form."""
     ties = Ties(tree)
-    return [read_form(source, ties) for source in read_forms(tree)]
-
-
-def read_form(source: FormTree, ties: Ties, model: Model | None = None) -> Form:
-    """One form, understood. `model` stands in for the shipped label ranker."""
-    groups = group_controls(source.controls)
-    labels = label_fields(source, groups, ties, model)
-    texts = {c: labels[group[0]].text for group in groups if group[0] in labels for c in group}
-    found = classify(source, texts)
-    fields = [
-        make_field(group, labels.get(group[0], _UNLABELLED), found.roles.get(group[0]))
-        for group in groups
-    ]
-    return Form(source, found.kind, found.searchness, fields)
+    return [Form(source, ties) for source in read_forms(tree)]
 
 
 def _field_row(field: Field) -> dict[str, Any]:

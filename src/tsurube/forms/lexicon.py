@@ -1,57 +1,73 @@
-"""What the words in a label, an option or a control's name mean."""
+"""What the words in a label, an option or a control's name mean, in any language.
+
+There are two vocabularies. `words/labels/` has the *meanings* that shape a form, such as `low` or
+`operator`; its words match whole. `words/kinds/` has the *concepts* that a form is about, such as
+`search` or `password`; its long words also match inside a longer one. `*` opens an end of any other
+word, and a leading `=` closes both. Chinese, Japanese and Korean words match anywhere. The longest
+match wins, so the concept `none` can hide a false friend.
+"""
 
 import re
 from functools import cache, lru_cache
-from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from tsurube.html import fold
-from tsurube.words import Words, vocabulary
+from tsurube.words import vocabulary
 
-_NOTHING: frozenset[str] = frozenset()
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# Text past this is prose, a token or a script, and would make the cost follow its length.
+MAX_TEXT = 300
+# From this length a word is seldom part of an unrelated one, and often of a compound.
+_STEM_LENGTH = 6
+# The same labels, names and classes come back on every page of a site.
+_REMEMBERED = 4096
+_NOT_LATIN, _FIRST_CJK = "\u0370", "\u2e80"
+# Two spaces, so that neighbouring matches each have one to anchor on.
+_GAP = "  "
+NOTHING: frozenset[str] = frozenset()
+
+_ASCII_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LOWER_OR_SPACE = bytes(b if bytes((b,)).isalpha() else 32 for b in range(256)).lower()
+_WORD = re.compile(r"[^\W\d_]+")
+_WORD_AMID_CJK = re.compile(r"[a-z]+|[^\W\d_a-z]+|[※〒]")
 _NOT_WORD = re.compile(r"[\W_]+")
-_WORD = re.compile(r"[0-9a-z\xdf-\xf6\xf8-\u052f]+")
-# From here on, Unicode has symbols and the scripts that put no space between words.
-_UNSPACED = "\u2000"
-
-
-class _Lexicon(NamedTuple):
-    senses: dict[str, frozenset[str]]
-    # The words of each entry, under the first of them, longest first.
-    phrases: dict[str, list[tuple[list[str], frozenset[str]]]]
-    unspaced: Words
-
-
-@lru_cache(maxsize=4096)
-def meanings(text: str) -> frozenset[str]:
-    """The meanings of all the known words in a text."""
-    senses, phrases, unspaced = _lexicon()
-    folded = fold(text)
-    if folded in senses:
-        return senses[folded]
-    found = _NOTHING
-    if not folded.isascii() and max(folded) >= _UNSPACED:
-        found = found.union(*[senses[folded[start:end]] for start, end in unspaced.spans(folded)])
-    words = _WORD.findall(folded)
-    end = 0
-    for at, word in enumerate(words):
-        if at >= end and word in phrases:
-            for phrase, sense in phrases[word]:
-                if words[at : at + len(phrase)] == phrase:
-                    found, end = found | sense, at + len(phrase)
-                    break
-    return found
 
 
 def meaning(text: str) -> frozenset[str]:
     """The meanings of a text that is one known word, with at most punctuation around it."""
-    senses, folded = _lexicon().senses, fold(text)
-    return senses.get(folded) or senses.get(folded.strip(" :.,*-~〜()[]!"), _NOTHING)
+    senses, folded = _senses("labels"), fold(text)
+    return senses.get(folded) or senses.get(folded.strip(" :.,*-~〜()[]!"), NOTHING)
 
 
-def name_words(name: str) -> list[str]:
-    """`txtPriceMin` and `txt_price[min]` both give txt, price and min."""
-    return [word.lower() for word in _NAME_WORD.findall(name)]
+@lru_cache(_REMEMBERED)
+def meanings(text: str) -> frozenset[str]:
+    """The meanings of all the known words in a text or a name."""
+    return _senses("labels").get(fold(text)) or _find("labels", name_words(text[:MAX_TEXT]))
+
+
+def concepts(text: str) -> frozenset[str]:
+    """The concepts of all the known words in a text or a name."""
+    return read_concepts(text[:MAX_TEXT])[1] if text else NOTHING
+
+
+@lru_cache(_REMEMBERED)
+def read_concepts(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
+    """A short text's words, and their concepts."""
+    words = name_words(text)
+    # Old pages space a caption out to widen its button: 検　索.
+    if len(words) > 1 and len(words[0]) == 1 and len(joined := "".join(words)) == len(words):
+        words = [joined]
+    return tuple(words), _find("kinds", words)
+
+
+def name_words(text: str) -> list[str]:
+    """The lower-case words of a label, or of a name such as `ctl00$txtFirstName`."""
+    if text.isascii():
+        humped = not text[1:].islower() and not text.istitle()
+        spaced = " ".join(_ASCII_WORD.findall(text)) if humped else text
+        return spaced.encode().translate(_LOWER_OR_SPACE).decode().split()
+    text = fold(text)
+    return (_WORD_AMID_CJK if max(text, default="") >= _FIRST_CJK else _WORD).findall(text)
 
 
 def bare(text: str) -> str:
@@ -59,15 +75,58 @@ def bare(text: str) -> str:
     return _NOT_WORD.sub("", fold(text))
 
 
+def _find(topic: str, words: list[str]) -> frozenset[str]:
+    text = f" {_GAP.join(words)} "
+    found = NOTHING
+    for latin in (True,) if text.isascii() or max(text) < _NOT_LATIN else (True, False):
+        automaton, senses = _matcher(topic, latin)
+        for pattern, _, _ in automaton.find_matches_as_indexes(text):
+            found = found | senses[pattern] if found else senses[pattern]
+    return found
+
+
 @cache
-def _lexicon() -> _Lexicon:
+def _senses(topic: str) -> dict[str, frozenset[str]]:
     senses: dict[str, frozenset[str]] = {}
-    for sense, words in vocabulary("labels").items():
-        only = frozenset((sense,))
+    for sense, words in vocabulary(topic).items():
+        only = NOTHING if sense == "none" else frozenset((sense,))
         for word in words.words:
             senses[word] = senses[word] | only if word in senses else only
-    phrases: dict[str, list[tuple[list[str], frozenset[str]]]] = {}
-    for entry in sorted(senses, key=len, reverse=True):
-        if entry < _UNSPACED and (phrase := _WORD.findall(entry)):
-            phrases.setdefault(phrase[0], []).append((phrase, senses[entry]))
-    return _Lexicon(senses, phrases, Words(entry for entry in senses if entry >= _UNSPACED))
+    return senses
+
+
+@cache
+def _matcher(topic: str, latin: bool) -> tuple[AhoCorasick, list[frozenset[str]]]:
+    """Building one is a large part of a short run, and most pages need only the Latin script."""
+    senses: dict[str, frozenset[str]] = {}
+    patterns = _stem_patterns if topic == "kinds" else _word_patterns
+    for entry, sense in _senses(topic).items():
+        if (entry.isascii() or max(entry) < _NOT_LATIN) == latin:
+            for pattern in patterns(entry):
+                senses[pattern] = senses[pattern] | sense if pattern in senses else sense
+    automaton = AhoCorasick(
+        senses, MatchKind.LeftmostLongest, False, implementation=Implementation.ContiguousNFA
+    )
+    return automaton, list(senses.values())
+
+
+def _word_patterns(entry: str) -> tuple[str, ...]:
+    if entry >= "\u2000":  # From here on come symbols, and scripts without spaces.
+        return (entry.replace(" ", _GAP),)
+    word = entry if entry.isalpha() else _GAP.join(name_words(entry))
+    return (f" {word} ",) if word else ()
+
+
+def _stem_patterns(entry: str) -> tuple[str, ...]:
+    word = entry.strip("*=").replace(" ", _GAP)
+    if entry[0] == "=":
+        return (f" {word} ",)
+    stem = len(word) >= _STEM_LENGTH and " " not in word
+    if not (stem or entry[-1] == "*" or word[-1] >= _FIRST_CJK):
+        word += " "
+    if word[0] >= _FIRST_CJK:
+        return (word,)
+    # The anchored twin lets "mailing" outrun "mail*", which starts a space earlier.
+    if stem or entry[0] == "*":
+        return word, " " + word
+    return (" " + word,)

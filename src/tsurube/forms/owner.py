@@ -5,25 +5,21 @@ from itertools import accumulate
 
 from tsurube.html import Element, Tree
 
-_CONTROLS = ("input", "select", "textarea", "button")
+CONTROL_TAGS = ("input", "select", "textarea", "button")
 
 
 def owners(tree: Tree, forms: list[Element], controls: list[Element]) -> list[Element | None]:
     """Each control's form: by its `form` attribute, the parser's form pointer, or its ancestors."""
     # Later forms are the inner ones, so they overwrite.
-    ancestor = {control: form for form in forms for control in form.iter_elements(_CONTROLS)}
+    ancestor = {control: form for form in forms for control in form.iter_elements(CONTROL_TAGS)}
     pointer = _form_pointer(tree, forms, controls) if _misnested(forms, controls, ancestor) else {}
-    by_id: dict[str | None, Element] = {}
-    if any(control.attr("form") is not None for control in controls):
+    found = [pointer.get(control) or ancestor.get(control) for control in controls]
+    if named := {i: to for i, c in enumerate(controls) if (to := c.attr("form")) is not None}:
         by_id = {e.attr("id"): e for e in reversed(tree.document.select("[id]:not([id=''])"))}
-    known = set(forms)
-
-    def owner(control: Element) -> Element | None:
-        if (wanted := control.attr("form")) is not None:
-            return by_id[wanted] if by_id.get(wanted) in known else None
-        return pointer.get(control) or ancestor.get(control)
-
-    return [owner(control) for control in controls]
+        known = set(forms)
+        for i, wanted in named.items():
+            found[i] = by_id[wanted] if by_id.get(wanted) in known else None
+    return found
 
 
 def in_browser_order(controls: list[Element]) -> list[Element]:
@@ -51,7 +47,7 @@ def _moved_out_of_tables(controls: list[Element], index: dict[Element, int]) -> 
         waiting: list[Element] = []
         for child in children if any(child.tag == "table" for child in children) else ():
             if child.tag != "table":
-                waiting += [c for c in child.iter_elements(_CONTROLS, True) if c in index]
+                waiting += [c for c in child.iter_elements(CONTROL_TAGS, True) if c in index]
                 continue
             for control in waiting:
                 late = _position(control) > _position(child)
@@ -69,13 +65,13 @@ def _misnested(
     forms: list[Element], controls: list[Element], ancestor: dict[Element, Element]
 ) -> bool:
     """Whether the form pointer could differ from the ancestors; finding out is costly."""
-    if not forms:
-        return False
-    first = min(map(_position, forms))
-    strays = (c for c in controls if c not in ancestor and _position(c) > first)
-    # Modern pages are full of nameless buttons outside forms, and those add nothing to a request.
-    telling = any(c.tag != "button" or c.attr("name") or c.attr("formaction") for c in strays)
-    return telling or any(next(form.iter_elements("form"), None) for form in forms)
+    if any(next(form.iter_elements("form"), None) for form in forms):
+        return True
+    # A form that has children, and that ends before its parent does, was ended by its own end tag.
+    starts = sorted([(_position(f), f.next_sibling is None or not f.children) for f in forms])
+    left_open = [False, *[unended for _, unended in starts]]
+    strays = (_position(control) for control in controls if control not in ancestor)
+    return any(left_open[bisect_left(starts, (position,))] for position in strays)
 
 
 def _form_pointer(

@@ -125,10 +125,10 @@ def _point(tree: Tree, inputs: list[_Input]) -> None:
             firsts.setdefault(item.cell, item)
     edges = _edges(tree, firsts)
     for before, item in zip([None, *shown], shown, strict=False):
-        if item.type not in ("word", "other"):
-            candidates = [*edges.get(item.cell, ()), before]
-            labels = [label for c in candidates if c and c is not item for label in _stands_for(c)]
-            item.pointers = list(dict.fromkeys(labels))[:3]
+        if item.type != "word":
+            left, top = edges.get(item.cell, (None, None))
+            labels = [label for c in (left, before, top) if c for label in _stands_for(c)]
+            item.pointers = list(dict.fromkeys(labels))
 
 
 def _stands_for(candidate: _Input) -> list[_Input]:
@@ -136,7 +136,7 @@ def _stands_for(candidate: _Input) -> list[_Input]:
     return [candidate] if candidate.type in ("word", "select") else candidate.pointers[:1]
 
 
-def _edges(tree: Tree, firsts: dict[Element, _Input]) -> dict[Element | None, list[_Input]]:
+def _edges(tree: Tree, firsts: dict[Element, _Input]) -> dict[Element | None, list[_Input | None]]:
     """For each cell, the leftmost input of its row and the topmost of its column.
 
     Only cells with an input are looked at, which drops the empty rows and columns (step 7).
@@ -145,7 +145,7 @@ def _edges(tree: Tree, firsts: dict[Element, _Input]) -> dict[Element | None, li
     for element in firsts:
         if table := element.closest("table"):
             tables[table].append(element)
-    edges: dict[Element | None, list[_Input]] = {}
+    edges: dict[Element | None, list[_Input | None]] = {}
     for table, elements in tables.items():
         grid = tree.grid(table)
         cells = [grid.cells[element] for element in elements if element in grid.cells]
@@ -159,7 +159,9 @@ def _edges(tree: Tree, firsts: dict[Element, _Input]) -> dict[Element | None, li
             start = bisect_right(columns, cell.column) - 1
             for column in columns[start : bisect_right(columns, cell.column + cell.columns - 1)]:
                 top.setdefault(column, firsts[cell.element])
-            edges[cell.element] = [left[cell.row], top[cell.column]]
+            ends = left[cell.row], top[cell.column]
+            # What shares an input's cell is neither to its left nor above it in the grid.
+            edges[cell.element] = [None if end.cell == cell.element else end for end in ends]
     return edges
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tsurube.forms.checkboxes import other_views
 from tsurube.forms.compounds import Slot, find_compounds, range_label
 from tsurube.forms.fields import Bound, Field, Option
-from tsurube.forms.lexicon import bare, meaning, meanings, name_words
+from tsurube.forms.lexicon import bare, meaning, meanings
 from tsurube.forms.query_box import main_box
 
 YEAR_MONTH = r"\d{4}-\d{2}"
@@ -118,7 +118,7 @@ def _compound_targets(slots: tuple[Slot, ...]) -> Iterator[Target]:
         yield Target(replace(whole, key="+".join(f.name for f in slots[0].fields)), slots)
     else:
         label, high = range_label(*slots) or whole.key, _parameter(slots[1])
-        topic = meanings(f"{label} {' '.join(name_words(whole.key))}")
+        topic = meanings(f"{label} {whole.key}")
         data_type = whole.data_type
         if data_type == "string" and not whole.pattern and "date" not in topic:
             data_type = "integer" if "year" in topic else "number"
@@ -211,7 +211,8 @@ def _with_unique_keys(targets: list[Target]) -> list[Target]:
 def _with_unique_labels(targets: list[Target]) -> list[Target]:
     """Of the parameters that share a label, a lone box keeps it; the others say what they are."""
     listed = [target for target in targets if target.listed]
-    labels = [_own_label(target) for target in listed]
+    shown = Counter(target.parameter.label for target in listed)
+    labels = [_own_label(target, shown[target.parameter.label] > 1) for target in listed]
     names = [bare(label) for label in labels]
     firsts = dict(zip(reversed(names), reversed(listed), strict=True))
     ranks = [(name, _rank(t, firsts[name] is t)) for name, t in zip(names, listed, strict=True)]
@@ -229,9 +230,9 @@ def _with_unique_labels(targets: list[Target]) -> list[Target]:
     ]
 
 
-def _own_label(target: Target) -> str:
+def _own_label(target: Target, shared: bool) -> str:
     label = target.parameter.label
-    if target.slots and target.slots[0].fields[0].context.operator:
+    if target.slots and target.slots[0].fields[0].context.operator and (shared or not label):
         return f"{label} (operator)" if label else "Operator"
     return label or ("Query" if target.parameter.main else target.parameter.key)
 

@@ -1,14 +1,14 @@
 """The free-text box that a bare query goes in."""
 
 from tsurube.forms.fields import Field
-from tsurube.forms.lexicon import meaning, meanings, name_words
+from tsurube.forms.lexicon import meaning, meanings
 from tsurube.html import is_hidden
 
 # Any one good sign is enough: the box's role, a word like "keyword", or being the only box.
 _THRESHOLD = 2
 _SPECIFIC = frozenset(("attribute", "quantity", "date", "year", "code"))
-# A unit, as in 分以内 or "km", is no longer than this.
-_MAX_UNIT = 5
+# What qualifies a box from behind, as 分以内, "km" and を除く do, is no longer than this.
+_MAX_SUFFIX = 5
 
 
 def main_box(fields: list[Field]) -> Field | None:
@@ -23,9 +23,9 @@ def main_box(fields: list[Field]) -> Field | None:
 
 
 def _score(box: Field, alone: bool, compared: bool) -> float:
-    said, named = meanings(box.label), meanings(" ".join(name_words(box.name)))
+    said, named = meanings(box.label), meanings(box.name)
     after = box.context.after
-    if "exclude" in said or (len(after) <= _MAX_UNIT and "unit" in meanings(after)):
+    if "exclude" in said or (len(after) <= _MAX_SUFFIX and meanings(after) & {"unit", "exclude"}):
         return 0
     general = "keyword" in said | named or "search" in meaning(box.label) | named
     signs = (

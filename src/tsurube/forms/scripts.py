@@ -143,8 +143,7 @@ class _Click:
             return quote(inner, safe="!'()*") if call[1].startswith("encode") else inner
         if read := re.fullmatch(r"(.+)\.(?:value|val\(\))", term):
             control = self._control(read[1])[1]
-            chosen = [choice.value for choice in control.choices if choice.selected]
-            held = self.typed.get(control, chosen or [control.value])
+            held = self.typed.get(control, control.initial or [control.value])
             return self.assigned.get(control, "".join(held[:1]))
         raise _UnreadableError
 

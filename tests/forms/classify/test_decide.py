@@ -105,17 +105,30 @@ def test_a_full_search_form_outranks_a_box_and_a_box_outranks_filters():
     assert 1 >= full > box > filters > 0.5 > understand("E-mail", "Subscribe").searchness
 
 
-def test_every_control_but_a_hidden_one_has_a_role():
+def test_every_field_but_a_hidden_one_has_a_role():
     html = (
         "<input type=hidden name=h><input name=q><input type=radio name=r><input type=radio name=r>"
         "<input type=reset>"
     )
     form = read_forms(Tree(html))[0]
     roles = classify(form, {}).roles
-    assert list(roles) == list(form.controls[1:])
-    assert list(roles.values()) == [QUERY, REFINE, REFINE, "reset/clear button"]
+    assert [roles.get(group[0]) for group in form.groups] == [
+        None,
+        QUERY,
+        REFINE,
+        "reset/clear button",
+    ]
 
 
 def test_an_empty_form_is_of_no_kind():
     found = classify(read_forms(Tree("<form action=/search></form>"))[0], {})
     assert (found.kind, found.searchness, found.roles) == ("other", 0, {})
+
+
+@pytest.mark.parametrize(
+    "hiding", ["style='display: none'", "style='position:absolute;left:-5000px'"]
+)
+def test_a_box_that_its_wrapper_hides_is_a_honeypot(hiding):
+    trap = f"<p {hiding}><input name=b_1></p>"
+    html = f"<form method=post><input type=email name=mail>{trap}<button>Subscribe"
+    assert list(classify(read_forms(Tree(html))[0], {}).roles.values())[1] == "honeypot"

@@ -107,3 +107,18 @@ def test_a_search_box_among_other_tasks_makes_a_search_form(inside):
     queries = [control.name for control, role in found.roles.items() if role == "search query"]
     assert (hazard(shared), found.kind) == (None, "search")
     assert [name.removeprefix("top$") for name in queries] == ["txtSearch"]
+
+
+@pytest.mark.parametrize(("box", "refused"), [("edit-search", False), ("edit-title", True)])
+def test_a_prefix_that_every_id_has_is_no_command_beside_a_lone_search_box(box, refused):
+    html = (
+        f"{POST}<input id={box} name={box[5:]}><input type=submit id=edit-submit name=op value=Go>"
+    )
+    assert bool(hazard(form(html))) == refused
+
+
+def test_a_search_box_outside_any_form_is_not_judged_by_the_pages_other_buttons():
+    loose = form(
+        "<input name=search placeholder=Search><select name=s></select><button>Buy</button>"
+    )
+    assert (hazard(loose), classify(loose, {}).kind) == (None, "search")

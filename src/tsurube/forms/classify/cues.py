@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import msgspec
 
-from tsurube.forms.classify.concepts import MAX_TEXT, concepts, read_text
-from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
-from tsurube.forms.labels.authored import caption
+from tsurube.forms.controls import BUTTON_TYPES, DATE_TYPES, Control, FormTree
+from tsurube.forms.labels.authored import caption, picture
+from tsurube.forms.lexicon import MAX_TEXT, NOTHING, concepts, name_words, read_concepts
 
 # The prompt and the first real choice tell what a pull-down lists.
 _FIRST_CHOICES = 3
@@ -17,15 +17,25 @@ _FIRST_HIDDEN = 12
 _MAX_COMMAND = 24
 _NESTED_NAME = re.compile(r"[$:\[]([A-Za-z][\w-]{2,})[\]\[\d]*$")
 
-BOX_TYPES = frozenset(("text", "search"))
+# Boxes for one line of any text.
+LINE_TYPES = frozenset(("text", "search"))
 BARE = frozenset(("go", "submit"))
 SEARCHING = frozenset(("search", "keyword"))
+_SHAPES = (
+    dict.fromkeys(LINE_TYPES, "text")
+    | dict.fromkeys(BUTTON_TYPES, "button")
+    | dict.fromkeys(DATE_TYPES, "date")
+)
 
 
-class Cue(msgspec.Struct, frozen=True, eq=False):
-    """One visible control. `shown` is what a person reads; `named` and `styled` are markup."""
+class Cue(msgspec.Struct, frozen=True, eq=False, gc=False):
+    """One visible control. `shown` is what a person reads; `named` and `styled` are markup.
+
+    `listed` is what its first options say, and `meant` is `named` and `shown` together.
+    """
 
     control: Control
+    shape: str
     name_words: tuple[str, ...]
     shown_words: tuple[str, ...]
     named: frozenset[str]
@@ -45,7 +55,11 @@ class Cue(msgspec.Struct, frozen=True, eq=False):
 
 
 class FormCues(msgspec.Struct, frozen=True, eq=False):
-    """One form. A group of radio buttons or checkboxes has one cue, that of its first member."""
+    """One form. A group of radio buttons or checkboxes has one cue, that of its first member.
+
+    `target` and `path` are from the end and the rest of its action, `named` from its own markup and
+    `hidden` from its hidden fields. `words` are those of its names, known or not.
+    """
 
     form: FormTree
     posts: bool
@@ -54,17 +68,13 @@ class FormCues(msgspec.Struct, frozen=True, eq=False):
     path: frozenset[str]
     named: frozenset[str]
     hidden: frozenset[str]
+    words: frozenset[str]
 
 
 def read_cues(form: FormTree, labels: Mapping[Control, str]) -> FormCues:
     """Read a form once, for the models and for the guard."""
-    leaders: dict[object, Control] = {}
-    hidden = []
-    for control in form.controls:
-        if control.type == "hidden":
-            hidden.append(control)
-        else:
-            leaders.setdefault(group_of(control), control)
+    leaders = [group[0] for group in form.groups if group[0].type != "hidden"]
+    hidden = [control for control in form.controls if control.type == "hidden"]
     address, _, query = form.attr("action").partition("?")
     path = address.partition("//")[2].partition("/")[2] if "//" in address else address
     folders, _, last = path.partition(";")[0].rstrip("/").rpartition("/")
@@ -75,17 +85,13 @@ def read_cues(form: FormTree, labels: Mapping[Control, str]) -> FormCues:
     return FormCues(
         form,
         form.attr("method").lower() == "post",
-        [_cue(control, labels.get(control, "")) for control in leaders.values()],
+        [_cue(control, labels.get(control, "")) for control in leaders],
         concepts(f"{last} {query}"),
         concepts(folders),
         concepts(" ".join([form.attr(name) for name in ("role", "id", "name", "class")])),
         concepts(" ".join(state)),
+        frozenset(name_words(f"{last} {form.attr('id')} {form.attr('name')}"[:MAX_TEXT])),
     )
-
-
-def group_of(control: Control) -> object:
-    """A key shared by the controls that make one choice together."""
-    return control.name if control.name and control.type in CHECK_TYPES else control
 
 
 def _cue(control: Control, label: str) -> Cue:
@@ -96,28 +102,20 @@ def _cue(control: Control, label: str) -> Cue:
     if nested := _NESTED_NAME.search(own[:MAX_TEXT]):
         container, own = own[: nested.start()], nested[1]
     styling = f"{container} {key if name and key != name else ''} {attr('class') or ''}"
-    listed: frozenset[str] = frozenset()
+    listed = NOTHING
     if control.type in BUTTON_TYPES:
-        shown = caption(control.element)
-        styling += f" {_icon(control)}"
+        shown = label or caption(control.element)
+        styling += f" {picture(control.element)}"
     else:
         hint = attr("placeholder") or attr("title") or attr("aria-label") or ""
-        if not hint and control.type in BOX_TYPES:
+        if not hint and control.type in LINE_TYPES:
             hint = control.value
         shown = label if label.startswith(hint) else f"{label} {hint}"
         if control.choices:
             listed = concepts(" ".join([c.label for c in control.choices[:_FIRST_CHOICES]]))
-    name_words, named = read_text(own)
-    shown_words, seen = read_text(shown)
+    own_words, named = read_concepts(own[:MAX_TEXT])
+    shown_words, seen = read_concepts(shown[:MAX_TEXT])
     if control.type == "search":
         named |= {"search"}
-    return Cue(
-        control, name_words, shown_words, named, seen, concepts(styling), listed, named | seen
-    )
-
-
-def _icon(button: Control) -> str:
-    """The file name or the class of a button's picture."""
-    picture = next(button.element.iter_elements(("img", "i", "span", "svg")), button.element)
-    source = (picture.attr("src") or "").rpartition("/")[2]
-    return source or picture.attr("class") or ""
+    shape, styled = _SHAPES.get(control.type, control.type), concepts(styling)
+    return Cue(control, shape, own_words, shown_words, named, seen, styled, listed, named | seen)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import msgspec
 
-from tsurube.forms.classify.cues import Cue, FormCues, group_of, read_cues
+from tsurube.forms.classify.cues import Cue, FormCues, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
 from tsurube.forms.classify.guard import danger, separate_search
 from tsurube.forms.classify.model import Model, shipped
-from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
+from tsurube.forms.controls import Control, FormTree
 
 # A search box among other tasks is a search form, but ranks below one that only searches.
 _SHARED_SEARCHNESS = 0.5
@@ -19,7 +19,7 @@ _REFINEMENTS = 4
 
 
 class Classification(msgspec.Struct, frozen=True):
-    """A form's kind, and the role of each control that is not hidden.
+    """A form's kind, and the role of each field that is not hidden, under its first control.
 
     `searchness` ranks forms: the probability of `search`, a little less for a form that asks less.
     """
@@ -43,18 +43,18 @@ def decide(read: FormCues, kinds: Model, roles: Model) -> Classification:
     """`classify` with given models, as cross-validation needs it."""
     if not read.cues:
         return Classification("other", 0.0, {})
-    found = {cue: _button_role(cue) for cue in read.cues if cue.control.type in BUTTON_TYPES}
-    asks_nothing = len(found) == len(read.cues)
     chances = kinds.probabilities(kind_features(read))
+    buttons = {cue.control: _button_role(cue) for cue in read.cues if cue.shape == "button"}
+    asks_nothing = len(buttons) == len(read.cues)
     if asks_nothing or (chances["search"] == max(chances.values()) and danger(read)):
         chances["search"] = 0.0
     kind = max(chances, key=chances.__getitem__)
-    found |= {cue: roles.best(features) for cue, features in role_features(read, kind)}
+    found = {cue.control: roles.best(own) for cue, own in role_features(read, kind)} | buttons
     if kind != "search" and (box := separate_search(read)) and not danger(read):
-        found[box] = "search query"
-        return Classification("search", _SHARED_SEARCHNESS, _spread(read.form, found))
+        found[box.control] = "search query"
+        return Classification("search", _SHARED_SEARCHNESS, found)
     searchness = chances["search"] * _reach(list(found.values()))
-    return Classification(kind, searchness, _spread(read.form, found))
+    return Classification(kind, searchness, found)
 
 
 def _button_role(button: Cue) -> str:
@@ -71,8 +71,3 @@ def _reach(roles: list[str]) -> float:
     refinements = min(roles.count("search category / refinement"), _REFINEMENTS)
     asks = roles.count("search query") + refinements / (2 * _REFINEMENTS)
     return 1 - _BARE_DISCOUNT / (1 + 2 * asks)
-
-
-def _spread(form: FormTree, found: dict[Cue, str]) -> dict[Control, str]:
-    roles = {group_of(cue.control): role for cue, role in found.items()}
-    return {c: roles[group_of(c)] for c in form.controls if c.type != "hidden"}

@@ -1,11 +1,14 @@
 """The features from which the two linear models decide. Training uses the same functions."""
 
-from collections.abc import Iterator, Set
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from tsurube.forms.classify.concepts import concepts
-from tsurube.forms.classify.cues import BARE, BOX_TYPES, Cue, FormCues
-from tsurube.forms.controls import BUTTON_TYPES, DATE_TYPES, Choice
+from tsurube.forms.classify.cues import BARE, LINE_TYPES, Cue, FormCues
+from tsurube.forms.classify.model import Features
+from tsurube.forms.controls import CHECK_TYPES, Choice
+from tsurube.forms.lexicon import NOTHING, concepts
+from tsurube.forms.owner import CONTROL_TAGS
 from tsurube.html import Element, Text, is_hidden
 
 # A label of more words is a sentence, whose single words say little.
@@ -14,94 +17,88 @@ _LABEL_WORDS = 4
 _FIRST_TEXTS = 6
 # A heading stands just before the form, or before one of the wrappers closest around it.
 _HEADING_LEVELS = 3
-_NOT_PROSE = frozenset(("script", "style", "option", "textarea"))
+_NOT_PROSE = frozenset(("script", "style", "select", "textarea", "input", "svg", "img", "br"))
 _OF_A_RECORD = frozenset(("keyword", "title", "author", "record", "category", "operator", "sort"))
 _OF_THE_SENDER = frozenset(("sender", "mail", "phone", "user", "password", "comment", "quantity"))
-_SILENT = BARE | {"send", "reset"}
-_SHAPES = (
-    dict.fromkeys(BOX_TYPES, "text")
-    | dict.fromkeys(BUTTON_TYPES, "button")
-    | dict.fromkeys(DATE_TYPES, "date")
+_HIDING = "[aria-hidden=true], [hidden], " + ", ".join(
+    f"[style*='{rule}' i]" for rule in ("display:none", "display: none", "left:-", "left: -")
 )
+_SILENT = BARE | {"send", "reset"}
 
 
-def kind_features(read: FormCues) -> set[str]:
+def kind_features(read: FormCues) -> Features:
     """What tells a form's kind: its make-up, and the concepts found in each of its parts."""
-    shapes = [_shape(cue) for cue in read.cues]
+    shapes = [cue.shape for cue in read.cues]
     fields = len(shapes) - shapes.count("button")
     method = "post" if read.posts else "get"
     boxes = _size(sum(map(shapes.count, ("text", "email", "tel", "number", "url"))))
-    found = {method, f"fields {_size(fields)}", f"boxes {boxes}", f"{method} boxes {boxes}"}
+    plain = [method, f"fields {_size(fields)}", f"boxes {boxes}", f"{method} boxes {boxes}"]
     for shape in set(shapes):
-        found.update((f"has {shape}", f"{shape} × {min(shapes.count(shape), 3)}"))
-    press: set[str] = set()
-    ask: set[str] = set()
-    style: set[str] = set()
-    for cue, shape in zip(read.cues, shapes, strict=True):
-        if shape == "button":
+        plain += f"has {shape}", f"{shape} × {min(shapes.count(shape), 3)}"
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    press, ask, style = found["press "], found["ask "], found["style "]
+    for cue in read.cues:
+        if cue.shape == "button":
             press |= cue.purpose
             style |= cue.named
-            found.update(["caption " + word for word in cue.shown_words[:_LABEL_WORDS]])
+            found["caption "].update(cue.shown_words[:_LABEL_WORDS])
         else:
             ask |= cue.meant
-            found.update([f"{shape} {concept}" for concept in cue.meant | cue.listed])
+            found[cue.shape + " "].update(cue.meant, cue.listed)
             if fields <= 2:
-                found.update(["only " + word for word in cue.name_words[-2:]])
+                found["only "].update(cue.name_words[-2:])
         style |= cue.styled
     # Whether the fields describe a thing or the sender matters most when the button says nothing.
     describes, tells = min(len(ask & _OF_A_RECORD), 2), bool(ask & _OF_THE_SENDER)
-    silent = press <= _SILENT
-    found.add(f"describes {describes}, tells {tells}, silent {silent}")
-    parts: dict[str, Set[str]] = {"press": press, "ask": ask, "style": style}
-    parts |= {"target": read.target, "path": read.path, "form": read.named, "hidden": read.hidden}
+    plain.append(f"describes {describes}, tells {tells}, silent {press <= _SILENT}")
+    parts = {"target ": read.target, "path ": read.path, "form ": read.named}
+    parts["hidden "] = read.hidden
     if (element := read.form.element) is not None:
-        parts["text"] = concepts(" ".join(islice(_prose(element), _FIRST_TEXTS)))
-        parts["around"] = concepts(_surroundings(element))
-    for part, meant in parts.items():
-        found.update([f"{part} {concept}" for concept in meant])
+        # A form's opening text counts as the labels of its text boxes do.
+        parts["text "] = concepts(" ".join(_prose(element, _FIRST_TEXTS))).union(found["text "])
+        parts["around "] = concepts(_surroundings(element))
     # Pooled, so that a concept counts even in a part where training never met it.
-    found.update(["about " + c for c in read.target | read.named | press])
-    found.update(["any " + c for c in set().union(*parts.values())])
-    return found
+    about, anywhere = press.union(read.target, read.named), press.union(ask, style, *parts.values())
+    return {**found, **parts, "about ": about, "any ": anywhere, "word ": read.words, "": plain}
 
 
-def role_features(read: FormCues, kind: str) -> Iterator[tuple[Cue, list[str]]]:
+def role_features(read: FormCues, kind: str) -> Iterator[tuple[Cue, Features]]:
     """What tells the role of each field: itself, its neighbours and the form's kind."""
     cues = read.cues
-    shapes = [_shape(cue) for cue in cues]
+    shapes = [cue.shape for cue in cues]
     boxes = min(shapes.count("text"), 4)
     passwords = min(shapes.count("password"), 3)
-    asked: set[str] = set()
+    asked = NOTHING
     first_box = shapes.index("text") if boxes else None
-    for at, (cue, shape) in enumerate(zip(cues, shapes, strict=True)):
+    for at, cue in enumerate(cues):
+        shape, meant = cue.shape, cue.meant
         if shape == "button":
             continue
-        control, meant = cue.control, cue.meant
-        found = ["type " + control.type, shape, f"{kind} {shape}"]
-        for concept in meant:
-            found += ("is " + concept, f"{shape} is {concept}", f"{kind} is {concept}")
-        found += ["named " + concept for concept in cue.named]
-        found += ["shown " + concept for concept in cue.shown]
-        found += [("style " if meant else "is ") + concept for concept in cue.styled - meant]
-        found += ["word " + word for word in {*cue.name_words[-2:], *cue.shown_words[:2]}]
-        found += _markup(cue)
-        if len(meant) <= 1:
-            found.append(f"just {''.join(meant)}" if meant else f"{kind} {shape} unnamed")
-        found += ["again " + concept for concept in meant & asked]
-        asked |= meant
+        plain = _markup(cue)
+        plain += "type " + cue.control.type, shape, f"{kind} {shape}"
+        found: dict[str, Iterable[str]] = {
+            "": plain,
+            "word ": {*cue.name_words[-2:], *cue.shown_words[:2]},
+            "is ": meant or cue.styled,
+            "lists ": cue.listed,
+        }
+        if meant:
+            found[f"{shape} is "] = found[f"{kind} is "] = meant
+            found["named "], found["shown "] = cue.named, cue.shown
+            found["style "], found["again "] = cue.styled - meant, meant & asked
+            found["just "] = meant if len(meant) == 1 else ()
+            asked |= meant
+        else:
+            plain.append(f"{kind} {shape} unnamed")
         if shape == "text":
-            found.append(f"{kind} {'first' if at == first_box else 'later'} of {boxes}")
+            plain.append(f"{kind} {'first' if at == first_box else 'later'} of {boxes}")
         elif shape == "password":
-            found.append(f"password {'password' in shapes[max(at - 3, 0) : at]} {passwords}")
-        for side, near in (("after", at - 1), ("before", at + 1)):
+            plain.append(f"password {'password' in shapes[max(at - 3, 0) : at]} {passwords}")
+        for side, near in (("after ", at - 1), ("before ", at + 1)):
             if 0 <= near < len(cues):
-                found.append(f"{shape} {side} {shapes[near]}")
-                found += [f"{side} {concept}" for concept in cues[near].meant]
+                plain.append(f"{shape} {side}{shapes[near]}")
+                found[side] = cues[near].meant
         yield cue, found
-
-
-def _shape(cue: Cue) -> str:
-    return _SHAPES.get(cue.control.type, cue.control.type)
 
 
 def _size(count: int) -> int:
@@ -112,20 +109,29 @@ def _size(count: int) -> int:
 def _markup(cue: Cue) -> list[str]:
     control = cue.control
     if control.choices:
-        return ["lists " + concept for concept in cue.listed] + _choices(control.choices)
+        return _choices(control.choices)
     element = control.element
-    found = []
+    found: list[str] = []
     if cue.read_only:
         found.append("read-only")
-    if is_hidden(element) or element.attr("tabindex") == "-1":
+    if control.type not in CHECK_TYPES and _out_of_sight(element):
         found.append("out of sight")
-    if control.type in BOX_TYPES:
+    if control.type in LINE_TYPES:
         if control.value.isdigit():
             found.append("holds a number")
         width = element.attr("maxlength") or element.attr("size") or ""
         if len(width) == 1:
             found.append("narrow")
     return found
+
+
+def _out_of_sight(box: Element) -> bool:
+    """A trap for robots is hidden by its own markup, or by a wrapper that has no other field."""
+    if box.attr("tabindex") == "-1" or is_hidden(box):
+        return True
+    wrapper = box.closest(_HIDING)
+    inside = wrapper.iter_elements(("form", *CONTROL_TAGS), True) if wrapper else ()
+    return list(islice(inside, 2)) == [box]
 
 
 def _choices(choices: tuple[Choice, ...]) -> list[str]:
@@ -137,12 +143,18 @@ def _choices(choices: tuple[Choice, ...]) -> list[str]:
     return [f"choices {length}", f"choices of {look}", f"choices {length} of {look}"]
 
 
-def _prose(form: Element) -> Iterator[str]:
-    for node in form.descendants:
-        if type(node) is Text and not (data := node.data).isspace():
-            parent = node.parent
-            if type(parent) is Element and parent.tag not in _NOT_PROSE:
-                yield data.strip()
+def _prose(element: Element, count: int) -> list[str]:
+    """The first few texts in an element."""
+    found: list[str] = []
+    for node in element.children:
+        if type(node) is Text:
+            if data := node.data.strip():
+                found.append(data)
+        elif type(node) is Element and node.tag not in _NOT_PROSE:
+            found += _prose(node, count - len(found))
+        if len(found) >= count:
+            break
+    return found
 
 
 def _surroundings(form: Element) -> str:
@@ -157,7 +169,7 @@ def _surroundings(form: Element) -> str:
         parts += [outer.attr("id") or "", outer.attr("class") or ""]
         if before is not None:
             if before.tag not in _NOT_PROSE and before.tag != "form":
-                parts += islice(_prose(before), 2)
+                parts += _prose(before, 2)
             break
         inner = outer
     return " ".join(parts)

@@ -5,9 +5,9 @@ from itertools import islice
 from urllib.parse import urlencode
 
 from tsurube.actions import is_action
-from tsurube.forms.classify.concepts import concepts
-from tsurube.forms.classify.cues import BARE, BOX_TYPES, SEARCHING, Cue, FormCues
-from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, SUBMIT_TYPES, FormTree
+from tsurube.forms.classify.cues import BARE, LINE_TYPES, SEARCHING, Cue, FormCues
+from tsurube.forms.controls import CHECK_TYPES, SUBMIT_TYPES, FormTree
+from tsurube.forms.lexicon import concepts
 
 # A form that holds this many links wraps the page's navigation, not just one task.
 _PAGE_WIDE_LINKS = 15
@@ -52,15 +52,15 @@ def danger(read: FormCues) -> str | None:
         if cue.control.type in ("password", "file"):
             return f"it has a {cue.control.type} field"
     buttons = _buttons(read)
-    searching = [button for button in buttons if _searches(button)]
-    others = [button for button in buttons if not _searches(button)]
+    searching = [button for button in buttons if searches(button.purpose)]
+    others = [button for button in buttons if not searches(button.purpose)]
     if searching and not any(_sends(button, read.posts) for button in others):
         return None
     # Beside a button that sends, a search button may only be an aid that looks up an address.
     if any(button.control.type in SUBMIT_TYPES for button in searching):
         return _personal_question(read) if read.posts else None
-    if others and (deed := _deed(others[0].purpose, read.posts)):
-        return f"its button {deed}"
+    if others and (done := deed(_pressing(others[0], read), read.posts)):
+        return f"its button {done}"
     return _unexplained(read)
 
 
@@ -70,14 +70,17 @@ def separate_search(read: FormCues) -> Cue | None:
     Such a server acts on the button that was pressed, so the box must have a button of its own.
     """
     for box, button in _boxes_with_buttons(read.cues):
-        searches, plain = _searches(button), _is_search_box(box)
-        if searches and (plain or not box.meant & (_PERSONAL | _ADDRESS)):
+        plain = _is_search_box(box)
+        if searches(button.purpose) and (plain or not box.meant & (_PERSONAL | _ADDRESS)):
             names = {other.control.name for other in _buttons(read)}
             told_apart = plain and button.control.name and len(names) > 1
             return box if told_apart or _is_page_wide(read.form) else None
         if plain and "search" in box.meant and button.purpose <= BARE:
             return box if _is_page_wide(read.form) else None
     first = next(filter(_is_search_box, read.cues), None)
+    # Outside any form, no other task's button can send the box.
+    if first and read.form.element is None and "search" in first.meant:
+        return first
     return first if first and _posts_search_back(read.form) else None
 
 
@@ -89,7 +92,7 @@ def _boxes_with_buttons(cues: list[Cue]) -> Iterator[tuple[Cue, Cue]]:
         if kind in SUBMIT_TYPES and box:
             yield box, cue
             box = box if "reset" in cue.purpose else None
-        elif kind in BOX_TYPES:
+        elif kind in LINE_TYPES:
             box = cue
         elif kind not in CHECK_TYPES and kind not in ("select", "button", "reset"):
             box = None
@@ -127,8 +130,8 @@ def _unexplained(read: FormCues) -> str | None:
         return "it asks for a quantity"
     # A register is also a list that the public can search.
     action = (read.target | read.path - {"register"}) if read.posts else read.target - {"register"}
-    deed = _deed(action, read.posts)
-    return deed and f"its action {deed}"
+    done = deed(action, read.posts)
+    return done and f"its action {done}"
 
 
 def _compares(cue: Cue) -> bool:
@@ -155,16 +158,24 @@ def _buttons(read: FormCues) -> list[Cue]:
     buttons = [
         cue
         for cue in read.cues
-        if cue.control.type in BUTTON_TYPES
+        if cue.shape == "button"
         and cue.control.type != "reset"
         and not (cue.purpose and cue.purpose <= {"reset", "cancel"})
     ]
     return sorted(buttons, key=lambda cue: cue.control.type not in SUBMIT_TYPES)
 
 
-def _searches(button: Cue) -> bool:
-    meaning = button.purpose
-    return "search" in meaning and not meaning & _OVERRULE_SEARCH
+def _pressing(button: Cue, read: FormCues) -> frozenset[str]:
+    """A button's purpose. Some frameworks start every id with `edit-`, a lone search box's too."""
+    fields = [cue for cue in read.cues if cue.shape != "button"]
+    if len(fields) == 1 and "search" in fields[0].meant and button.shown <= BARE:
+        return button.purpose - (fields[0].styled & {"edit"})
+    return button.purpose
+
+
+def searches(purpose: frozenset[str]) -> bool:
+    """Whether a button with these concepts starts a search."""
+    return "search" in purpose and not purpose & _OVERRULE_SEARCH
 
 
 def _sends(button: Cue, posts: bool) -> bool:
@@ -173,27 +184,28 @@ def _sends(button: Cue, posts: bool) -> bool:
     if purpose & _LOOKING:
         return False
     bare = posts and purpose <= BARE and button.control.type in SUBMIT_TYPES
-    return bool(bare or purpose & _SENDING or _deed(purpose, posts))
+    return bool(bare or purpose & _SENDING or deed(purpose, posts))
 
 
-def _deed(meaning: frozenset[str], posts: bool) -> str | None:
+def deed(meaning: frozenset[str], posts: bool) -> str | None:
+    """What a button or an action with these concepts does, if it does more than look."""
     if meaning & _LOOKING:
         meaning = meaning & _OVERRULE_SEARCH
     if not posts:
         meaning = meaning - _ONLY_BY_POST
-    return next((deed for concept, deed in _DEEDS.items() if concept in meaning), None)
+    return next((done for concept, done in _DEEDS.items() if concept in meaning), None)
 
 
 def _is_search_box(cue: Cue) -> bool:
-    if cue.control.type not in BOX_TYPES or cue.named & _PERSONAL:
+    if cue.control.type not in LINE_TYPES or cue.named & _PERSONAL:
         return False
     return bool(cue.meant & SEARCHING) or "search" in cue.styled
 
 
 def _is_page_wide(form: FormTree) -> bool:
-    if any(c.type == "hidden" and "viewstate" in c.name.lower() for c in form.controls):
+    if form.element is None or any("viewstate" in c.name.lower() for c in form.controls):
         return True
-    links = form.element.iter_elements("a") if form.element is not None else ()
+    links = form.element.iter_elements("a")
     return next(islice(links, _PAGE_WIDE_LINKS - 1, None), None) is not None
 
 

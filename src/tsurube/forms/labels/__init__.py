@@ -14,11 +14,9 @@ from tsurube.forms.labels.reading import Reading
 __all__ = ["Label", "Model", "Ties", "label_fields"]
 
 
-def label_fields(
-    form: FormTree, groups: list[tuple[Control, ...]], ties: Ties, model: Model | None = None
-) -> dict[Control, Label]:
+def label_fields(form: FormTree, ties: Ties, model: Model | None = None) -> dict[Control, Label]:
     """The label of each field but the hidden ones, under the field's first control."""
-    reading = Reading(form, groups, ties)
+    reading = Reading(form, ties)
     if proposed := reading.propose():
         chosen = choose(list(proposed.values()), model or shipped_model())
         for control, (best, confidence) in zip(proposed, chosen, strict=True):

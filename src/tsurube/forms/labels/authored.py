@@ -22,6 +22,12 @@ def caption(button: Element) -> str:
     return squeeze(shown or button.attr("aria-label") or button.attr("title") or "")
 
 
+def picture(button: Element) -> str:
+    """The file name, or else the class, of a button's icon."""
+    icon = next(button.iter_elements(("img", "i", "span", "svg")), button)
+    return (icon.attr("src") or "").rpartition("/")[2] or icon.attr("class") or ""
+
+
 class Ties:
     """A page's `label` elements and ARIA references."""
 

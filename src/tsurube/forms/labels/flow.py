@@ -1,6 +1,7 @@
 """The part of a page around a form's fields, in reading order: runs of text and controls."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 import msgspec
 
@@ -41,8 +42,18 @@ class Piece(msgspec.Struct, frozen=True, gc=False):
     holder: Element
 
 
+class Phrase(msgspec.Struct, frozen=True, gc=False):
+    """A name that can be read out of a run. `traits` are for the ranker."""
+
+    name: str
+    traits: tuple[str, ...]
+
+
 class Item(msgspec.Struct, eq=False, gc=False):
-    """A control or a run of text. `gap` parts it from the item before."""
+    """A control or a run of text. `gap` parts it from the item before.
+
+    A `reserved` run is the text of a radio button or checkbox. `phrases` is None until it is read.
+    """
 
     index: int
     gap: int
@@ -52,19 +63,22 @@ class Item(msgspec.Struct, eq=False, gc=False):
     control: Control | None = None
     is_field: bool = False
     cell: Element | None = None
+    reserved: bool = False
+    phrases: list[Phrase] | None = None
 
 
 class Flow:
     """Only the ancestors of fields and their small neighbours are read, never the whole page."""
 
-    def __init__(self, form: FormTree, fields: Iterable[Control]) -> None:
+    def __init__(self, form: FormTree, fields: list[tuple[Control, ...]]) -> None:
         self.tree = form.tree
         self.items: list[Item] = []
         self.of: dict[Control, Item] = {}
         self.cells: dict[Element, range] = {}
         """The items in each table cell that was read."""
         self._controls: dict[Node, Control] = {c.element: c for c in form.controls}
-        self._spine = find_spine([field.element for field in fields])
+        wanted = set(chain.from_iterable(fields))
+        self._spine = find_spine([c.element for c in form.controls if c in wanted])
         self._pieces: list[Piece] = []
         self._gap = FAR
         self._fields = 0
@@ -82,7 +96,8 @@ class Flow:
     def _read_group(self, element: Element) -> None:
         tag = element.tag
         gap, cell, fields = _GAPS.get(tag, INLINE), self._cell, self._fields
-        self._part(gap)
+        if gap or self._pieces:
+            self._part(gap)
         self._group = group = Group(element, self._group, len(self.items))
         if gap == CELL:
             self._cell = element
@@ -101,7 +116,9 @@ class Flow:
                 self._read_group(child)
             elif child in self._controls:
                 self._add_control(self._controls[child])
-            elif child.tag not in _SKIPPED and is_big(child):
+            elif (tag := child.tag) == "br":
+                self._break(child)
+            elif tag not in _SKIPPED and is_big(child):
                 self._part(FAR)
             else:
                 self._read((child,), element, styles)
@@ -143,7 +160,8 @@ class Flow:
 
     def _add_control(self, control: Control) -> None:
         if control.type != "hidden":
-            self._part(INLINE)
+            if self._pieces:
+                self._part(INLINE)
             is_field = control.type not in BUTTON_TYPES
             at = len(self.items)
             item = Item(at, self._gap, self._group, "", (), control, is_field, self._cell)
@@ -162,11 +180,6 @@ class Flow:
             pieces.clear()
         if gap > self._gap:
             self._gap = gap
-
-
-def gap_between(items: list[Item], first: int, last: int) -> int:
-    """The widest gap from one item to a later one."""
-    return items[last].gap if last - first == 1 else max(i.gap for i in items[first + 1 : last + 1])
 
 
 def common_group(item: Item, other: Item) -> Group:

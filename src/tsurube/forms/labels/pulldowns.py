@@ -7,7 +7,7 @@ import msgspec
 from tsurube.forms.controls import Control
 from tsurube.forms.labels.label import Label
 from tsurube.forms.labels.wording import read_wording
-from tsurube.forms.lexicon import meaning, meanings, name_words
+from tsurube.forms.lexicon import meaning, meanings
 
 _NAMING = frozenset(("attribute", "title", "keyword"))
 _GENERAL = frozenset(("search", "keyword", "prompt", "value", "picker"))
@@ -93,19 +93,18 @@ def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
     if len(texts) < 2 or len(first.choices) > _MAX_OPTIONS or 2 * numeric > len(texts):
         return _Menu(False, -_THRESHOLD, texts)
     senses = [meanings(text) for text in texts]
-    named = meanings(" ".join([*name_words(first.name), label.text, texts[0]]))
+    named = meanings(first.name) | meanings(label.text) | senses[0]
     comparing = sum(
         "operator" in sense and ("operator" in meaning(text) or not sense & {"attribute", "title"})
         for text, sense in zip(texts, senses, strict=True)
     )
     if 2 * comparing > len(texts):
         return _Menu(True, 0, texts)
-    if "order" in named | senses[0] or sum("order" in sense for sense in senses) > 1:
+    if "order" in named or sum("order" in sense for sense in senses) > 1:
         return _Menu(False, -_THRESHOLD, texts)
     # Values are often English where the page is not.
     naming = sum(
-        bool((sense or meanings(" ".join(name_words(value)))) & _NAMING)
-        or "attribute ending" in meaning(text[-1])
+        bool((sense or meanings(value)) & _NAMING) or "attribute ending" in meaning(text[-1])
         for sense, (text, value) in zip(senses, options, strict=True)
     )
     declared = "picker" in meaning(label.text)

@@ -1,10 +1,10 @@
 """Score each field's candidates, then choose for all the fields of a form together."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from itertools import repeat
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -16,6 +16,7 @@ Weights = Mapping[str, float]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # A text is taken by the field that gives it this much more than any other does.
 _CLEAR_LEAD = 1.0
+_score = attrgetter("score")
 
 
 class Model(msgspec.Struct, frozen=True):
@@ -50,15 +51,17 @@ def score_alone(fields: list[list[Candidate]], weights: Weights) -> None:
 def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:
     """A form keeps to one layout, and a text seldom names two fields."""
     firsts = [max(candidates, key=_score, default=None) for candidates in fields]
-    layouts = Counter(_side(first) for first in firsts if first and not first.continues)
+    layouts = dict.fromkeys(("inside", "after", "above", "before"), 0)
     claims: dict[Item | None, Candidate] = {}
     for first in firsts:
+        if first and not first.continues:
+            layouts[_side(first)] += 1
         if first and first.run and first.score > claims.setdefault(first.run, first).score:
             claims[first.run] = first
 
     found = []
     for candidates, first in zip(fields, firsts, strict=True):
-        rows = []
+        rows, own_side = [], first and _side(first)
         for candidate in candidates:
             row = []
             claim = claims.get(candidate.run)
@@ -66,7 +69,7 @@ def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:
             if lost and not candidate.continues:
                 row.append("taken" + ", after" * (candidate.source == "after"))
             side = _side(candidate)
-            if layouts[side] > (first is not None and _side(first) == side):
+            if layouts[side] > (side == own_side):
                 row.append(f"others {side} too")
             rows.append(row)
         found.append(rows)
@@ -83,7 +86,7 @@ def _best(candidates: list[Candidate]) -> tuple[Candidate | None, float]:
     if len(candidates) == 1:
         return best, 1 / (1 + math.exp(-best.score))
     odds = [math.exp(candidate.score - best.score) for candidate in candidates]
-    agreeing = sum(o for o, c in zip(odds, candidates, strict=True) if c.text == best.text)
+    agreeing = sum([math.exp(c.score - best.score) for c in candidates if c.text == best.text])
     return best, agreeing / (sum(odds) + math.exp(-best.score))
 
 
@@ -91,7 +94,3 @@ def _side(candidate: Candidate) -> str:
     if candidate.run is None:
         return "inside"
     return candidate.source if candidate.source in ("after", "above") else "before"
-
-
-def _score(candidate: Candidate) -> float:
-    return candidate.score

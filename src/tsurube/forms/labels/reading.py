@@ -1,6 +1,5 @@
 """One form's fields, with what is known of each before and after its candidates are ranked."""
 
-from functools import cached_property
 from itertools import pairwise
 
 from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
@@ -8,7 +7,8 @@ from tsurube.forms.labels.authored import Ties, caption
 from tsurube.forms.labels.candidates import Candidate, Proposer
 from tsurube.forms.labels.flow import BREAK, CELL, Flow, Item
 from tsurube.forms.labels.label import Label
-from tsurube.forms.labels.phrases import Phrases
+from tsurube.forms.labels.phrases import can_name
+from tsurube.forms.labels.routes import Routes
 from tsurube.forms.labels.surroundings import place_fields
 from tsurube.forms.labels.terms import find_terms, term_text
 from tsurube.forms.labels.wording import read_wording, tidy
@@ -23,63 +23,66 @@ _OWN = ("placeholder", "value", "option", "title")
 
 
 class Reading:
-    def __init__(self, form: FormTree, groups: list[tuple[Control, ...]], ties: Ties) -> None:
+    """The steps of `label_fields` that read the page. `labels` fills up as they are taken."""
+
+    def __init__(self, form: FormTree, ties: Ties) -> None:
         self.labels: dict[Control, Label] = {}
         self.fields: list[tuple[Control, ...]] = []
         self._form, self._ties = form, ties
-        self._phrases = Phrases()
-        self._reserved: set[Item] = set()
         self._continuing: set[Control] = set()
         self._heirs: list[tuple[Label, Label]] = []
         self._switches: dict[Item | None, Control] = {}
-        for group in groups:
-            if group[0].type in BUTTON_TYPES:
-                text = caption(group[0].element)
-                self.labels[group[0]] = Label(text, "caption", _TIED) if text else Label()
-            elif group[0].type != "hidden":
-                self.fields.append(group)
-        tied = [[ties.name(control.element) for control in group] for group in self.fields]
-        # The page is read only for a field with no name, or for two that may make one value.
-        self._reads = any(map(_may_pair, pairwise(self.fields))) or not all(
-            read_wording(names[0][0]).name and len(names) == 1 and group[0].type != "radio"
-            for group, names in zip(self.fields, tied, strict=True)
-        )
+        tied: list[list[tuple[str, str]]] = []
+        for group in form.groups:
+            first = group[0]
+            if first.type in BUTTON_TYPES:
+                text = caption(first.element)
+                self.labels[first] = Label(text, "caption", _TIED) if text else Label()
+            elif first.type != "hidden":
+                names = [ties.name(control.element) for control in group]
+                # Consent dialogs have hundreds of these switches, which only a script can send.
+                if first.type == "checkbox" and not first.name and names[0][0]:
+                    self.labels[first] = _lone_checkbox(*names[0], _TIED)
+                else:
+                    self.fields.append(group)
+                    tied.append(names)
+        self._flow = Flow(form, self.fields) if _needs_page(self.fields, tied) else None
         for group, names in zip(self.fields, tied, strict=True):
             self.labels[group[0]] = self._stated(group, names)
         self._tell_apart()
-        if self._reads:
-            self._continuing = place_fields(self._flow, self._phrases, self.labels)
-
-    @cached_property
-    def _flow(self) -> Flow:
-        shown = [c for c in self._form.controls if c.type != "hidden"]
-        return Flow(self._form, [c for c in shown if c.type not in BUTTON_TYPES])
-
-    @cached_property
-    def _proposer(self) -> Proposer:
-        return Proposer(self._flow, self._phrases, self._reserved)
+        if self._flow:
+            self._continuing = place_fields(self._flow, self.labels)
 
     def propose(self) -> dict[Control, list[Candidate]]:
         """The candidates for each field with no label, and for a run of checkboxes' heading."""
-        proposed = {}
+        proposed: dict[Control, list[Candidate]] = {}
+        if not (flow := self._flow):
+            return proposed
+        proposer = Proposer(flow)
         labels = [self.labels[group[0]] for group in self.fields]
         for i, (group, label) in enumerate(zip(self.fields, labels, strict=True)):
-            earlier = labels[i - 1] if i and labels[i - 1].line == label.line >= 0 else None
-            if label.lone:
-                is_first = not (earlier and earlier.lone)
-                if not (is_first and labels[i + 1 : i + 2] and labels[i + 1].lone):
-                    continue
-            elif label.source != "none":
+            if not (self._opens_run(flow, i, labels) if label.lone else label.source == "none"):
                 continue
+            earlier = labels[i - 1] if i and labels[i - 1].line == label.line >= 0 else None
             continues = earlier is not None and group[0] in self._continuing
             if earlier and continues and not (earlier.terms or label.terms):
                 self._heirs.append((earlier, label))
                 # Glue such as ～ or 年 settles it, unless the field has a prompt of its own.
                 if label.before.strip("*: ") and not group[0].element.attr("placeholder"):
                     continue
-            if self._reads and group[0] in self._flow.of:
-                proposed[group[0]] = self._proposer.propose(group, continues)
+            if group[0] in flow.of:
+                proposed[group[0]] = proposer.propose(group, continues)
         return proposed
+
+    def _opens_run(self, flow: Flow, at: int, labels: list[Label]) -> bool:
+        """Whether a lone checkbox is the first of several that may have a heading."""
+        if at + 1 == len(labels) or not labels[at + 1].lone:
+            return False
+        if not (at and labels[at - 1].lone):
+            return True
+        above, own = flow.of.get(self.fields[at - 1][0]), flow.of.get(self.fields[at][0])
+        between = flow.items[above.index + 1 : own.index] if above and own else []
+        return labels[at - 1].line != labels[at].line and any(map(can_name, between))
 
     def name(self, control: Control, best: Candidate, confidence: float) -> None:
         label = self.labels[control]
@@ -109,14 +112,13 @@ class Reading:
                     label.text, label.source = tidy(label.before), "before"
                     label.confidence = _BESIDE
         # "From" or "Month" alone is half a name, and the heading is the other half.
-        for (control, *_), label in zip(self.fields, labels, strict=True):
-            short = 0 < len(label.text) < _SHORT
-            if short and "part" in read_wording(label.text).traits and control in self._flow.of:
-                label.heading = self._proposer.routes.heading(self._flow.of[control], label.text)
+        for group, label in zip(self.fields, labels, strict=True):
+            if _is_half(label.text) and self._flow and (item := self._flow.of.get(group[0])):
+                label.heading = Routes(self._flow).heading(item, label.text)
 
     def _tell_apart(self) -> None:
         """Neighbours with one `aria-label`, such as "Search", are known by their placeholders."""
-        for pair in pairwise(group[0] for group in self.fields):
+        for pair in pairwise([group[0] for group in self.fields]):
             first, second = self.labels[pair[0]], self.labels[pair[1]]
             if first.source == second.source == "aria" and first.text == second.text:
                 for control, label in zip(pair, (first, second), strict=True):
@@ -128,9 +130,8 @@ class Reading:
         if first.type in CHECK_TYPES:
             terms = self._terms(group, [text for text, _ in tied])
             if first.type == "checkbox" and len(group) == 1 and terms[0]:
-                name = read_wording(terms[0]).name or terms[0]
                 stated = (tied[0][1], _TIED) if tied[0][0] else ("beside", _BESIDE)
-                return Label(name, *stated, terms=terms, lone=True)
+                return _lone_checkbox(terms[0], *stated)
             name = read_wording(self._ties.group_name(first.element)).name
             return Label(name, "aria", _TIED, terms=terms) if name else Label(terms=terms)
         text, source = tied[0]
@@ -139,10 +140,10 @@ class Reading:
 
     def _terms(self, group: tuple[Control, ...], tied: list[str]) -> tuple[str, ...]:
         """The text of each box. Its run is then no candidate for any field's label."""
-        if not (self._reads and all(control in self._flow.of for control in group)):
-            return tuple(text.strip(" :：*") for text in tied)
         flow = self._flow
-        items = [flow.of[control] for control in group]
+        items = [flow.of[control] for control in group if control in flow.of] if flow else []
+        if not flow or len(items) < len(group):
+            return tuple([text.strip(" :：*") for text in tied])
         terms = []
         for item, run, text in zip(items, find_terms(flow, items), tied, strict=True):
             if run and (not text or run.text in text or text in run.text):
@@ -150,14 +151,31 @@ class Reading:
                 if followed and text and _is_an_option(item, run, len(group)):
                     followed = False
                 if not followed:
-                    self._reserved.add(run)
+                    run.reserved = True
                 elif item.control and flow.items[run.index + 1].gap <= CELL:
                     self._switches[run] = item.control
                 text = text or term_text(run, followed)
             elif not text and len(group) > 1:
-                text = self._proposer.routes.row_heading(item)
+                text = Routes(flow).row_heading(item)
             terms.append(text.strip(" :：*") or text)
         return tuple(terms)
+
+
+def _lone_checkbox(term: str, source: str, confidence: float) -> Label:
+    return Label(read_wording(term).name or term, source, confidence, terms=(term,), lone=True)
+
+
+def _needs_page(fields: list[tuple[Control, ...]], tied: list[list[tuple[str, str]]]) -> bool:
+    """The page is read only for a field with no whole name, or for two that may make one value."""
+    for group, names in zip(fields, tied, strict=True):
+        name = read_wording(names[0][0]).name
+        if not name or _is_half(name) or len(group) > 1 or group[0].type == "radio":
+            return True
+    return any(map(_may_pair, pairwise(fields)))
+
+
+def _is_half(name: str) -> bool:
+    return 0 < len(name) < _SHORT and "part" in read_wording(name).traits
 
 
 def _may_pair(groups: tuple[tuple[Control, ...], tuple[Control, ...]]) -> bool:

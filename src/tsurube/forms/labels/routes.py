@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from tsurube.forms.labels.flow import BLOCK, BREAK, CELL, FAR, INLINE, ROW, Flow, Group, Item
-from tsurube.forms.labels.phrases import Phrases
+from tsurube.forms.labels.phrases import can_name, phrases
 from tsurube.html import Cell, Element, Grid
 
 # Bounds that keep the work for each field constant. A date range has six controls and its glue.
@@ -17,9 +17,8 @@ _DOUBTS = frozenset(("hint", "image", "link", "bracketed", "sentence", "outside"
 class Routes:
     """A route's name is a feature, and its first word is the label's source."""
 
-    def __init__(self, flow: Flow, phrases: Phrases, reserved: set[Item]) -> None:
-        self.flow, self.items, self.phrases, self.reserved = flow, flow.items, phrases, reserved
-        self._openings: dict[Group, Item | None] = {}
+    def __init__(self, flow: Flow) -> None:
+        self.flow, self.items = flow, flow.items
 
     def to(self, item: Item, is_box: bool) -> dict[Item, list[str]]:
         """Each run that could label a field, with the routes that lead to it.
@@ -29,18 +28,17 @@ class Routes:
         if is_box and (plain := self._plain(item)):
             return {plain: ["left plainly" if item.gap == CELL else "before plainly"]}
         found: dict[Item, list[str]] = {}
-        ways = [self._in_grid(item), self._outward(item), self._back(item), self._in_step(item)]
-        for way in (*ways, self._onward(item)) if is_box else ways:
-            for route, run in way:
-                found.setdefault(run, []).append(route)
+        ways = self._in_grid(item), self._outward(item), self._back(item), self._in_step(item)
+        for route, run in chain(*ways, self._onward(item) if is_box else ()):
+            found.setdefault(run, []).append(route)
         return found
 
     def _plain(self, item: Item) -> Item | None:
         """Most fields need no search: just before them is a short text that can only be a label."""
         run = self.items[item.index - 1]
-        if not (item.index and run.gap > BREAK and len(run.text) < _MAX_PLAIN and self._names(run)):
+        if not (item.index and run.gap > BREAK and len(run.text) < _MAX_PLAIN and can_name(run)):
             return None
-        traits = self.phrases.of(run)[0].traits
+        traits = phrases(run)[0].traits
         if not _DOUBTS.isdisjoint(traits):
             return None
         heads_row = item.gap == CELL and run.gap >= ROW
@@ -54,12 +52,12 @@ class Routes:
     def row_heading(self, item: Item) -> str:
         """The name at the left of a field's table row."""
         runs = (run for route, run in self._in_grid(item) if route == "left 0")
-        return next((self.phrases.of(run)[0].name for run in runs), "")
+        return next((phrases(run)[0].name for run in runs), "")
 
     def heading(self, item: Item, own: str) -> str:
         """The nearest name over a field, other than its own."""
         ways = chain(self._in_grid(item), self._outward(item), self._back(item))
-        names = (self.phrases.of(run)[0] for route, run in ways if not route.startswith("above"))
+        names = (phrases(run)[0] for route, run in ways if not route.startswith("above"))
         return next((p.name for p in names if p.name != own and "part" not in p.traits), "")
 
     def _in_grid(self, item: Item) -> Iterator[tuple[str, Item]]:
@@ -117,7 +115,7 @@ class Routes:
         items = self.items[span.start : span.stop]
         if any(item.is_field for item in items):
             return None
-        return next((item for item in items if self._names(item)), None)
+        return next((item for item in items if can_name(item)), None)
 
     def _outward(self, item: Item) -> Iterator[tuple[str, Item]]:
         """The text that opens each wrapper around the field: a row's heading, a legend, a `dt`."""
@@ -143,25 +141,26 @@ class Routes:
         for item in reversed(self.items[max(definition.start - _MAX_RUNS, 0) : definition.start]):
             if item.control or (found and "th" not in item.pieces[0].styles):
                 break
-            found = item if "th" in item.pieces[0].styles and self._names(item) else found
+            found = item if "th" in item.pieces[0].styles and can_name(item) else found
         return found
 
     def _opening(self, group: Group) -> Item | None:
-        if group not in self._openings:
-            items = self.items[group.start : min(group.start + _MAX_RUNS, group.end)]
-            first = next((item for item in items if item.control or self._names(item)), None)
-            self._openings[group] = first if first and first.text else None
-        found = self._openings[group]
-        return None if found in self.reserved else found
+        """The name with which a group starts, before any control."""
+        for item in self.items[group.start : group.start + _MAX_RUNS]:
+            if item.control or item.index >= group.end:
+                break
+            if can_name(item):
+                return item
+        return None
 
     def _back(self, item: Item) -> Iterator[tuple[str, Item]]:
-        count, passed = 0, False
-        for i in range(item.index - 1, max(item.index - _MAX_BACK, -1), -1):
-            other = self.items[i]
-            if self.items[i + 1].gap == FAR or (count and other.is_field):
+        count, passed, gap = 0, False, item.gap
+        for at in range(item.index - 1, -1, -1)[: _MAX_BACK - 1]:
+            other = self.items[at]
+            if gap == FAR or (count and other.is_field):
                 return
-            passed = passed or other.is_field
-            if self._names(other):
+            gap, passed = other.gap, passed or other.is_field
+            if can_name(other):
                 yield f"before {count}{' past a field' * passed}", other
                 count += 1
                 if count == _MAX_RUNS - passed:
@@ -175,7 +174,7 @@ class Routes:
         while end < len(items) and items[end].is_field and end - first < _MAX_CELLS:
             end += 1
         count = end - first
-        if 1 < count <= first and all(map(self._names, items[first - count : first])):
+        if 1 < count <= first and all(map(can_name, items[first - count : first])):
             run = items[item.index - count]
             labels, fields = items[first - count + 1 : first], items[first + 1 : end]
             if items[first].gap > INLINE and all(other.gap <= BLOCK for other in labels):
@@ -186,13 +185,10 @@ class Routes:
         for other in self.items[item.index + 1 : item.index + _MAX_RUNS]:
             if other.control or other.gap == FAR:
                 return
-            if self._names(other):
+            if can_name(other):
                 if other.text.endswith((":", "：")):
                     return
                 yield "after", other
                 if other.gap == INLINE and self._opening(item.group) is None:
                     yield "after, in a group that opens with a field", other
                 return
-
-    def _names(self, item: Item) -> bool:
-        return bool(item.text and item not in self.reserved and self.phrases.of(item))

@@ -3,7 +3,7 @@
 from tsurube.forms.controls import Control
 from tsurube.forms.labels.flow import BLOCK, BREAK, CELL, FAR, Flow, Item, common_group
 from tsurube.forms.labels.label import Label
-from tsurube.forms.labels.phrases import Phrases
+from tsurube.forms.labels.phrases import phrases
 
 # Fields in separate blocks count as one line if no more than a date range shares their wrapper.
 _MAX_ROW_FIELDS = 8
@@ -11,7 +11,7 @@ _MAX_ROW_FIELDS = 8
 _MAX_BETWEEN, _MAX_GLUE, _MAX_TEXT = 4, 8, 80
 
 
-def place_fields(flow: Flow, phrases: Phrases, labels: dict[Control, Label]) -> set[Control]:
+def place_fields(flow: Flow, labels: dict[Control, Label]) -> set[Control]:
     """Set each label's `before`, `after` and `line`.
 
     Returns the fields that follow another on their line with no name between.
@@ -22,9 +22,9 @@ def place_fields(flow: Flow, phrases: Phrases, labels: dict[Control, Label]) -> 
     for control, item in flow.of.items():
         if not item.is_field:
             continue
-        if previous is None or item.gap > BLOCK or not _one_line(items, previous, item, phrases):
+        if previous is None or item.gap > BLOCK or not _one_line(items, previous, item):
             line += 1
-        elif control in labels and not any(map(phrases.of, items[previous.index + 1 : item.index])):
+        elif control in labels and not any(map(phrases, items[previous.index + 1 : item.index])):
             continuing.add(control)
         previous = item
         if (label := labels.get(control)) is None:
@@ -33,17 +33,17 @@ def place_fields(flow: Flow, phrases: Phrases, labels: dict[Control, Label]) -> 
         if item.index and item.gap < FAR:
             label.before = items[item.index - 1].text[-_MAX_TEXT:] or label.before
         run = items[min(item.index + 1, len(items) - 1)]
-        if run.text and run.gap <= BLOCK and (run.gap <= CELL or _belongs(run, item, phrases)):
+        if run.text and run.gap <= BLOCK and (run.gap <= CELL or _belongs(run, item)):
             label.after = run.text[:_MAX_TEXT]
     return continuing
 
 
-def _belongs(run: Item, field: Item, phrases: Phrases) -> bool:
-    is_glue = len(run.text) <= _MAX_GLUE and not phrases.of(run)
+def _belongs(run: Item, field: Item) -> bool:
+    is_glue = len(run.text) <= _MAX_GLUE and not phrases(run)
     return is_glue or common_group(field, run).fields == 1
 
 
-def _one_line(items: list[Item], first: Item, second: Item, phrases: Phrases) -> bool:
+def _one_line(items: list[Item], first: Item, second: Item) -> bool:
     if second.index - first.index > _MAX_BETWEEN:
         return False
     path = items[first.index + 1 : second.index + 1]
@@ -51,7 +51,7 @@ def _one_line(items: list[Item], first: Item, second: Item, phrases: Phrases) ->
     if max(gaps) <= CELL:
         return True
     # Style sheets set blocks side by side; with no name between them, they probably are.
-    if max(gaps) > BLOCK or any(len(item.text) > _MAX_GLUE or phrases.of(item) for item in path):
+    if max(gaps) > BLOCK or any(len(item.text) > _MAX_GLUE or phrases(item) for item in path):
         return False
     shared = common_group(first, second)
     alone = all(item.group is shared or item.group.fields == 1 for item in (first, second))

@@ -1,6 +1,6 @@
 import pytest
 
-from tsurube.forms.classify.concepts import concepts, split_words
+from tsurube.forms.lexicon import concepts, meanings, name_words
 from tsurube.words import vocabulary
 
 
@@ -33,6 +33,20 @@ def test_a_text_names_its_concepts(text, expected):
     assert concepts(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("txtPriceMin", {"quantity", "low"}),
+        ("e.g. Kyoto", {"hint"}),
+        ("<=", {"operator"}),
+        ("出版年（以降）", {"quantity", "low", "operator", "suffix"}),
+        ("authority", set()),
+    ],
+)
+def test_meanings_are_of_whole_words(text, expected):
+    assert meanings(text) == expected
+
+
 def test_every_listed_word_is_in_the_form_that_is_matched():
     listed = {word.strip("*=") for words in vocabulary("kinds").values() for word in words.words}
-    assert {word for word in listed if " ".join(split_words(word)) != word} == set()
+    assert {word for word in listed if " ".join(name_words(word)) != word} == set()
