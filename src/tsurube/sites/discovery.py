@@ -88,10 +88,9 @@ async def _walk_all(
                         tell(f"read {page.url}")
                 if not seen and (blocked := obstacle(start, login=False)):
                     raise blocked
-        except (SiteError, InputError) as error:
-            return Problem(line.rpartition("@")[2], error)
-        except UsageError as error:
-            return Problem(line.rpartition("@")[2], InputError(str(error)))
+        except (SiteError, InputError, UsageError) as error:
+            fault = InputError(str(error)) if isinstance(error, UsageError) else error
+            return Problem(line.rpartition("@")[2], fault)  # Without a user name and password.
         return seen
 
     return await asyncio.gather(*map(walk, urls))

@@ -12,16 +12,9 @@ from tsurube.sites.refine import cell
 from tsurube.sites.result import Result, Source
 
 _MAKERS = (
-    "author",
-    "creator",
-    "maker",
-    "brand",
-    "manufacturer",
-    "artist",
-    "director",
-    "company",
-    "employer",
-)
+    "author", "creator", "maker", "brand", "manufacturer",
+    "artist", "director", "company", "employer",
+)  # fmt: skip
 _PLACES = ("location", "city", "address")
 _BARCODES = r"isbn|jan|ean|gtin|upc|barcode"
 # What is true of the thing wherever it is sold. Only these are lent to another site's record.
@@ -29,30 +22,32 @@ _FACTS = (*_MAKERS, "isbn", "jan", "doi", "year", "publisher", "subject", "descr
 
 
 class _Thing(msgspec.Struct, eq=False):
-    """Records known to be of one thing, by their place in the input."""
+    """Records known to be of one thing, by their position in the input."""
 
-    places: list[int]
+    positions: list[int]
     sites: set[str]
-    titles: list[str]
+    title: str
     makers: list[frozenset[str]]
-    sited: list[frozenset[str]]
+    places: list[frozenset[str]]
     codes: set[str]
 
 
 def merge(records: Sequence[Result]) -> list[Result]:
     """The things in the order of their first records, each with its sources in the order given."""
-    things = [_thing(place, record) for place, record in enumerate(records)]
+    things = [_thing(position, record) for position, record in enumerate(records)]
     things = _join(things, lambda thing: min(thing.codes, default=None), _one_from_each_site)
-    things = _join(things, lambda thing: thing.titles[0] or None, _if_all_agree)
+    things = _join(things, lambda thing: thing.title or None, _if_all_agree)
     things = _join(things, _title_and_maker, _if_all_agree)
-    things.sort(key=lambda thing: min(thing.places))
-    return [_merged([records[place] for place in sorted(thing.places)]) for thing in things]
+    things.sort(key=lambda thing: min(thing.positions))
+    return [
+        _merged([records[position] for position in sorted(thing.positions)]) for thing in things
+    ]
 
 
-def _thing(place: int, record: Result) -> _Thing:
-    makers, sited = _words(record, _MAKERS), _words(record, _PLACES)
+def _thing(position: int, record: Result) -> _Thing:
+    makers, places = _words(record, _MAKERS), _words(record, _PLACES)
     return _Thing(
-        [place], {record.site}, [_normal(record.title or "")], makers, sited, _codes(record)
+        [position], {record.site}, _normal(record.title or ""), makers, places, _codes(record)
     )
 
 
@@ -91,7 +86,7 @@ def _barcode(digits: str) -> str | None:
 
 
 def _title_and_maker(thing: _Thing) -> Hashable:
-    return (thing.titles[0], thing.makers[0]) if thing.titles[0] and thing.makers else None
+    return (thing.title, thing.makers[0]) if thing.title and thing.makers else None
 
 
 def _join(
@@ -130,18 +125,17 @@ def _if_all_agree(things: list[_Thing]) -> list[list[_Thing]]:
 def _agree(one: _Thing, other: _Thing) -> bool:
     if one.codes and other.codes and one.codes.isdisjoint(other.codes):
         return False
-    pairs = chain(product(one.makers, other.makers), product(one.sited, other.sited))
+    pairs = chain(product(one.makers, other.makers), product(one.places, other.places))
     return all(a <= b or b <= a for a, b in pairs)
 
 
 def _united(things: list[_Thing]) -> _Thing:
     first, *others = things
     for other in others:
-        first.places += other.places
+        first.positions += other.positions
         first.sites |= other.sites
-        first.titles += other.titles
         first.makers += other.makers
-        first.sited += other.sited
+        first.places += other.places
         first.codes |= other.codes
     return first
 

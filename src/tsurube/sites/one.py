@@ -108,7 +108,7 @@ class SiteSearch:
         return translate(self.job.file, self.site, opened.form, self.job.query)
 
     async def _first_page(self, visit: Visit) -> tuple[Answer, tuple[Condition, ...]]:
-        opened = await visit.open(self.job.query)
+        opened = await visit.open(self.job.query, to_submit=True)
         translation = self._translate(opened)
         filters, queries = translation.filters, _queries(opened, translation)
         answer = await self._answer(visit, opened, queries[0])

@@ -69,15 +69,18 @@ class Visit:
     async def __aexit__(self, *_: object) -> None:
         await self.session.close()
 
-    async def open(self, query: Query) -> Opened:
-        """Fetch the form afresh. If the site's page has none, look for one behind its links."""
+    async def open(self, query: Query, *, to_submit: bool = False) -> Opened:
+        """Fetch the form afresh. If the site's page has none, look for one behind its links.
+
+        A form that is only `to_submit` may have its elements in an earlier copy of the page.
+        """
         page = await self.session.fetch(address := self.site.url)
         check_status(page)
         if self.form is not None:
             return Opened(address, page, numbered(page.tree, self.form))
         # In a browser, a form stands for the elements of one live page.
         in_browser = self.session.settings.browser
-        forms = search_forms(page.tree) if in_browser else forms_on(page)
+        forms = forms_on(page) if to_submit and not in_browser else search_forms(page.tree)
         if not forms and in_browser:
             page = await self.session.uncover(page)
             forms = search_forms(page.tree)
