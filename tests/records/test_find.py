@@ -387,3 +387,11 @@ def test_two_results_are_found_on_a_page_of_many_longer_lists():
     )
     page = f"<main><p>2 results</p>{goods(BOOKS[:2])}</main><aside>{advice}</aside>"
     assert titles(find(page)) == TITLES[:2]
+
+
+def test_long_list_keeps_every_record_but_not_an_advert_of_the_same_class():
+    card = '<div class="card"><h3><a href="/{0}">Moon {0}</a></h3><p>Ann <b>Reed</b></p><p>$5</div>'
+    advert = '<div class="card"><ins><span><i>Advertisement: wells dug today</i></span></ins></div>'
+    shown = [card.format(n) for n in range(30)]
+    page = FRAME.format("".join([*shown[:20], advert, *shown[20:]]))
+    assert titles(find(page)) == [f"Moon {n}" for n in range(30)]

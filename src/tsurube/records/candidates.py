@@ -7,9 +7,10 @@ from typing import get_args
 import msgspec
 
 from tsurube.html import BLOCKS, Element
+from tsurube.records.boxes import IMAGE, Box, likeness, usual_shape
 from tsurube.records.headers import header_row
-from tsurube.records.markup import HEADINGS
-from tsurube.records.outline import IMAGE, Box, Outline, likeness, usual_shape
+from tsurube.records.markup import HEADINGS, LIST_TAGS
+from tsurube.records.outline import Outline
 from tsurube.records.rule import Separator
 from tsurube.records.runs import runs_between, runs_from
 
@@ -17,7 +18,6 @@ from tsurube.records.runs import runs_between, runs_from
 _STARTS = 4
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 _ALIKE = 0.4
-LIST_TAGS = frozenset({"ul", "ol", "table", "tbody"})
 NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
 
 

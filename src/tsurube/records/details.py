@@ -13,7 +13,7 @@ from tsurube.values import Money, parse_value
 # Values, each with its label if it has one.
 Labelled = list[tuple[str | None, str]]
 
-_BETWEEN_VALUES = re.compile(r" (?:[|｜·•/]|--) |[｜／]|(?<=[\d円]) ?[→⇒] ?")
+_BETWEEN_VALUES = re.compile(r" (?:[|｜·•/]|--) |[｜／→⇒](?<![^\d円 ][→⇒])")
 _IMPRINT = (
     r"(?P<place>[^\d:.]{1,30}) : (?P<publisher>[^:]{1,60}?) ?, ?[\[c©]{0,2}"
     r"(?P<year>(?:1[5-9]|20)\d\d)(?:\.\d\d?)?\]?(?![\d-])"
@@ -25,7 +25,14 @@ _LONGEST_DETAILS = 160
 
 def listing_paths(sample: list[list[Piece]], columns: tuple[Column, ...]) -> set[str]:
     """The paths at which a slash or a bar sets values apart, and isn't just part of one title."""
-    paths = [{p.path for p in pieces if _BETWEEN_VALUES.search(p.text)} for pieces in sample]
+    paths = [
+        {
+            p.path
+            for p in pieces
+            if len(p.text) <= _LONGEST_DETAILS and _BETWEEN_VALUES.search(p.text)
+        }
+        for pieces in sample
+    ]
     enough = min(len(sample), 1 + len(sample) / 5)
     found = {path for path, count in Counter(chain(*paths)).items() if count >= enough}
     widths = Counter(column.path for column in columns if not (column.label or column.extract))
@@ -58,7 +65,7 @@ def imprint_of(text: str) -> Labelled | None:
 
 def _listed_values(text: str) -> list[str]:
     """The values in "Ann Reed / Heron Press (2024-03-01)", where the date is one of them."""
-    *values, last = _BETWEEN_VALUES.split(text)
+    *values, last = map(str.rstrip, _BETWEEN_VALUES.split(text))
     if last.endswith((")", "）")) and (at := max(last.rfind("("), last.rfind("（"))) > 0:
         dated = type(parse_value(last[at + 1 : -1])) is date
         return [*values, last[:at], last[at:]] if dated else [*values, last]

@@ -1,10 +1,11 @@
 """Decide whether a page says that nothing was found."""
 
 from tsurube.html import Tree
+from tsurube.records.boxes import TEXT_BOX
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import holds
 from tsurube.records.headers import cells_of, header_row
-from tsurube.records.outline import TEXT_BOX, Outline
+from tsurube.records.outline import Outline
 from tsurube.records.rank import Ranked
 from tsurube.records.statements import WEAK, Statement
 from tsurube.words import vocabulary

@@ -7,21 +7,23 @@ from math import log, log1p, sqrt
 
 from tsurube.html import BLOCKS, fold
 from tsurube.records import repetition
-from tsurube.records.candidates import Candidate
-from tsurube.records.evidence import Evidence
-from tsurube.records.groups import is_titled_as_extras
-from tsurube.records.names import meaning_of
-from tsurube.records.outline import (
+from tsurube.records.boxes import (
     BOLD,
     CONTROL,
     HEADING,
     IMAGE,
     TEXT_BOX,
+    TWINS,
     Box,
+    holds_a_list,
     likeness,
     spread,
     usual_shape,
 )
+from tsurube.records.candidates import Candidate
+from tsurube.records.evidence import Evidence
+from tsurube.records.groups import is_titled_as_extras
+from tsurube.records.names import meaning_of
 from tsurube.records.solitude import describe_alone
 from tsurube.records.statements import WEAK
 from tsurube.records.zones import Zones, own_zones
@@ -51,7 +53,8 @@ class Describer:
 
     def describe(self, candidate: Candidate) -> Features:
         boxes = spread(candidate.records, _MEASURED)
-        shown = [self._outline.text(box)[:_READ_CHARS] for box in spread(boxes, _READ)]
+        measured = [box for box in boxes if not box.copied] or boxes
+        shown = [self._outline.text(box)[:_READ_CHARS] for box in spread(measured, _READ)]
         texts = list(map(fold, shown))
         found = _contents(boxes) | _wording(texts) | self._place(candidate)
         found |= self._counts(candidate)
@@ -99,7 +102,7 @@ class Describer:
         if candidate.run:
             members.update(kid for record in candidate.records for kid in record.kids)
         missed = sum(
-            box.tag == tag and box.chars > 0 and likeness(box.shape, usual) > repetition.TWINS
+            box.tag == tag and box.chars > 0 and likeness(box.shape, usual) > TWINS
             for box in others - members
         )
         return sqrt(missed / (missed + len(anchors)))
@@ -193,7 +196,7 @@ def _contents(boxes: list[Box]) -> Features:
         "bold": _share([shape & BOLD > 0 for shape in shapes]),
         "control": _share([shape & CONTROL > 0 for shape in shapes]),
         "text box": _share([shape & TEXT_BOX > 0 for shape in shapes]),
-        "holds a list": _share([repetition.holds_a_list(box) for box in spread(boxes, 3)]),
+        "holds a list": _share([holds_a_list(box) for box in spread(boxes, 3)]),
     }
 
 

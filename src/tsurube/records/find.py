@@ -31,9 +31,13 @@ def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
     """The records of a result page, or what the page says instead."""
     rule = _given_rule(hints)
     given = read(tree, rule, hints) if rule else Listing()
-    if rule and len(given.records) > 1:
+    if rule and given.records:
         total = _counted(tree, rule)
-        if total or _answers(given, hints) or not (total == 0 or may_deny(tree)):
+        if len(given.records) == 1:
+            sure = total == 1
+        else:
+            sure = bool(total) or _answers(given, hints) or not (total == 0 or may_deny(tree))
+        if sure:
             return replace(given, total=total)
     evidence = Evidence(Outline(tree), hints)
     ranked = rank(evidence)

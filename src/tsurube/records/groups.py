@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from tsurube.html import fold
+from tsurube.records.boxes import Box
 from tsurube.records.candidates import Candidate
-from tsurube.records.outline import Box, Outline
+from tsurube.records.outline import Outline
 from tsurube.records.statements import Statement
 from tsurube.words import vocabulary
 

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from tsurube.actions import is_action
 from tsurube.html import fold, text
+from tsurube.records.boxes import Box
 from tsurube.records.evidence import Evidence, query_terms
 from tsurube.records.listing import Hints, Listing, Record
 from tsurube.records.names import meaning_of
-from tsurube.records.outline import Box, Outline
+from tsurube.records.outline import Outline
 from tsurube.records.rank import Ranked
 from tsurube.records.reading import read_found
 from tsurube.records.rule import RecordRule

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tsurube.html import BLOCKS
+from tsurube.records.boxes import HEADING, IMAGE, TWINS, Box, likeness
 from tsurube.records.candidates import NEVER_RECORDS, Candidate, siblings, stretches
 from tsurube.records.groups import without_extras
 from tsurube.records.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS, name_words
-from tsurube.records.outline import HEADING, IMAGE, Box, Outline, likeness
-from tsurube.records.repetition import TWINS
+from tsurube.records.outline import Outline
 from tsurube.records.runs import runs_from
 from tsurube.records.statements import WEAK, Statement
 
@@ -50,6 +50,7 @@ def _promises(outline: Outline, terms: list[str], counts: list[Statement]) -> di
     for box in outline.boxes.values():
         if (
             box.chars > 3
+            and not box.copied
             and _may_stand_alone(box)
             and box not in frames
             and outline.may_be_a_record(box)

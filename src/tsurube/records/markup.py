@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from tsurube.html import Element, Tree, is_hidden
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+LIST_TAGS = frozenset({"ul", "ol", "table", "tbody"})
 CELLS = frozenset({"td", "th"})
 RESULT_WORDS = frozenset(
     "result results hit hits searchresult searchresults resultlist hitlist serp treffer".split()  # noqa: SIM905

@@ -1,19 +1,15 @@
 """One pass over a page that measures every visible element, so that nothing walks it again."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import cycle
 
-import msgspec
-
-from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, squeeze
+from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, squeeze, text
+from tsurube.records.boxes import BOLD, CONTROL, HEADING, IMAGE, TEXT_BOX, Box, holds_a_list
 from tsurube.records.headers import header_over
-from tsurube.records.markup import HEADINGS, hidden_elements, kind_of
+from tsurube.records.markup import HEADINGS, LIST_TAGS, hidden_elements
 
 # The parser lets no NUL into text, so it can stand for the end of a line.
 BREAK = "\0"
-# The low bits of a shape say what an element holds; the others stand for pairs of tags.
-IMAGE, HEADING, CONTROL, TEXT_BOX, BOLD = 1, 2, 4, 8, 16
 _HELD = {"img": IMAGE, "button": CONTROL, "b": BOLD, "strong": BOLD} | dict.fromkeys(
     HEADINGS, HEADING
 )
@@ -21,50 +17,13 @@ _HELD = {"img": IMAGE, "button": CONTROL, "b": BOLD, "strong": BOLD} | dict.from
 _PAIR_BITS = [32 << number for number in range(600)]
 _DIVISIONS = frozenset({"div", "li", "ul", "a", "p", "dl"})
 _CELL_SIZE = 6
+# This many like siblings are measured in full, which shows what recurs in each.
+_MODELS = 4
 _NOT_MEASURED = UNSEEN | {"input"}
 _MENUS = "nav, footer, header, #header, #footer, ul[class*=menu], ul[class*=nav], ul[id*=nav]"
 # More links than a pager has, with the short texts of a menu.
 _BIG_MENU = 24
 _MENU_CHARS_A_LINK = 24
-
-
-class Box(msgspec.Struct, eq=False, gc=False):
-    """An element, or a run of siblings, with the totals of what is visible in it."""
-
-    element: Element
-    tag: str
-    classes: str | None
-    parent: "Box | None"
-    bit: int
-    """What the element itself adds to the shape of whatever holds it."""
-    line: int
-    start: int
-    """With `end`, the box's range in the outline's pieces of text."""
-    end: int = 0
-    kids: Sequence["Box"] = ()
-    run: tuple[Node, ...] = ()
-    """The siblings of a run, or nothing for an element."""
-    chars: int = 0
-    link_chars: int = 0
-    links: int = 0
-    href: str | None = None
-    """Where the first link in the box leads."""
-    size: int = 1
-    """The number of elements."""
-    shape: int = 0
-    """A set, as bits, of the kinds of element inside."""
-
-    @property
-    def kind(self) -> str:
-        return kind_of(self.tag, self.classes) if self.classes else self.tag
-
-    def ancestors(self) -> list["Box"]:
-        """From the parent up to the body."""
-        found, box = [], self.parent
-        while box:
-            found.append(box)
-            box = box.parent
-        return found
 
 
 class Outline:
@@ -82,6 +41,8 @@ class Outline:
         self._headers: dict[Box, Element | None] = {}
         self._bits: dict[tuple[str, str, str | None], int] = {}
         self._pairs: dict[tuple[str, str], int] = defaultdict(cycle(_PAIR_BITS).__next__)
+        self._models: dict[tuple[Box | None, int], dict[tuple[int, int], Box]] = {}
+        self._unseen_chars: dict[Box, int | None] = {}
         self.menus = _big_menus(body)
         """These have no boxes, any more than hidden elements do."""
         self._skipped = hidden_elements(tree) | self.menus
@@ -96,6 +57,8 @@ class Outline:
             box.parent = None
 
     def text(self, box: Box) -> str:
+        if box.copied:
+            return text(box.element)
         return squeeze("".join(self.parts[box.start : box.end]).replace(BREAK, " "))
 
     def box_of(self, run: tuple[Node, ...], first: Box) -> Box:
@@ -107,7 +70,9 @@ class Outline:
                 self.parts.append(data := node.data)
                 box.chars += len(data.strip())
             elif type(node) is Element and (kid := self.boxes.get(node)):
-                self.parts += self.parts[kid.start : kid.end]
+                self.parts += (
+                    [BREAK, node.text, BREAK] if kid.copied else self.parts[kid.start : kid.end]
+                )
                 kids.append(kid)
                 box.chars += kid.chars
                 box.link_chars += kid.link_chars
@@ -158,7 +123,8 @@ class Outline:
                 if name in BLOCKS:
                     parts.append(BREAK)
                     line_boxes.append(kid)
-                    self._measure(kid, kid)
+                    if len(kids) <= _MODELS or not self._copy(kid, kids):
+                        self._measure(kid, kid)
                     parts.append(BREAK)
                     line_boxes.append(block)
                 else:
@@ -177,6 +143,34 @@ class Outline:
         if kids:
             box.kids = kids
 
+    def _copy(self, box: Box, siblings: list[Box]) -> bool:
+        """Fill in a box from an earlier sibling that is built just like it, if there is one."""
+        element, key = box.element, (box.parent, box.bit)
+        if key not in self._models:
+            alike = [kid for kid in siblings[-3 * _MODELS : -1] if kid.bit == box.bit]
+            if len(alike) < _MODELS:
+                return False
+            self._models[key] = {_build(kid.element): kid for kid in alike if kid.size > 2}
+        models = self._models[key]
+        model = models.setdefault(_build(element), box) if models else box
+        if model is box or (unseen := self._unseen(model)) is None:
+            return False
+        link = element.select_one("a[href]")
+        if bool(link) != bool(model.links) or (chars := _raw_chars(element) - unseen) <= 0:
+            return False
+        box.chars, box.link_chars = chars, chars * model.link_chars // model.chars
+        box.kids, box.shape, box.size, box.links = model.kids, model.shape, model.size, model.links
+        box.href, box.copied = link.attr("href") if link else None, True
+        return True
+
+    def _unseen(self, model: Box) -> int | None:
+        """How much of a box's text is hidden. None if that is much, or its kids may be records."""
+        if model not in self._unseen_chars:
+            unseen = _raw_chars(model.element) - model.chars
+            fit = unseen < model.chars and model.tag not in LIST_TAGS and not holds_a_list(model)
+            self._unseen_chars[model] = unseen if fit else None
+        return self._unseen_chars[model]
+
     def _new_bit(self, key: tuple[str, str, str | None]) -> int:
         parent_tag, tag, classes = key
         bit = _HELD.get(tag, 0) | self._pairs[parent_tag, tag]
@@ -184,6 +178,14 @@ class Outline:
             bit |= self._pairs[tag, "." + first]
         self._bits[key] = bit
         return bit
+
+
+def _build(element: Element) -> tuple[int, int]:
+    return len(element), len(element.select("*"))
+
+
+def _raw_chars(element: Element) -> int:
+    return sum(map(len, element.stripped_strings))
 
 
 def _is_terse(row: Box) -> bool:
@@ -208,24 +210,3 @@ def _control(element: Element, tag: str) -> int:
         kind = (element.attr("type") or "text").lower()
         return TEXT_BOX if kind in ("text", "search", "password") else CONTROL * (kind != "hidden")
     return TEXT_BOX if tag in ("select", "textarea") else 0
-
-
-def likeness(one: int, other: int) -> float:
-    """How alike two shapes are, from 0 to 1."""
-    return 1.0 if one == other else (one & other).bit_count() / (one | other).bit_count()
-
-
-def spread(boxes: list[Box], count: int) -> list[Box]:
-    """At most `count` of some boxes, evenly spaced, with the first and the last."""
-    if len(boxes) <= count:
-        return boxes
-    return [boxes[i * (len(boxes) - 1) // (count - 1)] for i in range(count)]
-
-
-def usual_shape(boxes: list[Box]) -> int:
-    """The shape of the box that is most like the others."""
-    shapes = [box.shape for box in spread(boxes, 7)]
-    distinct = list(dict.fromkeys(shapes))
-    if len(distinct) == 1 or shapes.count(shapes[len(shapes) // 2]) * 2 > len(shapes):
-        return shapes[len(shapes) // 2]
-    return max(distinct, key=lambda one: (sum([likeness(one, s) for s in shapes]), one.bit_count()))

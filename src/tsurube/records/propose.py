@@ -4,9 +4,11 @@ from collections.abc import Hashable, Iterator
 from math import sqrt
 from operator import itemgetter
 
-from tsurube.records.candidates import LIST_TAGS, Candidate, cousins, siblings, stretches, widened
+from tsurube.records.boxes import Box
+from tsurube.records.candidates import Candidate, cousins, siblings, stretches, widened
 from tsurube.records.groups import without_extras
-from tsurube.records.outline import Box, Outline
+from tsurube.records.markup import LIST_TAGS
+from tsurube.records.outline import Outline
 from tsurube.records.statements import Statement
 
 # How many of each sort are worth looking at.
@@ -25,7 +27,9 @@ class Proposer:
     def __init__(self, outline: Outline, counts: list[Statement]) -> None:
         self._outline = outline
         self._counts = counts
-        parents = [box for box in outline.boxes.values() if len(box.kids) > 1 and box.chars]
+        parents = [
+            b for b in outline.boxes.values() if len(b.kids) > 1 and b.chars and not b.copied
+        ]
         best = sorted(parents, key=_repeated_text, reverse=True)[: _PARENTS * 2]
         most = {parent: _most_promise([parent]) for parent in best[:_PARENTS]}
         self._sources: list[tuple[float, Iterator[Candidate]]] = [
@@ -74,7 +78,7 @@ def _family(box: Box, known: dict[Box, list[Box]]) -> list[Box]:
             kid
             for elder in _family(box.parent, known)
             for kid in elder.kids
-            if kid.tag == tag and (kid.classes == classes or kid.kind == kind)
+            if kid.tag == tag and not kid.copied and (kid.classes == classes or kid.kind == kind)
         ]
         known.update(dict.fromkeys(members, members))
     return known.get(box) or [box]

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tsurube.html import Element, Tree, select
+from tsurube.html import Element, Node, Tree, select
 from tsurube.records.assembly import assemble, is_image
 from tsurube.records.evidence import query_terms
 from tsurube.records.labels import attach_labels
@@ -37,7 +37,7 @@ def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -
     if not found or not _headers_agree(rule, headers):
         return Listing()
     terms = query_terms(hints.query)
-    template = Template(tree, table)
+    template = Template(tree, table, _around(found))
     walks = [template.walk(record) for record in found]
     paths = {column.path for column in rule.columns if not column.label}
     headed = bool(headers) or had_headers
@@ -76,6 +76,13 @@ def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
     if rule.separator:
         return [run for container in matches for run in runs_between(container, rule.separator)]
     return [*runs_from(matches)] if rule.run and matches else [*matches]
+
+
+def _around(found: list[Found]) -> Node:
+    """The nearest node that holds all the records."""
+    first, last = (one if isinstance(one, Element) else one[0] for one in (found[0], found[-1]))
+    above = set(first.ancestors)
+    return next(node for node in last.ancestors if node in above)
 
 
 def _headers_agree(rule: RecordRule, headers: dict[str, str]) -> bool:

@@ -3,33 +3,10 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from tsurube.records.markup import HEADINGS, name_words
-from tsurube.records.outline import Box, likeness
+from tsurube.records.boxes import TWINS, Box, likeness
+from tsurube.records.markup import name_words
 
-# Shapes this alike come from one template.
-TWINS = 0.6
 _ONE_ITEM = frozenset({"item", "result", "hit", "product", "card", "entry", "record", "post"})
-
-
-def holds_a_list(box: Box) -> bool:
-    """Whether most of a box is several rich, like things: it is then a row of records, or all."""
-    whole = box.chars
-    while box.kids:
-        biggest = max(box.kids, key=lambda kid: kid.chars)
-        if biggest.links and biggest.size > 1 and biggest.tag not in HEADINGS:
-            twins = [
-                kid.chars
-                for kid in box.kids
-                if kid.bit == biggest.bit
-                and kid.links
-                and likeness(kid.shape, biggest.shape) > TWINS
-            ]
-            if len(twins) > 1 and sum(twins) > 0.6 * whole:
-                return True
-        if biggest.chars < 0.6 * whole:
-            break
-        box = biggest
-    return False
 
 
 def heads_a_list(run: Box) -> bool:

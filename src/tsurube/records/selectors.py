@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tsurube.html import Element
+from tsurube.records.boxes import Box, spread
 from tsurube.records.markup import ITEM_WORDS, RESULT_WORDS, lasting_names, name_words
-from tsurube.records.outline import Box, Outline, spread
+from tsurube.records.outline import Outline
 
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 _PLAIN_VALUE = re.compile(r"[\w%#. -]{1,24}", re.ASCII)

@@ -5,7 +5,8 @@ from math import log1p
 
 from tsurube.html import fold
 from tsurube.records import repetition
-from tsurube.records.outline import Box, Outline
+from tsurube.records.boxes import Box
+from tsurube.records.outline import Outline
 from tsurube.words import vocabulary
 
 _ID = re.compile(r"\d{3}")

@@ -8,8 +8,9 @@ from functools import cache
 import msgspec
 
 from tsurube.html import fold
+from tsurube.records.boxes import Box
 from tsurube.records.markup import hides, name_words
-from tsurube.records.outline import BREAK, Box, Outline
+from tsurube.records.outline import BREAK, Outline
 from tsurube.words import Words, vocabulary
 
 # Longer lines are prose, in which these words mean something else.

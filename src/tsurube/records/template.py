@@ -40,9 +40,9 @@ class Walk:
 
 
 class Template:
-    """The places of one list's records."""
+    """The places of one list's records, which all stand inside `around`."""
 
-    def __init__(self, tree: Tree, table: Table) -> None:
+    def __init__(self, tree: Tree, table: Table, around: Node) -> None:
         self.root = Place()
         self.places = [self.root]
         """Each after its parent."""
@@ -51,7 +51,7 @@ class Template:
         """The link around each parent of records."""
         self._hidden = hidden_elements(tree)
         # A few queries cost less than asking every element for these attributes.
-        select = tree.body.select
+        select = around.select
         self._details: dict[Element, object] = {
             element: element.attr("itemprop") for element in select("[itemprop]")
         }

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from tsurube.records.boxes import Box
 from tsurube.records.markup import ITEM_WORDS, RESULT_WORDS, hides, name_words
-from tsurube.records.outline import Box
 
 _ZONE_WORDS = {
     "navigation": """nav navi navbar navigation menu menus submenu megamenu dropdown breadcrumb
