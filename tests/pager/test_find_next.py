@@ -29,6 +29,7 @@ def numbers(*pages, current=None):
         "Next",
         "next 20 results »",
         "ＮＥＸＴ",
+        "次画面",
         "次へ",
         "ถัดไป",
         "التالي",
@@ -57,6 +58,7 @@ def test_a_link_that_says_next(label):
         '<b>1-20</b> | <a href="/s?q=tea&page=2">21-40</a> | <a href="/s?q=tea&page=3">41-45</a>',
         '<ul><li class=is-active><a href="?z">1</a><li><a href="/s?q=tea&page=2">2</a></ul>',
         "<form><input type=hidden name=q value=tea><select name=page><option>1<option>2</select>",
+        '<select><option value="?q=tea&page=1">1 of 2<option value="?q=tea&page=2">2 of 2</select>',
     ],
 )
 def test_other_ways_to_the_second_page(html):
@@ -236,4 +238,50 @@ def test_a_vague_control_is_enough_only_under_known_results(html, target):
     ],
 )
 def test_what_is_no_pager_even_among_results(html):
+    assert follow(html, page=1) is None
+
+
+def link(label, rest):
+    return f'<a href="/s?q=tea&{rest}">{label}</a> '
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        *(
+            link(label, "w=10")
+            for label in ("Next 10 books", "次の商品", "&gt;", "&gt;&gt;", "more")
+        ),
+        link("&gt;&gt;", "w=90") + link("&gt;", "w=10"),
+        link(1, "w=0") + link(2, "w=10") + link(3, "w=20"),
+        link("1-10", "w=0") + link("11-20", "w=10"),
+        "1 to 10 " + link("11 to 20", "w=10"),
+        "&lt;1&gt; " + link("&lt;2&gt;", "w=10"),
+        "<b>0</b> " + link(1, "w=10") + link(2, "w=20"),
+        link(0, "w=0") + link(1, "w=10") + link(2, "w=20"),
+        "<b>1</b> " + link(2, "w=10") + link(3, "w=20") + link("Next 3 pages", "w=30"),
+    ],
+)
+def test_a_position_under_any_name(html):
+    assert follow(f"<ul>{BOOKS}</ul>{html}", page=1) == "/s?q=tea&w=10"
+
+
+def test_a_button_that_is_only_an_arrow():
+    html = "<form method=post><input type=hidden name=q value=tea><button name=b value=&gt;>&gt;"
+    assert follow(html, page=1) == "/s?q=tea q=tea&b=%3E"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        link(1, "page=1") + link("Next", "page=1"),
+        link("«", "page=1") + "<b>1</b>" + link("»", "page=1"),
+        "<p class=pagination><a>Previous</a> <span>1</span> <a class=next>Next</a>",
+        "".join(link(stars, f"rating={stars}") for stars in (1, 2, 3)),
+        link("▶", "sort=2"),
+        f"<aside>{link('»', 'shelf=2')}</aside>",
+        "".join(f"<p>{link(title, f'b={n}')}" for n, title in enumerate(("Tea", "Next of Kin"))),
+    ],
+)
+def test_an_only_page_has_no_next(html):
     assert follow(html, page=1) is None

@@ -16,6 +16,7 @@ _PAGE_KEY = (
 _OFFSET_KEY = r".*(?:offset|skip|start[_-]?(?:at|row|index|with|rank|pos|rec|record|num|no)?)\]?"
 # per_page and its kin end like a page's key, but give a size; start_year's kin give a filter.
 _NOT_POSITION = r"per|size|max|total|last|count|limit|show|rows|items|hits|date|year|time|price"
+_NOT_STEP = rf"{_NOT_POSITION}|sort|order|dir|rating|star(?!t)|cat|type|month|day|view|id$"
 _IN_PATH = r"(?<![a-z])(?:page|pagina|seite|pg|p)[-_/:.]?(\d{1,6})(?![\da-z])"
 
 
@@ -100,6 +101,28 @@ def steps(here: Address, there: Address, page: int | None) -> bool:
     """Whether `there` has the page number after that of `here`, which lacks one only at first."""
     before, first = dict(here.positions), 1 if (page or 1) == 1 else -2
     return any(n == before.get(key, first) + 1 and not is_offset(key) for key, n in there.positions)
+
+
+def differs_by_a_number(here: Address, there: Address) -> bool:
+    """Whether `there` repeats the search `here`, but for numbers that filter and sort nothing."""
+    searched = {pair for pair in here.parameters if not pair[1].isdecimal()}
+    if there.path != here.path or not searched & there.parameters:
+        return False
+    # A button sends its own arrow as a value.
+    return all(
+        not any(map(str.isalpha, value)) and not re.search(_NOT_STEP, key.lower())
+        for key, value in there.parameters - here.parameters
+    )
+
+
+def precedes(one: Address, other: Address) -> bool:
+    """Whether a number that both addresses have, under any name, is smaller in the first."""
+    numbers = {key: value for key, value in other.parameters if value.isdecimal()}
+    return any(
+        value.isdecimal() and (len(value), value) < (len(numbers[key]), numbers[key])
+        for key, value in one.parameters
+        if key in numbers
+    )
 
 
 def commands(here: Address, there: Address) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 import msgspec
 
 from tsurube.html import Element, Tree, fold
-from tsurube.pager.address import address, commands, steps
+from tsurube.pager.address import address, commands, precedes, steps
 from tsurube.pager.clicks import (
     Click,
     find_labelled,
@@ -17,8 +17,8 @@ from tsurube.pager.clicks import (
     meaningful,
     steps_something_else,
 )
-from tsurube.pager.numbers import Row, find_rows, number_ellipses
-from tsurube.pager.results import ends_a_list, leads_on
+from tsurube.pager.numbers import Row, find_rows, follows_a_lone_one, number_ellipses
+from tsurube.pager.results import ends_a_list, is_a_title, is_aside, leads_on
 from tsurube.pager.targets import Origin, Target
 from tsurube.pager.unlabelled import stepping_link, stepping_menu
 from tsurube.request import Request
@@ -29,6 +29,7 @@ _WEIGHTS = {
     "next page": 4.0,
     "next": 3.0,
     "more results": 3.0,
+    "next things": 2.0,
     "arrow": 2.0,
     "arrows": 1.75,
     "more": 1.5,
@@ -43,6 +44,7 @@ _WEIGHTS = {
     "in a pager": 1.0,
     "same list": 1.0,
     "advances": 1.5,
+    "differs by a number": 1.25,
     "scripted": 1.0,
     # Only a live search knows that the page is a list of results.
     "leads on from results": 1.0,
@@ -109,9 +111,9 @@ def _plain(origin: Origin, clicks: list[Click]) -> _Candidate | None:
 
 
 def _says_next(click: Click) -> bool:
-    # An unnamed "»" may be the last page.
-    named = click.named_next and (click.meaning == "arrows" or not click.label)
-    return (named or click.meaning in ("next page", "next", "arrow")) and click.is_link
+    # An unnamed arrow may lead to the last page.
+    named = click.named_next and (click.meaning in ("arrow", "arrows") or not click.label)
+    return (named or click.meaning in ("next page", "next")) and click.is_link
 
 
 def _weighed(origin: Origin, clicks: list[Click]) -> _Candidate | None:
@@ -125,7 +127,7 @@ def _weighed(origin: Origin, clicks: list[Click]) -> _Candidate | None:
         best = _best(candidates)
         if best and best.target and "after the current number" in best.signs:
             return best
-    return best and _best(_without_dead_ends(origin, candidates, rows))
+    return best and _best(_without_dead_ends(origin, candidates, clicks, rows))
 
 
 def _proposals(clicks: list[Click], rows: list[Row]) -> Iterator[tuple[Click, frozenset[str]]]:
@@ -155,12 +157,17 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
     context = _context(element)
     if is_disabled(element) or re.search(_NOT_PAGER, context) or steps_something_else(click):
         return None
+    target = origin.target(element)
+    if click.meaning == "next things" and (not target or is_a_title(tree, element)):
+        return None
     if re.search(_PAGER, context):
         signs.add("in a pager")
-    if target := origin.target(element):
+    if target:
         if target.barred:
             return None
         signs |= target.signs
+        if "differs by a number" in signs and is_aside(element):
+            signs.remove("differs by a number")
         if "named" in signs and not click.meaning:
             signs.add("a picture with a target")
         bare = click.meaning == "next" and _weigh(signs) < _ENOUGH and "same list" not in signs
@@ -168,11 +175,12 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
             signs.add("leads on from results")
     elif _has_handler(element):
         signs.add("scripted")
-        if page and click.meaning == "more" and ends_a_list(element):
-            signs.add("ends the results")
     else:
         # Without this, every unnamed carousel's <a class="next">Next</a> would count twice.
         signs.discard("named")
+    onward = signs & {"scripted", "differs by a number"}
+    if page and onward and click.meaning == "more" and ends_a_list(element):
+        signs.add("ends the results")
     paging = signs & {"advances", "after the current number", "in a pager"}
     if not paging and (target or element.tag != "a") and not click.is_link:
         from tsurube.pager.buttons import in_transaction  # Slow to import, seldom needed.
@@ -183,12 +191,14 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
 
 
 def _without_dead_ends(
-    origin: Origin, candidates: list[_Candidate], rows: list[Row]
+    origin: Origin, candidates: list[_Candidate], clicks: list[Click], rows: list[Row]
 ) -> list[_Candidate]:
     """Drop a "next" that wraps round to an earlier number, or is a stump on the last page."""
     marked = [row for row in rows if row.shown][:_MAX_REPEATS]
-    ends = (click for row in marked for click in (*row.passed[:1], *row.passed[-2:]))
-    passed = {address(r) for click in ends if (r := origin.request(click.element))}
+    ends = [click for row in marked for click in (*row.passed[:1], *row.passed[-2:])]
+    ones = [row.clicks[0] for row in rows if row.clicks[0].span[0] == 1 and row.current != 0]
+    backs = [c for c in (*ones, *(c for c in clicks if c.meaning == "back")) if c.is_link]
+    passed = {address(r) for c in ends + backs[:_MAX_REPEATS] if (r := origin.request(c.element))}
     at_end = bool(marked) and all(row.passed == row.clicks for row in marked)
 
     def is_alive(candidate: _Candidate) -> bool:
@@ -196,8 +206,11 @@ def _without_dead_ends(
             # Some templates put a <link rel=next> on every page, the last included.
             stump = at_end and candidate.click.element.tag == "link"
             return not stump and candidate.target.place not in passed
+        if "scripted" in candidate.signs:
+            return not at_end
         # A pager that worked without scripts so far has no new need of them.
-        return not at_end and ("scripted" in candidate.signs or (origin.page or 1) == 1)
+        first = (origin.page or 1) == 1
+        return first and not at_end and not follows_a_lone_one(candidate.click.element)
 
     return list(filter(is_alive, candidates))
 
@@ -206,11 +219,17 @@ def _best(candidates: list[_Candidate]) -> _Candidate | None:
     """Controls that lead to one place pool their evidence. One that can be followed wins."""
     pooled: dict[object, _Candidate] = {}
     for candidate in candidates:
-        place = candidate.target.place if candidate.target else candidate.click
-        first = pooled.get(place, candidate)
-        pooled[place] = _Candidate(first.click, first.target, first.signs | candidate.signs)
-    enough = (c for c in pooled.values() if _weigh(c.signs) >= _ENOUGH)
-    return max(enough, key=lambda c: (c.target is not None, _weigh(c.signs)), default=None)
+        key = candidate.target.place if candidate.target else candidate.click
+        first = pooled.get(key, candidate)
+        pooled[key] = _Candidate(first.click, first.target, first.signs | candidate.signs)
+    enough = [c for c in pooled.values() if _weigh(c.signs) >= _ENOUGH]
+    best = max(enough, key=lambda c: (c.target is not None, _weigh(c.signs)), default=None)
+    if not best or not best.target:
+        return best
+    # Some sites' "next" skips to the next block of ten pages.
+    numbered = (c for c in enough if "after the current number" in c.signs)
+    place = best.target.place
+    return next((c for c in numbered if c.target and precedes(c.target.place, place)), best)
 
 
 def _weigh(signs: set[str] | frozenset[str]) -> float:

@@ -8,8 +8,8 @@ from tsurube.html import fold
 from tsurube.words import Words, vocabulary
 
 Meaning = Literal[
-    "next page", "next", "more results", "more", "arrow", "arrows", "number", "ellipsis",
-    "back", "last", "",
+    "next page", "next", "next things", "more results", "more", "arrow", "arrows", "number",
+    "ellipsis", "back", "last", "",
 ]  # fmt: skip
 Span = tuple[int, int]
 """The first and last of a range such as "21-40". A number is both."""
@@ -17,10 +17,13 @@ Span = tuple[int, int]
 NO_SPAN = (0, 0)
 # "Go to the next page of search results" fits; a longer text is a title or a sentence.
 _MAX_LABEL = 48
-_SPAN = r"(\d{1,7}(?:,\d{3})?)(?: ?[-–~〜] ?(\d{1,7}(?:,\d{3})?))?"
+# What a site lists, as in "Next 20 books" or "次の資料", is a word or two.
+_MAX_THINGS = 2
+_MAX_THINGS_LETTERS = 14
+_SPAN = r"(\d{1,7}(?:,\d{3})?)(?: ?(?:[-–~〜]|to) ?(\d{1,7}(?:,\d{3})?))?"
 _FORWARD = dict.fromkeys(">›→▶►▸▷⟩〉❯˃➔➜➡⇒⇨⟶", 1) | dict.fromkeys("»≫》⏩", 2)
 _BACKWARD = frozenset("<‹←◀◄◂◁⟨〈❮«≪《⏪")
-_DECORATION = " []()|.,:-–_=*/・【】\u200b\u200e\ufe0e\ufe0f"
+_DECORATION = " <>[]()|.,:-–_=*/・【】\u200b\u200e\ufe0e\ufe0f"
 # After a NUL, the first word of an alphabet, or one character of a script that has no spaces.
 _FIRST_WORD = re.compile(r"\0[^\w\0]*+(?:[\d_][^\w\0]*+)*+([a-zß-ӿ]++|\w?)")
 
@@ -45,12 +48,13 @@ def read_label(raw: str) -> tuple[Meaning, Span]:
         return "number", (int(label), int(label))
     if not 0 < len(label) <= _MAX_LABEL:
         return "", NO_SPAN
+    if span := _span(label):
+        return "number", span
     if any(map(str.isalpha, label)):
         return _read_words(label.replace("_", " "))
     if re.fullmatch(r"[\[( ]*(?:[.·・] ?){2,}[\])]?|⋯", label):
         return "ellipsis", NO_SPAN
-    span = _span(label)
-    return ("number", span) if span else (_arrow(label), NO_SPAN)
+    return _arrow(label), NO_SPAN
 
 
 def read_spans(text: str) -> list[Span]:
@@ -60,17 +64,17 @@ def read_spans(text: str) -> list[Span]:
 
 
 def _read_words(label: str) -> tuple[Meaning, Span]:
-    """Every word must be a pager's: "The Next Page of History" is a title."""
+    """Every word must be a pager's, but for what a "next" counts."""
     meanings = _meanings()
-    if label.isascii() and not _parts().issuperset(w for w in label.split() if w.isalpha()):
-        return "", NO_SPAN
-    found, rest, at = set(), "", 0
+    found, rest, at = [], "", 0
     for start, end in _words().spans(label):
-        found.add(meanings[label[start:end]])
+        found.append(meanings[label[start:end]])
         rest, at = f"{rest}{label[at:start]} ", end
     rest += label[at:]
-    if any(map(str.isalpha, rest)):
-        return "", NO_SPAN
+    if things := re.findall(r"[^\W\d]+", rest):
+        few = len(things) <= _MAX_THINGS and len("".join(things)) <= _MAX_THINGS_LETTERS
+        onward = "next" in found[:2] and "back" not in found and "last" not in found
+        return "next things" if few and onward else "", NO_SPAN
     if "back" in found or "last" in found:
         return "back" if "back" in found else "last", NO_SPAN
     counted = "page" in found or any(map(str.isdecimal, rest))
@@ -109,8 +113,3 @@ def _meanings() -> dict[str, str]:
 @cache
 def _words() -> Words:
     return Words(_meanings())
-
-
-@cache
-def _parts() -> frozenset[str]:
-    return frozenset(" ".join(_meanings()).split())

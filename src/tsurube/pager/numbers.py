@@ -57,6 +57,11 @@ def _span_after(last: Click, ellipsis: Element) -> Span | None:
     return after, after
 
 
+def follows_a_lone_one(control: Element) -> bool:
+    """Whether the numbers before a control end at 1, as in the pager of an only page."""
+    return " ".join(_near(control.preceding)).strip("[]()| ") == "1"
+
+
 def find_rows(clicks: list[Click], page: int | None) -> Iterator[Row]:
     """Each row of rising numbers. `page` stands in where a row doesn't mark the current one."""
     for run, gaps in _runs(clicks):
@@ -82,8 +87,12 @@ def _runs(clicks: list[Click]) -> list[tuple[list[Click], list[str]]]:
 
 def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
     current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run)
-    if current:
+    if current is not None:
         return Row(run, current, shown=True)
+    if page and run[0].span == (0, 0):
+        return Row(run, page - 1, shown=False)
+    if page and page <= len(run) and run[0].span[0] <= 1 < run[0].span[1]:
+        return Row(run, run[page - 1].span[1], shown=False)
     holes = [a.span[1] + 1 for a, b in pairwise(run) if b.span[0] == a.span[1] + 2]
     implied = 1 if run[0].span == (2, 2) else holes[0] if len(holes) == 1 else None
     return Row(run, page or implied, shown=False)
@@ -115,9 +124,15 @@ def _marked(run: list[Click]) -> int | None:
 
 def _unlinked_beside(run: list[Click]) -> int | None:
     first, last = run[0], run[-1]
-    if first.span[0] > 1:
+    if first.span[0] > 0:
         before = " ".join(reversed(_near(first.element.preceding)))
-        if (spans := read_spans(before)) and spans[-1][1] == first.span[0] - 1:
+        spans = read_spans(before)
+        # Pages may count from 0, but "0 comments" before a row is no page.
+        if (
+            spans
+            and spans[-1][1] == first.span[0] - 1
+            and (spans[-1][1] or before.strip("[]() |") == "0")
+        ):
             return spans[-1][1]
     after = " ".join(_near(last.element.following))
     if re.match(r"\W*\d", after) and (span := read_spans(after)[0])[0] == last.span[1] + 1:

@@ -25,12 +25,17 @@ def leads_on(tree: Tree, element: Element, names: str) -> bool:
     """Whether a bare "Next" is the list's. `names` are those around it and in its address."""
     if re.search(_WIZARD, names, re.IGNORECASE) or element.closest(f"{_ASIDE}, h1, h2, h3, h4"):
         return False
-    return not _is_a_title(tree, element)
+    return not is_a_title(tree, element)
+
+
+def is_aside(element: Element) -> bool:
+    """Whether an element stands beside the results, among filters or suggestions."""
+    return element.closest(_ASIDE) is not None
 
 
 def ends_a_list(element: Element) -> bool:
     """Whether a control stands straight after a list of records, and unfolds nothing."""
-    if element.matches(_UNFOLDS) or element.closest(_ASIDE):
+    if element.matches(_UNFOLDS) or is_aside(element):
         return False
     for wrapper in (element, *islice(element.ancestors, _WRAPPERS)):
         near = islice(wrapper.previous_siblings, 4 * _SAMPLE)
@@ -49,7 +54,7 @@ def _is_a_list(last_first: list[Element], depth: int) -> bool:
     return bool(depth and kids) and _is_a_list(kids[::-1][:_SAMPLE], depth - 1)
 
 
-def _is_a_title(tree: Tree, element: Element) -> bool:
+def is_a_title(tree: Tree, element: Element) -> bool:
     """A record may be called "Next". Then others have the same markup and a like address."""
     stem, markup = _stem(element), _markup(element)
     return element.tag == "a" and any(

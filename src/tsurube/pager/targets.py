@@ -3,7 +3,15 @@
 import msgspec
 
 from tsurube.html import Element, Tree
-from tsurube.pager.address import Address, address, advances, commands, retreats, same_list
+from tsurube.pager.address import (
+    Address,
+    address,
+    advances,
+    commands,
+    differs_by_a_number,
+    retreats,
+    same_list,
+)
 from tsurube.request import Request
 
 
@@ -54,6 +62,8 @@ class Origin:
             signs.add("other host")
         elif any(same_list(here, there, self.page) for here in known or heres):
             signs.add("same list")
+            if "advances" not in signs and any(differs_by_a_number(h, there) for h in heres):
+                signs.add("differs by a number")
         elif known and (self.page or 1) > 1:
             signs.add("unlike the pages so far")
         barred = any(retreats(h, there) for h in heres) or all(commands(h, there) for h in heres)

@@ -5,7 +5,7 @@ import re
 from tsurube.html import Element, Tree
 from tsurube.pager.address import Address, address, is_offset, is_position
 from tsurube.pager.clicks import is_disabled
-from tsurube.pager.labels import read_label
+from tsurube.pager.labels import NO_SPAN, read_spans
 from tsurube.request import Request
 
 _MAY_STEP = "a[href*=page i], a[href*=start i], a[href*=offset i], a[href*=skip i]"
@@ -39,14 +39,7 @@ def stepping_link(tree: Tree, here: Address) -> tuple[Element, Request] | None:
 
 def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
     """The choice after the selected one, in a pull-down of page numbers."""
-    menus = {
-        menu
-        for menu in tree.document.iter_elements("select")
-        if any(is_position(menu.attr(name) or "") for name in ("name", "id"))
-        and (first := menu.find("option"))
-        and read_label(first.text)[1][0] == 1
-        and menu.select_one("option + option")
-    }
+    menus = set(filter(_may_list_pages, tree.document.iter_elements("select")))
     if not menus:
         return None
     # Slow to import, and most pagers are links.
@@ -56,7 +49,7 @@ def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
 
     for form in read_forms(tree):
         for menu in (control for control in form.controls if control.element in menus):
-            spans = [read_label(choice.label)[1] for choice in menu.choices]
+            spans = [(*read_spans(choice.label), NO_SPAN)[0] for choice in menu.choices]
             at = next((i for i, choice in enumerate(menu.choices) if choice.selected), len(spans))
             if at + 1 >= len(spans) or spans[at + 1][0] != spans[at][1] + 1:
                 continue
@@ -66,3 +59,12 @@ def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
             if form.element and menu.name and not in_transaction(tree, menu.element):
                 return menu.element, submit(form, {menu: value})
     return None
+
+
+def _may_list_pages(menu: Element) -> bool:
+    """Whether it counts from 1, and is named for the page or has addresses for values."""
+    options = menu.find_all("option", limit=2)
+    if len(options) < 2 or [span[0] for span in read_spans(options[0].text)[:1]] != [1]:
+        return False
+    leads_on = re.search(r"(?i)[?&/](?:\w*page|p|start|offset)\W\d", options[1].attr("value") or "")
+    return bool(leads_on) or any(is_position(menu.attr(name) or "") for name in ("name", "id"))
