@@ -395,3 +395,10 @@ def test_long_list_keeps_every_record_but_not_an_advert_of_the_same_class():
     shown = [card.format(n) for n in range(30)]
     page = FRAME.format("".join([*shown[:20], advert, *shown[20:]]))
     assert titles(find(page)) == [f"Moon {n}" for n in range(30)]
+
+
+def test_rule_finds_classed_records_that_a_later_page_wraps_more_deeply():
+    hits = [f'<div class="hit"><a href="/{b[2]}">{b[0]}</a><p>{b[3]}</p></div>' for b in BOOKS]
+    rule = find(f'<div id="found"><div>{"".join(hits)}</div></div>').rule
+    later = f'<div id="found"><div>{"".join(hits[:3])}<div>{"".join(hits[3:])}</div></div></div>'
+    assert titles(find(later, rule=rule)) == TITLES

@@ -171,7 +171,7 @@ def _is_a_whole_list(given: Listing, best: Ranked | None, evidence: Evidence) ->
         return False
     around = best.candidate.records[-1].ancestors()
     inside = not {box.element for box in around}.isdisjoint(given.elements[0])
-    return inside or best.score > 3
+    return inside or (best.score > 3 and not _answers(given, evidence.hints))
 
 
 def _is_bare(evidence: Evidence, best: Ranked) -> bool:

@@ -153,8 +153,10 @@ def _shortened(steps: list[str], outline: Outline) -> str:
         if select(_joined(steps[:-1])) != select(whole):
             break
         whole = _joined(steps := steps[:-1])
-    keep = 3 if steps[0].startswith("tr") else 2
-    if len(steps) > keep + 2 and steps[-1] != "body":
+    # A record with a class of its own may be wrapped otherwise on another page.
+    classed = "." in steps[0].partition(":")[0] and all(step == "div" for step in steps[1:-1])
+    keep = 1 if classed else 3 if steps[0].startswith("tr") else 2
+    if len(steps) > keep + 2 - classed and steps[-1] != "body":
         short = f"{steps[-1]} {_joined(steps[:keep])}"
         if select(short) == select(whole):
             return short
