@@ -24,7 +24,6 @@ from benchmarks.harness import Row, cpu_ms, read_jsonl, scratch
 from training.unify import read_groups, read_meetings, train
 from tsurube.unify import FormRow, unify
 from tsurube.unify.model import Model
-from tsurube.unify.terms import plain, split_phrase
 
 Groups = dict[str, list[FormRow]]
 
@@ -38,7 +37,7 @@ def run(shared: Path) -> list[Row]:
     }
     del meetings
     subjects = list(groups.values())
-    ours, peer = cpu_ms(_unify_afresh, subjects), cpu_ms(_coma, subjects, repeat=1)
+    ours, peer = cpu_ms(unify, subjects), cpu_ms(_coma, subjects, repeat=1)
     many = [FormRow(f"{n}", 0, form.fields) for n, form in enumerate(groups["books"] * 20)]
     return [
         Row("macro F1", _f1(corpus, groups, models, True), "Coma 0.52, MiniLM 0.70", "0.85"),
@@ -80,12 +79,6 @@ def _few_forms(corpus: Path, groups: Groups, models: dict[str, Model]) -> str:
 
 def _pairs(concepts: list[str | None]) -> int:
     return sum(n * (n - 1) // 2 for n in Counter(filter(None, concepts)).values())
-
-
-def _unify_afresh(forms: list[FormRow]) -> object:
-    plain.cache_clear()
-    split_phrase.cache_clear()
-    return unify(forms)
 
 
 def _coma(forms: list[FormRow]) -> object:

@@ -33,7 +33,9 @@ def cluster(
         if total <= floor:
             return
         few, many = (a, b) if len(groups[a]) < len(groups[b]) else (b, a)
-        pairs = sum((partners[owners[item]] & masks[many]).bit_count() for item in groups[few])
+        pairs = 0
+        for item in groups[few]:
+            pairs += (partners[owners[item]] & masks[many]).bit_count()
         if (margin := total / pairs - threshold(pairs)) > 0:
             heappush(queue, (-margin, a, b))
 

@@ -1,7 +1,5 @@
 """How likely two fields are to mean the same: alone, and then beside their rivals."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 from math import exp
 from pathlib import Path
@@ -31,11 +29,10 @@ def shipped_model() -> Model:
 
 def probabilities(model: Model, rows: dict[Pair, Evidence]) -> dict[Pair, float]:
     """The chance of each pair of two forms' fields, given the evidence for all of them."""
-    alone = {pair: chance(model.alone, row) for pair, row in rows.items()}
-    return alone | {
-        pair: chance(model.in_context, rows[pair] | around)
-        for pair, around in context(alone).items()
-    }
+    chances = {pair: chance(model.alone, row) for pair, row in rows.items()}
+    for pair, around in context(chances).items():
+        chances[pair] = chance(model.in_context, rows[pair] | around)
+    return chances
 
 
 def chance(weights: dict[str, float], signs: Evidence) -> float:
@@ -47,26 +44,24 @@ def chance(weights: dict[str, float], signs: Evidence) -> float:
 
 def context(alone: dict[Pair, float]) -> dict[Pair, Evidence]:
     """A field has one match in a form at most, and the neighbours of a match often match too."""
-    hopeful = sorted(((p, pair) for pair, p in alone.items() if p > _HOPELESS), reverse=True)
-    rows: defaultdict[int, list[float]] = defaultdict(list)
-    columns: defaultdict[int, list[float]] = defaultdict(list)
+    hopeful = sorted([(p, pair) for pair, p in alone.items() if p > _HOPELESS], reverse=True)
+    # For each field, the chances of its pairs from the best down, and then 0.
+    rows: dict[int, list[float]] = {}
+    columns: dict[int, list[float]] = {}
     for own, (i, j) in hopeful:
-        rows[i].append(own)
-        columns[j].append(own)
+        rows.setdefault(i, [0.0]).insert(-1, own)
+        columns.setdefault(j, [0.0]).insert(-1, own)
     found = {}
-    for own, (i, j) in hopeful:
-        in_row, in_column = _rival(rows[i], own), _rival(columns[j], own)
-        stronger = max(in_row, in_column)
-        found[i, j] = {
+    for own, pair in hopeful:
+        i, j = pair
+        # The best other pair of each field: the second, if this one is the first.
+        weaker, stronger = rows[i][rows[i][0] == own], columns[j][columns[j][0] == own]
+        if weaker > stronger:
+            weaker, stronger = stronger, weaker
+        found[pair] = {
             "stronger rival": stronger,
-            "weaker rival": in_row + in_column - stronger,
+            "weaker rival": weaker,
             "beats its rivals": own > stronger,
             "neighbours": alone.get((i - 1, j - 1), 0.0) + alone.get((i + 1, j + 1), 0.0),
         }
     return found
-
-
-def _rival(best_first: Sequence[float], own: float) -> float:
-    if best_first[0] != own:
-        return best_first[0]
-    return best_first[1] if len(best_first) > 1 else 0.0

@@ -9,20 +9,8 @@ from tsurube.unify.terms import concept, lexicon, plain
 
 _MAX_NAME = 40
 _SUFFIXES = {"low": "min", "high": "max"}
-_RANGED = frozenset(
-    (
-        "price",
-        "salary",
-        "mileage",
-        "size",
-        "rating",
-        "rooms",
-        "bedrooms",
-        "bathrooms",
-        "date",
-        *DATE_PARTS,
-    )
-)
+_AMOUNTS = ("price", "salary", "mileage", "size", "rating", "rooms", "bedrooms", "bathrooms")
+_RANGED = frozenset((*_AMOUNTS, "date", *DATE_PARTS))
 _NAMED_BY_KIND = {"fields": "search_in", "operator": "operator", "sort": "sort"}
 
 
@@ -47,23 +35,24 @@ def unique(names: Iterable[str]) -> list[str]:
 
 
 def commonest(texts: Iterable[str | None]) -> str:
-    return next((text for text, _ in Counter(filter(None, texts)).most_common(1)), "")
+    counts = Counter(filter(None, texts))
+    return max(counts, key=counts.__getitem__, default="")
 
 
 def _name(group: Sequence[Profile]) -> str:
     label = commonest(squeeze(field.label_text).strip(" :：*＊?")[:_MAX_NAME] for field in group)
-    meanings = Counter(field.concept or _meaning(field) for field in group)
-    meaning = commonest(meanings.elements())
+    meanings = [field.concept or _meaning(field) for field in group]
+    meaning = commonest(meanings)
     # One stray "Artist" among a dozen "Label"s doesn't name them.
-    name = meaning if meaning and 3 * meanings[meaning] >= len(group) else label
+    name = meaning if meaning and 3 * meanings.count(meaning) >= len(group) else label
     name = name or group[0].control
-    if (kind := Counter(field.kind for field in group).most_common(1)[0][0]) in _NAMED_BY_KIND:
+    if (kind := commonest([field.kind or "none" for field in group])) in _NAMED_BY_KIND:
         return _NAMED_BY_KIND[kind]
-    marks = Counter(mark for field in group for mark in (field.kind, field.side))
+    marks = [mark for field in group for mark in (field.kind, field.side)]
     # "From" is the low end of a price, but not of an origin; and a label may say so already.
     ranged = name in _RANGED or (name != meaning and not side_of(plain(name)))
     for mark in (*DATE_PARTS, "mode", *(("low", "high") if ranged else ())):
-        if 2 * marks[mark] > len(group) and mark not in name.lower():
+        if 2 * marks.count(mark) > len(group) and mark not in name.lower():
             name += f"_{_SUFFIXES.get(mark, mark)}"
     return name
 

@@ -33,10 +33,11 @@ def compare(left: Sequence[Profile], right: Sequence[Profile]) -> dict[Pair, Evi
 
     Months and days, or any two different kinds of options, never mean the same.
     """
+    right = right[:_MAX_FIELDS]
     return {
         (a.at, b.at): evidence(a, b)
         for a in left[:_MAX_FIELDS]
-        for b in right[:_MAX_FIELDS]
+        for b in right
         if (a.kind == b.kind or not (a.kind and b.kind)) and not a.keys.isdisjoint(b.keys)
     }
 

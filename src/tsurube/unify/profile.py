@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from functools import lru_cache
 
 import msgspec
 
@@ -20,9 +20,10 @@ _SEARCHED = frozenset(
     ("query", "title", "author", "subject", "isbn", "artist", "actor", "price", "date")
 )
 DATE_PARTS = ("day", "month", "year", "time")
+_NUMBERED = re.compile(r"\D [2-9]$")
 
 
-class Profile(msgspec.Struct, eq=False):
+class Profile(msgspec.Struct, eq=False, gc=False):
     """A field, ready for comparing. Terms that start with @ are meanings."""
 
     form: int
@@ -45,7 +46,7 @@ class Profile(msgspec.Struct, eq=False):
     size: int
     number: str
     """The digit that ends its name or label, as in "address 2"; "" for the first or only one."""
-    keys: frozenset[object] = frozenset()
+    keys: frozenset[str] = frozenset()
     """A field that shares none of these with another is not worth comparing with it."""
     at: int = 0
     place: float = 0.0
@@ -58,6 +59,18 @@ class Profile(msgspec.Struct, eq=False):
     """The terms that no other field of its form and shape has: "song" of "Song title"."""
 
 
+class _Text(msgspec.Struct, frozen=True, gc=False):
+    """What a label or a name says. The forms of one subject repeat them."""
+
+    words: str
+    meanings: frozenset[str]
+    terms: frozenset[str]
+    grams: frozenset[str]
+    side: str
+    date_part: str
+    number: str
+
+
 def profiles(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
     """The profile of each field that a person can fill in."""
     named = {f.name: f for f in reversed(form.fields) if f.name and f.type not in _NOT_FIELDS}
@@ -68,7 +81,8 @@ def profiles(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
     uses = Counter((p.shape, p.kind, term) for p in found for term in p.terms)
     seen: Counter[object] = Counter()
     for at, (profile, look) in enumerate(zip(found, looks, strict=True)):
-        seen.update((look, (profile.shape, profile.kind)))
+        seen[look] += 1
+        seen[profile.shape, profile.kind] += 1
         profile.at, profile.place = at, (at + 0.5) / len(found)
         profile.twin = seen[look] if alike[look] > 1 else 0
         profile.rank = seen[profile.shape, profile.kind]
@@ -81,82 +95,72 @@ def profiles(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
 
 
 def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
-    label, name = plain(field.label or ""), plain((field.name or "").rpartition("$")[2])
     every = field.options or []
     options = [o for option in every[:_MAX_OPTIONS] if (o := plain(option.label or ""))]
     shape = _SHAPES.get(field.type or "", "text")
     if shape == "boxes" and len(every) < 2:
         shape = "box"
     # A menu with no label often names itself in its first option: "Any colour".
-    if not label and options and shape != "radio":
-        label = options[0]
-    label_meanings, label_terms = _terms(label, known)
-    name_meanings, name_terms = _terms(name, known)
+    prompt = options[0] if options and shape != "radio" else ""
+    label = _read(plain(field.label or "") or prompt, known)
+    name = _read(plain((field.name or "").rpartition("$")[2]), known)
     kind = _kind(every, options)
     if kind in ("", "number") and shape in ("text", "menu") and (kind or len(options) < 3):
-        kind = _date_part(name) or _date_part(label) or kind
-    if "sort" in (*label_meanings, *name_meanings) and shape != "text":
+        kind = name.date_part or label.date_part or kind
+    if shape != "text" and "sort" in label.meanings | name.meanings:
         kind = "sort"
-    whole = concept(field.label or "") if label_meanings else None
-    if not label_meanings and name_meanings:
-        whole = concept(name)
+    whole = concept(field.label or "") if label.meanings else name.meanings and concept(name.words)
     return Profile(
         form=form,
         control=field.name or "",
         label_text=field.label or "",
-        concept=None if whole in (*DATE_PARTS, "date") else whole,
+        concept=whole if whole and whole not in (*DATE_PARTS, "date") else None,
         shape=shape,
         kind=kind,
-        side=side_of(label) or side_of(name),
-        meanings=frozenset(label_meanings or name_meanings).difference(DATE_PARTS if kind else ()),
-        label=label_terms,
-        name=name_terms,
-        terms=label_terms | name_terms,
-        grams=frozenset(_grams(f"{label} {name}")),
-        options=frozenset(option.lstrip("0") for option in options),
+        side=label.side or name.side,
+        meanings=(label.meanings or name.meanings).difference(DATE_PARTS if kind else ()),
+        label=label.terms,
+        name=name.terms,
+        terms=label.terms | name.terms,
+        grams=label.grams | name.grams,
+        options=frozenset([option.lstrip("0") for option in options]),
         option_terms=frozenset() if kind in DATE_PARTS else _terms_of(options, known),
         size=len(every),
-        number=_number(label) or (_number(name) if name_terms else ""),
+        number=label.number or (name.number if name.terms else ""),
     )
 
 
-def _keys(field: Profile) -> frozenset[object]:
-    keys: set[object] = {part for term in field.terms for part in (term.lstrip("@")[:4], term[-4:])}
-    if field.kind:
-        return frozenset([*keys, (field.kind,)])
-    options = (("option", term) for term in field.option_terms)
-    return frozenset([*keys, *options, (field.shape, field.side or field.rank)])
-
-
-def _terms(words: str, known: Lexicon) -> tuple[tuple[str, ...], frozenset[str]]:
+@lru_cache(4096)
+def _read(words: str, known: Lexicon) -> _Text:
     meanings, rest = known.split(words)
-    return meanings, frozenset([*(f"@{meaning}" for meaning in meanings), *stems(telling(rest))])
+    terms = frozenset([*[f"@{meaning}" for meaning in meanings], *stems(telling(rest))])
+    padded = [f" {word} " for word in telling(words) if not word.isdecimal()]
+    grams = frozenset([word[at : at + 3] for word in padded for at in range(len(word) - 2)])
+    # "dd/mm/yyyy" names a whole date, not a part.
+    parts = set(lexicon("field ").split(words)[0]).intersection(DATE_PARTS)
+    part = parts.pop() if len(parts) == 1 else ""
+    number = words[-1] if _NUMBERED.search(words) else ""
+    return _Text(words, frozenset(meanings), terms, grams, side_of(words), part, number)
+
+
+def _keys(field: Profile) -> frozenset[str]:
+    keys = [part for term in field.terms for part in (term.lstrip("@")[:4], term[-4:])]
+    if field.kind:
+        return frozenset([*keys, f"kind {field.kind}"])
+    keys += [f"option {term}" for term in field.option_terms]
+    return frozenset([*keys, f"{field.shape} {field.side or field.rank}"])
 
 
 def _terms_of(options: list[str], known: Lexicon) -> frozenset[str]:
     """An option counts by its meaning if the whole of it has one, and otherwise by its words."""
+    if not options:
+        return frozenset()
     values = lexicon("option ").meanings if known.meanings else {}
     meanings = {option: values.get(option) or known.meanings.get(option) for option in options}
     words = " ".join(option for option, meaning in meanings.items() if not meaning).split()
     vague = lexicon("filler").meanings
     terms = stems(word for word in words if word not in vague and values.get(word) != "any")
     return frozenset([*terms, *(f"@{m}" for m in meanings.values() if m and m != "any")])
-
-
-def _grams(words: str) -> Iterable[str]:
-    for word in telling(words):
-        if not word.isdecimal():
-            yield from (f" {word} "[at : at + 3] for at in range(len(word)))
-
-
-def _date_part(words: str) -> str:
-    """The one part of a date that some words name; "dd/mm/yyyy" names a whole date."""
-    parts = set(lexicon("field ").split(words)[0]).intersection(DATE_PARTS)
-    return parts.pop() if len(parts) == 1 else ""
-
-
-def _number(words: str) -> str:
-    return words[-1] if re.search(r"\D [2-9]$", words) else ""
 
 
 def side_of(words: str) -> str:
@@ -167,15 +171,15 @@ def side_of(words: str) -> str:
 def _kind(every: list[OptionRow], options: list[str]) -> str:
     if len(options) < 2:
         return ""
-    kinds = Counter(_option_kind(option) for option in options[:_SAMPLED])
-    kind, count = kinds.most_common(1)[0]
+    kinds = list(map(_option_kind, options[:_SAMPLED]))
+    kind = max(kinds, key=kinds.count)
     if not kind and len(options) <= _SAMPLED and says("mode", " ".join(options)):
         return "mode"
     if not kind and len(set(lexicon("field ").split(" ".join(options))[0]) & _SEARCHED) > 1:
         return "fields"
-    if 2 * count < kinds.total():
+    if 2 * kinds.count(kind) < len(kinds):
         return ""
-    raw = " ".join(option.label or "" for option in every[:_MAX_OPTIONS])
+    raw = " ".join([option.label or "" for option in every[:_MAX_OPTIONS]])
     if kind in ("number", "amount") and re.search(r"\d:\d\d", raw):
         return "time"
     if kind == "number":
@@ -183,6 +187,7 @@ def _kind(every: list[OptionRow], options: list[str]) -> str:
     return kind
 
 
+@lru_cache(4096)
 def _option_kind(option: str) -> str:
     if option.isdecimal() and len(option) < 3:
         return "number"

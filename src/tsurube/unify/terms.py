@@ -46,7 +46,7 @@ class Lexicon:
             return (), words
         if words in self.meanings:
             return (self.meanings[words],), ""
-        return split_phrase(self, words)
+        return _split_phrase(self, words)
 
     @cached_property
     def words(self) -> Words:
@@ -54,7 +54,7 @@ class Lexicon:
 
 
 @lru_cache(4096)
-def split_phrase(known: Lexicon, words: str) -> tuple[tuple[str, ...], str]:
+def _split_phrase(known: Lexicon, words: str) -> tuple[tuple[str, ...], str]:
     found, rest, at = [], "", 0
     for start, end in known.words.spans(words):
         # A lone character is a word only by itself: 日 is a day, but not in 日本.
@@ -88,6 +88,7 @@ def stems(words: Iterable[str]) -> Iterator[str]:
             yield word.removesuffix("s")[:_STEM]
 
 
+@lru_cache(4096)
 def concept(label: str) -> str | None:
     """The English name of what a label means, if the whole label has one known meaning."""
     found, rest = lexicon("field ").split(plain(re.sub(r"[(（][sn][)）]", "", label)))
