@@ -1,3 +1,4 @@
+import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,6 +6,7 @@ import msgspec
 import pytest
 
 from tsurube.demo.server import Reply
+from tsurube.html import Tree
 from tsurube.serve import feed, feeds, service
 from tsurube.sites.search import search
 
@@ -159,6 +161,15 @@ def test_a_column_may_be_named_by_its_heading(shelf, api):
     client.patch("/api/sites/shelf", json={"columns": {"author": "poet"}}).raise_for_status()
     answer = client.get("/api/search?q=moss&where=Author~B").json()
     assert titles(answer) == volumes("moss", 1)
+
+
+def test_a_failed_search_keeps_no_parsed_page(shelf, api):
+    site, client = shelf(), api()
+    site.before = lambda asked: Reply("<h1>Server error</h1>", 500)
+    assert client.get("/api/search?q=moss").status_code == 502
+    gc.collect()
+    kept = [tree.url for tree in gc.get_objects() if type(tree) is Tree]
+    assert not any("q=moss" in url for url in kept if url and url.startswith(site.url))
 
 
 def test_nothing_found_is_an_answer(shelf, api):

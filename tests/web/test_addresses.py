@@ -42,13 +42,13 @@ def test_a_public_address_is_public():
 def test_header_for_several_sites_must_name_its_own():
     urls = ["https://a.example/", "https://b.example/"]
     with pytest.raises(UsageError, match="several sites") as refusal:
-        Credentials(urls, headers=["Authorization: secret"])
+        Credentials(urls, None, ["Authorization: secret"])
     assert "secret" not in str(refusal.value)
 
 
 def test_header_with_a_line_break_is_refused():
     with pytest.raises(UsageError, match="one line"):
-        Credentials(["https://a.example/"], headers=["A: b\r\nC: d"])
+        Credentials(["https://a.example/"], None, ["A: b\r\nC: d"])
 
 
 def test_cookies_keep_to_their_domain_path_scheme_and_life(tmp_path):
@@ -60,7 +60,7 @@ def test_cookies_keep_to_their_domain_path_scheme_and_life(tmp_path):
         ".a.example TRUE / FALSE 1 expired 1",
     ]
     (tmp_path / "c.txt").write_text("\n".join(row.replace(" ", "\t") for row in rows))
-    login = Credentials(cookies=tmp_path / "c.txt")
+    login = Credentials((), tmp_path / "c.txt", ())
     assert [c.name for c in login.cookies("http://www.a.example/opac2")] == ["wide"]
     assert len(login.cookies("https://a.example/opac/find")) == 4
     assert login.cookies("https://nota.example/") == []
@@ -69,5 +69,5 @@ def test_cookies_keep_to_their_domain_path_scheme_and_life(tmp_path):
 def test_bad_cookie_file_is_refused_without_quoting_it(tmp_path):
     (tmp_path / "c.txt").write_text("sid=secret")
     with pytest.raises(InputError, match="line 1") as refusal:
-        Credentials(cookies=tmp_path / "c.txt")
+        Credentials((), tmp_path / "c.txt", ())
     assert "secret" not in str(refusal.value)

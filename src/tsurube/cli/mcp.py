@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from tsurube.cli.options import fetch_options, verbose_option
-from tsurube.cli.serve import collect_as_usual
 
 
 @click.command("mcp")
@@ -22,6 +21,4 @@ def command(path: str, **fetching: Any) -> None:
 
     from tsurube.serve.tools import mcp_server, speak
 
-    server = mcp_server(path, **fetching)
-    collect_as_usual()
-    asyncio.run(speak(server))
+    asyncio.run(speak(mcp_server(path, **fetching)))

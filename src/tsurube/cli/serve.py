@@ -1,6 +1,5 @@
 """tsurube serve"""
 
-import gc
 import os
 from contextlib import suppress
 from typing import Any
@@ -11,7 +10,6 @@ from tsurube.cli.options import fetch_options, verbose_option
 from tsurube.cli.terminal import say
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
-_PYTHONS_THRESHOLD = 2000
 
 
 @click.command("serve")
@@ -79,12 +77,5 @@ def serve_until_stopped(
         say("Ctrl-C stops the server.")
         if open_page:  # A browser in the terminal doesn't return until it is closed.
             threading.Thread(target=webbrowser.open, args=(f"{url}/",), daemon=True).start()
-        collect_as_usual()
         server(app).run([listener])
     return 0
-
-
-def collect_as_usual() -> None:
-    """Commands put off collecting garbage, but in a server it would hold many parsed pages."""
-    gc.freeze()
-    gc.set_threshold(_PYTHONS_THRESHOLD)

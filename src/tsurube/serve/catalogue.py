@@ -1,6 +1,5 @@
 """The site file as it is at this moment, and how each of its sites may be reached."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Unpack
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from tsurube.files import StrPath
 from tsurube.serve.refusal import unknown
 from tsurube.sites.sitefile import Site, SiteFile, load_or_start
-from tsurube.web.access import Access, Fetching, several
+from tsurube.web.access import Access, Fetching, header_lines, several
 from tsurube.web.address import origin_of
 from tsurube.web.guard import Guard
 
@@ -83,10 +82,7 @@ class Catalogue:
 
 def _pinned(fetching: Fetching, urls: list[str]) -> Fetching:
     """A header that names no origin is for the site that is there now, whatever is added later."""
-    given = fetching.get("headers", ())
-    lines = (
-        [f"{n}: {v}" for n, v in given.items()] if isinstance(given, Mapping) else several(given)
-    )
+    lines = header_lines(fetching)
     Access(urls, headers=lines)  # Refuses such a header unless there is just one site.
     headers = [
         line

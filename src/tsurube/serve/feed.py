@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator
 from msgspec.structs import replace
 
 from tsurube.errors import TsurubeError
+from tsurube.serve.refusal import RefusedError, refusal
 from tsurube.sites.many import Shaping, stream
 from tsurube.sites.one import Job, SiteSearch
 from tsurube.sites.result import Event, Result, SiteStatus
@@ -28,7 +29,7 @@ class Feed:
         self.site, self.settings = site, job.access.settings.over(site.settings)
         self.pages: list[list[Result]] = []
         self.status = SiteStatus(site.name, "ok", 0, False, stopped=True)
-        self.error: Exception | None = None
+        self.error: RefusedError | None = None
         self.bytes = 0
         self.born = self.used = time.monotonic()
         self.fetching: asyncio.Task[None] | None = None
@@ -56,7 +57,9 @@ class Feed:
                 self._keep(event)
         except TsurubeError as error:
             search.error = error
-        self.status, self.error = search.status(), search.error
+        self.status = search.status()
+        if search.error:  # Its traceback holds the parsed pages, and a feed is kept for minutes.
+            self.error, search.error = refusal(search.error), None
         if not self.ended and (len(self.pages) >= MAX_PAGES or self.bytes > MAX_BYTES):
             message = (
                 "the server reads no further. Narrow the query, or use `tsurube search --all`."

@@ -19,7 +19,7 @@ from tsurube.serve.catalogue import Catalogue, Edition
 from tsurube.serve.feed import MAX_PAGES
 from tsurube.serve.feeds import CACHE_SECONDS, Feeds
 from tsurube.serve.reader import Reader
-from tsurube.serve.refusal import RefusedError, refusal, unknown
+from tsurube.serve.refusal import RefusedError, unknown
 from tsurube.serve.schemas import search_fields
 from tsurube.sites.many import Shaping, _arranged, _column, _Names
 from tsurube.sites.refine import OWN_KEYS, passes
@@ -249,9 +249,9 @@ class Search:
             known = dict.fromkeys(column.name for rule in rules if rule for column in rule.columns)
             raise unknown("column", min(self._names.unseen), known or OWN_KEYS) from None
 
-    def _failure(self, errors: list[Exception], sites: list[SiteStatus]) -> RefusedError:
+    def _failure(self, errors: list[RefusedError], sites: list[SiteStatus]) -> RefusedError:
         """It is the client's mistake only if the query fits no site."""
-        codes = {refusal(error).code for error in errors}
+        codes = {error.code for error in errors}
         code = codes.pop() if len(codes) == 1 else 502
         if code == 400:
             choices = _options(self._file, self._ask, str(errors[0]))

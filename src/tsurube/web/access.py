@@ -39,9 +39,7 @@ class Access:
             options.get("browser", False),
             options.get("timeout"),
         )
-        headers = options.get("headers", ())
-        headers = headers if isinstance(headers, Mapping) else several(headers)
-        self.credentials = Credentials(urls, options.get("cookies"), headers)
+        self.credentials = Credentials(urls, options.get("cookies"), header_lines(options))
 
     def session(self, saved: Settings | None = None) -> "Visitor":
         """A new visitor, with no cookies but the user's. `saved` are a site's own settings."""
@@ -61,6 +59,13 @@ def _browser_visitor() -> "type[Visitor]":
     from tsurube.web.browser.visitor import BrowserVisitor
 
     return BrowserVisitor
+
+
+def header_lines(options: Fetching) -> tuple[str, ...]:
+    given = options.get("headers", ())
+    if isinstance(given, Mapping):
+        return tuple(f"{name}: {value}" for name, value in given.items())
+    return several(given)
 
 
 def several(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import base64
 import re
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes, urlsplit
 
@@ -28,10 +28,7 @@ class Credentials:
     """Has no repr of its own and is never saved, so that it cannot end up in a log."""
 
     def __init__(
-        self,
-        urls: Sequence[str] = (),
-        cookies: StrPath | None = None,
-        headers: Iterable[str] | Mapping[str, str] = (),
+        self, urls: Sequence[str], cookies: StrPath | None, headers: Iterable[str]
     ) -> None:
         """`urls` are the sites that the user named; a header is `[ORIGIN] Name: value`."""
         self._origins = set(map(origin_of, urls))
@@ -42,8 +39,6 @@ class Credentials:
                 login = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
                 basic = f"Basic {base64.b64encode(login).decode()}"
                 self._headers[origin_of(url)] = {"Authorization": basic}
-        if isinstance(headers, Mapping):
-            headers = [f"{name}: {value}" for name, value in headers.items()]
         for header in headers:
             self._add_header(header)
 

@@ -16,7 +16,7 @@ _WRAPS_IPV4 = tuple(map(ip_network, ("::/96", "::ffff:0:0/96", "64:ff9b::/96")))
 class Guard:
     """`named` are URLs that the user gave. An allowed HOST opens all its ports, HOST:PORT one."""
 
-    def __init__(self, named: Iterable[str] = (), allow_hosts: Iterable[str] = ()) -> None:
+    def __init__(self, named: Iterable[str], allow_hosts: Iterable[str]) -> None:
         origins = [origin_of(url) for url in named]
         self._whole_hosts: set[str] = set()
         for host in allow_hosts:
@@ -32,8 +32,8 @@ class Guard:
         self.checked: dict[tuple[str, int], list[str]] = {}
         """The addresses that passed, by host and port. Connect to these, so DNS can't switch."""
 
-    async def check(self, origin: Origin) -> list[str]:
-        """The origin's addresses, if requests may go there. Raises OSError if it has none."""
+    async def check(self, origin: Origin) -> None:
+        """Raise unless requests may go there; OSError if it has no address."""
         key = origin.host, origin.port
         if key not in self.checked:
             addresses = [origin.host] if is_ip(origin.host) else await look_up(*key)
@@ -44,7 +44,6 @@ class Guard:
                     f"didn't name. If you trust it, pass --allow-host {origin.name}"
                 )
             self.checked[key] = addresses
-        return self.checked[key]
 
 
 async def look_up(host: str, port: int) -> list[str]:

@@ -42,14 +42,11 @@ class Session:
 
     keeps_cookies = True
 
-    def __init__(
-        self, named: Iterable[str], settings: Settings, credentials: Credentials | None = None
-    ) -> None:
-        self.settings = settings
-        self.credentials = credentials or Credentials()
-        self.guard = Guard(named, settings.allow_hosts)
+    def __init__(self, named: Iterable[str], settings: Settings, credentials: Credentials) -> None:
+        self.settings, self.credentials = settings, credentials
         self.timeout = settings.timeout or DEFAULT_TIMEOUT
-        self._transport, self._jar = Transport(self.guard, self.timeout), Jar()
+        self._transport = Transport(Guard(named, settings.allow_hosts), self.timeout)
+        self._jar = Jar()
         self.on_page: Callable[[Response], None] | None = None
         """Called with each page that `fetch` lands on."""
         self._reading_robots = asyncio.Lock()

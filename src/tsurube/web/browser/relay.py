@@ -232,7 +232,7 @@ class Relay:
         if not flight.gap or flight.kind == "Document":
             return await self._session.send(request, headers)
         # A page may ask for the same thing again while the first request still waits for its turn.
-        key = request, frozenset(headers.items())
+        key = (request, frozenset(headers.items())) if request.method == "GET" else flight
         if key not in self._waiting:
             self._waiting[key] = self._spawn(self._in_turn(flight, headers))
             self._waiting[key].add_done_callback(lambda _: self._waiting.pop(key))

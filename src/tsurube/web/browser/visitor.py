@@ -36,9 +36,7 @@ class BrowserVisitor(Visitor):
 
     keeps_cookies = False  # Chromium does.
 
-    def __init__(
-        self, named: Iterable[str], settings: Settings, credentials: Credentials | None = None
-    ) -> None:
+    def __init__(self, named: Iterable[str], settings: Settings, credentials: Credentials) -> None:
         super().__init__(named, settings, credentials)
         self._context = Context()
         self._tabs: list[Tab] = []
