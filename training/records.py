@@ -32,7 +32,7 @@ from tsurube.records.features import Features
 from tsurube.records.outline import Outline
 from tsurube.records.rank import HINT_WEIGHTS, WEIGHTS_FILE, described
 
-INVENTED_PAGES = 900
+INVENTED_PAGES = 960
 # A real page as it was saved counts for most.
 WEIGHT_OF_CUT, WEIGHT_OF_INVENTED = 0.35, 0.15
 RIDGE = 0.15

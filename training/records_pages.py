@@ -98,6 +98,8 @@ STYLES = {
     "unlinked cards": ("<div@>…</div>", "<div@><h4>{title}</h4><p>{author}, {year}</p><p>{text}</p></div>"),
     "catalogue": ("<div@>…</div>", '<div@><div><input type="checkbox">{img}</div><div><h3>{n}. {link}</h3><dl><dt>Author:</dt><dd><a href="/a/{id}">{author}</a></dd><dt>Year:</dt><dd>{year}</dd><dt>Subject:</dt><dd>{word}</dd></dl><ul><li><a href="/hold/{id}">Place hold</a></li><li><a href="/save/{id}">Save</a></li></ul></div></div>'),
     "tables of details": ("<div@>…</div>", "<table><tr><th>Title</th><td>{link}</td></tr><tr><th>Author</th><td>{author}</td></tr><tr><th>Year</th><td>{year}</td></tr></table>"),
+    "rows of details": ("<table@>…</table>", '<tr><td>Author:</td><td>{author}</td></tr><tr><td>Title:</td><td>{title}</td></tr><tr><td>Year:</td><td>{year}</td></tr><tr><td colspan="2"><hr></td></tr>'),
+    "terms of details": ("<dl@>…</dl>", "<dt>Title</dt><dd>{link}</dd><dt>Author</dt><dd>{author}</dd><dt>Notes</dt><dd>{text}</dd>"),
     "definitions": ("<dl@>…</dl>", "<dt>{link}</dt><dd>{text}</dd>"),
     "long definitions": ("<dl@>…</dl>", '<dt>{n}. <b>{link}</b></dt><dd>{text}</dd><dd>By {author}</dd><dd><a href="{url}">{url}</a> {date}</dd>'),
     "headings": ("<div@>…</div>", "<h3>{link}</h3><p>{text}</p><p><small>{date}</small></p>"),

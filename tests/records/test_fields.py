@@ -338,3 +338,27 @@ def test_headers_in_camel_case_are_understood():
 def test_title_may_be_just_the_query():
     cited = "<span>Di Tanaka</span> (2015) <a href=/4><em>Moon</em></a>. Journal of Wells, 4."
     assert find("<p>1 result</p>" + cards(cited), query=("moon",)).records[0].title == "Moon"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{0} by {1} ({2})",
+        "<b>{0}</b> — {1} — {2}",
+        "[<b>{2}</b>] <b><font>{0}</font></b> 投稿者：<b>{1}</b> 返信なし",
+    ],
+)
+def test_line_of_plain_text_gives_its_title_alone(line):
+    books = [("Moon", "Flo Adams", "2020"), *BOOKS]
+    listing = find(cards(*(line.format(*book) for book in books)), query=("moon",))
+    assert [record.title for record in listing.records] == [book[0] for book in books]
+
+
+def test_value_that_ends_in_a_colon_is_not_a_label():
+    imprint = "<span>Published:</span> <span class=a>London : </span><span class=b>Heron {}</span>"
+    assert fields(linked(*map(imprint.format, range(3))))[0]["Published"] == "London"
+
+
+def test_two_labels_in_one_row_are_both_read():
+    row = "<table><tr><th>給与<td>月給2{0}万円<th>勤務地<td>東京{0}</table>"
+    assert fields(linked(*map(row.format, range(3))))[0]["勤務地"] == "東京0"

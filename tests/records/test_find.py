@@ -402,3 +402,24 @@ def test_rule_finds_classed_records_that_a_later_page_wraps_more_deeply():
     rule = find(f'<div id="found"><div>{"".join(hits)}</div></div>').rule
     later = f'<div id="found"><div>{"".join(hits[:3])}<div>{"".join(hits[3:])}</div></div></div>'
     assert titles(find(later, rule=rule)) == TITLES
+
+
+@pytest.mark.parametrize(
+    ("frame", "pair"),
+    [("<table>{}</table>", "<tr><td>{}:<td>{}"), ("<dl>{}</dl>", "<dt>{}<dd>{}")],
+)
+def test_first_label_starts_each_record_among_rows_of_details(frame, pair):
+    def page(books):
+        pairs = (zip(("Author", "Title", "Year"), (b[1], b[0], b[2]), strict=True) for b in books)
+        return FRAME.format(frame.format("".join(pair.format(*p) for some in pairs for p in some)))
+
+    first = find(page(BOOKS[:3]), query=("moon",))
+    later = find(page(BOOKS[3:]), query=("moon",), rule=first.rule)
+    assert titles(first) + titles(later) == TITLES
+    assert later.records[0].fields["author"] == BOOKS[3][1]
+
+
+def test_results_heading_with_the_query_is_not_an_items_name():
+    hit = f"<ul><li class=post><h2><a href=/1>{TITLES[0]}</a></h2><p>By Ann Reed</ul>"
+    page = FRAME.format(f"<h1>Search Results for: moon</h1>{hit}")
+    assert titles(find(page, query=("moon",), before=Tree(FRAME.format("")))) == TITLES[:1]

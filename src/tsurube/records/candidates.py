@@ -16,6 +16,8 @@ from tsurube.records.runs import runs_between, runs_from
 
 # How many kinds of element are tried as the start of a run.
 _STARTS = 4
+_ROWS_TO_A_RECORD = 40
+_LONGEST_LABEL = 24
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 _ALIKE = 0.4
 NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
@@ -30,6 +32,7 @@ class Candidate(msgspec.Struct, frozen=True, eq=False):
     run: bool = False
     separator: Separator | None = None
     header: Element | None = None
+    opens: str | None = None
 
     @property
     def extent(self) -> Hashable:
@@ -54,6 +57,7 @@ def cousins(outline: Outline, family: list[Box]) -> Iterator[Candidate]:
 def stretches(outline: Outline, parent: Box) -> Iterator[Candidate]:
     """Lists whose records are each several of a parent's children."""
     yield from _runs(outline, [parent])
+    yield from _labelled_runs(outline, parent)
     yield from _separated(outline, parent)
 
 
@@ -100,6 +104,27 @@ def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
         longer = sum(r.chars > s.chars for r, s in zip(records, starts, strict=True))
         if longer * 2 > len(starts) and not all(map(_is_a_group, records[:3])):
             yield Candidate(records, starts, run=True)
+
+
+def _labelled_runs(outline: Outline, parent: Box) -> Iterator[Candidate]:
+    """Rows of a label and a value, where each return of the first label starts a record."""
+    rows = [kid for kid in parent.kids if kid.chars]
+    labels = [_label_of(outline, row) for row in rows[:_ROWS_TO_A_RECORD]]
+    at = next((i for i, label in enumerate(labels) if label and label in labels[i + 2 :]), None)
+    if at is None or len({label for label in labels if label and labels.count(label) > 1}) < 2:
+        return
+    opens = labels[at]
+    starts = [row for row in rows if row.tag == rows[at].tag and _label_of(outline, row) == opens]
+    runs = runs_from([start.element for start in starts])
+    records = [outline.box_of(run, start) for run, start in zip(runs, starts, strict=True)]
+    yield Candidate(records, starts, run=True, opens=opens)
+
+
+def _label_of(outline: Outline, row: Box) -> str | None:
+    if row.tag not in ("tr", "dt") or (row.tag == "tr" and len(row.kids) != 2):
+        return None
+    cell = row.kids[0] if row.tag == "tr" else row
+    return None if cell.links or cell.chars > _LONGEST_LABEL else outline.text(cell)
 
 
 def _separated(outline: Outline, parent: Box) -> Iterator[Candidate]:

@@ -5,6 +5,8 @@ from collections import Counter
 from datetime import date
 from itertools import chain
 
+from msgspec.structs import replace
+
 from tsurube.records.names import meaning_of
 from tsurube.records.pieces import Piece
 from tsurube.records.rule import Column
@@ -13,7 +15,8 @@ from tsurube.values import Money, parse_value
 # Values, each with its label if it has one.
 Labelled = list[tuple[str | None, str]]
 
-_BETWEEN_VALUES = re.compile(r" (?:[|｜·•/]|--) |[｜／→⇒](?<![^\d円 ][→⇒])")
+# A dash before a long text is a sentence's, and an arrow counts only after an amount.
+_BETWEEN_VALUES = re.compile(r" (?:[|｜·•/]|(?:—|--)(?!.{70})) |[｜／→⇒](?<![^\d円 ][→⇒])")
 _IMPRINT = (
     r"(?P<place>[^\d:.]{1,30}) : (?P<publisher>[^:]{1,60}?) ?, ?[\[c©]{0,2}"
     r"(?P<year>(?:1[5-9]|20)\d\d)(?:\.\d\d?)?\]?(?![\d-])"
@@ -21,6 +24,8 @@ _IMPRINT = (
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 _LONGEST_DETAILS = 160
+_ENOUGH_TO_TELL = 3
+_CITED = r"(?P<title>.+) by (?P<by>[^\W\da-z][^()]{2,40}?)(?: \((?P<year>\d{4})\))?"
 
 
 def listing_paths(sample: list[list[Piece]], columns: tuple[Column, ...]) -> set[str]:
@@ -36,11 +41,36 @@ def listing_paths(sample: list[list[Piece]], columns: tuple[Column, ...]) -> set
     enough = min(len(sample), 1 + len(sample) / 5)
     found = {path for path, count in Counter(chain(*paths)).items() if count >= enough}
     widths = Counter(column.path for column in columns if not (column.label or column.extract))
+    if columns and len(sample) < _ENOUGH_TO_TELL:
+        found.intersection_update(widths)
     found.update(path for path, width in widths.items() if width > 1)
     for path in [column.path for column in columns if column.name == "title"]:
         if any(sum(p.path == path for p in pieces) >= widths[path] for pieces in sample):
             found.discard(path)
     return found
+
+
+def cited(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[list[Piece]] | None:
+    """The values of records that are each one plain text, as in "Kokoro by Soseki (1914)"."""
+    matches = []
+    for pieces in records:
+        plain = len(pieces) == 1 and not (pieces[0].link or pieces[0].place.cell)
+        if not (match := plain and re.fullmatch(_CITED, pieces[0].text)):
+            return None
+        matches.append((pieces[0], match))
+    # One title may be "Stand by Me".
+    dated = all(match["year"] for _, match in matches)
+    if not (
+        any(c.label == "by" for c in columns)
+        if columns
+        else dated or len(records) >= _ENOUGH_TO_TELL
+    ):
+        return None
+    parts = ((None, "title"), ("by", "by"), ("year", "year"))
+    return [
+        [replace(piece, text=match[part], label=label) for label, part in parts if match[part]]
+        for piece, match in matches
+    ]
 
 
 def one_by_one(found: Labelled, text: str) -> Labelled:

@@ -117,6 +117,7 @@ class Describer:
         found["inline"] = first.tag not in BLOCKS and not (candidate.run or candidate.separator)
         found["under a header"] = candidate.header is not None
         found["run"] = candidate.run
+        found["opened by a label"] = candidate.opens is not None
         found["separated"] = candidate.separator is not None
         found["starts with a link"] = bool(first.kids and candidate.run and first.kids[0].links)
         found["titled as extras"] = is_titled_as_extras(first, self._outline)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tsurube.html import Tree, fold, select
+from tsurube.records.boxes import Box
 from tsurube.records.candidates import Candidate
 from tsurube.records.emptiness import denial, has_bare_header, may_deny
 from tsurube.records.evidence import Evidence, query_terms
@@ -93,11 +94,12 @@ def _given_rule(hints: Hints) -> RecordRule | None:
 
 def _inferred(candidate: Candidate, evidence: Evidence) -> Listing:
     outline, hints = evidence.outline, evidence.hints
-    count = _count(evidence, candidate)
+    count, anchors = _count(evidence, candidate), candidate.anchors
     rule = RecordRule(
-        selector_for(candidate.anchors, outline),
+        selector_for(_with_siblings(anchors) if candidate.opens else anchors, outline),
         candidate.run,
         candidate.separator,
+        candidate.opens,
         count=selector_for([count.box], outline) if count and count.box.parent else None,
     )
     hints = replace(hints, query=hints.query or tuple(evidence.terms))
@@ -109,6 +111,11 @@ def _inferred(candidate: Candidate, evidence: Evidence) -> Listing:
     if listing.rule and hints.rule:
         listing = _with_old_names(listing, hints.rule)
     return replace(listing, total=_total(count))
+
+
+def _with_siblings(boxes: list[Box]) -> list[Box]:
+    first = boxes[0]
+    return [kid for kid in first.parent.kids if kid.tag == first.tag] if first.parent else boxes
 
 
 def _with_old_names(listing: Listing, old: RecordRule) -> Listing:

@@ -91,6 +91,9 @@ def _is_titled_as_search(evidence: Evidence) -> bool:
     usual = " ".join(e.text for e in before.document.select("head > title, h1")) if before else ""
     words = {search.find(fold(title)) for title in titles} - {None, search.find(fold(usual))}
     quoted = [f"{mark}{fold(text)}" for text in evidence.hints.query if text for mark in _QUOTES]
+    headings = [fold(element.text) for element in document.select("h1")[:2]]
+    if any(search.find(h) and any(term in h for term in evidence.terms) for h in headings):
+        return True
     return bool(words) or any(query in fold(title) for title in titles for query in quoted)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from tsurube.records.details import (
     Labelled,
+    cited,
     imprint_of,
     listing_paths,
     one_by_one,
@@ -26,7 +27,7 @@ from tsurube.words import vocabulary
 # The brackets of a Japanese label, or a colon that is no part of a time or of an address.
 _LABEL_END = re.compile(r"[:：【](?:(?<=【)([^】]{1,12})】|(?<!【)(?<!\d.)(?!//|:))")
 _BEFORE_A_LABEL = r".*(?:[|、。／·•）]|[,;.!?/)\]\d-] |[(（\[](?!.*[)）\]]))"
-_PUNCTUATED = re.compile(r"[:：【|｜·•/／→⇒]| -- ")
+_PUNCTUATED = re.compile(r"[:：【|｜·•/／→⇒]| (?:--|—) ")
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", "―", "－"})
 _LONGEST_LABEL = 28
 _MOST_WORDS = 3
@@ -42,6 +43,8 @@ def attach_labels(
 
     `columns` are those of a rule. The paths in `whole` are cells that a header names already.
     """
+    if citations := cited(records, columns):
+        return citations
     known = {column.label for column in columns if column.label}
     sample, labels = records[:_SAMPLE], _Labels(known)
     counts = Counter([new for pieces in sample for new in set(_possible(pieces, labels, whole))])
@@ -106,9 +109,9 @@ def _possible(pieces: list[Piece], labels: _Labels, whole: Collection[str]) -> I
             if has_value and not any(map(str.isdigit, text)):
                 captions.append(piece)
     # One element classed as a label is as often a badge, and one `dt` a title.
-    paths = [piece.path for piece in captions]
-    repeated = {path for path, count in Counter(paths).items() if count > 1} if paths else ()
-    yield from [clean_label(piece.text) for piece in captions if piece.path in repeated]
+    kinds = ["th" if piece.place.tag == "th" else piece.path for piece in captions]
+    counts = Counter(kinds) if kinds else {}
+    yield from [clean_label(p.text) for p, k in zip(captions, kinds, strict=True) if counts[k] > 1]
 
 
 def _is_a_whole_label(pieces: list[Piece], at: int) -> bool:
@@ -152,7 +155,9 @@ def _labelled(
             continue
         if label and piece.line - line > _LINES_TO_A_VALUE:
             label = None
-        if _is_indivisible(piece):
+        if label and text[-1] in ":：" and len(text) <= _LONGEST_LABEL:
+            text = trimmed(text)
+        elif _is_indivisible(piece):
             if not (text[-1].isalnum() or any(map(str.isalnum, text))):
                 continue
         elif len(text) > 1 and (_PUNCTUATED.search(text) or " " in text[2:4]):
@@ -176,7 +181,8 @@ def _is_label(piece: Piece, labels: _Labels, waiting: str | None) -> bool:
     """Whether a whole piece is a label."""
     text, place = piece.text, piece.place
     if text[-1] in ":：":
-        return bool(labels[text]) or clean_label(text) in labels.accepted
+        unknown = waiting and not place.caption and meaning_of(text) is None
+        return not unknown and (bool(labels[text]) or clean_label(text) in labels.accepted)
     if waiting and not place.caption:
         return False
     if text in labels.accepted:

@@ -150,7 +150,7 @@ class Outline:
             alike = [kid for kid in siblings[-3 * _MODELS : -1] if kid.bit == box.bit]
             if len(alike) < _MODELS:
                 return False
-            self._models[key] = {_build(kid.element): kid for kid in alike if kid.size > 2}
+            self._models[key] = {_build(kid.element): kid for kid in alike if kid.size > 3}
         models = self._models[key]
         model = models.setdefault(_build(element), box) if models else box
         if model is box or (unseen := self._unseen(model)) is None:

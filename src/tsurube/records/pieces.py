@@ -73,6 +73,7 @@ class _Emphasis:
         self._beside: set[str] = set()
         self._in_sentence: set[str] = set()
         self._in_word: set[str] = set()
+        self._terms = terms
         self._filled = {mark[0] for walk in walks for mark in walk.marks if mark[1] >= 0}
         doubted = {place.path for place in undecided}
         watched = {p for p in self._filled if any(up.path in doubted for up in _upwards(p))}
@@ -96,22 +97,19 @@ class _Emphasis:
                         meetings.add((left, right, parts[i], beside, j == i + 1))
                 left, i, last_line = right, j, line
         for meeting in meetings:
-            self._note(*meeting, terms)
+            self._note(*meeting)
         self._holding = {up for place in self._filled for up in _upwards(place)}
         self._holders = Counter([place.parent for place in self._holding])
 
-    def _note(
-        self, inner: Place, outer: Place, text: str, beside: str, touches: bool, terms: list[str]
-    ) -> None:
+    def _note(self, inner: Place, outer: Place, text: str, beside: str, touches: bool) -> None:
         """Note markup with text of its parent's beside it: the nearest character, and letter."""
         nearest = beside[1]
-        asked = bool(terms) and len(text) < 30 and fold(text).startswith(tuple(terms))
         while inner is not outer and inner.parent:
             self._beside.add(inner.path)
             if nearest.isalnum() or nearest in _IN_A_SENTENCE:
                 self._in_sentence.add(inner.path)
             glued = touches and beside[0].isalpha() and text == text.strip() and text[-1].isalpha()
-            if glued or (asked and len(text.split()) <= len(terms)):
+            if glued:
                 self._in_word.add(inner.path)
             inner = inner.parent
 
@@ -128,13 +126,26 @@ class _Emphasis:
             return True
         if place.path in self._in_word or place.parent.owner.tag == "a":
             return False
-        if place.path not in self._in_sentence:
-            return True
         values = self._values[place.path]
-        records = len({number for number, _ in values})
-        distinct = len({text.casefold() for _, text in values})
-        once_each = len(values) <= 1.1 * records and records >= 0.6 * self._records
-        return once_each and distinct > 1 and distinct >= min(4, records) and not place.heading
+        texts = Counter([text.casefold() for _, text in values])
+        asked = sum([count for text, count in texts.items() if self._is_the_query(text)])
+        # One title among several may be just the query.
+        if asked * 3 > len(values):
+            return False
+        # A lone record has no other to compare with, but markup that isn't on the query is meant.
+        meant = self._records == 1 and (place.classed or (place.bold and self._terms))
+        if meant or place.path not in self._in_sentence:
+            return True
+        counts = Counter([number for number, _ in values])
+        records = len(counts)
+        regular = len(values) <= 1.1 * records or len(set(counts.values())) == 1
+        varied = len(texts) > 1 and len(texts) >= min(4, records) * (len(values) // max(records, 1))
+        return regular and varied and records >= 0.6 * self._records and not place.heading
+
+    def _is_the_query(self, text: str) -> bool:
+        terms = self._terms
+        short = len(text) < 30 and len(text.split()) <= len(terms)
+        return short and fold(text).startswith(tuple(terms))
 
     def _has_company(self, place: Place) -> bool:
         """Whether there is other text in the parent that this place must be told from."""

@@ -33,8 +33,8 @@ _HIGHEST_BAR = 0.6
 # On the training pages, no lone record was right beside a list that scored this well.
 _NO_LONER = 2.5
 _FEW = 3
-# The scorer takes about 1 off a list for its small groups, which is no reason to lose them.
-_CLOSE_CALL = 1.2
+# The scorer takes up to this much off a list for its small groups, which is no reason to lose them.
+_CLOSE_CALL = 2.0
 
 
 class Ranked(NamedTuple):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tsurube.html import Element, Node, Tree, select
+from tsurube.html import Element, Node, Tree, select, squeeze
 from tsurube.records.assembly import assemble, is_image
 from tsurube.records.evidence import query_terms
 from tsurube.records.labels import attach_labels
@@ -73,6 +73,8 @@ def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
     around = shut.union(matches)
     closed = {p for p in within if p and (p in around or not around.isdisjoint(p.ancestors))}
     matches = [match for match in matches if match not in shut and match.parent not in closed]
+    if rule.opens:
+        matches = [match for match in matches if squeeze(match.text).startswith(rule.opens)]
     if rule.separator:
         return [run for container in matches for run in runs_between(container, rule.separator)]
     return [*runs_from(matches)] if rule.run and matches else [*matches]

@@ -36,6 +36,8 @@ class RecordRule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
     """Each match only starts a record, which runs on over its siblings to the next match."""
     separator: Separator | None = None
     """Each match holds many records, with this between them."""
+    opens: str | None = None
+    """Only the matches whose text begins with this label start a record."""
     columns: tuple[Column, ...] = ()
     link: str | None = None
     """The path of the link to the record's own page, if the title isn't that link."""

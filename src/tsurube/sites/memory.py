@@ -56,7 +56,7 @@ def records_on(page: Response, hints: Hints) -> Listing:
     listing = find_records(page.tree, hints)
     rule, count, total = listing.rule, len(listing.records), listing.total or 0
     if rule and rule.count and total >= count >= PLENTY:
-        layout.rule = RecordRule(rule.selector, rule.run, rule.separator, count=rule.count)
+        layout.rule = replace(rule, columns=(), link=None, ignore=())
         layout.full = count if total > count else None
     return listing
 
