@@ -33,6 +33,7 @@ def test_type_checkers_and_the_docs_know_every_export():
         ("/deleteItem.do", "", True),
         ("/x", "Add to basket", True),
         ("/x", "カートに入れる", True),
+        ("/x", "新規作成", True),
         ("/x", "Remove this item", True),
         ("/find?q=delete", "", False),
         ("/shop/drop-earrings", "Drop earrings", False),
