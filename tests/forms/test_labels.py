@@ -220,3 +220,9 @@ def test_only_a_name_between_checkboxes_starts_a_new_run_of_them():
 
     found = fields(f"<form>{run('Colour', 'abc')}{run('Size', 'de')}</form>")
     assert [field.context.heading for field in found.values()] == ["Colour", "", "", "Size", ""]
+
+
+def test_a_crowd_of_nameless_switches_keeps_its_labels_and_leaves_the_box_its_own():
+    switches = "<p><label><input type=checkbox>Consent</label>" * 150
+    *crowd, box = find_forms(Tree(f"{switches}<p>Title <input name=q>"))[0].fields
+    assert ({field.label for field in crowd}, box.label) == ({"Consent"}, "Title")

@@ -23,6 +23,7 @@ from tsurube.words import vocabulary
         ("E-mail address", {"mail"}),
         ("mailing", {"newsletter"}),
         ("ค้นหาหนังสือ", {"search"}),
+        ("検索 / пароль / e-mail", {"search", "password", "mail"}),
         ("research", set()),
         ("blog index", set()),
         ("有名", set()),

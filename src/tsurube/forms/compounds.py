@@ -21,7 +21,7 @@ _SAMPLE = 3
 _MAX_CODE = 5
 
 
-class Slot(msgspec.Struct, frozen=True, eq=False):
+class Slot(msgspec.Struct, frozen=True, eq=False, gc=False):
     """Where one value goes: one field, the boxes of a split code, or a split date.
 
     A date's `parts` say which of era, year, month and day each field holds.

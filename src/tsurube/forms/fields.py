@@ -22,7 +22,7 @@ class Option(msgspec.Struct, frozen=True, gc=False):
     label: str
 
 
-class Field(msgspec.Struct, frozen=True, eq=False):
+class Field(msgspec.Struct, frozen=True, eq=False, gc=False):
     """One thing to fill in or press. Radio buttons or checkboxes of one name are one field.
 
     `label_field` names the pull-down that says what this box holds. `default` is a list where

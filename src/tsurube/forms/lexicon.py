@@ -8,6 +8,7 @@ match wins, so the concept `none` can hide a false friend.
 """
 
 import re
+from bisect import bisect
 from functools import cache, lru_cache
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
@@ -21,7 +22,9 @@ MAX_TEXT = 300
 _STEM_LENGTH = 6
 # The same labels, names and classes come back on every page of a site.
 _REMEMBERED = 4096
-_NOT_LATIN, _FIRST_CJK = "\u0370", "\u2e80"
+_FIRST_CJK = "\u2e80"
+# After Latin, where the other alphabets start, then symbols with Chinese and Japanese, then Korean.
+_SCRIPTS = ("\u0370", "\u2000", "\uac00")
 # Two spaces, so that neighbouring matches each have one to anchor on.
 _GAP = "  "
 NOTHING: frozenset[str] = frozenset()
@@ -35,14 +38,14 @@ _NOT_WORD = re.compile(r"[\W_]+")
 
 def meaning(text: str) -> frozenset[str]:
     """The meanings of a text that is one known word, with at most punctuation around it."""
-    senses, folded = _senses("labels"), fold(text)
+    senses, folded = _senses(), fold(text)
     return senses.get(folded) or senses.get(folded.strip(" :.,*-~〜()[]!"), NOTHING)
 
 
 @lru_cache(_REMEMBERED)
 def meanings(text: str) -> frozenset[str]:
     """The meanings of all the known words in a text or a name."""
-    return _senses("labels").get(fold(text)) or _find("labels", name_words(text[:MAX_TEXT]))
+    return _senses().get(fold(text)) or _find("labels", name_words(text[:MAX_TEXT]))
 
 
 def concepts(text: str) -> frozenset[str]:
@@ -63,6 +66,7 @@ def read_concepts(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
 def name_words(text: str) -> list[str]:
     """The lower-case words of a label, or of a name such as `ctl00$txtFirstName`."""
     if text.isascii():
+        # Most texts have no hump to split at, and the expression is the slow way.
         humped = not text[1:].islower() and not text.istitle()
         spaced = " ".join(_ASCII_WORD.findall(text)) if humped else text
         return spaced.encode().translate(_LOWER_OR_SPACE).decode().split()
@@ -78,32 +82,38 @@ def bare(text: str) -> str:
 def _find(topic: str, words: list[str]) -> frozenset[str]:
     text = f" {_GAP.join(words)} "
     found = NOTHING
-    for latin in (True,) if text.isascii() or max(text) < _NOT_LATIN else (True, False):
-        automaton, senses = _matcher(topic, latin)
+    for script in (0,) if text.isascii() else {0, *map(_script, words)}:
+        automaton, senses = _matcher(topic, script)
         for pattern, _, _ in automaton.find_matches_as_indexes(text):
             found = found | senses[pattern] if found else senses[pattern]
     return found
 
 
+def _script(word: str) -> int:
+    return 0 if word.isascii() else bisect(_SCRIPTS, max(word))
+
+
 @cache
-def _senses(topic: str) -> dict[str, frozenset[str]]:
+def _senses() -> dict[str, frozenset[str]]:
     senses: dict[str, frozenset[str]] = {}
-    for sense, words in vocabulary(topic).items():
-        only = NOTHING if sense == "none" else frozenset((sense,))
+    for sense, words in vocabulary("labels").items():
+        only = frozenset((sense,))
         for word in words.words:
             senses[word] = senses[word] | only if word in senses else only
     return senses
 
 
 @cache
-def _matcher(topic: str, latin: bool) -> tuple[AhoCorasick, list[frozenset[str]]]:
-    """Building one is a large part of a short run, and most pages need only the Latin script."""
+def _matcher(topic: str, script: int) -> tuple[AhoCorasick, list[frozenset[str]]]:
+    """Building one is a large part of a short run, so each holds the words of one script."""
     senses: dict[str, frozenset[str]] = {}
     patterns = _stem_patterns if topic == "kinds" else _word_patterns
-    for entry, sense in _senses(topic).items():
-        if (entry.isascii() or max(entry) < _NOT_LATIN) == latin:
-            for pattern in patterns(entry):
-                senses[pattern] = senses[pattern] | sense if pattern in senses else sense
+    for sense, words in vocabulary(topic).items():
+        only = NOTHING if sense == "none" else frozenset((sense,))
+        for entry in words.words:
+            if _script(entry) == script:
+                for pattern in patterns(entry):
+                    senses[pattern] = senses[pattern] | only if pattern in senses else only
     automaton = AhoCorasick(
         senses, MatchKind.LeftmostLongest, False, implementation=Implementation.ContiguousNFA
     )

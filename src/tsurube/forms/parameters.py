@@ -49,7 +49,7 @@ class Row(msgspec.Struct, frozen=True, eq=False):
     joint: tuple[Field, Option] | None
 
 
-class Target(msgspec.Struct, frozen=True, eq=False):
+class Target(msgspec.Struct, frozen=True, eq=False, gc=False):
     """A parameter and where its value goes: in `slots`, or in any one of `rows`.
 
     One that is not `listed` is a part of another, and is reached only by naming it.

@@ -27,7 +27,7 @@ class Candidate(msgspec.Struct, eq=False, gc=False):
 
     text: str
     source: str
-    features: list[str]
+    features: tuple[str, ...]
     run: Item | None = None
     continues: bool = False
     score: float = 0.0
@@ -69,11 +69,11 @@ class Proposer:
             if self.repeats[run.text] > 1:
                 place.append("repeated")
             for phrase in phrases(run):
-                features = [*place, *phrase.traits]
+                features = (*place, *phrase.traits)
                 if "outside" in phrase.traits:
-                    features += [f"outside, {trait}" for trait in phrase.traits]
+                    features += tuple(f"outside, {trait}" for trait in phrase.traits)
                 if _echoes(phrase.name, names):
-                    features.append("echoes name")
+                    features += ("echoes name",)
                 found.append(Candidate(phrase.name, source, features, run, continues))
         return found
 
@@ -140,7 +140,7 @@ def _own(control: Control, kind: str) -> list[Candidate]:
                 # On a page of results, the box holds the last query.
                 asks = text.endswith(("...", "…")) or meanings(wording.name) & _ASKING
                 features.append("value that asks" if asks else "value that may have been typed")
-            found.append(Candidate(wording.name, source, features))
+            found.append(Candidate(wording.name, source, tuple(features)))
     return found
 
 

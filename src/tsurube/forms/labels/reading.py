@@ -18,6 +18,8 @@ from tsurube.forms.lexicon import meaning
 _TIED, _BESIDE = 1.0, 0.9
 # Words such as "to", "from" and "until" are no longer than this.
 _SHORT = 12
+# A consent dialog has hundreds of nameless switches. Among so many, their own labels are enough.
+_CROWD = 100
 # A text written in a field names that field alone.
 _OWN = ("placeholder", "value", "option", "title")
 
@@ -33,6 +35,7 @@ class Reading:
         self._heirs: list[tuple[Label, Label]] = []
         self._switches: dict[Item | None, Control] = {}
         tied: list[list[tuple[str, str]]] = []
+        crowded = len(form.groups) > _CROWD
         for group in form.groups:
             first = group[0]
             if first.type in BUTTON_TYPES:
@@ -40,8 +43,7 @@ class Reading:
                 self.labels[first] = Label(text, "caption", _TIED) if text else Label()
             elif first.type != "hidden":
                 names = [ties.name(control.element) for control in group]
-                # Consent dialogs have hundreds of these switches, which only a script can send.
-                if first.type == "checkbox" and not first.name and names[0][0]:
+                if crowded and first.type == "checkbox" and not first.name and names[0][0]:
                     self.labels[first] = _lone_checkbox(*names[0], _TIED)
                 else:
                     self.fields.append(group)
@@ -162,6 +164,7 @@ class Reading:
 
 
 def _lone_checkbox(term: str, source: str, confidence: float) -> Label:
+    term = term.strip(" :：*") or term
     return Label(read_wording(term).name or term, source, confidence, terms=(term,), lone=True)
 
 
