@@ -362,3 +362,8 @@ def test_value_that_ends_in_a_colon_is_not_a_label():
 def test_two_labels_in_one_row_are_both_read():
     row = "<table><tr><th>給与<td>月給2{0}万円<th>勤務地<td>東京{0}</table>"
     assert fields(linked(*map(row.format, range(3))))[0]["勤務地"] == "東京0"
+
+
+def test_label_with_no_value_does_not_take_the_next_label():
+    page = linked(*(f"<b>Mood:</b> <b>Shelf:</b> <i>A-{n}</i>" for n in range(3)))
+    assert without_titles(page)[0] == {"Shelf": "A-0"}

@@ -33,7 +33,8 @@ _LONGEST_LABEL = 28
 _MOST_WORDS = 3
 # From the end of a label's cell to the start of the next, with one wrapper in either.
 _LINES_TO_A_VALUE = 4
-_SAMPLE = 12
+# A later page has few labels that its rule lacks.
+_SAMPLE, _LATER_SAMPLE = 12, 6
 
 
 def attach_labels(
@@ -46,7 +47,7 @@ def attach_labels(
     if citations := cited(records, columns):
         return citations
     known = {column.label for column in columns if column.label}
-    sample, labels = records[:_SAMPLE], _Labels(known)
+    sample, labels = records[: _LATER_SAMPLE if columns else _SAMPLE], _Labels(known)
     counts = Counter([new for pieces in sample for new in set(_possible(pieces, labels, whole))])
     enough = min(max(2, len(sample) / 4), len(sample))
     if recurring := {label for label, count in counts.items() if count >= enough}.difference(known):
@@ -150,12 +151,14 @@ def _labelled(
                 values.append(piece)
             continue
         may_label = len(text) <= _LONGEST_LABEL and not place.linked and piece is not pieces[-1]
-        if may_label and _is_label(piece, labels, label):
+        # In "Published: London : Heron", the second colon is a catalogue's punctuation.
+        is_place = label and line == piece.line and text.endswith(" :") and meaning_of(text) is None
+        if may_label and not is_place and _is_label(piece, labels, label):
             label, line = labels[text] or clean_label(text), piece.line
             continue
         if label and piece.line - line > _LINES_TO_A_VALUE:
             label = None
-        if label and text[-1] in ":：" and len(text) <= _LONGEST_LABEL:
+        if may_label and is_place:
             text = trimmed(text)
         elif _is_indivisible(piece):
             if not (text[-1].isalnum() or any(map(str.isalnum, text))):
@@ -181,8 +184,7 @@ def _is_label(piece: Piece, labels: _Labels, waiting: str | None) -> bool:
     """Whether a whole piece is a label."""
     text, place = piece.text, piece.place
     if text[-1] in ":：":
-        unknown = waiting and not place.caption and meaning_of(text) is None
-        return not unknown and (bool(labels[text]) or clean_label(text) in labels.accepted)
+        return bool(labels[text]) or clean_label(text) in labels.accepted
     if waiting and not place.caption:
         return False
     if text in labels.accepted:
