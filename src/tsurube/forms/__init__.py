@@ -11,26 +11,14 @@ if TYPE_CHECKING:
     from tsurube.forms.parameters import Parameter
     from tsurube.forms.schema import json_schema
 
-__all__ = [
-    "Field",
-    "Filled",
-    "Form",
-    "Option",
-    "Parameter",
-    "Plan",
-    "fill",
-    "find_forms",
-    "json_schema",
-    "paper_forms",
-    "plan",
-]
+__all__ = ["Field", "Form", "Option", "Parameter", "find_forms", "json_schema", "paper_forms"]
+__all__ += ["Filled", "Plan", "fill", "plan"]
 # Cheapest first. A pager only submits forms and `forms` only reads them: neither pays for the rest.
 _MODULES = ("form", "paper", "schema", "fields", "filling")
 
 
 def __getattr__(name: str) -> object:
-    modules = (import_module(f"{__name__}.{module}") for module in _MODULES if name in __all__)
-    for module in modules:
-        if hasattr(module, name):
+    for part in _MODULES if name in __all__ else ():
+        if hasattr(module := import_module(f"{__name__}.{part}"), name):
             return getattr(module, name)
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")

@@ -1,6 +1,5 @@
 """A form's fields: its controls grouped, labelled, typed and constrained."""
 
-import math
 import re
 
 import msgspec
@@ -8,6 +7,7 @@ import msgspec
 from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, DATE_TYPES, TEXT_TYPES, Control
 from tsurube.forms.dates import stated_layout
 from tsurube.forms.labels import Label
+from tsurube.forms.sanitise import well_formed
 from tsurube.html import Element
 
 # The types of control that take typed text.
@@ -104,7 +104,7 @@ def _constrained(field: Field, element: Element) -> Field:
         whole = isinstance(_number(step or "1"), int) and not isinstance(low, float)
         return replace(field, data_type="integer" if whole else "number", minimum=low, maximum=high)
     if field.type == "date":
-        first, last = (_iso_date(attr(name)) for name in ("min", "max"))
+        first, last = (well_formed("date", attr(name) or "") or None for name in ("min", "max"))
         return replace(field, data_type="date", minimum=first, maximum=last)
     if field.type in DATE_TYPES or field.type == "color":
         return field
@@ -123,17 +123,9 @@ def _constrained(field: Field, element: Element) -> Field:
 
 
 def _number(raw: str | None) -> int | float | None:
-    try:
-        number = float(raw or "")
-    except ValueError:
+    if not (valid := well_formed("number", raw or "")):
         return None
-    if not math.isfinite(number):
-        return None
-    return int(number) if number.is_integer() else number
-
-
-def _iso_date(raw: str | None) -> str | None:
-    return raw if raw and re.fullmatch(r"\d{4}-\d\d-\d\d", raw, re.ASCII) else None
+    return int(number) if (number := float(valid)).is_integer() else number
 
 
 def _length(raw: str | None) -> int | None:

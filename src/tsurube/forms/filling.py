@@ -40,15 +40,10 @@ class Plan(msgspec.Struct, frozen=True):
     link: Element | None = None
 
 
-class Filled(msgspec.Struct, frozen=True):
+class Filled(Plan, frozen=True, kw_only=True):
     """A plan and the request that it leads to."""
 
     request: Request
-    notes: list[str]
-    typed: dict[str, str]
-    values: dict[Control, Sequence[str]]
-    button: Control | None
-    link: Element | None = None
 
 
 def plan(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) -> Plan:
@@ -62,7 +57,7 @@ def fill(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) 
     """The plan, and the request that a browser would then send."""
     typed, values = _fill_in(form, query, fields)
     request, button = _press(form.source, values)
-    return Filled(request, *msgspec.structs.astuple(_plan(typed, values, button)))
+    return Filled(*msgspec.structs.astuple(_plan(typed, values, button)), request=request)
 
 
 def _fill_in(

@@ -91,10 +91,10 @@ class _Page:
         if control.type == "select":
             item.type, item.values = "select", [choice.value for choice in control.choices]
             item.terms = [choice.label for choice in control.choices]
-            item.initials = [choice.value for choice in control.choices if choice.selected]
+            item.initials = control.initial
         elif control.type in CHECK_TYPES:
             item.type, item.terms = control.type, [""]
-            item.initials = [control.value] * control.checked
+            item.initials = control.initial
         elif control.type in TEXT_TYPES or control.type == "textarea":
             item.type, item.initials = "text", [control.value] * bool(control.value)
         self.inputs[form].append(item)

@@ -29,7 +29,7 @@ def sanitise(element: Element, kind: str, value: str) -> str:
             return ",".join(address.strip(_SPACE) for address in value.split(","))
         return value.strip(_SPACE) if kind in ("url", "email") else value
     if kind in _SHAPES:
-        return _formatted(kind, value) if re.fullmatch(_SHAPES[kind], value, re.ASCII) else ""
+        return well_formed(kind, value)
     if kind == "color":
         if re.fullmatch("#[0-9a-fA-F]{3}", value):
             value = "#" + "".join(digit * 2 for digit in value[1:])
@@ -39,7 +39,10 @@ def sanitise(element: Element, kind: str, value: str) -> str:
     return "" if kind == "file" else value
 
 
-def _formatted(kind: str, value: str) -> str:
+def well_formed(kind: str, value: str) -> str:
+    """A number, date or time in the standard's spelling; "" if it is not one."""
+    if not re.fullmatch(_SHAPES[kind], value, re.ASCII):
+        return ""
     if kind == "number":
         return value if math.isfinite(float(value)) else ""
     year, _, rest = value.partition("-")

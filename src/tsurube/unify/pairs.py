@@ -33,10 +33,10 @@ def compare(left: Sequence[Profile], right: Sequence[Profile]) -> dict[Pair, Evi
 
     Months and days, or any two different kinds of options, never mean the same.
     """
-    right = right[:_MAX_FIELDS]
+    left, right = left[:_MAX_FIELDS], right[:_MAX_FIELDS]
     return {
         (a.at, b.at): evidence(a, b)
-        for a in left[:_MAX_FIELDS]
+        for a in left
         for b in right
         if (a.kind == b.kind or not (a.kind and b.kind)) and not a.keys.isdisjoint(b.keys)
     }
@@ -53,6 +53,6 @@ def lone_places(left: Sequence[Profile], right: Sequence[Profile]) -> list[Pair]
     """Where each form asks for just one place, "Where" is the other's "Destination" or "City"."""
     ours = [field for field in left if field.concept in _PLACES]
     theirs = [field for field in right if field.concept in _PLACES] if len(ours) == 1 else []
-    if len(theirs) == 1 and is_same_place(ours[0].concept or "", theirs[0].concept or ""):
+    if len(theirs) == 1 and is_same_place(ours[0].concept, theirs[0].concept):
         return [(ours[0].at, theirs[0].at)]
     return []

@@ -96,7 +96,7 @@ def concept(label: str) -> str | None:
     return found[0] if len(set(found)) == 1 and not left else None
 
 
-def is_same_place(one: str, other: str) -> bool:
+def is_same_place(one: str | None, other: str | None) -> bool:
     """Whether one meaning is the general "location" and the other a place that it may stand for."""
     return "location" in (one, other) and not _PLACES.isdisjoint((one, other))
 

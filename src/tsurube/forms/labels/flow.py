@@ -116,9 +116,7 @@ class Flow:
                 self._read_group(child)
             elif child in self._controls:
                 self._add_control(self._controls[child])
-            elif (tag := child.tag) == "br":
-                self._break(child)
-            elif tag not in _SKIPPED and is_big(child):
+            elif child.tag not in _SKIPPED and is_big(child):
                 self._part(FAR)
             else:
                 self._read((child,), element, styles)
