@@ -5,7 +5,9 @@ whole dictionary for SWDE. Every site is learned with models that were trained w
 folds, grouped by site); the features and rules were developed on all of these sites. Recipe labels
 come from recipe-scrapers, from the pages' own JSON-LD, and from a model (most of `recipes-plain`
 and `recipes-ja`). SWDE is by Hao, Cai, Pang and Zhang. Times are CPU times and include parsing.
-autoscraper gets the four shortest hits on each of two pages. The plot comes from
+autoscraper gets the four shortest hits on each of two pages. `--method paper` has the text around a
+word in its delimiters, so few wrappers recur on two or three pages; the corpus's own reading of the
+paper returns whole text nodes, and scores higher. The plot comes from
 `python -m training.wrappers_plot`.
 
 ![Precision, recall and F1 against the size of the dictionary](img/dictionary-size.svg)
@@ -13,8 +15,8 @@ autoscraper gets the four shortest hits on each of two pages. The plot comes fro
 
 import random
 import time
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -58,6 +60,7 @@ def run(shared: Path) -> list[Row]:
     english = sets["recipes-en"]
     ten = _mean_f1(corpus, english, size=10)
     rows.append(Row("F1, recipes-en, 10 words", f"{ten:.3f}", "", "0.96"))
+    rows += _wrong_lists(corpus, sets["recipes-intl"][::2])
     rows += _shuffled(corpus, english, scores["recipes-en"])
     rows.append(_new_pages(corpus, sets["swde-200"]))
     timed = _timed(corpus, english)
@@ -94,6 +97,26 @@ def counts(corpus: Corpus, task: Any, wrappers: Wrappers | Extractor) -> Any:
 
 def _mean_f1(corpus: Corpus, tasks: list[Any], **options: Any) -> float:
     return fmean(counts(corpus, task, learn_task(corpus, task, **options)).f1 for task in tasks)
+
+
+def _wrong_lists(corpus: Corpus, tasks: list[Any]) -> Iterator[Row]:
+    """Lists that don't belong to the pages should give the right values or none."""
+    for what, name, dictionary in (
+        ("English words", "ingredients", "ingredients-en"),
+        ("English words and no telling name", "x", "ingredients-en"),
+        ("car engines, which the pages lack", "engine", "auto-engine"),
+    ):
+        outcomes = Counter()
+        for task in tasks:
+            asked = {**task, "attribute": name, "dictionary": f"dictionaries/{dictionary}.txt"}
+            extractor, pages = Extractor(learn_task(corpus, asked)), task["pages"]
+            found = [(extractor.extract(Tree(corpus.data(p))) or {}).get(name, []) for p in pages]
+            gold = [corpus.gold(page, "ingredients") for page in pages]
+            right = name != "engine" and corpus.counts(found, gold).f1 >= 0.5
+            outcomes["right" if right else "wrong" if any(found) else "refused"] += 1
+        measure = f"Sites with wrong values (F1 under 0.5), of {len(tasks)} not in English: {what}"
+        beside = f"{outcomes['right']} right, {outcomes['refused']} refused"
+        yield Row(measure, str(outcomes["wrong"]), beside)
 
 
 def _shuffled(corpus: Corpus, tasks: list[Any], apart: float) -> list[Row]:

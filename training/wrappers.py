@@ -2,8 +2,9 @@
 
 CORPUS is the values corpus. One model predicts a candidate wrapper's F1, the other whether an
 item of a list is a value. Each task is seen in several variants (fewer words, fewer pages, no
-telling name, a type, the wrong dictionary), so that no one kind of evidence is relied on.
-The models of each cross-validation fold are saved too, for the benchmark. It takes ten minutes.
+telling name, a type, words of another language or attribute), so that no one kind of evidence is
+relied on. The models of each cross-validation fold are saved too, for the benchmark. It takes ten
+minutes.
 """
 
 import importlib.util
@@ -36,6 +37,7 @@ SMALL_SITES = 900
 FOLD_MODELS = Path(__file__).with_name("wrappers_folds.json")
 # Dictionaries of attributes that only the pages of one subject have.
 FOREIGN = ("book-isbn_13", "auto-engine", "auto-fuel_economy", "movie-mpaa_rating", "job-location")
+LANGUAGES = ("en", "ja", "de", "fr", "es")
 RISING = """exact hit covered shape form vocabulary length typed likeness label_names heading_names
 class_names outer_class_names any_names pages_found variety pages_hit words_hit words_exact merit
 list_merit exact_gap likeness_gap any_names_gap words_hit_gap merit_gap list_merit_gap titles
@@ -138,8 +140,12 @@ def _list_variants(corpus: Corpus, task: Any, chance: random.Random) -> Variants
         yield kind, pages, Attribute(chance.choice((name, "x")), words[: chance.choice((3, 10))])
     if kind == "plain list" or chance.random() < 0.15:
         yield kind, [chance.choice(pages)], Attribute(chance.choice((name, "x")), words[:20])
-    if chance.random() < 0.1:
+    if chance.random() < 0.35:
         yield "absent", pages, _foreign(corpus, chance.choice(FOREIGN))
+    if chance.random() < 0.25:
+        other = chance.choice([one for one in LANGUAGES if one != task["language"]])
+        words = corpus.words(f"dictionaries/ingredients-{other}.txt")[:RECIPE_WORDS]
+        yield "other language", pages, Attribute(name, words)
 
 
 def _field_variants(corpus: Corpus, task: Any, chance: random.Random) -> Variants:
@@ -267,7 +273,7 @@ def _export(nodes: Any, at: int) -> Any:
 
 def fit_ranker(tables: list[Table]) -> Forest:
     shares = {"list": 1, "plain list": 0.5, "field": 1.5, "absent": 0.6}
-    shares |= {"small field": 0.8, "small list": 0.6}
+    shares |= {"small field": 0.8, "small list": 0.6, "other language": 0.25}
     # Squared, so that most of the effort goes into telling the right from the nearly right.
     squared = [table._replace(targets=table.targets**2) for table in tables]
     return fit(squared, features.FEATURES, shares, trees=200)
@@ -275,6 +281,7 @@ def fit_ranker(tables: list[Table]) -> Forest:
 
 def fit_items(tables: list[Table]) -> Forest:
     shares = defaultdict(lambda: 0.1, {"list": 1, "plain list": 0.8, "small list": 0.7})
+    shares["absent"] = 0.3
     return fit(tables, items.FEATURES, shares, trees=120)
 
 

@@ -1,7 +1,6 @@
 import json
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from tsurube.batch.extraction import extract
@@ -38,18 +37,16 @@ def test_report_for_people(cli):
         assert part in out
 
 
-@pytest.mark.parametrize(("confidence", "doubtful"), [(0.29, True), (0.5, False)])
-def test_low_confidence_is_pointed_out(cli, monkeypatch, confidence, doubtful):
-    def learn_with_confidence(*arguments, **options):
-        learned = learn(*arguments, **options)
-        attributes = learned.report.templates[0].attributes
-        attributes[0] = msgspec.structs.replace(attributes[0], confidence=confidence)
-        return learned
-
-    monkeypatch.setattr("tsurube.batch.learning.learn", learn_with_confidence)
-    ran = cli(*LEARN, "--format", "table")
-    assert (ran.status, "doubtful" in ran.out, "warning" in ran.err) == (0, doubtful, doubtful)
-    assert ("(pages/01.html), confidence 0.29: " in ran.err) == doubtful
+def test_nothing_is_stored_from_a_template_that_a_word_hit_by_chance(cli):
+    for at, dish in enumerate(("rice", "beans", "leeks")):
+        steps = f"<li>Heat a pan for the {dish}<li>Add {at + 2} cups of {dish}<li>Serve the {dish}"
+        Path(f"pages/en{at}.html").write_text(f"<div class=en><h1>{dish}</h1><ol>{steps}</ol>")
+    Path("words.txt").write_text("\n".join([*WORDS, "pan", "huevos"]), encoding="utf-8")
+    (failed,) = [row["attributes"][0] for row in cli(*LEARN).rows if row["pages"] == 3]
+    assert (failed["wrappers"], '"pan"' in failed["failure"]) == ([], True)
+    ran = cli("extract", "wrappers.json", "pages", "--db", "a.db")
+    assert "pages/en0.html: `learn` found none for its template" in ran.err
+    assert len(cli("find", "a.db").rows) == 16
 
 
 def test_workers_learn_the_same(cli, monkeypatch):

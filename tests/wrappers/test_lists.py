@@ -2,7 +2,8 @@
 
 import pytest
 
-from tsurube.wrappers import Attribute
+from tsurube.wrappers import Attribute, Wrapper
+from tsurube.wrappers.cover import agreeing
 
 INGREDIENTS = Attribute("材料", ["卵", "砂糖", "塩", "醤油", "玉ねぎ", "バター", "牛乳", "酒"])
 DISHES = [
@@ -91,3 +92,8 @@ def test_the_lists_of_variations_are_left_out(learned):
 
     result = learned([recipe(at) for at in range(3)], INGREDIENTS)
     assert result.values(recipe(3)) == {"材料": lines(3)}
+
+
+def test_wrappers_agree_on_whether_a_heading_s_later_sections_count():
+    rules = [Wrapper("b", after="needs"), Wrapper("li", after="needs", once=True), Wrapper("p")]
+    assert [rule.once for rule in agreeing(rules)] == [True, True, False]

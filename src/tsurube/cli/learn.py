@@ -14,9 +14,6 @@ if TYPE_CHECKING:
 
 _SAMPLE_LENGTH = 40
 _FAILURES_EXPLAINED = 3
-# The confidence estimates an F1, so under this the values are more likely wrong than right.
-_DOUBTFUL = 0.5
-_DOUBTS_NAMED = 10
 
 
 @click.command("learn", epilog=PAGE_HELP)
@@ -86,7 +83,6 @@ def command(
     if failed == names:
         say(f"learned nothing, so {options['output']} was not written.", "error")
         return FAILED
-    _warn_of_doubts(learned.report, options["output"])
     say(
         f"wrote {options['output']}: wrappers for {sum(bool(t.wrappers) for t in templates):,} of "
         f"{counted(len(templates), 'template')}, from {counted(learned.report.pages, 'page')}."
@@ -97,28 +93,6 @@ def command(
 def _why(name: str, report: "Report") -> str:
     failures = (a.failure for t in report.templates for a in t.attributes if a.name == name)
     return "\n".join(list(dict.fromkeys(filter(None, failures)))[:_FAILURES_EXPLAINED])
-
-
-def _is_doubtful(attribute: "AttributeReport") -> bool:
-    return bool(attribute.samples) and attribute.confidence < _DOUBTFUL
-
-
-def _warn_of_doubts(report: "Report", output: str) -> None:
-    doubts = [(t, a) for t in report.templates for a in t.attributes if _is_doubtful(a)]
-    if not doubts:
-        return
-    doubts.sort(key=lambda doubt: doubt[1].confidence)
-    lines = [
-        f'"{a.name}" in "{t.name}" ({t.sources[0]}), confidence {a.confidence:.2f}: {_samples(a)}'
-        for t, a in doubts[:_DOUBTS_NAMED]
-    ]
-    if more := len(doubts) - len(lines):
-        lines.append(f"and {more:,} more in the report.")
-    remedy = f"If they are wrong, add words from those pages, or delete the wrapper from {output}."
-    say(
-        "\n".join(["these values are doubtful, and `extract` will give them:", *lines, remedy]),
-        "warning",
-    )
 
 
 def _samples(attribute: "AttributeReport") -> str:
@@ -158,8 +132,7 @@ def _lines(template: "TemplateReport") -> Iterator[str]:
         if attribute.failure:
             yield f"  {attribute.name}: not learned: {attribute.failure}"
             continue
-        doubt = " (doubtful: check the values)" * _is_doubtful(attribute)
-        yield f"  {attribute.name}: confidence {attribute.confidence:.2f}{doubt}"
+        yield f"  {attribute.name}: confidence {attribute.confidence:.2f}"
         yield from (f"    wrapper  {_rule(wrapper)}" for wrapper in attribute.wrappers)
         yield f"    values   {_samples(attribute)}"
     yield ""

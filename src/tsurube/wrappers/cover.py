@@ -50,7 +50,13 @@ def cover(
         if other[1] - len(other[0]) * _WRAPPER_GAIN > found[1] - len(found[0]) * _WRAPPER_GAIN:
             found = other
     wrappers, expected = found
-    return [_first_section(gold, wrapper) for wrapper in wrappers], expected
+    return agreeing([_first_section(gold, wrapper) for wrapper in wrappers]), expected
+
+
+def agreeing(wrappers: list[Wrapper]) -> list[Wrapper]:
+    """If a heading's later sections are asides to one wrapper, they are to all."""
+    once = {wrapper.after for wrapper in wrappers if wrapper.once}
+    return [replace(wrapper, once=wrapper.after in once) for wrapper in wrappers]
 
 
 def _first_section(gold: "_Gold", wrapper: Wrapper) -> Wrapper:
@@ -184,6 +190,9 @@ def _conditions(
     if not wrapper.after:
         for after, until in _sections(evidence, good):
             yield 1 + bool(until) / 4, replace(wrapper, after=after, until=until)
+            if not until:
+                # Where the heading recurs, neither condition helps without the other.
+                yield 1.5, replace(wrapper, after=after, once=True)
     if once := _once(wrapper):
         yield 0.5, once
     longest = max(len(passage.text) for _, passage in good)

@@ -15,6 +15,7 @@ from tsurube.wrappers.apply import values
 from tsurube.wrappers.clues import Clues
 from tsurube.wrappers.cover import cover
 from tsurube.wrappers.delimiters import delimited, likeliest_part
+from tsurube.wrappers.doubt import UNSURE, doubt
 from tsurube.wrappers.features import Evidence
 from tsurube.wrappers.forest import Forest, Models
 from tsurube.wrappers.passages import is_bracketed
@@ -23,11 +24,7 @@ from tsurube.wrappers.sample import Sample
 from tsurube.wrappers.saved import Wrapper
 
 # Under this expected F1, a wrapper is a guess.
-MIN_CONFIDENCE = 0.15
-# Under this, it is more likely wrong than right.
-_UNSURE = 0.5
-# A page may simply lack the attribute, so a wrapper for the pages left over must be surer.
-_MIN_FALLBACK_CONFIDENCE = 0.5
+_MIN_CONFIDENCE = 0.15
 _MAX_FALLBACKS = 3
 # With this many values on a page, the best candidate is a list, whose items are judged singly.
 _LIST_LENGTH = 3
@@ -53,25 +50,33 @@ class Fit(msgspec.Struct, frozen=True):
 
     wrappers: list[Wrapper]
     confidence: float
+    doubt: str | None = None
+    """Why the best wrappers were turned down."""
 
 
 def fit(sample: Sample, clues: Clues, models: Models) -> Fit:
     """Learn one attribute on the pages of one template."""
-    found = _fit_once(sample, clues, models)
-    if found.confidence < MIN_CONFIDENCE:
+    evidence = Evidence(sample, clues)
+    found = _fit_once(evidence, models)
+    if found.confidence < _MIN_CONFIDENCE:
         return Fit([], found.confidence)
-    if found.confidence < _UNSURE and clues.widened:
+    if found.confidence < UNSURE and clues.widened:
         # Prices and dates hit by chance, and the round ones of a list price most often.
-        other = _fit_once(sample, clues.widened, models)
-        if other.confidence > found.confidence:
-            found, clues = other, clues.widened
+        widened = Evidence(sample, clues.widened)
+        if (other := _fit_once(widened, models)).confidence > found.confidence:
+            found, evidence = other, widened
+    if reason := doubt(evidence, found.wrappers, found.confidence):
+        return Fit([], found.confidence, reason)
     wrappers = list(found.wrappers)
     for _ in range(_MAX_FALLBACKS):
         left = [page for page in sample.pages if not values(page, wrappers)]
         if not 0 < len(left) < len(sample.pages):
             break
-        more = _fit_once(sample.part(left), clues, models)
-        if more.confidence < _MIN_FALLBACK_CONFIDENCE or _contradicts(sample, wrappers, more):
+        rest = Evidence(sample.part(left), evidence.clues)
+        more = _fit_once(rest, models)
+        # A page may simply lack the attribute, so a wrapper for the pages left must be surer.
+        unsure = more.confidence < UNSURE or doubt(rest, more.wrappers, more.confidence)
+        if unsure or _contradicts(sample, wrappers, more):
             break
         wrappers += [replace(more.wrappers[0], fallback=True)]
     return Fit(wrappers, found.confidence)
@@ -111,8 +116,8 @@ def _short_hits(candidate: Candidate, clues: Clues) -> float:
     return hits / pow(len(texts) + 1, 0.2)
 
 
-def _fit_once(sample: Sample, clues: Clues, models: Models) -> Fit:
-    evidence = Evidence(sample, clues)
+def _fit_once(evidence: Evidence, models: Models) -> Fit:
+    sample, clues = evidence.sample, evidence.clues
     ranked = rank(evidence, models.wrappers)
     if not ranked:
         return Fit([], 0.0)

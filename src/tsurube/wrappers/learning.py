@@ -26,7 +26,7 @@ from tsurube.wrappers.signatures import marks, signature
 Method = Callable[[Sample, Clues], Fit]
 
 # Values from wrappers this sure may join the dictionary.
-CONFIDENT = 0.7
+_CONFIDENT = 0.7
 # A layout with this many pages is learned without the help of layouts unlike it.
 _ENOUGH_PAGES = 6
 # Another layout shares the wrappers if its values look this much as good.
@@ -39,6 +39,7 @@ class _Found(msgspec.Struct, frozen=True):
     """One template as it was learned. It holds no tree."""
 
     layouts: list[Layout]
+    fits: list[Fit]
     template: Template
     report: TemplateReport
     words: dict[str, list[str]]
@@ -153,12 +154,12 @@ def _describe(
     for one, fit in zip(clues, fits, strict=True):
         name = one.attribute.name
         found = list(dict.fromkeys(value for page in pages for value in values(page, fit.wrappers)))
-        failure = None if fit.wrappers else _failure(pages, one)
+        failure = None if fit.wrappers else fit.doubt or _failure(pages, one)
         confidence = round(fit.confidence, 2)
         reports.append(
             AttributeReport(name, fit.wrappers, confidence, found[:_SAMPLES_SHOWN], failure)
         )
-        words[name] = new_words(found, one) if fit.confidence >= CONFIDENT else []
+        words[name] = new_words(found, one) if _is_confident(fit) else []
     wrappers = {report.name: report.wrappers for report in reports if report.wrappers}
     signatures = [signature([marks(page.tree) for page in some]) for some in layouts.values()]
     sources = [source for layout in layouts for source in layout.sources][:SOURCES_KEPT]
@@ -166,6 +167,7 @@ def _describe(
     name = signatures[0].host or "template"
     return _Found(
         list(layouts),
+        fits,
         Template(name, wrappers, signatures),
         TemplateReport(name, count, sources, reports),
         words,
@@ -177,7 +179,9 @@ def _failure(pages: list[SamplePage], clues: Clues) -> str:
         return "the pages have no text. If scripts write it, collect them with a browser."
     hits = {hit for page in pages for line in page.lines for hit in clues.hits(line.text)}
     if not hits:
-        what = "word of the list" if clues.attribute.words else "candidate"
+        words = clues.attribute.words
+        # The word as it was read shows a list in the wrong language or encoding.
+        what = f'word of the list, such as "{words[0]}",' if words else "candidate"
         return f"no {what} is on these pages. If they have the attribute, add some of its values."
     some = ", ".join(f'"{hit}"' for hit in sorted(hits)[:3])
     return (
@@ -194,18 +198,25 @@ def _try_again(
         words = [*attribute.words, *_words(found, attribute.name)][:MAX_WORDS]
         clues.append(Clues(msgspec.structs.replace(attribute, words=words)))
     for at, one in enumerate(found, 1):
-        fits = [Fit(report.wrappers, report.confidence) for report in one.report.attributes]
-        if all(old.confidence >= CONFIDENT for old in fits):
+        if all(map(_is_confident, one.fits)):
             yield one
             continue
         tell(f"learning template {at:,} of {len(found):,} again, with the new words")
         pages = {layout: _read(layout) for layout in one.layouts}
         again = _fit_all(list(pages.values()), clues, fit)
         best = [
-            new if old.confidence < min(CONFIDENT, new.confidence) else old
-            for old, new in zip(fits, again, strict=True)
+            old if _is_confident(old) else max(old, new, key=_standing)
+            for old, new in zip(one.fits, again, strict=True)
         ]
         yield _describe(pages, clues, best)
+
+
+def _standing(fit: Fit) -> tuple[bool, float]:
+    return bool(fit.wrappers), fit.confidence
+
+
+def _is_confident(fit: Fit) -> bool:
+    return bool(fit.wrappers) and fit.confidence >= _CONFIDENT
 
 
 def _words(found: list[_Found], name: str) -> list[str]:
