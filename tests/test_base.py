@@ -35,6 +35,8 @@ def test_type_checkers_and_the_docs_know_every_export():
         ("/x", "カートに入れる", True),
         ("/x", "新規作成", True),
         ("/x", "Remove this item", True),
+        ("/row?id=1&default_action=insert", "", True),
+        ("/x", "Copy", True),
         ("/find?q=delete", "", False),
         ("/shop/drop-earrings", "Drop earrings", False),
         ("/books/2", "The Empty House", False),

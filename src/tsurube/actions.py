@@ -40,7 +40,8 @@ def _url_commands(url: str) -> bool:
     for pair in re.split("[&;]", query):
         key, _, value = pair.partition("=")
         # A value commands only under a key like `action`: `q=delete` is a search.
-        names.append(value if _phrase(key) in words["url key"] else key)
+        commands = (phrase := _phrase(key)) in words["url key"] or phrase.endswith(" action")
+        names.append(value if commands else key)
     return any(_name_commands(_phrase(name)) for name in names if name)
 
 

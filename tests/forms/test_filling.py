@@ -323,3 +323,21 @@ def test_the_query_never_goes_in_a_box_that_the_words_after_it_exclude():
 def test_an_operator_with_a_label_of_its_own_goes_by_that_label():
     page = f"<p>Words <input name=q><p>Method {menu('m', 'AND', 'OR')}"
     assert [parameter.label for parameter in form(page).parameters] == ["Words", "Method"]
+
+
+def test_query_is_not_left_to_an_operator_that_wants_whole_values():
+    markup = menu("op", "=", "<", "NOT LIKE %%", "LIKE", "LIKE %%") + "<input type=search name=q>"
+    assert sent(markup, query="moon") == "op=LIKE %% q=moon"
+    assert sent(markup, "op==", query="moon") == "op== q=moon"
+
+
+def test_search_icon_does_not_make_a_search_button_of_one_that_says_otherwise():
+    markup = "<input name=q><button type=button><i class=search-icon></i>Display detailed list"
+    assert plan(form(markup), "moon").button is None
+
+
+def test_form_whose_action_and_only_button_say_search_is_a_search():
+    boxes = "<label>Name <input name=name></label><label>Text <textarea name=comments></textarea>"
+    clear = "<button type=button id=date_delete></button>"
+    asked = form(f"{boxes}</label>{clear}<button>Search</button>", "method=post action=/advsearch")
+    assert asked.kind == "search"

@@ -367,3 +367,8 @@ def test_two_labels_in_one_row_are_both_read():
 def test_label_with_no_value_does_not_take_the_next_label():
     page = linked(*(f"<b>Mood:</b> <b>Shelf:</b> <i>A-{n}</i>" for n in range(3)))
     assert without_titles(page)[0] == {"Shelf": "A-0"}
+
+
+def test_timestamp_in_a_link_is_no_part_of_the_title():
+    links = (f'<a href="/{b[2]}">{b[0]} (2024-03-01 10:00:05)</a><p>{b[1]}</p>' for b in BOOKS)
+    assert find(cards(*links)).records[0].title == BOOKS[0][0]

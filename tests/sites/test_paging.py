@@ -110,3 +110,20 @@ def test_loop_is_seen_through_a_token_in_the_path(serve):
     site = linked("/s{page}/books/{book}", [1, 2, 3], [1, 2, 3], [1, 2, 3])
     volumes, ending = search(serve(site))
     assert (volumes, ending.complete) == ([1, 2, 3], False)
+
+
+def test_short_last_page_ends_the_results_whatever_the_total_counts(serve):
+    first = page(f"<p>40 results</p>{listing([1, 2, 3])}{next_link(2)}")
+    _, ending = search(serve(paged(2, {1: first, 2: page(f"<p>40 results</p>{listing([4, 5])}")})))
+    assert (ending.count, ending.complete, "states 40" in ending.message) == (5, True, True)
+
+
+@pytest.mark.parametrize("count", [2, 11])
+def test_more_that_only_makes_the_page_longer_is_followed_until_nothing_is_new(serve, count):
+    def longer(size):
+        more = f'<p><a href="/find?q=garden&maxcount={size * 2}">more</a></p>'
+        return page(listing(range(min(size, count))) + more)
+
+    pages = map(longer, (3, 6, 12, 24))
+    volumes, ending = search(serve(answering(lambda _: next(pages))))
+    assert (volumes, ending.complete) == (list(range(count)), True)

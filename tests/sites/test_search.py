@@ -1,5 +1,6 @@
 import asyncio
 import json
+from urllib.parse import parse_qs
 
 import pytest
 from pages import FORM, answering, listing, next_link, page, paged
@@ -315,3 +316,16 @@ def test_a_missing_detail_page_loses_no_record(serve):
     results = search(serve(paged(1)), details=True)
     assert volumes(results) == [1, 2, 3]
     assert results.sites[0].failed
+
+
+def test_silent_404_that_keeps_the_query_is_empty_only_where_other_queries_find(serve):
+    def reply(asked, finds):
+        word = parse_qs(asked.query)["q"][0]
+        if finds and word not in ("garden", "qzxjvkwq"):
+            return page(listing([1, 2, 3]))
+        return Reply(f'<form action="/find"><input name=q value="{word}"></form>', 404)
+
+    results = search(serve(answering(lambda asked: reply(asked, finds=True))))
+    assert (list(results), ending(results)) == ([], ("empty", 0, True))
+    with pytest.raises(tsurube.SiteError, match="404"):
+        list(search(serve(answering(lambda asked: reply(asked, finds=False)))))

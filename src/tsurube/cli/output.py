@@ -9,12 +9,18 @@ from typing import Generic, Self, TypeVar
 
 import msgspec
 
-from tsurube.cli.terminal import clear_progress, plain
+from tsurube.cli.terminal import clear_progress, plain, say
+from tsurube.formulas import FORMULA
 
 R = TypeVar("R")
 Cells = Mapping[str, str]
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_UNDECODED = "\ufffd".encode()
+_ROWS_CHECKED = 1000
+_WRONG_CHARSET = (
+    "some characters show as \ufffd, because a page is not in the charset that it declares. "
+    "If it was saved again in another encoding, correct or remove its <meta> charset."
+)
 # JSON leaves these raw, but terminals and line readers act on them: C1 controls and separators.
 _RAW_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
 
@@ -36,6 +42,7 @@ class Output(Generic[R]):
         self.count = 0
         self._cells, self._last = cells, last
         self._lines: list[Cells] = []
+        self._garbled = False
 
     def __enter__(self) -> Self:
         return self
@@ -48,7 +55,9 @@ class Output(Generic[R]):
             write(b"".join((b",\n" if n else b"[\n") + _json(row) for n, row in numbered))
         else:
             self._lines += (line for row in rows for line in self._cells(row))
+        early = self.count < _ROWS_CHECKED
         self.count += len(rows)
+        self._garbled = self._garbled or (early and _UNDECODED in msgspec.json.encode(rows))
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         clear_progress()
@@ -63,6 +72,8 @@ class Output(Generic[R]):
                 from tsurube.cli.table import print_table
 
                 print_table(self._lines, columns, optional=self._last)
+        if self._garbled:
+            say(_WRONG_CHARSET, "warning")
 
 
 def flat(row: Mapping[str, object]) -> list[Cells]:
@@ -94,5 +105,4 @@ def _csv(columns: list[str], lines: list[Cells]) -> str:
 
 def _inert(cell: str) -> str:
     """A cell that a spreadsheet shows as text instead of running it."""
-    formula = cell.lstrip().startswith(_FORMULA_STARTS)
-    return plain(f"'{cell}" if formula and not re.fullmatch(r"[-+]?[\d.,]+", cell) else cell)
+    return plain(f"'{cell}" if re.match(FORMULA, cell) else cell)

@@ -73,7 +73,11 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     drawn = meanings(icons)
     if "avoid" in drawn and not any(map(str.isalnum, button.caption)) and "search" not in named:
         return 0
-    seeks = "search" in said | named | drawn
+    # An icon speaks only for a button that has no other words, or that submits anyway.
+    wordless = (
+        button.submits or not any(map(str.isalpha, button.caption)) or " " not in button.caption
+    )
+    seeks = "search" in said | named | (drawn if wordless else NOTHING)
     if not seeks and not button.submits and button.caption.lower() not in ("ok", "submit"):
         return 0
     # Buttons that follow the box belong to it; each one passed on the way counts against.

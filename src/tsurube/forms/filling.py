@@ -12,8 +12,9 @@ from tsurube.forms.buttons import Button, search_buttons
 from tsurube.forms.compounds import Slot
 from tsurube.forms.controls import Control, FormTree
 from tsurube.forms.entry import Held, choose, enter
-from tsurube.forms.fields import Field
+from tsurube.forms.fields import Field, Option
 from tsurube.forms.form import Form
+from tsurube.forms.lexicon import meaning
 from tsurube.forms.naming import find_target
 from tsurube.forms.parameters import Row, Target
 from tsurube.forms.scripts import scripted_request
@@ -88,8 +89,21 @@ def _fill_in(
                 )
             owners[control] = label
         held |= enter(slot, values, label, encoding)
+    for slot, values, _ in entries:
+        if values == [query] and (loose := _containing(form, slot.fields[0])):
+            held = choose(loose[0], [loose[1]]) | held
     _turn_on({field.context.switch: field.label for s, _, _ in entries for field in s.fields}, held)
     return {target.parameter.label: " ".join(values) for target, values in asked.items()}, held
+
+
+def _containing(form: Form, box: Field) -> tuple[Field, Option] | None:
+    """The "contains" of an operator that stands at "=" before a box. A query is no whole value."""
+    menu = form.fields[form.fields.index(box) - 1]
+    if not (menu.context.operator and menu.usable and menu.controls[0].initial == ["="]):
+        return None
+    loose = (o for o in menu.options if "%" in o.label or "contains" in meaning(o.label))
+    option = next((o for o in loose if "not" not in o.label.lower()), None)
+    return (menu, option) if option else None
 
 
 def _holds_prompt(field: Field) -> bool:

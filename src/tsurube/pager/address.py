@@ -17,6 +17,7 @@ _OFFSET_KEY = r".*(?:offset|skip|start[_-]?(?:at|row|index|with|rank|pos|rec|rec
 # per_page and its kin end like a page's key, but give a size; start_year's kin give a filter.
 _NOT_POSITION = r"per|size|max|total|last|count|limit|show|rows|items|hits|date|year|time|price"
 _NOT_STEP = rf"{_NOT_POSITION}|sort|order|dir|rating|star(?!t)|cat|type|month|day|view|id$"
+_SIZE = r"(?:size|count|limit|max|num|rows|per.?page)$"
 _IN_PATH = r"(?<![a-z])(?:page|pagina|seite|pg|p)[-_/:.]?(\d{1,6})(?![\da-z])"
 
 
@@ -113,6 +114,16 @@ def differs_by_a_number(here: Address, there: Address) -> bool:
         not any(map(str.isalpha, value)) and not re.search(_NOT_STEP, key.lower())
         for key, value in there.parameters - here.parameters
     )
+
+
+def enlarges(here: Address, there: Address) -> bool:
+    """Whether `there` repeats the search `here`, but with a greater number of records to a page."""
+    changed = dict(there.parameters - here.parameters)
+    before = dict(here.parameters)
+    sizes = [key for key in changed if re.search(_SIZE, key.lower()) and changed[key].isdecimal()]
+    if len(changed) != 1 or not sizes or not here.parameters & there.parameters:
+        return False
+    return sizes[0] not in before or precedes(here, there)
 
 
 def precedes(one: Address, other: Address) -> bool:

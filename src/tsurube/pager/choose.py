@@ -49,6 +49,7 @@ _WEIGHTS = {
     # Only a live search knows that the page is a list of results.
     "leads on from results": 1.0,
     "ends the results": 1.5,
+    "enlarges": 1.5,
     "other host": -1.5,
     "unlike the pages so far": -1.5,
 }
@@ -72,6 +73,8 @@ class Next(msgspec.Struct, frozen=True):
     request: Request | None
     label: str
     element: Element
+    enlarges: bool = False
+    """It asks for a longer page, which a site may offer even when it has shown everything."""
 
 
 class _Candidate(msgspec.Struct, frozen=True):
@@ -92,7 +95,8 @@ def find_next(
         or _weighed(origin, meaningful(labelled, marked))
     )
     if best and best.target:
-        return Next(best.target.request, _describe(best.click), best.click.element)
+        label, enlarges = _describe(best.click), "enlarges" in best.signs
+        return Next(best.target.request, label, best.click.element, enlarges)
     if found := stepping_menu(tree) or stepping_link(tree, origin.here):
         element, request = found
         if not commands(origin.here, address(request)):
@@ -166,6 +170,8 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
         if target.barred:
             return None
         signs |= target.signs
+        if click.meaning not in ("more", "more results"):
+            signs.discard("enlarges")
         if "differs by a number" in signs and is_aside(element):
             signs.remove("differs by a number")
         if "named" in signs and not click.meaning:

@@ -9,6 +9,7 @@ from tsurube.pager.address import (
     advances,
     commands,
     differs_by_a_number,
+    enlarges,
     retreats,
     same_list,
 )
@@ -64,6 +65,8 @@ class Origin:
             signs.add("same list")
             if "advances" not in signs and any(differs_by_a_number(h, there) for h in heres):
                 signs.add("differs by a number")
+            elif self.page and any(enlarges(here, there) for here in heres):
+                signs.add("enlarges")
         elif known and (self.page or 1) > 1:
             signs.add("unlike the pages so far")
         barred = any(retreats(h, there) for h in heres) or all(commands(h, there) for h in heres)

@@ -1,5 +1,7 @@
 """Put each record together from its slots: fields, title, link and typed values."""
 
+import re
+
 from tsurube.html import Element, Tree, squeeze
 from tsurube.records.kinds import extract
 from tsurube.records.listing import Record
@@ -11,6 +13,7 @@ from tsurube.records.template import Walk
 from tsurube.values import parse_column, parse_value
 
 _ELLIPSES = ("...", "…")
+_TIMESTAMP = r" [(\[]\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?[)\]]$"
 
 
 def assemble(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree) -> list[Record]:
@@ -31,6 +34,8 @@ def assemble(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree)
             title = title or (url if url in row.values() else None)
         elif link and title and title.endswith(_ELLIPSES):
             title = _in_full(title, link)
+        elif title and title[-1] in ")]":
+            title = re.sub(_TIMESTAMP, "", title)
         records.append(Record(title, url, walk.text, row, {}))
     _add_typed(records, slots, walks)
     return records

@@ -21,7 +21,7 @@ from tsurube.serve.feeds import CACHE_SECONDS, Feeds
 from tsurube.serve.reader import Reader
 from tsurube.serve.refusal import RefusedError, unknown
 from tsurube.serve.schemas import search_fields
-from tsurube.sites.many import Shaping, _arranged, _column, _Names
+from tsurube.sites.many import AskedColumns, Shaping, arranged, own_column
 from tsurube.sites.refine import OWN_KEYS, passes
 from tsurube.sites.result import Result, SiteStatus
 from tsurube.sites.sitefile import Query, SiteFile
@@ -89,7 +89,7 @@ class Search:
         self._file = file
         self._ask = ask = start.ask
         self._shaping = Shaping(tuple(map(parse_condition, ask.where)), ask.sort, ask.merge)
-        self._names = _Names(self._shaping)
+        self._names = AskedColumns(self._shaping)
         self._deadline = time.monotonic() + PATIENCE_SECONDS
         self._records: list[Result] = []
         self._given, self._more = start.given, False
@@ -185,7 +185,7 @@ class Search:
     def _arrange(self, found: dict[Reader, list[Result]]) -> list[Result]:
         """In the site file's order, never that of arrival, so that ties fall alike each time."""
         records = [record for records in found.values() for record in records]
-        return _arranged(records, [r.feed.search for r in found if r.feed], self._shaping)
+        return arranged(records, [r.feed.search for r in found if r.feed], self._shaping)
 
     async def _arrivals(self, pages: dict[Reader, int]) -> AsyncGenerator[list[Reader], None]:
         """The readers, as each gets its pages."""
@@ -208,7 +208,7 @@ class Search:
             return records
         search = reader.feed.search
         self._names.see(search, records)
-        where = [replace(c, field=_column(search, c.field)) for c in self._shaping.where]
+        where = [replace(c, field=own_column(search, c.field)) for c in self._shaping.where]
         return [record for record in records if passes(record, where)]
 
     def _add(self, record: Result) -> bool:

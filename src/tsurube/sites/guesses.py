@@ -1,5 +1,6 @@
 """Queries that are likely to find something on a site of which we know nothing."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tsurube.forms import Form
@@ -10,6 +11,7 @@ from tsurube.unify import concept
 from tsurube.words import vocabulary
 
 _ANY_LANGUAGE = "en"
+_RECURRING = 4
 
 
 def guesses(opened: Opened) -> Iterator[Query]:
@@ -20,8 +22,11 @@ def guesses(opened: Opened) -> Iterator[Query]:
     language = "ja" if is_japanese else stated if stated in common else _ANY_LANGUAGE
     first, *others = sorted(common[language].words, key=lambda word: (len(word), word))
     links = (word for link in tree.body.select("a[href]") for word in text(link).split())
-    shown = sorted({word for word in links if word.isalpha() and 3 < len(word) < 12})
-    for word in (first, "", *others[:1], *sorted(common[_ANY_LANGUAGE].words), *shown):
+    shown = Counter(word for word in links if word.isalpha() and 3 < len(word) < 12)
+    # A word that recurs in a page's links is likely one of its records', and not a menu's.
+    usual = [word for word, count in shown.most_common(1) if count >= _RECURRING]
+    english = sorted(common[_ANY_LANGUAGE].words)
+    for word in dict.fromkeys((first, "", *usual, *others[:1], *english, *sorted(shown))):
         yield from typed_in(opened.form, word)
 
 

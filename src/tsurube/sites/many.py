@@ -36,7 +36,7 @@ async def stream(searches: Sequence[SiteSearch], shaping: Shaping) -> AsyncGener
     waits = bool(shaping.sort or shaping.merge)
     room = None if waits else shaping.limit
     held: list[Result] = []
-    unended, names = dict.fromkeys(searches), _Names(shaping)
+    unended, names = dict.fromkeys(searches), AskedColumns(shaping)
     async with aclosing(_interleaved(searches)) as pages:
         async for search, found in pages:
             if found is None:
@@ -44,7 +44,7 @@ async def stream(searches: Sequence[SiteSearch], shaping: Shaping) -> AsyncGener
                 yield search.status()
                 continue
             names.see(search, found)
-            where = [replace(c, field=_column(search, c.field)) for c in shaping.where]
+            where = [replace(c, field=own_column(search, c.field)) for c in shaping.where]
             records = [record for record in found if passes(record, where)]
             if room is not None:
                 search.unread = max(len(records) - room, 0)
@@ -59,7 +59,7 @@ async def stream(searches: Sequence[SiteSearch], shaping: Shaping) -> AsyncGener
         yield search.status()
     names.check()
     if waits:
-        yield _arranged(held, searches, shaping)[: shaping.limit]
+        yield arranged(held, searches, shaping)[: shaping.limit]
 
 
 async def _interleaved(
@@ -107,11 +107,11 @@ async def _step(search: SiteSearch, run: AsyncGenerator[list[Result], None]) -> 
     return None
 
 
-def _arranged(
+def arranged(
     records: list[Result], searches: Sequence[SiteSearch], shaping: Shaping
 ) -> list[Result]:
     if shaping.sort:
-        columns = {s.site.name: _column(s, shaping.sort.removeprefix("-")) for s in searches}
+        columns = {s.site.name: own_column(s, shaping.sort.removeprefix("-")) for s in searches}
         records = sort_records(records, shaping.sort, columns)
         values = (cell(record, columns[record.site])[1] for record in records)
         currencies = {
@@ -126,12 +126,12 @@ def _arranged(
     return records
 
 
-def _column(search: SiteSearch, name: str) -> str:
+def own_column(search: SiteSearch, name: str) -> str:
     """What a site's records call a field, which the user may have named by its heading."""
     return name if name in OWN_KEYS else column_named(search.rule, name) or name
 
 
-class _Names:
+class AskedColumns:
     """Refuses a sort or a filter on a field that no site turned out to have."""
 
     def __init__(self, shaping: Shaping) -> None:

@@ -27,6 +27,7 @@ MAX_PAGES = 2000
 _NEARLY_ALL = 0.9
 # Characters before a number: room for "aproximadamente ". What follows one is shorter: "件程度".
 _HEDGE_REACH = 18
+_SMALLEST_PAGE = 3
 _LOOP = "its pager goes round in a loop."
 
 
@@ -55,9 +56,11 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
         seems_last = count == total if count <= total else bool(repeats and repeats.ended_short)
         if following is None:
             said = f"it states {total:,} results, but shows {count:,}." if total > count else None
+            # A short last page is the pager's real end, whatever the total counts.
+            may_go_on = not repeats.ended_short if repeats else count >= _SMALLEST_PAGE
             if has_pager and not seems_last and _leads_to_itself(page, number):
                 yield ResultPage(page, records, cut=_LOOP)
-            elif count < _NEARLY_ALL * total and _is_exact(total, stating, answer):
+            elif may_go_on and count < _NEARLY_ALL * total and _is_exact(total, stating, answer):
                 yield ResultPage(page, records, cut=said)
             else:
                 yield ResultPage(page, records, note=said)
@@ -80,7 +83,7 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
             raise page.missed
         _check_later_page(page, listing, answer, short=total > count)
         if new is None:
-            yield ResultPage(page, [], cut=None if seems_last else _LOOP)
+            yield ResultPage(page, [], cut=None if seems_last or following.enlarges else _LOOP)
             return
         records = new
 

@@ -15,9 +15,15 @@ from tsurube.sites.guesses import guesses
 from tsurube.sites.offered import search_forms
 from tsurube.sites.relearn import probe_query
 from tsurube.sites.sitefile import Query
-from tsurube.sites.visit import Answer, Visit
+from tsurube.sites.visit import Answer, Visit, keeps_query
 from tsurube.web.news import masked, without_digits
-from tsurube.web.obstacles import has_room_for_scripts, needs_scripts, obstacle, script_error
+from tsurube.web.obstacles import (
+    check_status,
+    has_room_for_scripts,
+    needs_scripts,
+    obstacle,
+    script_error,
+)
 from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
@@ -152,9 +158,10 @@ async def _without_records(visit: Visit, answer: Answer, control: Answer | None)
     said = " ".join(news.lines)[:_MAX_QUOTE]
     if alike and not answer.listing.total and not news.has(_MORE_TO_COME):
         # An error page is the same for any query too, but it is not about the query.
-        about_query = "…" in said if said else _keeps_query(answer) or in_browser
-        if (control and about_query) or await _finds_anything(visit, answer):
+        about_query = "…" in said if said else keeps_query(page, answer.hints.query) or in_browser
+        if (control and about_query and page.status != 404) or await _finds_anything(visit, answer):
             return _empty(answer.listing, said or None)
+    check_status(page)
     if not said and search_forms(tree):
         raise _ignored(answer)
     raise SiteError(
@@ -184,11 +191,6 @@ def _alike(answer: Answer, other: Answer) -> bool:
     typed = [*answer.typed.values(), *other.typed.values()]
     one, two = (without_digits(masked(text(a.page.tree.body), typed)) for a in (answer, other))
     return one == two
-
-
-def _keeps_query(answer: Answer) -> bool:
-    boxes = answer.page.tree.body.select("input[value], textarea")
-    return any((box.attr("value") or box.text) in answer.typed.values() for box in boxes)
 
 
 def _ignored(answer: Answer) -> SiteError:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Collection
 from contextlib import aclosing
 from html import escape
 from typing import Self
@@ -143,13 +144,19 @@ class Visit:
 
 def read_page(page: Response, hints: Hints) -> Listing:
     """A result page's records. Some sites say "nothing found" with a 404."""
-    if page.status == 404:
+    if page.status == 404 and search_forms(page.tree) and not obstacle(page, login=False):
         listing = find_records(page.tree, hints)
-        if listing.says_empty and search_forms(page.tree) and not obstacle(page, login=False):
+        if listing.says_empty or keeps_query(page, hints.query):
             return replace(listing, records=[])
     check_status(page)
     listing = records_on(page, hints)
     return listing if listing.records or listing.says_empty else _alerted(page.tree) or listing
+
+
+def keeps_query(page: Response, typed: Collection[str]) -> bool:
+    """Whether a page's form holds what was typed."""
+    boxes = page.tree.body.select("input[value], textarea")
+    return any((box.attr("value") or box.text) in typed for box in boxes)
 
 
 def _alerted(tree: Tree) -> Listing | None:

@@ -6,7 +6,7 @@ import msgspec
 
 from tsurube.forms.classify.cues import Cue, FormCues, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
-from tsurube.forms.classify.guard import danger, separate_search
+from tsurube.forms.classify.guard import danger, only_searches, separate_search
 from tsurube.forms.classify.model import Model, shipped
 from tsurube.forms.controls import Control, FormTree
 
@@ -49,6 +49,8 @@ def decide(read: FormCues, kinds: Model, roles: Model) -> Classification:
     if asks_nothing or (chances["search"] == max(chances.values()) and danger(read)):
         chances["search"] = 0.0
     kind = max(chances, key=chances.__getitem__)
+    if kind != "search" and not asks_nothing and only_searches(read) and not danger(read):
+        kind, chances["search"] = "search", _SHARED_SEARCHNESS
     found = {cue.control: roles.best(own) for cue, own in role_features(read, kind)} | buttons
     if kind != "search" and (box := separate_search(read)) and not danger(read):
         found[box.control] = "search query"

@@ -54,7 +54,7 @@ def danger(read: FormCues) -> str | None:
     buttons = _buttons(read)
     searching = [button for button in buttons if searches(button.purpose)]
     others = [button for button in buttons if not searches(button.purpose)]
-    if searching and not any(_sends(button, read.posts) for button in others):
+    if searching and (only_searches(read) or not any(_sends(b, read.posts) for b in others)):
         return None
     # Beside a button that sends, a search button may only be an aid that looks up an address.
     if any(button.control.type in SUBMIT_TYPES for button in searching):
@@ -62,6 +62,12 @@ def danger(read: FormCues) -> str | None:
     if others and (done := deed(_pressing(others[0], read), read.posts)):
         return f"its button {done}"
     return _unexplained(read)
+
+
+def only_searches(read: FormCues) -> bool:
+    """Whether a form's action and its only submit button both say "search"."""
+    buttons = [button for button in _buttons(read) if button.control.type in SUBMIT_TYPES]
+    return len(buttons) == 1 and searches(buttons[0].shown) and "search" in read.target
 
 
 def separate_search(read: FormCues) -> Cue | None:
