@@ -372,3 +372,19 @@ def test_label_with_no_value_does_not_take_the_next_label():
 def test_timestamp_in_a_link_is_no_part_of_the_title():
     links = (f'<a href="/{b[2]}">{b[0]} (2024-03-01 10:00:05)</a><p>{b[1]}</p>' for b in BOOKS)
     assert find(cards(*links)).records[0].title == BOOKS[0][0]
+
+
+@pytest.mark.parametrize(
+    "odd", ["<a href=/9><mark>Moon</mark></a>", "<a href=/9><b>Moon</b></a>", "Moon"]
+)
+def test_title_that_is_all_highlighted_or_has_no_link_is_kept(odd):
+    usual = [f"<p><a href=/{b[2]}>{b[0]}</a></p><p class=byline>{b[1]}</p>" for b in BOOKS]
+    page = cards(*usual, f"<p>{odd}</p><p class=byline>Flo Adams</p>")
+    for rule in (None, find(cards(*usual)).rule):
+        assert find(page, query=("moon",), rule=rule).records[5].title == "Moon"
+
+
+def test_badge_in_a_cell_is_no_part_of_the_title():
+    rows = [(f"<a href=/{b[2]}>{b[0]}</a>", b[1]) for b in BOOKS]
+    rows[1] = (rows[1][0] + " <span class=badge>NEW</span>", rows[1][1])
+    assert find(table(["Title", "Author"], *rows)).records[1].title == BOOKS[1][0]

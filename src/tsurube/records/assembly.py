@@ -5,18 +5,22 @@ import re
 from tsurube.html import Element, Tree, squeeze
 from tsurube.records.kinds import extract
 from tsurube.records.listing import Record
+from tsurube.records.pieces import Piece
 from tsurube.records.prices import OLD_PRICE, PRICE
 from tsurube.records.rule import Column, RecordRule
 from tsurube.records.slots import Slot, key_of
 from tsurube.records.targets import address_of, image_at, link_at, row_address
 from tsurube.records.template import Walk
+from tsurube.records.titles import unlinked_title
 from tsurube.values import parse_column, parse_value
 
 _ELLIPSES = ("...", "…")
 _TIMESTAMP = r" [(\[]\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?[)\]]$"
 
 
-def assemble(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree) -> list[Record]:
+def assemble(
+    rule: RecordRule, slots: list[Slot], walks: list[Walk], values: list[list[Piece]], tree: Tree
+) -> list[Record]:
     """A record for each walk. The first slot holds the titles."""
     rows = _fields(slots, walks, tree)
     links: dict[int, Element | None] = {}
@@ -32,6 +36,7 @@ def assemble(rule: RecordRule, slots: list[Slot], walks: list[Walk], tree: Tree)
             # A document with no title has a link with no text, and may show its address instead.
             url = url or link_at(slots[0].column.path, walk, tree)
             title = title or (url if url in row.values() else None)
+            title = title or unlinked_title(values[number], rule.columns)
         elif link and title and title.endswith(_ELLIPSES):
             title = _in_full(title, link)
         elif title and title[-1] in ")]":

@@ -42,8 +42,7 @@ def assign_owners(
     undecided = []
     for place in template.places[1:]:
         assert place.parent
-        whole = headed and place.cell in paths and not _begins_a_former_price(place)
-        if place.path not in paths and (place.soft or whole):
+        if place.path not in paths and (place.soft or (headed and place.cell in paths)):
             undecided.append(place)
     if not undecided and paths:
         return
@@ -54,14 +53,17 @@ def assign_owners(
         above = place.parent.owner
         whole = headed and place.cell in paths and place.cell not in split
         settled = above.path in paths and not place.classed and emphasis.is_beside_text(place)
+        if _stands_apart(place) and headed:
+            continue
         if whole or (place.soft and (settled or not emphasis.is_field(place))):
             place.owner = above
     if headed:
         _keep_plain_cells_whole(template, walks[:_SAMPLE], {p.partition(" ")[0] for p in paths})
 
 
-def _begins_a_former_price(place: Place) -> bool:
-    return place.struck and not (place.parent and place.parent.struck)
+def _stands_apart(place: Place) -> bool:
+    """Whether a place is a field even in a cell that is otherwise one value."""
+    return place.badge or (place.struck and not (place.parent and place.parent.struck))
 
 
 class _Emphasis:
@@ -74,7 +76,8 @@ class _Emphasis:
         self._in_sentence: set[str] = set()
         self._in_word: set[str] = set()
         self._terms = terms
-        self._filled = {mark[0] for walk in walks for mark in walk.marks if mark[1] >= 0}
+        self._filled_in = [{mark[0] for mark in walk.marks if mark[1] >= 0} for walk in walks]
+        self._filled: set[Place] = set().union(*self._filled_in)
         doubted = {place.path for place in undecided}
         watched = {p for p in self._filled if any(up.path in doubted for up in _upwards(p))}
         # Most records repeat the same markup around the same few words.
@@ -118,6 +121,8 @@ class _Emphasis:
 
     def is_field(self, place: Place) -> bool:
         assert place.parent
+        if place.tag == "mark":
+            return False
         if place.highlight and (place.path in self._beside or not self._has_company(place)):
             return False
         if place.path not in self._beside:
@@ -153,7 +158,10 @@ class _Emphasis:
         if place.parent.owner.tag == "a" and place.parent.owner in self._filled:
             return False
         others = self._holders[place.parent] - (place in self._holding)
-        return place.parent in self._filled or others > 0
+        if others > 0 or place.parent not in self._filled:
+            return others > 0
+        # A title that is all highlighted stands where the others have their text.
+        return place not in self._filled or any({place, place.parent} <= f for f in self._filled_in)
 
 
 def _upwards(place: Place | None) -> Iterator[Place]:
@@ -165,7 +173,7 @@ def _upwards(place: Place | None) -> Iterator[Place]:
 def _keep_plain_cells_whole(template: Template, walks: list[Walk], settled: set[str]) -> None:
     """Under a heading, a cell is one value, unless it mostly holds several different things."""
     inner = [p for p in template.places if p.depth > 1 and p.cell not in settled]
-    inner = [place for place in inner if not _begins_a_former_price(place)]
+    inner = [place for place in inner if not _stands_apart(place)]
     cells = {place.cell for place in inner}
     mixed: defaultdict[str | None, int] = defaultdict(int)
     for walk in walks if inner else ():

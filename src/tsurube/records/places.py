@@ -15,8 +15,9 @@ _HIGHLIGHTS = frozenset(
     found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
 )
 _ICONS = frozenset({"material-icons", "material-symbols-outlined", "material-icons-outlined"})
+_BADGES = frozenset({"badge", "label", "tag", "new"})
 _BUTTONS = frozenset({"btn", "button"})
-_CAPTIONS = frozenset({"label", "key", "caption", "lbl"})
+_CAPTIONS = frozenset({"label", "key", "caption", "lbl", "head", "th"})
 _SELF_CONTAINED = frozenset({"a", "time", "cite", "label", "del", "s", "strike"})
 STRUCK_STEP = "struck"
 
@@ -39,6 +40,7 @@ class Place:
         self.highlight = tag == "mark" or (
             self.soft and len(words) < 4 and bool(words) and words[-1] in _HIGHLIGHTS
         )
+        self.badge = self.soft and not _BADGES.isdisjoint(words)
         self.unseen = tag in UNSEEN
         self.mute: bool = bool(names) and is_mute(names)
         """Text that is no value: it is hidden by a class, or names an icon."""

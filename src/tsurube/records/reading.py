@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tsurube.html import Element, Node, Tree, select, squeeze
+from tsurube.html import Element, Node, Tree, fold, select, squeeze
 from tsurube.records.assembly import assemble, is_image
 from tsurube.records.evidence import query_terms
 from tsurube.records.labels import attach_labels
@@ -16,7 +16,7 @@ from tsurube.records.slots import Slot, fill_slots, key_of, repeated_links
 from tsurube.records.tables import Table
 from tsurube.records.targets import address_of, choose_image, choose_link
 from tsurube.records.template import Template, Walk
-from tsurube.records.titles import choose_title
+from tsurube.records.titles import choose_title, unlinked_title
 
 Found = Element | Run
 
@@ -44,7 +44,7 @@ def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -
     assign_owners(template, walks, paths, terms, headed)
     whole = _whole_cells(template) if headed else set()
     values = attach_labels([pieces_of(walk, headed) for walk in walks], rule.columns, whole)
-    kept = _fitting(values, rule.columns)
+    kept = _fitting(values, rule.columns, terms)
     if not kept:
         return Listing()
     found, walks, values = (
@@ -62,7 +62,7 @@ def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -
         (record,) if isinstance(record, Element) else tuple(n for n in record if type(n) is Element)
         for record in found
     ]
-    return Listing(assemble(rule, slots, walks, tree), rule, elements=elements)
+    return Listing(assemble(rule, slots, walks, values, tree), rule, elements=elements)
 
 
 def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
@@ -100,7 +100,9 @@ def _whole_cells(template: Template) -> set[str]:
     return {place.path for place in template.places if place.depth == 1 and place.cell not in split}
 
 
-def _fitting(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[int]:
+def _fitting(
+    records: list[list[Piece]], columns: tuple[Column, ...], terms: list[str]
+) -> list[int]:
     """Which matches are records: not a heading, a pager or an advert that the selector let in."""
     keys = {key_of(column) for column in columns}
     titles = {key_of(column) for column in columns if column.name == "title"} or keys
@@ -114,6 +116,8 @@ def _fitting(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[in
                     break
         else:
             has_title = any(is_variant(path, title) for _, path in own for _, title in titles)
+            unlinked = fold(unlinked_title(pieces, columns) or "")
+            has_title = has_title or any(term in unlinked for term in terms)
         filled += bool(own)
         titled += has_title
         if has_title or len(own & keys) >= 2:

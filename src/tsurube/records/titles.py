@@ -4,9 +4,12 @@ import re
 from math import log
 
 from tsurube.html import Element, fold
+from tsurube.records.kinds import kind_of_value
 from tsurube.records.markup import HEADINGS, name_words
 from tsurube.records.names import markup_meaning, meaning_of, names_a_thing
+from tsurube.records.pieces import Piece
 from tsurube.records.places import Place
+from tsurube.records.rule import Column
 from tsurube.records.slots import Slot
 from tsurube.records.template import Walk
 from tsurube.words import vocabulary
@@ -30,6 +33,22 @@ def choose_title(slots: list[Slot], walks: list[Walk], terms: list[str]) -> Slot
         scores.append(merit - 0.9 * log(1 + wordy_before))
         wordy_before += wordy
     return filled[scores.index(max(scores))] if filled else None
+
+
+def unlinked_title(pieces: list[Piece], columns: tuple[Column, ...]) -> str | None:
+    """The text that stands where other records have the link that is their title."""
+    path = next((column.path for column in columns if column.name == "title"), "")
+    around = re.match(r"(.*?) ?\ba(?:\.\S+)?(?: |$)", path)
+    if not around:
+        return None
+    for piece in pieces:
+        there = (
+            f"{piece.path} ".startswith(f"{around[1]} ") and "." not in piece.path[len(around[1]) :]
+        )
+        plain = there and not (piece.label or piece.link or kind_of_value(piece.text))
+        if plain and any(map(str.isalpha, piece.text)):
+            return piece.text
+    return None
 
 
 def _merit(slot: Slot, records: int, terms: list[str]) -> tuple[float, bool]:
