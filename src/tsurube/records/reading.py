@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from tsurube.html import Element, Node, Tree, fold, select, squeeze
 from tsurube.records.assembly import assemble, is_image
+from tsurube.records.emphasis import assign_owners
 from tsurube.records.evidence import query_terms
 from tsurube.records.labels import attach_labels
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.markup import hidden_elements
 from tsurube.records.naming import extractions, is_variant, name_slots
-from tsurube.records.pieces import Piece, assign_owners, pieces_of
+from tsurube.records.pieces import Piece, pieces_of
 from tsurube.records.rule import Column, RecordRule
 from tsurube.records.runs import Run, runs_between, runs_from
 from tsurube.records.slots import Slot, fill_slots, key_of, repeated_links
