@@ -4,8 +4,12 @@ import re
 
 import pytest
 
-from tsurube.wrappers import Attribute
+from tsurube.html import Tree
+from tsurube.wrappers import Attribute, Wrapper
 from tsurube.wrappers.clues import Clues
+from tsurube.wrappers.default import _first_or_all
+from tsurube.wrappers.propose import evaluate
+from tsurube.wrappers.sample import Sample, SamplePage
 
 RECIPES = [
     ("Pancakes", [("200 g", "flour"), ("2", "eggs"), ("300 ml", "milk"), ("1 tsp", "nutmeg")]),
@@ -254,3 +258,10 @@ def test_a_list_of_prices_is_widened_to_any_price_and_a_list_of_names_is_not():
     prices = Clues(Attribute("price", ["$9.99", "$19.99"]))
     assert (prices.hits("$12.47"), prices.widened.hits("$12.47")) == ([], ["$12.47"])
     assert Clues(BOOK[1]).widened is None
+
+
+def test_an_unlike_line_that_follows_the_value_on_every_page_is_another_field():
+    pages = [f"<p>{book[2]}<br>{book[5]}" for book in [*BOOKS, BOOKS[0]]]
+    sample, clues = Sample([SamplePage(Tree(one)) for one in pages]), Clues(BOOK[2])
+    best = _first_or_all(sample, clues, evaluate(sample, Wrapper("p", "lines")))
+    assert [value for _, value in best.found[1]] == ["Birch House"]

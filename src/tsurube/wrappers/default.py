@@ -133,7 +133,7 @@ def _fit_once(evidence: Evidence, models: Models) -> Fit:
                     delimited(rule, evaluate(sample, rule).found, clues) for rule in wrappers
                 ]
             return Fit(wrappers, expected)
-    best = _whole_row(sample, clues, _without_needless_label(sample, clues, best))
+    best = _first_or_all(sample, clues, _without_needless_label(sample, clues, best))
     wrapper = delimited(best.wrapper, best.found, clues)
     return Fit([_one_line(sample, likeliest_part(wrapper, best.found, clues))], confidence)
 
@@ -177,19 +177,25 @@ def _without_needless_label(sample: Sample, clues: Clues, best: Candidate) -> Ca
     return bare if same else best
 
 
-def _whole_row(sample: Sample, clues: Clues, best: Candidate) -> Candidate:
-    """Take every value under a label, if the later ones look like values too: co-authors."""
-    if not (best.wrapper.first and best.wrapper.label) or clues.type:
-        return best
-    row = evaluate(sample, replace(best.wrapper, first=False))
+def _first_or_all(sample: Sample, clues: Clues, best: Candidate) -> Candidate:
+    """Take what follows a field's first value if it looks like more values, as co-authors do."""
+    wrapper = best.wrapper
+    row = evaluate(sample, replace(wrapper, first=False))
     first = [clues.of(found[0][1]).likeness for found in row.found if found]
     later = [clues.of(value).likeness for found in row.found for _, value in found[1:]]
+    if not later or clues.type:
+        return best
+    if fmean(later) <= _AS_LIKELY * fmean(first):
+        # A list varies in length from page to page, and a row of other fields does not.
+        counts = [len(found) for found in row.found if found]
+        fixed = len(counts) >= _PAGES_FOR_A_RULE and len(set(counts)) == 1 and not wrapper.last
+        return evaluate(sample, replace(wrapper, first=True)) if fixed else best
     together = all(
         page.line(found[-1][0]) - page.line(found[0][0]) < 2 * len(found)
         for page, found in zip(sample.pages, row.found, strict=True)
         if found
     )
-    return row if together and later and fmean(later) > _AS_LIKELY * fmean(first) else best
+    return row if wrapper.label and together else best
 
 
 def _length(candidate: Candidate) -> float:
