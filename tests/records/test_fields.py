@@ -388,3 +388,13 @@ def test_badge_in_a_cell_is_no_part_of_the_title():
     rows = [(f"<a href=/{b[2]}>{b[0]}</a>", b[1]) for b in BOOKS]
     rows[1] = (rows[1][0] + " <span class=badge>NEW</span>", rows[1][1])
     assert find(table(["Title", "Author"], *rows)).records[1].title == BOOKS[1][0]
+
+
+def test_by_in_every_title_is_no_author():
+    names = [f"{subject} Step by Step" for subject in ("Python", "Knitting", "Excel")]
+    assert [record.title for record in find(cards(*names), query=("step",)).records] == names
+
+
+def test_slash_between_numbers_cuts_nothing():
+    page = linked(*(f"<p>Rating: {n} / 5</p>" for n in (3, 4, 5)))
+    assert without_titles(page)[0] == {"rating": "3 / 5"}

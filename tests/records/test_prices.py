@@ -11,6 +11,8 @@ REDUCED = {
     "a utility class": (PLAIN, '<p><span class="gray line-through">${}</span> <b>${}</b></p>'),
     "a font inside strike": ("<p>${}</p>", "<p><strike><font>${}</font></strike> ${}</p>"),
     "a class further out": (BOXED.format("regular"), BOXED.format("old") + BOXED.format("sale")),
+    "an arrow": ("<p>${}</p>", "<p>${} → ${}</p>"),
+    "a class that says discount": (PLAIN, '<p><s>${}</s> <b class="price discount">${}</b></p>'),
     "labels": ("<p>Our Price: ${}</p>", "<p>List Price: ${}<br>Our Price: ${}</p>"),
     "a list price on all": ("<p>List Price: ${}</p>", "<p>List Price: ${}<br>Our Price: ${}</p>"),
     "Japanese labels": ("<p>定価：{}円</p>", "<p>定価：{}円<br>販売価格：{}円</p>"),
@@ -55,3 +57,9 @@ def test_shipping_is_not_the_price_though_it_comes_first():
 def test_price_that_includes_shipping_is_the_price():
     page = linked(*(f"<p>{n},000円 送料込</p><p>{n}0円</p>" for n in (1, 2, 3)))
     assert amounts(page, "price") == [1000, 2000, 3000]
+
+
+@pytest.mark.parametrize("shown", ["${}.00 (save 10%)", "${}.00 incl. VAT 19%"])
+def test_remark_after_the_only_price_does_not_rename_it(shown):
+    page = linked(*(f"<p class=price>{shown.format(n)}</p>" for n in (5, 6, 7)))
+    assert all("saving" not in record.fields for record in find(page).records)

@@ -93,3 +93,8 @@ def test_output_never_overwrites_another_file(echo, tmp_path):
     with pytest.raises(tsurube.InputError, match="something else"):
         list(tsurube.search(echo, "{a}", each=[{"a": "b"}], output=tmp_path / "out"))
     assert (tmp_path / "out").read_text() == "precious"
+
+
+def test_decomposed_text_is_searched_for_as_sites_write_it(echo):
+    rows = [{"word": "cafe\u0301"}]
+    assert "caf\u00e9" in next(iter(tsurube.search(echo, "{word}", each=rows, delay=0))).title

@@ -56,10 +56,14 @@ def test_records_are_filtered_by_a_condition_that_the_site_ignores(serve, fields
     assert "filtered" in ending.message
 
 
-@pytest.mark.parametrize("fields", [{"Format": "DVD"}, {"Author": "Kafka"}])
-def test_ignored_condition_that_the_records_do_not_show_is_an_error(serve, fields):
-    with pytest.raises(tsurube.SiteError, match=f'ignored the condition on "{min(fields)}"'):
-        search(serve(library(heeds="", shown=())), **fields)
+def test_ignored_box_that_the_records_do_not_show_is_an_error(serve):
+    with pytest.raises(tsurube.SiteError, match='ignored the condition on "Author"'):
+        search(serve(library(heeds="", shown=())), Author="Kafka")
+
+
+def test_choice_that_changes_nothing_may_hold_for_every_record_and_gets_a_note(serve):
+    found, ending = search(serve(library(heeds="", shown=())), Format="DVD")
+    assert (len(found), ending.complete, "may ignore Format" in ending.message) == (8, True, True)
 
 
 def test_heeded_conditions_that_the_records_do_not_show_stand(serve):

@@ -22,9 +22,7 @@ def library(**answers):
 
 
 def test_later_search_infers_neither_the_form_nor_the_list_again(serve, monkeypatch):
-    clock = count()
-    site = library(tulip=results(listing(range(5), "tulip"), 5))
-    site = serve(site | {"/": lambda _: page(f"<p>Made in {next(clock)} ms")})
+    site = serve(library(tulip=results(listing(range(5), "tulip"), 5)))
     search(site, "garden")
     monkeypatch.delattr(memory, "search_forms")
     monkeypatch.delattr(finding, "rank")
@@ -41,6 +39,7 @@ TULIPS = listing(range(4), "tulip")
         results(TULIPS.replace("ul", "ol", 1).replace("results", "new"), 4),
         results(TULIPS + listing(range(4, 9), "tulip").replace("results", "films"), 9),
         results(listing([7], "tulip"), 1),
+        results(TULIPS.replace("ul", "ol", 1).replace("results", "new") + listing(range(4)), 4),
         page("<p>No results were found.</p><h2>You may also like</h2>" + listing(range(3))),
     ],
 )

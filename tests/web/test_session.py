@@ -236,6 +236,12 @@ def test_a_shift_jis_cookie_leaves_the_body_of_a_post_as_it_is(serve, body):
     assert sent == {(RAW_COOKIES[0], None, body)}
 
 
+def test_a_cookie_with_a_control_character_is_ignored(serve):
+    site = serve({"/": Reply(headers={"Set-Cookie": "id=a\x01b"})})
+    fetch(site, site)
+    assert site.calls[-1].headers["Cookie"] is None
+
+
 def test_a_cookie_keeps_to_its_path_and_can_be_taken_back(serve):
     paths = {"/a/set": "id=1; Path=/a", "/a/unset": "id=; Path=/a; Max-Age=0"}
     site = serve({path: Reply(headers={"Set-Cookie": cookie}) for path, cookie in paths.items()})
@@ -301,3 +307,11 @@ def test_cookie_that_the_site_renews_replaces_the_saved_one(serve, tmp_path):
     jar.write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\told\n127.0.0.1\tFALSE\t/\tFALSE\t0\tb\t2")
     fetch(site, site, cookies=jar, ignore_robots=True)
     assert sorted(site.calls[-1].headers["Cookie"].split("; ")) == ["b=2", "sid=new"]
+
+
+@pytest.mark.parametrize("cookie", RAW_COOKIES)
+def test_saved_cookie_is_sent_byte_for_byte(serve, tmp_path, cookie):
+    site, jar = serve({"/": ""}), tmp_path / "cookies.txt"
+    jar.write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\t" + cookie.replace("=", "\t"), "latin-1")
+    fetch(site, cookies=jar)
+    assert site.calls[-1].headers["Cookie"] == cookie

@@ -5,8 +5,8 @@ import re
 from tsurube.html import Element, Tree, squeeze
 from tsurube.records.kinds import extract
 from tsurube.records.listing import Record
+from tsurube.records.names import OLD_PRICE, PRICE
 from tsurube.records.pieces import Piece
-from tsurube.records.prices import OLD_PRICE, PRICE
 from tsurube.records.rule import Column, RecordRule
 from tsurube.records.slots import Slot, key_of
 from tsurube.records.targets import address_of, image_at, link_at, row_address

@@ -7,16 +7,16 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from tsurube.records.names import meaning_of
+from tsurube.records.names import OLD_PRICE, meaning_of
 from tsurube.records.pieces import Piece
 from tsurube.records.rule import Column
-from tsurube.values import Money, parse_value
+from tsurube.values import Money, find_values, parse_value
 
 # Values, each with its label if it has one.
 Labelled = list[tuple[str | None, str]]
 
-# A dash before a long text is a sentence's, and an arrow counts only after an amount.
-_BETWEEN_VALUES = re.compile(r" (?:[|｜·•/]|(?:—|--)(?!.{70})) |[｜／→⇒](?<![^\d円 ][→⇒])")
+# A dash before a long text is a sentence's, and a slash between numbers a date's or a score's.
+_BETWEEN_VALUES = re.compile(r" (?:[|｜·•]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
 _IMPRINT = (
     r"(?P<place>[^\d:.]{1,30}) : (?P<publisher>[^:]{1,60}?) ?, ?[\[c©]{0,2}"
     r"(?P<year>(?:1[5-9]|20)\d\d)(?:\.\d\d?)?\]?(?![\d-])"
@@ -58,13 +58,10 @@ def cited(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[list[
         if not (match := plain and re.fullmatch(_CITED, pieces[0].text)):
             return None
         matches.append((pieces[0], match))
-    # One title may be "Stand by Me".
+    # A title may be "Step by Step".
     dated = all(match["year"] for _, match in matches)
-    if not (
-        any(c.label == "by" for c in columns)
-        if columns
-        else dated or len(records) >= _ENOUGH_TO_TELL
-    ):
+    varied = len({match["by"] for _, match in matches}) >= _ENOUGH_TO_TELL
+    if not (any(c.label == "by" for c in columns) if columns else dated or varied):
         return None
     parts = ((None, "title"), ("by", "by"), ("year", "year"))
     return [
@@ -84,6 +81,14 @@ def one_by_one(found: Labelled, text: str) -> Labelled:
     ]
 
 
+def reduction_of(label: str | None, text: str) -> Labelled | None:
+    """The two amounts of "$20 → $15"."""
+    old, *new = re.split("[→⇒]", text)
+    if len(new) == 1 and find_values("money", old) and find_values("money", new[0]):
+        return [(OLD_PRICE, old), (label, new[0])]
+    return None
+
+
 def imprint_of(text: str) -> Labelled | None:
     """The parts of "Tokyo : Heron Press, 1994", as library catalogues write it (ISBD)."""
     match = re.match(_IMPRINT, text)
@@ -95,7 +100,7 @@ def imprint_of(text: str) -> Labelled | None:
 
 def _listed_values(text: str) -> list[str]:
     """The values in "Ann Reed / Heron Press (2024-03-01)", where the date is one of them."""
-    *values, last = map(str.rstrip, _BETWEEN_VALUES.split(text))
+    *values, last = _BETWEEN_VALUES.split(text)
     if last.endswith((")", "）")) and (at := max(last.rfind("("), last.rfind("（"))) > 0:
         dated = type(parse_value(last[at + 1 : -1])) is date
         return [*values, last[:at], last[at:]] if dated else [*values, last]

@@ -1,5 +1,7 @@
 """The row that names a table's columns."""
 
+from itertools import islice
+
 from tsurube.html import Element, text
 from tsurube.records.markup import CELLS, child_elements
 from tsurube.records.names import clean_label, meaning_of, names_a_thing
@@ -38,10 +40,9 @@ def _span(cell: Element, attribute: str) -> int:
 
 def header_row(table: Element) -> Element | None:
     """The last of the rows at the top of a table that hold labels rather than values."""
-    rows: list[Element] = []
-    for group in child_elements(table):
-        if group.tag in ("thead", "tbody") and len(rows) <= _ROWS_SEARCHED:
-            rows += child_elements(group)[: _ROWS_SEARCHED + 1]
+    groups = (g for g in table if type(g) is Element and g.tag in ("thead", "tbody"))
+    every = (row for group in groups for row in group if type(row) is Element)
+    rows = list(islice(every, _ROWS_SEARCHED + 1))
     found = None
     for row, below in zip(rows[:_ROWS_SEARCHED], [*rows[1:], None], strict=False):
         cells = cells_of(row)

@@ -10,6 +10,7 @@ from tsurube.records.details import (
     imprint_of,
     listing_paths,
     one_by_one,
+    reduction_of,
     trimmed,
     with_price_apart,
 )
@@ -211,5 +212,7 @@ def _split(text: str, labels: _Labels, *, several: bool) -> Labelled:
         if new and (clean := labels[new]):
             found.append((label, head if match[1] else head[: -len(new)]))
             label, start = clean, match.end()
+    if ("→" in text or "⇒" in text) and (amounts := reduction_of(label, text[start:])):
+        return found + amounts
     found += with_price_apart(label, text[start:]) if label else [(None, text[start:])]
     return one_by_one(found, text) if several else found

@@ -9,6 +9,7 @@ from tsurube.words import vocabulary
 
 # Colons, brackets and the arrows of a sorted column.
 _TRIMMINGS = " :：;・*【】[]［］■□●○◆◇▲△▼▽▴▾↑↓⇅↕⬆⬇"
+PRICE, OLD_PRICE = "price", "old price"
 _UNIT = re.compile(r" ?\([^()]*\)$")
 
 # The words that programmers use in classes and microdata, where they aren't a label's.

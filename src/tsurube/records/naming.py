@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from tsurube.html import fold
 from tsurube.records.kinds import extract
-from tsurube.records.names import column_name, markup_meaning, markup_name, meaning_of
-from tsurube.records.prices import PRICE, is_a_second_price, price_name
+from tsurube.records.names import PRICE, column_name, markup_meaning, markup_name, meaning_of
+from tsurube.records.prices import is_a_second_price, price_name
 from tsurube.records.rule import Column, Kind
 from tsurube.records.slots import Slot
 from tsurube.words import vocabulary

@@ -5,11 +5,11 @@ from decimal import Decimal
 from tsurube.html import fold
 from tsurube.records.kinds import extract
 from tsurube.records.markup import name_words
+from tsurube.records.names import OLD_PRICE, PRICE
 from tsurube.records.slots import Slot
 from tsurube.values import Money, parse_value
 from tsurube.words import vocabulary
 
-PRICE, OLD_PRICE = "price", "old price"
 _SAMPLE = 3
 
 
@@ -19,18 +19,21 @@ def price_name(slot: Slot, prices: list[Slot]) -> str:
     "List price" and "with shipping" may describe the only price, so the amounts must agree.
     """
     words, said = vocabulary("records"), _said(slot)
-    if slot.first.place.struck:
+    if slot.first.place.struck or slot.column.label == OLD_PRICE:
         return OLD_PRICE
-    if words["saving"].find(said) or slot.first.text.endswith("%"):
+    text = fold(slot.first.text)
+    before_the_amount = text.partition(extract("money", text) or "\0")[0]
+    if before_the_amount.endswith("%") or words["saving"].find(before_the_amount):
         return "saving"
-    formerness, carried = _formerness(slot), words["shipping"].find(said)
-    for other in prices if formerness or carried else ():
+    formerness = _formerness(slot)
+    beside = next((name for name in ("saving", "shipping") if words[name].find(said)), None)
+    for other in prices if formerness or beside else ():
         if other is slot or not other.pieces or other.first.place.struck:
             continue
         if formerness > _formerness(other) and _exceeds(slot, other):
             return OLD_PRICE
-        if carried and not _formerness(other) and _exceeds(other, slot):
-            return "shipping"
+        if beside and not _formerness(other) and _exceeds(other, slot):
+            return beside
     return PRICE
 
 

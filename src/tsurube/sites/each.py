@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 
@@ -46,7 +47,8 @@ def filled(query: Query, row: Row) -> Query:
         value = _value(row, hole[1]) if hole[1] else hole[0][0]
         if not value:
             raise InputError(f'its "{hole[1]}" is empty.')
-        return value
+        # A Mac may save が as か and a mark, which sites don't match.
+        return normalize("NFC", value)
 
     fields = tuple((name, re.sub(_HOLE, fill, value)) for name, value in query.fields)
     return Query(query.text and re.sub(_HOLE, fill, query.text), fields)

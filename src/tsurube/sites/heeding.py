@@ -91,17 +91,22 @@ class Heeding:
         self._visit, self._answer = visit, answer
         self._untested = dict(_conditions(answer))
         self.ignored: list[_Condition] = []
+        self.doubted: list[_Condition] = []
 
     async def passing(self, records: list[Record]) -> list[Record]:
         """Those of a page's records that meet the ignored conditions. Raises if they can't tell."""
         for condition in [c for c in self._untested if not all(map(c.holds, records))]:
             if await self._is_ignored(condition, self._untested.pop(condition), records):
-                if not condition.can_filter(records):
+                if condition.can_filter(records):
+                    self.ignored.append(condition)
+                elif isinstance(condition, _Choice):
+                    # Every hit may be in stock, and then both options fairly find the same.
+                    self.doubted.append(condition)
+                else:
                     raise SiteError(
                         f'{self._answer.page.url} ignored the condition on "{condition.label}", '
                         "and its records cannot be filtered by it. Search without it."
                     )
-                self.ignored.append(condition)
         return [record for record in records if all(c.holds(record) for c in self.ignored)]
 
     async def _is_ignored(self, condition: _Condition, rest: Query, records: list[Record]) -> bool:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.forms import Form
+from tsurube.html import fold
 from tsurube.records import Hints, Listing, RecordRule, find_records
 from tsurube.sites.offered import search_forms
 from tsurube.web.response import Response
@@ -16,11 +17,6 @@ from tsurube.web.response import Response
 # A form keeps its page's tree, which may take 19 times the page's size.
 _MAX_FORM_PAGES, _MAX_FORM_PAGE_BYTES = 16, 64 * 1024
 _MAX_LAYOUTS = 1024
-# In these, any digit may be part of a token.
-_SHAPES_REQUESTS = (
-    "form, input, select, textarea, button, script, base, meta, url, [itemprop=target], "
-    "[onclick], [href*='javascript:' i]"
-)
 # Fewer records than this leave in doubt what a list of them looks like.
 PLENTY = 3
 
@@ -33,25 +29,25 @@ class _Layout(msgspec.Struct):
 
 
 def forms_on(page: Response) -> list[Form]:
-    """A page's search forms: the same as before, if only a counter or a clock beside them moved."""
+    """A page's search forms: the same as before, if the page is."""
     if len(page.body) > _MAX_FORM_PAGE_BYTES:
         return search_forms(page.tree)
-    sent = "".join(element.html for element in page.tree.document.select(_SHAPES_REQUESTS))
-    forms = _forms(page.url, page.charset, page.body.translate(None, b"0123456789"), sent)
+    forms = _forms(page.url, page.charset, page.body)
     if not forms:
         forms[:] = search_forms(page.tree)
     return forms
 
 
 def records_on(page: Response, hints: Hints) -> Listing:
-    """A page's records, from where the last search found them if their number bears that out."""
+    """A page's records, from where the last search found them if the query and the count agree."""
     if hints.rule or hints.selector:
         return find_records(page.tree, hints)
     layout = _layout(page.url.partition("?")[0])
     if layout.rule:
         listing = find_records(page.tree, replace(hints, rule=layout.rule))
         count, total = len(listing.records), listing.total or 0
-        if count > 1 and not listing.reinferred and count == min(total, layout.full or total):
+        counted = count > 1 and count == min(total, layout.full or total)
+        if counted and not listing.reinferred and _all_show(listing, hints.query):
             return listing
     listing = find_records(page.tree, hints)
     rule, count, total = listing.rule, len(listing.records), listing.total or 0
@@ -61,8 +57,14 @@ def records_on(page: Response, hints: Hints) -> Listing:
     return listing
 
 
+def _all_show(listing: Listing, query: tuple[str, ...]) -> bool:
+    words = fold(" ".join(query)).split()
+    texts = (fold(record.text) for record in listing.records)
+    return bool(words) and all(word in text for text in texts for word in words)
+
+
 @lru_cache(_MAX_FORM_PAGES)
-def _forms(url: str, charset: str | None, body: bytes, sent: str) -> list[Form]:
+def _forms(url: str, charset: str | None, body: bytes) -> list[Form]:
     """Empty at first. The caller fills it in, and the cache keeps it."""
     return []
 

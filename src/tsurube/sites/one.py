@@ -150,6 +150,7 @@ class SiteSearch:
         self._ended, self._cut = not page.more, bool(page.cut or failures)
         notes = [
             *(f"it ignores {c.label}, so its records were filtered." for c in heeding.ignored),
+            *(f"it may ignore {c.label}: other choices find the same." for c in heeding.doubted),
             *(f"some records lack their details: {failure}" for failure in failures[:1]),
             page.cut and f"the results are incomplete: {page.cut}",
             page.note,

@@ -5,6 +5,7 @@ import re
 from tsurube.records import Record
 
 _TOKEN_NAMES = r"(?i)[?;&](?:[\w.-]*(?:token|csrf|nonce|signature)|sig|_)=[^;&#]*"
+_TOKEN = r"\d{10}|(?=[^\W_]*\d[^\W\d_])[^\W_]{8}"
 
 
 class Repeats:
@@ -64,8 +65,10 @@ def _parts(url: str) -> dict[int | str, str]:
 
 
 def _shared(urls: list[str]) -> dict[int | str, str]:
+    """The tokens that all of a page's links have. A year or a category there is no token."""
     ends = _parts(urls[0]).items() & _parts(urls[-1]).items() if urls else ()
-    return {name: part for name, part in ends if all(part in url for url in urls)}
+    tokens = ((name, part) for name, part in ends if re.search(_TOKEN, part))
+    return {name: part for name, part in tokens if all(part in url for url in urls)}
 
 
 def _path(url: str) -> str:

@@ -20,7 +20,11 @@ _KANJI_DIGITS = dict(zip("〇○零一二三四五六七八九壱弐参", "00012
 _KANJI_PLACES = {"十": 10, "拾": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
 _KANJI = "".join([*_KANJI_DIGITS, *_KANJI_PLACES])
 # Only before these units are such kanji surely a numeral, and not part of a name or a word.
-_KANJI_NUMERAL = rf"(?<![\d{_KANJI}万億])[{_KANJI}][{_KANJI}万億]{{0,15}}(?=[年月日円])"
+# "数千円" is no amount, nor is the end of "一、五〇〇円".
+_KANJI_NUMERAL = (
+    rf"(?<![\d{_KANJI}万億数何幾])(?<![{_KANJI}][,、，・.])"
+    rf"[{_KANJI}][{_KANJI}万億]{{0,15}}(?=[年月日円])"
+)
 _ALIKE = bytes.maketrans(b"123456789", b"000000000")
 # One character for one, so that a span in the narrowed text is a span in the original.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(

@@ -1,5 +1,6 @@
 """A site's cookies, which go back byte for byte as they were set."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote, unquote
@@ -10,6 +11,8 @@ from yarl import URL
 
 # What a cookie's value may hold unquoted, by RFC 6265, less the percent sign.
 _PLAIN = "!#$&'()*+/:<=>?@[]^`{|}"
+# Browsers ignore a cookie that has one of these.
+_CONTROLS = r"[\x00-\x08\x0a-\x1f\x7f]"
 
 
 class Jar:
@@ -22,6 +25,8 @@ class Jar:
         """Store the cookies that an answer's headers set."""
         for header in (value for name, value in headers.items() if name.lower() == "set-cookie"):
             pair, _, attributes = header.partition(";")
+            if re.search(_CONTROLS, pair):
+                continue
             name, _, value = pair.partition("=")
             escaped = f"{_escaped(name.strip(), '')}={_escaped(value.strip(), _PLAIN)};{attributes}"
             self._jar.update_cookies_from_headers([escaped], URL(url, encoded=True))
