@@ -3,7 +3,8 @@ import pytest
 from tsurube.forms.scripts import scripted_request
 from tsurube.html import Tree
 
-FORM = """<form name=f action=/s><input name=q id=box value=cat><input type=hidden name=p value=1>
+FORM = """<form name=f id=f action=/s><input name=q id=box value=cat>
+<input type=hidden name=p value=1>
 {}</form><form name=other><input name=z></form><script>{}</script>"""
 
 
@@ -75,3 +76,20 @@ def test_an_asp_net_postback_is_followed():
     )
     request = scripted_request(tree, tree.body.select_one("a"))
     assert request.body == b"__EVENTTARGET=grid&__EVENTARGUMENT=Page%242&__VIEWSTATE=v"
+
+
+@pytest.mark.parametrize(
+    ("code", "sent"),
+    [
+        ("f.p.value = parseInt(f.p.value, 10) + 10; f.submit()", "p=11"),
+        ("f.p.value = f.p.value + 10; f.submit()", "p=110"),
+        ("f.p.value = f.p.value - 1; f.submit()", "p=0"),
+        ("f.p.value++; f.submit()", "p=2"),
+        ("with (document.f) { elements['p'].value = 4; submit() }", "p=4"),
+        ("setTimeout('f.submit()', 100)", "p=1"),
+        ("mojarra.jsfcljs(document.getElementById('f'),{'f:n':'f:n'},'')", "p=1&f%3An=f%3An"),
+        ("myfaces.oam.submitForm('f','n',null,[['at','2']])", "p=1&f%3A_idcl=n&at=2"),
+    ],
+)
+def test_sums_blocks_timers_and_faces_links_are_read(code, sent):
+    assert clicked(code) == f"/s?q=cat&{sent}"

@@ -285,3 +285,75 @@ def test_a_button_that_is_only_an_arrow():
 )
 def test_an_only_page_has_no_next(html):
     assert follow(html, page=1) is None
+
+
+def offsets(*starts, current):
+    return " ".join(str(n) if n == current else link(n, f"w={n}") for n in starts)
+
+
+@pytest.mark.parametrize(
+    ("html", "page", "target"),
+    [
+        (offsets(0, 10, 20, current=0), 1, "/s?q=tea&w=10"),
+        (offsets(0, 10, current=0), 1, "/s?q=tea&w=10"),
+        (offsets(0, 10, 20, current=10), 2, "/s?q=tea&w=20"),
+        (offsets(1, 21, 41, current=21), 2, "/s?q=tea&w=41"),
+        (offsets(0, 10, 20, current=20), 3, None),
+        (offsets(10, 20, 30, current=10), 1, None),
+    ],
+)
+def test_a_row_of_offsets_starts_at_0_or_1_unlike_page_sizes(html, page, target):
+    assert follow(f"<ul>{BOOKS}</ul><p>{html}", page=page) == target
+
+
+@pytest.mark.parametrize(
+    ("html", "page", "target"),
+    [
+        ("Page <input name=n value=2> of 3 <button name=go>Go</button>", 2, "/s?q=tea&n=3&go="),
+        ("<input name=pageno value=1> / 9", 1, "/s?q=tea&pageno=2"),
+        ("<input type=number name=page value=1 max=2>", 1, "/s?q=tea&page=2"),
+        ("Page <input name=n value=3> of 3", 3, None),
+        ("Quantity <input name=n value=1> of 3", 1, None),
+        ("Page <input name=n value=1> of 3 <button>Delete</button>", 1, None),
+    ],
+)
+def test_a_box_for_the_page_number(html, page, target):
+    assert follow(f"<form><input type=hidden name=q value=tea>{html}</form>", page=page) == target
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<turbo-frame src="/s?q=tea&page=2" loading=lazy></turbo-frame>',
+        '<div hx-get="/s?q=tea&page=2" hx-trigger=revealed></div>',
+        '<button hx-get="/s?q=tea&page=2">Load more</button>',
+        "<form name=f><input type=hidden name=q value=tea><input type=hidden name=page></form>"
+        '<a href="?page=2" onclick="f.page.value = 2; f.submit(); return false">Next</a>',
+        '<a href="/s?q=tea&page=2" onclick="return track(this)">Next</a>',
+    ],
+)
+def test_the_address_that_a_script_would_load(html):
+    assert follow(html) == "/s?q=tea&page=2"
+
+
+@pytest.mark.parametrize(("label", "target"), [("Vai a pagina", "/s?w=10"), ("Stanze", None)])
+def test_a_menu_of_addresses_that_is_labelled_page(label, target):
+    assert follow(f'{label} <select><option value="?w=0">1<option value="?w=10">2') == target
+
+
+@pytest.mark.parametrize(
+    ("at", "page", "href", "followed"),
+    [
+        ("/list.html", 1, "/list_2.html", True),
+        ("/list_2.html", 2, "/list_3.html", True),
+        ("/list.html", 1, "/list_9.html", False),
+    ],
+)
+def test_arrows_to_the_path_with_the_next_number(at, page, href, followed):
+    assert follow(f'<a href="{href}">＞＞</a>', at, page=page) == (href if followed else None)
+
+
+@pytest.mark.parametrize(("first", "followed"), [(21, True), (20, True), (81, False)])
+def test_an_arrow_that_starts_after_the_stated_range(first, followed):
+    html = f'11 - 20 of 84 <a href="/on?f={first}"><img src=arrow_r.gif></a>'
+    assert follow(html, "/on?f=11", page=2) == (f"/on?f={first}" if followed else None)

@@ -76,7 +76,7 @@ def linked(link, *pages):
         places = iter(range(len(books)))
         links = re.sub(
             r"/books/(\d+)",
-            lambda book: link.format(book=book[1], page=number, place=next(places)),
+            lambda book: link.format(book=book[1], page=f"9f3a7c{number}e", place=next(places)),
             listing(books),
         )
         return page(links + next_link(number + 1) * (number < len(pages)))
@@ -106,6 +106,14 @@ def test_equal_texts_with_links_of_their_own_are_all_kept(serve):
     assert volumes == [9, 1, 2, 9, 3, 4]
 
 
+def test_links_that_differ_only_by_a_year_are_different_records(serve):
+    def year(number):
+        shown = listing([1, 2, 3]).replace("/books/", f"/{2026 - number}/")
+        return page(shown + next_link(2) * (number == 1))
+
+    assert search(serve(paged(2, {1: year(1), 2: year(2)})))[0] == [1, 2, 3, 1, 2, 3]
+
+
 def test_loop_is_seen_through_a_token_in_the_path(serve):
     site = linked("/s{page}/books/{book}", [1, 2, 3], [1, 2, 3], [1, 2, 3])
     volumes, ending = search(serve(site))
@@ -127,3 +135,24 @@ def test_more_that_only_makes_the_page_longer_is_followed_until_nothing_is_new(s
     pages = map(longer, (3, 6, 12, 24))
     volumes, ending = search(serve(answering(lambda _: next(pages))))
     assert (volumes, ending.complete) == (list(range(count)), True)
+
+
+@pytest.mark.parametrize("in_session", [False, True])
+def test_query_that_the_pagers_links_leave_out_is_put_back_if_the_site_forgets_it(
+    serve, in_session
+):
+    def find(call):
+        asked = call.form()
+        n = 1 if in_session and "q" in asked else int(asked.get("page", 1))
+        word = "garden" if "q" in asked else "related" if in_session else "other"
+        first = 3 * n - 2 + 100 * (word == "other")
+        more = f'<a href="/find?page={n + 1}">Next page</a>' * (n < 3)
+        return page(listing(range(first, first + 3), word) + more)
+
+    volumes, ending = search(serve(answering(find)))
+    assert (volumes, ending.complete) == (list(range(1, 10)), True)
+
+
+def test_next_under_two_records_that_brings_them_again_is_no_loop(serve):
+    volumes, ending = search(serve(answering(page(listing([1, 2]) + next_link(2)))))
+    assert (volumes, ending.complete) == ([1, 2], True)

@@ -1,11 +1,12 @@
 """What a click would send, read from the small scripts of old pages without running them.
 
 Only three idioms are understood: set some fields and submit a form, assign to `location`, and
-ASP.NET's postback. Whatever else could affect the request makes the answer None.
+the postbacks of ASP.NET and JSF. Anything else that could affect the request makes the answer None.
 """
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from urllib.parse import quote, unquote
 
 from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
@@ -22,8 +23,10 @@ _ARGUMENTS = rf"""(?:{_STRING}|[^()'"]|\((?:{_STRING}|[^()'"])*+\))*+"""
 _PATH = rf"[\w$]++(?:\.[\w$]++|\[[^\]]*+\]|\({_ARGUMENTS}\))*+"
 _STATEMENT = (
     rf"//[^\n]*|/\*.*?\*/|{_STRING}|\b(?:if|while|function\s*[\w$]*)\s*\({_ARGUMENTS}\)"
-    rf"""|(?P<path>{_PATH})(?:\s*=(?!=)\s*(?P<value>(?:{_STRING}|[^;\n}}'"])++))?"""
+    rf"""|(?P<path>{_PATH})(?:(?P<step>\+\+|--)|"""
+    rf"""\s*=(?!=)\s*(?P<value>(?:{_STRING}|[^;\n}}'"])++))?"""
 )
+_JSF_SUBMITS = ("jsfcljs", "cljs", "submitForm", "oamSubmitForm")
 
 
 class _UnreadableError(Exception):
@@ -36,10 +39,18 @@ def scripted_request(tree: Tree, element: Element, values: Values | None = None)
     code = element.attr("onclick") or ""
     if href.lower().startswith("javascript:"):
         code += ";" + unquote(href.partition(":")[2])
-    if not code:
-        return None
+    return _read(tree, element, values or {}, code) if code else None
+
+
+def loading_request(tree: Tree) -> Request | None:
+    """Where a page's scripts send a visitor. Only for a page that has nothing else to do."""
+    scripts = [script.text for script in tree.document.select("script:not([src])")]
+    return _read(tree, tree.body, {}, tree.body.attr("onload") or "\n".join(scripts))
+
+
+def _read(tree: Tree, element: Element, values: Values, code: str) -> Request | None:
     try:
-        return _Click(tree, element, values or {}).request(code)
+        return _Click(tree, element, values).request(code)
     except _UnreadableError:
         return None
 
@@ -58,6 +69,7 @@ class _Click:
         typed = next((f for f in self.forms for key in values if key in f.controls), self.form)
         self.typed = filled(typed, values) if typed else {}
         self.assigned: dict[Control | str, str] = {}
+        self.added: list[tuple[str, str]] = []
         self.submitted = False
 
     def request(self, code: str) -> Request | None:
@@ -72,12 +84,14 @@ class _Click:
         changes: dict[Control, Sequence[str]] = dict(self.typed)
         changes |= {key: [v] for key, v in self.assigned.items() if isinstance(key, Control)}
         submitter = None if self.submitted else native
-        return submit(self.form, changes, submitter, self.assigned.get("action"))
+        return submit(self.form, changes, submitter, self.assigned.get("action"), self.added)
 
     def _run(self, code: str, names: dict[str, str], depth: int) -> None:
         """`names` maps each variable to the source text that it stands for."""
         for statement in re.finditer(_STATEMENT, code[:_MAX_BODY], re.DOTALL):
             path, value = statement["path"], statement["value"]
+            if step := statement["step"]:
+                value = f"Number({path}){step[0]}1"
             if path and value and re.fullmatch(r"[\w$]+", path) and path != "location":
                 names[path] = _expand(value.strip(), names)
             elif path and value:
@@ -90,6 +104,13 @@ class _Click:
         holder, _, name = callee.rpartition(".")
         if name == "submit":
             self.form, self.submitted = self._form(holder), True
+        elif name == "with" and arguments:
+            with suppress(_UnreadableError):  # It may name the document, or a control.
+                self.form = self._form(arguments[0])
+        elif name == "setTimeout" and arguments and depth < _MAX_CALL_DEPTH:
+            self._run(_unquoted(arguments[0]), {}, depth + 1)
+        elif name in _JSF_SUBMITS and (holder or name != "submitForm") and arguments:
+            self._post_faces(name, arguments)
         elif name == "__doPostBack":
             self._post_back(arguments)
         elif name == "WebForm_DoPostBackWithOptions" and arguments:
@@ -111,6 +132,14 @@ class _Click:
             self.assigned[control] = self._evaluate(value)
         self.submitted = True
 
+    def _post_faces(self, name: str, arguments: list[str]) -> None:
+        """JSF adds hidden fields: Mojarra lists them, and MyFaces names the link first."""
+        self.form, self.submitted = self._form(arguments[0]), True
+        texts = [_unquoted(text) for text in re.findall(_STRING, ",".join(arguments[1:]))]
+        if not name.endswith("cljs"):
+            texts.insert(0, f"{self.form.attr('id')}:_idcl")
+        self.added = list(zip(texts[::2], texts[1::2], strict=False))
+
     def _assign(self, path: str, expression: str) -> None:
         holder, _, name = path.rpartition(".")
         key: Control | str
@@ -128,18 +157,22 @@ class _Click:
             raise _UnreadableError
 
     def _evaluate(self, expression: str) -> str:
-        terms = _split(expression, "+")
-        if terms and all(term.isdecimal() for term in terms):
-            return str(sum(map(int, terms)))
-        return "".join(map(self._term, terms))
+        """As in JavaScript, `+` adds numbers and joins anything else."""
+        terms = [self._term(term) for term in _split(expression, "+")]
+        numbers = [term for term in terms if isinstance(term, int)]
+        return str(sum(numbers)) if terms and numbers == terms else "".join(map(str, terms))
 
-    def _term(self, term: str) -> str:
+    def _term(self, term: str) -> str | int:
         if re.fullmatch(_STRING, term):
-            return re.sub(r"\\(.)", r"\1", term[1:-1])
+            return _unquoted(term)
         if re.fullmatch(r"-?\d+", term):
-            return term
-        if call := re.fullmatch(r"(encodeURI(?:Component)?|parseInt|Number|String|)\((.*)\)", term):
-            inner = self._evaluate(call[2])
+            return _number(term)
+        if less := re.fullmatch(r"([^-]+)-\s*(\d+)", term):
+            return _number(self._evaluate(less[1])) - _number(less[2])
+        if call := re.fullmatch(r"(encodeURI\w*|parseInt|Number|eval|String|)\((.*)\)", term):
+            inner = self._evaluate(re.sub(r",\s*10$", "", call[2]))
+            if call[1] in ("parseInt", "Number", "eval"):
+                return _number(inner)
             return quote(inner, safe="!'()*") if call[1].startswith("encode") else inner
         if read := re.fullmatch(r"(.+)\.(?:value|val\(\))", term):
             control = self._control(read[1])[1]
@@ -173,7 +206,8 @@ class _Click:
             if names and names[-1] in (control.name, control.element.attr("id"))
         ]
         if len({form.index for form, _ in found}) > 1:
-            index = self._form(path).index
+            # Inside `with (form)`, a control's path names no form.
+            index = self._form(path if set(names[:-1]) - {"elements"} else "").index
             found = [pair for pair in found if pair[0].index == index]
         if not found:
             raise _UnreadableError
@@ -186,6 +220,16 @@ class _Click:
             if found := re.search(header, source := script.text):
                 return _split(found[1], ","), _block(source[found.end() : found.end() + _MAX_BODY])
         return None
+
+
+def _unquoted(source: str) -> str:
+    return re.sub(r"\\(.)", r"\1", source[1:-1]) if re.fullmatch(_STRING, source) else source
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch(r"-?\d{1,30}", text):
+        raise _UnreadableError
+    return int(text)
 
 
 def _names(path: str) -> list[str]:

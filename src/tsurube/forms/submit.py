@@ -39,10 +39,11 @@ def submit(
     values: Values | None = None,
     submitter: Control | None = None,
     action: str | None = None,
+    added: Sequence[tuple[str, str]] = (),
 ) -> Request:
-    """The request that a browser sends. `action` stands for one that a script has set."""
+    """The request that a browser sends. A script may have set the `action`, and `added` fields."""
     encoding = form_encoding(form)
-    entries = list(_entries(form, filled(form, values or {}), submitter, encoding))
+    entries = [*_entries(form, filled(form, values or {}), submitter, encoding), *added]
     url = action_url(form, submitter, action)
     if method(form, submitter) == "get":
         # Browsers replace the action's query on GET, but keep it on POST.

@@ -1,8 +1,11 @@
 """What a button or a scripted link sends, and whether it is safe to send."""
 
 import re
+from itertools import pairwise
 
+from tsurube.actions import is_action
 from tsurube.forms.controls import SUBMIT_TYPES, TEXT_TYPES, FormTree, read_forms
+from tsurube.forms.labels.authored import caption
 from tsurube.forms.scripts import scripted_request
 from tsurube.forms.submit import submit
 from tsurube.html import Element, Tree
@@ -24,6 +27,17 @@ def button_request(tree: Tree, element: Element) -> Request | None:
         for control in form.controls if form.element else ():
             if control.element == element and control.type in SUBMIT_TYPES:
                 return submit(form, None, control)
+    return None
+
+
+def typed_request(tree: Tree, box: Element, value: str) -> Request | None:
+    """The request for a value typed in a box, and sent with the button that follows the box."""
+    for form in read_forms(tree):
+        for control, after in pairwise([*(c for c in form.controls if c.type != "hidden"), None]):
+            if control and control.element == box and not _is_transaction(form):
+                button = after if after and after.type in SUBMIT_TYPES else None
+                if not (button and is_action(None, caption(button.element))):
+                    return submit(form, {control: value}, button)
     return None
 
 

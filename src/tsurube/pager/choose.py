@@ -8,7 +8,7 @@ from itertools import islice
 import msgspec
 
 from tsurube.html import Element, Tree, fold
-from tsurube.pager.address import address, commands, precedes, steps
+from tsurube.pager.address import address, commands, has_offset, precedes, steps
 from tsurube.pager.clicks import (
     Click,
     find_labelled,
@@ -18,9 +18,9 @@ from tsurube.pager.clicks import (
     steps_something_else,
 )
 from tsurube.pager.numbers import Row, find_rows, follows_a_lone_one, number_ellipses
-from tsurube.pager.results import ends_a_list, is_a_title, is_aside, leads_on
+from tsurube.pager.results import ends_a_list, is_a_title, is_aside, last_shown, leads_on
 from tsurube.pager.targets import Origin, Target
-from tsurube.pager.unlabelled import stepping_link, stepping_menu
+from tsurube.pager.unlabelled import stepping_box, stepping_link, stepping_menu
 from tsurube.request import Request
 
 # No one sign is enough but the words "next page": a bare "Next" also leads to the next article.
@@ -50,6 +50,7 @@ _WEIGHTS = {
     "leads on from results": 1.0,
     "ends the results": 1.5,
     "enlarges": 1.5,
+    "starts after the records shown": 2.0,
     "other host": -1.5,
     "unlike the pages so far": -1.5,
 }
@@ -97,7 +98,7 @@ def find_next(
     if best and best.target:
         label, enlarges = _describe(best.click), "enlarges" in best.signs
         return Next(best.target.request, label, best.click.element, enlarges)
-    if found := stepping_menu(tree) or stepping_link(tree, origin.here):
+    if found := stepping_menu(tree) or stepping_link(tree, origin.here) or stepping_box(tree, page):
         element, request = found
         if not commands(origin.here, address(request)):
             return Next(request, f"{element.tag} that steps the page number", element)
@@ -176,9 +177,8 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
             signs.remove("differs by a number")
         if "named" in signs and not click.meaning:
             signs.add("a picture with a target")
-        bare = click.meaning == "next" and _weigh(signs) < _ENOUGH and "same list" not in signs
-        if page and bare and leads_on(tree, element, f"{context} {target.place.path}"):
-            signs.add("leads on from results")
+        if page and _weigh(signs) < _ENOUGH:
+            signs.update(_live_signs(tree, page, click, target))
     elif _has_handler(element):
         signs.add("scripted")
     else:
@@ -194,6 +194,17 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
         if in_transaction(tree, element):
             return None
     return _Candidate(click, target, frozenset(signs))
+
+
+def _live_signs(tree: Tree, page: int, click: Click, target: Target) -> Iterator[str]:
+    """What speaks for a vague control, on a page that is known to list results."""
+    if click.meaning == "next" and "same list" not in target.signs:
+        if leads_on(tree, click.element, f"{_context(click.element)} {target.place.path}"):
+            yield "leads on from results"
+    elif click.meaning in ("arrow", "arrows", "more"):
+        last = last_shown(tree, page)
+        if last and has_offset(target.place, last):
+            yield "starts after the records shown"
 
 
 def _without_dead_ends(

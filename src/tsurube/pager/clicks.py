@@ -19,6 +19,7 @@ _NAMED_NEXT = (
 )
 _REL_NEXT = "[rel~=next i]"
 _GREYED = r"disabled(?![:\]])|(?:\b|_)(?:dis|off|invisible)\b"
+_RIGHT = r"right|[-_]r\d?\."
 _TIPS = ("aria-label", "alt", "title")
 # A page with more numbers, arrows and pictures has them on each record, and its pager at one end.
 _NEAR_AN_END = 500
@@ -133,7 +134,7 @@ def _described(wordless: list[Click]) -> dict[Element, Click]:
     said = [(click, tip, read_label(tip)) for click, tip in compress(tips, likely)]
     for click, part in parts:
         icon = (part.attr("src") or part.attr("class") or "").lower()
-        if "right" in icon and (arrow := _icon_arrow(icon.rpartition("/")[2])):
+        if re.search(_RIGHT, icon) and (arrow := _icon_arrow(icon.rpartition("/")[2])):
             said.append((click, "icon", (arrow, NO_SPAN)))
     # Backwards, so that the first thing said of a control stands.
     return {
@@ -144,6 +145,6 @@ def _described(wordless: list[Click]) -> dict[Element, Click]:
 
 
 def _icon_arrow(name: str) -> Meaning:
-    if "right" not in name or not re.search("arr|chevron|angle|caret", name):
+    if not re.search(_RIGHT, name) or not re.search("arr|chevron|angle|caret", name):
         return ""
     return "arrows" if re.search("double|angles|chevrons", name) else "arrow"

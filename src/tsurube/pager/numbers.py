@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress, islice, pairwise
+from math import gcd
 
 import msgspec
 
@@ -14,6 +15,8 @@ from tsurube.pager.labels import Span, read_spans
 # Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
 _MAX_GAP_NODES = 24
 _MAX_GAP_LETTERS = 28
+# Pages hold 10, 15, 20 or 25 records.
+_SIZE_UNIT = 5
 _CURRENT = r"(?<![a-z])(?:(?<!not.)(?:active|selected)|current\w*|cur|curr|on|now|here|disabled)\b"
 
 
@@ -59,15 +62,25 @@ def _span_after(last: Click, ellipsis: Element) -> Span | None:
 
 def follows_a_lone_one(control: Element) -> bool:
     """Whether the numbers before a control end at 1, as in the pager of an only page."""
-    return " ".join(_near(control.preceding)).strip("[]()| ") == "1"
+    return _just_before(control) == "1"
+
+
+def _just_before(control: Element) -> str:
+    return " ".join(_near(control.preceding)).strip("[]()| ")
+
+
+def beside(control: Element) -> tuple[str, str]:
+    """The words just before a control, and those just after it."""
+    return " ".join(_near(control.preceding)), " ".join(_near(control.following))
 
 
 def find_rows(clicks: list[Click], page: int | None) -> Iterator[Row]:
     """Each row of rising numbers. `page` stands in where a row doesn't mark the current one."""
     for run, gaps in _runs(clicks):
-        (first, last), beside = run[0].span, (page or 1) + 1
+        (first, last), after = run[0].span, (page or 1) + 1
         # A lone number is a count or a year, unless it is a page beside this one, or a range.
-        if len(run) > 1 or first in (1, 2, beside - 2, beside) or first < last:
+        is_offset = page == 1 and _next_offset(run, gaps, page)
+        if len(run) > 1 or first in (1, 2, after - 2, after) or first < last or is_offset:
             yield _row(run, gaps, page)
 
 
@@ -86,6 +99,8 @@ def _runs(clicks: list[Click]) -> list[tuple[list[Click], list[str]]]:
 
 
 def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
+    if page and (start := _next_offset(run, gaps, page)):
+        return Row(run, start - 1, shown=True)
     current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run)
     if current is not None:
         return Row(run, current, shown=True)
@@ -96,6 +111,16 @@ def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
     holes = [a.span[1] + 1 for a, b in pairwise(run) if b.span[0] == a.span[1] + 2]
     implied = 1 if run[0].span == (2, 2) else holes[0] if len(holes) == 1 else None
     return Row(run, page or implied, shown=False)
+
+
+def _next_offset(run: list[Click], gaps: list[str], page: int) -> int | None:
+    """Where the next page starts, in a row such as 0 10 20 or 1 11 21. Page sizes lack the 0."""
+    numbers = [click.span[0] for click in run] + [n for gap in gaps for n, _ in read_spans(gap)]
+    if run[0].span[0] != run[0].span[1] or any("." in gap for gap in gaps):
+        return None
+    first = numbers[0] if numbers[0] < 2 else {"0": 0, "1": 1}.get(_just_before(run[0].element))
+    step = 0 if first is None else gcd(*(number - first for number in numbers))
+    return (first or 0) + page * step if step and step % _SIZE_UNIT == 0 else None
 
 
 def _unlinked_between(run: list[Click], gaps: list[str]) -> int | None:

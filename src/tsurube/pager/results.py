@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import islice
 
-from tsurube.html import Element, Tree, text
-from tsurube.pager.labels import read_label
+from tsurube.html import Element, Tree, fold, text
+from tsurube.pager.labels import read_label, read_spans
 
 _ASIDE = (
     "aside, dialog, [class*=facet i], [id*=facet i], [class*=refine i], [class*=related i], "
@@ -26,6 +26,12 @@ def leads_on(tree: Tree, element: Element, names: str) -> bool:
     if re.search(_WIZARD, names, re.IGNORECASE) or element.closest(f"{_ASIDE}, h1, h2, h3, h4"):
         return False
     return not is_a_title(tree, element)
+
+
+def last_shown(tree: Tree, page: int) -> int | None:
+    """Where the range of records ends, if the page states its own, as "11-20" on page 2."""
+    spans = read_spans(fold(text(tree.body)))
+    return next((z for a, z in spans if z > a and z == page * (z - a + 1)), None)
 
 
 def is_aside(element: Element) -> bool:

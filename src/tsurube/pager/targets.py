@@ -10,10 +10,13 @@ from tsurube.pager.address import (
     commands,
     differs_by_a_number,
     enlarges,
+    numbers_the_path,
     retreats,
     same_list,
 )
 from tsurube.request import Request
+
+_ADDRESSES = ("href", "data-href", "hx-get", "data-hx-get")
 
 
 class Target(msgspec.Struct, frozen=True):
@@ -23,6 +26,18 @@ class Target(msgspec.Struct, frozen=True):
     place: Address
     signs: frozenset[str]
     barred: bool
+
+
+def click_request(tree: Tree, element: Element) -> Request | None:
+    """What a click sends. A handler that cancels it stands before the link's own address."""
+    urls = (tree.link((element.attr(name) or "").strip() or None) for name in _ADDRESSES)
+    link = next((Request("GET", url.partition("#")[0]) for url in urls if url), None)
+    if link and "return" not in (element.attr("onclick") or ""):
+        return link
+    # Slow to import, and most pagers are links.
+    from tsurube.pager.buttons import button_request
+
+    return button_request(tree, element) or link
 
 
 class Origin:
@@ -39,7 +54,7 @@ class Origin:
 
     def target(self, element: Element) -> Target | None:
         """Where a click leads, or None if only JavaScript knows."""
-        markup = tuple(map(element.attr, ("href", "data-href", "onclick")))
+        markup = tuple(map(element.attr, (*_ADDRESSES, "onclick")))
         key = markup if element.tag in ("a", "link") else element
         if key not in self._targets:
             request = self.request(element)
@@ -47,13 +62,7 @@ class Origin:
         return self._targets[key]
 
     def request(self, element: Element) -> Request | None:
-        for name in ("href", "data-href"):
-            if url := self.tree.link((element.attr(name) or "").strip() or None):
-                return Request("GET", url.partition("#")[0])
-        # Slow to import, and most pagers are links.
-        from tsurube.pager.buttons import button_request
-
-        return button_request(self.tree, element)
+        return click_request(self.tree, element)
 
     def _judge(self, request: Request) -> Target:
         there, heres = address(request), self._heres
@@ -63,6 +72,8 @@ class Origin:
             signs.add("other host")
         elif any(same_list(here, there, self.page) for here in known or heres):
             signs.add("same list")
+            if self.page and any(numbers_the_path(h, there, self.page + 1) for h in heres):
+                signs.add("advances")
             if "advances" not in signs and any(differs_by_a_number(h, there) for h in heres):
                 signs.add("differs by a number")
             elif self.page and any(enlarges(here, there) for here in heres):

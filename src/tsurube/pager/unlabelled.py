@@ -1,4 +1,4 @@
-"""Pagers with no label that we can read: a link that steps the address, and a menu of pages."""
+"""Pagers with no label that we can read: a link that steps the address, a menu of pages, a box."""
 
 import re
 
@@ -6,9 +6,16 @@ from tsurube.html import Element, Tree
 from tsurube.pager.address import Address, address, is_offset, is_position
 from tsurube.pager.clicks import is_disabled
 from tsurube.pager.labels import NO_SPAN, read_spans
+from tsurube.pager.numbers import beside
 from tsurube.request import Request
+from tsurube.words import vocabulary
 
-_MAY_STEP = "a[href*=page i], a[href*=start i], a[href*=offset i], a[href*=skip i]"
+_MAY_STEP = (
+    "a[href*=page i], a[href*=start i], a[href*=offset i], a[href*=skip i], "
+    "turbo-frame[src], [hx-get], [data-next-url]"
+)
+_ADDRESSES = ("href", "src", "hx-get", "data-next-url")
+_BOX = "form input[name]:is(:not([type]), [type=text i], [type=number i])"
 # A page with more such links has them on each record, and its pager is at one end.
 _MAX_LINKS = 60
 
@@ -20,7 +27,7 @@ def stepping_link(tree: Tree, here: Address) -> tuple[Element, Request] | None:
     before = dict(here.positions)
     steps = []
     for link in links:
-        href = link.attr("href") or ""
+        href = next(filter(None, map(link.attr, _ADDRESSES)), "")
         url = re.search(r"(?:page|start|offset|skip)\w*\W\d", href.lower()) and tree.link(href)
         if not url or (there := address(Request("GET", url))).path != here.path:
             continue
@@ -67,4 +74,28 @@ def _may_list_pages(menu: Element) -> bool:
     if len(options) < 2 or [span[0] for span in read_spans(options[0].text)[:1]] != [1]:
         return False
     leads_on = re.search(r"(?i)[?&/](?:\w*page|p|start|offset)\W\d", options[1].attr("value") or "")
-    return bool(leads_on) or any(is_position(menu.attr(name) or "") for name in ("name", "id"))
+    return bool(leads_on) or _is_for_the_page(menu)
+
+
+def stepping_box(tree: Tree, page: int | None) -> tuple[Element, Request] | None:
+    """The next number typed into "Page [ 1 ] of 9", in a live search."""
+    boxes = tree.document.select(_BOX)
+    for box in (b for b in boxes[:_MAX_LINKS] if page and b.attr("value") == str(page)):
+        last = re.match(r"\D{1,12}(\d{1,6})", f" {box.attr('max') or beside(box)[1]}")
+        if not (page and last and page < int(last[1]) and _is_for_the_page(box)):
+            continue
+        # Slow to import, and most pagers are links.
+        from tsurube.pager.buttons import typed_request
+
+        if request := typed_request(tree, box, str(page + 1)):
+            return box.closest("form") or box, request  # A click on the box would do nothing.
+    return None
+
+
+def _is_for_the_page(control: Element) -> bool:
+    """Whether its name says so, or the word just before it."""
+    named = any(is_position(control.attr(name) or "") for name in ("name", "id"))
+    return (
+        named
+        or beside(control)[0].rstrip(": ").rpartition(" ")[2] in vocabulary("pager")["one page"]
+    )

@@ -33,13 +33,17 @@ def score(form: Form) -> float:
 
 def choose(forms: list[Form], query: Query) -> Form:
     """The best form that can express the query, or else the one that can express most."""
-    for form in forms if len(forms) > 1 else ():
-        try:
-            plan(form, query.text, query.fields)
-        except QueryError:
-            continue
-        return form
-    return max(forms, key=lambda form: len(form.parameters))
+    able = (form for form in forms if len(forms) == 1 or takes(form, query))
+    return next(able, None) or max(forms, key=lambda form: len(form.parameters))
+
+
+def takes(form: Form, query: Query) -> bool:
+    """Whether a form can express a query."""
+    try:
+        plan(form, query.text, query.fields)
+    except QueryError:
+        return False
+    return True
 
 
 def recognise(forms: list[Form], saved: SavedForm) -> Form:

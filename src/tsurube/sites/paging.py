@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 from tsurube.errors import SiteError
 from tsurube.html import Tree, fold, lines
-from tsurube.pager import find_next
-from tsurube.records import Listing, Record
+from tsurube.pager import Next, find_next
+from tsurube.pager.address import address
+from tsurube.records import Listing, Record, find_records
+from tsurube.request import Request
 from tsurube.sites.offered import search_forms
 from tsurube.sites.repeats import Repeats
-from tsurube.sites.verdict import stands_in
+from tsurube.sites.verdict import echoed, stands_in
 from tsurube.sites.visit import Answer, Visit, read_page
 from tsurube.web.news import News, without_digits
 from tsurube.web.response import Response
@@ -44,7 +46,7 @@ class ResultPage(msgspec.Struct, frozen=True):
 async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPage, None]:
     """Each page, fetched only when it is asked for."""
     session, page, listing = visit.session, answer.page, answer.listing
-    records, repeats = listing.records, None
+    records, repeats, forgetful = listing.records, None, False
     count, total, stating = 0, 0, page
     for number in range(1, MAX_PAGES + 1):
         count += len(records)
@@ -53,14 +55,18 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
         has_pager = listing.records and not listing.single_item
         following = await session.find_next(page, number) if has_pager else None
         # A last page may lead to itself or to the first, but so does a pager that is broken.
-        seems_last = count == total if count <= total else bool(repeats and repeats.ended_short)
+        ended_short = repeats.ended_short if repeats else count < _SMALLEST_PAGE
+        seems_last = count == total if count <= total else ended_short
         if following is None:
             said = f"it states {total:,} results, but shows {count:,}." if total > count else None
             # A short last page is the pager's real end, whatever the total counts.
-            may_go_on = not repeats.ended_short if repeats else count >= _SMALLEST_PAGE
             if has_pager and not seems_last and _leads_to_itself(page, number):
                 yield ResultPage(page, records, cut=_LOOP)
-            elif may_go_on and count < _NEARLY_ALL * total and _is_exact(total, stating, answer):
+            elif (
+                not ended_short
+                and count < _NEARLY_ALL * total
+                and _is_exact(total, stating, answer)
+            ):
                 yield ResultPage(page, records, cut=said)
             else:
                 yield ResultPage(page, records, note=said)
@@ -75,8 +81,16 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
             return
         yield ResultPage(page, records, more=True)
         repeats = repeats or Repeats(records)
-        page = await session.follow(page, following)
-        listing = read_page(page, replace(answer.hints, rule=listing.rule, selector=None, known=()))
+        hints = replace(answer.hints, rule=listing.rule, selector=None, known=())
+        before, whole = page, _with_query(following, answer.page)
+        page = await session.follow(before, whole if whole and forgetful else following)
+        listing = read_page(page, hints)
+        # A site may keep the query in its session, so a link without it is tried as it is first.
+        if whole and number == 1 and not echoed(replace(answer, listing=listing)):
+            again = await session.follow(before, whole)
+            other = find_records(again.tree, hints) if again.status == 200 else Listing()
+            if forgetful := _texts(other) not in ([], _texts(answer.listing), _texts(listing)):
+                page, listing = again, other
         # Pinned records repeat on every page, and a new record pushes an old one over the edge.
         new = repeats.new(listing.records)
         if page.missed and (new is None or not listing.records):
@@ -86,6 +100,24 @@ async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPag
             yield ResultPage(page, [], cut=None if seems_last or following.enlarges else _LOOP)
             return
         records = new
+
+
+def _with_query(following: Next, first: Response) -> Next | None:
+    """A link that has only a page number, with the first page's query put back in."""
+    request, query = following.request, first.url.partition("?")[2]
+    if not (request and request.method == first.request.method == "GET"):
+        return None
+    here, there = address(first.request), address(request)
+    if here.path != there.path or here.positions or not here.parameters:
+        return None
+    if not there.positions or len(there.parameters) > len(there.positions):
+        return None
+    url = f"{request.url}{'&' if '?' in request.url else '?'}{query}"
+    return replace(following, request=Request("GET", url))
+
+
+def _texts(listing: Listing) -> list[str]:
+    return [record.text for record in listing.records]
 
 
 def _leads_to_itself(page: Response, number: int) -> bool:

@@ -40,7 +40,7 @@ _MORE_TO_COME = "frame, iframe, meta[http-equiv=refresh i]"
 async def judge(visit: Visit, answer: Answer) -> Listing:
     """The answer's records, or none if the site really has none. Raises for anything else."""
     listing = answer.listing
-    if _echoed(answer):
+    if echoed(answer):
         return listing
     # A page that was refused its data says "no results" all the same.
     lacks = answer.page.missed or (None if listing.says_empty else answer.page.doubt)
@@ -117,7 +117,7 @@ def _showing(answer: Answer, records: list[Record]) -> float:
     return sum(shows(record.text, typed) for record in records) / len(records)
 
 
-def _echoed(answer: Answer) -> bool:
+def echoed(answer: Answer) -> bool:
     """Whether the records plainly answer the query."""
     records = answer.listing.records
     # A lone "record" that shows the query may be the site's message about it.

@@ -10,17 +10,15 @@ from typing import Self
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.actions import is_action
 from tsurube.errors import ChangedError, NoFormError
 from tsurube.forms import Form
 from tsurube.html import Tree, fold
 from tsurube.records import Hints, Listing, RecordRule, find_records
 from tsurube.sites.explore import explore
 from tsurube.sites.memory import forms_on, records_on
-from tsurube.sites.offered import choose, numbered, recognise, search_forms
+from tsurube.sites.offered import choose, numbered, recognise, search_forms, takes
 from tsurube.sites.sitefile import Query, Site
 from tsurube.web.access import Access
-from tsurube.web.address import origin_of
 from tsurube.web.news import News
 from tsurube.web.obstacles import check_status, may_hide_a_box, obstacle, script_error
 from tsurube.web.response import Response
@@ -29,7 +27,8 @@ log = logging.getLogger(__name__)
 
 # Someone who waits for a search gives up sooner than someone who asked to discover forms.
 _SEARCH_BUDGET = 10
-_MAX_FRAMES = 4
+# An advanced search, or a frame, is among the likeliest links.
+_FULLER_BUDGET = 3
 
 
 class Opened(msgspec.Struct, frozen=True):
@@ -88,6 +87,9 @@ class Visit:
         if not forms:
             page, forms = await self._look_further(page)
             address = page.url
+        elif query.fields and not self.site.form and not any(takes(f, query) for f in forms):
+            page, forms = await self._fuller(page, query) or (page, forms)
+            address = page.url
         form = recognise(forms, self.site.form) if self.site.form else choose(forms, query)
         log.info("form %d at %s: %s %s", form.index, page.url, form.method.upper(), form.action)
         return Opened(address, page, form)
@@ -102,19 +104,22 @@ class Visit:
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, self.site.known)
         listing = read_page(page, hints)
         if not (listing.records or listing.says_empty):
-            page, listing = await self._in_frames(page, hints) or (page, listing)
+            page, listing = await self._behind(page, hints, opened.page.tree) or (page, listing)
         return Answer(opened, query, typed, page, hints, listing)
 
-    async def _in_frames(self, page: Response, hints: Hints) -> tuple[Response, Listing] | None:
-        """The frame that shows the query's results. Another may hold a menu, or adverts."""
-        frames = page.tree.document.select("frame[src], iframe[src]")
-        for url in [page.tree.link(frame.attr("src")) for frame in frames[:_MAX_FRAMES]]:
-            if url and origin_of(url) == origin_of(page.url) and not is_action(url):
-                inner = await self.session.fetch(url, page)
-                listing = find_records(inner.tree, hints) if inner.status == 200 else Listing()
-                shown = fold(" ".join(record.text for record in listing.records))
-                if listing.says_empty or any(fold(typed) in shown for typed in hints.query):
-                    return inner, listing
+    async def _behind(
+        self, page: Response, hints: Hints, form: Tree
+    ) -> tuple[Response, Listing] | None:
+        """The results that a page only leads to. A frame may hold a menu instead, or adverts."""
+        from tsurube.sites import onward  # Slow to import, seldom needed.
+
+        step = onward.forwarded(page) or onward.listed(page, form)
+        for request in [step] if step else onward.frames(page):
+            inner = await self.session.fetch(request, page)
+            listing = find_records(inner.tree, hints) if inner.status == 200 else Listing()
+            shown = fold(" ".join(record.text for record in listing.records))
+            if listing.says_empty or (step and shown) or any(fold(t) in shown for t in hints.query):
+                return inner, listing
         return None
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: RecordRule | None) -> Answer:
@@ -123,7 +128,19 @@ class Visit:
         async with Visit(self.access, site, self.form, self.records) as other:
             return await other.ask(await other.open(query), query, rule)
 
+    async def _fuller(self, start: Response, query: Query) -> tuple[Response, list[Form]] | None:
+        """A page near by whose form has the fields that this page's forms lack."""
+        async with aclosing(explore(self.session, start, _FULLER_BUDGET)) as pages:
+            async for page, forms in pages:
+                if any(takes(form, query) for form in forms):
+                    return page, forms
+        return None
+
     async def _look_further(self, start: Response) -> tuple[Response, list[Form]]:
+        from tsurube.sites.onward import forwarded  # Slow to import, seldom needed.
+
+        if (request := forwarded(start)) and request.method == "GET":
+            check_status(start := await self.session.fetch(request, start))
         gate = obstacle(start, login=False)
         if gate is None:
             async with aclosing(explore(self.session, start, _SEARCH_BUDGET)) as pages:

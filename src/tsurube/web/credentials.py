@@ -8,7 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from tsurube.errors import InputError, UsageError
-from tsurube.files import StrPath, read_text
+from tsurube.files import StrPath, read_bytes
+from tsurube.html import decode
 from tsurube.web.address import Origin, origin_of, typed_url
 
 _HEADER = r"(?:(https?://\S+)\s+)?([\w!#$%&'*+.^`|~-]+)\s*:\s*([^\x00-\x08\x0a-\x1f\x7f]*)"
@@ -81,7 +82,10 @@ class Credentials:
 
 def _read_cookies(path: StrPath) -> Iterable[Cookie]:
     # http.cookiejar isn't used: it quotes a bad line, secret and all, in its error.
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    data = read_bytes(path)
+    # A cookie is bytes, in whatever encoding its site uses. Only UTF-16 is an editor's doing.
+    lines = decode(data) if b"\0" in data else data.decode("utf-8-sig", "surrogateescape")
+    for number, line in enumerate(lines.splitlines(), 1):
         http_only = line.strip(" ").startswith("#HttpOnly_")
         line = line.strip(" ").removeprefix("#HttpOnly_")
         if not line.strip() or line.startswith("#"):

@@ -1,0 +1,64 @@
+"""Pages that only lead on: a frameset, a "please wait", a count with a button for the list."""
+
+from collections.abc import Iterator
+
+from tsurube.actions import is_action
+from tsurube.forms.labels.authored import caption
+from tsurube.forms.scripts import loading_request
+from tsurube.html import Element, Tree, fold, text
+from tsurube.pager.buttons import in_transaction
+from tsurube.pager.targets import click_request
+from tsurube.request import Request
+from tsurube.web.address import origin_of
+from tsurube.web.response import Response
+from tsurube.words import vocabulary
+
+_MAX_FRAMES = 4
+# "Searching, please wait. If nothing happens, click here."
+_MAX_NOTICE = 200
+_MAX_CAPTION = 30
+_FIELDS = "input:not([type=hidden i], [type=submit i]), select, textarea"
+_BUTTONS = "a[href], button, input:is([type=submit i], [type=button i], [type=image i])"
+
+
+def frames(page: Response) -> list[Request]:
+    """What the page's own frames show."""
+    found = page.tree.document.select("frame[src], iframe[src]")[:_MAX_FRAMES]
+    requests = [Request("GET", page.tree.link(frame.attr("src")) or "") for frame in found]
+    return [request for request in requests if _is_safe(request, page)]
+
+
+def forwarded(page: Response) -> Request | None:
+    """Where the script of a page with nothing to read or fill in sends the visitor."""
+    tree = page.tree
+    if len(text(tree.body)) > _MAX_NOTICE or tree.body.select_one(_FIELDS):
+        return None
+    if any(in_transaction(tree, field) for field in tree.body.select("input")[:1]):
+        return None
+    request = loading_request(tree)
+    return request if request and _is_safe(request, page) else None
+
+
+def listed(page: Response, before: Tree) -> Request | None:
+    """What "Show results" sends, unless the page `before` had that button too."""
+    old = {said for said, _ in _list_buttons(before)}
+    for said, element in _list_buttons(page.tree):
+        request = None if said in old else click_request(page.tree, element)
+        if not request or not _is_safe(request, page):
+            continue
+        if request.method == "GET" or not in_transaction(page.tree, element):
+            return request
+    return None
+
+
+def _list_buttons(tree: Tree) -> Iterator[tuple[str, Element]]:
+    words = vocabulary("discover")["show results"]
+    for element in tree.body.select(_BUTTONS):
+        if len(said := fold(caption(element))) <= _MAX_CAPTION and words.find(said):
+            yield said, element
+
+
+def _is_safe(request: Request, page: Response) -> bool:
+    return request.url.startswith("http") and (
+        origin_of(request.url) == origin_of(page.url) and not is_action(request.url)
+    )

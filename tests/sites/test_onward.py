@@ -1,0 +1,61 @@
+from contextlib import suppress
+
+import pytest
+from pages import listing, page
+
+import tsurube
+from tsurube.errors import SiteError
+
+WAITING = '<body onload="document.forms[0].submit()">Please wait<form method=post action={}>{}'
+JOB = "<input type=hidden name=job value=7>"
+COUNT = (
+    "<p>該当件数：3件</p><form method=post action={}>{}<input type=submit value=一覧表示></form>"
+)
+
+
+def count(site, *query, **options):
+    return len(list(tsurube.search(site, *query, delay=0, **options)))
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        WAITING.format("/list", JOB),
+        "<script>setTimeout(function () { location.href = '/list' }, 500)</script>",
+        page(COUNT.format("/list", JOB), form=""),
+        page('<p>3 results</p><a href="/list">View results</a>'),
+    ],
+)
+def test_page_between_the_form_and_the_results_is_passed(serve, between):
+    site = serve({"/": page(), "/find": between, "/list": page(listing([1, 2, 3]))})
+    assert count(site, "garden") == 3
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        WAITING.format("/delete", JOB),
+        WAITING.format("/checkout", JOB),
+        WAITING.format("/list", "<input type=password name=p>"),
+        "<script>location.href = '/logout'</script>",
+        page(COUNT.format("/checkout", JOB), form=""),
+    ],
+)
+def test_page_that_leads_on_to_an_action_is_not_passed(serve, between):
+    site = serve({"/": page(), "/find": between})
+    with suppress(SiteError):
+        count(site, "garden")
+    assert {call.path.partition("?")[0] for call in site.calls} == {"/robots.txt", "/", "/find"}
+
+
+def test_first_page_that_only_redirects_by_script_is_passed(serve):
+    start = '<script>window.location.replace("/top")</script>'
+    site = serve({"/": start, "/top": page(), "/find": page(listing([1, 2, 3]))})
+    assert count(site, "garden") == 3
+
+
+@pytest.mark.parametrize("way", ['<a href="/b">Advanced search</a>', '<iframe src="/b"></iframe>'])
+def test_field_that_the_first_form_lacks_is_sought_in_a_form_near_by(serve, way):
+    fuller = '<form action="/find">Title <input name=t><button>Search</button></form>'
+    site = serve({"/": page(way), "/b": page(form=fuller), "/find": page(listing([1, 2, 3]))})
+    assert count(site, fields={"Title": "garden"}) == 3
