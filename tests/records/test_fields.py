@@ -398,3 +398,17 @@ def test_by_in_every_title_is_no_author():
 def test_slash_between_numbers_cuts_nothing():
     page = linked(*(f"<p>Rating: {n} / 5</p>" for n in (3, 4, 5)))
     assert without_titles(page)[0] == {"rating": "3 / 5"}
+
+
+@pytest.mark.parametrize(
+    "line", ["/ {1}. -- Heron Press, {2}", "/ {1}. - Oslo : Heron Press, {2}", "by {1} ({2})"]
+)
+def test_author_and_year_are_read_from_a_line_of_credit(line):
+    first = fields(linked(*(f"<p>{line.format(*book)}</p>" for book in BOOKS)))[0]
+    assert (first["author"], first["year"]) == ("Ann Reed", "1994")
+
+
+def test_bold_values_in_a_lone_term_are_no_labels():
+    hit = "<dl><dt>[<b>1</b>] <b>Paper Moon</b> 著者：<b>Ann Reed</b><dd>A candid account.</dl>"
+    first = fields(f"<p>1件</p>{hit}", query=("moon",))[0]
+    assert (first["title"], first["author"]) == ("Paper Moon", "Ann Reed")

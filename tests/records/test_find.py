@@ -423,3 +423,34 @@ def test_results_heading_with_the_query_is_not_an_items_name():
     hit = f"<ul><li class=post><h2><a href=/1>{TITLES[0]}</a></h2><p>By Ann Reed</ul>"
     page = FRAME.format(f"<h1>Search Results for: moon</h1>{hit}")
     assert titles(find(page, query=("moon",), before=Tree(FRAME.format("")))) == TITLES[:1]
+
+
+@pytest.mark.parametrize(
+    ("said", "total"),
+    [
+        ("検索結果：84件<br>1件目～3件目を表示", 84),
+        ("あなたの条件に合う求人は<em>84</em>件あります", 84),
+        ("<span>Showing 1-3 of 3</span><b>1</b>", 3),
+    ],
+)
+def test_total_is_told_from_the_numbers_beside_it(said, total):
+    page = f"<p>{said}</p>" + linked("1994", "2003", "1971")
+    assert find(page).total == find(page, rule=find(page).rule).total == total
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_row_whose_cell_reaches_down_takes_the_rows_below(count):
+    row = "<tr><td rowspan=2><a href=/{2}>#{2}</a><td><b>{0}</b><td>{3}<tr><td>著者：{1}<td>Travel"
+    rows = "".join(row.format(*book) for book in BOOKS[:count])
+    listing = find(FRAME.format(f"<p>{count} results</p><table>{rows}</table>"), query=("moon",))
+    assert [record.fields["author"] for record in listing.records] == [b[1] for b in BOOKS[:count]]
+
+
+def test_sections_of_an_items_page_are_no_list():
+    pairs = zip(("タイトル", "著者", "出版年"), BOOKS[0], strict=False)
+    details = "".join(f"<tr><th>{label}<td><a href=/x>{value}</a>" for label, value in pairs)
+    page = (
+        f"<table><tr><td><a href=/>Home</a></table><h2>資料詳細</h2><h3>{TITLES[0]}</h3>"
+        f"<table>{details}</table><h3>所蔵</h3><table><tr><td>中央<td>貸出可</table>"
+    )
+    assert titles(find(page, query=("moon",))) == TITLES[:1]

@@ -10,6 +10,7 @@ from typing import Generic, Self, TypeVar
 import msgspec
 
 from tsurube.cli.terminal import clear_progress, plain, say
+from tsurube.files import json_line
 from tsurube.formulas import FORMULA
 
 R = TypeVar("R")
@@ -21,8 +22,6 @@ _WRONG_CHARSET = (
     "some characters show as \ufffd, because a page is not in the charset that it declares. "
     "If it was saved again in another encoding, correct or remove its <meta> charset."
 )
-# JSON leaves these raw, but terminals and line readers act on them: C1 controls and separators.
-_RAW_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
 
 
 class Output(Generic[R]):
@@ -49,10 +48,10 @@ class Output(Generic[R]):
 
     def add(self, *rows: R) -> None:
         if self.format == "jsonl":
-            write(b"".join(_json(row) + b"\n" for row in rows))
+            write(b"".join(json_line(row) + b"\n" for row in rows))
         elif self.format == "json":
             numbered = enumerate(rows, self.count)
-            write(b"".join((b",\n" if n else b"[\n") + _json(row) for n, row in numbered))
+            write(b"".join((b",\n" if n else b"[\n") + json_line(row) for n, row in numbered))
         else:
             self._lines += (line for row in rows for line in self._cells(row))
         early = self.count < _ROWS_CHECKED
@@ -88,11 +87,6 @@ def write(data: bytes) -> None:
         clear_progress()
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
-
-
-def _json(row: object) -> bytes:
-    data = msgspec.json.encode(row)
-    return _RAW_CONTROLS.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), data)
 
 
 def _csv(columns: list[str], lines: list[Cells]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import get_args
 
 import msgspec
@@ -75,12 +76,12 @@ def siblings(outline: Outline, kids: Sequence[Box]) -> Iterator[Candidate]:
                 continue
         variants = [group, *(part for part in _grouped(group, _kind) if len(part) < len(group))]
         for variant in variants[:4]:
-            if len(variant) > 1:
+            if len(variant) > 1 and not _runs_on(variant):
                 header = outline.header_over(variant[0])
                 yield Candidate(variant, variant, header=header)
                 usual = usual_shape(variant)
                 alike = [box for box in variant if box.shape == usual or _fits(box, usual)]
-                if 1 < len(alike) < len(variant):
+                if 1 < len(alike) < len(variant) and not _runs_on(alike):
                     yield Candidate(alike, alike, header=header)
 
 
@@ -154,6 +155,21 @@ def widened(outline: Outline, candidate: Candidate) -> Candidate | None:
             wider.append(box)
     whole = Candidate(wider, wider, header=candidate.header)
     return whole if len(wider) > len(candidate.records) and not _is_a_part_of_each(whole) else None
+
+
+def reaches_down(row: Box) -> bool:
+    """Whether a cell of a row spans the next row too."""
+    spans = (cell.element.attr("rowspan") for cell in row.kids) if row.tag == "tr" else ()
+    return any(span not in (None, "", "1") for span in spans)
+
+
+def _runs_on(rows: list[Box]) -> bool:
+    """Whether rows are only the first of each record: they reach into rows that have more of it."""
+    if not (rows[0].parent and all(map(reaches_down, rows[:3]))):
+        return False
+    kids = rows[0].parent.kids
+    below = [after for row, after in pairwise(kids) if row in rows[:3]]
+    return all(row.chars and row not in rows[:4] for row in below)
 
 
 def _without_bands(rows: list[Box]) -> list[Box]:

@@ -18,7 +18,8 @@ Labelled = list[tuple[str | None, str]]
 # A dash before a long text is a sentence's, and a slash between numbers a date's or a score's.
 _BETWEEN_VALUES = re.compile(r" (?:[|｜·•]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
 _IMPRINT = (
-    r"(?P<place>[^\d:.]{1,30}) : (?P<publisher>[^:]{1,60}?) ?, ?[\[c©]{0,2}"
+    r"(?:/ (?P<by>[^:]{1,80}?)\.? -{1,2} )?(?:(?P<place>[^\d:.]{1,30}) : )?"
+    r"(?P<publisher>[^:]{1,60}?) ?, ?[\[c©]{0,2}"
     r"(?P<year>(?:1[5-9]|20)\d\d)(?:\.\d\d?)?\]?(?![\d-])"
 )
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
@@ -90,11 +91,11 @@ def reduction_of(label: str | None, text: str) -> Labelled | None:
 
 
 def imprint_of(text: str) -> Labelled | None:
-    """The parts of "Tokyo : Heron Press, 1994", as library catalogues write it (ISBD)."""
+    """The parts of "/ Ann Reed. -- Tokyo : Heron Press, 1994", as catalogues write it (ISBD)."""
     match = re.match(_IMPRINT, text)
-    if not match or meaning_of(match["place"]) is not None:
+    if not match or not (match["by"] or (match["place"] and meaning_of(match["place"]) is None)):
         return None
-    named = [(name, match[name]) for name in ("place", "publisher", "year")]
+    named = [(name, match[name]) for name in ("by", "place", "publisher", "year") if match[name]]
     return [*named, (None, text[match.end() :].lstrip(" .-–—"))]
 
 
@@ -109,6 +110,8 @@ def _listed_values(text: str) -> list[str]:
 
 def with_price_apart(label: str, text: str) -> Labelled:
     """The label in "by Ann Reed - $12.50" is not the price's, though it is in "Price: $5 - $9"."""
+    if label == "by" and (dated := re.fullmatch(r"(\D+) \((\d{4})\)", text)):
+        return [(label, dated[1]), ("year", dated[2])]
     if text[-1:].isdigit() or text.endswith(("円", "€")):
         for dash in (" - ", " – ", " — "):
             value, _, price = text.rpartition(dash)

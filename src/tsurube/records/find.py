@@ -16,7 +16,7 @@ from tsurube.records.reading import read
 from tsurube.records.rule import RecordRule
 from tsurube.records.runs import split_at
 from tsurube.records.selectors import selector_for
-from tsurube.records.statements import WEAK, Statement, read_count
+from tsurube.records.statements import WEAK, Statement, read_count, with_numbers_apart
 
 _NO_HINTS = Hints()
 # The scorer is trained on as many pages without records as with, but most that we get have some.
@@ -159,7 +159,8 @@ def _counted(tree: Tree, rule: RecordRule) -> int | None:
     """The total, read where the rule says that it stands."""
     for element in select(tree.document, rule.count)[:6] if rule.count else ():
         for run in split_at(element, "br") if len(element.text) < _LONGEST_COUNT_BOX else ():
-            if count := read_count(fold("".join(node.text for node in run))):
+            parts = [node.text for node in run]
+            if count := read_count(with_numbers_apart(fold("".join(parts)), parts)):
                 return count.total
     return None
 

@@ -64,6 +64,8 @@ def _are_results(best: Ranked, evidence: Evidence, *, named: bool) -> bool:
         return not named and (leads_on or unasked or bool(best.features.get("as many as stated")))
     answers = best.features.get("holds the query", 0) > 0.5
     if not named:
+        # The sections of an item's page make a poor list, though each may name the item.
+        answers = answers and (best.score > _SURE_LIST / 2 or not _is_described(evidence.outline))
         return answers or (best.score > _SURE_LIST and not evidence.hints.query)
     echoed = any(evidence.terms[0] in echo for echo in evidence.echoed)
     # A result page may be headed by the query, but not by a longer name that the query is part of.

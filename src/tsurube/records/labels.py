@@ -107,13 +107,19 @@ def _possible(pieces: list[Piece], labels: _Labels, whole: Collection[str]) -> I
                 elif i and len(pieces[i - 1].text) <= _LONGEST_LABEL:
                     yield clean_label(pieces[i - 1].text)
         elif place.caption and len(text) <= _LONGEST_LABEL and i + 1 < len(pieces):
-            has_value = pieces[i + 1].path != piece.path
+            has_value = pieces[i + 1].path != piece.path and not _in_one_caption(
+                piece, pieces[i + 1]
+            )
             if has_value and not any(map(str.isdigit, text)):
                 captions.append(piece)
     # One element classed as a label is as often a badge, and one `dt` a title.
     kinds = ["th" if piece.place.tag == "th" else piece.path for piece in captions]
     counts = Counter(kinds) if kinds else {}
     yield from [clean_label(p.text) for p, k in zip(captions, kinds, strict=True) if counts[k] > 1]
+
+
+def _in_one_caption(piece: Piece, following: Piece) -> bool:
+    return following.place.caption and following.line == piece.line
 
 
 def _is_a_whole_label(pieces: list[Piece], at: int) -> bool:
@@ -134,7 +140,9 @@ def _is_indivisible(piece: Piece) -> bool:
     place, text = piece.place, piece.text
     if place.linked or place.heading:
         return True
-    if not (place.bold or (place.names and markup_meaning(place.names[:1]) == "title")):
+    if text[0] == "/" or not (
+        place.bold or (place.names and markup_meaning(place.names[:1]) == "title")
+    ):
         return False
     short_label = text[-1] in ":：" and len(text) <= _LONGEST_LABEL
     return not short_label and meaning_of(text.partition(":")[0].partition("：")[0]) is None
@@ -197,7 +205,7 @@ def _is_label(piece: Piece, labels: _Labels, waiting: str | None) -> bool:
 
 def _split(text: str, labels: _Labels, *, several: bool) -> Labelled:
     """The values in a text, each with the label that it has there."""
-    if " : " in text and (imprint := imprint_of(text)):
+    if (" : " in text or text[0] == "/") and (imprint := imprint_of(text)):
         return imprint
     found: Labelled = []
     label, start = None, 0

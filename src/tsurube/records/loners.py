@@ -6,7 +6,7 @@ from itertools import islice
 
 from tsurube.html import BLOCKS
 from tsurube.records.boxes import HEADING, IMAGE, TWINS, Box, likeness
-from tsurube.records.candidates import NEVER_RECORDS, Candidate, siblings, stretches
+from tsurube.records.candidates import NEVER_RECORDS, Candidate, reaches_down, siblings, stretches
 from tsurube.records.groups import without_extras
 from tsurube.records.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS, name_words
 from tsurube.records.outline import Outline
@@ -64,9 +64,9 @@ def _promises(outline: Outline, terms: list[str], counts: list[Statement]) -> di
 def _alone(outline: Outline, box: Box) -> Iterator[Candidate]:
     """A box as a record, and as the start of one."""
     lines_follow = _starts_lines(box)
-    if box.tag != "dt" and not lines_follow:
+    if box.tag != "dt" and not lines_follow and not reaches_down(box):
         yield Candidate([box], [box], header=outline.header_over(box))
-    heads = box.links and (box.tag == "tr" or box.tag in HEADINGS)
+    heads = reaches_down(box) or (box.links and (box.tag == "tr" or box.tag in HEADINGS))
     if box.tag == "dt" or heads or lines_follow:
         run = outline.box_of(runs_from([box.element])[0], box)
         if run.chars > box.chars or box.tag == "dt":
@@ -82,7 +82,9 @@ def _wrapper(box: Box) -> Box:
 
 def _has_twins(box: Box) -> bool:
     kids = box.parent.kids[:5] if box.parent else ()
-    return sum([kid.bit == box.bit and likeness(kid.shape, box.shape) > TWINS for kid in kids]) > 1
+    return (
+        sum([kid.kind == box.kind and likeness(kid.shape, box.shape) > TWINS for kid in kids]) > 1
+    )
 
 
 def _holding(outline: Outline, terms: list[str]) -> set[Box]:

@@ -76,6 +76,8 @@ def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[Source, str]:
     meaning = markup_meaning(place.names[: 1 if own and meaning_of(own) is not None else 2])
     if column.header and (column.path == place.cell or not meaning):
         return Source.LABEL, column_name(column.header)
+    if meaning == "date" and column.holds == "year":
+        meaning = "year"
     if meaning and meaning != "title" and _suits(meaning, column.holds, texts):
         return Source.MARKUP if markup_meaning(place.names[:1]) else Source.MARKUP_AROUND, meaning
     if name := "date" if place.tag == "time" else _name_of_values(column.holds, texts):

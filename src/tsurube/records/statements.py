@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 import msgspec
 
@@ -21,6 +22,7 @@ _LONGEST_APOLOGY = 320
 _MOST_REPEATS = 3
 # From each end of the page. More lines than this with such words are those of the records.
 _LINES_READ = 100
+_PARTS_READ = 60
 _NUMBER = r"(\d{1,3}(?:[,.' ]\d{3})+|\d{1,12})"
 _DASH = r"(?:-|–|—|~|〜|\.\.|to|through|bis|à|a|al|から)"
 _NUMBER_BEFORE = (
@@ -65,10 +67,21 @@ def statements(outline: Outline) -> list[Statement]:
     lines = _telling_lines(outline.lines)
     del lines[_LINES_READ:-_LINES_READ]
     for number, folded in lines:
-        count, box = read_count(folded), outline.line_boxes[number]
+        box = outline.line_boxes[number]
+        parts = outline.parts[box.start : min(box.end, box.start + _PARTS_READ)]
+        count = read_count(with_numbers_apart(folded, parts))
         if count and _speaks_for_the_page(box):
             found.append(Statement(count, outline.lines[number].strip(), number, box))
     return sorted(_without_tallies(found), key=lambda statement: -statement.count.weight)
+
+
+def with_numbers_apart(line: str, parts: Sequence[str]) -> str:
+    """In `of <b>10</b><b>1</b>`, a pager's first number touches the total."""
+    for left, right in pairwise(parts):
+        if left[-1:].isdigit() and right[:1].isdigit():
+            end, start = left.split()[-1], right.split()[0]
+            line = line.replace(end + start, f"{end} | {start}")
+    return line
 
 
 def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
@@ -121,11 +134,13 @@ def read_count(folded: str) -> Count | None:
     else:
         return None
     # "0 items, $0.00" is a cart, whether it says so or not.
-    if weight < SURE and (words["not a count"].find(folded) or re.search(_SUM_OF_NOTHING, folded)):
+    # 条件 (a condition) ends in the counter 件.
+    doubted = words["not a count"].find(folded.replace("条件", ""))
+    if weight < SURE and (doubted or re.search(_SUM_OF_NOTHING, folded)):
         return None
     span = re.search(_RANGE, folded)
     shown = int(span[2]) - int(span[1]) + 1 if span else 0
-    return Count(total, shown if 0 < shown <= total else None, SURE if shown > 0 else weight)
+    return Count(total, shown, SURE) if 0 < shown <= total else Count(total, None, weight)
 
 
 def _apology(folded: str) -> int:
@@ -153,7 +168,8 @@ def _counts(folded: str) -> Iterator[tuple[int, int]]:
         word = folded[start:end]
         head = folded[max(0, start - 40) : start]
         numbered = _NEAR_NUMBER.search(head)
-        if word in words["of"] and not numbered:
+        # "1件目" is the first record, and no count.
+        if (word in words["of"] and not numbered) or folded[end : end + 1] == "目":
             continue
         after = re.match(_NUMBER_AFTER, folded[end:])
         if word in words["of"]:
