@@ -329,6 +329,8 @@ def test_query_is_not_left_to_an_operator_that_wants_whole_values():
     markup = menu("op", "=", "<", "NOT LIKE %%", "LIKE", "LIKE %%") + "<input type=search name=q>"
     assert sent(markup, query="moon") == "op=LIKE %% q=moon"
     assert sent(markup, "op==", query="moon") == "op== q=moon"
+    worded = menu("op", "is equal to", "contains", "starts with") + "<input type=search name=q>"
+    assert sent(worded, query="moon") == "op=contains q=moon"
 
 
 def test_search_icon_does_not_make_a_search_button_of_one_that_says_otherwise():

@@ -93,3 +93,47 @@ def test_an_asp_net_postback_is_followed():
 )
 def test_sums_blocks_timers_and_faces_links_are_read(code, sent):
     assert clicked(code) == f"/s?q=cat&{sent}"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "if (d == 'back') { f.p.value = 0 } else if (d === 'on') { f.p.value = n } else return",
+        "if (d != 'on') f.p.value = 0; else f.p.value = n",
+        "if (n < 1) n = 1; f.p.value = n",
+        "switch (d) { case 'back': f.p.value = 0; break; case 'on': f.p.value = n; break; "
+        "default: f.p.value = 9 }",
+    ],
+)
+def test_only_the_branch_that_the_arguments_choose_is_read(script):
+    function = f"function go(d, n) {{ {script}; f.submit() }}"
+    assert clicked("go('on', 2)", function) == "/s?q=cat&p=2"
+
+
+@pytest.mark.parametrize(
+    ("script", "url"),
+    [
+        ("var base = '/k?p='; shop.go = function (n) { location = base + n }", "/k?p=2"),
+        ("shop = { go: function (n) { window.open('/k?p=' + n, '_self') } }", "/k?p=2"),
+        ("var base = '/k'; base += x; shop.go = function (n) { location = base + n }", None),
+    ],
+)
+def test_methods_and_variables_that_never_change_are_read(script, url):
+    assert clicked("shop.go(2)", script) == url
+
+
+@pytest.mark.parametrize(
+    ("form", "url"),
+    [
+        ('onsubmit="this.kw.value = this.q.value"', "/?q=tea&kw=tea"),
+        ("onsubmit=\"location = '/k/' + this.q.value; return false\"", "/k/tea"),
+        ("action=\"javascript:location = '/k/' + f.q.value\"", "/k/tea"),
+        ("onsubmit=\"if (web.checked) this.action = '/web'\"", "/?q=tea&kw="),
+        ('onsubmit="this.q.value = tidy(this.q.value)"', "/?q=tea&kw="),
+    ],
+)
+def test_a_forms_own_handler_runs_after_its_button(form, url):
+    html = f"<form name=f {form}><input name=q><input type=hidden name=kw><button>Go</button>"
+    tree = Tree(html, "http://shop.test/")
+    request = scripted_request(tree, tree.body.select_one("button"), {"q": "tea"})
+    assert request.url == f"http://shop.test{url}"

@@ -357,3 +357,43 @@ def test_arrows_to_the_path_with_the_next_number(at, page, href, followed):
 def test_an_arrow_that_starts_after_the_stated_range(first, followed):
     html = f'11 - 20 of 84 <a href="/on?f={first}"><img src=arrow_r.gif></a>'
     assert follow(html, "/on?f=11", page=2) == (f"/on?f={first}" if followed else None)
+
+
+HELD = "<input type=hidden name=q value=tea>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<form>{HELD}<input type=hidden name=p value=1></form><a onclick="far.away(2)">Next</a>',
+        f"<form>{HELD}<input type=hidden name=p></form><p class=pager>1 <a data-page=2>2</a>",
+        '<a href="/s?q=tea&p=2"><img src=b04.gif></a>',
+        f"<form>{HELD}<select name=p><option value=1>1～10件<option value=2>11～20件</select>",
+        "<select onchange=\"location='?q=tea&p='+this.value\"><option>1<option>2</select>/2 pages",
+    ],
+)
+def test_other_ways_to_the_second_page_of_a_live_search(html):
+    assert follow(html, page=1) == "/s?q=tea&p=2"
+
+
+def test_an_unreadable_script_that_is_given_another_number_is_not_guessed_at():
+    html = '<form><input type=hidden name=p value=1></form><a onclick="far.away(7)">Next</a>'
+    assert follow(html, page=1) == "script"
+
+
+def test_an_arrow_after_short_japanese_records():
+    books = "<li>京都の図書館と記憶" * 3
+    assert follow(f'<ul>{books}</ul><a href="/s/10/">»</a>', page=1) == "/s/10/"
+
+
+def test_the_same_button_on_every_page():
+    buttons = "".join(f"<input type=submit name=go value='{a}'>" for a in ("&gt;&gt;", "&gt;"))
+    previous = Request("POST", f"{SITE}/s", "application/x-www-form-urlencoded", b"go=%3E")
+    html = f"<ul>{BOOKS}</ul><form method=post>{buttons}</form>"
+    assert follow(html, "/s", page=2, previous=previous) == "/s go=%3E"
+
+
+@pytest.mark.parametrize("form", ["action=/s><input name=address", "action=/RegisterSearch"])
+def test_next_in_a_search_form_that_looks_like_a_transaction(form):
+    html = f"<form method=post {form}>{HELD}<button>Find</button><button name=n value=y>Next"
+    assert follow(html, page=1).endswith("q=tea&n=y")

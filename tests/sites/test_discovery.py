@@ -78,3 +78,11 @@ def test_template_with_the_query_in_its_path(serve):
     site = serve({"/": search_action("/find/{q}/1")})
     ((_, request),) = tsurube.search(site, "a/b 庭", delay=0).requests()
     assert request.url == f"{site}/find/a%2Fb%20%E5%BA%AD/1"
+
+
+def test_form_that_searches_below_each_page_is_listed_once(serve):
+    links = '<a href="/a/">News</a><a href="/b/">Events</a>'
+    site = serve(
+        {at: page(links, FORM.replace("/find", f"{at}find")) for at in ("/", "/a/", "/b/")}
+    )
+    assert [form.url for form in discover(site)] == [f"{site}/"]

@@ -224,3 +224,38 @@ def test_columns_own_name_wins_over_one_that_means_the_same():
     rule = RecordRule("tr", columns=(Column("subject"), Column("category", header="Genre")))
     named = [column_named(rule, name) for name in ("Category:", "genre", "Subjects", "price")]
     assert named == ["category", "category", "subject", None]
+
+
+def test_sites_that_lack_the_field_of_a_filter_are_named(serve, tmp_path, caplog):
+    bare = page(listing(range(3)).replace('class="price"', "").replace("yen", "pages"))
+    for name, site in {"shop": paged(1), "library": paged(1, {1: bare})}.items():
+        tsurube.add(tmp_path / "s", serve(site), probe="garden", name=name, delay=0)
+    assert {r.site for r in tsurube.search(tmp_path / "s", "garden", where="price<900")} == {"shop"}
+    assert caplog.messages == ['left out, as no record has "price": library']
+
+
+FULL_FORM = "<form action=/find>{}<button>Search</button></form>".format(
+    "".join(
+        f"<div class=row><label for={key}>Search by {name}</label><input id={key} name={key}>"
+        f"<p class=help>Type a part of the {name}, or leave this box empty.</p></div>"
+        for key, name in {"q": "keyword", "a": "author", "t": "title", "s": "subject"}.items()
+    )
+)
+
+
+@pytest.mark.parametrize("unasked", [page(FULL_FORM), Reply("Give a word.", 403)])
+def test_probes_go_on_if_a_search_for_nothing_is_not_answered(serve, tmp_path, unasked):
+    def find(call):
+        answers = {"": unasked, "the": page(listing(range(3)))}
+        return answers.get(call.form().get("q", ""), page("<p>No results were found.</p>"))
+
+    (added,) = tsurube.add(tmp_path / "s", serve({"/": page(), "/find": find}), delay=0)
+    assert added.saved.probe.text == "the"
+
+
+def test_one_japanese_title_does_not_make_the_probes_japanese(serve, tmp_path):
+    front = page("<p>京都の記憶<p>The books that came in this week are listed here.")
+    site = serve({"/": f"<html lang=en>{front}", "/find": page("<p>No results were found.</p>")})
+    tsurube.add(tmp_path / "s", site, delay=0)
+    assert "/find?q=new" in site.paths
+    assert "/find?q=%E3%81%AE" not in site.paths

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from pages import listing, page
+from pages import FORM, listing, page
 
 import tsurube
 from tsurube.errors import SiteError
@@ -59,3 +59,8 @@ def test_field_that_the_first_form_lacks_is_sought_in_a_form_near_by(serve, way)
     fuller = '<form action="/find">Title <input name=t><button>Search</button></form>'
     site = serve({"/": page(way), "/b": page(form=fuller), "/find": page(listing([1, 2, 3]))})
     assert count(site, fields={"Title": "garden"}) == 3
+
+
+def test_form_on_a_hidden_tab_gives_way_to_the_one_that_shows(serve):
+    tabs = f'<div style="display:none">{FORM.replace("/find", "/other")}</div>{FORM}'
+    assert count(serve({"/": page(form=tabs), "/find": page(listing([1, 2, 3]))}), "garden") == 3

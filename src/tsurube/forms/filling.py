@@ -99,9 +99,11 @@ def _fill_in(
 def _containing(form: Form, box: Field) -> tuple[Field, Option] | None:
     """The "contains" of an operator that stands at "=" before a box. A query is no whole value."""
     menu = form.fields[form.fields.index(box) - 1]
-    if not (menu.context.operator and menu.usable and menu.controls[0].initial == ["="]):
+    options = menu.options if menu.context.operator and menu.usable else []
+    chosen = [o for o in options if [o.value] == menu.controls[0].initial]
+    if not any("=" in (o.value, o.label) or "equals" in meaning(o.label) for o in chosen):
         return None
-    loose = (o for o in menu.options if "%" in o.label or "contains" in meaning(o.label))
+    loose = (o for o in options if "%" in o.label or "contains" in meaning(o.label))
     option = next((o for o in loose if "not" not in o.label.lower()), None)
     return (menu, option) if option else None
 
@@ -194,6 +196,7 @@ def _share_rows(
 
 def _press(form: FormTree, values: Held) -> tuple[Request, Button | None]:
     sendable = form.element is not None and all(control.name for control in values)
+    sendable &= not form.attr("action").lower().startswith("javascript:")
     for button in search_buttons(form, values)[:_MAX_TRIED]:
         request = scripted_request(form.tree, button.element, values)
         if request and _carries(request, form, button, values):
@@ -207,6 +210,8 @@ def _press(form: FormTree, values: Held) -> tuple[Request, Button | None]:
 
 def _carries(request: Request, form: FormTree, button: Button, values: Held) -> bool:
     """Whether a script's request is a search that depends on every control that was changed."""
+    if request.url.lower().startswith("javascript:"):
+        return False
     if is_action(request.url) and not is_action(action_url(form)):
         return False
     for control, held in values.items():

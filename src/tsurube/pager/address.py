@@ -120,10 +120,15 @@ def has_offset(there: Address, shown: int) -> bool:
     )
 
 
+def repeats(here: Address, there: Address) -> bool:
+    """Whether `there` sends the words of the search `here` to the same place."""
+    shared = here.parameters & there.parameters
+    return there.path == here.path and any(not value.isdecimal() for _, value in shared)
+
+
 def differs_by_a_number(here: Address, there: Address) -> bool:
     """Whether `there` repeats the search `here`, but for numbers that filter and sort nothing."""
-    searched = {pair for pair in here.parameters if not pair[1].isdecimal()}
-    if there.path != here.path or not searched & there.parameters:
+    if not repeats(here, there):
         return False
     # A button sends its own arrow as a value.
     return all(

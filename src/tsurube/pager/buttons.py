@@ -31,11 +31,13 @@ def button_request(tree: Tree, element: Element) -> Request | None:
 
 
 def typed_request(tree: Tree, box: Element, value: str) -> Request | None:
-    """The request for a value typed in a box, and sent with the button that follows the box."""
+    """The request for a value put in a field, and sent with the button after it if it shows."""
     for form in read_forms(tree):
-        for control, after in pairwise([*(c for c in form.controls if c.type != "hidden"), None]):
+        shown = (c for c in form.controls if c.type != "hidden" or c.element == box)
+        for control, after in pairwise([*shown, None]):
             if control and control.element == box and not _is_transaction(form):
-                button = after if after and after.type in SUBMIT_TYPES else None
+                follows = after and after.type in SUBMIT_TYPES and control.type != "hidden"
+                button = after if follows else None
                 if not (button and is_action(None, caption(button.element))):
                     return submit(form, {control: value}, button)
     return None
@@ -54,6 +56,8 @@ def in_transaction(tree: Tree, element: Element) -> bool:
 
 def _is_transaction(form: FormTree) -> bool:
     names = " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))
+    # A register is also something to search.
+    names = re.sub("(?i)regist", "", names) if re.search("(?i)search|result|list", names) else names
     if re.search(_TRANSACTION, names, re.IGNORECASE):
         return True
     return any(

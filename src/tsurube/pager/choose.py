@@ -8,7 +8,7 @@ from itertools import islice
 import msgspec
 
 from tsurube.html import Element, Tree, fold
-from tsurube.pager.address import address, commands, has_offset, precedes, steps
+from tsurube.pager.address import address, commands, has_offset, precedes, repeats, steps
 from tsurube.pager.clicks import (
     Click,
     find_labelled,
@@ -20,7 +20,7 @@ from tsurube.pager.clicks import (
 from tsurube.pager.numbers import Row, find_rows, follows_a_lone_one, number_ellipses
 from tsurube.pager.results import ends_a_list, is_a_title, is_aside, last_shown, leads_on
 from tsurube.pager.targets import Origin, Target
-from tsurube.pager.unlabelled import stepping_box, stepping_link, stepping_menu
+from tsurube.pager.unlabelled import stepping_box, stepping_field, stepping_link, stepping_menu
 from tsurube.request import Request
 
 # No one sign is enough but the words "next page": a bare "Next" also leads to the next article.
@@ -55,6 +55,8 @@ _WEIGHTS = {
     "unlike the pages so far": -1.5,
 }
 _ENOUGH = 4.0
+# This one is enough, but weighs nothing, since "»" may also lead to the last page.
+_LAST_RESORT = "an arrow after the results"
 # A pager appears above and below the results, perhaps again for phones. More is one per record.
 _MAX_REPEATS = 4
 # Bounds the work on a page made to have thousands of different "next" buttons.
@@ -98,11 +100,19 @@ def find_next(
     if best and best.target:
         label, enlarges = _describe(best.click), "enlarges" in best.signs
         return Next(best.target.request, label, best.click.element, enlarges)
-    if found := stepping_menu(tree) or stepping_link(tree, origin.here) or stepping_box(tree, page):
+    if (
+        found := stepping_menu(tree)
+        or stepping_link(tree, origin.here, page)
+        or stepping_box(tree, page)
+    ):
         element, request = found
         if not commands(origin.here, address(request)):
             return Next(request, f"{element.tag} that steps the page number", element)
-    return Next(None, _describe(best.click), best.click.element) if best else None
+    if not best:
+        return None
+    guess = stepping_field(tree, best.click.element, page) if page else None
+    safe = guess if guess and not commands(origin.here, address(guess)) else None
+    return Next(safe, _describe(best.click), best.click.element)
 
 
 def _plain(origin: Origin, clicks: list[Click]) -> _Candidate | None:
@@ -188,7 +198,8 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
     if page and onward and click.meaning == "more" and ends_a_list(element):
         signs.add("ends the results")
     paging = signs & {"advances", "after the current number", "in a pager"}
-    if not paging and (target or element.tag != "a") and not click.is_link:
+    searches = page and target and repeats(origin.here, target.place)
+    if not (paging or searches) and (target or element.tag != "a") and not click.is_link:
         from tsurube.pager.buttons import in_transaction  # Slow to import, seldom needed.
 
         if in_transaction(tree, element):
@@ -205,6 +216,8 @@ def _live_signs(tree: Tree, page: int, click: Click, target: Target) -> Iterator
         last = last_shown(tree, page)
         if last and has_offset(target.place, last):
             yield "starts after the records shown"
+        elif click.meaning != "more" and "same list" in target.signs and ends_a_list(click.element):
+            yield _LAST_RESORT
 
 
 def _without_dead_ends(
@@ -239,7 +252,7 @@ def _best(candidates: list[_Candidate]) -> _Candidate | None:
         key = candidate.target.place if candidate.target else candidate.click
         first = pooled.get(key, candidate)
         pooled[key] = _Candidate(first.click, first.target, first.signs | candidate.signs)
-    enough = [c for c in pooled.values() if _weigh(c.signs) >= _ENOUGH]
+    enough = [c for c in pooled.values() if _weigh(c.signs) >= _ENOUGH or _LAST_RESORT in c.signs]
     best = max(enough, key=lambda c: (c.target is not None, _weigh(c.signs)), default=None)
     if not best or not best.target:
         return best
@@ -250,7 +263,7 @@ def _best(candidates: list[_Candidate]) -> _Candidate | None:
 
 
 def _weigh(signs: set[str] | frozenset[str]) -> float:
-    return sum(_WEIGHTS[sign] for sign in signs)
+    return sum(_WEIGHTS.get(sign, 0) for sign in signs)
 
 
 def _context(element: Element) -> str:

@@ -17,7 +17,7 @@ _WIZARD = r"wizard|(?<![a-z])(?:steps?|tour)(?![a-z])|check.?out|survey|quiz|tut
 _WRAPPERS = 3
 # Fewer or shorter items than these are the parts of one record, or the choices of a filter.
 _FEWEST_RECORDS = 3
-_SHORTEST_RECORD = 20
+_SHORTEST_RECORD = 20  # In bytes of UTF-8, since a kanji says as much as three letters.
 _SAMPLE = 8
 
 
@@ -45,7 +45,8 @@ def ends_a_list(element: Element) -> bool:
         return False
     for wrapper in (element, *islice(element.ancestors, _WRAPPERS)):
         near = islice(wrapper.previous_siblings, 4 * _SAMPLE)
-        if before := [node for node in near if type(node) is Element and text(node)]:
+        shown = (node for node in near if type(node) is Element and text(node))
+        if before := [node for node in shown if not read_label(text(node))[0]]:
             return _is_a_list(before[:_SAMPLE], _WRAPPERS)
     return False
 
@@ -53,7 +54,7 @@ def ends_a_list(element: Element) -> bool:
 def _is_a_list(last_first: list[Element], depth: int) -> bool:
     """Whether some siblings are records, or the last of them holds records."""
     # Like paragraphs are one text that "more" would show the rest of.
-    long = (e.tag for e in last_first if len(e.text.strip()) >= _SHORTEST_RECORD)
+    long = (e.tag for e in last_first if len(e.text.strip().encode()) >= _SHORTEST_RECORD)
     if any(n >= _FEWEST_RECORDS and tag != "p" for tag, n in Counter(long).items()):
         return True
     kids = [node for node in last_first[0].children[-4 * _SAMPLE :] if type(node) is Element]

@@ -80,5 +80,12 @@ class Origin:
                 signs.add("enlarges")
         elif known and (self.page or 1) > 1:
             signs.add("unlike the pages so far")
-        barred = any(retreats(h, there) for h in heres) or all(commands(h, there) for h in heres)
+        back = any(retreats(h, there) for h in heres) and not self._presses_again(request, there)
+        barred = back or all(commands(h, there) for h in heres)
         return Target(request, there, frozenset(signs), barred)
+
+    def _presses_again(self, request: Request, there: Address) -> bool:
+        """A site that keeps the position in its session has the same button on every page."""
+        numbered = there.positions or any(value == str(self.page) for _, value in there.parameters)
+        again = request.method == "POST" and there == self.here
+        return again and (self.page or 1) > 1 and not numbered

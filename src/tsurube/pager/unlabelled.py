@@ -2,17 +2,17 @@
 
 import re
 
-from tsurube.html import Element, Tree
+from tsurube.html import Element, Tree, fold
 from tsurube.pager.address import Address, address, is_offset, is_position
 from tsurube.pager.clicks import is_disabled
-from tsurube.pager.labels import NO_SPAN, read_spans
+from tsurube.pager.labels import NO_SPAN, read_label, read_spans
 from tsurube.pager.numbers import beside
 from tsurube.request import Request
 from tsurube.words import vocabulary
 
 _MAY_STEP = (
     "a[href*=page i], a[href*=start i], a[href*=offset i], a[href*=skip i], "
-    "turbo-frame[src], [hx-get], [data-next-url]"
+    "a[href*='p=' i], a[href*='pg=' i], turbo-frame[src], [hx-get], [data-next-url]"
 )
 _ADDRESSES = ("href", "src", "hx-get", "data-next-url")
 _BOX = "form input[name]:is(:not([type]), [type=text i], [type=number i])"
@@ -20,15 +20,17 @@ _BOX = "form input[name]:is(:not([type]), [type=text i], [type=number i])"
 _MAX_LINKS = 60
 
 
-def stepping_link(tree: Tree, here: Address) -> tuple[Element, Request] | None:
+def stepping_link(tree: Tree, here: Address, page: int | None) -> tuple[Element, Request] | None:
     """The link that differs from this page's address only by the next page number or offset."""
     links = tree.document.select(_MAY_STEP) if here.host else []
     del links[_MAX_LINKS:-_MAX_LINKS]
     before = dict(here.positions)
+    # `p` may number a post too, so it counts only in a live search.
+    numbered = r"(?:page|start|offset|skip)\w*\W\d" + r"|\bpg?=\d" * bool(page)
     steps = []
     for link in links:
         href = next(filter(None, map(link.attr, _ADDRESSES)), "")
-        url = re.search(r"(?:page|start|offset|skip)\w*\W\d", href.lower()) and tree.link(href)
+        url = re.search(numbered, href.lower()) and tree.link(href)
         if not url or (there := address(Request("GET", url))).path != here.path:
             continue
         added = dict(there.parameters - here.parameters)
@@ -36,12 +38,35 @@ def stepping_link(tree: Tree, here: Address) -> tuple[Element, Request] | None:
         for key, value in there.positions:
             now = before.get(key, 0 if is_offset(key) else 1)
             is_step = value > now if is_offset(key) else value == now + 1
-            if is_step and kept and added.keys() == {key} and there.host == here.host:
+            # After a POST, a site's links hold other parameters than the search did.
+            alike = (kept and added.keys() == {key}) or (page and _is_a_picture(link))
+            if is_step and alike and there.host == here.host:
                 steps.append((value, link, url))
     for _, link, url in sorted(steps, key=lambda step: step[0])[:1]:
         if not is_disabled(link):
             return link, Request("GET", url.partition("#")[0])
     return None
+
+
+def _is_a_picture(link: Element) -> bool:
+    return not link.text.strip() and bool(link.select_one("img:is(:not([alt]), [alt=''])"))
+
+
+def stepping_field(tree: Tree, control: Element, page: int) -> Request | None:
+    """What an unreadable script is taken to do with the next number: put it in the page's field."""
+    values = " ".join(control.attr(n) or "" for n in control.attrs if n not in ("class", "id"))
+    if re.findall(r"(?<!void\()\b\d+\b", values) != [str(page + 1)]:
+        return None
+    # Slow to import, and most pagers are links.
+    from tsurube.pager.buttons import typed_request
+
+    fields = [
+        field
+        for field in tree.document.select("form input[type=hidden i][name]")
+        if is_position(name := field.attr("name") or "") and not is_offset(name)
+        if (field.attr("value") or "1") in ("1", str(page))
+    ]
+    return typed_request(tree, fields[0], str(page + 1)) if len(fields) == 1 else None
 
 
 def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
@@ -51,19 +76,24 @@ def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
         return None
     # Slow to import, and most pagers are links.
     from tsurube.forms.controls import read_forms
+    from tsurube.forms.scripts import scripted_request
     from tsurube.forms.submit import submit
     from tsurube.pager.buttons import in_transaction
 
     for form in read_forms(tree):
         for menu in (control for control in form.controls if control.element in menus):
-            spans = [(*read_spans(choice.label), NO_SPAN)[0] for choice in menu.choices]
+            spans = [(*read_spans(fold(choice.label)), NO_SPAN)[0] for choice in menu.choices]
             at = next((i for i, choice in enumerate(menu.choices) if choice.selected), len(spans))
             if at + 1 >= len(spans) or spans[at + 1][0] != spans[at][1] + 1:
                 continue
             value = menu.choices[at + 1].value
             if re.search("[/?]", value) and (url := tree.link(value)):
                 return menu.element, Request("GET", url)
-            if form.element and menu.name and not in_transaction(tree, menu.element):
+            if in_transaction(tree, menu.element):
+                continue
+            if request := scripted_request(tree, menu.element, {menu: value}):
+                return menu.element, request
+            if form.element and menu.name:
                 return menu.element, submit(form, {menu: value})
     return None
 
@@ -74,7 +104,11 @@ def _may_list_pages(menu: Element) -> bool:
     if len(options) < 2 or [span[0] for span in read_spans(options[0].text)[:1]] != [1]:
         return False
     leads_on = re.search(r"(?i)[?&/](?:\w*page|p|start|offset)\W\d", options[1].attr("value") or "")
-    return bool(leads_on) or _is_for_the_page(menu)
+    # "Page 2" and "11-20 results" speak for themselves, but "2 items" is a quantity.
+    meaning, (first, last) = read_label(label := options[1].text.strip())
+    words = vocabulary("pager")["page" if first < last else "one page"]
+    says_so = meaning == "number" and words.find(fold(label))
+    return bool(leads_on or says_so) or _is_for_the_page(menu)
 
 
 def stepping_box(tree: Tree, page: int | None) -> tuple[Element, Request] | None:
@@ -93,9 +127,9 @@ def stepping_box(tree: Tree, page: int | None) -> tuple[Element, Request] | None
 
 
 def _is_for_the_page(control: Element) -> bool:
-    """Whether its name says so, or the word just before it."""
-    named = any(is_position(control.attr(name) or "") for name in ("name", "id"))
-    return (
-        named
-        or beside(control)[0].rstrip(": ").rpartition(" ")[2] in vocabulary("pager")["one page"]
-    )
+    """Whether its name says so, or the word just before it, or the "/ 9 pages" after it."""
+    if any(is_position(control.attr(name) or "") for name in ("name", "id")):
+        return True
+    before, after = beside(control)
+    words = before.rstrip(": ").rpartition(" ")[2], re.sub(r"^/ ?\d+ ?", "", after)
+    return any(word in vocabulary("pager")["one page"] for word in words)

@@ -45,7 +45,16 @@ def discover(pages: Pages, *, budget: int = DEFAULT_BUDGET, **options: Unpack[Bu
     for identity, form in _sightings(urls, saved, budget, options):
         if identity not in found or form.score > found[identity].score:
             found[identity] = form
-    return sorted(found.values(), key=lambda form: -form.score)
+    distinct = [form for identity, form in found.items() if not _narrows(identity, form, found)]
+    return sorted(distinct, key=lambda form: -form.score)
+
+
+def _narrows(identity: tuple[str, ...], form: Found, found: dict[tuple[str, ...], Found]) -> bool:
+    """Whether a form is the site's own, sent below each page: /a/search, /b/search, /search."""
+    host, path, *keys = identity
+    own = path.removeprefix(urlsplit(form.url).path.rstrip("/"))
+    wide = found.get((host, own, *keys)) if own and own != path else None
+    return wide is not None and wide.labels == form.labels
 
 
 def _sightings(

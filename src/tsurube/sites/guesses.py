@@ -12,13 +12,16 @@ from tsurube.words import vocabulary
 
 _ANY_LANGUAGE = "en"
 _RECURRING = 4
+# A few Japanese titles don't overrule a page's stated language, but this share of kana does.
+_KANA_SHARE = 0.05
 
 
 def guesses(opened: Opened) -> Iterator[Query]:
     """Common words of the page's language, no word at all, and words from the page itself."""
     tree, common = opened.page.tree, vocabulary("probes")
     stated = ((tree.document.root or tree.body).attr("lang") or "")[:2].lower()
-    is_japanese = any("ぁ" <= character <= "ヶ" for character in text(tree.body))
+    kana = ["ぁ" <= character <= "ヶ" for character in text(tree.body)]
+    is_japanese = sum(kana) > _KANA_SHARE * len(kana) * (stated not in ("", "ja"))
     language = "ja" if is_japanese else stated if stated in common else _ANY_LANGUAGE
     first, *others = sorted(common[language].words, key=lambda word: (len(word), word))
     links = (word for link in tree.body.select("a[href]") for word in text(link).split())

@@ -58,6 +58,9 @@ async def stream(searches: Sequence[SiteSearch], shaping: Shaping) -> AsyncGener
     for search in unended:
         yield search.status()
     names.check()
+    for condition in shaping.where:
+        if not condition.holds(None, None) and (lacking := names.lacking(condition.field)):
+            log.warning('left out, as no record has "%s": %s', condition.field, ", ".join(lacking))
     if waits:
         yield arranged(held, searches, shaping)[: shaping.limit]
 
@@ -135,15 +138,25 @@ class AskedColumns:
     """Refuses a sort or a filter on a field that no site turned out to have."""
 
     def __init__(self, shaping: Shaping) -> None:
-        self.unseen = {condition.field for condition in shaping.where}
-        self.unseen.update([shaping.sort.removeprefix("-")] if shaping.sort else [])
+        self._asked = {condition.field for condition in shaping.where}
+        self._asked.update([shaping.sort.removeprefix("-")] if shaping.sort else [])
+        self.unseen = set(self._asked)
+        self._lacked: dict[str, set[str]] = {}
         self._known: dict[str, None] = {}
 
     def see(self, search: SiteSearch, records: list[Result]) -> None:
-        self.unseen = {name for name in self.unseen if not column_named(search.rule, name)}
-        for record in records if self.unseen else ():
-            self.unseen = {name for name in self.unseen if cell(record, name)[0] is None}
+        lacked = self._lacked.get(search.site.name, self._asked)
+        lacked = {name for name in lacked if not column_named(search.rule, name)}
+        for record in records if lacked else ():
+            lacked = {name for name in lacked if cell(record, name)[0] is None}
             self._known |= dict.fromkeys([*record.fields] or OWN_KEYS)
+        self.unseen &= lacked
+        if records:
+            self._lacked[search.site.name] = lacked
+
+    def lacking(self, name: str) -> list[str]:
+        """The sites that gave records, but none with this field."""
+        return sorted(site for site, lacked in self._lacked.items() if name in lacked)
 
     def check(self) -> None:
         if self.unseen and self._known:

@@ -8,13 +8,15 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from tsurube.errors import BlockedError, QueryError
 from tsurube.forms import Form, find_forms, plan
 from tsurube.forms.classify import hazard
-from tsurube.html import Tree, fold, output_encoding, resolve
+from tsurube.html import Element, Tree, fold, is_hidden, output_encoding, resolve
 from tsurube.sites.sitefile import Query, SavedForm
 
 # A GET changes nothing, so a GET form that is only somewhat like a search is still worth a try.
 _GET_SEARCHNESS = 0.15
 # Between two sure search forms, the one that can express more wins, and the site's own.
 _PER_PARAMETER, _MAX_PARAMETERS, _ELSEWHERE, _NO_ELEMENT = 0.03, 10, 0.5, 0.2
+# Of the forms on several tabs, the one that shows is meant.
+_HIDDEN = 0.1
 
 
 def search_forms(tree: Tree) -> list[Form]:
@@ -27,7 +29,10 @@ def score(form: Form) -> float:
     """From 0 to 1: how good a way into the site's data this form is."""
     own = urlsplit(form.action).hostname in (None, urlsplit(form.source.tree.url or "").hostname)
     bonus = _PER_PARAMETER * min(len(form.parameters), _MAX_PARAMETERS)
-    penalty = _ELSEWHERE * (not own) + _NO_ELEMENT * (form.source.element is None)
+    element = form.source.element
+    around = (element, *element.ancestors) if element else ()
+    hidden = any(type(e) is Element and is_hidden(e) for e in around)
+    penalty = _ELSEWHERE * (not own) + _NO_ELEMENT * (element is None) + _HIDDEN * hidden
     return max(form.searchness + bonus - penalty, 0) / (1 + _PER_PARAMETER * _MAX_PARAMETERS)
 
 

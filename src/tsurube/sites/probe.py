@@ -11,6 +11,7 @@ from tsurube.pager import find_next
 from tsurube.sites.columns import column_for, echo_names, is_unnamed, renamed
 from tsurube.sites.guesses import guesses, typed_in
 from tsurube.sites.memory import PLENTY
+from tsurube.sites.offered import search_forms
 from tsurube.sites.relearn import fits, probe_query, relearned
 from tsurube.sites.sitefile import Query, SavedForm, Site
 from tsurube.sites.translate import follow_renames
@@ -94,12 +95,16 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
             answer = await visit.ask_afresh(opened, query, site.rule)
             answer = replace(answer, listing=await judge(visit, answer))
         except (QueryError, SiteError) as error:
-            if error.status != "error":
+            # Some sites that answer words forbid a search for nothing.
+            forbidden = error.status == "blocked" and answered and query == Query()
+            if error.status != "error" and not forbidden:
                 raise
             # A site that gives an error or its form again for one word may well answer the next.
             failure = error if isinstance(error, ScriptError) else failure or error
             continue
         answered = True
+        if not answer.typed and _is_a_form(answer):
+            continue
         if len(answer.listing.records) > (len(best.listing.records) if best else 0):
             best = answer
             if len(answer.listing.records) >= PLENTY or query == site.probe:
@@ -107,6 +112,13 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
     if failure and (not answered or (isinstance(failure, ScriptError) and not best)):
         raise failure
     return best
+
+
+def _is_a_form(answer: Answer) -> bool:
+    """Asked nothing, a site may show its full form, whose rows look like records."""
+    labels = tuple(p.label for f in search_forms(answer.page.tree) for p in f.parameters if p.label)
+    records = answer.listing.records
+    return all(record.text.startswith(labels) and not record.url for record in records)
 
 
 async def _echo_names(visit: Visit, answer: Answer) -> dict[str, str]:

@@ -51,6 +51,8 @@ def submit(caption, name=""):
         (f"{POST}<textarea name=query></textarea>{submit('Go')}", "free text"),
         (f"{POST}<input name=f1><input name=denwa>{submit('送信')}", "sender"),
         (f"{POST}<select name=field_1><option>A</select><input name=mail>", "e-mail"),
+        (f"<form method=post action=?mode=new><input name=title>{submit('Submit')}", "creates"),
+        (f"<form method=post action=/books/new><input name=title>{submit('OK')}", "creates"),
         (f"{POST}<input name=qty>{submit('OK')}", "quantity"),
     ],
 )
@@ -122,3 +124,10 @@ def test_a_search_box_outside_any_form_is_not_judged_by_the_pages_other_buttons(
         "<input name=search placeholder=Search><select name=s></select><button>Buy</button>"
     )
     assert (hazard(loose), classify(loose, {}).kind) == (None, "search")
+
+
+@pytest.mark.parametrize(
+    "start", ["action=/books/new", "method=post action=//new.example/", "method=post action=/news"]
+)
+def test_new_arrivals_may_be_searched(start):
+    assert hazard(form(f"<form {start}><input name=title>{submit('Submit')}")) is None

@@ -1,5 +1,6 @@
 """Rules, not weights, for the forms that a search must never submit."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import urlencode
@@ -134,6 +135,10 @@ def _unexplained(read: FormCues) -> str | None:
         return None
     if read.posts and any("quantity" in cue.named for cue in read.cues):
         return "it asks for a quantity"
+    # A link to `new` only shows new arrivals or a blank form, but a POST to it stores that form.
+    address = read.form.attr("action") or read.form.tree.url or ""
+    if read.posts and re.search(r"[/=]new(?:$|[/?&;#.])(?<!//new\.)", address):
+        return "its action creates a record"
     # A register is also a list that the public can search.
     action = (read.target | read.path - {"register"}) if read.posts else read.target - {"register"}
     done = deed(action, read.posts)
