@@ -50,6 +50,7 @@ def test_a_simple_script_is_read(code, script, url):
         ("if (x) f.p.value = 2; else f.p.value = 3; f.submit()", ""),
         ("location = 'javascript:void(0)'", ""),
         ("go()", "function go() { go() }"),
+        ("go(); f.submit()", "function go() {" + "go();" * 700 + "}"),
         ("go()", "function go() { f.submit()"),
         ("a='x'; " + "a=a+a; " * 60 + "location=a", ""),
     ],

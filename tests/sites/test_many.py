@@ -257,5 +257,23 @@ def test_one_japanese_title_does_not_make_the_probes_japanese(serve, tmp_path):
     front = page("<p>京都の記憶<p>The books that came in this week are listed here.")
     site = serve({"/": f"<html lang=en>{front}", "/find": page("<p>No results were found.</p>")})
     tsurube.add(tmp_path / "s", site, delay=0)
-    assert "/find?q=new" in site.paths
-    assert "/find?q=%E3%81%AE" not in site.paths
+    assert next(call.form()["q"] for call in site.calls if call.path == "/find") == "new"
+
+
+def test_the_rule_is_learned_from_results_and_not_from_the_front_page(serve, tmp_path):
+    news = "".join(f'<h2><a href="/{n}">The garden in week {n}</a></h2><p>Rain.' for n in range(5))
+
+    def find(call):
+        return paged(1)["/find"](call) if call.form().get("q") else page(news)
+
+    (added,) = tsurube.add(tmp_path / "s", serve({"/": page(), "/find": find}), delay=0)
+    assert "price" in [column.name for column in added.saved.rule.columns]
+
+
+def test_a_form_shown_for_an_empty_query_is_no_list_to_filter(serve, tmp_path):
+    def find(call):
+        return paged(1)["/find"](call) if call.form().get("q") else page(FULL_FORM)
+
+    tsurube.add(tmp_path / "s", serve({"/": page(), "/find": find}), probe="garden", delay=0)
+    with pytest.raises(tsurube.QueryError, match="lists nothing unasked"):
+        list(tsurube.search(tmp_path / "s", fields={"price": "100..200"}))

@@ -38,10 +38,11 @@ def test_page_between_the_form_and_the_results_is_passed(serve, between):
         WAITING.format("/checkout", JOB),
         WAITING.format("/list", "<input type=password name=p>"),
         "<script>location.href = '/logout'</script>",
+        "<script>if (old) location.href = '/b'; function help() { location = '/b' }</script>",
         page(COUNT.format("/checkout", JOB), form=""),
     ],
 )
-def test_page_that_leads_on_to_an_action_is_not_passed(serve, between):
+def test_page_that_leads_on_to_an_action_or_only_sometimes_is_not_passed(serve, between):
     site = serve({"/": page(), "/find": between})
     with suppress(SiteError):
         count(site, "garden")

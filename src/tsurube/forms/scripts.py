@@ -7,6 +7,7 @@ the postbacks of ASP.NET and JSF. Anything else that could affect the request ma
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from operator import eq, ge, gt, le, lt, ne
 from urllib.parse import quote, unquote
 
@@ -23,6 +24,7 @@ from tsurube.forms.javascript import (
     other_cases,
     path_names,
     split,
+    statement_end,
     unquoted,
     whole_number,
 )
@@ -31,7 +33,7 @@ from tsurube.html import Element, Tree
 from tsurube.request import Request
 
 # A handler calls a function, which calls one or two more. Longer ones are real programs.
-_MAX_CALL_DEPTH = 3
+_MAX_CALL_DEPTH, _MAX_CALLS = 3, 200
 
 _SAME_WINDOW = (["_self"], ["_top"], ["_parent"])
 _COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
@@ -45,18 +47,20 @@ def scripted_request(tree: Tree, element: Element, values: Values | None = None)
     if href.lower().startswith("javascript:"):
         code += ";" + unquote(href.partition(":")[2])
     form = element.closest("form[onsubmit], form[action^='javascript:' i]")
-    return _read(tree, element, values or {}, code) if code or form else None
+    return _read(_Click(tree, element, values or {}), code) if code or form else None
 
 
 def loading_request(tree: Tree) -> Request | None:
     """Where a page's scripts send a visitor. Only for a page that has nothing else to do."""
     scripts = [script.text for script in tree.document.select("script:not([src])")]
-    return _read(tree, tree.body, {}, tree.body.attr("onload") or "\n".join(scripts))
+    click = _Click(tree, tree.body, {})
+    click.cautious = True
+    return _read(click, tree.body.attr("onload") or "\n".join(scripts))
 
 
-def _read(tree: Tree, element: Element, values: Values, code: str) -> Request | None:
+def _read(click: "_Click", code: str) -> Request | None:
     try:
-        return _Click(tree, element, values).request(code)
+        return click.request(code)
     except (UnreadableError, RecursionError):
         return None
 
@@ -76,7 +80,9 @@ class _Click:
         self.typed = filled(typed, values) if typed else {}
         self.assigned: dict[Control | str, str] = {}
         self.added: list[tuple[str, str]] = []
-        self.submitted = self.cautious = False
+        self.submitted, self.calls = False, count()
+        self.cautious = False
+        """Whether to leave out a branch that may or may not run."""
 
     def request(self, code: str) -> Request | None:
         self._run(code, {}, 0)
@@ -112,6 +118,8 @@ class _Click:
                 continue
             if statement["keyword"] in ("if", "switch"):
                 skipped += self._passed_over(statement, expand(statement["subject"], names))
+            elif re.match(r"function\s+\w", statement["keyword"] or ""):  # It runs when called.
+                skipped.append(range(statement.end(), statement_end(code, statement.end())))
             path, value = statement["path"], statement["value"]
             if step := statement["step"]:
                 value = f"Number({path}){step[0]}1"
@@ -140,6 +148,8 @@ class _Click:
         return [not_run(code, head.end(), holds)] if holds is not None or self.cautious else []
 
     def _call(self, callee: str, arguments: list[str], depth: int) -> None:
+        if next(self.calls) > _MAX_CALLS:
+            raise UnreadableError
         holder, _, name = callee.rpartition(".")
         if name == "submit":
             self.form, self.submitted = self._form(holder), True

@@ -116,7 +116,9 @@ class SiteSearch:
             answer = await self._answer(visit, await visit.open(queries[1]), queries[1])
         if filters:
             names = ", ".join(dict.fromkeys(condition.field for condition in filters))
-            if answer.query == Query() and not answer.listing.records:
+            # What comes unasked may be no list at all, but a form or a front page.
+            shown = (cell(r, c.field)[0] for r in answer.listing.records for c in filters)
+            if answer.query == Query() and not any(shown):
                 raise QueryError(
                     f"its form cannot search by {names}, and it lists nothing unasked."
                 )

@@ -1,7 +1,10 @@
 """Learn a site by trying a few polite queries."""
 
 import logging
+import re
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice, product
 
 from msgspec.structs import replace
@@ -15,7 +18,7 @@ from tsurube.sites.offered import search_forms
 from tsurube.sites.relearn import fits, probe_query, relearned
 from tsurube.sites.sitefile import Query, SavedForm, Site
 from tsurube.sites.translate import follow_renames
-from tsurube.sites.verdict import ask_instead, ask_nonsense, judge, no_results_line
+from tsurube.sites.verdict import ask_instead, ask_nonsense, echoed, judge, no_results_line
 from tsurube.sites.visit import Answer, Opened, Visit
 from tsurube.web.access import Access
 
@@ -111,7 +114,22 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
                 break
     if failure and (not answered or (isinstance(failure, ScriptError) and not best)):
         raise failure
+    if best and not best.typed and best.query != site.probe:
+        return await _for_own_word(visit, best) or best
     return best
+
+
+async def _for_own_word(visit: Visit, unasked: Answer) -> Answer | None:
+    """Asked nothing, a site may show its front page. A word from there brings a page of results."""
+    titles = (record.title or "" for record in unasked.listing.records)
+    words = Counter(word for title in titles for word in re.findall(r"[^\W\d]{4,}", title))
+    for word, _ in words.most_common(1):
+        for query in typed_in(unasked.opened.form, word):
+            with suppress(QueryError, SiteError):
+                answer = await visit.ask_afresh(unasked.opened, query, visit.site.rule)
+                if echoed(answer) and len(answer.listing.records) >= PLENTY:
+                    return answer
+    return None
 
 
 def _is_a_form(answer: Answer) -> bool:
