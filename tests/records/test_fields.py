@@ -412,3 +412,15 @@ def test_bold_values_in_a_lone_term_are_no_labels():
     hit = "<dl><dt>[<b>1</b>] <b>Paper Moon</b> 著者：<b>Ann Reed</b><dd>A candid account.</dl>"
     first = fields(f"<p>1件</p>{hit}", query=("moon",))[0]
     assert (first["title"], first["author"]) == ("Paper Moon", "Ann Reed")
+
+
+def test_author_in_every_linked_title_gets_a_field_on_later_pages_too():
+    links = [f"<a href=/{b[2]}>{b[0]} by {b[1]}</a><p>{b[3]}</p>" for b in BOOKS]
+    first = find(cards(*links[:4]))
+    record = find(cards(links[4]), rule=first.rule).records[0]
+    assert (record.title, record.fields["author"]) == BOOKS[4][:2]
+
+
+def test_trackers_number_and_state_are_no_part_of_the_title():
+    links = (f"<a href=/{b[2]}>Bug #{b[2]} (New): {b[0]}</a><p>{b[1]}</p>" for b in BOOKS)
+    assert find(cards(*links)).records[0].title == BOOKS[0][0]

@@ -15,7 +15,8 @@ from tsurube.records.titles import unlinked_title
 from tsurube.values import parse_column, parse_value
 
 _ELLIPSES = ("...", "…")
-_TIMESTAMP = r" [(\[]\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?[)\]]$"
+# A tracker's "Bug #12 (New): " before a title, or a timestamp after it.
+_TRACKING = r"^(?:\w+ )?#\d+ \([\w ]+\): | [(\[]\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?[)\]]$"
 
 
 def assemble(
@@ -39,8 +40,8 @@ def assemble(
             title = title or unlinked_title(values[number], rule.columns)
         elif link and title and title.endswith(_ELLIPSES):
             title = _in_full(title, link)
-        elif title and title[-1] in ")]":
-            title = re.sub(_TIMESTAMP, "", title)
+        elif title and (title[-1] in ")]" or "#" in title):
+            title = re.sub(_TRACKING, "", title) or title
         records.append(Record(title, url, walk.text, row, {}))
     _add_typed(records, slots, walks)
     return records

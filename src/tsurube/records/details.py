@@ -26,7 +26,8 @@ _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 _LONGEST_DETAILS = 160
 _ENOUGH_TO_TELL = 3
-_CITED = r"(?P<title>.+) by (?P<by>[^\W\da-z][^()]{2,40}?)(?: \((?P<year>\d{4})\))?"
+_CREDIT = "… by"
+_CITED = r"(?P<title>.{1,200}) by (?P<by>[^\W\da-z][^()]{2,40}?)(?: \((?P<year>\d{4})\))?"
 
 
 def listing_paths(sample: list[list[Piece]], columns: tuple[Column, ...]) -> set[str]:
@@ -51,24 +52,23 @@ def listing_paths(sample: list[list[Piece]], columns: tuple[Column, ...]) -> set
     return found
 
 
-def cited(records: list[list[Piece]], columns: tuple[Column, ...]) -> list[list[Piece]] | None:
-    """The values of records that are each one plain text, as in "Kokoro by Soseki (1914)"."""
-    matches = []
-    for pieces in records:
-        plain = len(pieces) == 1 and not (pieces[0].link or pieces[0].place.cell)
-        if not (match := plain and re.fullmatch(_CITED, pieces[0].text)):
-            return None
-        matches.append((pieces[0], match))
-    # A title may be "Step by Step".
-    dated = all(match["year"] for _, match in matches)
-    varied = len({match["by"] for _, match in matches}) >= _ENOUGH_TO_TELL
-    if not (any(c.label == "by" for c in columns) if columns else dated or varied):
-        return None
-    parts = ((None, "title"), ("by", "by"), ("year", "year"))
-    return [
-        [replace(piece, text=match[part], label=label) for label, part in parts if match[part]]
-        for piece, match in matches
-    ]
+def credit_titles(records: list[list[Piece]], columns: tuple[Column, ...]) -> None:
+    """Cut "Kokoro by Soseki (1914)" in three, if every record has such a title."""
+    known = any(column.label == _CREDIT for column in columns)
+    found = []
+    for pieces in records if known or not columns else ():
+        title = next((piece for piece in pieces if " by " in piece.text), None)
+        if title and (match := re.fullmatch(_CITED, title.text)):
+            found.append((pieces, title, match))
+        elif not known:
+            return
+    # A title may be "Step by Step", and a label "Written by".
+    dated = all(match["year"] and len(pieces) == 1 for pieces, _, match in found)
+    varied = all(len({m[part] for _, _, m in found}) >= _ENOUGH_TO_TELL for part in ("title", "by"))
+    for pieces, title, match in found if known or dated or varied else ():
+        title.text = match["title"]
+        for label, part in ((_CREDIT, "by"), ("year", "year")):
+            pieces += [replace(title, text=match[part], label=label)] if match[part] else []
 
 
 def one_by_one(found: Labelled, text: str) -> Labelled:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from tsurube.records.details import (
     Labelled,
-    cited,
+    credit_titles,
     imprint_of,
     listing_paths,
     one_by_one,
@@ -45,8 +45,7 @@ def attach_labels(
 
     `columns` are those of a rule. The paths in `whole` are cells that a header names already.
     """
-    if citations := cited(records, columns):
-        return citations
+    credit_titles(records, columns)
     known = {column.label for column in columns if column.label}
     sample, labels = records[: _LATER_SAMPLE if columns else _SAMPLE], _Labels(known)
     counts = Counter([new for pieces in sample for new in set(_possible(pieces, labels, whole))])
@@ -155,7 +154,7 @@ def _labelled(
     label, line = None, 0
     for piece in pieces:
         text, place = piece.text, piece.place
-        if not text or piece.path in whole:
+        if not text or piece.label or piece.path in whole:
             if text not in _PLACEHOLDERS:
                 values.append(piece)
             continue

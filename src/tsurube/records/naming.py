@@ -74,6 +74,8 @@ def _offer(slot: Slot, old_names: Mapping[str, str]) -> tuple[Source, str]:
     own = markup_name(place.names[:1])
     # In a box called `snippet`, an element called `version` is no snippet.
     meaning = markup_meaning(place.names[: 1 if own and meaning_of(own) is not None else 2])
+    if column.holds == "prose" and column.header and meaning_of(column.header) == "title":
+        return Source.VALUES, "description"
     if column.header and (column.path == place.cell or not meaning):
         return Source.LABEL, column_name(column.header)
     if meaning == "date" and column.holds == "year":
