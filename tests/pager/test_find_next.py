@@ -341,16 +341,16 @@ def test_a_menu_of_addresses_that_is_labelled_page(label, target):
     assert follow(f'{label} <select><option value="?w=0">1<option value="?w=10">2') == target
 
 
-@pytest.mark.parametrize(
-    ("at", "page", "href", "followed"),
-    [
-        ("/list.html", 1, "/list_2.html", True),
-        ("/list_2.html", 2, "/list_3.html", True),
-        ("/list.html", 1, "/list_9.html", False),
-    ],
-)
-def test_arrows_to_the_path_with_the_next_number(at, page, href, followed):
-    assert follow(f'<a href="{href}">＞＞</a>', at, page=page) == (href if followed else None)
+@pytest.mark.parametrize(("at", "page"), [("/list.html", 1), ("/list_2.html", 2)])
+def test_arrows_after_the_results_to_a_numbered_path(at, page):
+    href = f"/list_{page + 1}.html"
+    assert follow(f'<ul>{BOOKS}</ul><a href="{href}">＞＞</a>', at, page=page) == href
+
+
+@pytest.mark.parametrize("label", ["2", "»"])
+def test_a_lone_records_own_link_is_no_pager(label):
+    cells = "<td>A history of tea in Europe" * 3
+    assert follow(f'<table><tr>{cells}<td><a href="/s/2">{label}</a></table>', page=1) is None
 
 
 @pytest.mark.parametrize(("first", "followed"), [(21, True), (20, True), (81, False)])

@@ -104,14 +104,6 @@ def steps(here: Address, there: Address, page: int | None) -> bool:
     return any(n == before.get(key, first) + 1 and not is_offset(key) for key, n in there.positions)
 
 
-def numbers_the_path(here: Address, there: Address, number: int) -> bool:
-    """Whether `there` is the path of `here` with this number last in it, as list_2.html is."""
-    last = r"[-_/]?(\d+)(?=\D*$)"
-    found = re.search(last, there.path)
-    stems = here.path, re.sub(last, "", here.path)
-    return bool(found and found[1] == str(number) and re.sub(last, "", there.path) in stems)
-
-
 def has_offset(there: Address, shown: int) -> bool:
     """Whether `there` starts after the record with this number, counting from 0 or from 1."""
     return any(

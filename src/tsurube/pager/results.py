@@ -19,6 +19,8 @@ _WRAPPERS = 3
 _FEWEST_RECORDS = 3
 _SHORTEST_RECORD = 20  # In bytes of UTF-8, since a kanji says as much as three letters.
 _SAMPLE = 8
+# Like paragraphs are one text that "more" would show the rest of, and like cells are one record.
+_PARTS = ("p", "td", "span")
 
 
 def leads_on(tree: Tree, element: Element, names: str) -> bool:
@@ -53,9 +55,8 @@ def ends_a_list(element: Element) -> bool:
 
 def _is_a_list(last_first: list[Element], depth: int) -> bool:
     """Whether some siblings are records, or the last of them holds records."""
-    # Like paragraphs are one text that "more" would show the rest of.
     long = (e.tag for e in last_first if len(e.text.strip().encode()) >= _SHORTEST_RECORD)
-    if any(n >= _FEWEST_RECORDS and tag != "p" for tag, n in Counter(long).items()):
+    if any(n >= _FEWEST_RECORDS and tag not in _PARTS for tag, n in Counter(long).items()):
         return True
     kids = [node for node in last_first[0].children[-4 * _SAMPLE :] if type(node) is Element]
     return bool(depth and kids) and _is_a_list(kids[::-1][:_SAMPLE], depth - 1)

@@ -10,7 +10,6 @@ from tsurube.pager.address import (
     commands,
     differs_by_a_number,
     enlarges,
-    numbers_the_path,
     retreats,
     same_list,
 )
@@ -72,8 +71,6 @@ class Origin:
             signs.add("other host")
         elif any(same_list(here, there, self.page) for here in known or heres):
             signs.add("same list")
-            if self.page and any(numbers_the_path(h, there, self.page + 1) for h in heres):
-                signs.add("advances")
             if "advances" not in signs and any(differs_by_a_number(h, there) for h in heres):
                 signs.add("differs by a number")
             elif self.page and any(enlarges(here, there) for here in heres):
