@@ -265,3 +265,34 @@ def test_an_unlike_line_that_follows_the_value_on_every_page_is_another_field():
     sample, clues = Sample([SamplePage(Tree(one)) for one in pages]), Clues(BOOK[2])
     best = _first_or_all(sample, clues, evaluate(sample, Wrapper("p", "lines")))
     assert [value for _, value in best.found[1]] == ["Birch House"]
+
+
+CITED = [
+    ("Ann Hale", "Reed Press", "A lively account of winter voyages, written for the curious."),
+    ("Tom Birch", "Gull House", "Candid notes on family rivalries, and on what came of them."),
+    ("Eva Lund", "Reed Press", "The patient story of some vanished trades and their tools."),
+    ("Omar Said", "Wren Books", "Early railways, as their builders and passengers saw them."),
+    ("Ida Voss", "Fern Editions", "What the old maps left out, and why their makers did so."),
+]
+
+
+@pytest.mark.parametrize(("column", "name"), [(0, "author"), (1, "publisher")])
+def test_value_in_a_sentence_is_cut_at_its_punctuation(learned, column, name):
+    *pages, new = (
+        page(f"Book {n}", f"<p>{author}. {publisher}, 199{n}. {about}</p>")
+        for n, (author, publisher, about) in enumerate(CITED)
+    )
+    result = learned(pages, Attribute(name, [row[column] for row in CITED[:3]]))
+    assert result.values(new) == {name: [CITED[-1][column]]}
+
+
+def test_the_age_of_a_page_is_no_label(learned):
+    def post(n, age):
+        entry = (
+            "<h2><a href=/{0}>{2}</a></h2><h6>Posted <i>{3}</i></h6>{0}<p><a href=/>More</a></p>"
+        )
+        return page(f"Page {n}", "".join(entry.format(*row, age) for row in CITED[n : n + 2]))
+
+    pages = [post(n, "5 minutes ago") for n in range(4)]
+    result = learned(pages, Attribute("author", [row[0] for row in CITED[:3]]))
+    assert result.values(post(4, "2 days ago")) == {"author": ["Ida Voss"]}

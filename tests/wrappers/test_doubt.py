@@ -40,3 +40,9 @@ def test_a_label_and_the_shape_together_need_no_known_value():
     sample = Sample([SamplePage(Tree(f"<b>ISBN:</b> <i>978-030726999{n}</i>")) for n in (1, 2)])
     clues = Clues(Attribute("isbn", ["9783161484100", "9780596520687"]))
     assert doubt(Evidence(sample, clues), [Wrapper("i")], 0.3) is None
+
+
+def test_a_date_is_no_publisher_whatever_its_label():
+    pages = [SamplePage(Tree(f"<b>Published</b> <i>April {n}, 2021</i>")) for n in (1, 2)]
+    evidence = Evidence(Sample(pages), Clues(Attribute("publisher", ["Knopf", "Tor Books"])))
+    assert "date" in doubt(evidence, [Wrapper("i", label="Published")], 0.9)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
@@ -7,6 +8,7 @@ from tsurube.errors import InputError
 from tsurube.files import load_json, save_json
 from tsurube.html import Tree
 from tsurube.wrappers import FORMAT, VERSION, Extractor, Template, Wrapper, Wrappers
+from tsurube.wrappers.signatures import marks, signature
 
 
 def wrappers(*rules):
@@ -94,3 +96,15 @@ def test_the_file_loads_as_it_was_saved_and_a_misspelt_key_is_refused(tmp_path):
     path.write_text(path.read_text().replace('"label"', '"lable"'))
     with pytest.raises(InputError, match="lable"):
         load_json(path, Wrappers, name=FORMAT, version=VERSION)
+
+
+def test_a_bare_page_s_template_does_not_take_the_pages_that_have_more():
+    def tree(*counts):
+        names = map("".join, product("abcdefghijklmnop", repeat=2))
+        classes = " ".join(list(names)[slice(*counts)])
+        return Tree(f'<p class="{classes}">value', "https://shop.example/")
+
+    bare = Template("bare", {}, [signature([marks(tree(0, 100))])])
+    item = Template("item", {"x": [Wrapper("p")]}, [signature([marks(tree(0, 200))])])
+    extractor = Extractor(Wrappers(templates=[bare, item]))
+    assert [extractor.template(tree(0, n)).name for n in (100, 180)] == ["bare", "item"]

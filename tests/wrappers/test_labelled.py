@@ -19,6 +19,7 @@ EXPECTED = {"Author": "Ann Hale", "Year": "1914"}
         "<p><b>Author:</b> Ann Hale, <b>Year:</b> 1914",
         "<div>Author:</div><div>Ann Hale</div><div>Year:</div><div>1914</div>",
         "<h1>Dune: Messiah</h1><p>Author: Ann Hale<p>Year: 1914<p>Open 9:30<p>https://a.example",
+        "<div role=dialog><p><code>j</code>: Next</div><p>Author: Ann Hale<p>Year: 1914",
         "<nav>Go to: top</nav><p>Author: Ann Hale<p>Year: 1914<footer>Phone: 555</footer>",
     ],
 )

@@ -63,7 +63,7 @@ class Clues:
         self._forms = self._weights(Counter(map(_form, shapes)))
         self._tokens = self._weights(Counter(t for word in tokens for t in set(map(fold, word))))
         self._lengths = sorted(map(len, self.studied))
-        self.type = cast("ValueType | None", attribute.type) or _type_of(self.studied)
+        self.type = cast("ValueType | None", attribute.type) or type_of(self.studied)
         self._name = [fold(part)[:_STEM] for part in _NAME_PARTS.findall(attribute.name)]
         spelled = fold(" ".join(_NAME_PARTS.findall(attribute.name)))
         meanings = {
@@ -174,7 +174,7 @@ def _form(shapes: list[str]) -> str:
     return " ".join(shapes)
 
 
-def _type_of(words: list[str]) -> ValueType | None:
+def type_of(words: list[str]) -> ValueType | None:
     """The type that most of the words have. It knows spellings that they don't show."""
     some = words[:: len(words) // _WORDS_TYPED + 1]
     if not any(character.isdigit() for word in some for character in word):

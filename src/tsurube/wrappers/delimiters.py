@@ -19,8 +19,10 @@ _AGREED = 0.7
 _FIELD_MARKS = (" / ", "／", "|", "｜", " · ", "•", " - ", " – ", " — ", ";", " (", "（", ", ")
 # Any short text looks a little more like a value than a long one does.
 _PLAINLY_LIKER = 0.25
+# A value that is under this share of its text stands in a sentence or a citation.
+_PART_OF_PROSE = 0.3
 _LAST_WORDS = re.compile(r"[^\s\d]+(?: [^\s\d]+)? ?$")
-_FIRST_WORD = re.compile(r" ?[^\s\d]+(?: [^\W\d]+)?")
+_FIRST_WORD = re.compile(r"\. | ?[^\s\d]+(?: [^\W\d]+)?")
 _TELLING = re.compile(r"[^\W\d]|[|｜]")
 
 
@@ -97,14 +99,18 @@ def _surrounded(wrapper: Wrapper, texts: list[str], clues: Clues) -> Wrapper:
     # "http://" is part of the address: where words have spaces, a delimiter is set off by one.
     if left[-1:].isascii() and left[-1:] not in " :(|":
         left = ""
-    if right[:1].isascii() and right[:1] not in " ),;|":
+    if right[:1].isascii() and right[:1] not in " ),;|" and not right.startswith(". "):
         right = ""
-    if not (clues.attribute.finder or _TELLING.search(left + right)):
-        return wrapper
     narrow = replace(wrapper, left=left or wrapper.left, right=right)
     parts = [part for text in texts for part in cut(text, narrow)]
     exact = sum(bool(clues.of(part).exact) for part in parts)
-    return narrow if len(parts) == len(values) and exact >= _AGREED * len(around) else wrapper
+    if len(parts) != len(values) or exact < _AGREED * len(around):
+        return wrapper
+    # A bare mark may be the value's own, as in "Austin, TX", unless far more follows it.
+    share = sum(map(len, parts)) / sum(map(len, values))
+    in_prose = right and exact > 1 and share < _PART_OF_PROSE
+    telling = clues.attribute.finder or _TELLING.search(left + right)
+    return narrow if telling or in_prose else wrapper
 
 
 def _around(value: str, clues: Clues) -> tuple[str, str] | None:

@@ -8,6 +8,7 @@ import re
 from statistics import fmean
 
 from tsurube.wrappers.apply import matches
+from tsurube.wrappers.clues import type_of
 from tsurube.wrappers.features import VALUE_FEATURES, Evidence
 from tsurube.wrappers.saved import Wrapper
 
@@ -43,6 +44,8 @@ def doubt(evidence: Evidence, wrappers: list[Wrapper], confidence: float) -> str
     named, pages = mean["any_names"] >= _NAMED, {page for page, _, _ in found}
     if not named and len(texts) == 1 < len(pages):
         lack = "it is the same on every page, with no label that names the attribute"
+    elif (kind := type_of(texts)) and _lack_digits(clues.studied) and not clues.type:
+        lack = f"its type is {kind}, which the words' is not"  # "Published" is no publisher.
     elif not (named or words or alike):
         lack = "neither its label nor its shape is the attribute's"
     elif confidence < UNSURE:
@@ -59,3 +62,7 @@ def doubt(evidence: Evidence, wrappers: list[Wrapper], confidence: float) -> str
 
 def _is_letter(word: str) -> bool:
     return len(word) == 1 and word.isascii() and word.isalpha()
+
+
+def _lack_digits(words: list[str]) -> bool:
+    return sum(any(map(str.isdigit, word)) for word in words) < len(words) / 2

@@ -12,6 +12,7 @@ _MAX_LABEL = 40
 _MAX_LABEL_WORDS = 5
 _MAX_VALUE = 2000
 _COLONS = ":："
+_NOT_CONTENT = "body > header, label, button, dialog, [role=dialog]"
 # Pairs this many lines or fewer apart are one block.
 _BLOCK_GAP = 4
 
@@ -49,7 +50,7 @@ def _blocks(pairs: list[Pair]) -> list[list[Pair]]:
 def _pairs(sample: Sample, page: SamplePage) -> Iterator[Pair]:
     for at, line in enumerate(page.lines):
         place = page.place_of(line.nodes[0])
-        if place.aside or line.element.closest("body > header, label, button"):
+        if place.aside or line.element.closest(_NOT_CONTENT):
             continue
         pairs = _from_cells(page, line) or _from_line(sample, page, at)
         for label, value in pairs:

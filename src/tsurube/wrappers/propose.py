@@ -168,6 +168,9 @@ def _field_groups(sample: Sample, clues: Clues, hits_only: bool) -> list[Iterabl
 
 
 def _is_fixed(sample: Sample, label: str) -> bool:
+    # "5 minutes ago" stands on every page of one crawl, and on none of the next.
+    if label[:1].isdigit() and label[-1] not in ":：":
+        return False
     return bool(label) and (sample.spread(label) >= _FIXED or not sample.compared)
 
 

@@ -22,6 +22,8 @@ _COMMON = 0.85
 # The share of a signature's marks that a page must have. Pages of one template have over 0.9.
 _LAYOUT_FIT = 0.72
 _LINKS_FIT = 0.4
+# Variants of one template resemble a page at least this nearly alike; a bare frame does not.
+_AS_ALIKE = 0.7
 # Fewer common links than this say nothing about the site.
 _FEW_LINKS = 3
 _DIGITS = str.maketrans("", "", "0123456789")
@@ -94,7 +96,20 @@ class Signatures:
             if shared >= _LAYOUT_FIT * len(wanted):
                 # Of two that fit in full, the one that says more is the better.
                 fitting[at] = shared / (len(wanted) + 1)
-        return fitting
+        if len(fitting) < 2:
+            return fitting
+        alike = {at: _resemblance(self._signatures[at].layout, layout) for at in fitting}
+        bar = _AS_ALIKE * max(alike.values())
+        return {at: fit for at, fit in fitting.items() if alike[at] >= bar}
+
+
+def _resemblance(wanted: tuple[str, ...], layout: frozenset[str]) -> float:
+    """The shared marks among all. A bare page's template fits every page, but says little of it."""
+    if len(wanted) == _LAYOUT_KEPT:
+        # The signature is a sample, so the page's marks are sampled alike.
+        last = max(map(_draw, wanted))
+        layout = frozenset(mark for mark in layout if _draw(mark) <= last)
+    return len(layout.intersection(wanted)) / len(layout.union(wanted))
 
 
 def _site_fit(known: Signature, host: str, links: frozenset[str]) -> float:
@@ -109,9 +124,12 @@ def _site_fit(known: Signature, host: str, links: frozenset[str]) -> float:
 def _common(sets: list[frozenset[str]], limit: int) -> tuple[str, ...]:
     counts = Counter(mark for one in sets for mark in one)
     common = [mark for mark, count in counts.items() if count >= _COMMON * len(sets)]
-    # A hash picks the same fair sample on every run.
-    common.sort(key=lambda mark: (crc32(mark.encode(errors="replace")), mark))
-    return tuple(sorted(common[:limit]))
+    return tuple(sorted(sorted(common, key=_draw)[:limit]))
+
+
+def _draw(mark: str) -> tuple[int, str]:
+    """A hash picks the same fair sample on every run."""
+    return crc32(mark.encode(errors="replace")), mark
 
 
 def strings(tree: Tree, path: str) -> list[str]:
