@@ -424,3 +424,8 @@ def test_author_in_every_linked_title_gets_a_field_on_later_pages_too():
 def test_trackers_number_and_state_are_no_part_of_the_title():
     links = (f"<a href=/{b[2]}>Bug #{b[2]} (New): {b[0]}</a><p>{b[1]}</p>" for b in BOOKS)
     assert find(cards(*links)).records[0].title == BOOKS[0][0]
+
+
+def test_by_before_a_japanese_name_is_a_byline():
+    page = linked(*(f"<p>By {name} 一郎</p>" for name in ("鈴木", "佐藤", "高橋")))
+    assert without_titles(page)[0] == {"author": "鈴木 一郎"}

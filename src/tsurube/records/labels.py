@@ -210,7 +210,8 @@ def _split(text: str, labels: _Labels, *, several: bool) -> Labelled:
     label, start = None, 0
     word, _, rest = text.partition(" ")
     # "By" and its like come before prices too.
-    is_name = rest[:1].isupper() and word.lower() in vocabulary("records")["byline"]
+    is_name = rest[:1].isalpha() and not rest[0].islower()
+    is_name = is_name and word.lower() in vocabulary("records")["byline"]
     if is_name and not any(map(str.isdigit, rest[:6])):
         label, start = "by", len(word) + 1
     for match in _LABEL_END.finditer(text, start):
