@@ -58,6 +58,7 @@ ITSELF = '<p class="pager"><a rel="next" href="/find?q=garden">Next page</a>'
         ({2: listing([1, 2, 3]) + next_link(3)}, 3, False),
         ({2: listing([4, 5, 6]) + next_link(2)}, 6, False),
         ({2: listing([4, 5]) + next_link(2)}, 5, True),
+        ({2: listing([4, 5, 6]) + next_link(2).replace("<a", "Page 2 of 2 <a")}, 6, True),
         ({3: listing([1, 2, 3]) + next_link(4)}, 6, False),
         ({2: listing([4, 5]) + next_link(3), 3: listing([1, 2, 3])}, 5, True),
     ],

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
-from tsurube.html import Tree, fold, lines
+from tsurube.html import Tree, fold, lines, text
 from tsurube.pager import Next, find_next
 from tsurube.pager.address import address
 from tsurube.records import Listing, Record, find_records
@@ -123,8 +123,11 @@ def _texts(listing: Listing) -> list[str]:
 def _leads_to_itself(page: Response, number: int) -> bool:
     """The pager passes over a "next" that leads to the page itself, unless it has no address."""
     following = find_next(Tree(page.body, None, page.charset), page=number)
-    request = following and following.request
-    return bool(request and page.tree.link(request.url) == page.url)
+    if not (following and following.request and page.tree.link(following.request.url) == page.url):
+        return False
+    # Beside "page 2 of 2", that is how a last page looks.
+    beside = re.findall(r"\d{1,9}", text(following.element.parent or following.element))
+    return max(map(int, beside), default=0) != number
 
 
 def _is_exact(total: int, page: Response, first: Answer) -> bool:
