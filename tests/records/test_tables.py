@@ -84,3 +84,10 @@ def test_badge_that_touches_a_title_is_no_part_of_it():
 )  # fmt: skip
 def test_script_that_only_opens_an_address_is_the_link(row, url):
     assert find(table(HEADED, row + "<td>{author}<td>{n}")).records[0].url == url
+
+
+def test_tables_with_one_header_are_one_list_however_each_is_wrapped():
+    row = "<tr><td><a href=/{0}>Moon {0}</a><td>Ann Reed<td>{0}"
+    tables = (HEADED.replace("…", "".join(map(row.format, ns))) for ns in (range(2), range(2, 30)))
+    page = FRAME.format("".join(f"<div><h3>Term</h3><div>{one}</div></div>" for one in tables))
+    assert len(find(page).records) == 30

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tsurube.html import fold
+from tsurube.html import fold, text
 from tsurube.records.boxes import Box
 from tsurube.records.candidates import Candidate
 from tsurube.records.outline import Outline
@@ -58,9 +58,15 @@ def _line_over(box: Box, outline: Outline) -> int:
 
 
 def completes(whole: list[Box], part: list[Box], outline: Outline) -> bool:
-    """Whether like records are those of one group and more, or those inside headed groups."""
+    """Whether like records are those of one group and more, or those inside headed groups.
+
+    Tables with the same header are groups of one list, wherever they stand.
+    """
     firsts = {box.parent: box for box in reversed(whole)}
-    if len(whole) <= len(part) or len({parent and parent.parent for parent in firsts}) > 1:
+    headers = {(row := outline.header_over(box)) and text(row) for box in firsts.values()}
+    one_table = len(headers) == 1 and None not in headers
+    together = one_table or len({parent and parent.parent for parent in firsts}) == 1
+    if len(whole) <= len(part) or not together:
         return False
     inside = set(firsts) == set(part) and _links(whole) == _links(part)
     return (inside or set(part) < set(whole)) and not any(
