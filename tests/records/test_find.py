@@ -169,6 +169,8 @@ def test_page_that_says_nothing_is_not_passed_off_as_empty():
         ("1～3件 / 全45件", 45),
         ("Treffer: 1.204", 1204),
         ("57 results found", 57),
+        ("Found 37 matches in 3 documents", 3),
+        ("57 results in 6 pages", 57),
         ("Search (57 total)", 57),
         ("Viewing 1 - 3 / 57", 57),
         ("全 [57] 商品中", 57),

@@ -125,6 +125,10 @@ def read_count(folded: str) -> Count | None:
     words = vocabulary("records")
     counts = list(_counts(folded)) if len(folded) <= _LONGEST_COUNT else []
     best = max(counts, key=lambda count: count[1], default=None)
+    # Of "37 matches in 4 documents", the documents are what is listed.
+    if len(counts) == 2 and counts[0][1] < SURE and counts[1][0] < counts[0][0]:
+        within = re.search(rf"\bin {counts[1][0]} (?!pages)", folded)
+        best = (counts[1][0], counts[0][1]) if within else best
     if best and best[0] and best[1] > WEAK:
         total, weight = best
     elif weight := _apology(folded):
