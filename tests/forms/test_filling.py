@@ -343,3 +343,15 @@ def test_form_whose_action_and_only_button_say_search_is_a_search():
     clear = "<button type=button id=date_delete></button>"
     asked = form(f"{boxes}</label>{clear}<button>Search</button>", "method=post action=/advsearch")
     assert asked.kind == "search"
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "setTimeout('document.f.m.value=0', 500)",
+        "if (document.f.q.value != '') return true; document.f.m.value=0; return true",
+    ],
+)
+def test_handler_code_that_does_not_run_before_sending_changes_nothing(handler):
+    markup = "<input name=q><input type=hidden name=m value=1><input type=submit value=Search>"
+    assert fill(form(markup, f'name=f onsubmit="{handler}"'), "tea").request.url.endswith("m=1")

@@ -40,6 +40,19 @@ def test_page_between_the_form_and_the_results_is_passed(serve, between):
         "<script>location.href = '/logout'</script>",
         "<script>if (old) location.href = '/b'; function help() { location = '/b' }</script>",
         page(COUNT.format("/checkout", JOB), form=""),
+        page(COUNT.format("/terms", JOB).replace("一覧表示", "同意して一覧表示"), form=""),
+        page('<p>3 results</p><a href="/unlock">Pay $5 and view results</a>'),
+        page('<h2>Bestsellers</h2><a href="/best">View list</a>'),
+        page(
+            f"<p>3 results</p><form name=o method=post action=/order/confirm>{JOB}</form>"
+            '<a href="javascript:document.o.submit()">View results</a>'
+        ),
+        f"<form action=/lang></form><form name=o method=post action=/order>{JOB}</form>"
+        "<script>document.o.submit()</script>",
+        f"<h1>Checking your browser</h1><form name=c method=post action=/verify>{JOB}</form>"
+        "<script>document.c.submit()</script>",
+        f"<form name=f method=post action=/terms>{JOB}<button type=button id=b>OK</button></form>"
+        "<script>b.onclick = function () {\n document.f.submit();\n};</script>",
     ],
 )
 def test_page_that_leads_on_to_an_action_or_only_sometimes_is_not_passed(serve, between):
@@ -47,6 +60,12 @@ def test_page_that_leads_on_to_an_action_or_only_sometimes_is_not_passed(serve, 
     with suppress(SiteError):
         count(site, "garden")
     assert {call.path.partition("?")[0] for call in site.calls} == {"/robots.txt", "/", "/find"}
+
+
+def test_frame_that_says_it_is_empty_does_not_hide_the_one_with_results(serve):
+    routes = {"/find": "<iframe src=/side></iframe><iframe src=/list></iframe>"}
+    routes |= {"/side": "<p>No items found.</p>", "/list": listing([1, 2, 3])}
+    assert count(serve({"/": page()} | routes), "garden") == 3
 
 
 def test_first_page_that_only_redirects_by_script_is_passed(serve):

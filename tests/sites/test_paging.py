@@ -58,6 +58,7 @@ ITSELF = '<p class="pager"><a rel="next" href="/find?q=garden">Next page</a>'
         ({2: listing([1, 2, 3]) + next_link(3)}, 3, False),
         ({2: listing([4, 5, 6]) + next_link(2)}, 6, False),
         ({2: listing([4, 5]) + next_link(2)}, 5, True),
+        ({2: listing([4, 5, 6]) + next_link(2).replace("<a", "Page 2 <a")}, 6, False),
         ({2: listing([4, 5, 6]) + next_link(2).replace("<a", "Page 2 of 2 <a")}, 6, True),
         ({3: listing([1, 2, 3]) + next_link(4)}, 6, False),
         ({2: listing([4, 5]) + next_link(3), 3: listing([1, 2, 3])}, 5, True),
@@ -157,3 +158,34 @@ def test_query_that_the_pagers_links_leave_out_is_put_back_if_the_site_forgets_i
 def test_next_under_two_records_that_brings_them_again_is_no_loop(serve):
     volumes, ending = search(serve(answering(page(listing([1, 2]) + next_link(2)))))
     assert (volumes, ending.complete) == ([1, 2], True)
+
+
+LINK = '<a href="/find?q=garden&page={}"{}>{}</a>'
+GUARDED = "<script>function ok() { if (gone()) { location.href = '/x'; return false } }</script>"
+
+
+@pytest.mark.parametrize(
+    "pager",
+    [
+        lambda n: "{} of {} {}".format(*map(LINK.format, (1, 4, n + 1), "   ", "14›")),
+        lambda n: LINK.format(n + 1, ' onclick="return ok()"', "Next") + GUARDED,
+    ],
+)
+def test_no_page_is_skipped_for_the_last_pages_number_or_a_handler(serve, pager):
+    shown = {n: f"<div class=pager>{pager(n)}</div>" * (n < 4) for n in range(1, 5)}
+    pages = {n: page(listing(range(3 * n - 2, 3 * n + 1)) + shown[n]) for n in shown}
+    assert search(serve(paged(4, pages)))[0] == list(range(1, 13))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        '<form method=post action="/find?q=garden"><textarea name=comment></textarea>'
+        "<input type=submit name=go value=Next></form>",
+        '<a href="/find?cat=sale&page=2"><img src="/banner.gif"></a>',
+    ],
+)
+def test_comment_form_and_banner_are_no_pagers(serve, other):
+    site = serve(answering(page(listing([1, 2, 3]) + other)))
+    search(site)
+    assert sum(call.path.startswith("/find") for call in site.calls) == 1

@@ -40,14 +40,20 @@ _COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _JSF_SUBMITS = ("jsfcljs", "cljs", "submitForm", "oamSubmitForm")
 
 
-def scripted_request(tree: Tree, element: Element, values: Values | None = None) -> Request | None:
+def scripted_request(
+    tree: Tree, element: Element, values: Values | None = None, *, cautious: bool = False
+) -> Request | None:
     """What clicking an element sends, after `values` were typed into the form around it."""
     href = (element.attr("href") or "").strip()
     code = element.attr("onchange" if element.tag == "select" else "onclick") or ""
     if href.lower().startswith("javascript:"):
         code += ";" + unquote(href.partition(":")[2])
     form = element.closest("form[onsubmit], form[action^='javascript:' i]")
-    return _read(_Click(tree, element, values or {}), code) if code or form else None
+    if not (code or form):
+        return None
+    click = _Click(tree, element, values or {})
+    click.cautious = cautious
+    return _read(click, code)
 
 
 def loading_request(tree: Tree) -> Request | None:
@@ -81,7 +87,7 @@ class _Click:
         self.assigned: dict[Control | str, str] = {}
         self.added: list[tuple[str, str]] = []
         self.submitted, self.calls = False, count()
-        self.cautious = False
+        self.cautious = self.submitting = False
         """Whether to leave out a branch that may or may not run."""
 
     def request(self, code: str) -> Request | None:
@@ -103,7 +109,7 @@ class _Click:
     def _run_form(self, form: FormTree) -> None:
         """The form's own handlers. It mostly works without them, so a doubtful branch is left."""
         scheme, _, action = form.attr("action").partition(":")
-        before, self.cautious = dict(self.assigned), True
+        before, self.cautious, self.submitting = dict(self.assigned), True, True
         try:
             self._run(f"{form.attr('onsubmit')};{action * (scheme.lower() == 'javascript')}", {}, 0)
         except UnreadableError:
@@ -121,6 +127,12 @@ class _Click:
             elif re.match(r"function\s+\w", statement["keyword"] or ""):  # It runs when called.
                 skipped.append(range(statement.end(), statement_end(code, statement.end())))
             path, value = statement["path"], statement["value"]
+            if value and (head := re.match(r"function\s*\([^)]*\)", value)):
+                if not path.endswith("onload"):
+                    start = statement.start("value") + head.end()
+                    skipped.append(range(start, statement_end(code, start)))
+            elif self.cautious and path and re.match(r"catch\b", path):
+                raise UnreadableError
             if step := statement["step"]:
                 value = f"Number({path}){step[0]}1"
             if path and value and re.fullmatch(r"[\w$]+", path) and path != "location":
@@ -145,6 +157,10 @@ class _Click:
                     else whole_number(left) - whole_number(right)
                 )
                 holds = _COMPARISONS[sides[2]](order, 0)
+        if holds is None and self.cautious:
+            part = not_run(code, head.end(), None)
+            if re.search(r"\breturn\b(?!\s*\(?false)", code[part.start : part.stop]):
+                raise UnreadableError
         return [not_run(code, head.end(), holds)] if holds is not None or self.cautious else []
 
     def _call(self, callee: str, arguments: list[str], depth: int) -> None:
@@ -156,6 +172,8 @@ class _Click:
         elif name == "with" and arguments:
             with suppress(UnreadableError):  # It may name the document, or a control.
                 self.form = self._form(arguments[0])
+        elif name == "setTimeout" and self.submitting:
+            return  # It runs after the form is sent.
         elif name == "setTimeout" and arguments and depth < _MAX_CALL_DEPTH:
             self._run(unquoted(arguments[0]), {}, depth + 1)
         elif name in _JSF_SUBMITS and (holder or name != "submitForm") and arguments:
@@ -237,6 +255,8 @@ class _Click:
 
     def _constant(self, name: str) -> str:
         """The string or number that the page's scripts give a variable once and for all."""
+        if next(self.calls) > _MAX_CALLS:
+            raise UnreadableError
         source = "\n".join(script.text for script in self.tree.document.iter_elements("script"))
         change = rf"(?<![\w.$]){re.escape(name)}\s*(?:=(?!=)|[-+][-+=])\s*"
         values: list[str] = re.findall(rf"{change}(?:({STRING}|\d+)\s*(?:[;,\n]|$))?", source)

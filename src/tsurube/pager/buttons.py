@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from urllib.parse import urlsplit
 
 from tsurube.actions import is_action
 from tsurube.forms.controls import SUBMIT_TYPES, TEXT_TYPES, FormTree, read_forms
@@ -19,10 +20,16 @@ _TRANSACTION = (
 )
 
 
-def button_request(tree: Tree, element: Element) -> Request | None:
+def button_request(tree: Tree, element: Element, *, cautious: bool = False) -> Request | None:
     """The request that a click sends, or None if only JavaScript knows."""
     if element.attr("onclick") or element.tag in ("a", "area"):
-        return scripted_request(tree, element)
+        request = scripted_request(tree, element, cautious=cautious)
+        # A script may send any of the page's forms, not only the one around the element.
+        if request and request.method == "POST":
+            path = urlsplit(request.url).path
+            if path != urlsplit(tree.url or "").path and _names_a_transaction(path):
+                return None
+        return request
     for form in read_forms(tree) if element.matches(_MAY_SUBMIT) else ():
         for control in form.controls if form.element else ():
             if control.element == element and control.type in SUBMIT_TYPES:
@@ -54,11 +61,15 @@ def in_transaction(tree: Tree, element: Element) -> bool:
     )
 
 
+def _names_a_transaction(names: str) -> bool:
+    # A register is also something to search.
+    names = re.sub(r"(?i)regist(?=[\w-]*(?:search|result|list))", "", names)
+    return bool(re.search(_TRANSACTION, names, re.IGNORECASE))
+
+
 def _is_transaction(form: FormTree) -> bool:
     names = " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))
-    # A register is also something to search.
-    names = re.sub("(?i)regist", "", names) if re.search("(?i)search|result|list", names) else names
-    if re.search(_TRANSACTION, names, re.IGNORECASE):
+    if _names_a_transaction(names):
         return True
     return any(
         control.type in _PERSONAL_TYPES

@@ -199,12 +199,18 @@ def _examine(origin: Origin, click: Click, said: frozenset[str]) -> _Candidate |
         signs.add("ends the results")
     paging = signs & {"advances", "after the current number", "in a pager"}
     searches = page and target and repeats(origin.here, target.place)
+    searches = searches and not (target and _inherits(target.request, tree))
     if not (paging or searches) and (target or element.tag != "a") and not click.is_link:
         from tsurube.pager.buttons import in_transaction  # Slow to import, seldom needed.
 
         if in_transaction(tree, element):
             return None
     return _Candidate(click, target, frozenset(signs))
+
+
+def _inherits(request: Request, tree: Tree) -> bool:
+    """Any form that posts to the page's own address has the query in it."""
+    return request.method == "POST" and "?" in request.url and request.url == tree.url
 
 
 def _live_signs(tree: Tree, page: int, click: Click, target: Target) -> Iterator[str]:

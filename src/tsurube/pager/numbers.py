@@ -116,7 +116,7 @@ def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
 def _next_offset(run: list[Click], gaps: list[str], page: int) -> int | None:
     """Where the next page starts, in a row such as 0 10 20 or 1 11 21. Page sizes lack the 0."""
     numbers = [click.span[0] for click in run] + [n for gap in gaps for n, _ in read_spans(gap)]
-    if run[0].span[0] != run[0].span[1] or any("." in gap for gap in gaps):
+    if run[0].span[0] != run[0].span[1] or any(re.search(r"[./]|[^\W\d]", gap) for gap in gaps):
         return None
     first = numbers[0] if numbers[0] < 2 else {"0": 0, "1": 1}.get(_just_before(run[0].element))
     step = 0 if first is None else gcd(*(number - first for number in numbers))

@@ -36,7 +36,7 @@ def click_request(tree: Tree, element: Element) -> Request | None:
     # Slow to import, and most pagers are links.
     from tsurube.pager.buttons import button_request
 
-    return button_request(tree, element) or link
+    return button_request(tree, element, cautious=bool(link)) or link
 
 
 class Origin:

@@ -39,7 +39,8 @@ def stepping_link(tree: Tree, here: Address, page: int | None) -> tuple[Element,
             now = before.get(key, 0 if is_offset(key) else 1)
             is_step = value > now if is_offset(key) else value == now + 1
             # After a POST, a site's links hold other parameters than the search did.
-            alike = (kept and added.keys() == {key}) or (page and _is_a_picture(link))
+            other = not kept and added.keys() != {key} and "?" in (tree.url or "")
+            alike = (kept and added.keys() == {key}) or (page and _is_a_picture(link) and not other)
             if is_step and alike and there.host == here.host:
                 steps.append((value, link, url))
     for _, link, url in sorted(steps, key=lambda step: step[0])[:1]:

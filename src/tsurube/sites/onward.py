@@ -13,7 +13,7 @@ from tsurube.web.address import origin_of
 from tsurube.web.response import Response
 from tsurube.words import vocabulary
 
-_MAX_FRAMES = 4
+_MAX_FRAMES = _MAX_FORMS = 4
 # "Searching, please wait. If nothing happens, click here."
 _MAX_NOTICE = 200
 _MAX_CAPTION = 30
@@ -33,7 +33,7 @@ def forwarded(page: Response) -> Request | None:
     tree = page.tree
     if len(text(tree.body)) > _MAX_NOTICE or tree.body.select_one(_FIELDS):
         return None
-    if any(in_transaction(tree, field) for field in tree.body.select("input")[:1]):
+    if any(in_transaction(tree, field) for field in tree.body.select("form")[:_MAX_FORMS]):
         return None
     request = loading_request(tree)
     return request if request and _is_safe(request, page) else None
@@ -46,16 +46,21 @@ def listed(page: Response, before: Tree) -> Request | None:
         request = None if said in old else click_request(page.tree, element)
         if not request or not _is_safe(request, page):
             continue
-        if request.method == "GET" or not in_transaction(page.tree, element):
+        if page.tree.link(element.attr("href")) or not in_transaction(page.tree, element):
             return request
     return None
 
 
 def _list_buttons(tree: Tree) -> Iterator[tuple[str, Element]]:
-    words = vocabulary("discover")["show results"]
+    """The buttons that say "Show results" and no more: "Agree and show results" does more."""
+    words = vocabulary("discover")
+    shows, fillers = words["show results"], words["beside show results"]
     for element in tree.body.select(_BUTTONS):
-        if len(said := fold(caption(element))) <= _MAX_CAPTION and words.find(said):
-            yield said, element
+        if len(said := fold(caption(element))) <= _MAX_CAPTION and (phrase := shows.find(said)):
+            rest = said.replace(phrase, " ")
+            known = sum(end - start for start, end in fillers.spans(rest))
+            if known == sum(map(str.isalpha, rest)):
+                yield said, element
 
 
 def _is_safe(request: Request, page: Response) -> bool:

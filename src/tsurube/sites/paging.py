@@ -127,7 +127,7 @@ def _leads_to_itself(page: Response, number: int) -> bool:
         return False
     # Beside "page 2 of 2", that is how a last page looks.
     beside = re.findall(r"\d{1,9}", text(following.element.parent or following.element))
-    return max(map(int, beside), default=0) != number
+    return len(beside) < 2 or max(map(int, beside)) != number
 
 
 def _is_exact(total: int, page: Response, first: Answer) -> bool:

@@ -10,7 +10,7 @@ from typing import Self
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.errors import ChangedError, NoFormError
+from tsurube.errors import BlockedError, ChangedError, NoFormError
 from tsurube.forms import Form
 from tsurube.html import Tree, fold
 from tsurube.records import Hints, Listing, RecordRule, find_records
@@ -104,23 +104,29 @@ class Visit:
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, self.site.known)
         listing = read_page(page, hints)
         if not (listing.records or listing.says_empty):
-            page, listing = await self._behind(page, hints, opened.page.tree) or (page, listing)
+            page, listing = await self._behind(page, hints, listing) or (page, listing)
         return Answer(opened, query, typed, page, hints, listing)
 
     async def _behind(
-        self, page: Response, hints: Hints, form: Tree
+        self, page: Response, hints: Hints, first: Listing
     ) -> tuple[Response, Listing] | None:
         """The results that a page only leads to. A frame may hold a menu instead, or adverts."""
         from tsurube.sites import onward  # Slow to import, seldom needed.
 
-        step = onward.forwarded(page) or onward.listed(page, form)
+        if isinstance(obstacle(page, before=hints.before, own=hints.query), BlockedError):
+            return None
+        step, empty = onward.forwarded(page), None
+        # With no count beside it, "View list" may be the bestsellers'.
+        if first.total and hints.before:
+            step = step or onward.listed(page, hints.before)
         for request in [step] if step else onward.frames(page):
             inner = await self.session.fetch(request, page)
             listing = find_records(inner.tree, hints) if inner.status == 200 else Listing()
             shown = fold(" ".join(record.text for record in listing.records))
-            if listing.says_empty or (step and shown) or any(fold(t) in shown for t in hints.query):
+            if (step and shown) or any(fold(typed) in shown for typed in hints.query):
                 return inner, listing
-        return None
+            empty = empty or ((inner, listing) if listing.says_empty else None)
+        return empty
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: RecordRule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
@@ -139,7 +145,8 @@ class Visit:
     async def _look_further(self, start: Response) -> tuple[Response, list[Form]]:
         from tsurube.sites.onward import forwarded  # Slow to import, seldom needed.
 
-        if (request := forwarded(start)) and request.method == "GET":
+        barred = isinstance(obstacle(start, login=False), BlockedError)
+        if not barred and (request := forwarded(start)) and request.method == "GET":
             check_status(start := await self.session.fetch(request, start))
         gate = obstacle(start, login=False)
         if gate is None:
