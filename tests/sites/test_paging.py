@@ -169,6 +169,7 @@ GUARDED = "<script>function ok() { if (gone()) { location.href = '/x'; return fa
     [
         lambda n: "{} of {} {}".format(*map(LINK.format, (1, 4, n + 1), "   ", "14›")),
         lambda n: LINK.format(n + 1, ' onclick="return ok()"', "Next") + GUARDED,
+        lambda n: LINK.format(4, "", "»"),
     ],
 )
 def test_no_page_is_skipped_for_the_last_pages_number_or_a_handler(serve, pager):

@@ -104,6 +104,17 @@ def steps(here: Address, there: Address, page: int | None) -> bool:
     return any(n == before.get(key, first) + 1 and not is_offset(key) for key, n in there.positions)
 
 
+def one_page_on(here: Address, request: Request) -> Request:
+    """A link to a page some way ahead, turned into one to the page after `here`."""
+    before = dict(here.positions)
+    for key, number in address(request).positions:
+        following = before.get(key, 1) + 1
+        if key.lower() == "page" and number > following:
+            url = re.sub(rf"(?<=[?&;]{key}=){number}\b", str(following), request.url)
+            return msgspec.structs.replace(request, url=url)
+    return request
+
+
 def has_offset(there: Address, shown: int) -> bool:
     """Whether `there` starts after the record with this number, counting from 0 or from 1."""
     return any(

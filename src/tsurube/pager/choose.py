@@ -8,7 +8,15 @@ from itertools import islice
 import msgspec
 
 from tsurube.html import Element, Tree, fold
-from tsurube.pager.address import address, commands, has_offset, precedes, repeats, steps
+from tsurube.pager.address import (
+    address,
+    commands,
+    has_offset,
+    one_page_on,
+    precedes,
+    repeats,
+    steps,
+)
 from tsurube.pager.clicks import (
     Click,
     find_labelled,
@@ -99,7 +107,10 @@ def find_next(
     )
     if best and best.target:
         label, enlarges = _describe(best.click), "enlarges" in best.signs
-        return Next(best.target.request, label, best.click.element, enlarges)
+        request = best.target.request
+        if page and best.click.meaning == "arrows":  # "»" may lead to the last page.
+            request = one_page_on(origin.here, request)
+        return Next(request, label, best.click.element, enlarges)
     if (
         found := stepping_menu(tree)
         or stepping_link(tree, origin.here, page)
