@@ -7,8 +7,6 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, Self, TypeVar
 
-import msgspec
-
 from tsurube.cli.terminal import clear_progress, plain, say
 from tsurube.files import json_line
 from tsurube.formulas import FORMULA
@@ -47,16 +45,17 @@ class Output(Generic[R]):
         return self
 
     def add(self, *rows: R) -> None:
+        early = self.count < _ROWS_CHECKED
+        encoded = list(map(json_line, rows)) if early or self.format.startswith("json") else []
         if self.format == "jsonl":
-            write(b"".join(json_line(row) + b"\n" for row in rows))
+            write(b"".join(row + b"\n" for row in encoded))
         elif self.format == "json":
-            numbered = enumerate(rows, self.count)
-            write(b"".join((b",\n" if n else b"[\n") + json_line(row) for n, row in numbered))
+            numbered = enumerate(encoded, self.count)
+            write(b"".join((b",\n" if n else b"[\n") + row for n, row in numbered))
         else:
             self._lines += (line for row in rows for line in self._cells(row))
-        early = self.count < _ROWS_CHECKED
         self.count += len(rows)
-        self._garbled = self._garbled or (early and _UNDECODED in msgspec.json.encode(rows))
+        self._garbled = self._garbled or (early and any(_UNDECODED in row for row in encoded))
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         clear_progress()

@@ -51,16 +51,13 @@ def scripted_request(
     form = element.closest("form[onsubmit], form[action^='javascript:' i]")
     if not (code or form):
         return None
-    click = _Click(tree, element, values or {})
-    click.cautious = cautious
-    return _read(click, code)
+    return _read(_Click(tree, element, values or {}, cautious=cautious), code)
 
 
 def loading_request(tree: Tree) -> Request | None:
     """Where a page's scripts send a visitor. Only for a page that has nothing else to do."""
     scripts = [script.text for script in tree.document.select("script:not([src])")]
-    click = _Click(tree, tree.body, {})
-    click.cautious = True
+    click = _Click(tree, tree.body, {}, cautious=True)
     return _read(click, tree.body.attr("onload") or "\n".join(scripts))
 
 
@@ -72,7 +69,7 @@ def _read(click: "_Click", code: str) -> Request | None:
 
 
 class _Click:
-    def __init__(self, tree: Tree, element: Element, values: Values) -> None:
+    def __init__(self, tree: Tree, element: Element, values: Values, *, cautious: bool) -> None:
         self.tree, self.element, self.forms = tree, element, read_forms(tree)
         owned = ((f, c) for f in self.forms for c in f.controls if c.element == element)
         around = element.closest("form")
@@ -87,7 +84,8 @@ class _Click:
         self.assigned: dict[Control | str, str] = {}
         self.added: list[tuple[str, str]] = []
         self.submitted, self.calls = False, count()
-        self.cautious = self.submitting = False
+        self.submitting = False
+        self.cautious = cautious
         """Whether to leave out a branch that may or may not run."""
 
     def request(self, code: str) -> Request | None:

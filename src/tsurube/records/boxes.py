@@ -45,6 +45,18 @@ class Box(msgspec.Struct, eq=False, gc=False):
     def kind(self) -> str:
         return kind_of(self.tag, self.classes) if self.classes else self.tag
 
+    @property
+    def weight(self) -> float:
+        """The amount of text, with links counted at half."""
+        return self.chars - self.link_chars / 2
+
+    def wrapper(self) -> "Box":
+        """The outermost box that has no text but this one's."""
+        box = self
+        while box.parent and box.parent.chars == box.chars:
+            box = box.parent
+        return box
+
     def ancestors(self) -> list["Box"]:
         """From the parent up to the body."""
         found, box = [], self.parent

@@ -42,8 +42,8 @@ class Candidate(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def repeated_text(self) -> float:
-        """The text beyond that of the longest record, with links counted at half."""
-        texts = [box.chars - box.link_chars / 2 for box in self.records]
+        """The text beyond that of the longest record."""
+        texts = [box.weight for box in self.records]
         return sum(texts) - max(texts)
 
 
@@ -100,8 +100,7 @@ def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
     for starts in groups[:_STARTS]:
         if starts[0].tag not in BLOCKS and parents[0].tag != "pre":
             starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
-        runs = runs_from([start.element for start in starts])
-        records = [outline.box_of(run, start) for run, start in zip(runs, starts, strict=True)]
+        records = runs_at(outline, starts)
         longer = sum(r.chars > s.chars for r, s in zip(records, starts, strict=True))
         if longer * 2 > len(starts) and not all(map(_is_a_group, records[:3])):
             yield Candidate(records, starts, run=True)
@@ -116,9 +115,13 @@ def _labelled_runs(outline: Outline, parent: Box) -> Iterator[Candidate]:
         return
     opens = labels[at]
     starts = [row for row in rows if row.tag == rows[at].tag and _label_of(outline, row) == opens]
+    yield Candidate(runs_at(outline, starts), starts, run=True, opens=opens)
+
+
+def runs_at(outline: Outline, starts: list[Box]) -> list[Box]:
+    """A box for each start with the siblings that follow it."""
     runs = runs_from([start.element for start in starts])
-    records = [outline.box_of(run, start) for run, start in zip(runs, starts, strict=True)]
-    yield Candidate(records, starts, run=True, opens=opens)
+    return [outline.box_of(run, start) for run, start in zip(runs, starts, strict=True)]
 
 
 def _label_of(outline: Outline, row: Box) -> str | None:

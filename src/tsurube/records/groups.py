@@ -44,12 +44,9 @@ def without_extras(candidate: Candidate, outline: Outline, counts: list[Statemen
 
 def _heads(line: Box, record: Box) -> bool:
     """Whether a line stands over a record, and is not an advert beside it or a part of one."""
-    while line.parent and line.parent.chars == line.chars:
-        line = line.parent
-    return line.parent in record.ancestors() and (line.parent, line.tag) != (
-        record.parent,
-        record.tag,
-    )
+    line = line.wrapper()
+    is_sibling = line.parent is record.parent and line.tag == record.tag
+    return line.parent in record.ancestors() and not is_sibling
 
 
 def _line_over(box: Box, outline: Outline) -> int:

@@ -6,11 +6,17 @@ from itertools import islice
 
 from tsurube.html import BLOCKS
 from tsurube.records.boxes import HEADING, IMAGE, TWINS, Box, likeness
-from tsurube.records.candidates import NEVER_RECORDS, Candidate, reaches_down, siblings, stretches
+from tsurube.records.candidates import (
+    NEVER_RECORDS,
+    Candidate,
+    reaches_down,
+    runs_at,
+    siblings,
+    stretches,
+)
 from tsurube.records.groups import without_extras
 from tsurube.records.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS, name_words
 from tsurube.records.outline import Outline
-from tsurube.records.runs import runs_from
 from tsurube.records.statements import WEAK, Statement
 
 # How many are worth describing to the scorer.
@@ -27,11 +33,11 @@ _LONGEST_LONER = 2500
 def few(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Candidate]:
     """Lone records and short lists, found by the query, the stated counts and the markup."""
     promises = _promises(outline, terms, counts)
-    twinned = {box for box in promises if _has_twins(_wrapper(box))}
+    twinned = {box for box in promises if _has_twins(box.wrapper())}
     alone = _varied({box: promise - 2 * (box in twinned) for box, promise in promises.items()})
     members = _varied({box: promises[box] for box in promises if box in twinned})
     found = [candidate for box in alone for candidate in _alone(outline, box)]
-    for parent in list(dict.fromkeys(_wrapper(box).parent for box in members))[:_SHORT_LISTS]:
+    for parent in list(dict.fromkeys(box.wrapper().parent for box in members))[:_SHORT_LISTS]:
         if parent and len(parent.kids) <= _MOST_IN_A_SHORT_LIST:
             lists = [
                 *islice(siblings(outline, parent.kids), 2),
@@ -68,16 +74,9 @@ def _alone(outline: Outline, box: Box) -> Iterator[Candidate]:
         yield Candidate([box], [box], header=outline.header_over(box))
     heads = reaches_down(box) or (box.links and (box.tag == "tr" or box.tag in HEADINGS))
     if box.tag == "dt" or heads or lines_follow:
-        run = outline.box_of(runs_from([box.element])[0], box)
+        run = runs_at(outline, [box])[0]
         if run.chars > box.chars or box.tag == "dt":
             yield Candidate([run], [box], run=True)
-
-
-def _wrapper(box: Box) -> Box:
-    """The outermost box that has no text but this one's."""
-    while box.parent and box.parent.chars == box.chars:
-        box = box.parent
-    return box
 
 
 def _has_twins(box: Box) -> bool:

@@ -103,8 +103,8 @@ def _promise(candidate: Candidate) -> float:
 def _most_promise(parents: list[Box]) -> float:
     """No list in these parents promises more, unless most of it is in one child of theirs."""
     if len(parents) > 1:
-        return 1.5 * sqrt(_MANY) * sum([box.chars - box.link_chars / 2 for box in parents])
+        return 1.5 * sqrt(_MANY) * sum([box.weight for box in parents])
     box = parents[0]
-    text = box.chars - box.link_chars / 2 - max([k.chars - k.link_chars / 2 for k in box.kids])
+    text = box.weight - max([kid.weight for kid in box.kids])
     few = len(box.kids) < _MANY and LIST_TAGS.isdisjoint([kid.tag for kid in box.kids])
     return 1.5 * sqrt(len(box.kids) if few else _MANY) * text

@@ -23,7 +23,6 @@ def describe_alone(outline: Outline, anchor: Box, record: Box, text: str) -> dic
 
 def _nesting(anchor: Box, record: Box, page: Box) -> dict[str, float]:
     around = [box for box in anchor.ancestors()[:8] if box.parent]
-    plain = record.chars - record.link_chars / 2
     return {
         "alone": 1,
         "alone, in one of twins": any(
@@ -32,7 +31,7 @@ def _nesting(anchor: Box, record: Box, page: Box) -> dict[str, float]:
         "alone, is an item": repetition.is_an_item(anchor),
         "alone, wraps an item": repetition.wraps_an_item(record),
         "alone, an only child": bool(around) and around[0].chars <= record.chars,
-        "alone, share of page": plain / (page.chars - page.link_chars / 2 + 1),
+        "alone, share of page": record.weight / (page.weight + 1),
         "alone, part of an item": any(
             box.chars > record.chars
             and box.chars < 4 * record.chars + 200

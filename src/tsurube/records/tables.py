@@ -24,8 +24,7 @@ class Table:
         if not isinstance(first, Element) or first.tag == "tbody":
             self.rows = _rows_over(_rows(first))
             self._in_a_line = bool(self.rows) or headed
-            cells = [cell for row in self.rows for cell in cells_of(row)]
-            labels = header_labels({cell: (i, 1) for i, cell in enumerate(cells)})
+            labels = header_labels(_lined_up(self.rows))
         elif isinstance(last, Element):
             header = header_over(last) if last.tag == "tr" else _header_of_divisions(records)
             self.rows = [header] if header else []
@@ -36,8 +35,7 @@ class Table:
     def cells(self, record: Element | Run) -> dict[Element, Span] | None:
         """A record's cells, unless they are just the `td`s of its row, one after another."""
         if self._in_a_line:
-            cells = [cell for row in _rows(record) for cell in cells_of(row)]
-            return {cell: (i, 1) for i, cell in enumerate(cells)}
+            return _lined_up(_rows(record))
         return self._shared.get(record) if self._shared and isinstance(record, Element) else None
 
     def _labels(self, tree: Tree, header: Element, record: Element) -> dict[int, str]:
@@ -52,6 +50,12 @@ class Table:
         widths = {cell: width_of(cell) for cell in cells_of(header)}
         starts = accumulate(widths.values(), initial=0)
         return header_labels({c: (at, widths[c]) for c, at in zip(widths, starts, strict=False)})
+
+
+def _lined_up(rows: list[Element]) -> dict[Element, Span]:
+    """The cells of some rows, as the columns of one."""
+    cells = (cell for row in rows for cell in cells_of(row))
+    return {cell: (i, 1) for i, cell in enumerate(cells)}
 
 
 def _rows(record: Element | Run) -> list[Element]:
