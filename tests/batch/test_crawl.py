@@ -237,6 +237,15 @@ def test_another_file_is_never_overwritten(serve, run, warc):
         run(site)
 
 
+def test_an_archive_that_was_joined_on_is_not_cut_off(serve, run, warc):
+    site = serve({"/": "home"})
+    run(site)
+    warc.write_bytes(joined := warc.read_bytes() * 2)
+    with pytest.raises(InputError, match="has changed"):
+        run(site)
+    assert warc.read_bytes() == joined
+
+
 def test_resumes_after_a_kill_with_nothing_lost_or_doubled(serve, run, warc):
     reached, killed = threading.Event(), threading.Event()
 

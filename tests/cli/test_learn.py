@@ -6,6 +6,7 @@ import pytest
 from tsurube.batch.extraction import extract
 from tsurube.batch.learning import learn, word_list
 from tsurube.demo.recipes import WORDS, write_sample
+from tsurube.demo.server import Reply
 from tsurube.errors import InputError
 
 LEARN = ("learn", "pages/", "--dict", "ingredients=words.txt", "-o", "wrappers.json")
@@ -107,6 +108,32 @@ def test_an_input_is_never_written_over(cli, arguments, kept):
     ran = cli(*LEARN, *arguments)
     assert (ran.status, Path(kept).read_bytes()) == (2, before)
     assert "is an input" in ran.err
+
+
+def test_wrappers_of_a_site_that_is_down_are_not_lost(cli, serve):
+    template = cli(*LEARN).rows[0]
+    pages = {f"/{n}": Reply(Path(path).read_bytes()) for n, path in enumerate(template["sources"])}
+    site = serve(pages)
+    command = [*LEARN, *(site + path for path in pages), "--delay", 0]
+    for path in template["sources"]:
+        Path(path).unlink()
+    assert cli(*command).status == 0
+    before = Path("wrappers.json").read_bytes()
+    pages.clear()
+    ran = cli(*command)
+    assert (ran.status, Path("wrappers.json").read_bytes()) == (1, before)
+    assert "is unchanged" in ran.err
+
+
+def test_only_a_wrapper_file_is_written_over(cli):
+    Path("wrappers.json").write_text(mine := '{"format": "tsurube-sites", "version": 1}')
+    assert (cli(*LEARN).status, Path("wrappers.json").read_text()) == (1, mine)
+
+
+def test_saved_words_are_added_to_those_in_the_file(cli):
+    Path("more.txt").write_text("saffron\n")
+    cli(*LEARN, "--save-words", "ingredients=more.txt")
+    assert {"saffron", "ナス"} <= set(Path("more.txt").read_text(encoding="utf-8").split())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])

@@ -1,6 +1,7 @@
 """Learn wrappers from PAGEs and word lists, and save them."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Literal, NoReturn, Unpack
@@ -8,13 +9,14 @@ from typing import Literal, NoReturn, Unpack
 import msgspec
 
 from tsurube import wrappers
-from tsurube.batch.pages import Bulk, map_pages
+from tsurube.batch.pages import Bulk, log_problem, map_pages
+from tsurube.batch.shards import Problem
 from tsurube.batch.sources import Pages
 from tsurube.batch.workers import map_tasks
 from tsurube.errors import InputError, UsageError
-from tsurube.files import StrPath, read_bytes, read_text, save_json, write_bytes
+from tsurube.files import StrPath, load_json, read_bytes, read_text, save_json, write_bytes
 from tsurube.html import decode
-from tsurube.wrappers import Attribute, Learned, read_words
+from tsurube.wrappers import FORMAT, VERSION, Attribute, Learned, Wrappers, read_words
 from tsurube.wrappers.grouping import see
 
 Finder = Callable[[str], Iterable[str]]
@@ -57,6 +59,16 @@ def learn(
         _check_writable(path)
     pages = [pages] if isinstance(pages, str | os.PathLike) else list(pages)
     check_inputs_survive([*pages, *(dictionaries or {}).values()], output, save_words)
+    earlier = _earlier_wrappers(output)
+    earlier_words = {name: _earlier_words(name, path) for name, path in save_words.items()}
+    left_out: list[Problem] = []
+    report = options.get("on_problem") or log_problem
+
+    def leave_out(problem: Problem) -> None:
+        left_out.append(problem)
+        report(problem)
+
+    options["on_problem"] = leave_out
     workers, cluster = options.get("workers"), options.get("cluster")
     learned = wrappers.learn(
         map_pages(pages, lambda source, tree: [(source, see(tree))], **options),
@@ -70,9 +82,16 @@ def learn(
     learned = msgspec.convert(msgspec.to_builtins(learned), Learned)
     if learned_names(learned):
         if output:
+            if lost := _lost_wrappers(earlier, learned.wrappers, bool(left_out)):
+                raise InputError(
+                    f"{output} is unchanged, since it has wrappers that this run did not learn: "
+                    f"{lost}. Run again when all pages can be read, or name a new file."
+                )
             save_json(output, learned.wrappers)
         for name, path in save_words.items():
-            every = dict.fromkeys((*attributes[name].words, *learned.words[name]))
+            every = dict.fromkeys(
+                (*earlier_words[name], *attributes[name].words, *learned.words[name])
+            )
             write_bytes(path, "".join(f"{word}\n" for word in every).encode())
     return learned
 
@@ -116,6 +135,53 @@ def check_inputs_survive(
         is_input = any(os.path.exists(path) and path.samefile(target) for path in paths)  # noqa: PTH110 (A long URL makes Path.exists raise.)
         if is_input and not (name and _is_plain_list(name, target)):
             raise UsageError(f"{target} is an input, and would be written over. Name a new file.")
+
+
+def _earlier_wrappers(path: StrPath | None) -> Wrappers:
+    """What the output holds now. Only a wrapper file may be written over."""
+    if not (path and _has_content(path)):
+        return Wrappers()
+    try:
+        return load_json(path, Wrappers, name=FORMAT, version=VERSION)
+    except InputError as error:
+        raise InputError(f"{error} Or name a new file, so that this one is not lost.") from error
+
+
+def _earlier_words(name: str, path: StrPath) -> list[str]:
+    """The words that a list has now, and keeps. Any other file is refused."""
+    if not _has_content(path):
+        return []
+    if not _is_plain_list(name, path):
+        raise InputError(f"{path} holds more than a list of words. Name a new file.")
+    return word_list(name, path)
+
+
+def _has_content(path: StrPath) -> bool:
+    return Path(path).is_file() and Path(path).stat().st_size > 0
+
+
+def _lost_wrappers(old: Wrappers, new: Wrappers, pages_left_out: bool) -> str:
+    """What was learned before and not now, though it was asked for: a site was down, perhaps.
+
+    If every page was read, a site that is not among them was left out on purpose.
+    """
+
+    def covered(file: Wrappers) -> Counter[tuple[str, str]]:
+        return Counter(
+            (name, host)
+            for template in file.templates
+            for host in {signature.host for signature in template.signatures}
+            for name in new.attributes
+            if template.wrappers.get(name)
+        )
+
+    before, now = covered(old), covered(new)
+    if pages_left_out:
+        lost = list(before - now)
+    else:
+        hosts = {signature.host for t in new.templates for signature in t.signatures}
+        lost = [(name, host) for name, host in before.keys() - now.keys() if host in hosts]
+    return ", ".join(f'"{name}" on {host or "saved pages"}' for name, host in sorted(lost))
 
 
 def _is_plain_list(name: str, path: StrPath) -> bool:

@@ -79,7 +79,8 @@ async def _learn(access: Access, site: Site, words: Sequence[str]) -> Site:
 async def with_answer(visit: Visit, answer: Answer) -> Site:
     """The site with all that a probe's answer teaches: rule, samples, pager and empty page."""
     following = find_next(answer.page.tree, page=1, previous=answer.page.request)
-    said = no_results_line(await ask_nonsense(visit, answer))
+    nothing = await ask_nonsense(visit, answer)
+    said = no_results_line(nothing) if nothing else visit.site.no_results
     said = None if said in answer.news().lines else said
     site = visit.site.reading(answer.listing)
     return replace(site, probe=answer.query, pager=following and following.label, no_results=said)

@@ -92,21 +92,21 @@ class Results:
         job, misfits = self._job, list[Exception]()
         reading = job.pages, job.form, job.records, job.details
         what = [site.url for site in job.file.sites], job.query, reading, self._shaping
-        with open_journal(self._output, what) if self._output else nullcontext() as journal:
-            for number, row in enumerate(rows, 1):
-                if journal and journal.skip(row):
-                    continue
+        joint = bool(self._shaping.merge or self._shaping.sort or self._shaping.limit)
+        output = self._output
+        with open_journal(output, what, rows, joint) if output else nullcontext() as journal:
+            for number, row in journal.todo if journal else enumerate(rows, 1):
                 records: list[Result] = []
-                failed = False
+                failed: list[str] = []
                 async with aclosing(self._row(number, row, misfits)) as events:
                     async for event in events:
-                        if isinstance(event, SiteStatus):
-                            failed |= event.failed
-                        elif journal:
-                            records += event
+                        if isinstance(event, list):
+                            records += event if journal else ()
+                        elif event.failed:
+                            failed.append(event.site)
                         yield event
                 if journal:
-                    journal.add(row, records, finished=not failed)
+                    journal.add(row, records, failed)
         # If no row fits any site, the fault is the query's, such as a field that no form has.
         if rows and len(misfits) == len(rows):
             raise misfits[0]

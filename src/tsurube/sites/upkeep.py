@@ -61,6 +61,9 @@ async def add_sites(
         # A home page may lead to the very search page that is saved already.
         if not old and (old := next((s for s in saved if s.url == site.url), None)):
             site = await learn_site(access, old, words)
+        if old and (loss := _loss(old, site)):
+            advice = "If it is working, add it with a --probe that finds records."
+            return Outcome(old.name, "error", f"{loss}, so it stays as it was saved. {advice}")
         site = replace(site, name=old.name if old else name or site.name)
         site = replace(site, settings=access.settings.over(site.settings))
         if site.rule:
@@ -70,6 +73,18 @@ async def add_sites(
 
     starts = [site_at(url, saved) for url in dict.fromkeys(map(bare_url, urls))]
     return await asyncio.to_thread(_save, path, saved, await _each(starts, learn))
+
+
+def _loss(old: Site, new: Site) -> str | None:
+    """What a site would lose by being saved as it is today, when it may only be out of order."""
+    # Learning keeps the very samples that it was given, unless a probe finds records.
+    if new.samples is not old.samples:
+        return None
+    if old.probe:
+        return "no probe finds records now"
+    live = follow_renames(old.form, new.form.as_shown if new.form else ())
+    gone = [field.label for field in (old.form.fields if old.form else ()) if field.key not in live]
+    return f'its field "{gone[0]}" is gone, and no probe finds records' if gone else None
 
 
 def check(path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]) -> list[Outcome]:
@@ -99,6 +114,8 @@ async def _check(access: Access, site: Site, repair: bool) -> Outcome:
             return Outcome(site.name, "changed", f"{'; '.join(changes)}. Pass --repair.")
         visit.site = with_form(site, opened)
         repaired = await with_answer(visit, answer) if answer else visit.site
+        if loss := _loss(site, repaired):
+            raise ChangedError(f"{loss}. If it is working, add it again with --probe.")
         return Outcome(site.name, "ok", f"repaired: {'; '.join(changes)}.", repaired)
 
 
@@ -132,8 +149,12 @@ def _save(path: StrPath, before: tuple[Site, ...], outcomes: list[Outcome]) -> l
         return outcomes
     with editing(path) as edit:
         learned: dict[int, Site] = {}
+        edited = {site.name for site in before if site not in edit.file.sites}
         for at, outcome in enumerate(outcomes):
-            if outcome.saved:
+            if outcome.saved and outcome.site in edited:
+                advice = "its entry was edited meanwhile, and stays as it is. Run again."
+                outcomes[at] = Outcome(outcome.site, "error", advice)
+            elif outcome.saved:
                 others = (*edit.file.sites, *learned.values())
                 learned[at] = replace(outcome.saved, name=_name(outcome.saved, before, others))
         edit.file = with_sites(edit.file, list(learned.values()))

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha1
@@ -57,7 +58,10 @@ class Archive:
         """Check that this is the file that the state speaks of, and drop its unfinished end."""
         opening, size = self.db.execute("SELECT opening, size FROM archive").fetchone()
         self._file.seek(0)
-        if not opening.startswith(self._file.read(len(opening))) or self._file.seek(0, 2) < size:
+        is_ours = opening.startswith(self._file.read(len(opening)))
+        is_whole = self._file.seek(0, 2) >= size
+        self._file.seek(size)
+        if not (is_ours and is_whole) or (size and not _is_unfinished(self._file.read(1024))):
             raise InputError(f"{self._path} has changed since it was crawled. Name a new file.")
         self._file.truncate(size)
         if not size:
@@ -121,6 +125,20 @@ def _prepare(db: sqlite3.Connection, path: Path, state: Path) -> None:
         db.execute(statement)
     info = f"software: tsurube/{__version__}\r\nformat: WARC File Format 1.1\r\n".encode()
     db.execute("INSERT INTO archive VALUES (?, 0)", (_record(path, WarcRecordType.warcinfo, info),))
+
+
+def _is_unfinished(end: bytes) -> bool:
+    """Whether what follows the last stored page is a page that a run was writing when it died.
+
+    Anything else is the user's: another archive joined on, or an edit that made the file longer.
+    """
+    start = end.rstrip(b"\0")  # After a power cut, what was never written reads as zeros.
+    if start.startswith(b"\x1f"):
+        try:
+            start = zlib.decompressobj(wbits=31).decompress(start)
+        except zlib.error:
+            return False
+    return b"WARC/1.1\r\n".startswith(start[:10]) and b"WARC-Type: warcinfo" not in start
 
 
 def _has_content(path: Path) -> bool:

@@ -1,0 +1,54 @@
+"""A saved site gives way only to something at least as complete."""
+
+import pytest
+from pages import FORM, listing, page
+
+import tsurube
+from tsurube.demo.server import Reply
+
+FULL_FORM = FORM.replace("<button>", '<label>Author <input name="by"></label><button>')
+NOTHING = "<p>No results were found.</p>"
+
+
+def find(call):
+    word = call.form().get("q")
+    return page(NOTHING if word == "qzxjvkwq" else listing(range(1, 5), word), FULL_FORM)
+
+
+@pytest.mark.parametrize(
+    "outage",
+    [
+        {"/": Reply("", 500)},
+        {"/find": Reply("", 500)},
+        {"/": page("Back soon"), "/find": page(NOTHING)},
+        {"/": "<h1>Down for maintenance</h1>"},
+    ],
+)
+def test_site_that_is_out_of_order_stays_as_saved(serve, tmp_path, outage):
+    path, pages = tmp_path / "sites.json", {"/": page(form=FULL_FORM), "/find": find}
+    site = serve(pages)
+    tsurube.add(path, site, delay=0)
+    before = path.read_bytes()
+    pages.update(outage)
+    outcomes = tsurube.add(path, site, delay=0) + tsurube.check(path, repair=True)
+    assert path.read_bytes() == before
+    assert "ok" not in [outcome.status for outcome in outcomes]
+
+
+def test_form_with_no_probe_does_not_lose_a_field_unproved(serve, tmp_path):
+    path, pages = tmp_path / "sites.json", {"/": page(form=FULL_FORM), "/find": page(NOTHING)}
+    tsurube.add(path, site := serve(pages), delay=0)
+    before = path.read_bytes()
+    pages["/"] = page("Back soon")
+    tsurube.add(path, site, delay=0)
+    tsurube.check(path, repair=True)
+    assert path.read_bytes() == before
+
+
+def test_edit_made_while_a_site_is_learned_again_survives(serve, tmp_path):
+    path, pages = tmp_path / "sites.json", {"/": page(form=FULL_FORM), "/find": find}
+    tsurube.add(path, site := serve(pages), delay=0)
+    edited = path.read_text().replace('"label": "Author"', '"label": "Writer"')
+    pages["/find"] = lambda call: path.write_text(edited) and find(call)
+    (outcome,) = tsurube.add(path, site, delay=0)
+    assert (path.read_text(), outcome.status) == (edited, "error")
