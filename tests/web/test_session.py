@@ -309,6 +309,25 @@ def test_cookie_that_the_site_renews_replaces_the_saved_one(serve, tmp_path):
     assert sorted(site.calls[-1].headers["Cookie"].split("; ")) == ["b=2", "sid=new"]
 
 
+@pytest.mark.parametrize("renewed", ["sid=new", "session=new; HttpOnly"])
+@pytest.mark.parametrize("login", ["file", "Cookie: sid=old", "Authorization: Bearer old"])
+def test_a_renewed_login_stays_on_its_port(serve, tmp_path, login, renewed):
+    other = serve({"/": Reply(headers={"Set-Cookie": "own=1"})})
+    site = serve({"/": Reply(headers={"Set-Cookie": renewed})})
+    jar = tmp_path / "cookies.txt"
+    jar.write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\told")
+    given = {"cookies": jar} if login == "file" else {"headers": [login]}
+    fetch(site, other, other, site, allow_hosts="127.0.0.1", ignore_robots=True, **given)
+    assert [call.headers["Cookie"] for call in other.calls] == [None, "own=1"]
+    assert "=new" in site.calls[-1].headers["Cookie"]
+
+
+def test_without_a_login_cookies_cross_ports_as_in_a_browser(serve):
+    other, site = serve({"/": ""}), serve({"/": Reply(headers={"Set-Cookie": "sid=7"})})
+    fetch(site, other, allow_hosts="127.0.0.1")
+    assert other.calls[-1].headers["Cookie"] == "sid=7"
+
+
 @pytest.mark.parametrize("cookie", RAW_COOKIES)
 def test_saved_cookie_is_sent_byte_for_byte(serve, tmp_path, cookie):
     site, jar = serve({"/": ""}), tmp_path / "cookies.txt"

@@ -102,3 +102,31 @@ def _read_cookies(path: StrPath) -> Iterable[Cookie]:
             yield Cookie(
                 domain.lstrip(".").lower(), wide, prefix, only_https, name, value, http_only
             )
+
+
+class CookiePorts:
+    """Keeps each cookie of a logged-in visit to the port that set it. 80 and 443 count as one.
+
+    Browsers send a cookie to every port of its host. But a site renews a login, or swaps it for a
+    cookie of another name, so any cookie may be the login; and another port is another program.
+    """
+
+    def __init__(self) -> None:
+        self._ports: dict[str, set[int]] = {}
+        self._page_port = 0
+
+    def note(self, origin: Origin, set_cookies: Iterable[str], is_page: bool) -> None:
+        """Take note of an answer's Set-Cookie headers."""
+        for header in set_cookies:
+            name, _, value = header.partition(";")[0].partition("=")
+            self._ports.setdefault(f"{name.strip()}={value.strip()}", set()).add(_port(origin))
+        if is_page:
+            self._page_port = _port(origin)
+
+    def allowed(self, origin: Origin, pairs: Iterable[str]) -> list[str]:
+        """Those `name=value` that may go to an origin. One that a script set is its page's."""
+        return [p for p in pairs if _port(origin) in self._ports.setdefault(p, {self._page_port})]
+
+
+def _port(origin: Origin) -> int:
+    return 443 if origin.port == 80 else origin.port

@@ -16,7 +16,7 @@ from tsurube.request import Request
 from tsurube.web import pace
 from tsurube.web.address import Origin, bare_url, origin_of
 from tsurube.web.cookies import Jar
-from tsurube.web.credentials import Credentials
+from tsurube.web.credentials import CookiePorts, Credentials
 from tsurube.web.guard import Guard
 from tsurube.web.referrer import referrer_headers
 from tsurube.web.response import Response
@@ -46,7 +46,7 @@ class Session:
         self.settings, self.credentials = settings, credentials
         self.timeout = settings.timeout or DEFAULT_TIMEOUT
         self._transport = Transport(Guard(named, settings.allow_hosts), self.timeout)
-        self._jar = Jar()
+        self._jar, self._ports = Jar(), CookiePorts()
         self.on_page: Callable[[Response], None] | None = None
         """Called with each page that `fetch` lands on."""
         self._reading_robots = asyncio.Lock()
@@ -144,6 +144,7 @@ class Session:
         sent = {**_HEADERS, **headers, **self.credentials.headers(origin)}
         if request.content_type:
             sent["Content-Type"] = request.content_type
+        sent.pop("Cookie", None)
         if cookies := self._cookies(request.url, origin, headers):
             sent["Cookie"] = "; ".join(cookies)
         # The limiter gives a turn to whoever wakes first, but a page's requests have an order.
@@ -152,11 +153,16 @@ class Session:
         response = await self._transport.exchange(request, sent, cap)
         if self.keeps_cookies:
             self._jar.keep(response.headers, request.url)
+        if self.credentials:
+            set_cookies = [v for n, v in response.headers.items() if n.lower() == "set-cookie"]
+            self._ports.note(origin, set_cookies, response.status == 200 and response.is_html)
         return response
 
     def _cookies(self, url: str, origin: Origin, headers: Mapping[str, str]) -> list[str]:
         """The site's own cookies, and those of the user's that it hasn't renewed."""
         own = self._jar.pairs(url) if self.keeps_cookies else _pairs(headers)
+        if self.credentials:
+            own = self._ports.allowed(origin, own)
         users = _pairs(self.credentials.headers(origin))
         users += [f"{cookie.name}={cookie.value}" for cookie in self.credentials.cookies(url)]
         renewed = {pair.partition("=")[0] for pair in own}

@@ -183,3 +183,13 @@ def test_a_cookie_set_on_a_redirect_can_be_changed_by_a_script(library):
     site = library.site(script, start=start)
     assert library.titles(f"{site}/start") == library.gardens
     assert site.calls[-1].headers["Cookie"] == "state=12"
+
+
+def test_a_renewed_login_stays_on_its_port(library, serve):
+    other = serve({"/api": Reply("", headers={"Access-Control-Allow-Origin": "*"})})
+    start = Reply("", 302, {"Location": "/", "Set-Cookie": "sid=new"})
+    ask = f"fetch('{other}/api', {{credentials: 'include'}}).catch(() => 0)"
+    site = library.site(f"document.cookie = 'token=1'; {ask}; {asking('/api')}", start=start)
+    library.titles(f"{site}/start", headers=["Cookie: sid=old"], allow_hosts="127.0.0.1")
+    assert {call.headers["Cookie"] for call in other.calls if call.path == "/api"} == {None}
+    assert site.calls[-1].headers["Cookie"] == "sid=new; token=1"
