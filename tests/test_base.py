@@ -6,7 +6,6 @@ import pytest
 
 import tsurube
 from tsurube import files
-from tsurube.actions import is_action
 from tsurube.words import Words
 
 
@@ -20,31 +19,6 @@ def test_type_checkers_and_the_docs_know_every_export():
     manual = (Path(__file__).parents[1] / "docs/python.md").read_text()
     assert sorted(re.findall(r" as (\w+)", stub)) == sorted(tsurube.__all__)
     assert [name for name in tsurube.__all__ if f"`{name}" not in manual] == []
-
-
-@pytest.mark.parametrize(
-    ("url", "label", "commands"),
-    [
-        ("/logout", "", True),
-        ("/index.php?action=row_delete&id=1", "", True),
-        ("/?action=table_create", "", True),
-        ("/cart/add?book=1", "", True),
-        ("/books/1/edit", "", True),
-        ("/deleteItem.do", "", True),
-        ("/x", "Add to basket", True),
-        ("/x", "カートに入れる", True),
-        ("/x", "新規作成", True),
-        ("/x", "Remove this item", True),
-        ("/row?id=1&default_action=insert", "", True),
-        ("/x", "Copy", True),
-        ("/find?q=delete", "", False),
-        ("/shop/drop-earrings", "Drop earrings", False),
-        ("/books/2", "The Empty House", False),
-        ("https://edit.example/books/2", "", False),
-    ],
-)
-def test_action_links(url, label, commands):
-    assert is_action(url, label) == commands
 
 
 def test_words_match_whole_and_longest_first():

@@ -139,6 +139,21 @@ def test_a_site_is_added_corrected_and_searched(page, shelf, api, site_file):
     assert any(call.form().get("f") == "2" for call in site.url.calls)
 
 
+def test_saving_after_a_word_with_no_hits_changes_only_the_label(page, shelf, api, site_file):
+    shelf()
+    (before,) = load_sites(site_file).sites
+    page.goto(f"{api(**OPEN).url}/#/sites/shelf")
+    page.get_by_label("Word to try").fill("nothing")
+    press(page, "Try it")
+    expect(page.get_by_text("No records have been found")).to_be_visible()
+    page.get_by_label("Label of f").fill("Cover")
+    press(page, "Save corrections")
+    expect(page.get_by_text("Saved to the site file")).to_be_visible()
+    (saved,) = load_sites(site_file).sites
+    assert (saved.rule, saved.probe) == (before.rule, before.probe)
+    assert [field.label for field in saved.form.fields] == ["Keyword", "Cover"]
+
+
 def test_another_list_is_chosen_and_nothing_in_the_page_loads(page, shelf, serve, api, site_file):
     inner = shelf(None)
 

@@ -6,12 +6,12 @@ from itertools import islice
 
 import msgspec
 
-from tsurube.actions import is_action
-from tsurube.forms.classify.guard import deed, searches
 from tsurube.forms.controls import BUTTON_TYPES, SUBMIT_TYPES, Control, FormTree
+from tsurube.forms.hazard import deed, searches
 from tsurube.forms.labels.authored import caption, picture
 from tsurube.forms.lexicon import NOTHING, concepts, meaning, meanings, name_words
 from tsurube.html import Element, is_hidden
+from tsurube.safety import address_changes, button_changes, is_command, warning
 
 _SCRIPTED = "a[href^='javascript:' i], a[onclick], img[onclick], span[onclick], div[onclick]"
 # A scripted link is looked for this many levels above the box, and only among this many links.
@@ -65,8 +65,11 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     if (
         ("avoid" in said and not _searches_for(button.caption))
         or ("avoid" in named and "search" not in said)
-        or is_action(element.attr("formaction"), button.caption)
-        or (not button.caption and is_action(None, " ".join(name_words(own))))
+        or warning(element)
+        or address_changes(element.attr("formaction"))
+        or is_command(button.caption)
+        or ("search" in said and button_changes(button.caption))
+        or (not button.caption and is_command(" ".join(name_words(own))))
     ):
         return 0
     icons = " ".join(e.attr("class") or "" for e in islice(element.iter_elements(None, True), 3))

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from tsurube.actions import is_action
 from tsurube.errors import QueryError, ScriptError
 from tsurube.forms.buttons import Button, search_buttons
 from tsurube.forms.compounds import Slot
@@ -21,6 +20,7 @@ from tsurube.forms.scripts import scripted_request
 from tsurube.forms.submit import action_url, form_encoding, submit
 from tsurube.html import Element
 from tsurube.request import Request
+from tsurube.safety import address_changes
 
 # Reading a button's script costs a search of the page's scripts, so only the likeliest are tried.
 _MAX_TRIED = 5
@@ -212,7 +212,7 @@ def _carries(request: Request, form: FormTree, button: Button, values: Held) -> 
     """Whether a script's request is a search that depends on every control that was changed."""
     if request.url.lower().startswith("javascript:"):
         return False
-    if is_action(request.url) and not is_action(action_url(form)):
+    if address_changes(request.url) and not address_changes(action_url(form)):
         return False
     for control, held in values.items():
         others = {c: v for c, v in values.items() if c is not control}

@@ -55,6 +55,11 @@ class Form:
         """How likely it is a search form."""
         return self._reading[1].searchness
 
+    @property
+    def doubt(self) -> str | None:
+        """Why it is not surely a search. Such a form is sent only what the user typed."""
+        return self._reading[1].doubt
+
     @cached_property
     def fields(self) -> list[Field]:
         """What there is to fill in or press."""

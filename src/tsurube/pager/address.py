@@ -6,8 +6,8 @@ from urllib.parse import unquote_plus, urlencode
 
 import msgspec
 
-from tsurube.actions import is_action
 from tsurube.request import Request
+from tsurube.safety import address_changes
 
 _PAGE_KEY = (
     r"p|pg|pn|pno|pp?age?|seite|sayfa|strona|"
@@ -164,7 +164,7 @@ def commands(here: Address, there: Address) -> bool:
     """Whether a request adds an action, such as deleting, to the one that gave this page."""
     path = "" if there.path == here.path else there.path
     added = there.parameters - here.parameters - {(key, str(n)) for key, n in there.positions}
-    return bool(path or added) and is_action(f"/{path}?{urlencode(list(added))}")
+    return bool(path or added) and address_changes(f"/{path}?{urlencode(list(added))}")
 
 
 def retreats(here: Address, there: Address) -> bool:

@@ -4,13 +4,12 @@ import re
 from itertools import pairwise
 from urllib.parse import urlsplit
 
-from tsurube.actions import is_action
 from tsurube.forms.controls import SUBMIT_TYPES, TEXT_TYPES, FormTree, read_forms
-from tsurube.forms.labels.authored import caption
 from tsurube.forms.scripts import scripted_request
 from tsurube.forms.submit import submit
 from tsurube.html import Element, Tree
 from tsurube.request import Request
+from tsurube.safety import danger
 
 _MAY_SUBMIT = ":is(input, button):not([type=button i])"
 _PERSONAL_TYPES = frozenset(("password", "email", "tel", "file", "textarea"))
@@ -45,7 +44,7 @@ def typed_request(tree: Tree, box: Element, value: str) -> Request | None:
             if control and control.element == box and not _is_transaction(form):
                 follows = after and after.type in SUBMIT_TYPES and control.type != "hidden"
                 button = after if follows else None
-                if not (button and is_action(None, caption(button.element))):
+                if not (button and danger(button.element)):
                     return submit(form, {control: value}, button)
     return None
 

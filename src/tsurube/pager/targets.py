@@ -14,6 +14,7 @@ from tsurube.pager.address import (
     same_list,
 )
 from tsurube.request import Request
+from tsurube.safety import danger
 
 _ADDRESSES = ("href", "data-href", "hx-get", "data-hx-get")
 
@@ -53,6 +54,8 @@ class Origin:
 
     def target(self, element: Element) -> Target | None:
         """Where a click leads, or None if only JavaScript knows."""
+        if danger(element):
+            return None
         markup = tuple(map(element.attr, (*_ADDRESSES, "onclick")))
         key = markup if element.tag in ("a", "link") else element
         if key not in self._targets:

@@ -9,11 +9,13 @@ from tsurube.records.names import OLD_PRICE, PRICE
 from tsurube.records.pieces import Piece
 from tsurube.records.rule import Column, RecordRule
 from tsurube.records.slots import Slot, key_of
-from tsurube.records.targets import address_of, image_at, link_at, row_address
+from tsurube.records.targets import address_of, has_names, image_at, link_at, row_address
 from tsurube.records.template import Walk
 from tsurube.records.titles import unlinked_title
+from tsurube.safety import is_command
 from tsurube.values import parse_column, parse_value
 
+_SAMPLE = 12
 _ELLIPSES = ("...", "…")
 # A tracker's "Bug #12 (New): " before a title, or a timestamp after it.
 _TRACKING = r"^(?:\w+ )?#\d+ \([\w ]+\): | [(\[]\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?[)\]]$"
@@ -28,14 +30,17 @@ def assemble(
     for slot in slots:
         if slot.column.name == slots[0].column.name:
             links = {number: piece.link for number, piece in slot.pieces.items()} | links
+    named = rule.link is not None and has_names(rule.link, walks)
+    titles = [row.get("title", "") for row in rows[:_SAMPLE]]
+    titled = not all(map(is_command, titles))
     records = []
     for number, (walk, row) in enumerate(zip(walks, rows, strict=True)):
         link, title = links.get(number), row.get("title")
-        url = link_at(rule.link, walk, tree) if rule.link is not None else None
-        url = url or address_of(link, tree) or row_address(walk.record, tree)
+        url = link_at(rule.link, walk, tree, named) if rule.link is not None else None
+        url = url or address_of(link, tree, titled) or row_address(walk.record, tree)
         if slots and number not in links:
             # A document with no title has a link with no text, and may show its address instead.
-            url = url or link_at(slots[0].column.path, walk, tree)
+            url = url or link_at(slots[0].column.path, walk, tree, titled)
             title = title or (url if url in row.values() else None)
             title = title or unlinked_title(values[number], rule.columns)
         elif link and title and title.endswith(_ELLIPSES):

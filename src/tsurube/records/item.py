@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from tsurube.actions import is_action
 from tsurube.html import fold, text
 from tsurube.records.boxes import Box
 from tsurube.records.evidence import Evidence, query_terms
@@ -13,6 +12,7 @@ from tsurube.records.rank import Ranked
 from tsurube.records.reading import read_found
 from tsurube.records.rule import RecordRule
 from tsurube.records.statements import WEAK
+from tsurube.safety import address_changes
 from tsurube.words import vocabulary
 
 _DECLARED_ITEM = 'meta[property="og:type"]:is([content*=product i], [content*=book i])'
@@ -173,6 +173,6 @@ def _as_record(evidence: Evidence, region: Box, heading: Box | None) -> Listing 
     if heading and "title" not in labelled:
         fields["title"] = text(heading.element)
     typed = {name: value for name, value in whole.typed.items() if name in fields}
-    url = None if is_action(tree.url) else tree.url
+    url = None if address_changes(tree.url) else tree.url
     record = Record(fields.get("title"), url, whole.text, fields, typed)
     return replace(listing, records=[record], rule=None, total=1, single_item=True)

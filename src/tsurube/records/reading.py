@@ -141,7 +141,8 @@ def _completed(
             slot.column = replace(slot.column, header=headers.get(slot.first.place.cell or ""))
     if not rule.columns and (title := choose_title(new, walks, query_terms(hints.query))):
         title.column = replace(title.column, name="title")
-        if not any(address_of(piece.link, tree) for piece in list(title.pieces.values())[:3]):
+        some = list(title.pieces.values())[:3]
+        if not any(address_of(piece.link, tree, is_name=True) for piece in some):
             rule = replace(rule, link=choose_link(walks, tree))
     added: list[Column] = []
     if new:

@@ -8,11 +8,11 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from tsurube.actions import is_action
 from tsurube.html import fold
 from tsurube.records.kinds import kind_of_column, kind_of_value, line_up
 from tsurube.records.pieces import Piece
 from tsurube.records.rule import Column, Kind
+from tsurube.safety import address_changes, is_command
 from tsurube.words import vocabulary
 
 # More values than this at one path are a list of like things, not so many fields.
@@ -132,7 +132,11 @@ def _without_commands(
         if (piece.place.button and (repeated or len(counts) < 4)) or _is_command(piece.text):
             # A record's first link is its title, even if that is "Update", unless all are.
             leads = piece is next((other for other in records[number] if other.link), None)
-            if not leads or repeated or is_action(piece.link.attr("href") if piece.link else ""):
+            if (
+                not leads
+                or repeated
+                or address_changes(piece.link.attr("href") if piece.link else "")
+            ):
                 dropped.add(piece)
     if not dropped:
         return group
@@ -143,7 +147,7 @@ def _without_commands(
 def _is_command(text: str) -> bool:
     if text.isdecimal():
         return False
-    if fold(text).strip(" .…»›>→[]()") in vocabulary("records")["more"] or is_action(None, text):
+    if fold(text).strip(" .…»›>→[]()") in vocabulary("records")["more"] or is_command(text):
         return True
     words = [word for word in text.split() if word not in ("|", "/", "·")]
     return len(words) > 1 and all(map(_is_command, words))

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
-from tsurube.actions import is_action
 from tsurube.html import Element, Tree, text
 from tsurube.records.runs import Run
 from tsurube.records.template import Walk
+from tsurube.safety import address_changes, are_names, refusal, warning
 
 _SAMPLE = 12
 # A script that does nothing but open a fixed address.
@@ -22,13 +22,13 @@ _DECORATION = re.compile(
 _LARGEST_ICON = 32
 
 
-def address_of(link: Element | None, tree: Tree) -> str | None:
-    """Where a link leads, unless following it would do something."""
+def address_of(link: Element | None, tree: Tree, is_name: bool) -> str | None:
+    """Where a link leads, if it passes the guard. `is_name` if its text is the record's name."""
     if not link:
         return None
     href = link.attr("href")
     url = tree.link(href) or tree.link(_opened(link.attr("onclick")) or _opened(href))
-    return None if url is None or is_action(url) else url
+    return None if url is None or refusal(link, url, is_name=is_name) else url
 
 
 def row_address(record: Element | Run, tree: Tree) -> str | None:
@@ -36,7 +36,7 @@ def row_address(record: Element | Run, tree: Tree) -> str | None:
     if not isinstance(record, Element):
         return None
     url = tree.link(_opened(record.attr("onclick")) or record.attr("data-href"))
-    return None if url is None or is_action(url) else url
+    return None if url is None or address_changes(url) or warning(record) else url
 
 
 def _opened(script: str | None) -> str | None:
@@ -53,17 +53,25 @@ def choose_link(walks: list[Walk], tree: Tree) -> str | None:
             targets[place.path].setdefault(number, link)
     for path, links in targets.items():
         distinct = {link.attr("href") for link in links.values()}
-        if len(distinct) > 0.6 * len(sample) and link_at(path, sample[min(links)], tree):
+        named = has_names(path, sample)
+        if len(distinct) > 0.6 * len(sample) and link_at(path, sample[min(links)], tree, named):
             return path
     return None
 
 
-def link_at(path: str, walk: Walk, tree: Tree) -> str | None:
-    """The first address at a path of a record that is no command."""
+def has_names(path: str, walks: list[Walk]) -> bool:
+    """Whether the links at a path show the records' own names."""
+    found = ([a for place, a in walk.all("a") if place.path == path] for walk in walks[:_SAMPLE])
+    return are_names([text(links[0]) for links in found if links])
+
+
+def link_at(path: str, walk: Walk, tree: Tree, named: bool) -> str | None:
+    """The first address at a path of a record that passes the guard."""
     for place, link in walk.elements:
-        url = address_of(link, tree) if place.path == path and link.tag == "a" else None
-        if url and not is_action(None, text(link) or link.attr("title") or ""):
-            return url
+        if place.path == path and link.tag == "a":
+            if url := address_of(link, tree, named):
+                return url
+            named = False  # The links that follow it at this path are something else.
     return None
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 
-from tsurube.actions import is_action
 from tsurube.html import Element, Node, Text, Tree, squeeze
 from tsurube.records.headers import width_of
 from tsurube.records.kinds import kind_of_value
@@ -10,6 +9,7 @@ from tsurube.records.markup import CELLS, hidden_elements, kind_of, name_words
 from tsurube.records.places import STRUCK_STEP, Place, is_mute
 from tsurube.records.runs import Run
 from tsurube.records.tables import Table
+from tsurube.safety import is_command
 
 _STRUCK = "del, s, strike, [style*=line-through], [class*=line-through]"
 _MAY_BE_BLANK = frozenset({"div", "span", "li", "dd", "p"})
@@ -147,7 +147,7 @@ def _mark_textless_cells(walk: Walk, headed: Collection[str]) -> None:
         if place.tag not in ("img", "input") or place.linked or place.cell not in headed:
             continue
         filled = filled or {mark[0].cell for mark in walk.marks if mark[1] >= 0}
-        if place.cell not in filled and (shown := _shown(element)) and not is_action(None, shown):
+        if place.cell not in filled and (shown := _shown(element)) and not is_command(shown):
             while place.parent and place.depth > 1:
                 place = place.parent
             walk.line += 1

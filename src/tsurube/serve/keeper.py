@@ -68,7 +68,9 @@ class Keeper:
             lists = listings(answer) if answer else {}
             if answer is None or correction.list not in lists:
                 raise unknown("list", correction.list, lists)
-            chosen = lists[correction.list], answer.query
+            # A list that is in use already keeps its columns, samples and probe.
+            if not site.rule or site.rule.selector != correction.list:
+                chosen = lists[correction.list], answer.query
 
         def change(file: SiteFile, site: Site) -> SiteFile:
             if chosen:

@@ -51,6 +51,8 @@ class Preview(msgspec.Struct, frozen=True):
     probe: str | None
     lists: list[ListView]
     result_page: str | None
+    learned: bool
+    """Whether the site file has a list for the site already."""
 
 
 async def look(access: Access, site: Site, word: str | None) -> tuple[Opened, Answer | None]:
@@ -72,6 +74,9 @@ def _typed(form: Form, word: str) -> Query:
 def listings(answer: Answer) -> dict[str, Listing]:
     """The page's lists by their selectors, the one in use first."""
     tree, hints = answer.page.tree, replace(answer.hints, rule=None)
+    # On a page that says "nothing found", whatever repeats is not the results.
+    if answer.listing.says_empty and not answer.listing.records:
+        return {}
     found = [answer.listing]
     for rule in propose_rules(tree, hints):
         listing = find_records(tree, replace(hints, rule=rule, selector=rule.selector))
@@ -87,7 +92,7 @@ def listings(answer: Answer) -> dict[str, Listing]:
 def preview(site: Site, opened: Opened, answer: Answer | None) -> Preview:
     fields, form_page = _form_view(site, opened)
     if answer is None:
-        return Preview(site.name, fields, form_page, None, [], None)
+        return Preview(site.name, fields, form_page, None, [], None, bool(site.rule))
     lists, marks = [], dict[Element, str]()
     for number, (selector, listing) in enumerate(listings(answer).items()):
         assert listing.rule
@@ -97,7 +102,8 @@ def preview(site: Site, opened: Opened, answer: Answer | None) -> Preview:
         lists.append(ListView(selector, chosen, len(records), names, records[:_SAMPLES], mark))
         _add_marks(marks, [element for run in listing.elements for element in run], mark)
     probe = " ".join(answer.typed.values())
-    return Preview(site.name, fields, form_page, probe, lists, inert(answer.page.tree, marks))
+    page = inert(answer.page.tree, marks)
+    return Preview(site.name, fields, form_page, probe, lists, page, bool(site.rule))
 
 
 def _form_view(site: Site, opened: Opened) -> tuple[list[FieldView], str]:

@@ -8,10 +8,10 @@ from collections.abc import AsyncGenerator, Iterator
 from itertools import count
 from urllib.parse import unquote, urlsplit
 
-from tsurube.actions import is_action
 from tsurube.errors import SiteError
 from tsurube.forms import Form
 from tsurube.html import Element, Tree, fold, text
+from tsurube.safety import readable_links
 from tsurube.sites.offered import search_forms
 from tsurube.web.obstacles import check_status
 from tsurube.web.response import Response
@@ -67,11 +67,11 @@ async def _visit(session: Session, url: str, start: Response) -> Response | None
 def _links(tree: Tree) -> Iterator[tuple[float, str]]:
     host = (urlsplit(tree.url or "").hostname or "").removeprefix("www.")
     places = "a[href], area[href], frame[src], iframe[src], link[rel~=search][href]"
-    for element in tree.document.select(places):
-        url = (tree.link(element.attr("href") or element.attr("src")) or "").partition("#")[0]
+    found = ((e, tree.link(e.attr("href") or e.attr("src"))) for e in tree.document.select(places))
+    for element, url in readable_links((e, to.partition("#")[0]) for e, to in found if to):
         label = _label(element)
         parts = urlsplit(url)
-        if not parts.hostname or re.search(_NO_PAGE, parts.path.lower()) or is_action(url, label):
+        if not parts.hostname or re.search(_NO_PAGE, parts.path.lower()):
             continue
         said = _promise(label) if len(label) <= _MAX_LINK_TEXT else 0
         promise = said + _promise(unquote(f"{parts.path} {parts.query}")) / 2

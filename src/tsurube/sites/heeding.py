@@ -8,9 +8,10 @@ from tsurube.errors import SiteError
 from tsurube.forms import Option, Parameter, plan
 from tsurube.html import fold
 from tsurube.records import Record
+from tsurube.sites.guesses import NONSENSE, takes_words
 from tsurube.sites.refine import column_named
 from tsurube.sites.sitefile import Query
-from tsurube.sites.verdict import NONSENSE, ask_instead, shows
+from tsurube.sites.verdict import ask_instead, shows
 from tsurube.sites.visit import Answer, Visit
 from tsurube.unify import OptionRow, concept, match_option
 from tsurube.words import Words
@@ -150,7 +151,7 @@ def _condition(
         chosen = [option for option in parameter.options if option.value in held]
         restricts = chosen and not any(map(_lifts, chosen))
         return _Choice(parameter, column, chosen) if restricts else None
-    is_one_of_several = parameter.data_type == "string" and len(answer.typed) > 1
+    is_one_of_several = takes_words(parameter) and len(answer.typed) > 1
     return _Condition(label, column, [answer.typed[label]]) if is_one_of_several else None
 
 

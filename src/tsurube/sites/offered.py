@@ -110,7 +110,9 @@ def _is_search(form: Form) -> bool:
         and form.searchness >= _GET_SEARCHNESS
         and any(parameter.data_type == "string" for parameter in form.parameters)
     )
-    return likely and bool(form.parameters) and not hazard(form.source)
+    # A POST can change anything, so it needs a sign of a search, or the user's own choice.
+    is_unsure = form.method == "post" and form.doubt
+    return likely and bool(form.parameters) and not is_unsure and not hazard(form.source)
 
 
 def _described(tree: Tree) -> list[Form]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tsurube.actions import is_action
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.scripts import loading_request
 from tsurube.html import Element, Tree, fold, text
 from tsurube.pager.buttons import in_transaction
 from tsurube.pager.targets import click_request
 from tsurube.request import Request
+from tsurube.safety import address_changes, danger
 from tsurube.web.address import origin_of
 from tsurube.web.response import Response
 from tsurube.words import vocabulary
@@ -43,7 +43,7 @@ def listed(page: Response, before: Tree) -> Request | None:
     """What "Show results" sends, unless the page `before` had that button too."""
     old = {said for said, _ in _list_buttons(before)}
     for said, element in _list_buttons(page.tree):
-        request = None if said in old else click_request(page.tree, element)
+        request = None if said in old or danger(element) else click_request(page.tree, element)
         if not request or not _is_safe(request, page):
             continue
         if page.tree.link(element.attr("href")) or not in_transaction(page.tree, element):
@@ -65,5 +65,5 @@ def _list_buttons(tree: Tree) -> Iterator[tuple[str, Element]]:
 
 def _is_safe(request: Request, page: Response) -> bool:
     return request.url.startswith("http") and (
-        origin_of(request.url) == origin_of(page.url) and not is_action(request.url)
+        origin_of(request.url) == origin_of(page.url) and not address_changes(request.url)
     )

@@ -9,10 +9,17 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
-from tsurube.errors import ChangedError, QueryError, ScriptError, SiteError, TsurubeError
+from tsurube.errors import (
+    BlockedError,
+    ChangedError,
+    QueryError,
+    ScriptError,
+    SiteError,
+    TsurubeError,
+)
 from tsurube.pager import find_next
 from tsurube.sites.columns import column_for, echo_names, is_unnamed, renamed
-from tsurube.sites.guesses import guesses, typed_in
+from tsurube.sites.guesses import guesses, takes_words, typed_in
 from tsurube.sites.memory import PLENTY
 from tsurube.sites.offered import search_forms
 from tsurube.sites.relearn import fits, probe_query, relearned
@@ -92,9 +99,13 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
     failure: TsurubeError | None = None
     own = [query for word in words for query in typed_in(opened.form, word)]
     likely = islice(guesses(opened), _MAX_PROBES)
+    if opened.form.doubt and not (own or site.probe):
+        raise BlockedError(
+            f"the form at {opened.page.url} is not surely a search, so no guess was sent to it. "
+            "If it is one, give a word to try with --probe."
+        )
     answered = False
     for query in dict.fromkeys(own or [*filter(None, [site.probe]), *likely]):
-        log.info("probing %s with %s", site.name, query)
         try:
             answer = await visit.ask_afresh(opened, query, site.rule)
             answer = replace(answer, listing=await judge(visit, answer))
@@ -146,7 +157,7 @@ async def _echo_names(visit: Visit, answer: Answer) -> dict[str, str]:
     boxes = [
         p
         for p in answer.opened.form.parameters
-        if p.data_type == "string" and not p.main
+        if takes_words(p) and not p.main
         if column_for(p.label) not in fields
     ]
     unnamed = [column for column in fields if is_unnamed(column)]

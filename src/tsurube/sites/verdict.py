@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tsurube.errors import QueryError, SiteError
 from tsurube.html import fold, text
 from tsurube.records import Listing, Record
-from tsurube.sites.guesses import guesses
+from tsurube.sites.guesses import box_named, guesses, nonsense_for
 from tsurube.sites.offered import search_forms
 from tsurube.sites.relearn import probe_query
 from tsurube.sites.sitefile import Query
@@ -28,8 +28,6 @@ from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
 
-# No site has this word, and every encoding and search syntax can carry it.
-NONSENSE = "qzxjvkwq"
 # Records mostly show what was searched for. If fewer than this share do, the site is put to a test.
 _ECHO_SHARE = 0.75
 _MAX_QUOTE = 200
@@ -54,6 +52,7 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
         return _empty(listing, visit.site.no_results)
     control = await ask_nonsense(visit, answer)
     if listing.records:
+        _refuse_unproved(answer)
         return _checked(answer, control)
     return await _without_records(visit, answer, control)
 
@@ -80,9 +79,13 @@ def no_results_line(control: Answer | None) -> str | None:
 
 async def ask_nonsense(visit: Visit, answer: Answer) -> Answer | None:
     """What the site shows when a word that matches nothing is typed instead. None if unknown."""
-    query, words = answer.query, set(answer.typed.values())
-    fields = tuple((name, NONSENSE if value in words else value) for name, value in query.fields)
-    nonsense = Query(query.text and NONSENSE, fields)
+    query, form = answer.query, answer.opened.form
+    fields = tuple(
+        (name, nonsense_for(box_named(form, name, value), value) or value)
+        for name, value in query.fields
+    )
+    main = next((parameter for parameter in form.parameters if parameter.main), None)
+    nonsense = Query(query.text and (nonsense_for(main, query.text) or query.text), fields)
     if nonsense == query:
         return None
     log.info("checking the answer against one for a word that matches nothing")
@@ -91,6 +94,9 @@ async def ask_nonsense(visit: Visit, answer: Answer) -> Answer | None:
 
 async def ask_instead(visit: Visit, answer: Answer, query: Query) -> Answer | None:
     """What the site shows for another query. None if it refuses or fails."""
+    if doubt := answer.opened.form.doubt:
+        log.info("sending no probe to this form: %s", doubt)
+        return None
     try:
         return await visit.ask_afresh(answer.opened, query, answer.listing.rule)
     except (QueryError, SiteError) as error:
@@ -125,6 +131,15 @@ def echoed(answer: Answer) -> bool:
     return not lone and _showing(answer, records) >= _ECHO_SHARE
 
 
+def _refuse_unproved(answer: Answer) -> None:
+    """A form that may be sent no probe has only its records to show that it searched."""
+    if answer.opened.form.doubt and answer.typed and not _showing(answer, answer.listing.records):
+        raise SiteError(
+            f"no record at {answer.page.url} shows the query, and its form is not surely a search, "
+            "so it was not tested further. Choose another with --form."
+        )
+
+
 def _checked(answer: Answer, control: Answer | None) -> Listing:
     """Records that don't show the query stand if a word that matches nothing brings none."""
     listing = answer.listing
@@ -132,7 +147,7 @@ def _checked(answer: Answer, control: Answer | None) -> Listing:
         return _empty(listing, said)  # The records are suggestions.
     if not control or not control.listing.records or control.listing.reinferred:
         return listing
-    typed = [*answer.typed.values(), NONSENSE]
+    typed = [*answer.typed.values(), *control.typed.values()]
     texts = [[masked(r.text, typed) for r in one.listing.records] for one in (answer, control)]
     # A site that matches loosely has something for any word, but more for a real one.
     showing, by_chance = (_showing(answer, one.listing.records) for one in (answer, control))

@@ -130,6 +130,8 @@ class Visit:
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: RecordRule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
+        asked = [query.text, *(f"{name}={value}" for name, value in query.fields)]
+        log.info("probing %s with %s", self.site.name, ", ".join(filter(None, asked)) or "no words")
         site = replace(self.site, url=opened.address)
         async with Visit(self.access, site, self.form, self.records) as other:
             return await other.ask(await other.open(query), query, rule)

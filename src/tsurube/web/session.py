@@ -9,10 +9,10 @@ from typing import Self
 from urllib.parse import quote
 
 from tsurube import __version__
-from tsurube.actions import is_action
 from tsurube.errors import BlockedError, SiteError
 from tsurube.html import MAX_PAGE_BYTES, resolve
 from tsurube.request import Request
+from tsurube.safety import address_changes
 from tsurube.web import pace
 from tsurube.web.address import Origin, bare_url, origin_of
 from tsurube.web.cookies import Jar
@@ -71,7 +71,7 @@ class Session:
             response = await self.send(request, headers)
             if redirect := _redirect(response):
                 # Sites send a visitor whose session has ended to their log-out address.
-                if is_action(redirect.url) and not is_action(request.url):
+                if address_changes(redirect.url) and not address_changes(request.url):
                     raise BlockedError(
                         f"{response.url} redirects to {redirect.url}, which could log you out or "
                         "change data. If the site needs a login, pass a fresh one with --cookies."
@@ -113,7 +113,7 @@ class Session:
         request = Request("GET", f"{origin}/robots.txt")
         for _ in range(MAX_REDIRECTS):
             response = await self._persist(request, {}, self.settings.delay, MAX_ROBOTS_BYTES)
-            if not (redirect := _redirect(response)) or is_action(redirect.url):
+            if not (redirect := _redirect(response)) or address_changes(redirect.url):
                 break
             request = sendable(redirect)
         return Robots(origin, response.status, response.body)
@@ -208,4 +208,4 @@ def refresh(response: Response) -> tuple[float, str] | None:
     if not found or not found[1] or found[0] > MAX_REFRESH_SECONDS:
         return None
     elsewhere = found[1].partition("#")[0] != response.url
-    return (found[0], found[1]) if elsewhere and not is_action(found[1]) else None
+    return (found[0], found[1]) if elsewhere and not address_changes(found[1]) else None

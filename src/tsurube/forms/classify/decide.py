@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.forms.classify.cues import Cue, FormCues, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
-from tsurube.forms.classify.guard import danger, only_searches, separate_search
 from tsurube.forms.classify.model import Model, shipped
 from tsurube.forms.controls import Control, FormTree
+from tsurube.forms.hazard import danger, doubt, only_searches, separate_search
 
 # A search box among other tasks is a search form, but ranks below one that only searches.
 _SHARED_SEARCHNESS = 0.5
@@ -27,11 +28,14 @@ class Classification(msgspec.Struct, frozen=True):
     kind: str
     searchness: float
     roles: dict[Control, str]
+    doubt: str | None = None
+    """Why the form is not surely a search, if it isn't."""
 
 
 def classify(form: FormTree, labels: Mapping[Control, str]) -> Classification:
     """The kind of a form and the role of each of its controls."""
-    return decide(read_cues(form, labels), shipped("kinds"), shipped("roles"))
+    read = read_cues(form, labels)
+    return replace(decide(read, shipped("kinds"), shipped("roles")), doubt=doubt(read))
 
 
 def hazard(form: FormTree) -> str | None:

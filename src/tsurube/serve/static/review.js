@@ -43,35 +43,37 @@ function editor(preview, load, save) {
 function formSection({ fields, form_page }) {
   const page = inertView(form_page, "The site’s form page");
   const inputs = fields.map((field) =>
-    h("input", { value: field.label, required: true, onfocus: () => page.light([field.mark]), "aria-label": `Label of ${field.key}` }));
+    h("input", { value: field.label, "data-was": field.label, required: true, onfocus: () => page.light([field.mark]), "aria-label": `Label of ${field.key}` }));
   const rows = fields.map((field, place) => {
     const type = field.main ? "main search box" : TYPES[field.data_type] ?? field.data_type;
     return labelled([h("code", {}, said(field.key)), ` · ${type}`], inputs[place]);
   });
   page.light(fields.map((field) => field.mark));
-  const read = () => Object.fromEntries(fields.map((field, place) => [field.key, inputs[place].value]));
+  const read = () => changed(fields.map((field) => field.key), inputs);
   return [read, section("The form", "Each field’s label, as it was read. Change any that is wrong.", rows, page.frame)];
 }
 
-function resultSection({ lists, result_page, probe }, load) {
+function resultSection({ lists, learned, result_page, probe }, load) {
   const page = result_page === null ? null : inertView(result_page, "The site’s result page");
   const table = h("div");
   let [picked, inputs] = [null, []];
+  // A site that has a list keeps it until the reader picks another.
+  const first = lists.find((list) => list.chosen) ?? (learned ? null : lists[0]);
   const pick = (list) => {
     picked = list;
-    inputs = list.columns.map((name) => h("input", { value: name, required: true, "aria-label": `Name of the column ${name}` }));
+    inputs = list.columns.map((name) => h("input", { value: name, "data-was": name, required: true, "aria-label": `Name of the column ${name}` }));
     // A column to a row, so that any number of them fits beside the page.
     const samples = (name) => list.records.slice(0, 3).map((record) => record.fields[name] ?? "–").join(" · ");
     const rows = list.columns.map((name, place) => h("tr", {}, h("td", {}, inputs[place]), h("td", {}, said(samples(name)))));
     fill(table, h("table", {}, h("tr", {}, h("th", {}, "Column"), h("th", {}, "First values")), rows));
     page.light([list.mark]);
   };
-  const choices = lists.map((list, place) => {
+  const choices = lists.map((list) => {
     const titles = list.records.map((record) => record.title ?? record.text).join(", ");
-    const radio = h("input", { type: "radio", name: "list", checked: place === 0, onchange: () => pick(list) });
+    const radio = h("input", { type: "radio", name: "list", checked: list === first, onchange: () => pick(list) });
     return h("label.option", {}, radio, h("b", {}, counted(list.count, "record")), h("span", {}, said(titles)));
   });
-  if (lists.length) pick(lists[0]);
+  if (first) pick(first);
   const word = h("input", { value: probe, onkeydown(event) {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
@@ -84,10 +86,16 @@ function resultSection({ lists, result_page, probe }, load) {
   const found = lists.length > 0 && [h("div.options", { role: "radiogroup", "aria-label": "List of results" }, choices), table];
   const read = () => picked && {
     list: picked.chosen ? null : picked.selector,
-    columns: Object.fromEntries(picked.columns.map((name, place) => [name, inputs[place].value])),
+    columns: changed(picked.columns, inputs),
   };
   return [read, section("The results", hint, [found, trial], page?.frame)];
 }
+
+// Only what the reader typed over is sent, so that nothing else in the site file can change.
+const changed = (names, inputs) => Object.fromEntries(
+  names.map((name, place) => [name, inputs[place]])
+    .filter(([, input]) => input.value !== input.dataset.was)
+    .map(([name, input]) => [name, input.value]));
 
 const section = (heading, hint, controls, frame) =>
   h("section.card.review", {}, h("div.controls", {}, h("h2", {}, heading), h("p.hint", {}, hint), controls), frame);

@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from tsurube.actions import is_action
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.lexicon import meanings
 from tsurube.html import Element, Tree, is_hidden, text
+from tsurube.safety import danger
 
 _OPENERS = "button, summary, label[for], [onclick], [role=button], a[href^='#']"
 # "Search" or "Search the docs (Ctrl K)"; a longer text only has the word in it.
@@ -39,7 +39,7 @@ def is_shown(element: Element) -> bool:
 
 def _rank(element: Element) -> int:
     said = caption(element)
-    if len(said) > _MAX_CAPTION or is_action(None, said):
+    if len(said) > _MAX_CAPTION or danger(element):
         return 0
     spoken = meanings(f"{said} {_joined(element, 'aria-label', 'title')}")
     named = meanings(_joined(element, "id", "class", "for", "aria-controls"))

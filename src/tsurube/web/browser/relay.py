@@ -11,10 +11,10 @@ from urllib.parse import unquote_plus
 
 import msgspec
 
-from tsurube.actions import is_action
 from tsurube.errors import BlockedError, SiteError, SiteTimeoutError
 from tsurube.html import fold
 from tsurube.request import Request
+from tsurube.safety import address_may_change
 from tsurube.web import pace
 from tsurube.web.address import origin_of
 from tsurube.web.browser.launch import GoneError, Window
@@ -198,8 +198,10 @@ class Relay:
 
     def _refuse_action(self, flight: Flight) -> None:
         request = flight.request
-        commands = flight.kind not in _ASSETS and is_action(request.url)
-        if request.method not in _READING or (commands and not any(map(is_action, self.trusted))):
+        commands = flight.kind not in _ASSETS and address_may_change(request.url)
+        if request.method not in _READING or (
+            commands and not any(map(address_may_change, self.trusted))
+        ):
             raise BlockedError(
                 f"refused the page's {request.method} {request.url}, which could log you out or "
                 "change data. If the site needs a login, pass a fresh one with --cookies."

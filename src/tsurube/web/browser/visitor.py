@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from tsurube.actions import is_action
 from tsurube.errors import SiteError
 from tsurube.forms import Form, Plan, find_forms, plan
 from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES
@@ -14,6 +13,7 @@ from tsurube.html import Element, fold, text
 from tsurube.pager import Next
 from tsurube.records import Hints, find_records
 from tsurube.request import Request
+from tsurube.safety import danger
 from tsurube.web.browser.launch import Context
 from tsurube.web.browser.openers import belongs_to, find_opener, is_shown
 from tsurube.web.browser.tab import MARK, Tab
@@ -249,7 +249,7 @@ def _again(element: Element, page: Response) -> Element:
 
 def _is_clickable(element: Element) -> bool:
     is_control = element.attr(MARK) is not None and element.tag != "select"
-    return is_control and not is_action(None, caption(element))
+    return is_control and not danger(element)
 
 
 def _links(page: Response) -> set[str]:

@@ -1,14 +1,19 @@
-"""Rules, not weights, for the forms that a search must never submit."""
+"""The guard's view of a form: rules, not weights, for what a search must never submit.
+
+`danger` finds signs that a form changes something. `doubt` asks for signs that it searches.
+`tsurube.safety` judges its buttons and its address.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import urlencode
 
-from tsurube.actions import is_action
 from tsurube.forms.classify.cues import BARE, LINE_TYPES, SEARCHING, Cue, FormCues
 from tsurube.forms.controls import CHECK_TYPES, SUBMIT_TYPES, FormTree
+from tsurube.forms.labels.authored import caption
 from tsurube.forms.lexicon import concepts
+from tsurube.safety import address_changes, button_changes, button_reads, warning
 
 # A form that holds this many links wraps the page's navigation, not just one task.
 _PAGE_WIDE_LINKS = 15
@@ -37,6 +42,9 @@ _OVERRULE_SEARCH = frozenset(("logout", "delete", "save", "subscribe", "reset"))
 # On a form sent by GET these are mostly harmless: "Update", "Order", "Change".
 _ONLY_BY_POST = frozenset(("edit", "order", "publish", "contact"))
 _LOOKING = frozenset(("search", "filter", "results", "sort"))
+_RESULTS = frozenset(("results", "filter"))
+# What the fields of a search ask for, and those of other forms seldom do.
+_ASKING = _LOOKING | SEARCHING | {"paging"}
 _SENDING = frozenset(("send", "proceed"))
 _PERSONAL = frozenset(("mail", "user", "password", "login", "newsletter", "captcha", "quantity"))
 _SENDER = frozenset(("sender", "phone", "comment", "user"))
@@ -49,12 +57,16 @@ def danger(read: FormCues) -> str | None:
         return reason
     if separate_search(read):
         return None
+    if reason := _replacement(read):
+        return reason
     for cue in read.cues:
         if cue.control.type in ("password", "file"):
             return f"it has a {cue.control.type} field"
     buttons = _buttons(read)
-    searching = [button for button in buttons if searches(button.purpose)]
-    others = [button for button in buttons if not searches(button.purpose)]
+    searching = [button for button in buttons if _is_search_button(button)]
+    others = [button for button in buttons if button not in searching]
+    if others and not searching and (reason := _other_task(others[0], read)):
+        return reason
     if searching and (only_searches(read) or not any(_sends(b, read.posts) for b in others)):
         return None
     # Beside a button that sends, a search button may only be an aid that looks up an address.
@@ -63,6 +75,52 @@ def danger(read: FormCues) -> str | None:
     if others and (done := deed(_pressing(others[0], read), read.posts)):
         return f"its button {done}"
     return _unexplained(read)
+
+
+def doubt(read: FormCues) -> str | None:
+    """Why a form that shows no danger is still not surely a search."""
+    buttons, fields = _buttons(read), [cue for cue in read.cues if cue.shape != "button"]
+    if any(map(_is_search_button, buttons)) or separate_search(read):
+        return None
+    named = (button.meant | button.styled for button in buttons)
+    if read.target.union(read.path, read.named, read.hidden, *named) & _LOOKING:
+        return None
+    said = caption(buttons[0].control.element) if buttons else ""
+    if button_reads(said):
+        return None
+    # A caption in words that we don't know could say anything, whatever the box is called.
+    if read.posts and any(map(str.isalpha, said)) and not buttons[0].shown:
+        return f'nothing shows that its button "{said}" only searches'
+    asks = any((cue.meant | cue.styled | cue.listed) & _ASKING or _compares(cue) for cue in fields)
+    return None if asks else "nothing shows that it is a search"
+
+
+def _is_search_button(button: Cue) -> bool:
+    """Whether a button searches and does no more. "Search and replace" does more."""
+    element = button.control.element
+    return searches(button.purpose) and not (button_changes(caption(element)) or warning(element))
+
+
+def _other_task(button: Cue, read: FormCues) -> str | None:
+    """What the main button of a form with no search button does instead."""
+    element, form = button.control.element, read.form.element
+    if reason := warning(element) or (warning(form) if form else None):
+        return reason
+    if address_changes(element.attr("formaction")):
+        return "its button changes data or ends the session"
+    # "Update results" updates only the page, and so does "Update" on a form sent by GET.
+    updates_page = "edit" in button.shown and (not read.posts or button.shown & _RESULTS)
+    if button_changes(caption(element)) and not updates_page:
+        done = deed(button.purpose, read.posts) or f'says "{caption(element)}"'
+        return f"its button {done}"
+    return None
+
+
+def _replacement(read: FormCues) -> str | None:
+    """A box for what to put in place of the words that are found, with one button for both."""
+    if len(_buttons(read)) < 2 and any("replacement" in cue.meant for cue in read.cues):
+        return "it replaces what it finds"
+    return None
 
 
 def only_searches(read: FormCues) -> bool:
@@ -78,7 +136,7 @@ def separate_search(read: FormCues) -> Cue | None:
     """
     for box, button in _boxes_with_buttons(read.cues):
         plain = _is_search_box(box)
-        if searches(button.purpose) and (plain or not box.meant & (_PERSONAL | _ADDRESS)):
+        if _is_search_button(button) and (plain or not box.meant & (_PERSONAL | _ADDRESS)):
             names = {other.control.name for other in _buttons(read)}
             told_apart = plain and button.control.name and len(names) > 1
             return box if told_apart or _is_page_wide(read.form) else None
@@ -110,12 +168,12 @@ def _commanding_action(read: FormCues) -> str | None:
     if action.lower().startswith("mailto:"):
         return "it sends an e-mail"
     # "Add" and "edit" are also the names of pages that hold a search.
-    if "search" not in read.target and is_action(action):
+    if "search" not in read.target and address_changes(action):
         return "its action changes data or ends the session"
     hidden = (c for c in read.form.controls if c.type == "hidden" and c.value.isidentifier())
     # A field named `edit` or `delete` is a flag that a script would have to set.
     commands = [(c.name, c.value) for c in hidden if not concepts(c.name) & _DEEDS.keys()]
-    if commands and is_action("?" + urlencode(commands)):
+    if commands and address_changes("?" + urlencode(commands)):
         return "a hidden field tells it to change data or end the session"
     return None
 

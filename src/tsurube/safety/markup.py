@@ -1,0 +1,101 @@
+"""What an element's markup says about pressing it: method hints, confirmations, classes, icons."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from tsurube.html import Element, squeeze
+from tsurube.safety.addresses import name_words
+from tsurube.safety.labels import Says
+from tsurube.words import vocabulary
+
+# Rails, Turbo, Unpoly and ASP.NET send such a link with the method that it names.
+_METHODS = frozenset(("data-method", "data-turbo-method", "up-method", "data-ajax-method"))
+_WRITES = re.compile(r"(?:data-)?hx-(?:delete|put|patch)$")
+_SCRIPTS = frozenset(
+    ("onclick", "onsubmit", "onmousedown", "href", "ng-click", "@click", "x-on:click")
+)
+_ASKS = re.compile(r"(?i)confirm\w*\s*\(|are you sure|よろしいですか")
+_CALL = re.compile(r"(\w+)\s*\(")
+# A record's own picture has its number in its name. Icons are up to 32 pixels high.
+_PHOTOGRAPH = re.compile(r"(?i)\d[^/]*\.(?:jpe?g|webp|avif)\b")
+_ICON_SIZE = r"[12]?\d|3[0-2]"
+_TOOLTIPS = ("title", "aria-label", "alt", "data-original-title", "data-tooltip")
+_ICONS = ("img", "i", "span", "svg", "use", "em", "title")
+# A link's icon is among its first few elements.
+_MAX_ICONS = 4
+# `btn_delete_small.gif` is an icon; a longer file name describes a photograph.
+_MAX_FILE_WORDS = 3
+
+
+def warning(element: Element) -> str | None:
+    """What the markup says outright, whatever the element is called."""
+    for name in element.attrs:
+        value = element.attr(name) or ""
+        if name in _SCRIPTS:
+            if name == "href" and not value.lstrip().lower().startswith("javascript:"):
+                continue
+            if _ASKS.search(value):
+                return "it asks for confirmation"
+        elif "confirm" in name and value.lower() != "false":
+            return "it asks for confirmation"
+        elif name in _METHODS and value.lower() not in ("", "get"):
+            return f"it is sent by {value.upper()}"
+        elif _WRITES.match(name):
+            return f"it is sent by {name.rpartition('-')[2].upper()}"
+    return None
+
+
+def is_styled_as_change(element: Element) -> bool:
+    """Whether the element's class, or the function that it calls, is named for a change."""
+    called = _CALL.search(element.attr("onclick") or "")
+    return _names_a_change(f"{element.attr('class') or ''} {called[1] if called else ''}")
+
+
+def tooltips(element: Element) -> list[str]:
+    """The texts that name an element without being shown in it."""
+    found = []
+    for part in (element, *islice(element.iter_elements(_ICONS), _MAX_ICONS)):
+        if part.tag == "title":  # That of an SVG drawing.
+            found.append(part.text)
+        found += filter(None, map(part.attr, _TOOLTIPS))
+    return [squeeze(said) for said in found if said.strip()]
+
+
+def has_photograph(element: Element) -> bool:
+    """Whether a link holds a picture of the thing that it leads to, as opposed to an icon."""
+    for image in islice(element.iter_elements("img"), _MAX_ICONS):
+        source = image.attr("data-src") or image.attr("src") or ""
+        size = image.attr("height") or image.attr("width") or ""
+        if _PHOTOGRAPH.search(source) and not re.fullmatch(_ICON_SIZE, size):
+            return True
+    return False
+
+
+def icon(element: Element) -> Says:
+    """What the classes and file names of an element and its icons show."""
+    names = [element.attr("class") or "", element.attr("id") or ""]
+    for part in islice(element.iter_elements(_ICONS), _MAX_ICONS):
+        source = part.attr("src") or part.attr("href") or part.attr("xlink:href") or ""
+        file = re.split("[/#]", source.partition("?")[0])[-1].partition(".")[0]
+        names += [part.attr("class") or "", part.attr("data-icon") or ""]
+        names += [file] if len(name_words(file)) <= _MAX_FILE_WORDS else []
+    return _drawn(" ".join(names))
+
+
+@lru_cache(1024)
+def _drawn(names: str) -> Says:
+    known, words = vocabulary("safety"), name_words(names)
+    if _names_a_change(names):
+        return Says.COMMAND
+    if any(word in known["change icon"] for word in words):
+        return Says.PERHAPS_COMMAND
+    reads = ("read icon", "address view")
+    shows = any(word in known[meaning] for word in words for meaning in reads)
+    return Says.READ if shows else Says.NOTHING
+
+
+@lru_cache(1024)
+def _names_a_change(names: str) -> bool:
+    known, spaced = vocabulary("safety"), " ".join(name_words(names))
+    return len(known["change class"].spans(spaced)) > len(known["harmless class"].spans(spaced))

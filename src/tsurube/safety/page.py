@@ -1,0 +1,88 @@
+"""The links of a whole page that may be followed, as in a crawl or a hunt for a form.
+
+A short label that we don't know may be a name ("Kokoro") or a command ("Eyða"). Its neighbours
+tell which: a command says the same in every row, while names differ, and menus lead to places.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable
+
+from tsurube.html import Element
+from tsurube.safety import markup
+from tsurube.safety.addresses import Address, carries_token, read_address
+from tsurube.safety.labels import Says, are_names, letters, read_label
+from tsurube.safety.links import NO_SIGN, refusal, shown_text
+
+log = logging.getLogger(__name__)
+
+_MENUS = "nav, [role=navigation], :is(ul, ol, div, td, table):is([class*=menu i], [id*=menu i], \
+[class*=nav i], [id*=nav i])"
+_FRAMES = ("frame", "iframe", "link")
+# Two links with different words may be two commands. Three of one shape are a list.
+_MIN_FAMILY = 3
+
+Link = tuple[Element, str]
+
+
+def readable_links(links: Iterable[Link]) -> list[Link]:
+    """Those of a page's links, each with its URL, that show that they only read."""
+    links = list(links)
+    labels = {element: _label(element) for element, _ in links}
+    named = _named(links, labels)
+    targets: defaultdict[str, set[str]] = defaultdict(set)
+    for element, url in links:
+        targets[letters(labels[element])].add(url)
+    passed, warned = [], set()
+    for element, url in links:
+        reason = refusal(element, url, is_name=element in named)
+        is_alone = len(targets[letters(labels[element])]) == 1
+        if reason == NO_SIGN and _leads_to_a_place(element, url, labels[element], is_alone):
+            reason = None
+        if reason:
+            log.debug("not following %s: %s", url, reason)
+        else:
+            passed.append((element, url))
+        # "Buy now" may lead to the product's own page, but a confirmation is about the address.
+        if reason and markup.warning(element):
+            warned.add(url)
+    return [(element, url) for element, url in passed if url not in warned]
+
+
+def _named(links: list[Link], labels: dict[Element, str]) -> set[Element]:
+    """The links that belong to a list of names, whose addresses differ only in their numbers."""
+    families: defaultdict[tuple[Address, str], dict[str, Element]] = defaultdict(dict)
+    for element, url in links:
+        if labels[element]:
+            families[read_address(url), element.attr("class") or ""].setdefault(url, element)
+    return {
+        element
+        for family in families.values()
+        if len(family) >= _MIN_FAMILY and are_names([labels[e] for e in family.values()])
+        for element in family.values()
+        # Without a list of records around it, "Delete" is never taken for a name.
+        if read_label(labels[element]) is not Says.COMMAND
+    }
+
+
+def _leads_to_a_place(element: Element, url: str, label: str, is_alone: bool) -> bool:
+    """The signs that only a whole page gives. `is_alone` if its words lead nowhere else."""
+    address, says = read_address(url), read_label(label)
+    # A browser loads a frame unasked, and `rel` says what a link is to its page.
+    if element.tag in _FRAMES or "next" in (element.attr("rel") or ""):
+        return True
+    if says is Says.PERHAPS_COMMAND or carries_token(address):
+        return False
+    if says is Says.NUMBER or label.strip() in ("»", "›", ">", ">>", "→", "«", "‹", "<", "<<", "←"):
+        return True
+    if says is Says.NOTHING:
+        return not (address.path or address.keys or address.orders)  # The site's logo.
+    # A command has to say what it acts on. "Stock" at `/stock` says no such thing.
+    picks_nothing = not address.identifiers and not address.orders
+    if picks_nothing:
+        return True
+    return is_alone and (says is Says.TITLE or element.closest(_MENUS) is not None)
+
+
+def _label(element: Element) -> str:
+    return shown_text(element) or next(iter(markup.tooltips(element)), "")
