@@ -14,19 +14,17 @@ else in this one. Needs scikit-learn.
 import os
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import Row, bare_parse_ms, cpu_ms, score, unpacked
+from training.fitting import cross_validated, fold_of
 from training.kinds import Example, corpus_examples, train, written_examples
 from tsurube.forms import find_forms
 from tsurube.forms.classify import hazard
 from tsurube.forms.classify.decide import decide
-from tsurube.forms.classify.model import Model
 from tsurube.html import Tree
 
-FOLDS = 5
 SPEED_STRIDE = 3
 
 _PEER = """
@@ -58,15 +56,13 @@ def run(shared: Path) -> list[Row]:
 
 def _accuracy(corpus: Path, annotated: list[tuple[dict[str, Any], Example]]) -> list[Row]:
     written, predictions = written_examples(), []
-    for fold in range(FOLDS):
-        known = [form for _, form in annotated if _fold(form) != fold]
-        kinds, roles = map(Model, train(known + written))
-        for gold, form in annotated:
-            if _fold(form) == fold:
-                found = decide(form.read, kinds, roles)
-                fields = [{"name": c.name, "role": role} for c, role in found.roles.items()]
-                where = {"source": gold["page"], "index": form.read.form.index}
-                predictions.append(where | {"kind": found.kind, "fields": fields})
+    forms = [form for _, form in annotated]
+    models = cross_validated(forms, lambda known: train(known + written), _fold)
+    for gold, form in annotated:
+        found = decide(form.read, *models[_fold(form)])
+        fields = [{"name": c.name, "role": role} for c, role in found.roles.items()]
+        where = {"source": gold["page"], "index": form.read.form.index}
+        predictions.append(where | {"kind": found.kind, "fields": fields})
     got = score(corpus, predictions)["kinds"]
     figures = [
         (f"kind accuracy, {got['forms']} forms", got["accuracy"], 0.882, 0.93),
@@ -81,7 +77,7 @@ def _accuracy(corpus: Path, annotated: list[tuple[dict[str, Any], Example]]) -> 
 
 
 def _fold(form: Example) -> int:
-    return zlib.crc32(form.site.encode()) % FOLDS
+    return fold_of(form.site)
 
 
 def _guard(forms: list[Example]) -> list[Row]:

@@ -20,7 +20,8 @@ from statistics import fmean, harmonic_mean
 from typing import Any
 
 from benchmarks.harness import Row, cpu_ms, read_jsonl, score, unpacked
-from training.labels import cross_validated, fold_of, read_cases
+from training.fitting import cross_validated, fold_of
+from training.labels import part_of, read_cases, train
 from tsurube.forms import Form, find_forms, paper_forms
 from tsurube.forms.controls import read_forms
 from tsurube.forms.labels import Ties
@@ -39,7 +40,7 @@ def run(shared: Path) -> list[Row]:
     corpus = shared / "corpus" / "forms"
     gold = {name: read_jsonl(corpus / f"{name}.jsonl") for name in _SETS}
     sites = {form["page"]: form["site"] for forms in gold.values() for form in forms}
-    models = cross_validated(read_cases(corpus))
+    models = cross_validated(read_cases(corpus), train, part_of)
     ours, paper = [], []
     for page, site in sites.items():
         tree = Tree((unpacked(corpus) / "pages" / page).read_bytes())

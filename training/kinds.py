@@ -7,30 +7,22 @@ Both models are multinomial logistic regressions. Needs scikit-learn.
 
 import json
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
-
+from training.fitting import fit_classifier, save
 from training.kinds_examples import examples
 from tsurube.forms import find_forms
 from tsurube.forms.classify.cues import FormCues, read_cues
+from tsurube.forms.classify.decide import KINDS_FILE, ROLES_FILE
 from tsurube.forms.classify.features import kind_features, role_features
-from tsurube.forms.classify.model import SCALE, Features, Weights, weights_path
 from tsurube.forms.controls import FormTree
 from tsurube.html import Tree
+from tsurube.model import Classifier
 
-# Inverse strengths of the L2 penalty; the cross-validated figures are flat around them.
-KIND_C = 3.0
-ROLE_C = 3.0
-# A feature met on one site alone is that site's habit, and says nothing of the next.
-MIN_SITES = 2
-# Smaller weights are most of the file and change almost no decision.
-MIN_WEIGHT = 0.05
+# The cost of a weight, for both models. The cross-validated figures are flat around it.
+RIDGE = 1 / 6
 
 
 class Example(NamedTuple):
@@ -42,7 +34,7 @@ class Example(NamedTuple):
     roles: dict[str, str]
 
 
-def train(forms: list[Example]) -> tuple[Weights, Weights]:
+def train(forms: list[Example]) -> tuple[Classifier, Classifier]:
     """The weights for kinds and for roles."""
     kinds = [(form.site, kind_features(form.read), form.kind) for form in forms]
     roles = [
@@ -51,7 +43,7 @@ def train(forms: list[Example]) -> tuple[Weights, Weights]:
         for cue, features in role_features(form.read, form.kind)
         if cue.control.name in form.roles
     ]
-    return _fit(kinds, KIND_C), _fit(roles, ROLE_C)
+    return fit_classifier(kinds, RIDGE), fit_classifier(roles, RIDGE)
 
 
 def read_page(data: bytes | str) -> list[FormCues]:
@@ -86,38 +78,10 @@ def _agreement(form: FormTree, gold: dict[str, Any]) -> tuple[float, int]:
     return len(own & wanted) / len(own | wanted), -abs(form.index - gold["index"])
 
 
-def _fit(examples: list[tuple[str, Features, str]], c: float) -> Weights:
-    rows = [
-        (site, {prefix + word for prefix, words in features.items() for word in words}, truth)
-        for site, features, truth in examples
-    ]
-    sites = defaultdict(set)
-    for site, features, _ in rows:
-        for feature in features:
-            sites[feature].add(site)
-    vectoriser = DictVectorizer()
-    table = vectoriser.fit_transform(
-        {f: 1 for f in features if len(sites[f]) >= MIN_SITES} for _, features, _ in rows
-    )
-    fitted = LogisticRegression(C=c, max_iter=300, tol=3e-4).fit(table, [row[2] for row in rows])
-    weights = {
-        feature: [
-            number
-            for lane, weight in enumerate(column)
-            if abs(weight) >= MIN_WEIGHT
-            for number in (lane, round(weight * SCALE))
-        ]
-        for feature, column in zip(vectoriser.feature_names_, fitted.coef_.T.tolist(), strict=True)
-    }
-    bias = [round(value * SCALE) for value in fitted.intercept_.tolist()]
-    return Weights(1, fitted.classes_.tolist(), bias, {f: row for f, row in weights.items() if row})
-
-
 def main(corpus: Path, pages: Path) -> None:
     forms = [form for _, form in corpus_examples(corpus, pages)] + written_examples()
-    for name, weights in zip(("kinds", "roles"), train(forms), strict=True):
-        # A feature a line, so that a retraining shows in a diff.
-        weights_path(name).write_bytes(msgspec.json.encode(weights).replace(b"],", b"],\n") + b"\n")
+    for scorer, path in zip(train(forms), (KINDS_FILE, ROLES_FILE), strict=True):
+        save(scorer, path)
 
 
 if __name__ == "__main__":

@@ -7,17 +7,12 @@ other fields chose. Needs numpy and scipy.
 
 import runpy
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_matrix
-
 from benchmarks.harness import read_jsonl, unpacked
+from training.fitting import Choice, fit_ranker, fold_of, save
 from training.labels_examples import EXAMPLES
 from training.labels_generated import generated
 from tsurube.forms.controls import Control, read_forms
@@ -26,9 +21,9 @@ from tsurube.forms.labels.candidates import Candidate
 from tsurube.forms.labels.rank import WEIGHTS_FILE, Model, joint_features, score_alone
 from tsurube.forms.labels.reading import Reading
 from tsurube.html import Tree
+from tsurube.model import Linear
 
-FOLDS = 5
-_PENALTY = 0.5
+_RIDGE = 0.25
 # `authored` is larger, but its pages are the easy kind that a label element solves in real use.
 _WEIGHTS = {"untouched": 1.0, "authored": 0.5, "examples": 1.0, "generated": 0.2}
 _GENERATED = 800
@@ -85,52 +80,26 @@ def train(cases: list[Case]) -> Model:
     for case in several:
         score_alone(case.fields, alone)
     joint = [joint_features(case.fields) for case in several]
-    return Model(1, alone, _fit(several, joint, lambda candidate: candidate.score))
+    return Model(alone, _fit(several, joint, lambda candidate: candidate.score))
 
 
-def fold_of(site: str) -> int:
-    return zlib.crc32(site.encode()) % FOLDS
-
-
-def cross_validated(cases: list[Case]) -> list[Model]:
-    """For each fold, a model that has seen no site of that fold."""
-    folds = range(FOLDS)
-    return [train([c for c in cases if not c.site or fold_of(c.site) != fold]) for fold in folds]
+def part_of(case: Case) -> int | None:
+    return fold_of(case.site) if case.site else None
 
 
 def _fit(
     cases: list[Case], features: list[list[list[list[str]]]], offset: Callable[[Candidate], float]
-) -> dict[str, float]:
-    """Maximise the probability of the accepted candidates, with an L2 penalty."""
-    names: dict[str, int] = {}
-    columns, ends, offsets, right, starts, weights = [], [0], [], [], [], []
+) -> Linear:
+    choices = []
     for case, form in zip(cases, features, strict=True):
+        # One long form must not outvote many short ones.
+        weight = case.weight * min(1, 8 / sum(map(bool, case.right))) ** 0.5
         for candidates, rows, marks in zip(case.fields, form, case.right, strict=True):
             if marks:
-                starts.append(len(right))
-                # One long form must not outvote many short ones.
-                weights.append(case.weight * min(1, 8 / sum(map(bool, case.right))) ** 0.5)
-                right += marks
-                offsets += [*map(offset, candidates), 0.0]
-                for row in (*rows, []):
-                    columns += [names.setdefault(name, len(names)) for name in row]
-                    ends.append(len(columns))
-    matrix = csr_matrix((np.ones(len(columns)), columns, ends), (len(right), len(names)))
-    field = np.repeat(np.arange(len(starts)), np.diff([*starts, len(right)]))
-    weight, accepted, base = np.array(weights), np.array(right), np.array(offsets)
-
-    def loss(w: Any) -> tuple[float, Any]:
-        scores = matrix @ w + base
-        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[field]) + 1e-300
-        total, good = np.add.reduceat(odds, starts), np.add.reduceat(odds * accepted, starts)
-        slope = weight[field] * odds * (1 / total[field] - accepted / good[field])
-        value = weight @ np.log(total / good) + _PENALTY / 2 * w @ w
-        return value, matrix.T @ slope + _PENALTY * w
-
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return {name: round(float(fitted[i]), 2) for name, i in sorted(names.items())}
+                choices.append(Choice(case.site, rows, marks, weight, [*map(offset, candidates)]))
+    return fit_ranker(choices, _RIDGE)
 
 
 if __name__ == "__main__":
     model = train(read_cases(Path(sys.argv[1])))
-    WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(model), indent=1) + b"\n")
+    save(model, WEIGHTS_FILE)

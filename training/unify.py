@@ -12,18 +12,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 
+from training.fitting import fit_logistic, save
 from tsurube.unify import FormRow
 from tsurube.unify.evidence import Evidence
-from tsurube.unify.model import WEIGHTS, Model, chance, context
+from tsurube.unify.model import WEIGHTS, Model, context
 from tsurube.unify.pairs import Pair, compare, forms_to_compare
 from tsurube.unify.profile import profiles
 from tsurube.unify.terms import lexicon
 
 # Pairs are many but subjects few, so the weights are kept small.
-REGULARISATION = 0.1
+RIDGE = 5.0
 
 
 class Meeting(NamedTuple):
@@ -60,24 +59,15 @@ def read_meetings(corpus: Path) -> dict[str, list[Meeting]]:
 
 
 def train(meetings: list[Meeting]) -> Model:
-    alone = _fit([(row, pair in m.matches) for m in meetings for pair, row in m.rows.items()])
+    pairs = [(row, pair in m.matches) for m in meetings for pair, row in m.rows.items()]
+    alone = fit_logistic(pairs, RIDGE)
     in_context = []
     for rows, matches in meetings:
-        around = context({pair: chance(alone, row) for pair, row in rows.items()})
+        around = context({pair: alone.chance(row) for pair, row in rows.items()})
         in_context += [(rows[pair] | more, pair in matches) for pair, more in around.items()]
-    return Model(alone, _fit(in_context))
-
-
-def _fit(examples: list[tuple[Evidence, bool]]) -> dict[str, float]:
-    rows, truth = zip(*examples, strict=True)
-    signs = DictVectorizer(sparse=False)
-    regression = LogisticRegression(C=REGULARISATION, max_iter=500)
-    regression.fit(signs.fit_transform(rows), truth)
-    weights = dict(zip(signs.feature_names_, regression.coef_[0].tolist(), strict=True))
-    weights["bias"] = float(regression.intercept_[0])
-    return {sign: round(weight, 3) for sign, weight in weights.items()}
+    return Model(alone, fit_logistic(in_context, RIDGE))
 
 
 if __name__ == "__main__":
     model = train([meeting for own in read_meetings(Path(sys.argv[1])).values() for meeting in own])
-    WEIGHTS.write_bytes(msgspec.json.format(msgspec.json.encode(model)) + b"\n")
+    save(model, WEIGHTS)

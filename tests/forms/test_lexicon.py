@@ -1,7 +1,7 @@
 import pytest
 
-from tsurube.forms.lexicon import concepts, meanings, name_words
-from tsurube.words import vocabulary
+from tsurube.forms.lexicon import concepts, meanings
+from tsurube.words import name_words, vocabulary
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ import msgspec
 
 from tsurube.forms.dates import ERAS
 from tsurube.forms.fields import BOX_TYPES, Field
-from tsurube.forms.lexicon import bare, meaning, meanings, name_words
-from tsurube.html import fold
-from tsurube.words import vocabulary
+from tsurube.forms.lexicon import meaning, meanings
+from tsurube.words import bare, fold, name_words, vocabulary
 
 _PARTS = frozenset(("year", "month", "day"))
 _INITIALS = {part[0]: part for part in _PARTS}

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tsurube.errors import QueryError
 from tsurube.forms.fields import Field, Option
-from tsurube.forms.lexicon import bare
 from tsurube.forms.parameters import Target
-from tsurube.html import fold
+from tsurube.words import bare, fold
 
 # An error lists this many choices: enough for a list of prefectures or states.
 _MAX_LISTED = 60

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from tsurube.forms.checkboxes import other_views
 from tsurube.forms.compounds import Slot, find_compounds, range_label
 from tsurube.forms.fields import Bound, Field, Option
-from tsurube.forms.lexicon import bare, meaning, meanings
+from tsurube.forms.lexicon import meaning, meanings
 from tsurube.forms.query_box import main_box
+from tsurube.words import bare
 
 YEAR_MONTH = r"\d{4}-\d{2}"
 # A generated name longer than this tells a reader less than a number does.

@@ -1,11 +1,10 @@
 """How likely two fields are to mean the same: alone, and then beside their rivals."""
 
-from functools import cache
-from math import exp
 from pathlib import Path
 
 import msgspec
 
+from tsurube.model import Linear, load
 from tsurube.unify.evidence import Evidence
 from tsurube.unify.pairs import Pair
 
@@ -17,29 +16,20 @@ _HOPELESS = 0.02
 class Model(msgspec.Struct, frozen=True):
     """Two logistic regressions, each with a weight for every sign."""
 
-    alone: dict[str, float]
-    in_context: dict[str, float]
-    version: int = 1
+    alone: Linear
+    in_context: Linear
 
 
-@cache
 def shipped_model() -> Model:
-    return msgspec.json.decode(WEIGHTS.read_bytes(), type=Model)
+    return load(WEIGHTS, Model)
 
 
 def probabilities(model: Model, rows: dict[Pair, Evidence]) -> dict[Pair, float]:
     """The chance of each pair of two forms' fields, given the evidence for all of them."""
-    chances = {pair: chance(model.alone, row) for pair, row in rows.items()}
+    chances = {pair: model.alone.chance(row) for pair, row in rows.items()}
     for pair, around in context(chances).items():
-        chances[pair] = chance(model.in_context, rows[pair] | around)
+        chances[pair] = model.in_context.chance(rows[pair] | around)
     return chances
-
-
-def chance(weights: dict[str, float], signs: Evidence) -> float:
-    score = weights["bias"]
-    for sign, strength in signs.items():
-        score += weights.get(sign, 0.0) * strength
-    return 1 / (1 + exp(-score))
 
 
 def context(alone: dict[Pair, float]) -> dict[Pair, Evidence]:

@@ -7,7 +7,8 @@ from functools import lru_cache
 import msgspec
 
 from tsurube.unify.rows import FieldRow, FormRow, OptionRow
-from tsurube.unify.terms import Lexicon, concept, lexicon, months, plain, says, stems, telling
+from tsurube.unify.terms import Lexicon, concept, lexicon, months, plain, says, telling
+from tsurube.words import stems
 
 # The first options show what a list is about; all of a list of airports would only cost time.
 _MAX_OPTIONS = 32

@@ -1,67 +1,55 @@
 """Labels and names as terms. A word of known meaning becomes that meaning, in any language."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, lru_cache
-from unicodedata import normalize
+from functools import cache, lru_cache
 
-from tsurube.html import fold
-from tsurube.words import Words, vocabulary
+from tsurube.words import Meanings, field_table, name_parts, stems, unaccented, vocabulary
 
 # Longer labels are instructions, whose first words carry what there is.
 _MAX_LABEL = 120
-# Cutting words short is a stemmer for every language: "departure" and "departing" meet.
-_STEM = 6
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=\d)|(?<=\d)(?=[a-zA-Z])")
-_WORD = re.compile(r"[^\W_]+")
 _PLACES = frozenset(("city", "destination"))
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+# A result list may have both of these columns, but forms use the two words for one field.
+_SAME_IN_FORMS = {"category": "subject", "stock": "status"}
+# As a whole label "By" is the author and "Pages" the length of a book. Inside one they are not.
+_ONLY_COLUMNS = frozenset(("by", "… by", "posted", "released", "id", "pages", "score", "relevance"))
 
 
 # Forms repeat one another: "Title", the months, the numbers to 31.
 @lru_cache(4096)
 def plain(raw: str) -> str:
     """A label or a control's name as bare words: `txtAuthor_2` gives "txt author 2"."""
-    folded = fold(_HUMP.sub(" ", raw[:_MAX_LABEL]))
-    if not folded.isascii():
-        folded = normalize("NFC", normalize("NFD", folded).translate(_ACCENTS))
-    return " ".join(_WORD.findall(folded))
+    return " ".join(name_parts(unaccented(raw[:_MAX_LABEL])))
 
 
 class Lexicon:
-    """The words of the meanings whose keys start with a prefix, such as "field "."""
+    """The words for fields ("field "), or those of the meanings whose keys start with a prefix."""
 
     def __init__(self, prefix: str | None) -> None:
-        self.meanings = {
-            plain(word): key.removeprefix(prefix)
-            for key, words in vocabulary("unify").items()
-            if prefix and key.startswith(prefix)
-            for word in words.words
-        }
-        self._first_words = {word.partition(" ")[0] for word in self.meanings}
+        if prefix == "field ":
+            self.meanings = {
+                plain(word): _SAME_IN_FORMS.get(meaning, meaning)
+                for word, meaning in field_table(loosely=True).items()
+                if word not in _ONLY_COLUMNS
+            }
+        else:
+            self.meanings = {
+                plain(word): key.removeprefix(prefix)
+                for key, words in vocabulary("unify").items()
+                if prefix and key.startswith(prefix)
+                for word in words.words
+            }
+        table: dict[str, list[str]] = {}
+        for word, meaning in self.meanings.items():
+            # A lone character is a word only by itself: 日 is a day, but not in 日本.
+            table.setdefault(meaning, []).append(word if len(word) > 1 else f"={word}")
+        self._matcher = Meanings(table, name_parts)
 
     def split(self, words: str) -> tuple[tuple[str, ...], str]:
         """The meanings that plain words hold, and the words that are left."""
-        if words.isascii() and self._first_words.isdisjoint(words.split()):
-            return (), words
         if words in self.meanings:
             return (self.meanings[words],), ""
-        return _split_phrase(self, words)
-
-    @cached_property
-    def words(self) -> Words:
-        return Words(self.meanings)
-
-
-@lru_cache(4096)
-def _split_phrase(known: Lexicon, words: str) -> tuple[tuple[str, ...], str]:
-    found, rest, at = [], "", 0
-    for start, end in known.words.spans(words):
-        # A lone character is a word only by itself: 日 is a day, but not in 日本.
-        if end - start > 1 or words[start:end] in words.split():
-            found.append(known.meanings[words[start:end]])
-            rest, at = f"{rest}{words[at:start]} ", end
-    return tuple(found), rest + words[at:]
+        found, rest = self._matcher.split(words.split()) if self.meanings else ((), [words])
+        return tuple(found), " ".join(rest)
 
 
 @cache
@@ -77,15 +65,6 @@ def says(key: str, words: str) -> bool:
 def telling(words: str) -> list[str]:
     """Plain words, less "please", "enter" and their like."""
     return lexicon("filler").split(words)[1].split()
-
-
-def stems(words: Iterable[str]) -> Iterator[str]:
-    """Words cut short. Text in a script with no spaces gives pairs of characters."""
-    for word in words:
-        if word[0] >= "\u2e80" and len(word) > 2:
-            yield from (word[at : at + 2] for at in range(len(word) - 1))
-        elif not word.isdecimal():
-            yield word.removesuffix("s")[:_STEM]
 
 
 @lru_cache(4096)

@@ -1,16 +1,18 @@
 """Decide a form's kind, then the roles of its controls in the light of that kind."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from tsurube.forms.classify.cues import Cue, FormCues, read_cues
 from tsurube.forms.classify.features import kind_features, role_features
-from tsurube.forms.classify.model import Model, shipped
 from tsurube.forms.controls import Control, FormTree
 from tsurube.forms.hazard import danger, doubt, only_searches, separate_search
+from tsurube.model import Classifier, load
 
+KINDS_FILE, ROLES_FILE = (Path(__file__).with_name(name) for name in ("kinds.json", "roles.json"))
 # A search box among other tasks is a search form, but ranks below one that only searches.
 _SHARED_SEARCHNESS = 0.5
 # The model is sure of a header's box, a row of filters and a full search form alike. The discount
@@ -35,7 +37,8 @@ class Classification(msgspec.Struct, frozen=True):
 def classify(form: FormTree, labels: Mapping[Control, str]) -> Classification:
     """The kind of a form and the role of each of its controls."""
     read = read_cues(form, labels)
-    return replace(decide(read, shipped("kinds"), shipped("roles")), doubt=doubt(read))
+    found = decide(read, load(KINDS_FILE, Classifier), load(ROLES_FILE, Classifier))
+    return replace(found, doubt=doubt(read))
 
 
 def hazard(form: FormTree) -> str | None:
@@ -43,11 +46,11 @@ def hazard(form: FormTree) -> str | None:
     return danger(read_cues(form, {}))
 
 
-def decide(read: FormCues, kinds: Model, roles: Model) -> Classification:
+def decide(read: FormCues, kinds: Classifier, roles: Classifier) -> Classification:
     """`classify` with given models, as cross-validation needs it."""
     if not read.cues:
         return Classification("other", 0.0, {})
-    chances = kinds.probabilities(kind_features(read))
+    chances = kinds.chances(kind_features(read))
     buttons = {cue.control: _button_role(cue) for cue in read.cues if cue.shape == "button"}
     asks_nothing = len(buttons) == len(read.cues)
     if asks_nothing or (chances["search"] == max(chances.values()) and danger(read)):

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from tsurube.forms.classify.cues import BARE, LINE_TYPES, Cue, FormCues
-from tsurube.forms.classify.model import Features
 from tsurube.forms.controls import CHECK_TYPES, Choice
 from tsurube.forms.lexicon import NOTHING, concepts
 from tsurube.forms.owner import CONTROL_TAGS
 from tsurube.html import Element, Text, is_hidden
+from tsurube.model import WordSigns
 
 # A label of more words is a sentence, whose single words say little.
 _LABEL_WORDS = 4
@@ -26,7 +26,7 @@ _HIDING = "[aria-hidden=true], [hidden], " + ", ".join(
 _SILENT = BARE | {"send", "reset"}
 
 
-def kind_features(read: FormCues) -> Features:
+def kind_features(read: FormCues) -> WordSigns:
     """What tells a form's kind: its make-up, and the concepts found in each of its parts."""
     shapes = [cue.shape for cue in read.cues]
     fields = len(shapes) - shapes.count("button")
@@ -62,7 +62,7 @@ def kind_features(read: FormCues) -> Features:
     return {**found, **parts, "about ": about, "any ": anywhere, "word ": read.words, "": plain}
 
 
-def role_features(read: FormCues, kind: str) -> Iterator[tuple[Cue, Features]]:
+def role_features(read: FormCues, kind: str) -> Iterator[tuple[Cue, WordSigns]]:
     """What tells the role of each field: itself, its neighbours and the form's kind."""
     cues = read.cues
     shapes = [cue.shape for cue in cues]

@@ -1,9 +1,6 @@
 """Score each field's candidates, then choose for all the fields of a form together."""
 
 import math
-from collections.abc import Mapping
-from functools import cache
-from itertools import repeat
 from operator import attrgetter
 from pathlib import Path
 
@@ -11,8 +8,8 @@ import msgspec
 
 from tsurube.forms.labels.candidates import Candidate
 from tsurube.forms.labels.flow import Item
+from tsurube.model import Linear, load
 
-Weights = Mapping[str, float]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # A text is taken by the field that gives it this much more than any other does.
 _CLEAR_LEAD = 1.0
@@ -22,14 +19,12 @@ _score = attrgetter("score")
 class Model(msgspec.Struct, frozen=True):
     """`alone` weighs a candidate's own features, and `jointly` how it suits the other fields."""
 
-    version: int
-    alone: dict[str, float]
-    jointly: dict[str, float]
+    alone: Linear
+    jointly: Linear
 
 
-@cache
 def shipped_model() -> Model:
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Model)
+    return load(WEIGHTS_FILE, Model)
 
 
 def choose(fields: list[list[Candidate]], model: Model) -> list[tuple[Candidate | None, float]]:
@@ -38,14 +33,14 @@ def choose(fields: list[list[Candidate]], model: Model) -> list[tuple[Candidate 
     if len(fields) > 1:
         for candidates, features in zip(fields, joint_features(fields), strict=True):
             for candidate, own in zip(candidates, features, strict=True):
-                candidate.score += sum(map(model.jointly.get, own, repeat(0.0)))
+                candidate.score += model.jointly.total(own)
     return [_best(candidates) for candidates in fields]
 
 
-def score_alone(fields: list[list[Candidate]], weights: Weights) -> None:
+def score_alone(fields: list[list[Candidate]], scorer: Linear) -> None:
     for candidates in fields:
         for candidate in candidates:
-            candidate.score = sum(map(weights.get, candidate.features, repeat(0.0)))
+            candidate.score = scorer.total(candidate.features)
 
 
 def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:

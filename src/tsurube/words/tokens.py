@@ -1,0 +1,77 @@
+"""Turn a text or a programmer's name into the words by which it is compared."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from unicodedata import normalize
+
+# The same labels, names and classes come back on every page of a site.
+REMEMBERED = 4096
+# From here on come Chinese, Japanese and Korean, in which no space need mark a word's end.
+FIRST_CJK = "\u2e80"
+# Words that agree in this many letters are taken as forms of one: "departure", "departing".
+STEM = 6
+
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_RUN = re.compile(r"[^\W_]+")
+_NOT_WORD = re.compile(r"[\W_]+")
+_ASCII_PART = re.compile(r"[a-z]+|\d+")
+_PART = re.compile(rf"\d+|[^\W\d_{FIRST_CJK}-\U0003ffff]+|[^\W\d_\0-\u2e7f]+|[※〒]")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+
+
+def squeeze(raw: str) -> str:
+    """Collapse white space."""
+    return " ".join(raw.split())
+
+
+def fold(raw: str) -> str:
+    """The form in which texts are compared: case, width and spacing make no difference."""
+    return squeeze(raw.lower() if raw.isascii() else normalize("NFKC", raw).casefold())
+
+
+def bare(text: str) -> str:
+    """Only the letters and digits of a text, folded: `E-mail:` gives "email"."""
+    return _NOT_WORD.sub("", fold(text))
+
+
+def unaccented(text: str) -> str:
+    """Without the accents of Latin, Greek and Cyrillic letters. Kana keep their voicing marks."""
+    if text.isascii():
+        return text
+    return normalize("NFC", normalize("NFD", text).translate(_ACCENTS))
+
+
+def text_words(text: str) -> list[str]:
+    """The folded words of prose or a query. `iPhone 15s` has two: "iphone" and "15s"."""
+    return _RUN.findall(fold(text))
+
+
+@lru_cache(REMEMBERED)
+def name_parts(name: str) -> tuple[str, ...]:
+    """The folded words and numbers of a name or label: `txtAuthor2` has "txt", "author" and "2".
+
+    A word also ends where Latin letters meet Chinese, Japanese or Korean: `ISBNコード` has two.
+    The marks ※ and 〒 count as words, since Japanese forms use them for "required" and "postcode".
+    """
+    if not name.islower():
+        name = _HUMP.sub(" ", name)
+    return tuple(_ASCII_PART.findall(name.lower()) if name.isascii() else _PART.findall(fold(name)))
+
+
+@lru_cache(REMEMBERED)
+def name_words(name: str) -> tuple[str, ...]:
+    """`name_parts` without the numbers: `ctl00$txtFirstName` has "ctl", "txt", "first", "name"."""
+    return tuple([part for part in name_parts(name) if not part.isdecimal()])
+
+
+def stems(words: Iterable[str]) -> Iterator[str]:
+    """Words cut short, which is a stemmer for every language. Numbers are left out.
+
+    A word in a script without spaces may be a whole phrase, so it gives each pair of characters.
+    """
+    for word in words:
+        if word[0] >= FIRST_CJK and len(word) > 2:
+            yield from (word[at : at + 2] for at in range(len(word) - 1))
+        elif not word.isdecimal():
+            yield word.removesuffix("s")[:STEM]

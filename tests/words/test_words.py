@@ -1,0 +1,63 @@
+from collections import defaultdict
+
+import pytest
+
+from tsurube.words import (
+    Meanings,
+    field_meaning,
+    field_words,
+    fold,
+    name_parts,
+    text_words,
+    written_words,
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("ctl00$txtFirstName", "ctl 00 txt first name"),
+        ("searchResult__item", "search result item"),
+        ("ISBNNumber", "isbn number"),
+        ("ＩＳＢＮコード", "isbn コード"),
+        ("Größe (cm)", "grösse cm"),
+        ("著者名2", "著者名 2"),
+        ("--", ""),
+    ],
+)
+def test_a_name_is_split_at_humps_digits_and_changes_of_script(name, parts):
+    assert name_parts(name) == tuple(parts.split())
+
+
+def test_prose_keeps_its_humps_and_digits():
+    assert text_words("iPhone 15s, café") == ["iphone", "15s", "café"]
+
+
+def test_the_longest_word_wins_and_the_rest_is_left():
+    known = Meanings({"name": ["name"], "first": ["First name"], "day": ["=日"]})
+    assert known.split(["your", "first", "name", "日本", "日"]) == (
+        ["first", "day"],
+        ["your", "日本"],
+    )
+    assert not known.within(["surname"])
+
+
+def test_only_long_or_starred_words_match_inside_compounds():
+    known = Meanings({"a": ["search", "cat"], "b": ["*qty"], "none": ["research"]}, compounds=True)
+    found = [known.within([word]) for word in ("productsearch", "catch", "itemqty", "research")]
+    assert found == [{"a"}, set(), {"b"}, set()]
+
+
+def test_a_field_is_named_surely_loosely_or_by_a_hint():
+    assert field_meaning("Verfasser:") == field_meaning("著者名") == "author"
+    assert (field_meaning("Rent"), field_meaning("Rent", loosely=True)) == (None, "price")
+    assert field_meaning("Name", loosely=True) is None
+    assert "name" in field_words("title")
+
+
+def test_no_label_has_two_meanings():
+    meanings = defaultdict(set)
+    for key, words in written_words("fields").items():
+        for word in () if key.endswith("perhaps") else words:
+            meanings[fold(word)].add(key.partition(",")[0])
+    assert {word: some for word, some in meanings.items() if len(some) > 1} == {}
