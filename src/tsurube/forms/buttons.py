@@ -6,11 +6,16 @@ from itertools import islice
 
 import msgspec
 
+from tsurube.errors import ScriptError
 from tsurube.forms.controls import BUTTON_TYPES, SUBMIT_TYPES, Control, FormTree
+from tsurube.forms.entry import Held
 from tsurube.forms.hazard import deed, searches
 from tsurube.forms.labels.authored import caption, picture
 from tsurube.forms.lexicon import NOTHING, concepts, meaning, meanings, name_words
+from tsurube.forms.scripts import scripted_request
+from tsurube.forms.submit import action_url, submit
 from tsurube.html import Element, is_hidden
+from tsurube.request import Request
 from tsurube.safety import address_changes, button_changes, is_command, warning
 
 _SCRIPTED = "a[href^='javascript:' i], a[onclick], img[onclick], span[onclick], div[onclick]"
@@ -18,6 +23,8 @@ _SCRIPTED = "a[href^='javascript:' i], a[onclick], img[onclick], span[onclick], 
 _MAX_CLIMB, _MAX_LINKS = 6, 40
 # The least that a submit button which says "search" scores.
 _SURE = 4
+# Reading a button's script costs a search of the page's scripts, so only the likeliest are tried.
+_MAX_TRIED = 5
 
 
 class Button(msgspec.Struct, frozen=True):
@@ -30,6 +37,37 @@ class Button(msgspec.Struct, frozen=True):
     @property
     def submits(self) -> bool:
         return self.control is not None and self.control.type in SUBMIT_TYPES
+
+
+def press(form: FormTree, values: Held) -> tuple[Request, Button | None]:
+    """The request that starts the search, and the button that sends it."""
+    sendable = form.element is not None and all(control.name for control in values)
+    sendable &= not form.attr("action").lower().startswith("javascript:")
+    for button in search_buttons(form, values)[:_MAX_TRIED]:
+        request = scripted_request(form.tree, button.element, values)
+        if request and _carries(request, form, button, values):
+            return request, button
+        if button.submits and sendable:
+            return submit(form, values, button.control), button
+    if not sendable:
+        raise ScriptError("the search box is sent by JavaScript. Try --browser.")
+    return submit(form, values), None
+
+
+def _carries(request: Request, form: FormTree, button: Button, values: Held) -> bool:
+    """Whether a script's request is a search that depends on every control that was changed."""
+    if request.url.lower().startswith("javascript:"):
+        return False
+    if address_changes(request.url) and not address_changes(action_url(form)):
+        return False
+    for control, held in values.items():
+        others = {c: v for c, v in values.items() if c is not control}
+        if (
+            held != control.initial
+            and scripted_request(form.tree, button.element, others) == request
+        ):
+            return False
+    return True
 
 
 def search_buttons(form: FormTree, values: Mapping[Control, Sequence[str]]) -> list[Button]:

@@ -6,24 +6,19 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from tsurube.errors import QueryError, ScriptError
-from tsurube.forms.buttons import Button, search_buttons
+from tsurube.errors import QueryError
+from tsurube.forms.buttons import Button, press, search_buttons
 from tsurube.forms.compounds import Slot
-from tsurube.forms.controls import Control, FormTree
+from tsurube.forms.controls import Control
 from tsurube.forms.entry import Held, choose, enter
 from tsurube.forms.fields import Field, Option
 from tsurube.forms.form import Form
 from tsurube.forms.lexicon import meaning
 from tsurube.forms.naming import find_target
 from tsurube.forms.parameters import Row, Target
-from tsurube.forms.scripts import scripted_request
-from tsurube.forms.submit import action_url, form_encoding, submit
+from tsurube.forms.submit import form_encoding
 from tsurube.html import Element
 from tsurube.request import Request
-from tsurube.safety import address_changes
-
-# Reading a button's script costs a search of the page's scripts, so only the likeliest are tried.
-_MAX_TRIED = 5
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -57,7 +52,7 @@ def plan(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) 
 def fill(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) -> Filled:
     """The plan, and the request that a browser would then send."""
     typed, values = _fill_in(form, query, fields)
-    request, button = _press(form.source, values)
+    request, button = press(form.source, values)
     return Filled(*msgspec.structs.astuple(_plan(typed, values, button)), request=request)
 
 
@@ -192,36 +187,6 @@ def _share_rows(
                 f"{count} box{'es' * (count > 1)} with the other conditions. Give fewer of them."
             )
     return [(row, wanted[i][1], wanted[i][0].parameter.label) for row, i in seats.values()]
-
-
-def _press(form: FormTree, values: Held) -> tuple[Request, Button | None]:
-    sendable = form.element is not None and all(control.name for control in values)
-    sendable &= not form.attr("action").lower().startswith("javascript:")
-    for button in search_buttons(form, values)[:_MAX_TRIED]:
-        request = scripted_request(form.tree, button.element, values)
-        if request and _carries(request, form, button, values):
-            return request, button
-        if button.submits and sendable:
-            return submit(form, values, button.control), button
-    if not sendable:
-        raise ScriptError("the search box is sent by JavaScript. Try --browser.")
-    return submit(form, values), None
-
-
-def _carries(request: Request, form: FormTree, button: Button, values: Held) -> bool:
-    """Whether a script's request is a search that depends on every control that was changed."""
-    if request.url.lower().startswith("javascript:"):
-        return False
-    if address_changes(request.url) and not address_changes(action_url(form)):
-        return False
-    for control, held in values.items():
-        others = {c: v for c, v in values.items() if c is not control}
-        if (
-            held != control.initial
-            and scripted_request(form.tree, button.element, others) == request
-        ):
-            return False
-    return True
 
 
 def _plan(typed: dict[str, str], values: Held, button: Button | None) -> Plan:
