@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test format docs benchmarks lock
+.PHONY: demo test format docs benchmarks yardstick lock
 
 demo: $(READY)
 	$(BIN)/tsurube demo
@@ -26,6 +26,12 @@ docs: $(READY)
 benchmarks: $(READY)
 	@$(BIN)/uv pip install --quiet --python $(BIN)/python -r benchmarks/requirements.txt
 	@$(BIN)/python -m benchmarks $(DATA) $(AREAS)
+
+# The first run keeps its figures in yardstick.json, and later runs compare with them.
+yardstick: $(READY)
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python selectolax
+	@$(BIN)/python -m benchmarks.yardstick $(DATA) $(AREAS) \
+		$(if $(wildcard yardstick.json),--against,--save) yardstick.json
 
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \

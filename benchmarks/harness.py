@@ -36,9 +36,10 @@ def scratch(name: str) -> Path:
 @cache
 def unpacked(corpus: Path) -> Path:
     """The folder that holds a corpus's `pages/`."""
+    folder = scratch(f"{corpus.parent.name}-{corpus.name}")  # Several corpora have a `more`.
     with tarfile.open(corpus / "pages.tar.xz") as archive:
-        archive.extractall(scratch(corpus.name), filter="data")
-    return scratch(corpus.name)
+        archive.extractall(folder, filter="data")
+    return folder
 
 
 def read_jsonl(path: Path) -> list[Any]:
@@ -49,7 +50,8 @@ def score(corpus: Path, predictions: Iterable[object]) -> Any:
     """What the corpus's own scorer makes of some predictions."""
     path = scratch("predictions.jsonl")
     path.write_text("".join(json.dumps(row) + "\n" for row in predictions))
-    return json.loads(subprocess.check_output([sys.executable, corpus / "score.py", corpus, path]))
+    scorer = (corpus.parent if corpus.name == "more" else corpus) / "score.py"
+    return json.loads(subprocess.check_output([sys.executable, scorer, corpus, path]))
 
 
 def content_caches() -> list[Any]:

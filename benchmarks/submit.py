@@ -20,8 +20,8 @@ def run(shared: Path) -> list[Row]:
     cases = read_jsonl(corpus / "cases.jsonl")
     for case in cases:
         case["data"] = (corpus / case["page"]).read_bytes()
-    scores = score(corpus, map(_request, cases))
-    ours, bare = cpu_ms(_request, cases), bare_parse_ms([case["data"] for case in cases])
+    scores = score(corpus, map(predicted_request, cases))
+    ours, bare = cpu_ms(predicted_request, cases), bare_parse_ms([case["data"] for case in cases])
     return [
         Row("requests equal to Chromium's", f"{scores['right']} of {len(cases)}", _PEERS, "all"),
         Row(
@@ -32,7 +32,7 @@ def run(shared: Path) -> list[Row]:
     ]
 
 
-def _request(case: dict[str, Any]) -> dict[str, str | None]:
+def predicted_request(case: dict[str, Any]) -> dict[str, str | None]:
     form = tsurube.parse(case["data"], case["url"]).forms[case["form"]]
     request = form.request(case["fill"], button=case["button"])
     return {
