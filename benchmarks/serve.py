@@ -32,9 +32,9 @@ import psutil
 from aiohttp import web
 
 from benchmarks.harness import Row, scratch
-from tsurube.sites.search import search
-from tsurube.sites.sitefile import load_sites
-from tsurube.sites.upkeep import add
+from tsurube.client import search
+from tsurube.sites.add import add
+from tsurube.sites.file import load_sites
 
 CLIENTS, SECONDS, SHARED_WORDS, PAIRS = 200, 60, 50, 300
 SITES, PAGE_SIZE, PAGES = ("east", "west"), 10, 3

@@ -5,7 +5,9 @@ import tsurube
 from tsurube.files import save_json
 from tsurube.html import Tree
 from tsurube.records import Hints, find_records
-from tsurube.sites.sitefile import Query, SharedField, Site, SiteFile, load_sites
+from tsurube.searching.query import Query
+from tsurube.searching.site import SharedField, Site, SiteFile
+from tsurube.sites.file import load_sites
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

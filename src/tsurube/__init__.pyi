@@ -4,6 +4,7 @@ from tsurube.batch.forms import read_forms as read_forms
 from tsurube.batch.learning import learn as learn
 from tsurube.batch.records import read_next_pages as read_next_pages
 from tsurube.batch.records import read_records as read_records
+from tsurube.client import search as search
 from tsurube.errors import BlockedError as BlockedError
 from tsurube.errors import ChangedError as ChangedError
 from tsurube.errors import InputError as InputError
@@ -21,16 +22,15 @@ from tsurube.page import Page as Page
 from tsurube.page import parse as parse
 from tsurube.records import Record as Record
 from tsurube.request import Request as Request
+from tsurube.searching.events import Result as Result
+from tsurube.searching.events import SiteStatus as SiteStatus
+from tsurube.searching.results import Results as Results
 from tsurube.serve.app import create_app as create_app
 from tsurube.serve.tools import mcp_server as mcp_server
-from tsurube.sites.discovery import discover as discover
-from tsurube.sites.result import Result as Result
-from tsurube.sites.result import SiteStatus as SiteStatus
-from tsurube.sites.search import Results as Results
-from tsurube.sites.search import search as search
-from tsurube.sites.unifying import unify_forms as unify_forms
-from tsurube.sites.upkeep import add as add
-from tsurube.sites.upkeep import check as check
+from tsurube.sites.add import add as add
+from tsurube.sites.add import check as check
+from tsurube.sites.discover import discover as discover
+from tsurube.sites.unify_forms import unify_forms as unify_forms
 from tsurube.store import find as find
 from tsurube.values import Money as Money
 

@@ -2,7 +2,7 @@ import pytest
 
 from tsurube.demo.server import Reply
 from tsurube.html import Tree
-from tsurube.sites.sitefile import load_sites
+from tsurube.sites.file import load_sites
 from tsurube.web import guard
 
 OPEN = {"allow_hosts": ["127.0.0.1"], "delay": 0}

@@ -11,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 
 from tsurube.serve.app import create_app
-from tsurube.sites.upkeep import add
+from tsurube.sites.add import add
 
 RICH_FORM = """<form action="/search" role="search"><label>Keyword <input name="q"></label>
 <label>Rooms <input name="r" type="number" min="1" max="9"></label>

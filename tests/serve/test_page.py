@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from tsurube.demo.server import Reply
-from tsurube.sites.sitefile import load_sites
+from tsurube.sites.file import load_sites
 
 OPEN = {"allow_hosts": ["127.0.0.1"], "delay": 0}
 

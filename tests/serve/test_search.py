@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 import pytest
 
+from tsurube.client import search
 from tsurube.demo.server import Reply
 from tsurube.html import Tree
 from tsurube.serve import feed, feeds, service
-from tsurube.sites.search import search
 
 
 def titles(answer):

@@ -8,7 +8,7 @@ from tsurube.cli.options import fetch_options, verbose_option
 from tsurube.cli.terminal import counted, exit_status, say
 
 if TYPE_CHECKING:
-    from tsurube.sites.sitefile import Site
+    from tsurube.searching.site import Site
 
 
 @click.command("add")
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 @fetch_options
 def command(path: str, urls: tuple[str, ...], **options: Any) -> int:
     """Learn sites and save them in a site file."""
-    from tsurube.sites.sitefile import load_sites
-    from tsurube.sites.upkeep import add
+    from tsurube.sites.add import add
+    from tsurube.sites.file import load_sites
 
     if "://" in path:
         raise click.UsageError("the site file comes first: tsurube add SITES.json URL...")

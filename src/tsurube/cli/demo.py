@@ -29,8 +29,8 @@ def command(
         return 0
 
     from tsurube.cli.results import print_results
+    from tsurube.client import search
     from tsurube.demo.sitefile import sample_site_file
-    from tsurube.sites.search import search
 
     # A proxy could not reach this machine's loopback.
     os.environ["no_proxy"] = (

@@ -28,7 +28,7 @@ def command(pages: tuple[str, ...], format: str | None, **options: Any) -> int:
     from msgspec.structs import asdict
 
     from tsurube.cli.output import Output, flat
-    from tsurube.sites.discovery import discover
+    from tsurube.sites.discover import discover
 
     problems = Problems()
     with Output(format, flat) as output:

@@ -15,7 +15,7 @@ def command(path: str, **fetching: Any) -> None:
     """Offer a site file's sites as MCP tools, over stdio."""
     import asyncio
 
-    from tsurube.sites.sitefile import load_sites
+    from tsurube.sites.file import load_sites
 
     load_sites(path)  # Nothing here can add a site, so a missing file is a wrong path.
 

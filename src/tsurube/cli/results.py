@@ -9,8 +9,8 @@ from tsurube.cli.cells import LINKS, record_cells
 from tsurube.cli.output import Cells, Output
 from tsurube.cli.terminal import FAILED, PARTIAL, counted, progress, say
 from tsurube.errors import SiteError
-from tsurube.sites.result import Result, SiteStatus
-from tsurube.sites.search import Results
+from tsurube.searching.events import Result, SiteStatus
+from tsurube.searching.results import Results
 from tsurube.web.loop import iterate
 
 

@@ -9,7 +9,7 @@ from tsurube.cli.options import fetch_options, format_option, pairs, verbose_opt
 from tsurube.cli.terminal import exit_status, plain, say
 
 if TYPE_CHECKING:
-    from tsurube.sites.search import Results
+    from tsurube.searching.results import Results
 
 
 @click.command("search")
@@ -63,7 +63,7 @@ def command(
 ) -> int:
     """Search a site by its URL, or all the sites in a site file."""
     from tsurube.cli.results import print_results
-    from tsurube.sites.search import search
+    from tsurube.client import search
 
     if options["output"] and format not in (None, "jsonl"):
         raise click.UsageError("--output writes JSON Lines. Leave --format out.")

@@ -11,7 +11,7 @@ from tsurube.cli.options import format_option
 def command(path: str, format: str | None) -> None:
     """Group the fields that mean the same, in what `forms` printed."""
     from tsurube.cli.output import Output
-    from tsurube.sites.unifying import unify_forms
+    from tsurube.sites.unify_forms import unify_forms
     from tsurube.unify import Unified
 
     def cells(field: Unified) -> list[dict[str, str]]:

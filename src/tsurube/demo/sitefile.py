@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tsurube.demo.shops import SHOPS, running_shops
 from tsurube.errors import SiteError
-from tsurube.sites.upkeep import add
+from tsurube.sites.add import add
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from tsurube import store
 from tsurube.errors import TsurubeError, UsageError
 from tsurube.files import StrPath
 from tsurube.formulas import FORMULA
+from tsurube.searching.events import SiteStatus
 from tsurube.serve.ask import checked, read_ask
 from tsurube.serve.corrections import Correction
 from tsurube.serve.feeds import CACHE_SECONDS
@@ -29,7 +30,6 @@ from tsurube.serve.refusal import Problem, RefusedError, refusal
 from tsurube.serve.requests import FIELD, body, parameters
 from tsurube.serve.service import Answer, Draft, Search, Service
 from tsurube.serve.shield import Shield, json_response
-from tsurube.sites.result import SiteStatus
 from tsurube.web.access import Fetching
 
 # Shorter ones can be guessed.

@@ -8,8 +8,9 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from tsurube.files import StrPath
+from tsurube.searching.site import Site, SiteFile
 from tsurube.serve.refusal import unknown
-from tsurube.sites.sitefile import Site, SiteFile, load_or_start
+from tsurube.sites.file import load_or_start
 from tsurube.web.access import Access, Fetching, header_lines, several
 from tsurube.web.address import origin_of
 from tsurube.web.guard import Guard

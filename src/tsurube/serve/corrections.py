@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from tsurube.errors import UsageError
 from tsurube.html import fold, squeeze
+from tsurube.searching.site import SharedField, Site, SiteFile
+from tsurube.searching.translate import shared_field
 from tsurube.serve.ask import Text
 from tsurube.serve.refusal import unknown
-from tsurube.sites.sitefile import SharedField, Site, SiteFile
-from tsurube.sites.translate import shared_field
 from tsurube.unify import concept
 
 

@@ -7,11 +7,11 @@ from collections.abc import AsyncGenerator
 from msgspec.structs import replace
 
 from tsurube.errors import TsurubeError
+from tsurube.searching.events import Event, Result, SiteStatus
+from tsurube.searching.fan_out import Shaping, stream
+from tsurube.searching.site import Site
+from tsurube.searching.site_search import Job, SiteSearch
 from tsurube.serve.refusal import RefusedError, refusal
-from tsurube.sites.many import Shaping, stream
-from tsurube.sites.one import Job, SiteSearch
-from tsurube.sites.result import Event, Result, SiteStatus
-from tsurube.sites.sitefile import Site
 
 # A feed keeps every page, so that any cursor into it works. These bound what one search can hold.
 MAX_PAGES, MAX_BYTES = 500, 32 * 2**20

@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Coroutine
 from typing import Any
 
+from tsurube.searching.fan_out import MAX_AT_ONCE
+from tsurube.searching.query import Query
+from tsurube.searching.site import Site
+from tsurube.searching.site_search import Job
 from tsurube.serve.catalogue import Catalogue, Edition
 from tsurube.serve.feed import Feed
-from tsurube.sites.many import MAX_AT_ONCE
-from tsurube.sites.one import Job
-from tsurube.sites.sitefile import Query, Site
 from tsurube.web.pace import GAP
 
 # Long enough to sort, filter and reload without a fetch; too short for a price to go stale.

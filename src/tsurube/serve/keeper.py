@@ -8,13 +8,14 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import UsageError
+from tsurube.searching.site import Site, SiteFile
 from tsurube.serve.ask import Text
 from tsurube.serve.catalogue import Catalogue, Edition
 from tsurube.serve.corrections import Correction, corrected, without
 from tsurube.serve.preview import Preview, listings, look, preview
 from tsurube.serve.refusal import RefusedError, unknown
-from tsurube.sites.sitefile import Site, SiteFile, editing
-from tsurube.sites.upkeep import add_sites
+from tsurube.sites.add import add_sites
+from tsurube.sites.file import editing
 from tsurube.web.address import bare_url, typed_url
 
 # These jobs are started by hand, one at a time.

@@ -6,6 +6,7 @@ from urllib.parse import quote
 import msgspec
 
 from tsurube import __version__
+from tsurube.searching.site import SiteFile
 from tsurube.serve import schemas
 from tsurube.serve.catalogue import Edition
 from tsurube.serve.corrections import Correction
@@ -15,7 +16,6 @@ from tsurube.serve.overview import Overview
 from tsurube.serve.preview import Preview
 from tsurube.serve.requests import FIELD
 from tsurube.serve.schemas import TEXT, Schema, array, closed
-from tsurube.sites.sitefile import SiteFile
 
 _REFERENCE = "#/components/schemas/{name}"
 _ERRORS = {

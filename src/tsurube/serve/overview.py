@@ -5,9 +5,9 @@ from collections import Counter
 import msgspec
 
 from tsurube.forms import Parameter
+from tsurube.searching.site import SiteFile
 from tsurube.serve.catalogue import Edition
 from tsurube.serve.schemas import columns, search_fields
-from tsurube.sites.sitefile import SiteFile
 from tsurube.web.address import bare_url
 
 # The columns whose values a free-text box is likely to find again, for an example to try.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from tsurube.searching.events import Result, SiteStatus
 from tsurube.serve.ask import Place
 from tsurube.serve.feed import Feed
 from tsurube.serve.feeds import Feeds
-from tsurube.sites.result import Result, SiteStatus
 
 BUSY = "too many searches are waiting for it. Try again in a moment."
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 import msgspec
 
 from tsurube.errors import InputError, SiteError, SiteTimeoutError, TsurubeError, UsageError
-from tsurube.sites.result import SiteStatus
+from tsurube.searching.events import SiteStatus
 
 # The first that fits. An InputError is the server's own site file or database.
 _STATUSES = ((UsageError, 400), (SiteTimeoutError, 504), (SiteError, 502), (InputError, 503))

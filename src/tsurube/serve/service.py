@@ -14,6 +14,12 @@ from tsurube.conditions import parse_condition
 from tsurube.errors import QueryError
 from tsurube.files import StrPath
 from tsurube.html import fold
+from tsurube.searching.events import Result, SiteStatus
+from tsurube.searching.fan_out import AskedColumns, Shaping, arranged, own_column
+from tsurube.searching.filter_sort import OWN_KEYS, passes
+from tsurube.searching.query import Query
+from tsurube.searching.site import SiteFile
+from tsurube.searching.translate import check_names, shared_field
 from tsurube.serve.ask import Ask, Cursor, Place, read_cursor
 from tsurube.serve.catalogue import Catalogue, Edition
 from tsurube.serve.feed import MAX_PAGES
@@ -21,11 +27,6 @@ from tsurube.serve.feeds import CACHE_SECONDS, Feeds
 from tsurube.serve.reader import Reader
 from tsurube.serve.refusal import RefusedError, unknown
 from tsurube.serve.schemas import search_fields
-from tsurube.sites.many import AskedColumns, Shaping, arranged, own_column
-from tsurube.sites.refine import OWN_KEYS, passes
-from tsurube.sites.result import Result, SiteStatus
-from tsurube.sites.sitefile import Query, SiteFile
-from tsurube.sites.translate import check_names, shared_field
 from tsurube.web.access import Fetching
 
 # No further page is started after this, since proxies and MCP clients give up at about a minute.

@@ -13,12 +13,12 @@ from mcp.server.stdio import stdio_server
 from tsurube import __version__
 from tsurube.errors import TsurubeError, UsageError
 from tsurube.files import StrPath
+from tsurube.searching.events import Result
+from tsurube.searching.site import SiteFile
 from tsurube.serve import schemas
 from tsurube.serve.ask import read_ask
 from tsurube.serve.refusal import refusal, unknown
 from tsurube.serve.service import Service
-from tsurube.sites.result import Result
-from tsurube.sites.sitefile import SiteFile
 from tsurube.web.access import Fetching
 from tsurube.web.address import origin_of
 

@@ -1,1 +1,7 @@
-"""Jobs on live sites: search one or many, discover forms, keep a site file in repair."""
+"""Find sites, learn them, and keep them in a site file.
+
+- `discover` finds search forms, and `unify_forms` groups their fields.
+- `learn` probes one site. `add` saves what it learned, and checks and repairs it later.
+- `shared_fields` joins a site's fields and columns to the others'.
+- `file` reads and writes the site file, whose contents `searching/site.py` defines.
+"""

@@ -1,0 +1,142 @@
+"""The records of a search, or of a batch of searches, fetched as they are read."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import aclosing, closing, nullcontext
+from itertools import product
+
+from msgspec.structs import replace
+
+from tsurube.errors import InputError, QueryError, SiteError
+from tsurube.files import StrPath
+from tsurube.request import Request
+from tsurube.searching.each import Row, filled
+from tsurube.searching.events import Event, Result, SiteStatus
+from tsurube.searching.fan_out import Shaping, stream
+from tsurube.searching.site_search import Job, SiteSearch
+from tsurube.web.loop import iterate, run
+
+
+class Results:
+    """The records of a search, fetched as they are read, with `for` or `async for`.
+
+    Each pass searches anew. `sites` gets a status as each site ends: in a batch, once a row.
+    """
+
+    def __init__(
+        self, job: Job, shaping: Shaping, rows: list[Row] | None, output: StrPath | None
+    ) -> None:
+        self._job, self._shaping, self._rows, self._output = job, shaping, rows, output
+        self.names = [site.name for site in job.file.sites]
+        self.sites: list[SiteStatus] = []
+        self.read = 0
+        """How many records the sites have given so far, before any filter or merge."""
+
+    def __iter__(self) -> Iterator[Result]:
+        with closing(iterate(self.events())) as events:
+            for event in events:
+                if isinstance(event, list):
+                    yield from event
+
+    async def __aiter__(self) -> AsyncIterator[Result]:
+        async with aclosing(self.events()) as events:
+            async for event in events:
+                for record in event if isinstance(event, list) else ():
+                    yield record
+
+    def requests(self) -> list[tuple[str, Request]]:
+        """A dry run: each site's name and the request that the search would send it.
+
+        A site that would get none has its status in `sites`.
+        """
+        return run(self._requests())
+
+    async def events(self) -> AsyncGenerator[Event, None]:
+        """A list of records for each page that arrives, and a `SiteStatus` as each site ends."""
+        self.sites, self.read = [], 0
+        events = self._lone() if self._rows is None else self._batch(self._rows)
+        async with aclosing(events):
+            async for event in events:
+                if isinstance(event, SiteStatus):
+                    self.sites.append(event)
+                yield event
+
+    async def _lone(self) -> AsyncGenerator[Event, None]:
+        searches = _searches(self._job)
+        async with aclosing(self._stream(searches)) as events:
+            async for event in events:
+                yield event
+        if error := searches[0].error if len(searches) == 1 else _misfit(searches):
+            raise error
+
+    async def _stream(self, searches: list[SiteSearch]) -> AsyncGenerator[Event, None]:
+        before = self.read
+        async with aclosing(stream(searches, self._shaping)) as events:
+            async for event in events:
+                self.read = before + sum(search.count for search in searches)
+                yield event
+
+    async def _batch(self, rows: list[Row]) -> AsyncGenerator[Event, None]:
+        from tsurube.searching.each_output import open_journal
+
+        job, misfits = self._job, list[Exception]()
+        reading = job.pages, job.form, job.records, job.details
+        what = [site.url for site in job.file.sites], job.query, reading, self._shaping
+        joint = bool(self._shaping.merge or self._shaping.sort or self._shaping.limit)
+        output = self._output
+        with open_journal(output, what, rows, joint) if output else nullcontext() as journal:
+            for number, row in journal.todo if journal else enumerate(rows, 1):
+                records: list[Result] = []
+                failed: list[str] = []
+                async with aclosing(self._row(number, row, misfits)) as events:
+                    async for event in events:
+                        if isinstance(event, list):
+                            records += event if journal else ()
+                        elif event.failed:
+                            failed.append(event.site)
+                        yield event
+                if journal:
+                    journal.add(row, records, failed)
+        # If no row fits any site, the fault is the query's, such as a field that no form has.
+        if rows and len(misfits) == len(rows):
+            raise misfits[0]
+
+    async def _row(
+        self, number: int, row: Row, misfits: list[Exception]
+    ) -> AsyncGenerator[Event, None]:
+        try:
+            searches = _searches(replace(self._job, query=filled(self._job.query, row)))
+            async with aclosing(self._stream(searches)) as events:
+                async for event in events:
+                    if isinstance(event, list):
+                        yield [replace(record, input=row) for record in event]
+                    else:
+                        message = event.message and f"row {number}: {event.message}"
+                        yield replace(event, message=message)
+            misfits += filter(None, [_misfit(searches)])
+        except (InputError, QueryError) as error:
+            yield SiteStatus(f"row {number}", "error", 0, False, f"left out: {error}")
+
+    async def _requests(self) -> list[tuple[str, Request]]:
+        job, rows = self._job, self._rows
+        queries = [job.query] if rows is None else [filled(job.query, row) for row in rows]
+        requests, self.sites = [], []
+        for query, site in product(queries, job.file.sites):
+            search = SiteSearch(replace(job, query=query), site)
+            try:
+                requests.append((site.name, await search.request()))
+            except (QueryError, SiteError) as error:
+                if len(queries) * len(job.file.sites) == 1:
+                    raise
+                search.error = error
+                self.sites.append(search.status())
+        return requests
+
+
+def _searches(job: Job) -> list[SiteSearch]:
+    return [SiteSearch(job, site) for site in job.file.sites]
+
+
+def _misfit(searches: list[SiteSearch]) -> Exception | None:
+    """Why the query doesn't fit, if it fits none of the sites."""
+    fits_none = all(isinstance(search.error, QueryError) for search in searches)
+    return searches[0].error if fits_none else None

@@ -1,0 +1,112 @@
+"""Tell from a site's saved samples whether its values have moved to other columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations
+from math import hypot
+from unicodedata import category
+
+from tsurube.html import fold
+from tsurube.records import Column, Listing, Record
+from tsurube.searching.site import SAMPLES, Site
+from tsurube.values import parse_value
+
+Fields = Mapping[str, str]
+
+# On a scale from -1 to 1: two columns' looks speak clearly for or against a swap beyond this.
+_CLEARLY = 0.25
+# Results in another language than the samples' look like neither column, give or take this much.
+_NOISE = 0.1
+# A value's first characters show what it is like.
+_START = 40
+
+
+def old_names(samples: Sequence[Fields], records: Sequence[Record]) -> dict[str, str]:
+    """For each column that holds values seen before, the name that they had then."""
+    known = {(fold(value), name) for sample in samples for name, value in sample.items()}
+    names: dict[str, list[str]] = {}
+    for value, name in known:
+        names.setdefault(value, []).append(name)
+    cells = {(column, fold(value)) for record in records for column, value in record.fields.items()}
+    votes = Counter((column, old) for column, value in cells for old in names.get(value, ()))
+    found: dict[str, str] = {}
+    for column, old in sorted(votes, key=lambda pair: (-votes[pair], pair[0] != pair[1], pair)):
+        if column not in found and old not in found.values():
+            found[column] = old
+    # A column that now bears a name that belongs to another steps aside.
+    for column in {column for column, _ in cells} - found.keys():
+        if column in found.values():
+            found[column] = f"{column} 2"
+    return found
+
+
+def has_shifted(site: Site, listing: Listing) -> bool:
+    """Whether a saved rule, though it still matches, now puts values under the wrong names."""
+    samples = site.known
+    for name in {name for sample in samples for name in sample}:
+        now = [record for record in listing.records if name in record.fields]
+        if len(now) > 1 and not any(name in record.typed for record in now):
+            before = [sample[name] for sample in samples if name in sample]
+            if len(before) > 1 and all(parse_value(value, name) for value in before):
+                return True
+    # A value may turn up in another column by chance, which costs only a probe to find out.
+    return any(new != old for new, old in old_names(samples, listing.records).items())
+
+
+def may_have_swapped(site: Site, listing: Listing) -> bool:
+    """Whether two text columns that no heading or label holds in place could have changed places.
+
+    Where only their order tells two apart, their looks have to show that they haven't.
+    """
+    return any(
+        lead < (_CLEARLY if _markup(one) == _markup(other) else -_NOISE)
+        for one, other, lead in _pairs(site, listing)
+    )
+
+
+def looks_swapped(site: Site, listing: Listing) -> bool:
+    """Whether two such columns each look clearly like the other's samples."""
+    return any(lead < -_CLEARLY for _, _, lead in _pairs(site, listing))
+
+
+def _pairs(site: Site, listing: Listing) -> Iterator[tuple[Column, Column, float]]:
+    """Each two loose columns, and how much better they fit their own samples than each other's."""
+    records = listing.records[:SAMPLES]
+    fixed = {name for record in records for name in record.typed} | {"image"}
+    columns = site.rule.columns if site.rule else ()
+    loose = {c.name: c for c in columns if not (c.header or c.label or c.name in fixed)}
+    before = {name: {s[name] for s in site.known if name in s} for name in loose}
+    now = {name: {r.fields[name] for r in records if name in r.fields} for name in loose}
+    looks = cache(lambda name: (_looks(before[name]), _looks(now[name])))
+    for a, b in combinations([name for name in loose if before[name] and now[name]], 2):
+        # One known value in its old place settles it.
+        if not (now[a] & (before[a] - before[b]) or now[b] & (before[b] - before[a])):
+            (was_a, is_a), (was_b, is_b) = looks(a), looks(b)
+            own = _cosine(was_a, is_a) + _cosine(was_b, is_b)
+            yield loose[a], loose[b], (own - _cosine(was_a, is_b) - _cosine(was_b, is_a)) / 2
+
+
+def _markup(column: Column) -> str:
+    return re.sub(r"\[\d+\]", "", column.path)
+
+
+def _looks(values: Iterable[str]) -> Counter[object]:
+    """What a column's values are like: their lengths, words, and kinds of character."""
+    looks: Counter[object] = Counter()
+    for value in values:
+        start = value[:_START]
+        # Kana, kanji and Latin letters lie in different blocks of 4,096.
+        kinds = frozenset((category(c), ord(c) >> 12) for c in set(start))
+        sizes = ("length", len(value).bit_length()), ("words", value.count(" ").bit_length())
+        looks.update([kinds, *sizes, *start.split()])
+    return looks
+
+
+def _cosine(one: Counter[object], other: Counter[object]) -> float:
+    return (
+        sum(n * other[key] for key, n in one.items())
+        / hypot(*one.values())
+        / hypot(*other.values())
+    )

@@ -1,0 +1,105 @@
+"""What a site file holds: what was learned of each site, and the fields that the sites share."""
+
+from functools import cached_property
+from itertools import zip_longest
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from tsurube.forms import Parameter
+from tsurube.records import Column, Listing, RecordRule
+from tsurube.searching.query import Query
+from tsurube.web.address import bare_url, origin_of
+from tsurube.web.settings import Settings
+
+FORMAT, VERSION = "tsurube-sites", 1
+# Enough that a few are still on the first page when a repair is needed.
+SAMPLES = 10
+
+
+class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Enough to know the form again. Each search reads it afresh, for its hidden tokens."""
+
+    index: int
+    method: str
+    action: str
+    fields: tuple[Parameter, ...]
+    shown: dict[str, str] = {}
+    """Each field's label on the page, by key, whatever a user has changed it to above."""
+
+    @property
+    def as_shown(self) -> list[Parameter]:
+        return [replace(p, label=self.shown.get(p.key, p.label)) for p in self.fields]
+
+
+class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):
+    """One site. With only a name and a URL, each search works out the rest."""
+
+    name: str
+    url: str
+    settings: Settings = Settings()
+    form: SavedForm | None = None
+    rule: RecordRule | None = None
+    pager: str | None = None
+    """How the next page was reached, for the reader; each page's own pager is followed."""
+    no_results: str | None = None
+    """The line that the site shows when it finds nothing."""
+    probe: Query | None = None
+    """A query that found records."""
+    samples: dict[str, tuple[str, ...]] = {}
+    """Some of the probe's values, by each column's place so that a user may rename it."""
+
+    @cached_property
+    def known(self) -> tuple[dict[str, str], ...]:
+        """The samples as records' fields: what a repair relearns from."""
+        places = {_place(column): column.name for column in self.rule.columns} if self.rule else {}
+        columns = {places[at]: values for at, values in self.samples.items() if at in places}
+        rows = zip_longest(*columns.values())
+        return tuple({n: v for n, v in zip(columns, row, strict=True) if v} for row in rows)
+
+    def reading(self, listing: Listing) -> "Site":
+        """This site with a listing's rule, and samples of what that rule read."""
+        records = listing.records[:SAMPLES]
+        samples = {
+            _place(column): tuple(record.fields.get(column.name, "") for record in records)
+            for column in (listing.rule.columns if listing.rule else ())
+        }
+        return replace(self, rule=listing.rule, samples=samples)
+
+
+def _place(column: Column) -> str:
+    """All that a column says but its name."""
+    return " ".join(str(part) for part in astuple(column)[1:] if part)
+
+
+class SharedField(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Fields that mean the same. `members` maps a site's name to the key of its field."""
+
+    name: str
+    members: dict[str, str]
+
+
+class SiteFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    format: str = FORMAT
+    version: int = VERSION
+    fields: tuple[SharedField, ...] = ()
+    sites: tuple[Site, ...] = ()
+
+    @property
+    def named_urls(self) -> list[str]:
+        """The URLs that count as named by the user."""
+        return [site.url for site in self.sites if not site.settings.public_only]
+
+    def with_site(self, site: Site) -> "SiteFile":
+        """This file with a site added, or put in the place of the one with its name."""
+        sites = {other.name: other for other in (*self.sites, site)}
+        return replace(self, sites=tuple(sites.values()))
+
+
+def site_at(url: str, taken: tuple[Site, ...] = ()) -> Site:
+    """A site of which only the URL is known, named after its host."""
+    host = name = origin_of(url).name.removeprefix("www.")
+    number = 1
+    while any(site.name == name for site in taken):
+        name = f"{host}-{(number := number + 1)}"
+    return Site(name, bare_url(url))

@@ -1,0 +1,215 @@
+"""Is this page an answer? Results, an honest "no results", or something passed off as one."""
+
+import logging
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, islice
+
+from msgspec.structs import replace
+
+from tsurube.errors import QueryError, SiteError
+from tsurube.html import fold, text
+from tsurube.records import Listing, Record
+from tsurube.searching.form import search_forms
+from tsurube.searching.probe_queries import box_named, guesses, nonsense_for
+from tsurube.searching.query import Query
+from tsurube.searching.relearn import probe_query
+from tsurube.searching.visit import Answer, Visit, keeps_query
+from tsurube.web.news import masked, without_digits
+from tsurube.web.obstacles import (
+    check_status,
+    has_room_for_scripts,
+    needs_scripts,
+    obstacle,
+    script_error,
+)
+from tsurube.web.response import Response
+
+log = logging.getLogger(__name__)
+
+# Records mostly show what was searched for. If fewer than this share do, the site is put to a test.
+_ECHO_SHARE = 0.75
+_MAX_QUOTE = 200
+_MAX_GUESSES = 3
+_MORE_TO_COME = "frame, iframe, meta[http-equiv=refresh i]"
+
+
+async def judge(visit: Visit, answer: Answer) -> Listing:
+    """The answer's records, or none if the site really has none. Raises for anything else."""
+    listing = answer.listing
+    if echoed(answer):
+        return listing
+    # A page that was refused its data says "no results" all the same.
+    lacks = answer.page.missed or (None if listing.says_empty else answer.page.doubt)
+    if lacks and (listing.says_empty or not listing.records):
+        raise lacks
+    if blocked := stands_in(answer.page, listing, answer):
+        raise blocked
+    if listing.says_empty and not listing.records:
+        return listing
+    if visit.site.no_results and visit.site.no_results in answer.news().lines:
+        return _empty(listing, visit.site.no_results)
+    control = await ask_nonsense(visit, answer)
+    if listing.records:
+        _refuse_unproved(answer)
+        return _checked(answer, control)
+    return await _without_records(visit, answer, control)
+
+
+def stands_in(page: Response, listing: Listing, first: Answer) -> SiteError | None:
+    """The challenge, login or error that came in place of a page of results, if any."""
+    records, own = listing.records, list(first.typed.values())
+    # Beside the search form, such words may be a record's own.
+    if records and (len(records) > 1 or records[0].url) and search_forms(page.tree):
+        if len(records) > 1:
+            return None
+        own += records[0].fields.values()
+    return obstacle(page, before=first.opened.page.tree, own=own)
+
+
+def no_results_line(control: Answer | None) -> str | None:
+    """The line in which a site says that it found nothing, with "…" for the query."""
+    if not (control and control.listing.says_empty and control.listing.reason):
+        return None
+    reason = fold(masked(control.listing.reason, control.typed.values()))
+    said = (line for line in control.news().lines if len(line) <= _MAX_QUOTE)
+    return next((line for line in said if reason in fold(line)), None)
+
+
+async def ask_nonsense(visit: Visit, answer: Answer) -> Answer | None:
+    """What the site shows when a word that matches nothing is typed instead. None if unknown."""
+    query, form = answer.query, answer.opened.form
+    fields = tuple(
+        (name, nonsense_for(box_named(form, name, value), value) or value)
+        for name, value in query.fields
+    )
+    main = next((parameter for parameter in form.parameters if parameter.main), None)
+    nonsense = Query(query.text and (nonsense_for(main, query.text) or query.text), fields)
+    if nonsense == query:
+        return None
+    log.info("checking the answer against one for a word that matches nothing")
+    return await ask_instead(visit, answer, nonsense)
+
+
+async def ask_instead(visit: Visit, answer: Answer, query: Query) -> Answer | None:
+    """What the site shows for another query. None if it refuses or fails."""
+    if doubt := answer.opened.form.doubt:
+        log.info("sending no probe to this form: %s", doubt)
+        return None
+    try:
+        return await visit.ask_afresh(answer.opened, query, answer.listing.rule)
+    except (QueryError, SiteError) as error:
+        log.info("%s", error)
+        return None
+
+
+def shows(shown: str, typed: Iterable[str]) -> bool:
+    """Whether a text has every word that was typed."""
+    folded = fold(shown)
+    return all(word in folded for words in typed for word in _words(words))
+
+
+@lru_cache(maxsize=64)
+def _words(typed: str) -> list[str]:
+    return re.findall(r"\w+", fold(typed))
+
+
+def _showing(answer: Answer, records: list[Record]) -> float:
+    """The share of some records that show every word of the answer's query."""
+    typed = answer.typed.values()
+    if not (records and any(map(_words, typed))):
+        return 0
+    return sum(shows(record.text, typed) for record in records) / len(records)
+
+
+def echoed(answer: Answer) -> bool:
+    """Whether the records plainly answer the query."""
+    records = answer.listing.records
+    # A lone "record" that shows the query may be the site's message about it.
+    lone = len(records) == 1 and not records[0].url
+    return not lone and _showing(answer, records) >= _ECHO_SHARE
+
+
+def _refuse_unproved(answer: Answer) -> None:
+    """A form that may be sent no probe has only its records to show that it searched."""
+    if answer.opened.form.doubt and answer.typed and not _showing(answer, answer.listing.records):
+        raise SiteError(
+            f"no record at {answer.page.url} shows the query, and its form is not surely a search, "
+            "so it was not tested further. Choose another with --form."
+        )
+
+
+def _checked(answer: Answer, control: Answer | None) -> Listing:
+    """Records that don't show the query stand if a word that matches nothing brings none."""
+    listing = answer.listing
+    if (said := no_results_line(control)) and said in answer.news().lines:
+        return _empty(listing, said)  # The records are suggestions.
+    if not control or not control.listing.records or control.listing.reinferred:
+        return listing
+    typed = [*answer.typed.values(), *control.typed.values()]
+    texts = [[masked(r.text, typed) for r in one.listing.records] for one in (answer, control)]
+    # A site that matches loosely has something for any word, but more for a real one.
+    showing, by_chance = (_showing(answer, one.listing.records) for one in (answer, control))
+    if texts[0] != texts[1] and showing > 2 * by_chance:
+        return listing
+    if answer.page.missed:
+        raise answer.page.missed
+    if listing.says_empty:
+        return _empty(listing, listing.reason)
+    if needs_scripts(answer.page.tree) or has_room_for_scripts(answer.page.tree):
+        raise script_error(answer.page.url, "results")
+    raise _ignored(answer)
+
+
+async def _without_records(visit: Visit, answer: Answer, control: Answer | None) -> Listing:
+    """A page that doesn't say "no results" in words that we know has to prove that it means it."""
+    page, tree, news = answer.page, answer.page.tree, answer.news()
+    in_browser, alike = visit.session.settings.browser, not control or _alike(answer, control)
+    if not in_browser and needs_scripts(tree) and (alike or not news.lines):
+        raise script_error(page.url, "results")
+    if not news.lines and has_room_for_scripts(tree):
+        raise script_error(page.url, "results")
+    said = " ".join(news.lines)[:_MAX_QUOTE]
+    if alike and not answer.listing.total and not news.has(_MORE_TO_COME):
+        # An error page is the same for any query too, but it is not about the query.
+        about_query = "…" in said if said else keeps_query(page, answer.hints.query) or in_browser
+        if (control and about_query and page.status != 404) or await _finds_anything(visit, answer):
+            return _empty(answer.listing, said or None)
+    check_status(page)
+    if not said and search_forms(tree):
+        raise _ignored(answer)
+    raise SiteError(
+        f"{page.url} shows neither records nor a sign that there are none. "
+        + (f'It says "{said}"\n' if said else "")
+        + "If it has records, name them with --records SELECTOR; --save-pages DIR keeps the page."
+    )
+
+
+async def _finds_anything(visit: Visit, answer: Answer) -> bool:
+    """Whether the search works at all, since some other query brings records."""
+    log.info("checking that the site can find anything")
+    probe = [probe_query(visit.site, answer.opened)] if visit.site.probe else []
+    for query in islice(chain(probe, guesses(answer.opened)), _MAX_GUESSES):
+        other = await ask_instead(visit, answer, query)
+        if other and len(other.listing.records) > 1 and not _alike(answer, other):
+            return True
+    return False
+
+
+def _empty(listing: Listing, reason: str | None) -> Listing:
+    return replace(listing, records=[], says_empty=True, reason=listing.reason or reason)
+
+
+def _alike(answer: Answer, other: Answer) -> bool:
+    """Whether two pages say the same, but for the query and for counters and clocks."""
+    typed = [*answer.typed.values(), *other.typed.values()]
+    one, two = (without_digits(masked(text(a.page.tree.body), typed)) for a in (answer, other))
+    return one == two
+
+
+def _ignored(answer: Answer) -> SiteError:
+    return SiteError(
+        f"{answer.page.url} ignored the query: it shows the same whatever is asked. "
+        "Try another form with --form, or --browser."
+    )

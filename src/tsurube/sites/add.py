@@ -1,0 +1,179 @@
+"""`add` and `check`: put sites in a site file, and keep them working."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Unpack
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.errors import ChangedError, Status, TsurubeError, UsageError
+from tsurube.files import StrPath
+from tsurube.searching.fan_out import MAX_AT_ONCE
+from tsurube.searching.query import Query
+from tsurube.searching.relearn import probe_fits, probe_query, relearned
+from tsurube.searching.site import Site, site_at
+from tsurube.searching.translate import follow_renames
+from tsurube.searching.verdict import judge
+from tsurube.searching.visit import Opened, Visit
+from tsurube.sites.file import editing, load_or_start, load_sites
+from tsurube.sites.learn import learn_site, with_answer, with_form
+from tsurube.sites.shared_fields import with_sites
+from tsurube.web.access import Access, Fetching, several
+from tsurube.web.address import bare_url, typed_url
+from tsurube.web.loop import run
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """How a site came out of `add` or `check`. `saved` is its new entry, if it got one."""
+
+    site: str
+    status: Status
+    message: str | None = None
+    saved: Site | None = None
+
+
+def add(
+    path: StrPath,
+    urls: str | Iterable[str],
+    *,
+    probe: str | Iterable[str] = (),
+    name: str | None = None,
+    **fetching: Unpack[Fetching],
+) -> list[Outcome]:
+    """Learn sites and save them in a site file. One that fails doesn't stop the others."""
+    typed = [typed_url(url) for url in several(urls)]
+    return run(add_sites(path, typed, Access(typed, **fetching), several(probe), name))
+
+
+async def add_sites(
+    path: StrPath,
+    urls: Sequence[str],
+    access: Access,
+    words: Sequence[str] = (),
+    name: str | None = None,
+) -> list[Outcome]:
+    if name is not None and (len(urls) != 1 or not name.strip() or "/" in name):
+        raise UsageError("--name is for one URL, and takes a name with no slash in it.")
+    saved = load_or_start(path).sites
+
+    async def learn(start: Site) -> Outcome:
+        old = next((site for site in saved if site.url == start.url or site.name == name), None)
+        site = await learn_site(access, replace(old, url=start.url) if old else start, words)
+        # A home page may lead to the very search page that is saved already.
+        if not old and (old := next((s for s in saved if s.url == site.url), None)):
+            site = await learn_site(access, old, words)
+        if old and (loss := _loss(old, site)):
+            advice = "If it is working, add it with a --probe that finds records."
+            return Outcome(old.name, "error", f"{loss}, so it stays as it was saved. {advice}")
+        site = replace(site, name=old.name if old else name or site.name)
+        site = replace(site, settings=access.settings.over(site.settings))
+        if site.rule:
+            return Outcome(site.name, "ok", None, site)
+        advice = "no probe found records, so its columns are unknown. Give a word with --probe."
+        return Outcome(site.name, "empty", advice, site)
+
+    starts = [site_at(url, saved) for url in dict.fromkeys(map(bare_url, urls))]
+    return await asyncio.to_thread(_save, path, saved, await _each(starts, learn))
+
+
+def _loss(old: Site, new: Site) -> str | None:
+    """What a site would lose by being saved as it is today, when it may only be out of order."""
+    # Learning keeps the very samples that it was given, unless a probe finds records.
+    if new.samples is not old.samples:
+        return None
+    if old.probe:
+        return "no probe finds records now"
+    live = follow_renames(old.form, new.form.as_shown if new.form else ())
+    gone = [field.label for field in (old.form.fields if old.form else ()) if field.key not in live]
+    return f'its field "{gone[0]}" is gone, and no probe finds records' if gone else None
+
+
+def check(path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]) -> list[Outcome]:
+    """Tell whether each site still works as saved. With `repair`, relearn those that changed."""
+    file = load_sites(path)
+    sites, access = file.sites, Access(file.named_urls, **fetching)
+    return _save(path, sites, run(_each(sites, lambda site: _check(access, site, repair))))
+
+
+async def _check(access: Access, site: Site, repair: bool) -> Outcome:
+    async with Visit(access, site) as visit:
+        opened = await visit.open(Query())
+        changes, answer = _form_changes(site, opened), None
+        if site.probe:
+            answer = await visit.ask(opened, probe_query(site, opened), site.rule)
+            answer = replace(answer, listing=await judge(visit, answer))
+            if not answer.listing.records:
+                raise ChangedError(
+                    "its probe finds nothing now. Add it again with another --probe."
+                )
+            if not probe_fits(site, answer.listing):
+                changes.append("its results are laid out differently")
+                answer = relearned(site, answer)
+        if not changes:
+            return Outcome(site.name, "ok")
+        if not repair:
+            return Outcome(site.name, "changed", f"{'; '.join(changes)}. Pass --repair.")
+        visit.site = with_form(site, opened)
+        repaired = await with_answer(visit, answer) if answer else visit.site
+        if loss := _loss(site, repaired):
+            raise ChangedError(f"{loss}. If it is working, add it again with --probe.")
+        return Outcome(site.name, "ok", f"repaired: {'; '.join(changes)}.", repaired)
+
+
+def _form_changes(site: Site, opened: Opened) -> list[str]:
+    changes = [f"its form has moved to {opened.address}"] if opened.address != site.url else []
+    saved = site.form.fields if site.form else ()
+    live = follow_renames(site.form, opened.form.parameters)
+    return changes + [
+        f'its field "{old.label}" is {"renamed" if old.key in live else "gone"}'
+        for old in saved
+        if old.key not in live or live[old.key].key != old.key
+    ]
+
+
+async def _each(sites: Sequence[Site], work: Callable[[Site], Awaitable[Outcome]]) -> list[Outcome]:
+    turns = asyncio.Semaphore(MAX_AT_ONCE)
+
+    async def one(site: Site) -> Outcome:
+        try:
+            async with turns:
+                return await work(site)
+        except TsurubeError as error:
+            return Outcome(site.name, error.status, str(error))
+
+    return await asyncio.gather(*map(one, sites))
+
+
+def _save(path: StrPath, before: tuple[Site, ...], outcomes: list[Outcome]) -> list[Outcome]:
+    """Write the sites that were learned, into the file as it is by now."""
+    if not any(outcome.saved for outcome in outcomes):
+        return outcomes
+    with editing(path) as edit:
+        learned: dict[int, Site] = {}
+        edited = {site.name for site in before if site not in edit.file.sites}
+        for at, outcome in enumerate(outcomes):
+            if outcome.saved and outcome.site in edited:
+                advice = "its entry was edited meanwhile, and stays as it is. Run again."
+                outcomes[at] = Outcome(outcome.site, "error", advice)
+            elif outcome.saved:
+                others = (*edit.file.sites, *learned.values())
+                learned[at] = replace(outcome.saved, name=_name(outcome.saved, before, others))
+        edit.file = with_sites(edit.file, list(learned.values()))
+    final = {site.name: site for site in edit.file.sites}
+    return [
+        replace(outcome, site=learned[at].name, saved=final[learned[at].name])
+        if at in learned
+        else outcome
+        for at, outcome in enumerate(outcomes)
+    ]
+
+
+def _name(site: Site, before: tuple[Site, ...], others: tuple[Site, ...]) -> str:
+    """A new site's name may have been taken while it was being learned."""
+    if any(old.name == site.name for old in before):
+        return site.name
+    if twin := next((other for other in others if other.url == site.url), None):
+        return twin.name
+    taken = any(other.name == site.name for other in others)
+    return site_at(site.url, others).name if taken else site.name

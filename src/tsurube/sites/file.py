@@ -1,0 +1,49 @@
+"""Read and write the site file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tsurube.errors import InputError, UsageError
+from tsurube.files import StrPath, load_json, locked, save_json
+from tsurube.searching.site import FORMAT, VERSION, SiteFile
+from tsurube.web.address import typed_url
+
+
+def load_sites(path: StrPath) -> SiteFile:
+    """Read a site file."""
+    try:
+        saved = load_json(path, SiteFile, name=FORMAT, version=VERSION)
+        sites = tuple(replace(s, url=typed_url(s.url)) for s in saved.sites)
+    except UsageError as error:
+        raise InputError(f"in {path}, {error}") from error
+    for name, count in Counter(site.name for site in sites).items():
+        if count > 1:
+            raise InputError(f'{path} has {count} sites named "{name}". Give each its own name.')
+    return replace(saved, sites=sites)
+
+
+class Editing:
+    """Set `file` to change the site file."""
+
+    def __init__(self, file: SiteFile) -> None:
+        self.file = file
+
+
+@contextmanager
+def editing(path: StrPath) -> Iterator[Editing]:
+    """Read, change and write a site file, new or old, while no other writer can."""
+    with locked(path):
+        before = load_or_start(path)
+        edit = Editing(before)
+        yield edit
+        if edit.file != before:
+            save_json(path, edit.file)
+
+
+def load_or_start(path: StrPath) -> SiteFile:
+    file = Path(path)
+    return load_sites(path) if file.exists() and file.stat().st_size else SiteFile()
