@@ -35,6 +35,8 @@ class Address(NamedTuple):
     ending: str
     identifiers: int
     """How many numbers in the path and other parameters pick something out."""
+    ends_in_slug: bool
+    """Whether the path ends in a page's name, as `/venues/17-old-mill` does."""
 
 
 def address_changes(url: str | None) -> bool:
@@ -129,7 +131,19 @@ def _read(url: str) -> Address:
             keys.append(key)
             identifiers += 1
     named = tuple(name for name in path if name.words)
-    return Address(named, tuple(keys), tuple(orders), ending, identifiers)
+    return Address(
+        named, tuple(keys), tuple(orders), ending, identifiers, _ends_in_slug(segments, path)
+    )
+
+
+def _ends_in_slug(segments: list[str], path: list[Name]) -> bool:
+    """Commands end in the record's number (`/eyda-bok/3`) or in a verb behind it (`/3/eyda`)."""
+    if not path or not path[-1].words or path[-1].is_code:
+        return False
+    follows_number = len(path) > 1 and not path[-2].words
+    return len(path[-1].words) > (2 if follows_number else 1) or (
+        "2" in segments[-1] and len(path) > 1
+    )
 
 
 def name_words(name: str) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ tell which: a command says the same in every row, while names differ, and menus 
 """
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -21,6 +22,8 @@ _MENUS = "nav, [role=navigation], :is(ul, ol, div, td, table):is([class*=menu i]
 _FRAMES = ("frame", "iframe", "link")
 # Two links with different words may be two commands. Three of one shape are a list.
 _MIN_FAMILY = 3
+_MIN_TITLE_SLUG = 3
+_NUMBER = re.compile(r"(?<!%)(?<!%\w)\d")
 
 Link = tuple[Element, str]
 
@@ -73,15 +76,24 @@ def _leads_to_a_place(element: Element, url: str, label: str, is_alone: bool) ->
         return True
     if says is Says.PERHAPS_COMMAND or carries_token(address):
         return False
+    is_plain = not address.orders
+    # A path with a slug of several words is an article's, whatever the link to it says.
+    if is_plain and any(len(name.words) >= _MIN_TITLE_SLUG for name in address.path):
+        return True
     if says is Says.NUMBER or label.strip() in ("»", "›", ">", ">>", "→", "«", "‹", "<", "<<", "←"):
         return True
     if says is Says.NOTHING:
         return not (address.path or address.keys or address.orders)  # The site's logo.
     # A command has to say what it acts on. "Stock" at `/stock` says no such thing.
-    picks_nothing = not address.identifiers and not address.orders
-    if picks_nothing:
+    if is_plain and not address.identifiers:
         return True
-    return is_alone and (says is Says.TITLE or element.closest(_MENUS) is not None)
+    if says is Says.TITLE and any(map(str.isdigit, label)):
+        return True  # The minutes of each meeting differ only in their dates.
+    if not is_alone:
+        return False
+    if is_plain and (address.ends_in_slug or not _NUMBER.search(url.split("/", 3)[-1])):
+        return True
+    return says is Says.TITLE or element.closest(_MENUS) is not None
 
 
 def _label(element: Element) -> str:
