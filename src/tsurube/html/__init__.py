@@ -1,10 +1,17 @@
-"""The parsed page that everything else shares: its tree, its text and its table grids."""
+"""The parsed page that everything else shares: its tree, its text and its table grids.
+
+- `tree` parses a page once, with `encoding` for its bytes and `urls` for its links.
+- `layout` is the one walk for the text that a reader sees, and `strings` tidies and compares texts.
+- `markup` reads tags and class names, and judges regions such as menus and sidebars.
+- `grid` lays out a table's cells, and `inert` makes a copy of a page that is safe to show.
+"""
 
 from turbohtml import Element, Node, Text
 
 from tsurube.html.encoding import decode, encode, encoding_name, missing_characters, output_encoding
 from tsurube.html.grid import Cell, Grid
-from tsurube.html.text import BLOCKS, UNSEEN, fold, is_hidden, lines, squeeze, text
+from tsurube.html.layout import BLOCKS, UNSEEN, is_hidden, is_shown, lines, text
+from tsurube.html.strings import fold, squeeze
 from tsurube.html.tree import MAX_PAGE_BYTES, Tree, select
 from tsurube.html.urls import resolve
 
@@ -23,6 +30,7 @@ __all__ = [
     "encoding_name",
     "fold",
     "is_hidden",
+    "is_shown",
     "lines",
     "missing_characters",
     "output_encoding",

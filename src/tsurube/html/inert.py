@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from turbohtml import Element
 from turbohtml.clean import OnDisallowed, Policy, sanitize
 
-from tsurube.html.text import is_hidden
+from tsurube.html.layout import is_hidden
 from tsurube.html.tree import Tree
 
 MARK = "data-mark"

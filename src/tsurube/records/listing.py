@@ -43,6 +43,18 @@ class Listing(msgspec.Struct, frozen=True):
     """The rule in the hints didn't fit, and these records come from a new one."""
     total: int | None = None
     """The count that the page states, which may be an estimate."""
+    estimated: bool = False
+    """The page itself calls `total` a guess or a lower bound: "about 1,200", "500+"."""
+    capped: bool = False
+    """The page says that it gives only some of the matches, however far one pages."""
+    cap: int | None = None
+    """How many it gives then, if it says so."""
+    confidence: float = 1.0
+    """The scorer's chance that this outcome is right. Records read by a rule have 1."""
+    doubt: str | None = None
+    """A sentence for the user, if the outcome is too unsure to pass without a word."""
+    not_a_list: bool = False
+    """The page is surely of another kind: an article, a form or an error."""
     says_empty: bool = False
     reason: str | None = None
     """The site's own sentence for finding nothing."""

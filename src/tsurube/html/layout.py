@@ -1,0 +1,193 @@
+"""What a reader sees of a page: the one walk for visible text, and the decisions behind it.
+
+Style sheets are not read. What they would do is told from tags, inline styles and the class names
+that the common frameworks share.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import msgspec
+from turbohtml import Element, Node, Text
+
+from tsurube.html.strings import squeeze
+
+# Elements that a browser sets apart from the text around them.
+BLOCKS = frozenset(
+    """address article aside blockquote body br button caption center dd details dialog dir div dl
+    dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main
+    menu nav ol option p pre section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
+)
+# Elements whose content is not part of the running text.
+UNSEEN = frozenset(
+    """datalist head iframe noembed noframes rp rt script select style svg template textarea
+    title""".split()  # noqa: SIM905
+)
+# The end of a line. It is white space to `squeeze`, and a character that pages don't use.
+BREAK = "\x1e"
+
+# Elements that take up room in a line but have no running text.
+_OBJECTS = frozenset({"img", "input", "select", "textarea"})
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden", "ng-hide", "invisible"})
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
+_FOR_SCREEN_READERS = frozenset(
+    {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible"}
+)
+# The parser tests this selector in less time than Python takes to read one attribute.
+_MAYBE_HIDDEN = ", ".join(
+    ["[hidden]", "[style*=none i]", "[style*=hidden i]", *(f".{name}" for name in sorted(_HIDING))]
+)
+# Markup that may begin or end in the middle of a word.
+_IN_A_WORD = frozenset({"mark", "ruby", "rb", "wbr"})
+_EMPHASIS = frozenset({"b", "strong", "i", "em", "u", "font"})
+_HIGHLIGHT = re.compile(r"(?i)hi(?:gh)?li(?:gh)?t|match|found|\b(?:hl|hit|keyword|term)\b")
+
+Piece = tuple[str, Node]
+"""Some text and the node that it comes from. See `pieces`."""
+
+
+class Line(msgspec.Struct, frozen=True):
+    """The text between two breaks, its text nodes, and the block that it stands in."""
+
+    text: str
+    nodes: list[Text]
+    block: Element
+
+
+def text(node: Node | Iterable[Node]) -> str:
+    """The visible text in a node, or of a run of siblings. A space stands for each break."""
+    if type(node) is Text:
+        return squeeze(node.data)
+    return squeeze("".join([shown for shown, _ in pieces(node)]))
+
+
+def lines(node: Node | Iterable[Node]) -> list[str]:
+    """The visible text in a node, a block at a time."""
+    whole = "".join([shown for shown, _ in pieces(node)])
+    return list(filter(None, map(squeeze, whole.split(BREAK))))
+
+
+def placed_lines(element: Element, *, hidden_blocks: bool = False) -> list[Line]:
+    """The same lines, each with its place in the tree."""
+    found: list[Line] = []
+    blocks = [element]
+    parts: list[str] = []
+    nodes: list[Text] = []
+    for shown, node in [*pieces(element, hidden_blocks=hidden_blocks), (BREAK, element)]:
+        if type(node) is Element and shown == BREAK:
+            if nodes:
+                found.append(Line(squeeze("".join(parts)), nodes, blocks[-1]))
+            parts, nodes = [], []
+            if node == blocks[-1]:
+                blocks.pop()
+            else:
+                blocks.append(node)
+        else:
+            parts.append(shown)
+            if type(node) is Text and not shown.isspace():
+                nodes.append(node)
+    return found
+
+
+def pieces(node: Node | Iterable[Node], *, hidden_blocks: bool = False) -> list[Piece]:
+    """What is visible in a node, or of a run of siblings, in reading order. A piece is one of:
+
+    - `(data, text node)`, with its white space as written;
+    - `(BREAK, block)`, once where a block opens and once where it closes;
+    - `(" ", inline element)`, where it touches the element before it but is another word;
+    - `("", element)` for a picture or a form's control.
+
+    The node itself is read even if it is hidden. With `hidden_blocks`, so are the hidden blocks in
+    it, such as closed tabs, which a click would show.
+    """
+    found: list[Piece] = []
+    if type(node) is Text:
+        return [(node.data, node)]
+    _walk(node.children if isinstance(node, Node) else node, found, hidden_blocks)
+    return found
+
+
+def _walk(nodes: Iterable[Node], found: list[Piece], hidden_blocks: bool) -> None:
+    # The parser caps nesting at 512 levels, as browsers do, so one frame a level is safe.
+    touched = None
+    for node in nodes:
+        if type(node) is Text:
+            found.append((node.data, node))
+            touched = None
+        elif type(node) is Element:
+            tag = node.tag
+            is_block = tag in BLOCKS
+            if node.matches(_MAYBE_HIDDEN) and is_hidden(node) and not (hidden_blocks and is_block):
+                continue
+            if is_block:
+                found.append(edge := (BREAK, node))
+                _walk(node.children, found, hidden_blocks)
+                found.append(edge)
+                touched = None
+            elif tag in _OBJECTS:
+                found.append(("", node))
+            elif tag not in UNSEEN:
+                if touched and stand_apart(touched, node):
+                    found.append((" ", node))
+                _walk(node.children, found, hidden_blocks)
+                if len(node) or tag == "wbr":
+                    touched = node
+
+
+def stand_apart(left: Element, right: Element) -> bool:
+    """Whether two inline elements with no text between them show two words.
+
+    Style sheets set `<span>2</span><span>eggs</span>` apart. But `<b>gar</b><b>den</b>` is one
+    word that a search has highlighted in two goes, and `<span>$</span><span>5</span>` one price.
+    """
+    before, after = left.text, right.text
+    if not (before[-1:].isalnum() and after[:1].isalnum()):
+        return False
+    if left.tag in _IN_A_WORD or right.tag in _IN_A_WORD:
+        return False
+    classes = left.attr("class"), right.attr("class")
+    if any(names and _is_highlight(names) for names in classes):
+        return False
+    if before[-1].isdigit() and after[0].isdigit():
+        return True
+    alike = left.tag == right.tag and classes[0] == classes[1]
+    return not (alike and (left.tag in _EMPHASIS or len(before) == len(after) == 1))
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether the element's own markup hides it: an attribute, an inline style or a class."""
+    if element.attr("hidden") is not None:
+        return True
+    style, classes = element.attr("style"), element.attr("class")
+    return bool((style and _HIDING_STYLE.search(style)) or (classes and hides(classes)))
+
+
+def is_shown(element: Element) -> bool:
+    """Whether neither the element nor anything around it is hidden."""
+    suspect = element.closest(_MAYBE_HIDDEN)
+    while suspect and not is_hidden(suspect):
+        parent = suspect.parent
+        suspect = parent.closest(_MAYBE_HIDDEN) if type(parent) is Element else None
+    return suspect is None
+
+
+def hidden_in(node: Node) -> set[Element]:
+    """The elements in a node that `is_hidden` holds for. One query is cheaper than asking each."""
+    return set(filter(is_hidden, node.select(_MAYBE_HIDDEN)))
+
+
+def hides(classes: str) -> bool:
+    """Whether classes hide an element on a wide screen, by the common style sheets' conventions."""
+    return not _HIDING.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes)
+
+
+def is_for_screen_readers(classes: str) -> bool:
+    """Such text counts as visible, since it names controls and links. It is no field's value."""
+    return not _FOR_SCREEN_READERS.isdisjoint(classes.split())
+
+
+@lru_cache(1024)
+def _is_highlight(classes: str) -> bool:
+    return bool(_HIGHLIGHT.search(classes))
