@@ -1,7 +1,7 @@
 import pytest
 
 from tsurube.html import Tree, fold, is_shown, text
-from tsurube.html.layout import placed_lines
+from tsurube.html.layout import hidden_in, placed_lines, revealed
 
 
 @pytest.mark.parametrize(
@@ -50,3 +50,25 @@ def test_lines_know_their_blocks_and_may_include_closed_tabs():
 def test_element_is_shown_only_if_all_around_it_are():
     body = Tree("<div hidden><p style='border:none'><a></a></div><p style='border:none'><a>").body
     assert [is_shown(link) for link in body.select("a")] == [False, True]
+
+
+def test_text_can_keep_what_only_a_class_hides():
+    body = Tree("a <i class=hidden>b</i> <i hidden>c</i>").body
+    assert text(body, hidden_in(body, by_class=False)) == "a b"
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("<tr><td>a<tr hidden><td>b<tr class=d-none><td>c", "abc"),
+        ("<tbody style='display:none'><tr><td>a<tr><td>b", "ab"),
+        ("<tr><td>a<tr hidden><td>x<tr><td>b<tr hidden><td>y", "ab"),
+        ("<tr><td>a<td><tr hidden><td colspan=2>details", "a"),
+        ("<tr><td>a<tr hidden><td>{{ title }}", "a"),
+        ("<tr><td>a<tbody hidden><tr><td>a", "a"),
+        ("<tr><td>a<tr hidden=rendered><td>filtered out", "a"),
+    ],
+)
+def test_rows_that_wait_for_a_script_are_told_from_other_hidden_ones(rows, kept):
+    found = revealed(Tree(f"<table>{rows}</table>").body.select("tr"))
+    assert "".join(map(text, found)) == kept

@@ -5,7 +5,7 @@ that the common frameworks share.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -39,6 +39,9 @@ _FOR_SCREEN_READERS = frozenset(
 _MAYBE_HIDDEN = ", ".join(
     ["[hidden]", "[style*=none i]", "[style*=hidden i]", *(f".{name}" for name in sorted(_HIDING))]
 )
+# The browser's snapshot marks what was still hidden after the page's scripts had run.
+_LEFT_HIDDEN = "[hidden=rendered]"
+_GAP = re.compile(r"\{\{|\$\{|<%|\{\w+\}|__\w+__|%\w+%")
 # Markup that may begin or end in the middle of a word.
 _IN_A_WORD = frozenset({"mark", "ruby", "rb", "wbr"})
 _EMPHASIS = frozenset({"b", "strong", "i", "em", "u", "font"})
@@ -56,26 +59,34 @@ class Line(msgspec.Struct, frozen=True):
     block: Element
 
 
-def text(node: Node | Iterable[Node]) -> str:
-    """The visible text in a node, or of a run of siblings. A space stands for each break."""
+def text(node: Node | Iterable[Node], without: Container[Element] | None = None) -> str:
+    """The visible text in a node, or of a run of siblings. A space stands for each break.
+
+    `without` names the elements to leave out, in place of those that `is_hidden` holds for. With
+    `hidden_in` for a whole list, that is quicker than asking again in every record.
+    """
     if type(node) is Text:
-        return squeeze(node.data)
-    return squeeze("".join([shown for shown, _ in pieces(node)]))
+        return " ".join(node.data.split())
+    return " ".join("".join(_parts(node, without, None)).split())
 
 
-def lines(node: Node | Iterable[Node]) -> list[str]:
+def lines(node: Node | Iterable[Node], without: Container[Element] | None = None) -> list[str]:
     """The visible text in a node, a block at a time."""
-    whole = "".join([shown for shown, _ in pieces(node)])
+    whole = "".join(_parts(node, without, None))
     return list(filter(None, map(squeeze, whole.split(BREAK))))
 
 
 def placed_lines(element: Element, *, hidden_blocks: bool = False) -> list[Line]:
-    """The same lines, each with its place in the tree."""
+    """The same lines, each with its place in the tree.
+
+    With `hidden_blocks`, blocks that a click would show, such as closed tabs, are read too.
+    """
+    without = {one for one in hidden_in(element) if not (hidden_blocks and one.tag in BLOCKS)}
     found: list[Line] = []
     blocks = [element]
     parts: list[str] = []
     nodes: list[Text] = []
-    for shown, node in [*pieces(element, hidden_blocks=hidden_blocks), (BREAK, element)]:
+    for shown, node in [*pieces(element, without), (BREAK, element)]:
         if type(node) is Element and shown == BREAK:
             if nodes:
                 found.append(Line(squeeze("".join(parts)), nodes, blocks[-1]))
@@ -91,7 +102,7 @@ def placed_lines(element: Element, *, hidden_blocks: bool = False) -> list[Line]
     return found
 
 
-def pieces(node: Node | Iterable[Node], *, hidden_blocks: bool = False) -> list[Piece]:
+def pieces(node: Node | Iterable[Node], without: Container[Element] | None = None) -> list[Piece]:
     """What is visible in a node, or of a run of siblings, in reading order. A piece is one of:
 
     - `(data, text node)`, with its white space as written;
@@ -99,41 +110,61 @@ def pieces(node: Node | Iterable[Node], *, hidden_blocks: bool = False) -> list[
     - `(" ", inline element)`, where it touches the element before it but is another word;
     - `("", element)` for a picture or a form's control.
 
-    The node itself is read even if it is hidden. With `hidden_blocks`, so are the hidden blocks in
-    it, such as closed tabs, which a click would show.
+    The node itself is read even if it is hidden. `without` is as for `text`.
     """
-    found: list[Piece] = []
-    if type(node) is Text:
-        return [(node.data, node)]
-    _walk(node.children if isinstance(node, Node) else node, found, hidden_blocks)
-    return found
+    sources: list[Node] = []
+    return list(zip(_parts(node, without, sources), sources, strict=True))
 
 
-def _walk(nodes: Iterable[Node], found: list[Piece], hidden_blocks: bool) -> None:
+def _parts(
+    node: Node | Iterable[Node], without: Container[Element] | None, sources: list[Node] | None
+) -> list[str]:
+    nodes = node.children if isinstance(node, Node) and type(node) is not Text else node
+    if isinstance(nodes, Node):
+        nodes = (nodes,)
+    if without is None and isinstance(node, Node):
+        without = hidden_in(node)
+    elif without is None:
+        nodes = tuple(nodes)
+        tops = [top for top in nodes if type(top) is Element]
+        without = set(filter(is_hidden, tops)).union(*map(hidden_in, tops))
+    parts: list[str] = []
+    _walk(nodes, without, parts, sources)
+    return parts
+
+
+def _walk(
+    nodes: Iterable[Node], without: Container[Element], parts: list[str], sources: list[Node] | None
+) -> None:
+    """Add to `parts`, and to `sources` the node that each comes from, if that is wanted."""
     # The parser caps nesting at 512 levels, as browsers do, so one frame a level is safe.
     touched = None
     for node in nodes:
         if type(node) is Text:
-            found.append((node.data, node))
+            parts.append(node.data)
             touched = None
-        elif type(node) is Element:
-            tag = node.tag
-            is_block = tag in BLOCKS
-            if node.matches(_MAYBE_HIDDEN) and is_hidden(node) and not (hidden_blocks and is_block):
-                continue
-            if is_block:
-                found.append(edge := (BREAK, node))
-                _walk(node.children, found, hidden_blocks)
-                found.append(edge)
-                touched = None
-            elif tag in _OBJECTS:
-                found.append(("", node))
-            elif tag not in UNSEEN:
-                if touched and stand_apart(touched, node):
-                    found.append((" ", node))
-                _walk(node.children, found, hidden_blocks)
-                if len(node) or tag == "wbr":
-                    touched = node
+        elif type(node) is not Element or node in without:
+            continue
+        elif (tag := node.tag) in BLOCKS:
+            parts.append(BREAK)
+            if sources is not None:
+                sources.append(node)
+            _walk(node.children, without, parts, sources)
+            parts.append(BREAK)
+            touched = None
+        elif tag in _OBJECTS:
+            parts.append("")
+        else:
+            if tag not in UNSEEN and ((children := node.children) or tag == "wbr"):
+                if touched is not None and stand_apart(touched, node):
+                    parts.append(" ")
+                    if sources is not None:
+                        sources.append(node)
+                _walk(children, without, parts, sources)
+                touched = node
+            continue
+        if sources is not None:
+            sources.append(node)
 
 
 def stand_apart(left: Element, right: Element) -> bool:
@@ -158,10 +189,7 @@ def stand_apart(left: Element, right: Element) -> bool:
 
 def is_hidden(element: Element) -> bool:
     """Whether the element's own markup hides it: an attribute, an inline style or a class."""
-    if element.attr("hidden") is not None:
-        return True
-    style, classes = element.attr("style"), element.attr("class")
-    return bool((style and _HIDING_STYLE.search(style)) or (classes and hides(classes)))
+    return _is_surely_hidden(element) or hides(element.attr("class") or "")
 
 
 def is_shown(element: Element) -> bool:
@@ -173,9 +201,51 @@ def is_shown(element: Element) -> bool:
     return suspect is None
 
 
-def hidden_in(node: Node) -> set[Element]:
-    """The elements in a node that `is_hidden` holds for. One query is cheaper than asking each."""
-    return set(filter(is_hidden, node.select(_MAYBE_HIDDEN)))
+def hidden_in(node: Node, *, by_class: bool = True) -> set[Element]:
+    """The elements in a node that `is_hidden` holds for. One query is cheaper than asking each.
+
+    A class is only a strong hint. Without `by_class`, just the surely hidden elements are given.
+    """
+    suspects = node.select(_MAYBE_HIDDEN)
+    return set(filter(is_hidden if by_class else _is_surely_hidden, suspects))
+
+
+def revealed(records: Sequence[Element]) -> list[Element]:
+    """Those of a list's records that are shown, or that a script is only waiting to show.
+
+    A script reveals a whole table, or the rows after the first few. But hidden rows between shown
+    ones are their details or were filtered out, a hidden twin is for another size of screen, and a
+    pattern with `{{gaps}}` is for the script to fill in. In a browser, scripts have had their turn.
+    """
+    hidden = {record for record in records if not is_shown(record)}
+    if not hidden:
+        return list(records)
+    shown = [record for record in records if record not in hidden]
+    texts = set(map(text, shown))
+    widths = {_width(record) for record in shown}
+    at = {record: number for number, record in enumerate(records)}
+    last_shown = {record.parent: at[record] for record in shown}
+    mixed = {record.parent for record in hidden if at[record] < last_shown.get(record.parent, 0)}
+    kept = set(shown)
+    for record in records:
+        if record in hidden and record.parent not in mixed and not record.closest(_LEFT_HIDDEN):
+            own = text(record)
+            fits = record.tag != "tr" or not widths or _width(record) in widths
+            if own and fits and own not in texts and not _GAP.search(own):
+                kept.add(record)
+                texts.add(own)
+    return [record for record in records if record in kept]
+
+
+def _width(row: Element) -> int:
+    return sum([type(cell) is Element for cell in row.children])
+
+
+def _is_surely_hidden(element: Element) -> bool:
+    if element.attr("hidden") is not None:
+        return True
+    style = element.attr("style")
+    return bool(style and _HIDING_STYLE.search(style))
 
 
 def hides(classes: str) -> bool:
