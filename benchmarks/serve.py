@@ -32,8 +32,7 @@ import psutil
 from aiohttp import web
 
 from benchmarks.harness import Row, scratch
-from tsurube.client import search
-from tsurube.sites.add import add
+from tsurube.client import add, search
 from tsurube.sites.file import load_sites
 
 CLIENTS, SECONDS, SHARED_WORDS, PAIRS = 200, 60, 50, 300

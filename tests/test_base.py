@@ -11,7 +11,8 @@ from tsurube.words import Words
 
 @pytest.mark.parametrize("name", tsurube.__all__)
 def test_every_export_exists(name):
-    assert getattr(tsurube, name).__name__ == name
+    # Importing a subpackage would put it in the place of a function of the same name.
+    assert not isinstance(getattr(tsurube, name), type(tsurube))
 
 
 def test_type_checkers_and_the_docs_know_every_export():

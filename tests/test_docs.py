@@ -96,6 +96,14 @@ def test_python_examples_run(doc, shops, tmp_path, monkeypatch):
     exec(compile(code, doc.name, "exec"), {"__name__": "example"})
 
 
+def test_python_examples_pass_mypy(tmp_path):
+    for doc in PAGES:
+        (tmp_path / f"{doc.stem.lower()}_page.py").write_text("\n".join(blocks(doc, "python")))
+    command = [sys.executable, "-m", "mypy", *tmp_path.glob("*.py")]
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout
+
+
 @having("console")
 def test_commands_shown_have_real_options(doc):
     root = click.Context(commands, **commands.context_settings)

@@ -8,10 +8,13 @@ __version__ = "0.1.0.dev0"
 # Type checkers read the same list in __init__.pyi.
 _MODULES = {
     "batch.crawling": ("crawl",),
+    "batch.crawling.run": ("Crawled",),
     "batch.extraction": ("extract",),
     "batch.forms": ("read_forms",),
     "batch.learning": ("learn",),
-    "batch.records": ("read_next_pages", "read_records"),
+    "batch.records": ("NextPage", "PageRecord", "read_next_pages", "read_records"),
+    "batch.shards": ("Problem",),
+    "client": ("Client", "add", "check", "search"),
     "errors": (
         "BlockedError",
         "ChangedError",
@@ -31,14 +34,16 @@ _MODULES = {
     "request": ("Request",),
     "serve.app": ("create_app",),
     "serve.tools": ("mcp_server",),
-    "sites.discover": ("discover",),
-    "searching.events": ("Result", "SiteStatus"),
+    "sites.discover": ("Found", "discover"),
+    "searching.events": ("Result", "SiteStatus", "Source"),
+    "searching.site": ("Site",),
     "searching.results": ("Results",),
-    "client": ("search",),
     "sites.unify_forms": ("unify_forms",),
-    "sites.add": ("add", "check"),
-    "store": ("find",),
-    "values": ("Money",),
+    "sites.add": ("Outcome",),
+    "store": ("Extracted", "find"),
+    "unify": ("Unified",),
+    "values": ("Money", "Value"),
+    "wrappers": ("Learned",),
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 

@@ -1,9 +1,16 @@
 from tsurube.batch.crawling import crawl as crawl
+from tsurube.batch.crawling.run import Crawled as Crawled
 from tsurube.batch.extraction import extract as extract
 from tsurube.batch.forms import read_forms as read_forms
 from tsurube.batch.learning import learn as learn
+from tsurube.batch.records import NextPage as NextPage
+from tsurube.batch.records import PageRecord as PageRecord
 from tsurube.batch.records import read_next_pages as read_next_pages
 from tsurube.batch.records import read_records as read_records
+from tsurube.batch.shards import Problem as Problem
+from tsurube.client import Client as Client
+from tsurube.client import add as add
+from tsurube.client import check as check
 from tsurube.client import search as search
 from tsurube.errors import BlockedError as BlockedError
 from tsurube.errors import ChangedError as ChangedError
@@ -24,14 +31,20 @@ from tsurube.records import Record as Record
 from tsurube.request import Request as Request
 from tsurube.searching.events import Result as Result
 from tsurube.searching.events import SiteStatus as SiteStatus
+from tsurube.searching.events import Source as Source
 from tsurube.searching.results import Results as Results
+from tsurube.searching.site import Site as Site
 from tsurube.serve.app import create_app as create_app
 from tsurube.serve.tools import mcp_server as mcp_server
-from tsurube.sites.add import add as add
-from tsurube.sites.add import check as check
+from tsurube.sites.add import Outcome as Outcome
+from tsurube.sites.discover import Found as Found
 from tsurube.sites.discover import discover as discover
 from tsurube.sites.unify_forms import unify_forms as unify_forms
+from tsurube.store import Extracted as Extracted
 from tsurube.store import find as find
+from tsurube.unify import Unified as Unified
 from tsurube.values import Money as Money
+from tsurube.values import Value as Value
+from tsurube.wrappers import Learned as Learned
 
 __version__: str

@@ -1,68 +1,205 @@
-"""`search`: the call that every face of tsurube makes."""
+"""`Client`, which every call that fetches goes through. The plain calls use a default one."""
 
+import asyncio
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
+import tsurube
 from tsurube.conditions import parse_condition
 from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath
 from tsurube.html import Tree, select
 from tsurube.searching.each import Rows, read_rows
-from tsurube.searching.fan_out import Shaping
+from tsurube.searching.form_hunt import DEFAULT_BUDGET
+from tsurube.searching.memory import Memory
 from tsurube.searching.query import Query
 from tsurube.searching.results import Results
 from tsurube.searching.saved_pages import PageKeeper
+from tsurube.searching.shaping import Shaping
 from tsurube.searching.site import SiteFile, site_at
 from tsurube.searching.site_search import Job
 from tsurube.searching.translate import check_names
 from tsurube.sites.file import load_sites
 from tsurube.web.access import Access, Fetching, several
 from tsurube.web.address import typed_url
+from tsurube.web.loop import run
+
+if TYPE_CHECKING:
+    from tsurube.batch import Bulk, Pages
+    from tsurube.batch.crawling import crawl
+    from tsurube.batch.extraction import extract
+    from tsurube.batch.forms import read_forms
+    from tsurube.batch.learning import learn
+    from tsurube.batch.records import read_next_pages, read_records
+    from tsurube.sites.add import Outcome
+    from tsurube.sites.discover import Found, discover
 
 Fields = Mapping[str, Any] | Iterable[tuple[str, Any]]
 
 
-def search(
-    site: StrPath | SiteFile,
-    query: str | None = None,
-    fields: Fields = (),
-    *,
-    pages: int | None = None,
-    limit: int | None = None,
-    where: str | Iterable[str] = (),
-    sort: str | None = None,
-    merge: bool = False,
-    details: bool = False,
-    each: Rows | None = None,
-    output: StrPath | None = None,
-    form: int | None = None,
-    records: str | None = None,
-    save_pages: StrPath | None = None,
-    **fetching: Unpack[Fetching],
-) -> Results:
-    """Search the site at a URL, or all the sites in a site file. Nothing is fetched until read.
+class _WithOptions:
+    """A method that is the package's function of that name, given the client's options.
 
-    `fields` maps labels to values; a list gives a field several. `pages` caps the pages read from
-    each site. The other keywords are the command line's options.
+    The function is imported only when it is used, since a search needs none of them.
     """
-    file, urls = _open_sites(site)
-    asked = Query((query or "").strip() or None, tuple(_pairs(fields)))
-    check_names(file, asked)
-    for name, number in (("limit", limit), ("pages", pages)):
-        if number is not None and number < 1:
-            raise UsageError(f"the {name} is {number}. Give 1 or more.")
-    if len(file.sites) > 1 and (form is not None or records):
-        raise UsageError("--form and --records are for one site. Edit the site file instead.")
-    if output and each is None:
-        raise UsageError("--output is for --each. Redirect the output of a single search.")
-    if records is not None:
-        select(Tree("").body, records)
-    shaping = Shaping(tuple(map(parse_condition, several(where))), sort, merge, limit)
-    enough = None if shaping.where or sort or merge else limit
-    keep = PageKeeper(save_pages) if save_pages else None
-    job = Job(file, asked, Access(urls, **fetching), pages, enough, form, records, details, keep)
-    return Results(job, shaping, None if each is None else read_rows(each, asked), output)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, client: "Client | None", owner: type) -> object:
+        function = getattr(tsurube, self._name)
+        return partial(function, **client._fetching) if client else self
+
+
+class Client:
+    """Holds fetching options, connections, each host's pace, and what searches have learned.
+
+    A call's own options replace the client's. Any thread and any event loop may use a client.
+    """
+
+    def __init__(self, **fetching: Unpack[Fetching]) -> None:
+        if unknown := fetching.keys() - Fetching.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+        self._fetching, self._memory = fetching, Memory()
+
+    def close(self) -> None:
+        """Let go of what it holds."""
+        self._memory = Memory()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.close()
+
+    def search(
+        self,
+        site: StrPath | SiteFile,
+        query: str | None = None,
+        fields: Fields = (),
+        *,
+        pages: int | None = None,
+        limit: int | None = None,
+        where: str | Iterable[str] = (),
+        sort: str | None = None,
+        merge: bool = False,
+        details: bool = False,
+        each: Rows | None = None,
+        output: StrPath | None = None,
+        form: int | None = None,
+        records: str | None = None,
+        save_pages: StrPath | None = None,
+        **fetching: Unpack[Fetching],
+    ) -> Results:
+        """Search the site at a URL, or all the sites in a site file. Nothing is fetched until read.
+
+        `fields` maps labels to values; a list gives a field several. `pages` caps the pages read
+        from each site. The other keywords are the command line's options.
+        """
+        file, urls = _open_sites(site)
+        asked = Query((query or "").strip() or None, tuple(_pairs(fields)))
+        check_names(file, asked)
+        for name, number in (("limit", limit), ("pages", pages)):
+            if number is not None and number < 1:
+                raise UsageError(f"the {name} is {number}. Give 1 or more.")
+        if len(file.sites) > 1 and (form is not None or records):
+            raise UsageError("--form and --records are for one site. Edit the site file instead.")
+        if output and each is None:
+            raise UsageError("--output is for --each. Redirect the output of a single search.")
+        if records is not None:
+            select(Tree("").body, records)
+        shaping = Shaping(tuple(map(parse_condition, several(where))), sort, merge, limit)
+        job = Job(
+            file,
+            asked,
+            self._access(urls, fetching),
+            enough=None if shaping.where or shaping.arranges else limit,
+            form=form,
+            records=records,
+            details=details,
+            keep=PageKeeper(save_pages) if save_pages else None,
+            memory=self._memory,
+        )
+        rows = None if each is None else read_rows(each, asked)
+        return Results(job, shaping, pages, rows, output)
+
+    def add(
+        self,
+        path: StrPath,
+        urls: str | Iterable[str],
+        *,
+        probe: str | Iterable[str] = (),
+        name: str | None = None,
+        **fetching: Unpack[Fetching],
+    ) -> "list[Outcome]":
+        """Learn sites and save them in a site file. One that fails doesn't stop the others."""
+        return run(self.add_async(path, urls, probe=probe, name=name, **fetching))
+
+    async def add_async(
+        self,
+        path: StrPath,
+        urls: str | Iterable[str],
+        *,
+        probe: str | Iterable[str] = (),
+        name: str | None = None,
+        **fetching: Unpack[Fetching],
+    ) -> "list[Outcome]":
+        from tsurube.sites.add import add_sites
+
+        typed = [typed_url(url) for url in several(urls)]
+        return await add_sites(path, typed, self._access(typed, fetching), several(probe), name)
+
+    def check(
+        self, path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]
+    ) -> "list[Outcome]":
+        """Tell whether each site still works as saved. `repair` relearns those that changed."""
+        return run(self.check_async(path, repair=repair, **fetching))
+
+    async def check_async(
+        self, path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]
+    ) -> "list[Outcome]":
+        from tsurube.sites.add import check_sites
+
+        file = load_sites(path)
+        return await check_sites(path, file, self._access(file.named_urls, fetching), repair)
+
+    async def discover_async(
+        self, pages: "Pages", *, budget: int = DEFAULT_BUDGET, **options: "Unpack[Bulk]"
+    ) -> "list[Found]":
+        return await asyncio.to_thread(self.discover, pages, budget=budget, **options)
+
+    if TYPE_CHECKING:
+        crawl = staticmethod(crawl)
+        discover = staticmethod(discover)
+        extract = staticmethod(extract)
+        learn = staticmethod(learn)
+        read_forms = staticmethod(read_forms)
+        read_next_pages = staticmethod(read_next_pages)
+        read_records = staticmethod(read_records)
+    else:
+        crawl = _WithOptions()
+        discover = _WithOptions()
+        extract = _WithOptions()
+        learn = _WithOptions()
+        read_forms = _WithOptions()
+        read_next_pages = _WithOptions()
+        read_records = _WithOptions()
+
+    def _access(self, urls: list[str], fetching: Fetching) -> Access:
+        return Access(urls, **(self._fetching | fetching))
+
+
+# The calls on PAGEs need no client, but keep the same pace as these.
+_default = Client()
+search, add, check = _default.search, _default.add, _default.check
 
 
 def _open_sites(site: StrPath | SiteFile) -> tuple[SiteFile, list[str]]:

@@ -1,6 +1,9 @@
 """Every error that tsurube raises. Each message names the cause and the way out."""
 
-from typing import ClassVar, Literal
+from collections.abc import Iterable
+from typing import ClassVar, Literal, TypeVar
+
+from tsurube.option_names import worded
 
 Status = Literal["ok", "empty", "blocked", "changed", "timeout", "error"]
 
@@ -10,13 +13,23 @@ class TsurubeError(Exception):
 
     status: ClassVar[Status] = "error"
 
+    def __str__(self) -> str:
+        return worded(super().__str__())
+
 
 class UsageError(TsurubeError):
     """The call itself is wrong: a bad option, condition or selector."""
 
+    choices: tuple[str, ...] = ()
+    """What may be given in place of an unknown name."""
+
 
 class QueryError(UsageError):
     """The query doesn't fit the form: an unknown field or option, or text it cannot carry."""
+
+
+class BusyError(TsurubeError):
+    """A server has too many searches waiting to take another."""
 
 
 class InputError(TsurubeError):
@@ -55,3 +68,20 @@ class SiteTimeoutError(SiteError):
     """The site did not finish answering in time."""
 
     status = "timeout"
+
+
+Misuse = TypeVar("Misuse", bound=UsageError)
+
+
+def unknown_name(
+    kind: type[Misuse], lack: str, name: str, choices: Iterable[str], called: str = "fields"
+) -> Misuse:
+    """The error for a name that is none of the choices. `lack` is as in "no site has a field"."""
+    from difflib import get_close_matches  # Only an error needs it.
+
+    listed = tuple(choices)
+    close = get_close_matches(name[:100].casefold(), listed, 1)
+    hint = f' Did you mean "{close[0]}"?' if close else ""
+    error = kind(f'{lack} "{name}".{hint}\nThe {called}: {", ".join(listed) or "none"}')
+    error.choices = listed
+    return error

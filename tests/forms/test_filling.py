@@ -296,7 +296,7 @@ def test_a_script_that_would_drop_a_condition_is_not_used():
 
 def test_a_plan_needs_no_readable_script():
     loose = find_forms(Tree("Find: <input id=q><button>Search</button>"))[0]
-    with pytest.raises(ScriptError, match="--browser"):
+    with pytest.raises(ScriptError, match="browser=True"):
         fill(loose, "moon", [])
     made = plan(loose, "moon", [])
     box, button = loose.source.controls

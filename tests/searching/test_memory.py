@@ -46,9 +46,9 @@ TULIPS = listing(range(4), "tulip")
 def test_earlier_search_changes_no_result(serve, answer):
     site = serve(library(tulip=answer))
     alone = search(site, "tulip")
-    memory._layout.cache_clear()
-    search(site, "garden")
-    assert search(site, "tulip") == alone
+    client = tsurube.Client(delay=0)
+    list(client.search(site, "garden"))
+    assert list(client.search(site, "tulip")) == alone
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def test_pager_that_needs_a_script_makes_the_answer_incomplete(serve):
     results = search(serve(paged(1, {1: page(listing([1, 2, 3]) + more)})))
     assert volumes(results) == [1, 2, 3]
     assert ending(results) == ("ok", 3, False)
-    assert "--browser" in results.sites[0].message
+    assert "browser=True" in results.sites[0].message
 
 
 def test_equal_records_on_one_page_are_all_kept(serve):
@@ -137,7 +137,11 @@ def test_equal_records_on_one_page_are_all_kept(serve):
         (page("<p>23 results found. <a href=/all>Show them</a></p>"), "SiteError", "neither"),
         (page("<form><button>I agree</button></form>"), "BlockedError", "agree"),
         (Reply("", 204), "SiteError", "neither"),
-        (page('<div id="results"></div><script src="/a.js"></script>'), "ScriptError", "--browser"),
+        (
+            page('<div id="results"></div><script src="/a.js"></script>'),
+            "ScriptError",
+            "browser=True",
+        ),
         (
             Reply("{}", headers={"Content-Type": "application/json"}),
             "SiteError",

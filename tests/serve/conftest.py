@@ -7,10 +7,10 @@ from urllib.parse import quote
 import httpx
 import pytest
 
+from tsurube.client import add
 from tsurube.demo.sitefile import sample_site_file
 from tsurube.serve.app import create_app
 from tsurube.serve.listening import address, listen, server
-from tsurube.sites.add import add
 
 FORM = """<form action="/search" role="search"><label>Keyword <input name="q"></label>
 <label>Format <select name="f"><option value="">Any<option value="1">Paperback

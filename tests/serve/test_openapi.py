@@ -10,8 +10,8 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
+from tsurube.client import add
 from tsurube.serve.app import create_app
-from tsurube.sites.add import add
 
 RICH_FORM = """<form action="/search" role="search"><label>Keyword <input name="q"></label>
 <label>Rooms <input name="r" type="number" min="1" max="9"></label>

@@ -8,7 +8,7 @@ import pytest
 from tsurube.client import search
 from tsurube.demo.server import Reply
 from tsurube.html import Tree
-from tsurube.serve import feed, feeds, service
+from tsurube.searching import instalment, shared_feeds
 
 
 def titles(answer):
@@ -94,7 +94,7 @@ def test_a_cursor_outlives_its_server(shelf, api, asked):
 
 
 def test_a_visit_that_was_closed_for_room_is_taken_up_again(shelf, api, monkeypatch):
-    monkeypatch.setattr(feeds, "MAX_OPEN", 0)
+    monkeypatch.setattr(shared_feeds, "MAX_OPEN", 0)
     site = shelf()
     answers = follow(api(), "/api/search", q="moss")
     assert [t for answer in answers for t in titles(answer)] == volumes("moss", *range(1, 10))
@@ -231,7 +231,7 @@ def test_the_cache_spares_the_site_for_a_while(shelf, api, seconds, fetches):
 
 @pytest.mark.parametrize(("bound", "value"), [("MAX_FEEDS", 2), ("MAX_BYTES", 8000)])
 def test_the_cache_drops_what_was_used_longest_ago(shelf, api, monkeypatch, bound, value):
-    monkeypatch.setattr(feeds, bound, value)
+    monkeypatch.setattr(shared_feeds, bound, value)
     site, client = shelf(), api()
     for word in ("moss", "fern", "moss", "reed", "moss", "fern"):
         client.get(f"/api/search?q={word}")
@@ -239,7 +239,7 @@ def test_the_cache_drops_what_was_used_longest_ago(shelf, api, monkeypatch, boun
 
 
 def test_a_search_ends_at_the_cap_on_pages_and_says_so(shelf, api, monkeypatch):
-    monkeypatch.setattr(feed, "MAX_PAGES", 2)
+    monkeypatch.setattr(shared_feeds, "MAX_PAGES", 2)
     shelf()
     (status,) = follow(api(), "/api/search", q="moss")[-1]["sites"]
     assert (status["count"], status["complete"]) == (6, False)
@@ -247,11 +247,48 @@ def test_a_search_ends_at_the_cap_on_pages_and_says_so(shelf, api, monkeypatch):
 
 
 def test_a_sort_that_runs_out_of_time_is_not_called_complete(shelf, api, monkeypatch):
-    monkeypatch.setattr(service, "PATIENCE_SECONDS", -1)
-    shelf()
-    (status,) = api().get("/api/search?q=moss&sort=price").json()["sites"]
+    site, client, release = shelf(), api(), threading.Event()
+    client.get("/api/search?q=moss")
+    site.before = lambda asked: release.wait(20) and None
+    monkeypatch.setattr(instalment, "PATIENCE_SECONDS", 0)
+    (status,) = client.get("/api/search?q=moss&sort=price").json()["sites"]
+    release.set()
     assert (status["count"], status["complete"]) == (3, False)
     assert "first 1 page" in status["message"]
+
+
+@pytest.mark.parametrize("asked", [{}, {"limit": 4}])
+def test_a_late_site_is_left_to_the_cursor(shelf, api, monkeypatch, asked):
+    slow, _, client = shelf("slow"), shelf("quick"), api()
+    client.get("/api/sites/quick/search?q=moss&pages=3")
+    _, release = held(slow)
+    with monkeypatch.context() as hurried:
+        hurried.setattr(instalment, "PATIENCE_SECONDS", 0)
+        first = client.get("/api/search", params={"q": "moss", **asked}).json()
+    release.set()
+    assert {record["site"] for record in first["records"]} == {"quick"}
+    assert "in time" in first["sites"][0]["message"]
+    answers = [first, *follow(client, "/api/search", cursor=first["next"])]
+    found = [title for answer in answers for title in titles(answer)]
+    assert sorted(found) == sorted(volumes("moss", *range(1, 10)) * 2)
+
+
+def test_a_merged_list_widens_without_searching_again(shelf, api):
+    site, client = shelf(), api(cache_seconds=0)
+    answers = [client.get("/api/search?q=moss&merge=true&pages=1").json()]
+    while wider := answers[-1].get("wider"):
+        answers.append(client.get("/api/search", params={"cursor": wider}).json())
+    assert [len(answer["records"]) for answer in answers] == [3, 6, 9]
+    assert site.searches == [("moss", 1), ("moss", 2), ("moss", 3)]
+
+
+def test_a_limit_gives_what_python_gives_whichever_site_is_quickest(shelf, api, site_file):
+    shelf("slow").before = lambda asked: threading.Event().wait(0.05) and None
+    shelf("quick")
+    records = api().get("/api/search?q=moss&limit=7").json()["records"]
+    own = list(search(site_file, "moss", limit=7))
+    assert records == msgspec.json.decode(msgspec.json.encode(own))
+    assert [record.site for record in own] == ["slow", "quick"] * 3 + ["slow"]
 
 
 def test_a_full_queue_refuses_new_work_but_not_the_cache_or_other_sites(shelf, api):

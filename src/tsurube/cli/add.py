@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @fetch_options
 def command(path: str, urls: tuple[str, ...], **options: Any) -> int:
     """Learn sites and save them in a site file."""
-    from tsurube.sites.add import add
+    from tsurube.client import add
     from tsurube.sites.file import load_sites
 
     if "://" in path:

@@ -17,7 +17,7 @@ from tsurube.cli.terminal import exit_status
 def command(path: str, format: str | None, **options: Any) -> int:
     """Tell whether each site in a site file still works."""
     from tsurube.cli.output import Output, flat
-    from tsurube.sites.add import check
+    from tsurube.client import check
 
     outcomes = check(path, **options)
     with Output(format, flat) as output:

@@ -9,6 +9,7 @@ import click
 from tsurube import __version__
 from tsurube.cli.terminal import FAILED, INTERRUPTED, USAGE, say
 from tsurube.errors import TsurubeError, UsageError
+from tsurube.option_names import on_command_line
 
 COMMANDS = (
     "demo",
@@ -49,6 +50,7 @@ def commands() -> None:
     """Turn any site's search form into a typed API. Start with: tsurube demo"""
 
 
+@on_command_line()
 def run(arguments: list[str]) -> int:
     """Run a command and return its exit status. A command returns its own, or None for 0."""
     try:

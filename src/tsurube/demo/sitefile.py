@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tsurube.client import add
 from tsurube.demo.shops import SHOPS, running_shops
 from tsurube.errors import SiteError
-from tsurube.sites.add import add
 
 
 @contextmanager

@@ -1,164 +1,201 @@
-"""Search sites at once, and pass their records on as they come."""
+"""Read many sites at once, and make one list of their records. Every face searches through this."""
 
 import asyncio
-import logging
-from collections.abc import AsyncGenerator, Sequence
+import time
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import aclosing
-from itertools import islice
+from heapq import heapify, heappop, heappush
 
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.conditions import Condition
-from tsurube.errors import QueryError, SiteError, TsurubeError, UsageError
-from tsurube.searching.events import Event, Result
-from tsurube.searching.filter_sort import OWN_KEYS, cell, column_named, passes, sort_records
-from tsurube.searching.site_search import SiteSearch
-from tsurube.values import Money
-
-log = logging.getLogger(__name__)
+from tsurube.errors import QueryError, TsurubeError, UsageError
+from tsurube.searching.events import Event, Result, SiteStatus
+from tsurube.searching.reader import Reader
+from tsurube.searching.shaping import AskedColumns, Shaping, arranged, passing
 
 # Each site holds a socket or two, and 256 is the lowest common limit on open files.
 MAX_AT_ONCE = 100
 
 
-class Shaping(msgspec.Struct, frozen=True):
-    """What is done to the records of all sites together."""
+class Bounds(msgspec.Struct, frozen=True):
+    """What makes an answer only a part of a search, for a face that answers in instalments."""
 
-    where: tuple[Condition, ...] = ()
-    sort: str | None = None
-    merge: bool = False
-    limit: int | None = None
+    deadline: float | None = None
+    """By `time.monotonic`. The answer is then made of what has arrived."""
+    fits: Callable[[Result], bool] | None = None
+    """Asked before each record is added. The first "no" ends the answer."""
+    resumed: bool = False
+    given: int = 0
+    """How many records of a sorted or merged list went out in earlier answers."""
 
 
-async def stream(searches: Sequence[SiteSearch], shaping: Shaping) -> AsyncGenerator[Event, None]:
-    """Records and statuses. Every site gets exactly one status, whatever ends the search."""
-    waits = bool(shaping.sort or shaping.merge)
-    room = None if waits else shaping.limit
-    held: list[Result] = []
-    unended, names = dict.fromkeys(searches), AskedColumns(shaping)
-    async with aclosing(_interleaved(searches)) as pages:
-        async for search, found in pages:
-            if found is None:
-                del unended[search]
-                yield search.status()
-                continue
-            names.see(search, found)
-            where = [replace(c, field=own_column(search, c.field)) for c in shaping.where]
-            records = [record for record in found if passes(record, where)]
-            if room is not None:
-                search.unread = max(len(records) - room, 0)
-                room -= len(records := records[:room])
-            held += records
-            # A filter on a field that doesn't exist is refused before anything is passed on.
-            ready, held = ([], held) if waits or names.unseen else (held, [])
+class FanOut:
+    """One pass over some readers. The records come in one of three orders:
+
+    - sorted or merged, once all have been read;
+    - under a limit, one from each site in turn, so that the quickest doesn't fill the answer;
+    - otherwise as they arrive.
+
+    No site runs more than a page ahead of whoever reads `events`.
+    """
+
+    def __init__(
+        self, readers: Sequence[Reader], shaping: Shaping, bounds: Bounds | None = None
+    ) -> None:
+        self.readers, self._shaping, self._bounds = readers, shaping, bounds or Bounds()
+        self.count = 0
+        """How many records have gone into the answer."""
+        self.left_over = False
+        """Whether a sorted or merged list has more records than went into the answer."""
+        self._late = False
+        self._columns = AskedColumns(shaping)
+        self._seen: dict[Reader, int] = {}
+        self._fetches: dict[Reader, asyncio.Task[None]] = {}
+        self._held: dict[Reader, list[Result]] = {reader: [] for reader in readers}
+
+    @property
+    def errors(self) -> list[TsurubeError]:
+        return [r.feed.error for r in self.readers if r.feed and r.feed.error]
+
+    async def events(self) -> AsyncGenerator[Event, None]:
+        """Records and statuses. Every site gets exactly one status, whatever ends the search."""
+        shaping, bounds = self._shaping, self._bounds
+        dealt = not shaping.arranges and (shaping.limit or bounds.fits)
+        unreported = dict.fromkeys(self.readers)
+        ready: list[Result] = []
+        try:
+            async with aclosing(self._dealt() if dealt else self._arriving()) as steps:
+                async for step in steps:
+                    if isinstance(step, Reader):
+                        del unreported[step]
+                        yield self.status(step)
+                        continue
+                    ready += step
+                    # A filter on a field that doesn't exist is refused before anything goes out.
+                    if self._columns.unseen and not bounds.resumed:
+                        yield []
+                    else:
+                        yield ready
+                        ready = []
+        finally:
+            for fetch in self._fetches.values():
+                fetch.cancel()
+            await asyncio.gather(*self._fetches.values(), return_exceptions=True)
+        for reader in unreported:
+            yield self.status(reader)
+        if not bounds.resumed:
+            self._columns.check()
+        if shaping.arranges:
+            self.left_over = not all(self._add(record, ready) for record in self.so_far())
+        if ready or shaping.arranges:
             yield ready
-            if room == 0:
+
+    def so_far(self) -> list[Result]:
+        """The sorted or merged list as it stands, less what earlier answers gave.
+
+        It starts from the sites' order, never that of arrival, so that ties fall alike each time.
+        """
+        records = [record for held in self._held.values() for record in held]
+        searches = [reader.feed.search for reader in self.readers if reader.feed]
+        return arranged(records, searches, self._shaping)[self._bounds.given :]
+
+    def status(self, reader: Reader) -> SiteStatus:
+        status, feed = reader.status(), reader.feed
+        if self._late and not reader.done:
+            came = f"only its first {reader.page} page{'s' * (reader.page != 1)} came"
+            late = f"{came if reader.page else 'it did not answer'} in time. Ask again for more."
+            return replace(status, message=" ".join(filter(None, (status.message, late))))
+        # What a site holds back beyond a limit that was met is no loss to the caller.
+        met = self.count == self._shaping.limit and not self._shaping.arranges
+        if met and feed and status.failed and not (feed.error or feed.search.flawed):
+            return replace(status, stopped=True)
+        return status
+
+    async def _arriving(self) -> AsyncGenerator[list[Result] | Reader, None]:
+        """Each page's records as they arrive, and each reader as it is done."""
+        live = dict.fromkeys(self.readers)
+        while live:
+            for reader in list(live):
+                while reader.at_hand():
+                    self._see(reader)
+                    records = self._passing(reader, reader.take())
+                    if self._shaping.arranges:
+                        self._held[reader] += records
+                        records = []
+                    self.count += len(records)
+                    yield records
+                if reader.done:
+                    del live[reader]
+                    self._raise_misuse(reader)
+                    yield reader
+            # Another client may have brought a page while this one was passing records on.
+            if live and all(r.waiting for r in live) and not await self._fetch(live):
+                return
+
+    async def _dealt(self) -> AsyncGenerator[list[Result] | Reader, None]:
+        """The turn is that of the site from which least has been read, or of the first such."""
+        limit = self._shaping.limit
+        turns = [(reader.count, at) for at, reader in enumerate(self.readers)]
+        heapify(turns)
+        dealt: list[Result] = []
+        while turns and self.count != limit:
+            reader = self.readers[turns[0][1]]
+            if reader.waiting and not self._late:
+                yield dealt
+                dealt = []
+                # Sites whose turn may not come are not asked for another page yet.
+                soon = limit - self.count if limit and self.count else None
+                if reader.waiting:
+                    await self._fetch(self.readers[at] for _, at in sorted(turns)[:soon])
+                continue
+            _, at = heappop(turns)
+            if not reader.at_hand():
+                self._raise_misuse(reader)
+                continue
+            self._see(reader)
+            record = reader.peek()
+            if self._passing(reader, [record]) and not self._add(record, dealt):
                 break
-    for search in unended:
-        yield search.status()
-    names.check()
-    for condition in shaping.where:
-        if not condition.holds(None, None) and (lacking := names.lacking(condition.field)):
-            log.warning('left out, as no record has "%s": %s', condition.field, ", ".join(lacking))
-    if waits:
-        yield arranged(held, searches, shaping)[: shaping.limit]
+            reader.take(1)
+            heappush(turns, (reader.count, at))
+        yield dealt
 
-
-async def _interleaved(
-    searches: Sequence[SiteSearch],
-) -> AsyncGenerator[tuple[SiteSearch, list[Result] | None], None]:
-    """Each page as it arrives, and None as a site ends. No site runs ahead of the reader."""
-    runs = {search: search.run() for search in searches}
-    waiting = iter(searches)
-    steps: dict[asyncio.Task[list[Result] | None], SiteSearch] = {}
-
-    def advance(*some: SiteSearch) -> None:
-        steps.update({asyncio.create_task(_step(s, runs[s])): s for s in some})
-
-    advance(*islice(waiting, MAX_AT_ONCE))
-    try:
-        while steps:
-            done, _ = await asyncio.wait(steps, return_when=asyncio.FIRST_COMPLETED)
-            for step in [step for step in steps if step in done]:
-                search, found = steps.pop(step), step.result()
-                yield search, found
-                advance(*(islice(waiting, 1) if found is None else [search]))
-    finally:
-        for step in steps:
-            step.cancel()
-        last_steps = await asyncio.gather(*steps, return_exceptions=True)
-        for search, unseen in zip(steps.values(), last_steps, strict=True):
-            search.unread += len(unseen) if isinstance(unseen, list) else 0
-        for run in runs.values():
-            await run.aclose()
-
-
-async def _step(search: SiteSearch, run: AsyncGenerator[list[Result], None]) -> list[Result] | None:
-    try:
-        return await anext(run, None)
-    except TsurubeError as error:
-        if isinstance(error, UsageError) and not isinstance(error, QueryError):
-            raise
-        search.error = error
-    except Exception as error:  # A fault of ours on one site's markup must not sink the others.
-        log.info("%s failed", search.site.name, exc_info=True)
-        search.error = SiteError(
-            f"tsurube failed on {search.site.name} ({error!r}). Please report it."
+    async def _fetch(self, readers: Iterable[Reader]) -> bool:
+        """Ask for the pages that these readers wait for. Says whether one came in time."""
+        fetches = self._fetches
+        for reader in readers:
+            if reader not in fetches and len(fetches) < MAX_AT_ONCE and reader.waiting:
+                assert reader.feed
+                fetches[reader] = asyncio.create_task(reader.feed.advance())
+        deadline = self._bounds.deadline
+        left = None if deadline is None else max(deadline - time.monotonic(), 0)
+        done, _ = await asyncio.wait(
+            fetches.values(), timeout=left, return_when=asyncio.FIRST_COMPLETED
         )
-        search.error.__cause__ = error
-    return None
+        for reader in [reader for reader, fetch in fetches.items() if fetch in done]:
+            fetches.pop(reader).result()
+        self._late = not done
+        return bool(done)
 
+    def _see(self, reader: Reader) -> None:
+        if reader.feed and self._seen.get(reader) != reader.page:
+            self._seen[reader] = reader.page
+            self._columns.see(reader.feed.search, reader.at_hand())
 
-def arranged(
-    records: list[Result], searches: Sequence[SiteSearch], shaping: Shaping
-) -> list[Result]:
-    if shaping.sort:
-        columns = {s.site.name: own_column(s, shaping.sort.removeprefix("-")) for s in searches}
-        records = sort_records(records, shaping.sort, columns)
-        values = (cell(record, columns[record.site])[1] for record in records)
-        currencies = {
-            value.currency or "none stated" for value in values if isinstance(value, Money)
-        }
-        if len(currencies) > 1:
-            log.warning("each currency is sorted apart: %s", ", ".join(sorted(currencies)))
-    if shaping.merge:
-        from tsurube.searching.merge import merge
+    def _passing(self, reader: Reader, records: list[Result]) -> list[Result]:
+        return passing(reader.feed.search, records, self._shaping) if reader.feed else records
 
-        records = merge(records)
-    return records
+    def _add(self, record: Result, to: list[Result]) -> bool:
+        fits = self._bounds.fits
+        if self.count == self._shaping.limit or (fits and not fits(record)):
+            return False
+        self.count += 1
+        to.append(record)
+        return True
 
-
-def own_column(search: SiteSearch, name: str) -> str:
-    """What a site's records call a field, which the user may have named by its heading."""
-    return name if name in OWN_KEYS else column_named(search.rule, name) or name
-
-
-class AskedColumns:
-    """Refuses a sort or a filter on a field that no site turned out to have."""
-
-    def __init__(self, shaping: Shaping) -> None:
-        self._asked = {condition.field for condition in shaping.where}
-        self._asked.update([shaping.sort.removeprefix("-")] if shaping.sort else [])
-        self.unseen = set(self._asked)
-        self._lacked: dict[str, set[str]] = {}
-        self._known: dict[str, None] = {}
-
-    def see(self, search: SiteSearch, records: list[Result]) -> None:
-        lacked = self._lacked.get(search.site.name, self._asked)
-        lacked = {name for name in lacked if not column_named(search.rule, name)}
-        for record in records if lacked else ():
-            lacked = {name for name in lacked if cell(record, name)[0] is None}
-            self._known |= dict.fromkeys([*record.fields] or OWN_KEYS)
-        self.unseen &= lacked
-        if records:
-            self._lacked[search.site.name] = lacked
-
-    def lacking(self, name: str) -> list[str]:
-        """The sites that gave records, but none with this field."""
-        return sorted(site for site, lacked in self._lacked.items() if name in lacked)
-
-    def check(self) -> None:
-        if self.unseen and self._known:
-            fields = ", ".join(self._known)
-            raise QueryError(f'no record has a field "{min(self.unseen)}".\nThe fields: {fields}')
+    def _raise_misuse(self, reader: Reader) -> None:
+        """A wrong option is the caller's to mend. A query that doesn't fit is one site's matter."""
+        error = reader.feed and reader.feed.error
+        if isinstance(error, UsageError) and not isinstance(error, QueryError):
+            raise error

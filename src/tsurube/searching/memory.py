@@ -1,9 +1,10 @@
-"""What a process remembers between searches, to save work and never to change a result.
+"""What a client remembers between searches, to save work and never to change a result.
 
 Every page is fetched anew, and every search names its columns anew.
 """
 
-from functools import lru_cache
+from threading import Lock
+from typing import Generic, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -20,55 +21,70 @@ _MAX_LAYOUTS = 1024
 # Fewer records than this leave in doubt what a list of them looks like.
 PLENTY = 3
 
+K = TypeVar("K")
+V = TypeVar("V")
+
 
 class _Layout(msgspec.Struct):
     """Where a site's records and its total stand, and how many records fill a page."""
 
-    rule: RecordRule | None = None
-    full: int | None = None
+    rule: RecordRule
+    full: int | None
 
 
-def forms_on(page: Response) -> list[Form]:
-    """A page's search forms: the same as before, if the page is."""
-    if len(page.body) > _MAX_FORM_PAGE_BYTES:
-        return search_forms(page.tree)
-    forms = _forms(page.url, page.charset, page.body)
-    if not forms:
-        forms[:] = search_forms(page.tree)
-    return forms
+class Memory:
+    """A client's. Searches in any thread may share it."""
+
+    def __init__(self) -> None:
+        self._forms = _Recent[tuple[str, str | None, bytes], list[Form]](_MAX_FORM_PAGES)
+        self._layouts = _Recent[str, _Layout](_MAX_LAYOUTS)
+
+    def forms_on(self, page: Response) -> list[Form]:
+        """A page's search forms: the same as before, if the page is."""
+        if len(page.body) > _MAX_FORM_PAGE_BYTES:
+            return search_forms(page.tree)
+        key = page.url, page.charset, page.body
+        forms = self._forms.get(key) or search_forms(page.tree)
+        self._forms.put(key, forms)
+        return forms
+
+    def records_on(self, page: Response, hints: Hints) -> Listing:
+        """A page's records, from where the last search found them, if query and count agree."""
+        if hints.rule or hints.selector:
+            return find_records(page.tree, hints)
+        address = page.url.partition("?")[0]
+        if layout := self._layouts.get(address):
+            listing = find_records(page.tree, replace(hints, rule=layout.rule))
+            count, total = len(listing.records), listing.total or 0
+            counted = count > 1 and count == min(total, layout.full or total)
+            if counted and not listing.reinferred and _all_show(listing, hints.query):
+                return listing
+        listing = find_records(page.tree, hints)
+        rule, count, total = listing.rule, len(listing.records), listing.total or 0
+        if rule and rule.count and total >= count >= PLENTY:
+            place = replace(rule, columns=(), link=None, ignore=())
+            self._layouts.put(address, _Layout(place, count if total > count else None))
+        return listing
 
 
-def records_on(page: Response, hints: Hints) -> Listing:
-    """A page's records, from where the last search found them if the query and the count agree."""
-    if hints.rule or hints.selector:
-        return find_records(page.tree, hints)
-    layout = _layout(page.url.partition("?")[0])
-    if layout.rule:
-        listing = find_records(page.tree, replace(hints, rule=layout.rule))
-        count, total = len(listing.records), listing.total or 0
-        counted = count > 1 and count == min(total, layout.full or total)
-        if counted and not listing.reinferred and _all_show(listing, hints.query):
-            return listing
-    listing = find_records(page.tree, hints)
-    rule, count, total = listing.rule, len(listing.records), listing.total or 0
-    if rule and rule.count and total >= count >= PLENTY:
-        layout.rule = replace(rule, columns=(), link=None, ignore=())
-        layout.full = count if total > count else None
-    return listing
+class _Recent(Generic[K, V]):
+    """A dict that keeps only what was put in it last."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._items, self._lock = size, dict[K, V](), Lock()
+
+    def get(self, key: K) -> V | None:
+        return self._items.get(key)
+
+    def put(self, key: K, value: V) -> None:
+        with self._lock:
+            self._items.pop(key, None)
+            self._items[key] = value
+            if len(self._items) > self._size:
+                del self._items[next(iter(self._items))]
 
 
 def _all_show(listing: Listing, query: tuple[str, ...]) -> bool:
     words = fold(" ".join(query)).split()
     texts = (fold(record.text) for record in listing.records)
     return bool(words) and all(word in text for text in texts for word in words)
-
-
-@lru_cache(_MAX_FORM_PAGES)
-def _forms(url: str, charset: str | None, body: bytes) -> list[Form]:
-    """Empty at first. The caller fills it in, and the cache keeps it."""
-    return []
-
-
-@lru_cache(_MAX_LAYOUTS)
-def _layout(address: str) -> _Layout:
-    return _Layout()

@@ -11,7 +11,10 @@ from tsurube.files import StrPath
 from tsurube.request import Request
 from tsurube.searching.each import Row, filled
 from tsurube.searching.events import Event, Result, SiteStatus
-from tsurube.searching.fan_out import Shaping, stream
+from tsurube.searching.fan_out import FanOut
+from tsurube.searching.feed import Feed
+from tsurube.searching.reader import Place, Reader
+from tsurube.searching.shaping import Shaping
 from tsurube.searching.site_search import Job, SiteSearch
 from tsurube.web.loop import iterate, run
 
@@ -23,9 +26,15 @@ class Results:
     """
 
     def __init__(
-        self, job: Job, shaping: Shaping, rows: list[Row] | None, output: StrPath | None
+        self,
+        job: Job,
+        shaping: Shaping,
+        pages: int | None = None,
+        rows: list[Row] | None = None,
+        output: StrPath | None = None,
     ) -> None:
-        self._job, self._shaping, self._rows, self._output = job, shaping, rows, output
+        self._job, self._shaping, self._pages = job, shaping, pages
+        self._rows, self._output = rows, output
         self.names = [site.name for site in job.file.sites]
         self.sites: list[SiteStatus] = []
         self.read = 0
@@ -61,27 +70,37 @@ class Results:
                 yield event
 
     async def _lone(self) -> AsyncGenerator[Event, None]:
-        searches = _searches(self._job)
-        async with aclosing(self._stream(searches)) as events:
+        fan_out = self._fan_out(self._job)
+        async with aclosing(self._stream(fan_out)) as events:
             async for event in events:
                 yield event
-        if error := searches[0].error if len(searches) == 1 else _misfit(searches):
+        errors = fan_out.errors
+        if error := errors[0] if errors and len(self.names) == 1 else _misfit(fan_out):
             raise error
 
-    async def _stream(self, searches: list[SiteSearch]) -> AsyncGenerator[Event, None]:
+    def _fan_out(self, job: Job) -> FanOut:
+        readers = [Reader(s.name, Feed(job, s), Place(), self._pages) for s in job.file.sites]
+        return FanOut(readers, self._shaping)
+
+    async def _stream(self, fan_out: FanOut) -> AsyncGenerator[Event, None]:
         before = self.read
-        async with aclosing(stream(searches, self._shaping)) as events:
-            async for event in events:
-                self.read = before + sum(search.count for search in searches)
-                yield event
+        try:
+            async with aclosing(fan_out.events()) as events:
+                async for event in events:
+                    self.read = before + sum(reader.count for reader in fan_out.readers)
+                    yield event
+        finally:
+            for reader in fan_out.readers:
+                if reader.feed:
+                    await reader.feed.leave()
 
     async def _batch(self, rows: list[Row]) -> AsyncGenerator[Event, None]:
         from tsurube.searching.each_output import open_journal
 
         job, misfits = self._job, list[Exception]()
-        reading = job.pages, job.form, job.records, job.details
+        reading = self._pages, job.form, job.records, job.details
         what = [site.url for site in job.file.sites], job.query, reading, self._shaping
-        joint = bool(self._shaping.merge or self._shaping.sort or self._shaping.limit)
+        joint = self._shaping.reads_on
         output = self._output
         with open_journal(output, what, rows, joint) if output else nullcontext() as journal:
             for number, row in journal.todo if journal else enumerate(rows, 1):
@@ -104,15 +123,15 @@ class Results:
         self, number: int, row: Row, misfits: list[Exception]
     ) -> AsyncGenerator[Event, None]:
         try:
-            searches = _searches(replace(self._job, query=filled(self._job.query, row)))
-            async with aclosing(self._stream(searches)) as events:
+            fan_out = self._fan_out(replace(self._job, query=filled(self._job.query, row)))
+            async with aclosing(self._stream(fan_out)) as events:
                 async for event in events:
                     if isinstance(event, list):
                         yield [replace(record, input=row) for record in event]
                     else:
                         message = event.message and f"row {number}: {event.message}"
                         yield replace(event, message=message)
-            misfits += filter(None, [_misfit(searches)])
+            misfits += filter(None, [_misfit(fan_out)])
         except (InputError, QueryError) as error:
             yield SiteStatus(f"row {number}", "error", 0, False, f"left out: {error}")
 
@@ -127,16 +146,11 @@ class Results:
             except (QueryError, SiteError) as error:
                 if len(queries) * len(job.file.sites) == 1:
                     raise
-                search.error = error
-                self.sites.append(search.status())
+                self.sites.append(search.status(error))
         return requests
 
 
-def _searches(job: Job) -> list[SiteSearch]:
-    return [SiteSearch(job, site) for site in job.file.sites]
-
-
-def _misfit(searches: list[SiteSearch]) -> Exception | None:
+def _misfit(fan_out: FanOut) -> QueryError | None:
     """Why the query doesn't fit, if it fits none of the sites."""
-    fits_none = all(isinstance(search.error, QueryError) for search in searches)
-    return searches[0].error if fits_none else None
+    misfits = [error for error in fan_out.errors if isinstance(error, QueryError)]
+    return misfits[0] if len(misfits) == len(fan_out.readers) else None

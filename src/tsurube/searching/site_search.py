@@ -9,14 +9,16 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from tsurube.conditions import Condition
-from tsurube.errors import QueryError, SiteError, Status
+from tsurube.errors import QueryError, SiteError, Status, TsurubeError
 from tsurube.forms import fill
+from tsurube.option_names import worded
 from tsurube.records import Record
 from tsurube.request import Request
 from tsurube.searching.column_names import echo_names, renamed
 from tsurube.searching.events import Result, SiteStatus
 from tsurube.searching.filter_sort import cell, passes
 from tsurube.searching.ignored_conditions import Heeding
+from tsurube.searching.memory import Memory
 from tsurube.searching.paging import ResultPage, result_pages
 from tsurube.searching.query import Query
 from tsurube.searching.relearn import fits, mended, verified
@@ -40,13 +42,13 @@ class Job(msgspec.Struct, frozen=True):
     file: SiteFile
     query: Query
     access: Access
-    pages: int | None = None
     enough: int | None = None
     """No site need give more records than this."""
     form: int | None = None
     records: str | None = None
     details: bool = False
     keep: Callable[[Response], None] | None = None
+    memory: Memory | None = None
 
 
 class SiteSearch:
@@ -55,24 +57,26 @@ class SiteSearch:
     def __init__(self, job: Job, site: Site) -> None:
         self.job, self.site = job, site
         self.count = 0
-        self.unread = 0
-        """How many of the records were found but not wanted."""
-        self.error: Exception | None = None
         self.rule = site.rule
         """The rule by which the first page was read."""
+        self.flawed = False
+        """Whether something is amiss with the records that were given, and not only after them."""
         self._ended = self._cut = False
         self._notes: list[str] = []
 
-    def status(self) -> SiteStatus:
-        name, count = self.site.name, self.count - self.unread
-        if self.error:
-            status: Status = getattr(self.error, "status", "error")
-            prefix = "left out: " if isinstance(self.error, QueryError) else ""
-            return SiteStatus(name, status, count, False, f"{prefix}{self.error}")
-        complete = self._ended and not self._cut and not self.unread
-        status = "empty" if complete and not count else "ok"
-        message = " ".join(self._notes) or None
-        return SiteStatus(name, status, count, complete, message, not complete and not self._cut)
+    @property
+    def notes(self) -> str | None:
+        return worded(" ".join(self._notes)) or None
+
+    def status(self, error: TsurubeError | None = None) -> SiteStatus:
+        """`error` is what `run` raised, if it did."""
+        name, count = self.site.name, self.count
+        if error:
+            prefix = "left out: " if isinstance(error, QueryError) else ""
+            return SiteStatus(name, error.status, count, False, f"{prefix}{error}")
+        complete = self._ended and not (self._cut or self.flawed)
+        status: Status = "empty" if complete and not count else "ok"
+        return SiteStatus(name, status, count, complete, self.notes, not self._ended)
 
     async def request(self) -> Request:
         """What would be sent. Only the form's page is fetched."""
@@ -87,9 +91,7 @@ class SiteSearch:
             self.rule = answer.listing.rule or self.rule
             heeding, details = Heeding(visit, answer), self._details(visit)
             async with aclosing(result_pages(visit, answer)) as pages:
-                number = 0
                 async for page in pages:
-                    number += 1
                     records = [r for r in await heeding.passing(page.records) if passes(r, filters)]
                     if details:
                         wanted = self.job.enough and self.job.enough - self.count
@@ -97,11 +99,9 @@ class SiteSearch:
                     self._end(page, heeding, details.failures if details else [])
                     self.count += len(records)
                     yield [Result(**asdict(record), site=self.site.name) for record in records]
-                    if number == self.job.pages:
-                        return
 
     def _visit(self) -> Visit:
-        visit = Visit(self.job.access, self.site, self.job.form, self.job.records)
+        visit = Visit(self.job.access, self.site, self.job.form, self.job.records, self.job.memory)
         visit.session.on_page = self.job.keep
         return visit
 
@@ -150,7 +150,8 @@ class SiteSearch:
         return Details(visit.session)
 
     def _end(self, page: ResultPage, heeding: Heeding, failures: list[SiteError]) -> None:
-        self._ended, self._cut = not page.more, bool(page.cut or failures)
+        self._ended, self._cut = not page.more, bool(page.cut)
+        self.flawed = bool(failures)
         notes = [
             *(f"it ignores {c.label}, so its records were filtered." for c in heeding.ignored),
             *(f"it may ignore {c.label}: other choices find the same." for c in heeding.doubted),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from tsurube.conditions import Condition, parse_condition
-from tsurube.errors import QueryError, UsageError
+from tsurube.errors import QueryError, UsageError, unknown_name
 from tsurube.forms import Form, Parameter, plan
 from tsurube.html import fold
 from tsurube.searching.filter_sort import bare, column_named
@@ -30,11 +30,7 @@ def check_names(file: SiteFile, query: Query) -> None:
         if not any(_saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
             columns = (c.name for site in file.sites if site.rule for c in site.rule.columns)
             names = list(dict.fromkeys([*(field.name for field in file.fields), *columns]))
-            from difflib import get_close_matches  # Only an error needs it.
-
-            close = get_close_matches(fold(name), names, 1)
-            hint = f' Did you mean "{close[0]}"?' if close else ""
-            raise QueryError(f'no site has a field "{name}".{hint}\nThe fields: {", ".join(names)}')
+            raise unknown_name(QueryError, "no site has a field", name, names)
 
 
 def translate(file: SiteFile, site: Site, form: Form, query: Query) -> Translation:

@@ -16,7 +16,7 @@ from tsurube.html import Tree, fold
 from tsurube.records import Hints, Listing, RecordRule, find_records
 from tsurube.searching.form import choose, numbered, recognise, search_forms, takes
 from tsurube.searching.form_hunt import explore
-from tsurube.searching.memory import forms_on, records_on
+from tsurube.searching.memory import Memory
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
 from tsurube.web.access import Access
@@ -59,9 +59,15 @@ class Visit:
     """Has cookies of its own. `form` and `records` are the user's overrides, if any."""
 
     def __init__(
-        self, access: Access, site: Site, form: int | None = None, records: str | None = None
+        self,
+        access: Access,
+        site: Site,
+        form: int | None = None,
+        records: str | None = None,
+        memory: Memory | None = None,
     ) -> None:
         self.access, self.site, self.form, self.records = access, site, form, records
+        self.memory = memory or Memory()
         self.session = access.session(site.settings)
 
     async def __aenter__(self) -> Self:
@@ -81,7 +87,9 @@ class Visit:
             return Opened(address, page, numbered(page.tree, self.form))
         # In a browser, a form stands for the elements of one live page.
         in_browser = self.session.settings.browser
-        forms = forms_on(page) if to_submit and not in_browser else search_forms(page.tree)
+        forms = (
+            self.memory.forms_on(page) if to_submit and not in_browser else search_forms(page.tree)
+        )
         if not forms and in_browser:
             page = await self.session.uncover(page)
             forms = search_forms(page.tree)
@@ -103,7 +111,7 @@ class Visit:
         choices = {p.label for p in opened.form.parameters if p.data_type in ("choice", "boolean")}
         typed = {label: text for label, text in filled.typed.items() if label not in choices}
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, self.site.known)
-        listing = read_page(page, hints)
+        listing = read_page(page, hints, self.memory)
         if not (listing.records or listing.says_empty):
             page, listing = await self._behind(page, hints, listing) or (page, listing)
         return Answer(opened, query, typed, page, hints, listing)
@@ -169,14 +177,14 @@ class Visit:
         )
 
 
-def read_page(page: Response, hints: Hints) -> Listing:
+def read_page(page: Response, hints: Hints, memory: Memory | None = None) -> Listing:
     """A result page's records. Some sites say "nothing found" with a 404."""
     if page.status == 404 and search_forms(page.tree) and not obstacle(page, login=False):
         listing = find_records(page.tree, hints)
         if listing.says_empty or keeps_query(page, hints.query):
             return replace(listing, records=[])
     check_status(page)
-    listing = records_on(page, hints)
+    listing = memory.records_on(page, hints) if memory else find_records(page.tree, hints)
     return listing if listing.records or listing.says_empty else _alerted(page.tree) or listing
 
 

@@ -19,16 +19,17 @@ from tsurube.errors import TsurubeError, UsageError
 from tsurube.files import StrPath
 from tsurube.formulas import FORMULA
 from tsurube.searching.events import SiteStatus
+from tsurube.searching.instalment import Draft
+from tsurube.searching.shared_feeds import CACHE_SECONDS
 from tsurube.serve.ask import checked, read_ask
 from tsurube.serve.corrections import Correction
-from tsurube.serve.feeds import CACHE_SECONDS
 from tsurube.serve.finding import Find, found
 from tsurube.serve.keeper import Keeper, NewSite
 from tsurube.serve.openapi import document
 from tsurube.serve.overview import overview
 from tsurube.serve.refusal import Problem, RefusedError, refusal
 from tsurube.serve.requests import FIELD, body, parameters
-from tsurube.serve.service import Answer, Draft, Search, Service
+from tsurube.serve.service import Answer, Search, Service
 from tsurube.serve.shield import Shield, json_response
 from tsurube.web.access import Fetching
 
@@ -147,7 +148,8 @@ async def _events(search: Search) -> AsyncIterator[bytes]:
                     case SiteStatus():
                         yield _event("site", event)
                     case Answer():
-                        yield _event("done", {"sites": event.sites, "next": event.next})
+                        wider = {"wider": event.wider} if event.wider else {}
+                        yield _event("done", {"sites": event.sites, "next": event.next, **wider})
     except TsurubeError as error:
         yield _event("failed", refusal(error).problem)
 

@@ -8,8 +8,9 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from tsurube.errors import Status, UsageError
-from tsurube.serve.feed import MAX_PAGES
+from tsurube.errors import UsageError
+from tsurube.searching.instalment import Position
+from tsurube.searching.shared_feeds import MAX_PAGES
 
 MAX_LIMIT = 10_000
 MAX_TEXT = 1000
@@ -17,7 +18,6 @@ MAX_CONDITIONS = 50
 
 T = TypeVar("T")
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
-Count = Annotated[int, Meta(ge=0, le=2**31)]
 
 
 class Ask(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -32,32 +32,13 @@ class Ask(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     limit: Annotated[int, Meta(ge=1, le=MAX_LIMIT)] | None = None
     pages: Annotated[int, Meta(ge=1, le=MAX_PAGES)] | None = None
 
-    @property
-    def arranged(self) -> bool:
-        """Whether the records must all be in before the first can go out."""
-        return bool(self.sort or self.merge)
-
-
-class Place(msgspec.Struct, frozen=True, array_like=True):
-    """The next record of a site, how many came before it, and how the site ended if it has."""
-
-    page: Annotated[int, Meta(ge=0, le=MAX_PAGES)] = 0
-    offset: Count = 0
-    count: Count = 0
-    ended: Status | None = None
-    complete: bool = False
-
 
 class Cursor(msgspec.Struct, frozen=True, array_like=True):
-    """All that it takes to go on, so the server keeps nothing for it and a restart loses nothing.
-
-    In a sorted or merged search the places say how much was read, and `given` how much was sent.
-    """
+    """All that it takes to go on, so a restart of the server loses nothing."""
 
     ask: Ask
     roster: int
-    places: tuple[Place, ...]
-    given: Count = 0
+    position: Position
 
     def __str__(self) -> str:
         return base64.urlsafe_b64encode(msgspec.msgpack.encode(self)).decode().rstrip("=")

@@ -60,9 +60,11 @@ def document(edition: Edition, root: str, has_database: bool, has_token: bool) -
         while f"{stem}Record" in components:
             stem += "X"
         components[f"{stem}Record"] = schemas.record_schema(file, _VALUE)
-        components[f"{stem}Answer"] = schemas.answer_schema(
-            _named(f"{stem}Record"), _named("SiteStatus")
-        )
+        answer = schemas.answer_schema(_named(f"{stem}Record"), _named("SiteStatus"))
+        answer["properties"]["wider"] = schemas.TEXT | {
+            "description": "Pass it as `cursor` for this sorted or merged list over more pages"
+        }
+        components[f"{stem}Answer"] = answer
         path = f"/api/sites/{quote(site, safe=':')}/search" if site else "/api/search"
         paths[path] = {"get": _search(name, site, file, f"{stem}Answer")}
     paths |= _upkeep() | (_find() if has_database else {})

@@ -1,8 +1,7 @@
 """`add` and `check`: put sites in a site file, and keep them working."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Unpack
+from collections.abc import Awaitable, Callable, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -12,16 +11,15 @@ from tsurube.files import StrPath
 from tsurube.searching.fan_out import MAX_AT_ONCE
 from tsurube.searching.query import Query
 from tsurube.searching.relearn import probe_fits, probe_query, relearned
-from tsurube.searching.site import Site, site_at
+from tsurube.searching.site import Site, SiteFile, site_at
 from tsurube.searching.translate import follow_renames
 from tsurube.searching.verdict import judge
 from tsurube.searching.visit import Opened, Visit
-from tsurube.sites.file import editing, load_or_start, load_sites
+from tsurube.sites.file import editing, load_or_start
 from tsurube.sites.learn import learn_site, with_answer, with_form
 from tsurube.sites.shared_fields import with_sites
-from tsurube.web.access import Access, Fetching, several
-from tsurube.web.address import bare_url, typed_url
-from tsurube.web.loop import run
+from tsurube.web.access import Access
+from tsurube.web.address import bare_url
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -31,19 +29,6 @@ class Outcome(msgspec.Struct, frozen=True):
     status: Status
     message: str | None = None
     saved: Site | None = None
-
-
-def add(
-    path: StrPath,
-    urls: str | Iterable[str],
-    *,
-    probe: str | Iterable[str] = (),
-    name: str | None = None,
-    **fetching: Unpack[Fetching],
-) -> list[Outcome]:
-    """Learn sites and save them in a site file. One that fails doesn't stop the others."""
-    typed = [typed_url(url) for url in several(urls)]
-    return run(add_sites(path, typed, Access(typed, **fetching), several(probe), name))
 
 
 async def add_sites(
@@ -89,11 +74,9 @@ def _loss(old: Site, new: Site) -> str | None:
     return f'its field "{gone[0]}" is gone, and no probe finds records' if gone else None
 
 
-def check(path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]) -> list[Outcome]:
-    """Tell whether each site still works as saved. With `repair`, relearn those that changed."""
-    file = load_sites(path)
-    sites, access = file.sites, Access(file.named_urls, **fetching)
-    return _save(path, sites, run(_each(sites, lambda site: _check(access, site, repair))))
+async def check_sites(path: StrPath, file: SiteFile, access: Access, repair: bool) -> list[Outcome]:
+    outcomes = await _each(file.sites, lambda site: _check(access, site, repair))
+    return await asyncio.to_thread(_save, path, file.sites, outcomes)
 
 
 async def _check(access: Access, site: Site, repair: bool) -> Outcome:

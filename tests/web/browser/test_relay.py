@@ -58,7 +58,7 @@ def test_nothing_reaches_a_private_address_that_was_not_named(library):
 @pytest.mark.parametrize("script", [asking("/hop"), "go.onclick = () => location = '/hop'"])
 def test_results_behind_a_redirect_to_a_private_address_are_blocked(library, serve, script):
     private = serve({})
-    with pytest.raises(BlockedError, match="--allow-host"):
+    with pytest.raises(BlockedError, match="allow_hosts"):
         library.titles(library.site(script, hop=redirect(f"{private}/api?q=garden")))
     assert not private.calls
 

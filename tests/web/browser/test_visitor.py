@@ -208,7 +208,7 @@ def test_searches_on_other_event_loops_share_nothing_but_the_browser(library):
     ],
 )
 def test_plain_search_says_that_scripts_are_needed(library, markup, script):
-    with pytest.raises(ScriptError, match="--browser"):
+    with pytest.raises(ScriptError, match="browser=True"):
         list(tsurube.search(library.site(script, markup), "garden", delay=0))
 
 

@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Coroutine
 from typing import Any
 
+from msgspec.structs import replace
+
 from tsurube.searching.fan_out import MAX_AT_ONCE
+from tsurube.searching.feed import Feed
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
 from tsurube.searching.site_search import Job
-from tsurube.serve.catalogue import Catalogue, Edition
-from tsurube.serve.feed import Feed
 from tsurube.web.pace import GAP
 
 # Long enough to sort, filter and reload without a fetch; too short for a price to go stale.
@@ -26,17 +27,59 @@ _QUEUE_SECONDS, _REQUESTS, MAX_QUEUE = 60, 2, 256
 # As many connections as a browser opens to a host.
 _AT_ONCE_PER_SITE = 6
 
-Key = tuple[Edition, str, Query]
+# A shared feed keeps every page, so that any cursor into it works. These bound what one can hold.
+MAX_PAGES, MAX_FEED_BYTES = 500, 32 * 2**20
+# A record's text is held about twice, at two bytes a character, in a few objects and two dicts.
+_BYTES_PER_CHARACTER, _BYTES_PER_RECORD = 4, 1000
+_NO_FURTHER = "the server reads no further. Narrow the query, or use `tsurube search --all`."
+
+# The site file's identity, which a feed's job keeps alive; the site's name; the query; `details`.
+Key = tuple[int, str, Query, bool]
 
 
-class Feeds:
+class SharedFeed(Feed):
+    """Each page is fetched once, however many clients read it."""
+
+    def __init__(self, job: Job, site: Site, feeds: "SharedFeeds") -> None:
+        super().__init__(job, site)
+        self.site, self.settings = site, job.access.settings.over(site.settings)
+        self.bytes = 0
+        self.born = self.used = time.monotonic()
+        self.fetching: asyncio.Task[None] | None = None
+        self._feeds = feeds
+
+    def lacks(self, pages: int) -> bool:
+        """Whether it takes a fetch to have this many pages, or to know that there are fewer."""
+        return self.fetched < pages and not self.ended
+
+    async def advance(self) -> None:
+        """Wait for the next page. A client that hangs up doesn't take it from the others."""
+        if not self.ended:
+            await asyncio.shield(self.fetching or self._feeds.start(self))
+
+    def release(self, number: int) -> None:
+        """Another reader may want the page, so it stays."""
+
+    async def fetch(self) -> None:
+        number = self.fetched
+        await super().advance()
+        if self.error:  # Its traceback holds the parsed pages, and a feed is kept for minutes.
+            self.error.__traceback__ = self.error.__cause__ = self.error.__context__ = None
+        for record in self.pages.get(number, ()):
+            characters = len(record.text) + len(record.url or "")
+            self.bytes += characters * _BYTES_PER_CHARACTER + _BYTES_PER_RECORD
+        if not self.ended and (self.fetched >= MAX_PAGES or self.bytes > MAX_FEED_BYTES):
+            self.status = replace(self.status, message=_NO_FURTHER, stopped=False)
+
+
+class SharedFeeds:
     """`queue` is how many searches may wait for one site, if not what its pace allows."""
 
-    def __init__(self, catalogue: Catalogue, queue: int | None, cache_seconds: float) -> None:
-        self._catalogue, self._queue, self._cache_seconds = catalogue, queue, cache_seconds
+    def __init__(self, queue: int | None = None, cache_seconds: float = CACHE_SECONDS) -> None:
+        self._queue, self._cache_seconds = queue, cache_seconds
         # Both are in order of last use.
-        self._kept: dict[Key, Feed] = {}
-        self._open: dict[Feed, int] = {}
+        self._kept: dict[Key, SharedFeed] = {}
+        self._open: dict[SharedFeed, int] = {}
         self._waiting = Counter[str]()
         self._turns = asyncio.Semaphore(MAX_AT_ONCE)
         self._site_turns = defaultdict[str, asyncio.Semaphore](
@@ -45,26 +88,20 @@ class Feeds:
         self._tasks: set[asyncio.Task[None]] = set()
         self._sweep: asyncio.TimerHandle | None = None
 
-    def admit(
-        self, edition: Edition, site: Site, query: Query, pages: int, resumed: bool
-    ) -> Feed | None:
+    def admit(self, job: Job, site: Site, pages: int, resumed: bool) -> SharedFeed | None:
         """A feed that has this many pages or is on its way to them. None if the queue is full."""
-        key, now = (edition, site.name, query), time.monotonic()
+        key, now = (id(job.file), site.name, job.query, job.details), time.monotonic()
         feed = self._kept.get(key)
         stale = feed and (feed.error or now - feed.born >= self._cache_seconds)
         if feed is None or (stale and not resumed and (feed.pages or not feed.fetching)):
-            feed = Feed(Job(edition.file, query, self._catalogue.access(site)), site)
+            feed = SharedFeed(job, site, self)
         if feed.lacks(pages) and not feed.fetching:
             if self._waiting[site.name] >= self._queue_length(feed):
                 return None
-            self._start(feed)
+            self.start(feed)
         self._kept.pop(key, None)
         self._kept[key], feed.used = feed, now
         return feed
-
-    async def advance(self, feed: Feed) -> None:
-        """Wait for a feed's next page. A client that hangs up doesn't take it from the others."""
-        await asyncio.shield(feed.fetching or self._start(feed))
 
     async def close(self) -> None:
         if self._sweep:
@@ -77,18 +114,18 @@ class Feeds:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         self._kept.clear()
 
-    def _queue_length(self, feed: Feed) -> float:
+    def _queue_length(self, feed: SharedFeed) -> float:
         delay = feed.settings.delay
         seconds = _REQUESTS * (GAP if delay is None else delay)
         return self._queue or min(_QUEUE_SECONDS / (seconds or 1e-9), MAX_QUEUE)
 
-    def _start(self, feed: Feed) -> asyncio.Task[None]:
+    def start(self, feed: SharedFeed) -> asyncio.Task[None]:
         self._open.pop(feed, None)
         self._waiting[feed.site.name] += 1
         feed.fetching = self._spawn(self._fetch(feed))
         return feed.fetching
 
-    async def _fetch(self, feed: Feed) -> None:
+    async def _fetch(self, feed: SharedFeed) -> None:
         try:
             async with self._site_turns[feed.site.name], self._turns:
                 await feed.fetch()
@@ -125,10 +162,9 @@ class Feeds:
         if self._kept or self._open:
             self._sweep = asyncio.get_running_loop().call_later(IDLE_SECONDS / 4, self._trim)
 
-    def _leave(self, feed: Feed) -> None:
+    def _leave(self, feed: SharedFeed) -> None:
         del self._open[feed]
-        if events := feed.leave():
-            self._spawn(events.aclose())
+        self._spawn(feed.leave())
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
