@@ -16,7 +16,8 @@ import tsurube
 from benchmarks.harness import TSURUBE, Row, scratch
 from tsurube.demo.server import serving
 from tsurube.demo.shops import SHOPS
-from tsurube.web import robots
+from tsurube.web import network
+from tsurube.web.robots import RobotsCopies
 
 SITES, SECONDS = 50, 0.2
 
@@ -32,7 +33,7 @@ def run(shared: Path) -> list[Row]:
 
 
 def _call(path: Path) -> None:
-    robots._kept.clear()
+    network.shared().robots = RobotsCopies()
     results = tsurube.search(path, "Soseki", pages=1)
     assert len(list(results)) == 5 * len(results.sites)
 

@@ -9,15 +9,14 @@ import pytest
 from tsurube.cli.group import run
 from tsurube.demo.server import Reply, serving
 from tsurube.demo.shops import running_shops
-from tsurube.web import pace, robots
+from tsurube.web import network
 from tsurube.web.browser.chromium import find_chromium
 
 
 @pytest.fixture(autouse=True)
 def _fresh_process_state(monkeypatch):
     """Ports are reused between tests, and a developer's proxy must not see their traffic."""
-    robots._kept.clear()
-    pace._paces.clear()
+    monkeypatch.setattr(network, "_shared", network.Network())
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)

@@ -1,16 +1,13 @@
 import csv
 import io
 import json
-import os
 import signal
 import socket
-import ssl
 import subprocess
 import sys
 import threading
 
 import pytest
-import trustme
 from pages import answering, listing, next_link, page, paged
 from rich.cells import cell_len
 
@@ -178,19 +175,3 @@ def test_title_column_is_known_by_its_heading_too(search, serve):
     site = serve(answering(page(f"<table><tr><th>Name<th>Price{rows}</table>")))
     ran = search(site, "garden", "--sort=-name", "--where", "Name!~3")
     assert [row["fields"]["title"][-1] for row in ran.rows] == ["4", "2", "1"]
-
-
-@pytest.mark.parametrize(("trusted", "status"), [(True, 0), (False, 1)])
-def test_own_process_skips_the_default_certificates_but_verifies(serve, tmp_path, trusted, status):
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
-    (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "ca.pem")
-    script = (
-        "import atexit, sys; from tsurube.cli import main;"
-        "default = lambda: sys.modules['aiohttp.connector']._SSL_CONTEXT_VERIFIED;"
-        "atexit.register(lambda: print(default().get_ca_certs())); main()"
-    )
-    command = [sys.executable, "-c", script, "search", serve(paged(1), context), "garden"]
-    env = os.environ | {"SSL_CERT_FILE": str(tmp_path / "ca.pem")}
-    ran = subprocess.run(command, env=env, capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout.splitlines()[-1]) == (status, "[]")

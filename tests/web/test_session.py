@@ -175,9 +175,22 @@ def test_redirect_after_post(serve, status, sent):
     assert (site.calls[-1].method, site.calls[-1].body) == sent
 
 
+def test_a_scripts_headers_follow_a_redirect_within_the_origin_only(serve):
+    other = serve({"/": ""})
+    site = serve({"/": "", "/a": redirect("/b"), "/b": redirect(other)})
+    fetch(site, Request("GET", f"{site}/a", headers=(("X-Token", "7"),)), allow_hosts="127.0.0.1")
+    assert [served.calls[-1].headers["X-Token"] for served in (site, other)] == ["7", None]
+
+
 @pytest.mark.parametrize(
     ("content", "lands"),
-    [("0; URL='/b'", "/b"), ("0;url=/logout", "/"), ("1800;url=/b", "/"), ("0", "/")],
+    [
+        ("0; URL='/b'", "/b"),
+        ("0;url=/logout", "/"),
+        ("1800;url=/b", "/"),
+        ("0", "/"),
+        ("0;url=/b?it's", "/b?it%27s"),
+    ],
 )
 def test_meta_refresh_is_followed_only_as_a_redirect(serve, content, lands):
     site = serve({"/": f'<META HTTP-EQUIV=Refresh CONTENT="{content}">', "/b": "there"})

@@ -42,6 +42,7 @@ App = Callable[[Call], Reply | str]
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
     app: App
+    stopped = False
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -54,6 +55,9 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
+        if self.server.stopped:  # A connection that was kept alive outlives the listening socket.
+            self.close_connection = True
+            return
         path, _, query = self.path.partition("?")
         sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         reply = self.server.app(Call(self.command, path, query, self.headers, sent))
@@ -88,4 +92,5 @@ def serving(app: App, tls: ssl.SSLContext | None = None) -> Iterator[str]:
         try:
             yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         finally:
+            server.stopped = True
             server.shutdown()

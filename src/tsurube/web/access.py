@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from tsurube.errors import TsurubeError
 from tsurube.files import StrPath
 from tsurube.web.credentials import Credentials
+from tsurube.web.network import Network, shared
 from tsurube.web.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,10 +29,12 @@ class Fetching(TypedDict, total=False):
 class Access:
     """How one job may fetch. `urls` are the ones that its user named, as `typed_url` gives them."""
 
-    def __init__(self, urls: Sequence[str] = (), **options: Unpack[Fetching]) -> None:
+    def __init__(
+        self, urls: Sequence[str] = (), network: Network | None = None, **options: Unpack[Fetching]
+    ) -> None:
         if unknown := options.keys() - Fetching.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
-        self.urls = frozenset(urls)
+        self.urls, self.network = frozenset(urls), network or shared()
         self.settings = Settings(
             options.get("delay"),
             options.get("ignore_robots", False),
@@ -43,11 +46,11 @@ class Access:
 
     def session(self, saved: Settings | None = None) -> "Visitor":
         """A new visitor, with no cookies but the user's. `saved` are a site's own settings."""
-        from tsurube.web.visitor import Visitor  # aiohttp takes long to import.
+        from tsurube.web.visitor import Visitor  # It brings the readers of forms and pagers.
 
         settings = self.settings.over(saved) if saved else self.settings
         kind = _browser_visitor() if settings.browser else Visitor
-        return kind(self.urls, settings, self.credentials)
+        return kind(self.urls, settings, self.credentials, self.network)
 
 
 def _browser_visitor() -> "type[Visitor]":

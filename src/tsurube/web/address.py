@@ -64,6 +64,10 @@ def bare_url(url: str) -> str:
     return parsed.href
 
 
+def path_of(url: str) -> str:
+    return URL(url).pathname
+
+
 def is_ip(host: str) -> bool:
     try:
         ipaddress.ip_address(host)

@@ -1,71 +1,143 @@
-"""A site's cookies, which go back byte for byte as they were set."""
+"""Cookies, kept as RFC 6265 says and sent back byte for byte.
 
+Python's own jars quote and unquote values, and lose bytes that aren't UTF-8. Old sites keep
+Shift_JIS in their cookies, so text here carries such bytes as surrogate escapes.
+"""
+
+import math
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
-from urllib.parse import quote, unquote
+import time
+from typing import NamedTuple
 
-import aiohttp
-from aiohttp.connector import Connection
-from yarl import URL
+from tsurube.web.address import Origin, is_ip, origin_of, path_of
+from tsurube.web.headers import Headers, read_date
 
-# What a cookie's value may hold unquoted, by RFC 6265, less the percent sign.
-_PLAIN = "!#$&'()*+/:<=>?@[]^`{|}"
-# Browsers ignore a cookie that has one of these.
+# Browsers ignore a cookie that has one of these, or whose name and value are longer than this.
 _CONTROLS = r"[\x00-\x08\x0a-\x1f\x7f]"
+_MAX_BYTES = 4096
+# What Chromium keeps for one domain. Past it the oldest goes.
+_MAX_FOR_DOMAIN = 180
+_BLANKS = " \t"
+
+
+class Cookie(NamedTuple):
+    domain: str
+    subdomains: bool
+    path: str
+    secure: bool
+    name: str
+    value: str
+    http_only: bool = False
+    expires: float = math.inf
+
+    @property
+    def pair(self) -> str:
+        return f"{self.name}={self.value}" if self.name else self.value
+
+    def goes_to(self, origin: Origin, path: str) -> bool:
+        below = self.subdomains and origin.host.endswith(f".{self.domain}")
+        return (
+            (origin.host == self.domain or below)
+            and (path == self.path or path.startswith(f"{self.path.removesuffix('/')}/"))
+            and (not self.secure or _is_secure(origin))
+            and self.expires > time.time()
+        )
 
 
 class Jar:
-    """aiohttp's jar changes quotes and drops what isn't UTF-8, so it is given escaped cookies."""
+    """The cookies that sites have set during one visit."""
 
     def __init__(self) -> None:
-        self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+        self._domains: dict[str, dict[tuple[str, str, bool], Cookie]] = {}
 
-    def keep(self, headers: Mapping[str, str], url: str) -> None:
-        """Store the cookies that an answer's headers set."""
-        for header in (value for name, value in headers.items() if name.lower() == "set-cookie"):
-            pair, _, attributes = header.partition(";")
-            if re.search(_CONTROLS, pair):
-                continue
-            name, _, value = pair.partition("=")
-            escaped = f"{_escaped(name.strip(), '')}={_escaped(value.strip(), _PLAIN)};{attributes}"
-            self._jar.update_cookies_from_headers([escaped], URL(url, encoded=True))
+    def keep(self, cookie: Cookie) -> None:
+        """Store a cookie. One that has expired takes its namesake away."""
+        kept = self._domains.setdefault(cookie.domain, {})
+        key = cookie.name, cookie.path, cookie.subdomains
+        kept[key] = cookie
+        if cookie.expires <= time.time():
+            del kept[key]
+        if len(kept) > _MAX_FOR_DOMAIN:
+            del kept[next(iter(kept))]
 
     def pairs(self, url: str) -> list[str]:
-        """Each `name=value` to send to a URL."""
-        cookies = self._jar.filter_cookies(URL(url, encoded=True)).values()
-        return [unquote(f"{c.key}={c.value}", errors="surrogateescape") for c in cookies]
+        """Each `name=value` to send to a URL: longer paths first, and then the older."""
+        if not self._domains:
+            return []
+        origin, path = origin_of(url), path_of(url)
+        labels = origin.host.split(".")
+        domains = (".".join(labels[start:]) for start in reversed(range(len(labels))))
+        near = (cookie for name in domains for cookie in self._domains.get(name, {}).values())
+        going = [cookie for cookie in near if cookie.goes_to(origin, path)]
+        return [cookie.pair for cookie in sorted(going, key=lambda cookie: -len(cookie.path))]
 
 
-class RawCookieRequest(aiohttp.ClientRequest):
-    """Old sites keep Shift_JIS in cookies, and aiohttp can write a header only as UTF-8."""
+class CookiePorts:
+    """Keeps each cookie of a logged-in visit to the port that set it. 80 and 443 count as one.
 
-    async def send(self, conn: Connection) -> aiohttp.ClientResponse:
-        if not (cookie := self.headers.get("Cookie", "")).isascii():
-            self.headers["Cookie"] = escaped = _escaped(cookie, f"{_PLAIN}; ")
-            raw = cookie.encode(errors="surrogateescape")
-            _Unescaping(conn.protocol, escaped.encode(), raw)
-        return await super().send(conn)
+    Browsers send a cookie to every port of its host. But a site renews a login, or swaps it for a
+    cookie of another name, so any cookie may be the login; and another port is another program.
+    """
 
+    def __init__(self) -> None:
+        self._ports: dict[str, set[int]] = {}
+        self._page_port = 0
 
-class _Unescaping:
-    """Stands in for a protocol's transport for one write, which has the request's headers."""
+    def note(self, origin: Origin, cookies: list[Cookie], is_page: bool) -> None:
+        """Take note of the cookies that an answer set."""
+        for cookie in cookies:
+            self._ports.setdefault(cookie.pair, set()).add(_port(origin))
+        if is_page:
+            self._page_port = _port(origin)
 
-    def __init__(self, protocol: Any, escaped: bytes, raw: bytes) -> None:
-        self._protocol, self._transport = protocol, protocol.transport
-        self._lines = b"\r\nCookie: " + escaped, b"\r\nCookie: " + raw
-        protocol.transport = self
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._transport, name)
-
-    def write(self, data: bytes) -> None:
-        self._protocol.transport = self._transport
-        self._transport.write(bytes(data).replace(*self._lines, 1))
-
-    def writelines(self, chunks: Iterable[bytes]) -> None:
-        self.write(b"".join(chunks))
+    def allowed(self, origin: Origin, pairs: list[str]) -> list[str]:
+        """Those `name=value` that may go to an origin. One that a script set is its page's."""
+        return [p for p in pairs if _port(origin) in self._ports.setdefault(p, {self._page_port})]
 
 
-def _escaped(text: str, safe: str) -> str:
-    return quote(text, safe, errors="surrogateescape")
+def cookies_set(headers: Headers, url: str) -> list[Cookie]:
+    """The cookies that an answer sets, less those that a browser would ignore."""
+    found = (_read(line, url, headers.get("Date", "")) for line in headers.all("Set-Cookie"))
+    return [cookie for cookie in found if cookie]
+
+
+def _read(line: str, url: str, server_date: str) -> Cookie | None:
+    pair, *rest = line.split(";")
+    name, value = pair.split("=", 1) if "=" in pair else ("", pair)
+    name, value = name.strip(_BLANKS), value.strip(_BLANKS)
+    size = len(f"{name}{value}".encode(errors="surrogateescape"))
+    if not 0 < size <= _MAX_BYTES or re.search(_CONTROLS, pair):
+        return None
+    said = {k.strip().lower(): v.strip() for k, _, v in (part.partition("=") for part in rest)}
+    origin, domain = origin_of(url), said.get("domain", "").removeprefix(".").lower()
+    is_parent = "." in domain and origin.host.endswith(f".{domain}") and not is_ip(origin.host)
+    if domain and domain != origin.host and not is_parent:
+        return None
+    if "secure" in said and not _is_secure(origin):
+        return None
+    path = said.get("path", "")
+    if not path.startswith("/"):
+        path = path_of(url).rpartition("/")[0] or "/"
+    secure, http_only, expires = "secure" in said, "httponly" in said, _expiry(said, server_date)
+    return Cookie(
+        domain or origin.host, bool(domain), path, secure, name, value, http_only, expires
+    )
+
+
+def _expiry(said: dict[str, str], server_date: str) -> float:
+    if re.fullmatch(r"-?[0-9]+", said.get("max-age", "")):
+        return time.time() + float(said["max-age"])
+    if "expires" not in said or (date := read_date(said["expires"])) is None:
+        return math.inf
+    # The date is by the server's clock, which may be hours off.
+    server_now = read_date(server_date)
+    return date if server_now is None else time.time() + date - server_now
+
+
+def _is_secure(origin: Origin) -> bool:
+    """Browsers count the machine itself as secure, even without TLS."""
+    return origin.scheme == "https" or origin.host in ("localhost", "127.0.0.1", "::1")
+
+
+def _port(origin: Origin) -> int:
+    return 443 if origin.port == 80 else origin.port

@@ -1,28 +1,18 @@
 """A login that the user holds: cookies and headers, each sent only where it belongs."""
 
 import base64
+import math
 import re
-import time
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, read_bytes
 from tsurube.html import decode
-from tsurube.web.address import Origin, origin_of, typed_url
+from tsurube.web.address import Origin, origin_of, path_of, typed_url
+from tsurube.web.cookies import Cookie
 
 _HEADER = r"(?:(https?://\S+)\s+)?([\w!#$%&'*+.^`|~-]+)\s*:\s*([^\x00-\x08\x0a-\x1f\x7f]*)"
-
-
-class Cookie(NamedTuple):
-    domain: str
-    subdomains: bool
-    path: str
-    secure: bool
-    name: str
-    value: str
-    http_only: bool = False
 
 
 class Credentials:
@@ -54,17 +44,13 @@ class Credentials:
     def cookies(self, url: str) -> list[Cookie]:
         if not self._cookies:
             return []
-        origin, path = origin_of(url), urlsplit(url).path
-        # A cookie file names no port, but another port is another program.
-        if origin not in self._origins and origin.port not in (80, 443):
-            return []
+        origin, path = origin_of(url), path_of(url)
+        # Most cookie files name no port, but another port is another program.
+        is_meant = origin in self._origins or origin.port in (80, 443)
         return [
             cookie
-            for cookie in self._cookies
-            if origin.host == cookie.domain
-            or (cookie.subdomains and origin.host.endswith(f".{cookie.domain}"))
-            if f"{path}/".startswith(f"{cookie.path.rstrip('/')}/")
-            if origin.scheme == "https" or not cookie.secure
+            for cookie, port in self._cookies
+            if (port == origin.port if port else is_meant) and cookie.goes_to(origin, path)
         ]
 
     def _add_header(self, header: str) -> None:
@@ -80,7 +66,8 @@ class Credentials:
         self._headers.setdefault(origin, {})[found[2].title()] = found[3]
 
 
-def _read_cookies(path: StrPath) -> Iterable[Cookie]:
+def _read_cookies(path: StrPath) -> Iterable[tuple[Cookie, int]]:
+    """Each cookie of a cookies.txt file, and the port that it is for or 0."""
     # http.cookiejar isn't used: it quotes a bad line, secret and all, in its error.
     data = read_bytes(path)
     # A cookie is bytes, in whatever encoding its site uses. Only UTF-16 is an editor's doing.
@@ -91,42 +78,15 @@ def _read_cookies(path: StrPath) -> Iterable[Cookie]:
         if not line.strip() or line.startswith("#"):
             continue
         parts = [*(line.split("\t") if "\t" in line else line.split(maxsplit=6)), ""][:7]
-        if len(parts) < 7 or not re.fullmatch(r"-?\d*(\.\d+)?", parts[4]):
+        if len(parts) < 7 or not re.fullmatch(r"(-?\d+(\.\d+)?)?", parts[4]):
             raise InputError(
                 f"line {number} of {path} is not a cookie. Export the cookies in the Netscape "
                 "cookies.txt format, with seven columns."
             )
         domain, subdomains, prefix, secure, expires, name, value = parts
-        if not 0 < float(expires or 0) < time.time():
-            wide, only_https = subdomains.upper() == "TRUE", secure.upper() == "TRUE"
-            yield Cookie(
-                domain.lstrip(".").lower(), wide, prefix, only_https, name, value, http_only
-            )
-
-
-class CookiePorts:
-    """Keeps each cookie of a logged-in visit to the port that set it. 80 and 443 count as one.
-
-    Browsers send a cookie to every port of its host. But a site renews a login, or swaps it for a
-    cookie of another name, so any cookie may be the login; and another port is another program.
-    """
-
-    def __init__(self) -> None:
-        self._ports: dict[str, set[int]] = {}
-        self._page_port = 0
-
-    def note(self, origin: Origin, set_cookies: Iterable[str], is_page: bool) -> None:
-        """Take note of an answer's Set-Cookie headers."""
-        for header in set_cookies:
-            name, _, value = header.partition(";")[0].partition("=")
-            self._ports.setdefault(f"{name.strip()}={value.strip()}", set()).add(_port(origin))
-        if is_page:
-            self._page_port = _port(origin)
-
-    def allowed(self, origin: Origin, pairs: Iterable[str]) -> list[str]:
-        """Those `name=value` that may go to an origin. One that a script set is its page's."""
-        return [p for p in pairs if _port(origin) in self._ports.setdefault(p, {self._page_port})]
-
-
-def _port(origin: Origin) -> int:
-    return 443 if origin.port == 80 else origin.port
+        # wget writes the port after the host, unless it is 80.
+        host, port = re.findall(r"^\.?(.*?)(?::([0-9]{1,5}))?$", domain.lower())[0]
+        wide, only_https = subdomains.upper() == "TRUE", secure.upper() == "TRUE"
+        until = float(expires) if float(expires or 0) > 0 else math.inf
+        cookie = Cookie(host.strip("[]"), wide, prefix, only_https, name, value, http_only, until)
+        yield cookie, int(port or 0)

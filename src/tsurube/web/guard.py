@@ -29,21 +29,22 @@ class Guard:
             else:
                 self._whole_hosts.add(origin.host)
         self._named = {(o.host, port) for o in origins for port in (o.port, *_WEB_PORTS)}
-        self.checked: dict[tuple[str, int], list[str]] = {}
-        """The addresses that passed, by host and port. Connect to these, so DNS can't switch."""
 
-    async def check(self, origin: Origin) -> None:
-        """Raise unless requests may go there; OSError if it has no address."""
-        key = origin.host, origin.port
-        if key not in self.checked:
-            addresses = [origin.host] if is_ip(origin.host) else await look_up(*key)
-            named = key in self._named or origin.host in self._whole_hosts
-            if not named and not all(map(is_public, addresses)):
-                raise BlockedError(
-                    f"refused to fetch from {origin.name}: it is a private address that you "
-                    f"didn't name. If you trust it, pass --allow-host {origin.name}"
-                )
-            self.checked[key] = addresses
+    async def addresses(self, origin: Origin) -> list[str]:
+        """Where to connect. Raises unless requests may go there; OSError if it has no address."""
+        found = [origin.host] if is_ip(origin.host) else await look_up(origin.host, origin.port)
+        for address in found:
+            self.verify(origin, address)
+        return found
+
+    def verify(self, origin: Origin, address: str) -> None:
+        """Raise unless an origin may be reached at this IP address."""
+        named = (origin.host, origin.port) in self._named or origin.host in self._whole_hosts
+        if not named and not is_public(address):
+            raise BlockedError(
+                f"refused to fetch from {origin.name}: it is a private address that you "
+                f"didn't name. If you trust it, pass --allow-host {origin.name}"
+            )
 
 
 async def look_up(host: str, port: int) -> list[str]:

@@ -5,7 +5,6 @@ import os
 import sys
 import threading
 from collections.abc import AsyncGenerator, Coroutine, Generator
-from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -13,6 +12,9 @@ T = TypeVar("T")
 
 # Time for a cancelled job to close its connections and files.
 _CLEAN_UP_SECONDS = 5
+
+# By process, since a forked child doesn't inherit its parent's threads.
+_loops: dict[tuple[int, bool], asyncio.AbstractEventLoop] = {}
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
@@ -25,7 +27,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         finally:
             ended.set()
 
-    future = asyncio.run_coroutine_threadsafe(watched(), _loop(os.getpid()))
+    future = asyncio.run_coroutine_threadsafe(watched(), _loop())
     try:
         return future.result()
     finally:
@@ -33,9 +35,17 @@ def run(work: Coroutine[Any, Any, T]) -> T:
             ended.wait(_CLEAN_UP_SECONDS)
 
 
-async def share(work: Coroutine[Any, Any, T]) -> T:
-    """Await a coroutine on the process's one loop, from that loop or from any other."""
-    loop = _loop(os.getpid())
+def start(work: Coroutine[Any, Any, None], *, sockets: bool = False) -> None:
+    """Have a coroutine run on the process's one loop, without waiting for it."""
+    asyncio.run_coroutine_threadsafe(work, _loop(sockets))
+
+
+async def share(work: Coroutine[Any, Any, T], *, sockets: bool = False) -> T:
+    """Await a coroutine on the process's one loop, from that loop or from any other.
+
+    `sockets` says that it watches libcurl's sockets, which on Windows takes a second loop.
+    """
+    loop = _loop(sockets)
     if asyncio.get_running_loop() is loop:
         return await work
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
@@ -43,7 +53,7 @@ async def share(work: Coroutine[Any, Any, T]) -> T:
 
 def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
     """An async generator as a plain one, just as lazy."""
-    loop = _loop(os.getpid())
+    loop = _loop()
     finished: SimpleQueue[asyncio.Future[T]] = SimpleQueue()
     latest: list[asyncio.Future[T]] = []
 
@@ -71,12 +81,18 @@ def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
             run(close())
 
 
-@cache
-def _loop(process: int) -> asyncio.AbstractEventLoop:
-    """One loop for each process: a forked child doesn't inherit its parent's thread."""
-    if sys.platform == "win32":  # Notebooks choose a loop there that cannot start a browser.
-        loop = asyncio.ProactorEventLoop()
-    else:
-        loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name=__name__, daemon=True).start()
-    return loop
+def _loop(sockets: bool = False) -> asyncio.AbstractEventLoop:
+    # On Windows one kind of loop can start a browser, and only the other can watch a socket.
+    key = os.getpid(), sockets and sys.platform == "win32"
+    if key not in _loops:
+        loop: asyncio.AbstractEventLoop
+        if sys.platform == "win32" and not sockets:
+            loop = asyncio.ProactorEventLoop()
+        else:
+            loop = asyncio.SelectorEventLoop()
+        # Of several threads that get here at once, only one has its loop kept.
+        if _loops.setdefault(key, loop) is loop:
+            threading.Thread(target=loop.run_forever, name=__name__, daemon=True).start()
+        else:
+            loop.close()
+    return _loops[key]

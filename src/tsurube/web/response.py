@@ -1,11 +1,13 @@
 """An answer from a site."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 
 from tsurube.errors import InputError, SiteError
 from tsurube.html import Tree
 from tsurube.request import Request
+from tsurube.web.headers import Headers
 
 
 class Response:
@@ -25,11 +27,14 @@ class Response:
         charset: str | None = None,
     ) -> None:
         self.request, self.url, self.status = request, request.url, status
-        self.headers, self.body, self.charset = headers, body, charset
+        self.headers = headers if isinstance(headers, Headers) else Headers(headers.items())
+        self.body, self.charset = body, charset or self._stated_charset()
 
     @property
     def media_type(self) -> str:
-        return self.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+        # A script's own Content-Type comes after the server's default, and browsers take the last.
+        stated = self.headers.all("Content-Type") or [""]
+        return re.split("[;,]", stated[-1])[0].strip().lower()
 
     @property
     def is_html(self) -> bool:
@@ -42,3 +47,8 @@ class Response:
             return Tree(self.body, self.url, self.charset)
         except InputError as error:
             raise SiteError(f"{self.url}: {error}") from error
+
+    def _stated_charset(self) -> str | None:
+        stated = ";".join(self.headers.all("Content-Type"))
+        charsets = re.findall(r"""(?i)charset\s*=\s*["']?([^\s;,"']+)""", stated)
+        return charsets[-1] if charsets else None

@@ -5,24 +5,30 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
+from functools import partial
 from typing import Self
 from urllib.parse import quote
+
+from msgspec.structs import replace
 
 from tsurube import __version__
 from tsurube.errors import BlockedError, SiteError
 from tsurube.html import MAX_PAGE_BYTES, resolve
 from tsurube.request import Request
 from tsurube.safety import address_changes
-from tsurube.web import pace
 from tsurube.web.address import Origin, bare_url, origin_of
-from tsurube.web.cookies import Jar
-from tsurube.web.credentials import CookiePorts, Credentials
+from tsurube.web.cookies import CookiePorts, Jar, cookies_set
+from tsurube.web.credentials import Credentials
+from tsurube.web.failures import DroppedError
 from tsurube.web.guard import Guard
+from tsurube.web.network import Network
+from tsurube.web.pace import retry_after
+from tsurube.web.proxies import proxy_for
 from tsurube.web.referrer import referrer_headers
 from tsurube.web.response import Response
-from tsurube.web.robots import AGENT, MAX_ROBOTS_BYTES, Robots, remember, remembered
+from tsurube.web.robots import AGENT, MAX_ROBOTS_BYTES, Robots
 from tsurube.web.settings import DEFAULT_TIMEOUT, Settings
-from tsurube.web.transport import DroppedError, Transport
+from tsurube.web.transport import Route
 
 USER_AGENT = f"{AGENT}/{__version__}"
 MAX_REDIRECTS = 20  # As in the Fetch standard.
@@ -30,11 +36,16 @@ MAX_TRIES = 3
 # A slower refresh is a session's time-out or a page that reloads, not a redirect.
 MAX_REFRESH_SECONDS = 10
 
-_HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+_HEADERS = {
+    "User-Agent": USER_AGENT,
+    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+    "Accept-Encoding": "gzip, deflate",
+}
 _REDIRECTS = (301, 302, 303, 307, 308)
 _TRY_AGAIN = (429, 502, 503, 504)
 _BACK_OFF_SECONDS = 0.5
-_REFRESH = r"""\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)"""
+# A quotation mark ends the address only if one began it.
+_REFRESH = r"""\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?('[^']+|"[^"]+|.+)"""
 
 
 class Session:
@@ -42,10 +53,13 @@ class Session:
 
     keeps_cookies = True
 
-    def __init__(self, named: Iterable[str], settings: Settings, credentials: Credentials) -> None:
-        self.settings, self.credentials = settings, credentials
+    def __init__(
+        self, named: Iterable[str], settings: Settings, credentials: Credentials, network: Network
+    ) -> None:
+        self.settings, self.credentials, self._network = settings, credentials, network
         self.timeout = settings.timeout or DEFAULT_TIMEOUT
-        self._transport = Transport(Guard(named, settings.allow_hosts), self.timeout)
+        self._guard = Guard(named, settings.allow_hosts)
+        self._routes: dict[Origin, Route] = {}
         self._jar, self._ports = Jar(), CookiePorts()
         self.on_page: Callable[[Response], None] | None = None
         """Called with each page that `fetch` lands on."""
@@ -59,7 +73,7 @@ class Session:
         await self.close()
 
     async def close(self) -> None:
-        await self._transport.close()
+        """End the visit. Its connections are the network's, and stay open for the next."""
 
     async def fetch(self, request: Request | str, came_from: Response | None = None) -> Response:
         """The page on which a browser would land, whatever its status."""
@@ -68,7 +82,7 @@ class Session:
         for _ in range(MAX_REDIRECTS + 1):
             request = sendable(request)
             headers = referrer_headers(came_from, request) if came_from else {}
-            response = await self.send(request, headers)
+            response = await self.send(request, {**headers, **dict(request.headers)})
             if redirect := _redirect(response):
                 # Sites send a visitor whose session has ended to their log-out address.
                 if address_changes(redirect.url) and not address_changes(request.url):
@@ -99,15 +113,16 @@ class Session:
     async def delay(self, url: str) -> float | None:
         """The gap to keep before fetching a URL. Raises if the guard or robots.txt refuses it."""
         origin, delay = origin_of(url), self.settings.delay
-        await self._transport.check(origin)
+        await self._route(origin)
         asked = None if self.settings.ignore_robots else (await self.robots(origin)).check(url)
         return max(asked, delay or 0) if asked else delay
 
     async def robots(self, origin: Origin) -> Robots:
-        if known := remembered(origin):  # It need not wait while another origin's is read.
+        copies = self._network.robots
+        if known := copies.get(origin):  # It need not wait while another origin's is read.
             return known
         async with self._reading_robots:
-            return remembered(origin) or remember(await self._read_robots(origin))
+            return copies.get(origin) or copies.keep(await self._read_robots(origin))
 
     async def _read_robots(self, origin: Origin) -> Robots:
         request = Request("GET", f"{origin}/robots.txt")
@@ -121,20 +136,21 @@ class Session:
     async def _persist(
         self, request: Request, headers: Mapping[str, str], delay: float | None, cap: int
     ) -> Response:
-        host = origin_of(request.url).name
+        """Try again, after a wait, while the site is busy or the connection breaks."""
+        host, pace = origin_of(request.url).name, self._network.pace
         for tried in range(1, MAX_TRIES):
             wait = None
             try:
                 response = await self._exchange(request, headers, delay, cap)
                 if response.status not in _TRY_AGAIN:
                     return response
-                wait = pace.retry_after(response.headers.get("Retry-After"))
+                wait = retry_after(response.headers.get("Retry-After"))
             except DroppedError:
                 pass
             pace.hold(host, _BACK_OFF_SECONDS * tried if wait is None else wait)
         response = await self._exchange(request, headers, delay, cap)
         if response.status in _TRY_AGAIN:
-            pace.hold(host, pace.retry_after(response.headers.get("Retry-After")) or 0)
+            pace.hold(host, retry_after(response.headers.get("Retry-After")) or 0)
         return response
 
     async def _exchange(
@@ -149,14 +165,33 @@ class Session:
             sent["Cookie"] = "; ".join(cookies)
         # The limiter gives a turn to whoever wakes first, but a page's requests have an order.
         async with nullcontext() if delay == 0 else self._queues[origin.name]:
-            await pace.turn(origin.name, delay)
-        response = await self._transport.exchange(request, sent, cap)
+            await self._network.pace.turn(origin.name, delay)
+        route = await self._route(origin)
+        response = await self._network.transport.exchange(request, sent, route, self.timeout, cap)
+        received = cookies_set(response.headers, request.url)
         if self.keeps_cookies:
-            self._jar.keep(response.headers, request.url)
+            for cookie in received:
+                self._jar.keep(cookie)
         if self.credentials:
-            set_cookies = [v for n, v in response.headers.items() if n.lower() == "set-cookie"]
-            self._ports.note(origin, set_cookies, response.status == 200 and response.is_html)
+            self._ports.note(origin, received, response.status == 200 and response.is_html)
         return response
+
+    async def _route(self, origin: Origin) -> Route:
+        """Raises unless the guard lets a request go there."""
+        if origin not in self._routes:
+            proxy = proxy_for(origin)
+            try:
+                addresses = await self._guard.addresses(origin)
+            except OSError as error:
+                if not proxy:
+                    raise SiteError(
+                        f"cannot find the host {origin.host} ({error.strerror}). "
+                        "Check the address and your connection."
+                    ) from error
+                # Behind a proxy, only the proxy may be able to look up public names.
+                return Route([], proxy, partial(self._guard.verify, origin))
+            self._routes[origin] = Route(addresses, proxy, partial(self._guard.verify, origin))
+        return self._routes[origin]
 
     def _cookies(self, url: str, origin: Origin, headers: Mapping[str, str]) -> list[str]:
         """The site's own cookies, and those of the user's that it hasn't renewed."""
@@ -164,7 +199,7 @@ class Session:
         if self.credentials:
             own = self._ports.allowed(origin, own)
         users = _pairs(self.credentials.headers(origin))
-        users += [f"{cookie.name}={cookie.value}" for cookie in self.credentials.cookies(url)]
+        users += [cookie.pair for cookie in self.credentials.cookies(url)]
         renewed = {pair.partition("=")[0] for pair in own}
         return own + [pair for pair in users if pair.partition("=")[0] not in renewed]
 
@@ -180,7 +215,7 @@ def sendable(request: Request) -> Request:
         raise BlockedError(
             f'refused to fetch "{request.url[:80]}": only http and https URLs are fetched.'
         ) from None
-    return Request(request.method, bare_url(request.url), request.content_type, request.body)
+    return replace(request, url=bare_url(request.url))
 
 
 def _redirect(response: Response) -> Request | None:
@@ -190,21 +225,23 @@ def _redirect(response: Response) -> Request | None:
     # Old servers put raw Shift_JIS here, and browsers pass those bytes on.
     escaped = quote(location.encode("utf-8", "surrogateescape"), safe=bytes(range(0x20, 0x7F)))
     url, request = resolve(escaped, response.url) or escaped, response.request
-    if response.status in (307, 308):
-        return Request(request.method, url, request.content_type, request.body)
-    return Request("GET", url)
+    if response.status not in (307, 308):
+        request = replace(request, method="GET", content_type=None, body=b"")
+    # A script's own headers may hold a token, which is for its origin alone.
+    stays = url.startswith(f"{origin_of(response.url)}/")
+    return replace(request, url=url, headers=request.headers if stays else ())
 
 
 def refresh(response: Response) -> tuple[float, str] | None:
     """How long to wait and where to go, if the page redirects by a Refresh header or tag."""
     found: tuple[float, str | None] | None = None
     if header := re.match(_REFRESH, response.headers.get("Refresh", ""), re.IGNORECASE):
-        found = float(header[1]), resolve(header[2], response.url)
+        found = float(header[1]), resolve(header[2].lstrip("'\""), response.url)
     elif response.is_html and b"refresh" in response.body.lower():
         tree = response.tree
         meta = tree.document.select_one("meta[http-equiv=refresh i]:not(noscript *, template *)")
         if meta and (tag := re.match(_REFRESH, meta.attr("content") or "", re.IGNORECASE)):
-            found = float(tag[1]), tree.link(tag[2])
+            found = float(tag[1]), tree.link(tag[2].lstrip("'\""))
     if not found or not found[1] or found[0] > MAX_REFRESH_SECONDS:
         return None
     elsewhere = found[1].partition("#")[0] != response.url

@@ -135,7 +135,7 @@ def test_requests_for_data_are_paced_and_scripts_are_not(library, monkeypatch):
     async def turn(host, delay):
         delays.append(delay)
 
-    monkeypatch.setattr(pace, "turn", turn)
+    monkeypatch.setattr(pace.Pace, "turn", staticmethod(turn))
     markup = f'{library.form}<script src="/app.js"></script><img src="/cover.png">'
     site = library.site(asking("/api"), markup, app_js=Reply("", headers=SCRIPT))
     assert library.titles(site, delay=7) == library.gardens

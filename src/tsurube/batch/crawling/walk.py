@@ -166,7 +166,9 @@ class Walk:
     async def _read_sitemap(self, link: Link) -> State:
         # Never in a browser, which would show the XML instead of giving it.
         access = self._access
-        async with Session(access.urls, access.settings, access.credentials) as session:
+        async with Session(
+            access.urls, access.settings, access.credentials, access.network
+        ) as session:
             response = await session.fetch(link.url)
         if response.status >= 500 or response.status == 429:
             check_status(response)

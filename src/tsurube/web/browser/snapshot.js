@@ -69,7 +69,7 @@ function snapshot() {
     if (tag === "textarea") out.push("\n", escaped(node.value));
     else for (const child of shownChildren(node, tag)) shows = write(child, displayed) || shows;
     if (judged && shows) attributes.delete("hidden");
-    else if (judged) attributes.set("hidden", "");
+    else if (judged) attributes.set("hidden", "rendered");
     let written = "";
     for (const [name, value] of attributes) written += ` ${name}="${escaped(value)}"`;
     if (tag === "slot" && !written.includes(" hidden=")) return shows;

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 import msgspec
-from multidict import CIMultiDict
 
 from tsurube.errors import SiteError, SiteTimeoutError
 from tsurube.html import Element, Tree
@@ -117,8 +116,7 @@ class Tab:
         if not shot.url.startswith(("http:", "https:")):
             raise SiteError(f"{relay.document.url} leads to {shot.url[:80]}, which is no web page.")
         request, url = relay.document.request, bare_url(shot.url)
-        headers = CIMultiDict(relay.document.headers)
-        headers["Content-Type"] = "text/html; charset=utf-8"
+        headers = relay.document.headers.replacing("Content-Type", "text/html; charset=utf-8")
         request = request if request.url == url else Request("GET", url)
         body = (self.partial or shot.html).encode()
         page = Response(request, relay.document.status, headers, body, "utf-8")
@@ -144,7 +142,7 @@ class Tab:
         The cookies stay out of Chromium's jar, which would send them to any port of the host.
         """
         cookies = self._credentials.cookies(url)
-        if pairs := [f"{cookie.name}={cookie.value}" for cookie in cookies if not cookie.http_only]:
+        if pairs := [cookie.pair for cookie in cookies if not cookie.http_only]:
             source = _code("showCookies", str(origin_of(url)), pairs)
             if source != self._shown:
                 self._shown = source

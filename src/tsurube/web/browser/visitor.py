@@ -18,6 +18,7 @@ from tsurube.web.browser.launch import Context
 from tsurube.web.browser.openers import belongs_to, find_opener, is_shown
 from tsurube.web.browser.tab import MARK, Tab
 from tsurube.web.credentials import Credentials
+from tsurube.web.network import Network
 from tsurube.web.referrer import referrer_headers
 from tsurube.web.response import Response
 from tsurube.web.session import sendable
@@ -36,8 +37,10 @@ class BrowserVisitor(Visitor):
 
     keeps_cookies = False  # Chromium does.
 
-    def __init__(self, named: Iterable[str], settings: Settings, credentials: Credentials) -> None:
-        super().__init__(named, settings, credentials)
+    def __init__(
+        self, named: Iterable[str], settings: Settings, credentials: Credentials, network: Network
+    ) -> None:
+        super().__init__(named, settings, credentials, network)
         self._context = Context()
         self._tabs: list[Tab] = []
         self._idle: list[Tab] = []

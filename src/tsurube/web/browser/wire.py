@@ -29,7 +29,7 @@ def read_request(sent: dict[str, Any], headers: dict[str, str]) -> Request:
 def reply(response: Response) -> dict[str, object]:
     lines = (
         f"{name}: {value.translate(_TO_PRIVATE) if name.lower() == 'set-cookie' else value}"
-        for name, value in response.headers.items()
+        for name, value in response.headers.lines
         if name.lower() not in _NOT_PASSED_ON
     )
     head = "\0".join(lines).encode("utf-8", "surrogateescape")
