@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -116,8 +116,18 @@ def save_json(path: StrPath, content: msgspec.Struct) -> None:
     write_bytes(path, msgspec.json.format(msgspec.json.encode(content), indent=2) + b"\n")
 
 
-def load_json(path: StrPath, kind: type[Saved], *, name: str, version: int) -> Saved:
-    """Read a saved format, whose `format` key is `name` and whose newest version is `version`."""
+def load_json(
+    path: StrPath,
+    kind: type[Saved],
+    *,
+    name: str,
+    version: int,
+    migrate: Callable[[str], Saved] | None = None,
+) -> Saved:
+    """Read a saved format, whose `format` key is `name` and whose newest version is `version`.
+
+    `migrate` decodes the text of a file that has an older version, or states none.
+    """
     text = read_text(path)
     try:
         header = msgspec.json.decode(text, type=_Header)
@@ -128,6 +138,8 @@ def load_json(path: StrPath, kind: type[Saved], *, name: str, version: int) -> S
                 f"{path} has format version {header.version}, and this tsurube reads up to "
                 f"{version}. Upgrade tsurube."
             )
+        if migrate and header.version < version:
+            return migrate(text)
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:
         fault = _by_line(error, text)
