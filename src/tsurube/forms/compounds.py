@@ -3,6 +3,7 @@
 import re
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.forms.dates import ERAS
 from tsurube.forms.fields import BOX_TYPES, Field
@@ -23,18 +24,24 @@ _MAX_CODE = 5
 class Slot(msgspec.Struct, frozen=True, eq=False, gc=False):
     """Where one value goes: one field, the boxes of a split code, or a split date.
 
-    A date's `parts` say which of era, year, month and day each field holds.
+    A date's `parts` say which of era, year, month and day each field holds. `end` is "low"
+    or "high" for an end of a range.
     """
 
     fields: tuple[Field, ...]
     parts: tuple[str, ...] = ()
+    end: str = ""
 
     @property
     def label(self) -> str:
-        """A split date is named by its heading, not by "Month"."""
+        """A split date is named by what its parts' labels share, or else by its heading."""
         labels = [field.label for field in self.fields if field.label]
-        named = [label for label in labels if not (self.parts and meaning(label) & _PARTS)]
-        return named[0] if named else self.fields[0].context.heading or "Date" * bool(self.parts)
+        if not self.parts:
+            return labels[0] if labels else self.fields[0].context.heading
+        named = [label for label in labels if not meaning(label) & _PARTS]
+        if len(set(named)) > 1 and (shared := _shared(named[0], named[1])):
+            return shared
+        return named[0] if named else self.fields[0].context.heading or "Date"
 
 
 def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
@@ -47,7 +54,7 @@ def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
         for back in (1, 2):
             earlier = found[-back] if len(found) >= back else ()
             if len(earlier) == 1 and _is_range(earlier[0], slot, following, touching=back == 1):
-                found[-back] = (earlier[0], slot)
+                found[-back] = (replace(earlier[0], end="low"), replace(slot, end="high"))
                 break
         else:
             found.append((slot,))
@@ -55,21 +62,36 @@ def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
 
 
 def range_label(low: Slot, high: Slot) -> str:
-    """What both ends have in common: "Price" for "Price from" and "Price to"."""
+    """What both ends have in common: "Price" for "Price from" and "Price to". Else their heading."""
     if low.label and low.label == high.label and not meaning(low.label) & _ENDS:
         return low.label
+    label = _without_ends(_shared(low.label, high.label) or low.label)
+    heading = next(filter(None, map(_without_ends, low.fields[0].context.headings)), "")
+    # "From date" and "To date" leave only "date", which several ranges of a form may have left.
+    vague = label != low.label and label.islower() and meaning(label) & {"date", "year", "value"}
+    if not bare(label) or (vague and heading):
+        stem = [word for word in name_words(low.fields[0].name) if not meaning(word) & _ENDS]
+        return heading or " ".join(stem)
+    return label
+
+
+def _shared(one: str, other: str) -> str:
+    """The start of two labels that differ only at the end, in any language."""
+    opening = one.rpartition(" ")[0]
+    if opening and opening == other.rpartition(" ")[0]:
+        return opening.rstrip(" :：-(")
+    unspaced = not one.isascii() and " " not in one and len(one) > 2
+    return one[:-1] if unspaced and one[:-1] == other[:-1] else ""
+
+
+def _without_ends(label: str) -> str:
+    """A label less "from", "min", 下限 and their like."""
     words = vocabulary("labels")["low"]
-    # In any language, the two labels may differ only in their last word.
-    opening = low.label.rpartition(" ")[0]
-    if opening and opening == high.label.rpartition(" ")[0]:
-        return opening
-    kept = [word for word in low.label.split() if fold(word).strip(".:()") not in words]
-    label = " ".join(kept)
+    label = " ".join(word for word in label.split() if fold(word).strip(".:()") not in words)
     if not label.isascii():
-        ends = "|".join(word for word in words.words if len(word) > 1 and word >= "\u3040")
-        label = re.sub(rf"[(（]?(?:{ends})[)）]?", "", label).strip()
-    stem = [word for word in name_words(low.fields[0].name) if not meaning(word) & _ENDS]
-    return label if bare(label) else low.fields[0].context.heading or " ".join(stem)
+        ends = sorted((w for w in words.words if len(w) > 1 and w >= "\u3040"), key=len)
+        label = re.sub(rf"の?[(（]?(?:{'|'.join(reversed(ends))})[)）]?(?:を指定)?", "", label)
+    return label.strip(" :：-")
 
 
 def _join_codes(compounds: list[tuple[Slot, ...]]) -> list[tuple[Slot, ...]]:
@@ -132,12 +154,14 @@ def _date_part(field: Field) -> str:
     shown = [option.label for option in field.options[-_SAMPLE:]]
     if any(label in ERAS for label in shown):
         return "era"
-    context, element = field.context, field.controls[0].element
-    prompt = field.options[0].label if field.options else element.attr("placeholder") or ""
+    context = field.context
     suffix = context.after[:1] if not context.after[:1].isascii() else ""
-    for hint in (suffix, prompt, *reversed(name_words(field.name)), field.label):
+    for hint in (suffix, field.prompt, *reversed(name_words(field.name)), field.label):
         if hint and len(part := meaning(hint) & _PARTS) == 1:
             return min(part)
+    # "Opinion Month", but not "Date of birth (day, month, year)" or "Bookings a day".
+    if field.options and (part := _named_part(field.label)) and len(field.options) > 2:
+        return part
     if shown and all(re.match(r"(19|20)\d\d(?!\d)", label) for label in shown[-2:]):
         return "year"
     last = fold(shown[-1]) if shown else ""
@@ -146,6 +170,13 @@ def _date_part(field: Field) -> str:
     ):
         return "month"
     return "day" if len(field.options) in (31, 32) and last in ("31", "31日") else ""
+
+
+def _named_part(label: str) -> str:
+    """The part of a date that a label ends in: "month" for "Opinion Month", "year" for 開始年."""
+    last = "".join(name_words(label)[-1:])
+    found = meaning(last if last.isascii() else last[-1]) & _PARTS if len(last) > 1 else ()
+    return min(found, default="")
 
 
 def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> bool:
@@ -204,8 +235,8 @@ def _named_ends(low: str, high: str, ordered: bool) -> bool:
 
 def _end(slot: Slot) -> frozenset[str]:
     first, last = slot.fields[0], slot.fields[-1]
-    prompt = first.controls[0].element.attr("placeholder") or ""
-    return meanings(f"{first.label} | {first.context.before} | {prompt} | {last.context.after}")
+    before, after = first.context.before, last.context.after
+    return meanings(f"{first.label} | {before} | {first.prompt} | {after}")
 
 
 def _ends_in_dash(field: Field) -> bool:

@@ -29,6 +29,17 @@ def stated_layout(hint: str) -> str | None:
     return re.sub(_DAY, "dd", found[0].replace("jjjj", "yyyy").replace("a", "y"))
 
 
+def layout_of(sample: str) -> str | None:
+    """The layout of a date that a box holds at first, if it can be told: 22/06/2019 is day first."""
+    found = re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(?:19|20)\d\d", sample)
+    if found and (found[2] == "." or int(found[1]) > 12 >= int(found[3])):
+        return found[2].join(("dd", "mm", "yyyy"))
+    if found and int(found[3]) > 12 >= int(found[1]):
+        return found[2].join(("mm", "dd", "yyyy"))
+    found = re.fullmatch(r"(?:19|20)\d\d([-/.])[01]\d\1[0-3]\d", sample)
+    return found[1].join(("yyyy", "mm", "dd")) if found else None
+
+
 def in_layout(day: date, layout: str) -> str:
     year = f"{day.year:04}"
     written = layout.replace("yyyy", year).replace("yy", year[2:])

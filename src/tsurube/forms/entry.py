@@ -1,6 +1,7 @@
 """Turn one typed value into what its controls must hold, or refuse what they would spoil."""
 
 import re
+from calendar import monthrange
 from contextlib import suppress
 from datetime import date
 
@@ -33,6 +34,8 @@ def enter(slot: Slot, values: list[str], label: str, encoding: str) -> Held:
     field = slot.fields[0]
     if len(values) > 1 and not field.multiple:
         raise QueryError(f'"{label}" takes one value, but was given {len(values)}.')
+    if len(slot.parts) == 1:
+        return _date_part(slot, values[0], label, encoding)
     if slot.parts:
         return _split_date(slot, values[0], label, encoding)
     if len(slot.fields) > 1:
@@ -41,7 +44,10 @@ def enter(slot: Slot, values: list[str], label: str, encoding: str) -> Held:
         return {field.controls[0]: [field.controls[0].value] * _is_on(field, values[0], label)}
     if field.data_type == "choice":
         return choose(field, [find_option(field, value, label) for value in values])
-    return {field.controls[0]: [_typed(field, values[0], label, encoding)]}
+    value = values[0]
+    if field.data_type == "date" and (day := _end_of_period(value, slot.end)):
+        value = day.isoformat()
+    return {field.controls[0]: [_typed(field, value, label, encoding)]}
 
 
 def choose(field: Field, options: list[Option]) -> Held:
@@ -87,7 +93,7 @@ def _typed(field: Field, value: str, label: str, encoding: str) -> str:
 
 def _well_formed(field: Field, value: str, label: str) -> str:
     plain = fold(value).upper() if field.type != "color" else value
-    if field.type == "date" and (day := _day(value)):
+    if field.type == "date" and (day := _any_day(value)):
         plain = day.isoformat()
     held = sanitise(field.controls[0].element, field.type, plain)
     moved = field.type in ("range", "color") and fold(held) != fold(plain)
@@ -111,6 +117,44 @@ def _day(value: str) -> date | None:
     return None
 
 
+def _any_day(value: str) -> date | None:
+    """A date in any writing that can be read in one way only, such as 3 March 2024."""
+    if day := _day(value):
+        return day
+    from tsurube.values import parse_value  # Slow to import, seldom needed.
+
+    found = parse_value(value)
+    return found if isinstance(found, date) else None
+
+
+def _end_of_period(value: str, end: str) -> date | None:
+    """A year or a month stands for its first day at a range's low end, and its last at the high."""
+    found = re.fullmatch(r"([12]\d{3})年?(?:[-/.年](0?[1-9]|1[0-2])月?)?", fold(value))
+    if not (found and end):
+        return None
+    year = int(found[1])
+    if end == "low":
+        return date(year, int(found[2] or 1), 1)
+    month = int(found[2] or 12)
+    return date(year, month, monthrange(year, month)[1])
+
+
+def _date_part(slot: Slot, value: str, label: str, encoding: str) -> Held:
+    """One part of a split date. A month may be given by its number or its name, in any language."""
+    field, part, folded = slot.fields[0], slot.parts[0], fold(value).rstrip(".")
+    number = int(found[1]) if (found := re.fullmatch(r"(\d{1,4})[年月日]?", folded)) else 0
+    if part == "month" and not number:
+        months = vocabulary("values")
+        number = next((n for n in range(1, 13) if folded in months[f"month {n}"]), 0)
+    if not field.options:
+        named_month = number and not folded.isdecimal()
+        return enter(Slot((field,)), [str(number) if named_month else value], label, encoding)
+    if 0 < number <= {"year": 9999, "month": 12, "day": 31}.get(part, 0):
+        day = date(number if part == "year" else 2000, number if part == "month" else 12, 1)
+        return choose(field, [_date_option(field, part, number, day, label)])
+    return choose(field, [find_option(field, value, label)])
+
+
 def _split_code(slot: Slot, value: str, label: str, encoding: str) -> Held:
     parts = re.split(r"[-‐−－ー\s]+", value.strip())
     if len(parts) != len(slot.fields):
@@ -121,7 +165,15 @@ def _split_code(slot: Slot, value: str, label: str, encoding: str) -> Held:
 
 def _split_date(slot: Slot, value: str, label: str, encoding: str) -> Held:
     whole = "day" in slot.parts
-    day = _day(value if whole else f"{fold(value).removesuffix('月')}-1")
+    day = _any_day(value) if whole else _day(f"{fold(value).removesuffix('月')}-1")
+    day = day or _end_of_period(value, slot.end)
+    if not day and (first := _end_of_period(value, "low")):
+        # A year or a month alone will do where the smaller parts can be left blank.
+        given = {"era", "year"} if fold(value).rstrip("年").isdecimal() else {"era", "year", "month"}
+        pairs = list(zip(slot.fields, slot.parts, strict=True))
+        if not any(field.default for field, part in pairs if part not in given):
+            fields, parts = zip(*[pair for pair in pairs if pair[1] in given], strict=True)
+            slot, day = Slot(fields, parts), first
     if not day:
         raise QueryError(
             f'"{label}" takes {_EXAMPLES["date" if whole else "month"]}, not "{value}".'

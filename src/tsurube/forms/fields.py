@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, DATE_TYPES, TEXT_TYPES, Control
-from tsurube.forms.dates import stated_layout
+from tsurube.forms.dates import layout_of, stated_layout
 from tsurube.forms.labels import Label
 from tsurube.forms.sanitise import well_formed
 from tsurube.html import Element
@@ -49,6 +49,13 @@ class Field(msgspec.Struct, frozen=True, eq=False, gc=False):
     max_length: int | None = None
     pattern: str | None = None
     layout: str | None = None
+
+    @property
+    def prompt(self) -> str:
+        """What is printed in it at first: a placeholder, or a pull-down's first option."""
+        if self.type == "select" and self.options:
+            return self.options[0].label
+        return self.controls[0].element.attr("placeholder") or ""
 
     @property
     def usable(self) -> bool:
@@ -108,8 +115,9 @@ def _constrained(field: Field, element: Element) -> Field:
         return replace(field, data_type="date", minimum=first, maximum=last)
     if field.type in DATE_TYPES or field.type == "color":
         return field
-    hints = f"{attr('placeholder') or ''} {field.default} {field.context.before}"
+    hints = f"{attr('placeholder') or ''} {attr('title') or ''} {field.default} {field.context.before}"
     layout = stated_layout(f"{hints[:200]} {field.context.after}")
+    layout = layout or layout_of(str(field.default)) or layout_of(attr("placeholder") or "")
     if not (layout or attr("minlength") or attr("maxlength") or attr("pattern")):
         return field
     return replace(

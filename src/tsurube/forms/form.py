@@ -8,13 +8,13 @@ from tsurube.errors import QueryError
 from tsurube.forms.classify import Classification, classify
 from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
 from tsurube.forms.fields import Field, make_field
-from tsurube.forms.labels import Label, Model, Ties, label_fields
+from tsurube.forms.labels import Label, Model, Reading, Ties, label_fields
 from tsurube.forms.submit import Values, action_url, enctype, method, submit
 from tsurube.html import Tree
 from tsurube.request import Request
 
 if TYPE_CHECKING:
-    from tsurube.forms.parameters import Parameter, Target
+    from tsurube.forms.targets import Parameter, Target
 
 _UNLABELLED = Label()
 _CONSTRAINTS = ("minimum", "maximum", "min_length", "max_length", "pattern")
@@ -63,7 +63,7 @@ class Form:
     @cached_property
     def fields(self) -> list[Field]:
         """What there is to fill in or press."""
-        labels, found = self._reading
+        labels, found = self._reading[0].labels, self._reading[1]
         return [
             make_field(group, labels.get(group[0], _UNLABELLED), found.roles.get(group[0]))
             for group in self.source.groups
@@ -74,6 +74,7 @@ class Form:
         """The parameters and their parts, each with the fields that it fills."""
         from tsurube.forms.parameters import find_targets
 
+        self._reading[0].find_headings()
         return find_targets(self.fields)
 
     @cached_property
@@ -108,9 +109,10 @@ class Form:
         }
 
     @cached_property
-    def _reading(self) -> tuple[dict[Control, Label], Classification]:
-        labels = label_fields(self.source, self._ties, self._ranker)
-        return labels, classify(self.source, {c: label.text for c, label in labels.items()})
+    def _reading(self) -> tuple[Reading, Classification]:
+        reading = label_fields(self.source, self._ties, self._ranker)
+        texts = {control: label.text for control, label in reading.labels.items()}
+        return reading, classify(self.source, texts)
 
     def _button(self, name: str) -> Control:
         buttons = [control for control in self.source.controls if control.type in SUBMIT_TYPES]

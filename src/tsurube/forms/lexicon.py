@@ -45,7 +45,8 @@ def read_concepts(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
 
 @cache
 def _labels() -> Meanings:
-    return Meanings(written_words("labels"))
+    # The words for asking are only ever cut from a name, and would hide "search" in "search by".
+    return Meanings({k: words for k, words in written_words("labels").items() if k != "asking"})
 
 
 @cache

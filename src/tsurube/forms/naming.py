@@ -1,45 +1,153 @@
 """Find the field or the option that a person has named, or say what they could have named."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
 from tsurube.errors import QueryError
+from tsurube.forms.controls import CHECK_TYPES
 from tsurube.forms.fields import Field, Option
-from tsurube.forms.parameters import Target
-from tsurube.words import bare, fold
+from tsurube.forms.targets import Target
+from tsurube.html.layout import is_shown
+from tsurube.words import Meanings, bare, fold, name_parts, vocabulary, written_words
 
 # An error lists this many choices: enough for a list of prefectures or states.
 _MAX_LISTED = 60
 # Looking for a near miss costs about 20 µs a choice.
 _MAX_COMPARED = 5000
+_ENDS = ("low", "high")
+# No name of a part is longer.
+_MAX_NAME = 60
 
 
-def find_target(targets: list[Target], name: str, site: str) -> Target:
-    """The target with this key, label or control name. Closer matches come first."""
+def find_target(targets: list[Target], name: str, site: str, value: str = "") -> Target:
+    """The target with this key, label or control name. The value may settle which is meant."""
+    found = _named(targets, name) or _part_named(targets, name)
+    if len(found) > 1:
+        found = [t for t in found if is_shown(t.field.controls[0].element)] or found
+        found = [t for t in found if _could_take(t, value)] or found
+    if len(found) == 1:
+        return _fitting(found[0], value, targets)
+    if found:
+        choices = _listing([_unmistakable(target, targets) for target in found])
+        raise QueryError(f'{site} has several fields "{name}". Name one of: {choices}')
+    labels = [target.parameter.label for target in targets if target.listed]
+    raise QueryError(
+        f'{site} has no field "{name}".{_suggestion(name, labels)}\nIts fields: {_listing(labels)}'
+    )
+
+
+def _named(targets: list[Target], name: str) -> list[Target]:
+    """The targets that answer to a name, in the closest way in which any does."""
     listed = [target for target in targets if target.listed]
-    shown = [t for t in targets if t.rows or t.slots[0].fields[0].type != "hidden"]
+    shown = [target for target in targets if target.listed or target.aliases]
     ways: list[tuple[list[Target], Callable[[Target], Iterable[str]], Callable[[str], str]]] = [
         (listed, lambda t: [t.parameter.key], str),
         (listed, lambda t: [t.parameter.label], _plain),
         (shown, lambda t: [t.parameter.key], str),
-        (shown, lambda t: [t.parameter.key], _plain),
         (listed, lambda t: [t.parameter.label], bare),
-        (shown, lambda t: [t.parameter.label, *t.aliases], bare),
-        (listed, lambda t: [_without_remark(t.parameter.label)], bare),
+        (shown, lambda t: [t.parameter.key], _plain),
+        (listed, _own_names, bare),
+        (shown, _own_names, bare),
+        (listed, lambda t: map(_without_remark, _own_names(t)), bare),
+        (listed, _under_headings, bare),
+        (shown, _under_headings, bare),
+        (listed, _other_names, bare),
+        (listed, lambda t: [*_own_names(t), *_other_names(t)], _gist),
         (targets, lambda t: [t.parameter.key], _plain),
     ]
     for among, names, key in ways:
-        wanted = key(name)
-        found = [t for t in among if wanted and wanted in map(key, names(t))]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            choices = _listing([t.parameter.label if t.listed else t.parameter.key for t in found])
-            raise QueryError(f'{site} has several fields "{name}". Name one of: {choices}')
-    labels = [target.parameter.label for target in listed]
-    raise QueryError(
-        f'{site} has no field "{name}".{_suggestion(name, labels)}\nIts fields: {_listing(labels)}'
-    )
+        if (wanted := key(name)) and (found := [t for t in among if wanted in map(key, names(t))]):
+            return found
+    return _headed(listed, name)
+
+
+def _own_names(target: Target) -> list[str]:
+    return [target.parameter.label, *target.aliases]
+
+
+def _under_headings(target: Target) -> Iterator[str]:
+    """Such as "Owner Last name" and "Last name (Owner)"."""
+    for heading in target.field.context.headings:
+        for own in _own_names(target):
+            yield from (f"{heading} {own}", f"{own} {heading}")
+
+
+def _other_names(target: Target) -> list[str]:
+    """What else is written at a field: a close rival for its label, its prompt, its tooltip."""
+    if not target.slots:
+        return []
+    field = target.field
+    names = [*field.context.other_names, field.controls[0].element.attr("title") or ""]
+    if not field.options or field.options[0].value in ("", "0", "-1"):
+        names.append(field.prompt)
+    if field.label and field.label in field.context.before:
+        names.append(field.context.before)
+    return names
+
+
+def _headed(listed: list[Target], name: str) -> list[Target]:
+    """The one parameter under a heading. A heading over several names none."""
+    under = [t for t in listed if t.slots and bare(name) in map(bare, t.field.context.headings)]
+    if len(under) > 1:
+        # Tick boxes and shortcuts such as "Last week" only qualify what is typed beside them.
+        under = [t for t in under if t.field.type not in CHECK_TYPES]
+    return under if len(under) == 1 else []
+
+
+def _gist(text: str) -> str:
+    """A name without its remarks and its polite words: "judge" for "Enter a judge here (optional)"."""
+    words = name_parts(_without_remark(text).replace("'s ", " "))
+    return "".join(_asking().split(words)[1])
+
+
+@cache
+def _asking() -> Meanings:
+    return Meanings({"asking": written_words("labels")["asking"]}, name_parts)
+
+
+def _part_named(targets: list[Target], name: str) -> list[Target]:
+    """The part that a name such as "Min price", "Filed to" or 発売日（年） asks for."""
+    folded = " ".join(name_parts(name[:_MAX_NAME]))
+    for part in dict.fromkeys(target.part for target in targets if target.part != "era"):
+        spans = vocabulary("labels")[part].spans(folded) if part else []
+        for start, end in spans:
+            if start == 0 or end == len(folded):
+                rest = folded[:start] + folded[end:]
+                wholes = _named(targets, rest) if rest else targets
+                if not wholes and part not in _ENDS:
+                    wholes = _part_named([t for t in targets if t.part in ("", *_ENDS)], rest)
+                slots = {whole.slots for whole in wholes}
+                if found := [t for t in targets if t.part == part and t.whole in slots]:
+                    return found
+    return []
+
+
+def _could_take(target: Target, value: str) -> bool:
+    """False for a choice that has no such option."""
+    if not (value and target.slots) or target.parameter.range or not target.parameter.options:
+        return True
+    try:
+        find_option(target.field, value, "")
+    except QueryError:
+        return False
+    return True
+
+
+def _fitting(target: Target, value: str, targets: list[Target]) -> Target:
+    """The label of a part names the whole, if the value is a whole range or a whole date."""
+    if target.part in _ENDS:
+        is_whole = ".." in value
+    else:
+        is_whole = bool(target.part and re.match(r"\d{4}-\d\d", value))
+    if not is_whole:
+        return target
+    return _fitting(next(t for t in targets if t.slots == target.whole), value, targets)
+
+
+def _unmistakable(target: Target, targets: list[Target]) -> str:
+    label = target.parameter.label
+    return label if _named(targets, label) == [target] else target.parameter.key
 
 
 def find_option(field: Field, wanted: str, label: str) -> Option:
@@ -78,7 +186,7 @@ def _unadorned(text: str) -> str:
 
 
 def _without_remark(text: str) -> str:
-    return re.sub(r"[(（][^()（）]*[)）]\s*$", "", text)
+    return re.sub(r"[(（\[【][^()（）\[【]*[)）\]】]\s*$", "", text)
 
 
 def _amount(text: str) -> str:

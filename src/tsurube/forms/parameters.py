@@ -3,69 +3,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-import msgspec
 from msgspec.structs import replace
 
 from tsurube.forms.checkboxes import other_views
 from tsurube.forms.compounds import Slot, find_compounds, range_label
-from tsurube.forms.fields import Bound, Field, Option
+from tsurube.forms.fields import Field, Option
 from tsurube.forms.lexicon import meaning, meanings
+from tsurube.forms.parameter_labels import with_unique_keys, with_unique_labels
 from tsurube.forms.query_box import main_box
+from tsurube.forms.targets import Parameter, Row, Target
+from tsurube.html import is_hidden
 from tsurube.words import bare
 
+__all__ = ["YEAR_MONTH", "Parameter", "Row", "Target", "find_targets"]
+
 YEAR_MONTH = r"\d{4}-\d{2}"
-# A generated name longer than this tells a reader less than a number does.
-_MAX_SHOWN_KEY = 20
-_GENERAL = frozenset(("search", "keyword"))
-
-
-class Parameter(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One thing that can be asked for. A `range` takes `low..high`; `main` takes the query."""
-
-    key: str
-    label: str
-    data_type: str = "string"
-    range: bool = False
-    multiple: bool = False
-    role: str | None = None
-    options: tuple[Option, ...] = ()
-    required: bool = False
-    minimum: Bound = None
-    maximum: Bound = None
-    min_length: int | None = None
-    max_length: int | None = None
-    pattern: str | None = None
-    main: bool = False
-
-
-class Row(msgspec.Struct, frozen=True, eq=False):
-    """A box, and the option of its pull-down that gives it one meaning.
-
-    `joint` is the operator that joins it to the row above, with its option for "and".
-    """
-
-    box: Field
-    picker: Field
-    option: Option
-    joint: tuple[Field, Option] | None
-
-
-class Target(msgspec.Struct, frozen=True, eq=False, gc=False):
-    """A parameter and where its value goes: in `slots`, or in any one of `rows`.
-
-    One that is not `listed` is a part of another, and is reached only by naming it.
-    """
-
-    parameter: Parameter
-    slots: tuple[Slot, ...] = ()
-    rows: tuple[Row, ...] = ()
-    aliases: tuple[str, ...] = ()
-    listed: bool = True
 
 
 def find_targets(fields: list[Field]) -> list[Target]:
     """Everything in a form that can be named."""
-    usable = [field for field in fields if field.usable]
+    backstage = _backstage([field for field in fields if field.usable])
+    usable = [field for field in fields if field.usable and field not in backstage]
     by_control = {field.controls[0]: field for field in usable}
     pickers = {f: by_control[f.context.picker] for f in usable if f.context.picker in by_control}
     picking, options = set(pickers.values()), _option_targets(pickers, _joints(usable, pickers))
@@ -81,12 +39,34 @@ def find_targets(fields: list[Field]) -> list[Target]:
         else:
             listed = first not in picking or first.type == "radio"
             targets.append(_plain(first, listed=listed, main=first is main))
-    targets += [_plain(f, listed=False) for f in fields if f.type == "hidden" and f.name]
-    targets = _with_unique_labels(_with_unique_keys(targets))
+    unseen = [f for f in fields if f.name and (f.type == "hidden" or f in backstage)]
+    targets += [Target(_parameter(Slot((f,))), (Slot((f,)),), listed=False) for f in unseen]
+    targets = with_unique_labels(with_unique_keys(targets))
     return targets + [
-        Target(Parameter("", field.label), (Slot((field,)),), listed=False)
+        Target(Parameter("", field.label), (Slot((field,)),), (), (field.label,), listed=False)
         for field in other_views(usable)
     ]
+
+
+def _backstage(fields: list[Field]) -> set[Field]:
+    """The fields that only a script uses, which are reached by their controls' names alone.
+
+    A style sheet or a script may well reveal a hidden field, so it is one of these only if it is a
+    widget's or has no name of its own.
+    """
+    found = {field for field in fields if field.context.twin}
+    labels = Counter(field.label for field in fields if field not in found)
+    names = Counter(field.name for field in fields)
+    for field in fields:
+        element = field.controls[0].element
+        if field.type == "textarea" and element.attr("readonly") is not None:
+            found.add(field)
+        elif field.type not in ("radio", "checkbox") and labels[field.label] > 1:
+            # A script dresses up the pull-downs of a date or a range, and hides them to do so.
+            dressed = field.type == "select" and names[field.name] == 1
+            if is_hidden(element) and not dressed:
+                found.add(field)
+    return found if len(found) < len(fields) else set()
 
 
 def _plain(field: Field, listed: bool = True, main: bool = False) -> Target:
@@ -137,9 +117,23 @@ def _compound_targets(slots: tuple[Slot, ...]) -> Iterator[Target]:
         for slot, half, end in zip(slots, (whole, high), ("from", "to"), strict=True):
             key = "+".join(field.name for field in slot.fields) if slot.parts else half.key
             own = (slot.label, slot.fields[0].context.before, f"{label} {end}")
-            yield Target(replace(half, key=key, label=f"{label} ({end})"), (slot,), (), own, False)
-    parts = (field for slot in slots if len(slot.fields) > 1 for field in slot.fields)
-    yield from (_plain(field, listed=False) for field in parts)
+            half = replace(half, key=key, label=f"{label} ({end})")
+            yield Target(half, (slot,), (), own, listed=False, part=slot.end, whole=slots)
+    for slot in slots:
+        if slot.parts:
+            yield from _date_parts(slot)
+        elif len(slot.fields) > 1:
+            yield from (_plain(field, listed=False) for field in slot.fields)
+
+
+def _date_parts(date: Slot) -> Iterator[Target]:
+    """A part answers to its own label, and to what is printed in it or after it, such as 年."""
+    for field, part in zip(date.fields, date.parts, strict=True):
+        printed = (field.prompt, field.context.after[:1], part)
+        own = [field.label] if field.label != date.label else []
+        own += [text for text in printed if part in meaning(text)]
+        parameter, slot = _parameter(Slot((field,))), Slot((field,), (part,))
+        yield Target(parameter, (slot,), (), tuple(own), listed=False, part=part, whole=(date,))
 
 
 def _joints(fields: list[Field], pickers: dict[Field, Field]) -> dict[Field, tuple[Field, Option]]:
@@ -201,59 +195,3 @@ def _picked(box: Field, picker: Field, options: list[Target], main: bool) -> Ite
     yield _plain(box, listed=alone, main=alone)
 
 
-def _with_unique_keys(targets: list[Target]) -> list[Target]:
-    keys = _numbered([target.parameter.key for target in targets], "{}#{}")
-    return [
-        t if key == t.parameter.key else replace(t, parameter=replace(t.parameter, key=key))
-        for t, key in zip(targets, keys, strict=True)
-    ]
-
-
-def _with_unique_labels(targets: list[Target]) -> list[Target]:
-    """Of the parameters that share a label, a lone box keeps it; the others say what they are."""
-    listed = [target for target in targets if target.listed]
-    shown = Counter(target.parameter.label for target in listed)
-    labels = [_own_label(target, shown[target.parameter.label] > 1) for target in listed]
-    names = [bare(label) for label in labels]
-    firsts = dict(zip(reversed(names), reversed(listed), strict=True))
-    ranks = [(name, _rank(t, firsts[name] is t)) for name, t in zip(names, listed, strict=True)]
-    counts, best, seen = Counter(ranks), dict(sorted(ranks)), Counter[str]()
-    for i, (target, (name, rank)) in enumerate(zip(listed, ranks, strict=True)):
-        if (rank < best[name] or counts[name, rank] > 1) and labels[i] != target.parameter.key:
-            key, seen[name] = target.parameter.key, seen[name] + 1
-            labels[i] = f"{labels[i]} ({key if len(key) <= _MAX_SHOWN_KEY else seen[name]})"
-    renamed = dict(zip(listed, _numbered(labels, "{} ({})"), strict=True))
-    return [
-        replace(t, parameter=replace(t.parameter, label=label))
-        if (label := renamed.get(t) or t.parameter.label or t.parameter.key) != t.parameter.label
-        else t
-        for t in targets
-    ]
-
-
-def _own_label(target: Target, shared: bool) -> str:
-    label = target.parameter.label
-    if target.slots and target.slots[0].fields[0].context.operator and (shared or not label):
-        return f"{label} (operator)" if label else "Operator"
-    return label or ("Query" if target.parameter.main else target.parameter.key)
-
-
-def _rank(target: Target, is_first: bool) -> int:
-    kind = target.slots[0].fields[0].type if target.slots else ""
-    # In "Kind [select] [box]" the name may mean either, unless it is a word like "Search".
-    if kind == "select" and is_first and not meanings(target.parameter.label) & _GENERAL:
-        return 3
-    return {"checkbox": 0, "radio": 0, "select": 1, "": 2}.get(kind, 3)
-
-
-def _numbered(names: list[str], layout: str) -> list[str]:
-    """The names, with a number added to each repeat."""
-    taken, counts, unique = set(names), Counter[str](), []
-    for name in names:
-        counts[name] += 1
-        numbered = name
-        if counts[name] > 1:
-            while (numbered := layout.format(name, counts[name])) in taken:
-                counts[name] += 1
-        unique.append(numbered)
-    return unique

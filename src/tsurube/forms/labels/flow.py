@@ -1,6 +1,6 @@
 """The part of a page around a form's fields, in reading order: runs of text and controls."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import chain
 
 import msgspec
@@ -70,13 +70,13 @@ class Item(msgspec.Struct, eq=False, gc=False):
 class Flow:
     """Only the ancestors of fields and their small neighbours are read, never the whole page."""
 
-    def __init__(self, form: FormTree, fields: list[tuple[Control, ...]]) -> None:
+    def __init__(self, form: FormTree, fields: list[tuple[Control, ...]], unseen: Container[Control]) -> None:
         self.tree = form.tree
         self.items: list[Item] = []
         self.of: dict[Control, Item] = {}
         self.cells: dict[Element, range] = {}
         """The items in each table cell that was read."""
-        self._controls: dict[Node, Control] = {c.element: c for c in form.controls}
+        self._controls: dict[Node, Control] = {c.element: c for c in form.controls if c not in unseen}
         wanted = set(chain.from_iterable(fields))
         self._spine = find_spine([c.element for c in form.controls if c in wanted])
         self._pieces: list[Piece] = []

@@ -9,8 +9,10 @@ class Label(msgspec.Struct, gc=False):
     """A field's name, and the surroundings that tie it to its neighbours.
 
     `before` and `after` are the texts that touch the field, and `line` numbers its line. `terms`
-    has the text of each radio button or checkbox. `heading` is the name over a run of `lone`
-    checkboxes, or over a field called only "From" or "Month".
+    has the text of each radio button or checkbox. `headings` are the names over the field, nearest
+    first; a `lone` checkbox has one only if it opens a run. `other_names` are texts that a person
+    might also call it by, such as its placeholder. `twin` is the box that a widget shows in its
+    place.
 
     `picker` is the pull-down or the first radio button that says what the box holds, and `picked`
     whether that is the box's only real name. `operator` marks a pull-down that says how to compare
@@ -26,8 +28,14 @@ class Label(msgspec.Struct, gc=False):
     line: int = -1
     terms: tuple[str, ...] = ()
     lone: bool = False
-    heading: str = ""
+    headings: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    twin: Control | None = None
     picker: Control | None = None
     picked: bool = False
     operator: bool = False
     switch: Control | None = None
+
+    @property
+    def heading(self) -> str:
+        return self.headings[0] if self.headings else ""

@@ -1,18 +1,21 @@
 """Score each field's candidates, then choose for all the fields of a form together."""
 
-import math
+from collections import defaultdict
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from tsurube.forms.labels.candidates import Candidate
 from tsurube.forms.labels.flow import Item
-from tsurube.model import Linear, load
+from tsurube.model import Linear, load, shares
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # A text is taken by the field that gives it this much more than any other does.
 _CLEAR_LEAD = 1.0
+# A text with this chance of being the label is accepted as another name for the field.
+_CREDIBLE = 0.15
 _score = attrgetter("score")
 
 
@@ -23,18 +26,26 @@ class Model(msgspec.Struct, frozen=True):
     jointly: Linear
 
 
+class Verdict(NamedTuple):
+    """A field's label and its probability, and the other texts that came close."""
+
+    best: Candidate | None
+    confidence: float
+    rivals: tuple[str, ...]
+
+
 def shipped_model() -> Model:
     return load(WEIGHTS_FILE, Model)
 
 
-def choose(fields: list[list[Candidate]], model: Model) -> list[tuple[Candidate | None, float]]:
-    """Each field's label and its probability. Having no label scores 0."""
+def choose(fields: list[list[Candidate]], model: Model) -> list[Verdict]:
+    """Each field's label. Having no label scores 0."""
     score_alone(fields, model.alone)
     if len(fields) > 1:
         for candidates, features in zip(fields, joint_features(fields), strict=True):
             for candidate, own in zip(candidates, features, strict=True):
                 candidate.score += model.jointly.total(own)
-    return [_best(candidates) for candidates in fields]
+    return [_verdict(candidates) for candidates in fields]
 
 
 def score_alone(fields: list[list[Candidate]], scorer: Linear) -> None:
@@ -71,18 +82,18 @@ def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:
     return found
 
 
-def _best(candidates: list[Candidate]) -> tuple[Candidate | None, float]:
+def _verdict(candidates: list[Candidate]) -> Verdict:
     best = max(candidates, key=_score, default=None)
     if best is None or best.score <= 0:
         # With nothing else to go by, a reader takes a prompt for the field's name.
         best = next((candidate for candidate in candidates if candidate.is_prompt), None)
     if best is None:
-        return None, 0.0
-    if len(candidates) == 1:
-        return best, 1 / (1 + math.exp(-best.score))
-    odds = [math.exp(candidate.score - best.score) for candidate in candidates]
-    agreeing = sum([math.exp(c.score - best.score) for c in candidates if c.text == best.text])
-    return best, agreeing / (sum(odds) + math.exp(-best.score))
+        return Verdict(None, 0.0, ())
+    chances: defaultdict[str, float] = defaultdict(float)
+    for at, chance in enumerate(shares([*map(_score, candidates), 0.0])[:-1]):
+        chances[candidates[at].text] += chance
+    confidence = chances.pop(best.text)
+    return Verdict(best, confidence, tuple(text for text in chances if chances[text] > _CREDIBLE))
 
 
 def _side(candidate: Candidate) -> str:

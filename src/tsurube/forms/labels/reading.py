@@ -6,13 +6,16 @@ from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, Control, FormTree
 from tsurube.forms.labels.authored import Ties, caption
 from tsurube.forms.labels.candidates import Candidate, Proposer
 from tsurube.forms.labels.flow import BREAK, CELL, Flow, Item
+from tsurube.forms.labels.headings import find_headings
 from tsurube.forms.labels.label import Label
 from tsurube.forms.labels.phrases import can_name
+from tsurube.forms.labels.rank import Verdict
 from tsurube.forms.labels.routes import Routes
 from tsurube.forms.labels.surroundings import place_fields
 from tsurube.forms.labels.terms import find_terms, term_text
 from tsurube.forms.labels.wording import read_wording, tidy
 from tsurube.forms.lexicon import meaning
+from tsurube.forms.widgets import hidden_twins
 
 # How sure a label is that no model has ranked.
 _TIED, _BESIDE = 1.0, 0.9
@@ -35,20 +38,22 @@ class Reading:
         self._heirs: list[tuple[Label, Label]] = []
         self._switches: dict[Item | None, Control] = {}
         tied: list[list[tuple[str, str]]] = []
+        self._twins = hidden_twins(form)
         crowded = len(form.groups) > _CROWD
         for group in form.groups:
             first = group[0]
             if first.type in BUTTON_TYPES:
                 text = caption(first.element)
                 self.labels[first] = Label(text, "caption", _TIED) if text else Label()
-            elif first.type != "hidden":
+            elif first.type != "hidden" and first not in self._twins:
                 names = [ties.name(control.element) for control in group]
                 if crowded and first.type == "checkbox" and not first.name and names[0][0]:
                     self.labels[first] = _lone_checkbox(*names[0], _TIED)
                 else:
                     self.fields.append(group)
                     tied.append(names)
-        self._flow = Flow(form, self.fields) if _needs_page(self.fields, tied) else None
+        needed = _needs_page(self.fields, tied)
+        self._flow = Flow(form, self.fields, self._twins) if needed else None
         for group, names in zip(self.fields, tied, strict=True):
             self.labels[group[0]] = self._stated(group, names)
         self._tell_apart()
@@ -86,13 +91,16 @@ class Reading:
         between = flow.items[above.index + 1 : own.index] if above and own else []
         return labels[at - 1].line != labels[at].line and any(map(can_name, between))
 
-    def name(self, control: Control, best: Candidate, confidence: float) -> None:
-        label = self.labels[control]
+    def name(self, control: Control, verdict: Verdict) -> None:
+        label, (best, confidence, rivals) = self.labels[control], verdict
+        if best is None:
+            return
         if label.text:
-            label.heading = best.text
+            label.headings = (best.text,)
         else:
             label.text, label.source, label.confidence = best.text, best.source, confidence
             label.switch = self._switches.get(best.run)
+            label.other_names = rivals
 
     def name_halves(self) -> None:
         """Name the later fields of ranges and split values."""
@@ -113,10 +121,22 @@ class Reading:
                 if opened or ("high" in senses and first.line != label.line) or not label.text:
                     label.text, label.source = tidy(label.before), "before"
                     label.confidence = _BESIDE
-        # "From" or "Month" alone is half a name, and the heading is the other half.
-        for group, label in zip(self.fields, labels, strict=True):
-            if _is_half(label.text) and self._flow and (item := self._flow.of.get(group[0])):
-                label.heading = Routes(self._flow).heading(item, label.text)
+
+    def name_twins(self) -> None:
+        for hidden, shown in self._twins.items():
+            label = self.labels[shown]
+            self.labels[hidden] = Label(label.text, "neighbour", label.confidence, twin=shown)
+
+    def find_headings(self) -> None:
+        """Note what stands over each field. Only parameters need that, so it is a step apart."""
+        if len(self.fields) < 2:
+            return
+        flow = self._flow or Flow(self._form, self.fields, self._twins)
+        taken = {self.labels[group[0]].text for group in self.fields}
+        for group in self.fields:
+            label, item = self.labels[group[0]], flow.of.get(group[0])
+            if item and not label.lone:
+                label.headings = find_headings(flow, item, label.text, taken)
 
     def _tell_apart(self) -> None:
         """Neighbours with one `aria-label`, such as "Search", are known by their placeholders."""

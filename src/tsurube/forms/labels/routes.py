@@ -28,7 +28,7 @@ class Routes:
         if is_box and (plain := self._plain(item)):
             return {plain: ["left plainly" if item.gap == CELL else "before plainly"]}
         found: dict[Item, list[str]] = {}
-        ways = self._in_grid(item), self._outward(item), self._back(item), self._in_step(item)
+        ways = self.in_grid(item), self.outward(item), self._back(item), self._in_step(item)
         for route, run in chain(*ways, self._onward(item) if is_box else ()):
             found.setdefault(run, []).append(route)
         return found
@@ -51,16 +51,10 @@ class Routes:
 
     def row_heading(self, item: Item) -> str:
         """The name at the left of a field's table row."""
-        runs = (run for route, run in self._in_grid(item) if route == "left 0")
+        runs = (run for route, run in self.in_grid(item) if route == "left 0")
         return next((phrases(run)[0].name for run in runs), "")
 
-    def heading(self, item: Item, own: str) -> str:
-        """The nearest name over a field, other than its own."""
-        ways = chain(self._in_grid(item), self._outward(item), self._back(item))
-        names = (phrases(run)[0] for route, run in ways if not route.startswith("above"))
-        return next((p.name for p in names if p.name != own and "part" not in p.traits), "")
-
-    def _in_grid(self, item: Item) -> Iterator[tuple[str, Item]]:
+    def in_grid(self, item: Item) -> Iterator[tuple[str, Item]]:
         """The cells to the left and above, in the field's own table and in the one around it."""
         element = item.cell
         for level in range(_MAX_TABLES):
@@ -117,7 +111,7 @@ class Routes:
             return None
         return next((item for item in items if can_name(item)), None)
 
-    def _outward(self, item: Item) -> Iterator[tuple[str, Item]]:
+    def outward(self, item: Item) -> Iterator[tuple[str, Item]]:
         """The text that opens each wrapper around the field: a row's heading, a legend, a `dt`."""
         group: Group | None = item.group
         seen: list[Item] = []

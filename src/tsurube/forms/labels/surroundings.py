@@ -33,8 +33,10 @@ def place_fields(flow: Flow, labels: dict[Control, Label]) -> set[Control]:
         if item.index and item.gap < FAR:
             label.before = items[item.index - 1].text[-_MAX_TEXT:] or label.before
         run = items[min(item.index + 1, len(items) - 1)]
+        # A text that opens the next field's cell is that field's.
+        foreign = run.gap == CELL and run.group.fields and run.group.start > item.index
         if run.text and run.gap <= BLOCK and (run.gap <= CELL or _belongs(run, item)):
-            label.after = run.text[:_MAX_TEXT]
+            label.after = "" if foreign and phrases(run) else run.text[:_MAX_TEXT]
     return continuing
 
 

@@ -1,0 +1,47 @@
+"""A widget shows one box and keeps its value in others, which it hides. Together they are a field."""
+
+from itertools import islice
+
+from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
+from tsurube.html import Element, is_hidden, text
+from tsurube.words import bare
+
+_BOXES = frozenset(("text", "search", "number", "tel", "date"))
+# A widget's boxes are no more than this many controls apart, and its wrapper this many levels up.
+_MAX_APART, _MAX_CLIMB = 2, 3
+
+
+def hidden_twins(form: FormTree) -> dict[Control, Control]:
+    """Each box that a widget hides, with the box that it shows."""
+    fields = [c for c in form.controls if c.type != "hidden" and c.type not in BUTTON_TYPES]
+    if len(fields) < 2:
+        return {}
+    hidden = {box for box in fields if box.type in _BOXES and is_hidden(box.element)}
+    twins = {}
+    for at, box in enumerate(fields):
+        if box in hidden:
+            near = fields[max(at - _MAX_APART, 0) : at + _MAX_APART + 1]
+            shown = [other for other in near if other.type in _BOXES and other not in hidden]
+            named = [other for other in shown if _named_alike(box, other)]
+            if found := named or [other for other in shown if _wrapped_together(box, other)]:
+                twins[box] = found[0]
+    return twins
+
+
+def _named_alike(one: Control, other: Control) -> bool:
+    """Whether one name goes on from the other, as `filed$dateInput` does from `filed`."""
+    short, long = sorted((bare(one.name), bare(other.name)), key=len)
+    rest = long.removeprefix(short)
+    return len(short) > 3 and rest != long and rest.isalpha()
+
+
+def _wrapped_together(hidden: Control, shown: Control) -> bool:
+    """Whether the two boxes are all that some close wrapper holds."""
+    for wrapper in islice(hidden.element.ancestors, _MAX_CLIMB):
+        if type(wrapper) is not Element or wrapper.tag == "form":
+            break
+        inside = list(islice(wrapper.iter_elements(("input", "select", "textarea")), 12))
+        if shown.element in inside:
+            others = [e for e in inside if e.attr("type") != "hidden" and not is_hidden(e)]
+            return others == [shown.element] and not text(wrapper)
+    return False
