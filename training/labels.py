@@ -25,8 +25,8 @@ from tsurube.model import Linear
 
 _RIDGE = 0.25
 # `authored` is larger, but its pages are the easy kind that a label element solves in real use.
-_WEIGHTS = {"untouched": 1.0, "authored": 0.5, "examples": 1.0, "generated": 0.2}
-_GENERATED = 800
+_WEIGHTS = {"untouched": 1.0, "authored": 0.5, "examples": 1.0, "generated": 0.1}
+_GENERATED = 3000
 
 
 class Case(NamedTuple):
@@ -41,9 +41,13 @@ class Case(NamedTuple):
 def read_cases(corpus: Path) -> list[Case]:
     normalise = runpy.run_path(str(corpus / "score.py"))["normalise"]
     cases = []
-    for name in ("untouched", "authored"):
-        for form in read_jsonl(corpus / f"{name}.jsonl"):
-            tree = Tree((unpacked(corpus) / "pages" / form["page"]).read_bytes())
+    for folder, name in (
+        (corpus, "untouched"),
+        (corpus, "authored"),
+        (corpus / "more", "untouched"),
+    ):
+        for form in read_jsonl(folder / f"{name}.jsonl"):
+            tree = Tree((unpacked(folder) / "pages" / form["page"]).read_bytes())
             gold = {field["name"]: field["labels"] or [""] for field in form["fields"]}
             found = _forms(tree, lambda control, gold=gold: gold.get(control.name), normalise)
             cases += [Case(form["site"], _WEIGHTS[name], *each) for each in found]

@@ -1,4 +1,4 @@
-"""Forms made by crossing layouts with kinds of field, hints and languages.
+"""Forms made by crossing layouts with kinds of field, distractions and languages.
 
 The corpus is too small to show the ranker each combination, so these teach it the structure.
 They are marked up as `labels_examples` is, and are never part of a reported figure.
@@ -6,188 +6,204 @@ They are marked up as `labels_examples` is, and are never part of a reported fig
 
 from collections.abc import Callable
 from random import Random
-from typing import NamedTuple
+
+from training.labels_layouts import GRIDS, PLAIN_GRIDS, ROOMY, SUBLABELS, TIGHT, TRAILING, Layout
+from training.labels_words import ENGLISH, FINNISH, JAPANESE, PORTUGUESE
 
 
-class Language(NamedTuple):
-    """Each entry lists its alternatives, parted by `|`."""
-
-    names: str
-    hints: str
-    samples: str
-    titles: str
-    joiners: str
-    units: str
-    terms: str
-    marks: str
-    colons: str
-
-
-_LANGUAGES = [
-    Language(
-        "書名|著者名|所在地|開催場所|分野|定員|受付期間|担当課|最寄駅|フリーワード|間取り|業種|会社名|"
-        "整理番号|価格|重さ|作成者|学部・学科|利用目的|キーワード|産地|対象年齢|契約方式|寸法",
-        "※複数指定できます|（例：山田太郎）|半角数字で入力してください。|スペース区切りでAND検索|"
-        "（前方一致）|一部分でも可|カタカナ可|空欄ならすべてが対象になります。|入力例：1234",
-        "例）東京|山田 太郎|入力してください|1000|指定なし|例：さくら",
-        "詳細検索|条件を指定して探す|検索条件|下記の項目を入力して検索ボタンを押してください。|基本情報",
-        "～|〜|-|から",
-        "円|万円|年|㎡|人|件|kg|ヶ月|部屋|ｃｍ",
-        "あり|なし|新着|一般|公開中|すべて|国内|海外",
-        "*|必須|※|（必須）",
-        "||：",
-    ),
-    Language(
-        "Title|Author|Venue|Party name|Docket|Colour|Town or city|Keywords|Reference|Seats|Maker|"
-        "Date filed|Price|Department|Length|Region|Job type|Company|Course code|Grade",
-        "(optional)|e.g. Smith, John|Separate words with commas.|Leave blank for all|(last, first)|"
-        "Wildcards are allowed|You can type part of a word|What is this?",
-        "e.g. Leeds|Type here|Jane Doe|0|any|name@example.org",
-        "Advanced search|Find a record|Fill in one or more of the boxes below.|Your details",
-        "-|to|–|and",
-        "kg|miles|%|€|days|beds",
-        "Yes|No|Open|Closed|Any|Local|National|Recent",
-        "*|(required)|*",
-        "|:|:",
-    ),
-    # A language with no word list, so that structure alone must decide.
-    Language(
-        "Nimeke|Tekijä|Paikkakunta|Hakusana|Hinta|Vuosi|Osasto|Kustantaja|Huoneiden määrä|Alue",
-        "(esim. Virtanen)|Voit katkaista tähdellä.|vähintään kolme merkkiä|Erota pilkulla",
-        "esim. Turku|0|kirjoita tähän",
-        "Tarkennettu haku|Täytä yksi kenttä.|Hakuehdot",
-        "-|–",
-        "kpl|€|vuotta",
-        "Kyllä|Ei|Kaikki|Uudet|Vanhat|Muut",
-        "*",
-        "|:",
-    ),
-]
-_Rows = list[tuple[str, str]]
-
-
-def _each(row: str, around: str = "{}") -> Callable[[_Rows], str]:
-    return lambda rows: around.format("".join(row.format(*pair) for pair in rows))
-
-
-def _paired(rows: _Rows) -> str:
-    cells = [f"{'<tr>' * (i % 2 == 0)}<td>{a}<td>{b}" for i, (a, b) in enumerate(rows)]
-    return f"<table>{''.join(cells)}</table>"
-
-
-def _headed(rows: _Rows) -> str:
-    bands = (rows[i : i + 3] for i in range(0, len(rows), 3))
-    lines = ("<tr><td>" + "<td>".join(side) for band in bands for side in zip(*band, strict=True))
-    return f"<table>{''.join(lines)}</table>"
-
-
-def _subheaded(rows: _Rows) -> str:
-    lines = "<tr>".join(f"<td>{a}<td>{b}" for a, b in rows)
-    return f"<table><tr><td rowspan={len(rows)}>Ryhmä{lines}</table>"
-
-
-def _tall(rows: _Rows) -> str:
-    """Each heading covers two rows, the first with radio buttons that say how to compare."""
-    radios = "<input type=radio name=r{0}>A1 <input type=radio name=r{0}>B2"
-    lines = (
-        f"<tr><th rowspan=2>{a}<td>{radios.format(i)}<tr><td>{b}" for i, (a, b) in enumerate(rows)
-    )
-    return f"<table>{''.join(lines)}</table>"
-
-
-def _typed(rows: _Rows) -> str:
-    """A database's columns, each with its type, under a row of headings."""
-    lines = (f"<tr><td>{a}<td>{('INT', 'text', 'DATE')[len(a) % 3]}<td>{b}" for a, b in rows)
-    return f"<table><tr><th>Column<th>Type<th>Value{''.join(lines)}</table>"
-
-
-_TABLE = "<table>{}</table>"
-_ROOMY = [
-    _each("<tr><th>{}<td>{}", _TABLE),
-    _each("<tr><td>{}<td>{}", _TABLE),
-    _each("<tr><td>{}<td>{}", _TABLE),
-    _each("<tr><td><b>{}</b><td>&nbsp;<td>{}", _TABLE),
-    _each("<tr><td><div>{}</div><td><div>{}</div>", _TABLE),
-    _each("<tr><td>{}<td><table><tr><td>{}</table>", _TABLE),
-    _each("<tr><td>{}<tr><td>{}", _TABLE),
-    _each("<dt>{}<dd>{}", "<dl>{}</dl>"),
-    _each("<li><span>{}</span><div>{}</div>", "<ul>{}</ul>"),
-    _each("<div><div>{}</div><div>{}</div></div>"),
-    _each("<div><label>{}</label><div>{}</div></div>"),
-    _each("<h4>{}</h4><div>{}</div>"),
-    _each("<fieldset><legend>{}</legend>{}</fieldset>"),
-    _paired,
-    _subheaded,
-    _typed,
-    _tall,
-]
-# In these, a hint before the field could not be told from a label.
-_TIGHT = [
-    _each("<p>{} {}"),
-    _each("{} {}<br>"),
-    _each("{}<br>{}<br>"),
-    _each("<p>{}<br>{}"),
-    _headed,
-]
-# These hold plain boxes only.
-_BARE = [_each("<p>{1} {0}"), _each("{1} {0}<br>"), _each("<div>{1}<label>{0}</label></div>")]
-
-
-def generated(count: int) -> list[str]:
-    random = Random(0)
+def generated(count: int, seed: int = 0) -> list[str]:
+    random = Random(seed)
     return [_Writer(random).form() for _ in range(count)]
 
 
 class _Writer:
+    """Writes one form. Like a real author, it keeps to its habits from row to row."""
+
     def __init__(self, random: Random) -> None:
         self.random = random
-        self.words = random.choices(_LANGUAGES, (3, 2, 1))[0]
+        self.words = random.choices((JAPANESE, ENGLISH, PORTUGUESE, FINNISH), (4, 5, 1, 1))[0]
+        self.colon = self.one(self.words.colons)
+        self.hinting = random.choice((0, 0.2, 0.3, 0.9))
+        self.validating = random.choice((0, 0, 0, 0.7))
+        self.interrupting = random.choice((0, 0, 0.3, 0.8))
         self.count = 0
 
     def form(self) -> str:
-        random, words = self.random, self.words
-        names = random.sample(words.names.split("|"), random.randint(1, 5))
-        title = random.choice(("", "<h2>{}</h2>", "<p>{}</p>")).format(self.one(words.titles))
-        layouts = random.choices((_ROOMY, _TIGHT, _BARE, []), (12, 5, 1, 2))[0]
-        if not layouts:
-            wrap = random.choice(("{}", "<div>{}</div>"))
-            body = "".join(wrap.format(self.box(name, f'placeholder="{name}"')) for name in names)
-        elif layouts is _BARE:
-            body = random.choice(_BARE)([(name, self.box(name)) for name in [*names, "Muu"]])
+        random = self.random
+        names = random.sample(self.words.names.split("|"), random.randint(1, 5))
+        bodies = (self.roomy, self.tight, self.grid, self.trailing, self.prompted, self.special)
+        body = random.choices(bodies, (12, 5, 3, 1, 2, 3))[0](names)
+        title = self.one(self.words.titles)
+        opening = self.one("||<h2>{}</h2>|<p>{}</p>|<div class=header>{}</div>|<b>{}</b><br>")
+        page = self.one(
+            "<form>{}{}</form>|<form><div>{}<div>{}</div></div></form>|{}<form>{}</form>"
+        )
+        return page.format(opening.format(title), body + "<input type=submit>")
+
+    def roomy(self, names: list[str]) -> str:
+        return self.laid_out(self.random.choice(ROOMY), [self.row(n, roomy=True) for n in names])
+
+    def tight(self, names: list[str]) -> str:
+        return self.laid_out(self.random.choice(TIGHT), [self.row(n, roomy=False) for n in names])
+
+    def grid(self, names: list[str]) -> str:
+        if self.chance(0.2):
+            return self.random.choice(PLAIN_GRIDS)([(n + self.colon, self.box(n)) for n in names])
+        return self.random.choice(GRIDS)([self.row(name, roomy=False) for name in names])
+
+    def trailing(self, names: list[str]) -> str:
+        layout = self.random.choice(TRAILING)
+        rows = [layout.row.format(name, self.box(name)) for name in [*names, "Muu"]]
+        return layout.around.format("".join(rows))
+
+    def prompted(self, names: list[str]) -> str:
+        """Boxes that are named only inside, among things that are no labels."""
+        wrap, parts = self.one("{}|<div>{}</div>"), []
+        for name in names:
+            prompt = self.one(self.words.prompts).format(name)
+            box = self.box(
+                prompt,
+                f'{self.one("placeholder|placeholder|title|onfocus=wipe() value")}="{prompt}"',
+            )
+            term, link = self.one(self.words.terms), self.one(self.words.links)
+            beside = self.one(f"|||<button type=button>{term}</button>|<a href=/x>{link}</a>")
+            parts.append(wrap.format(beside + box + self.validator(name)))
+        return "".join(parts)
+
+    def special(self, names: list[str]) -> str:
+        """Layouts in which a heading and the labels under it have rows or columns of their own."""
+        heading, own = self.group()
+        boxes = [self.box(label) for label in own]
+        pairs = list(zip(own, boxes, strict=True))
+        other = f"<tr><th>{names[0]}<td>{self.box(names[0])}"
+        spanned = "<tr>".join(f"<td>{label}{self.colon} {box}" for label, box in pairs)
+        labels, fields = "<td>".join(own), "<td>".join(boxes)
+        again = "<td>".join(self.box(label) for label in own)
+        radio = f"<input type=radio {self.marked(names[0])}>"
+        choices = "".join(f"<tr><td>{radio}<td>{name}<td>&nbsp;" for name in (*own, heading))
+        tables = [
+            f"<tr><th rowspan={len(own)}>{heading}{spanned}{other}",
+            f"{other}<tr><th rowspan={len(own)}>{heading}{spanned}",
+            f"<tr><td>{heading}<td>{fields}<tr><td><td>{labels}{other}",
+            f"<tr><td><td>{labels}<tr><td>{heading}<td>{fields}",
+            f"<tr><td>{fields}<tr><td>{labels}",
+            f"<tr><td colspan=3>{heading}<tr><th>{labels}<tr><td>{fields}<tr><td>{again}",
+            f"<tr><th>&nbsp;<th>{names[0]}<th>{self.one(self.words.sections)}{choices}",
+        ]
+        return f"<table>{self.random.choice(tables)}</table>"
+
+    def laid_out(self, layout: Layout, rows: list[tuple[str, str]]) -> str:
+        parts = []
+        for at, row in enumerate(rows):
+            if self.chance(self.interrupting):
+                parts.append(layout.aside.format(self.interruption(after_a_row=at > 0)))
+            parts.append(layout.row.format(*row))
+        return layout.around.format("".join(parts))
+
+    def interruption(self, after_a_row: bool) -> str:
+        section = self.one("<b>{}</b>|<h3>{}</h3>|{}").format(self.one(self.words.sections))
+        if not after_a_row:
+            return section
+        return self.random.choice((section, self.command(), self.one(self.words.hints)))
+
+    def row(self, name: str, roomy: bool) -> tuple[str, str]:
+        label = name
+        if roomy and self.chance(0.14):
+            label, own = self.group()
+            each, around = self.random.choice(SUBLABELS)
+            field = around.format("".join(each.format(one, self.box(one)) for one in own))
+            return label + self.colon, field
+        if roomy and self.chance(0.06):
+            label = self.one(self.words.folded).replace("/", "<br>")
+            name = label.replace("<br>", " ")
+        elif " " in label and self.chance(0.2):
+            start, _, end = label.partition(" ")
+            label = self.one("{} <b>{}</b>|<b>{}</b> {}|{} <span>{}</span>").format(start, end)
+        label, field = label + self.colon, self.field(name, roomy)
+        if self.chance(0.15):
+            mark = f"<span>{self.one(self.words.marks)}</span>"
+            label = self.random.choice((f"{label} {mark}", mark + label))
+        if self.chance(0.08):
+            label += self.one(" <a href=/h>?</a>| <a href=/h><img alt=Help></a>| <img alt=info>")
+        if self.chance(0.5):
+            label += self.validator(name)
         else:
-            colon = self.one(words.colons)
-            rows = [self.row(name, colon, layouts is _ROOMY) for name in names]
-            body = random.choice(layouts)(rows)
-        return f"<form>{title}{body}<input type=submit></form>"
+            field += self.validator(name)
+        return self.hinted(label, field, roomy) if self.chance(self.hinting) else (label, field)
 
-    def row(self, name: str, colon: str, roomy: bool) -> tuple[str, str]:
-        random, hint = self.random, self.one(self.words.hints)
-        label, field = name + colon, self.field(name)
-        if random.random() < 0.15:
-            label += f" <span>{self.one(self.words.marks)}</span>"
-        hinted = [(label, f"{field} {hint}"), (label, f"{field} <small>{hint}</small>")]
+    def hinted(self, label: str, field: str, roomy: bool) -> tuple[str, str]:
+        hint, link = self.one(self.words.hints), self.link()
+        after = [f" {hint}", f" <small>{hint}</small>", f" {link}", f" {self.command()}"]
         if roomy:
-            hinted += [(label, f"{field}<br>{hint}"), (label, f"{field}<p>{hint}</p>")]
-            hinted += [(label, f"{hint}<br>{field}"), (f"{label}<br><small>{hint}</small>", field)]
-        return random.choice(hinted) if random.random() < 0.3 else (label, field)
+            after += [f"<br>{hint}", f"<p>{hint}</p>", f"<div class=help-block>{hint}</div>"]
+        ways = [(label, field + text) for text in after]
+        if roomy:
+            ways += [(label, f"{hint}<br>{field}"), (label, f"<p>{hint}</p>{field}")]
+            ways += [(label, f"<div>{link}</div>{field}"), (f"{label}<br>{hint}", field)]
+            ways += [(f"{label}<br><small>{hint}</small>", field)]
+            ways += [(f"{label} <span class=note>{hint}</span>", field)]
+        return self.random.choice(ways)
 
-    def field(self, name: str) -> str:
+    def field(self, name: str, roomy: bool) -> str:
         random, words = self.random, self.words
         unit, make = self.one(words.units), random.choice((self.box, self.box, self.menu))
-        kinds: list[Callable[[], str]] = [
-            lambda: self.box(name),
-            lambda: self.box(name, f'placeholder="{self.one(words.samples)}"'),
-            lambda: self.menu(name),
-            lambda: make(name) + unit,
-            lambda: self.join(make(name), self.one(words.joiners), make(name) + unit),
-            lambda: self.join(make(name) + unit, self.one(words.joiners), make(name) + unit),
-            lambda: self.join(make(name), random.choice("/-"), make(name)) + f"/{make(name)}",
-            lambda: self.box(name) + random.choice(("", "<br>")) + make(name),
-            lambda: self.menu(name) + self.box(name),
-            lambda: self.checks(name),
-            lambda: f"{self.checks(name)}<br>{self.box(name)}",
+        money = self.one("{}|<span>{}</span>").format(self.one(words.currencies))
+        joiner, (low, high) = self.one(words.joiners), self.one(words.ends).split(",")
+        lead_in = self.one(words.lead_ins)
+        kinds: list[tuple[float, Callable[[], str]]] = [
+            (12, lambda: self.box(name)),
+            (3, lambda: self.box(name, f'placeholder="{self.one(words.samples)}"')),
+            (1, lambda: self.box(name, f'placeholder="{self.one(words.prompts).format(name)}"')),
+            (3, lambda: self.menu(name)),
+            (2, lambda: make(name) + unit),
+            (3, lambda: self.join(make(name), joiner, make(name) + unit)),
+            (2, lambda: self.join(make(name) + unit, joiner, make(name) + unit)),
+            (1, lambda: self.join(money + make(name), joiner, money + make(name))),
+            (2, lambda: self.join(make(name), random.choice("/-"), make(name)) + f"/{make(name)}"),
+            (1, lambda: self.box(name) + random.choice(("", "<br>")) + make(name)),
+            (1, lambda: self.menu(name) + self.box(name)),
+            (3, lambda: self.checks(name)),
+            (0.5, lambda: f"{self.checks(name)}<br>{self.box(name)}"),
+            (1, lambda: self.box(name) + self.one("<img alt=Calendar>|<a href=#>Calendar</a>")),
+            (1.5 * roomy, lambda: f"{low} {make(f'{name}|{low}')} {high} {make(f'{name}|{high}')}"),
+            (roomy, lambda: self.facet(self.join(money + make(name), joiner, make(name)))),
+            (
+                1,
+                lambda: "".join(
+                    self.box(f"{name}|{end}", f"placeholder={end}") for end in (low, high)
+                ),
+            ),
+            (roomy, lambda: f"{lead_in} {make(name)}{unit}"),
         ]
-        return random.choices(kinds, (12, 3, 3, 2, 3, 2, 2, 1, 1, 3, 0.5))[0]()
+        weights, makers = zip(*kinds, strict=True)
+        return random.choices(makers, weights)[0]()
+
+    def facet(self, boxes: str) -> str:
+        """Links to ready-made ranges, and then the boxes for one's own."""
+        money = self.one(self.words.currencies)
+        count = self.random.randint(2, 9)
+        bands = [
+            f"<li><a href=/p>{money}{n}00 {self.one(self.words.terms)}</a>" for n in range(count)
+        ]
+        return f"<ul>{''.join(bands)}<li>{boxes}</ul>"
+
+    def group(self) -> tuple[str, list[str]]:
+        heading, _, own = self.one(self.words.groups).partition(":")
+        return heading, own.split(",")
+
+    def validator(self, name: str) -> str:
+        if not self.chance(self.validating):
+            return ""
+        opening = self.one('span style="display:none"|span class=field-error|font color=red')
+        return f"<{opening}>{self.one(self.words.messages).format(name)}</{opening[:4]}>"
+
+    def command(self) -> str:
+        markup = '<a href="javascript:go()">{}</a>|<a class=btn href=#>{}</a>'
+        markup += "|<button type=button>{}</button>|<a href=#><img alt='{}'></a>"
+        return self.one(markup).format(self.one(self.words.commands))
+
+    def link(self) -> str:
+        return f"<a href=/more>{self.one(self.words.links)}</a>"
 
     def join(self, *parts: str) -> str:
         wrap = self.random.choices(("{} ", "<span>{}</span>", "<div>{}</div>"), (5, 1, 1))[0]
@@ -200,8 +216,8 @@ class _Writer:
         return f"<select {self.marked(name)}><option>1<option>2</select>"
 
     def checks(self, name: str) -> str:
-        box = f"<input type={self.random.choice(('radio', 'checkbox'))} {self.marked(name)}>"
-        wrap = self.random.choice(("{} ", "<label>{}</label>", "{}<br>"))
+        box = f"<input type={self.one('radio|checkbox')} {self.marked(name)}>"
+        wrap = self.one("{} |<label>{}</label>|{}<br>")
         terms = self.random.sample(self.words.terms.split("|"), 3)
         return "".join(wrap.format(box + term) for term in terms)
 
@@ -211,3 +227,6 @@ class _Writer:
 
     def one(self, alternatives: str) -> str:
         return self.random.choice(alternatives.split("|"))
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability

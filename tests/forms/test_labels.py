@@ -103,7 +103,7 @@ JAPANESE = [
     ("<table><tr><th>収容<td><input name=a><td>人<td>～<td><input name=b><td>人</table>", "収容 | 収容"),
     ("<table><tr><th>出力<td><input name=a>馬力 ～ <input name=b>馬力</table>", "出力 | 出力"),
     ("<table><tr><th>容量<td><input name=a>リットル以上 <input name=b>リットル以下</table>", "容量 | 容量"),
-    ("<table><tr><th>給与<td>下限<input name=a>円 上限<input name=b>円</table>", "給与 | 給与"),
+    ("<table><tr><th>給与<td>下限<input name=a>円 上限<input name=b>円</table>", "下限 | 上限"),
     ("<table><tr><th>ＦＡＸ<td>(<input name=a>)<input name=b>ー<input name=c></table>", "ＦＡＸ | ＦＡＸ | ＦＡＸ"),
     ("価格<input name=a>円～<input name=b>円　在庫数<input name=c>個", "価格 | 価格 | 在庫数"),
     (

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tsurube.forms.dates import ERAS
 from tsurube.forms.fields import BOX_TYPES, Field
+from tsurube.forms.labels.wording import without_currency
 from tsurube.forms.lexicon import meaning, meanings
 from tsurube.words import bare, fold, name_words, vocabulary
 
@@ -87,7 +88,12 @@ def _shared(one: str, other: str) -> str:
 def _without_ends(label: str) -> str:
     """A label less "from", "min", 下限 and their like."""
     words = vocabulary("labels")["low"]
-    label = " ".join(word for word in label.split() if fold(word).strip(".:()") not in words)
+    kept = label.split()
+    # Only at either end: "de" is "from" in "Período de", but not in "Data de Autuação".
+    for at in (-1, 0):
+        if kept and fold(kept[at]).strip(".:()") in words:
+            del kept[at]
+    label = " ".join(kept)
     if not label.isascii():
         ends = sorted((w for w in words.words if len(w) > 1 and w >= "\u3040"), key=len)
         label = re.sub(rf"の?[(（]?(?:{'|'.join(reversed(ends))})[)）]?(?:を指定)?", "", label)
@@ -159,9 +165,6 @@ def _date_part(field: Field) -> str:
     for hint in (suffix, field.prompt, *reversed(name_words(field.name)), field.label):
         if hint and len(part := meaning(hint) & _PARTS) == 1:
             return min(part)
-    # "Opinion Month", but not "Date of birth (day, month, year)" or "Bookings a day".
-    if field.options and (part := _named_part(field.label)) and len(field.options) > 2:
-        return part
     if shown and all(re.match(r"(19|20)\d\d(?!\d)", label) for label in shown[-2:]):
         return "year"
     last = fold(shown[-1]) if shown else ""
@@ -170,13 +173,6 @@ def _date_part(field: Field) -> str:
     ):
         return "month"
     return "day" if len(field.options) in (31, 32) and last in ("31", "31日") else ""
-
-
-def _named_part(label: str) -> str:
-    """The part of a date that a label ends in: "month" for "Opinion Month", "year" for 開始年."""
-    last = "".join(name_words(label)[-1:])
-    found = meaning(last if last.isascii() else last[-1]) & _PARTS if len(last) > 1 else ()
-    return min(found, default="")
 
 
 def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> bool:
@@ -199,7 +195,7 @@ def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> 
         return bool(ordered) or (one_line and low.label == high.label)
     if (
         one_line
-        and "joiner" in (glue := meaning(b.context.before.strip("$€£¥￥ ")))
+        and "joiner" in (glue := meaning(without_currency(b.context.before)))
         and "code" not in topic
     ):
         opened = "low" in meaning(low.label.rpartition(" ")[2])

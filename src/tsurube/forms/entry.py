@@ -169,7 +169,9 @@ def _split_date(slot: Slot, value: str, label: str, encoding: str) -> Held:
     day = day or _end_of_period(value, slot.end)
     if not day and (first := _end_of_period(value, "low")):
         # A year or a month alone will do where the smaller parts can be left blank.
-        given = {"era", "year"} if fold(value).rstrip("年").isdecimal() else {"era", "year", "month"}
+        given = (
+            {"era", "year"} if fold(value).rstrip("年").isdecimal() else {"era", "year", "month"}
+        )
         pairs = list(zip(slot.fields, slot.parts, strict=True))
         if not any(field.default for field, part in pairs if part not in given):
             fields, parts = zip(*[pair for pair in pairs if pair[1] in given], strict=True)

@@ -115,7 +115,9 @@ def _constrained(field: Field, element: Element) -> Field:
         return replace(field, data_type="date", minimum=first, maximum=last)
     if field.type in DATE_TYPES or field.type == "color":
         return field
-    hints = f"{attr('placeholder') or ''} {attr('title') or ''} {field.default} {field.context.before}"
+    hints = (
+        f"{attr('placeholder') or ''} {attr('title') or ''} {field.default} {field.context.before}"
+    )
     layout = stated_layout(f"{hints[:200]} {field.context.after}")
     layout = layout or layout_of(str(field.default)) or layout_of(attr("placeholder") or "")
     if not (layout or attr("minlength") or attr("maxlength") or attr("pattern")):

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 
 from tsurube.errors import QueryError
 from tsurube.forms.controls import CHECK_TYPES
 from tsurube.forms.fields import Field, Option
+from tsurube.forms.labels.wording import gist
 from tsurube.forms.targets import Target
-from tsurube.html.layout import is_shown
-from tsurube.words import Meanings, bare, fold, name_parts, vocabulary, written_words
+from tsurube.html import is_shown
+from tsurube.words import bare, fold, name_parts, vocabulary
 
 # An error lists this many choices: enough for a list of prefectures or states.
 _MAX_LISTED = 60
@@ -55,6 +55,7 @@ def _named(targets: list[Target], name: str) -> list[Target]:
         (listed, _other_names, bare),
         (listed, lambda t: [*_own_names(t), *_other_names(t)], _gist),
         (targets, lambda t: [t.parameter.key], _plain),
+        (targets, lambda t: [f"{t.field.label} ({t.parameter.key})"], _plain),
     ]
     for among, names, key in ways:
         if (wanted := key(name)) and (found := [t for t in among if wanted in map(key, names(t))]):
@@ -96,14 +97,7 @@ def _headed(listed: list[Target], name: str) -> list[Target]:
 
 
 def _gist(text: str) -> str:
-    """A name without its remarks and its polite words: "judge" for "Enter a judge here (optional)"."""
-    words = name_parts(_without_remark(text).replace("'s ", " "))
-    return "".join(_asking().split(words)[1])
-
-
-@cache
-def _asking() -> Meanings:
-    return Meanings({"asking": written_words("labels")["asking"]}, name_parts)
+    return gist(_without_remark(text))
 
 
 def _part_named(targets: list[Target], name: str) -> list[Target]:
@@ -158,6 +152,8 @@ def find_option(field: Field, wanted: str, label: str) -> Option:
         (lambda o: o.label, _plain),
         (lambda o: o.value, _plain),
         (lambda o: _without_remark(o.label), _unadorned),
+        # For screen readers, each option may repeat the name of its group.
+        (lambda o: o.label.removeprefix(field.label).lstrip(" :："), _plain),
     ]
     if re.fullmatch(r"\d[\d,.]*[万億]?", fold(wanted)):
         ways.append((lambda o: o.label, _amount))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tsurube.forms.lexicon import meanings
 from tsurube.forms.targets import Target
-from tsurube.html.layout import is_shown
+from tsurube.html import is_shown
 from tsurube.words import bare
 
 # A generated name longer than this tells a reader less than a number does.

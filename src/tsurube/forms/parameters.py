@@ -193,5 +193,3 @@ def _picked(box: Field, picker: Field, options: list[Target], main: bool) -> Ite
         yield replace(target, parameter=replace(target.parameter, main=True)) if is_main else target
     alone = main and preset is None
     yield _plain(box, listed=alone, main=alone)
-
-

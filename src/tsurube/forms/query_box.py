@@ -1,8 +1,8 @@
 """The free-text box that a bare query goes in."""
 
 from tsurube.forms.fields import Field
-from tsurube.forms.lexicon import meaning, meanings
-from tsurube.html import is_hidden
+from tsurube.forms.lexicon import NOTHING, meaning, meanings
+from tsurube.html import is_hidden, is_shown
 
 # Any one good sign is enough: the box's role, a word like "keyword", or being the only box.
 _THRESHOLD = 2
@@ -17,13 +17,18 @@ def main_box(fields: list[Field]) -> Field | None:
     # A box with no name is sent only by a script.
     boxes = [box for box in boxes if box.name] or boxes
     compared = {field.context.line for field in fields if field.context.operator}
-    scores = {box: _score(box, len(boxes) == 1, box.context.line in compared) for box in boxes}
-    best = max(boxes, key=scores.__getitem__, default=None)
-    return best if best and scores[best] >= _THRESHOLD else None
+    # `searchCriteria.reference` says nothing, if every box's name starts that way.
+    named = [meanings(box.name) for box in boxes]
+    common = frozenset.intersection(*named) - {"keyword"} if len(boxes) > 2 else NOTHING
+    alone = len(boxes) == 1
+    scores = {box: _score(box, common, alone, box.context.line in compared) for box in boxes}
+    fit = [box for box in boxes if scores[box] >= _THRESHOLD]
+    shown = [box for box in fit if is_shown(box.controls[0].element)]
+    return max(shown or fit, key=scores.__getitem__, default=None)
 
 
-def _score(box: Field, alone: bool, compared: bool) -> float:
-    said, named = meanings(box.label), meanings(box.name)
+def _score(box: Field, common: frozenset[str], alone: bool, compared: bool) -> float:
+    said, named = meanings(box.label), meanings(box.name) - common
     after = box.context.after
     if "exclude" in said or (len(after) <= _MAX_SUFFIX and meanings(after) & {"unit", "exclude"}):
         return 0

@@ -1,5 +1,6 @@
 """A widget shows one box and keeps its value in others, which it hides. Together they are a field."""
 
+from collections import Counter
 from itertools import islice
 
 from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
@@ -12,12 +13,12 @@ _MAX_APART, _MAX_CLIMB = 2, 3
 
 
 def hidden_twins(form: FormTree) -> dict[Control, Control]:
-    """Each box that a widget hides, with the box that it shows."""
+    """Each control that a widget hides, with the one that it shows."""
     fields = [c for c in form.controls if c.type != "hidden" and c.type not in BUTTON_TYPES]
     if len(fields) < 2:
         return {}
     hidden = {box for box in fields if box.type in _BOXES and is_hidden(box.element)}
-    twins = {}
+    twins = _spare_menus([field for field in fields if field.type == "select"])
     for at, box in enumerate(fields):
         if box in hidden:
             near = fields[max(at - _MAX_APART, 0) : at + _MAX_APART + 1]
@@ -26,6 +27,14 @@ def hidden_twins(form: FormTree) -> dict[Control, Control]:
             if found := named or [other for other in shown if _wrapped_together(box, other)]:
                 twins[box] = found[0]
     return twins
+
+
+def _spare_menus(menus: list[Control]) -> dict[Control, Control]:
+    """Hidden pull-downs that a script swaps for the shown one of the same name."""
+    shared = {name for name, count in Counter(menu.name for menu in menus).items() if count > 1}
+    rivals = [menu for menu in menus if menu.name and menu.name in shared]
+    shown = {menu.name: menu for menu in rivals if not is_hidden(menu.element)}
+    return {m: shown[m.name] for m in rivals if m.name in shown and is_hidden(m.element)}
 
 
 def _named_alike(one: Control, other: Control) -> bool:

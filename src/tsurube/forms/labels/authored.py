@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from functools import cached_property
-from itertools import takewhile
 
-from tsurube.html import Element, Tree, squeeze, text
+from tsurube.forms.labels.looks import Looks
+from tsurube.html import Element, Text, Tree, layout, squeeze, text
 
 _LABELLED = ("input", "select", "textarea")
 # At most this many labels or references are read for one control.
@@ -47,9 +47,17 @@ class Ties:
         if named := self._referenced(control):
             return named, "aria"
         label = self._label(control)
-        if label and (named := _before_control(label, control) or caption(label)):
+        if label and (named := _label_text(label, control)):
             return named, "label"
         return squeeze(control.attr("aria-label") or ""), "aria"
+
+    def parts(self, control: Element) -> tuple[str, ...]:
+        """The start of a label that goes on with a remark in an element of its own."""
+        label = self._label(control)
+        if not label or len(label.children) < 2:
+            return ()
+        first = next((s for s, _ in layout.pieces(label) if any(map(str.isalpha, s))), "")
+        return (squeeze(first),)
 
     def group_name(self, control: Element) -> str:
         """The ARIA name of the group of radio buttons or checkboxes that a control is in."""
@@ -59,7 +67,13 @@ class Ties:
     def _label(self, control: Element) -> Element | None:
         if control in self._by_control:
             return self._by_control[control]
-        labels = self._by_target.get(control.attr("id") or "", [])[:_MAX_SHARING]
+        key = control.attr("id") or ""
+        # Authors often write the control's name in `for`, where its id belongs.
+        if key not in self._by_target and control.attr("type") not in ("checkbox", "radio"):
+            key = control.attr("name") or ""
+            if key not in self._by_target or key in self._by_id:
+                return None
+        labels = self._by_target.get(key, [])[:_MAX_SHARING]
         if len(labels) > 1:
             # Pages repeat a form with its ids, so take the label in the control's own form.
             form = control.closest("form")
@@ -75,9 +89,24 @@ class Ties:
         return {element.attr("id"): element for element in reversed(self._document.select("[id]"))}
 
 
-def _before_control(label: Element, control: Element) -> str:
+def _label_text(label: Element, control: Element) -> str:
     """In `<label>Price <input> yen</label>`, what follows the box is its unit or a hint."""
-    if control.parent != label or control.attr("type") in ("checkbox", "radio"):
-        return ""
-    nodes = takewhile(lambda node: node != control, label.children)
-    return squeeze(" ".join(text(node) for node in nodes))
+    children = label.children
+    if len(children) == 1 and type(children[0]) is Text:
+        return squeeze(children[0].data) or caption(label)
+    looks, said = Looks(), ""
+    ends_at_a_box = control.attr("type") not in ("checkbox", "radio")
+    for shown, node in layout.pieces(label, looks):
+        if type(node) is Text and type(holder := node.parent) is Element:
+            said += "" if "hidden" in looks.between(holder, label) else shown
+        elif (
+            ends_at_a_box
+            and type(node) is Element
+            and node.tag in _LABELLED
+            and said.strip(" *\n\t")
+        ) or (shown == layout.BREAK and said.strip() and label.select_one("input, select")):
+            break
+        else:
+            said += shown
+    pictures = (image.attr("alt") for image in label.iter_elements("img"))
+    return squeeze(said) or squeeze(next(filter(None, pictures), "") or label.attr("title") or "")

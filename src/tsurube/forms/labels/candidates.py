@@ -1,14 +1,17 @@
 """The texts that could be a field's label, each with the features that the ranker weighs."""
 
 from collections import Counter
+from collections.abc import Container
+from functools import lru_cache
 
 import msgspec
 
 from tsurube.forms.controls import CHECK_TYPES, Control
 from tsurube.forms.labels.flow import FAR, Flow, Item, common_group
-from tsurube.forms.labels.phrases import phrases
+from tsurube.forms.labels.phrases import is_remark, phrases
 from tsurube.forms.labels.routes import Routes
-from tsurube.forms.labels.wording import read_wording
+from tsurube.forms.labels.sides import Sides
+from tsurube.forms.labels.wording import Wording, read_wording, tidy
 from tsurube.forms.lexicon import meaning, meanings
 from tsurube.html import squeeze
 
@@ -44,10 +47,12 @@ class Candidate(msgspec.Struct, eq=False, gc=False):
 class Proposer:
     """Proposes labels for the fields of one form."""
 
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: Flow, tied: Container[str]) -> None:
+        """`tied` has the labels that the markup ties to fields."""
+        self.tied = tied
         self.flow, self.items = flow, flow.items
         self.repeats = Counter([item.text for item in flow.items])
-        self.routes = Routes(flow)
+        self.routes, self.sides = Routes(flow), Sides(flow)
 
     def propose(self, group: tuple[Control, ...], continues: bool) -> list[Candidate]:
         control = group[0]
@@ -57,8 +62,10 @@ class Proposer:
         # Boxes that run down a column, one in each row of other fields, are named by the column.
         down = last and last.cell != item.cell and last.index - item.index > 2 * len(group) - 2
         names = f"{control.name} {control.element.attr('id') or ''}".lower()
-        found = _own(control, kind)
-        for run, routes in self.routes.to(item, is_box=kind != "check").items():
+        found = _own(control, kind, names)
+        reached = self.routes.to(item, is_box=kind != "check")
+        plain = any("plainly" in routes[0] for routes in reached.values())
+        for run, routes in reached.items():
             source = routes[0].partition(" ")[0]
             place = self._path(run, item, kind, source)
             place += (*routes, f"only {' + '.join(routes)}")
@@ -67,11 +74,17 @@ class Proposer:
             if down:
                 place += [f"down a column, {route}" for route in routes]
             if self.repeats[run.text] > 1:
-                place.append("repeated")
+                place += ("repeated", f"repeated {source}")
+            if run.text.rstrip(" :：*") in self.tied and not continues:
+                place.append("another field's label")
+            if source == "after" and run.leads_a_field:
+                place.append("after, but leads a field" + ", continues" * continues)
+            if run.is_later_line:
+                place.append("a later line")
+            if kind != "check" and not plain:
+                place += self.sides.signs(item, run)
             for phrase in phrases(run):
-                features = (*place, *phrase.traits)
-                if "outside" in phrase.traits:
-                    features += tuple(f"outside, {trait}" for trait in phrase.traits)
+                features = (*place, *_crossed(phrase.traits, "after" if source == "after" else ""))
                 if _echoes(phrase.name, names):
                     features += ("echoes name",)
                 found.append(Candidate(phrase.name, source, features, run, continues))
@@ -98,7 +111,10 @@ class Proposer:
             elif passed.control:
                 buttons = True
             elif texts < 2 and phrases(passed):
-                texts += 1
+                if is_remark(passed):
+                    features.append("past a remark")
+                else:
+                    texts += 1
         features += (
             f"{side} gap {gap}" if gap < FAR else "far",
             f"past {fields} fields, {texts} texts",
@@ -118,7 +134,14 @@ class Proposer:
         return features
 
 
-def _own(control: Control, kind: str) -> list[Candidate]:
+@lru_cache(1024)
+def _crossed(traits: tuple[str, ...], place: str) -> tuple[str, ...]:
+    """A trait may count differently after the field, or outside the form."""
+    place = "outside" if "outside" in traits else place
+    return (*traits, *[f"{place}, {trait}" for trait in traits]) if place else traits
+
+
+def _own(control: Control, kind: str, names: str) -> list[Candidate]:
     """What is written in the field itself."""
     attr = control.element.attr
     texts = {"title": attr("title")} if kind != "check" else {}
@@ -129,7 +152,11 @@ def _own(control: Control, kind: str) -> list[Candidate]:
         texts["option"] = control.choices[0].label
     found = []
     for source, text in texts.items():
-        if text and (wording := read_wording(squeeze(text))).name:
+        wording = read_wording(squeeze(text or ""))
+        # "To" is glue between two boxes, but a name inside one.
+        if text and not wording.name and "high" in meaning(text):
+            wording = Wording(tidy(text), ("part",))
+        if text and wording.name:
             # "No limit" is a choice, and says nothing of what is chosen.
             if source == "option" and "any" in meaning(wording.name):
                 continue
@@ -140,6 +167,8 @@ def _own(control: Control, kind: str) -> list[Candidate]:
                 # On a page of results, the box holds the last query.
                 asks = text.endswith(("...", "…")) or meanings(wording.name) & _ASKING
                 features.append("value that asks" if asks else "value that may have been typed")
+            if _echoes(wording.name, names):
+                features.append(f"{source} echoes name")
             found.append(Candidate(wording.name, source, tuple(features)))
     return found
 

@@ -1,27 +1,23 @@
 """The part of a page around a form's fields, in reading order: runs of text and controls."""
 
-from collections.abc import Container, Iterable
-from itertools import chain
+from collections.abc import Container
+from itertools import chain, pairwise
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
+from tsurube.forms.labels.looks import Looks, Styles, class_styles
 from tsurube.forms.labels.reach import find_root, find_spine, heading_before, is_big, near_spine
-from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, is_hidden
+from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, layout
 
 # What parts two items, from the least to the most.
 INLINE, CELL, BREAK, BLOCK, ROW, FAR = range(6)
 _GAPS = dict.fromkeys(BLOCKS, BLOCK) | {"td": CELL, "th": CELL, "br": BREAK, "tr": ROW}
-# Inline elements that may hold a label or a hint of their own, and what each suggests.
-_PIECES = {"span": "", "font": "", "em": "", "i": "", "sup": "small", "small": "small"}
-_PIECES |= {"b": "bold", "strong": "bold", "a": "link", "label": "label"}
-_STYLES = _PIECES | {"th": "th", "dt": "th", "legend": "legend", "caption": "legend"}
-_STYLES |= dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading")
 # A heading folded by a `br` has no more characters than this.
 _MAX_FOLDED = 10
 # So few children are all near a field.
 _FEW = 9
-_SKIPPED = UNSEEN | {"input", "button", "noscript", "object", "map", "nav"}
 
 
 class Group(msgspec.Struct, eq=False, gc=False):
@@ -53,6 +49,8 @@ class Item(msgspec.Struct, eq=False, gc=False):
     """A control or a run of text. `gap` parts it from the item before.
 
     A `reserved` run is the text of a radio button or checkbox. `phrases` is None until it is read.
+    `next_line` is the run that goes on from it, after a `br`, in an element that holds no field.
+    A run `leads_a_field` if it belongs to the field after it rather than to the one before.
     """
 
     index: int
@@ -65,21 +63,29 @@ class Item(msgspec.Struct, eq=False, gc=False):
     cell: Element | None = None
     reserved: bool = False
     phrases: list[Phrase] | None = None
+    next_line: "Item | None" = None
+    is_later_line: bool = False
+    leads_a_field: bool = False
 
 
 class Flow:
     """Only the ancestors of fields and their small neighbours are read, never the whole page."""
 
-    def __init__(self, form: FormTree, fields: list[tuple[Control, ...]], unseen: Container[Control]) -> None:
+    def __init__(
+        self, form: FormTree, fields: list[tuple[Control, ...]], unseen: Container[Control]
+    ) -> None:
         self.tree = form.tree
         self.items: list[Item] = []
         self.of: dict[Control, Item] = {}
         self.cells: dict[Element, range] = {}
         """The items in each table cell that was read."""
-        self._controls: dict[Node, Control] = {c.element: c for c in form.controls if c not in unseen}
+        self._controls: dict[Node, Control] = {
+            c.element: c for c in form.controls if c not in unseen
+        }
         wanted = set(chain.from_iterable(fields))
         self._spine = find_spine([c.element for c in form.controls if c in wanted])
         self._pieces: list[Piece] = []
+        self._looks = Looks()
         self._gap = FAR
         self._fields = 0
         self._group = outside = Group(self.tree.body, None, 0)
@@ -87,11 +93,16 @@ class Flow:
         root = find_root(self._spine, self.tree.body, form.element)
         self._within = root == form.element
         if heading := heading_before(root):
-            self._read([heading], root, ("outside",))
+            self._read(heading, ("outside",))
         if root in self._spine:
             self._read_group(root)
         self._part(FAR)
         outside.end, outside.fields = len(self.items), self._fields
+        items = self.items
+        for run, field, after in zip(items, items[1:], [*items[2:], None], strict=False):
+            if run.text and field.is_field and field.gap <= BLOCK:
+                opens = run.gap >= CELL and run.group.start <= field.index < run.group.end
+                run.leads_a_field = opens or not (after and after.text and after.gap == INLINE)
 
     def _read_group(self, element: Element) -> None:
         tag = element.tag
@@ -108,49 +119,74 @@ class Flow:
         for child in children if few else near_spine(element, self._spine[element]):
             if type(child) is Text:
                 if self._pieces or not child.data.isspace():
-                    self._pieces.append(Piece(child.data, styles, element))
+                    named = class_styles(element.attr("class") or "") or ()
+                    own = tuple([f"wrapper of {style}" for style in named])
+                    self._pieces.append(Piece(child.data, styles + own, element))
             elif type(child) is not Element:
                 if child is None:
                     self._part(FAR)
             elif child in self._spine:
                 self._read_group(child)
-            elif child in self._controls:
+            elif child in self._controls and child.tag != "button":
                 self._add_control(self._controls[child])
-            elif child.tag not in _SKIPPED and is_big(child):
+            elif child.tag == "br":
+                self._break(child)
+            elif child.tag not in UNSEEN and is_big(child):
                 self._part(FAR)
             else:
-                self._read((child,), element, styles)
+                self._read(child, styles)
         self._part(gap)
         group.end, group.fields = len(self.items), self._fields - fields
         if gap == CELL:
             self.cells[element] = range(group.start, group.end)
         self._group, self._cell = group.parent or group, cell
 
-    def _read(self, nodes: Iterable[Node], holder: Element, styles: tuple[str, ...]) -> None:
-        """Read nodes that have no field in them."""
-        for node in nodes:
-            if type(node) is Text:
-                if self._pieces or not node.data.isspace():
-                    self._pieces.append(Piece(node.data, styles, holder))
-            elif type(node) is not Element:
-                continue
-            elif (tag := node.tag) in _SKIPPED:
-                if node in self._controls:
-                    self._add_control(self._controls[node])
-            elif tag == "img":
-                if alt := node.attr("alt"):
-                    self._pieces.append(Piece(f" {alt} ", (*styles, "image"), node))
-            elif tag == "br":
-                self._break(node)
-            elif (inner := _styles_in(node, tag, styles)) is not None:
-                if gap := _GAPS.get(tag, INLINE):
-                    self._part(gap)
-                start = len(self.items)
-                self._read(node.children, node, inner)
-                if gap:
-                    self._part(gap)
-                    if gap == CELL:
-                        self.cells[node] = range(start, len(self.items))
+    def _read(self, node: Node, styles: tuple[str, ...]) -> None:
+        """Read a node that has no field in it."""
+        top = node.parent
+        if type(top) is not Element:
+            return
+        opened: dict[Element, int] = {}
+        first = len(self.items) + bool(self._pieces)
+        for shown, source in layout.pieces((node,), self._looks):
+            if type(source) is Element:
+                self._meet(source, shown, opened, top, styles)
+            elif (self._pieces or not shown.isspace()) and type(holder := source.parent) is Element:
+                self._add_text(shown, holder, styles + self._looks.between(holder, top))
+        if type(node) is Element and node.tag == "label" and len(self.items) > first:
+            self._part(INLINE)
+        for line, following in pairwise(self.items[first:]):
+            if line.text and following.text and following.gap == BREAK:
+                line.next_line, following.is_later_line = following, True
+
+    def _meet(
+        self, element: Element, shown: str, opened: dict[Element, int], top: Element, styles: Styles
+    ) -> None:
+        """Take in a picture, a control, or the start or end of a block."""
+        tag = element.tag
+        if tag == "img":
+            if alt := element.attr("alt"):
+                own = (*styles, *self._looks.between(element, top), "image")
+                self._add_text(f" {alt} ", element, own)
+        elif shown == " ":
+            self._pieces += [replace(last, text=" ") for last in self._pieces[-1:]]
+        elif element in self._controls and "toggle" not in self._looks.between(element, top):
+            if self._controls[element] not in self.of:
+                self._add_control(self._controls[element])
+        elif shown and element not in opened:
+            if tag == "br":
+                self._break(element)
+            else:
+                self._part(_GAPS[tag])
+            opened[element] = len(self.items)
+        elif shown and tag != "br":
+            self._part(_GAPS[tag])
+            if _GAPS[tag] == CELL:
+                self.cells[element] = range(opened[element], len(self.items))
+
+    def _add_text(self, text: str, holder: Element, styles: Styles) -> None:
+        if "caption" not in styles:
+            self._pieces.append(Piece(text, styles, holder))
 
     def _break(self, br: Element) -> None:
         if not (self._pieces and _wraps(self._pieces[-1].text, br)):
@@ -196,12 +232,3 @@ def _wraps(line: str, br: Element) -> bool:
     joined = line.strip() + following.data.strip()
     short = len(joined) <= _MAX_FOLDED and joined.isalpha() and min(joined) > "\u3000"
     return short and cell.tag in ("th", "td", "dt") and len(cell.children) == 3
-
-
-def _styles_in(element: Element, tag: str, styles: tuple[str, ...]) -> tuple[str, ...] | None:
-    """None for a hidden block: a pop-up or an error message. A label is often hidden inline."""
-    if is_hidden(element):
-        if _GAPS.get(tag, INLINE) > CELL:
-            return None
-        styles = (*styles, "hidden")
-    return (*styles, _STYLES[tag]) if _STYLES.get(tag) else styles

@@ -1,30 +1,37 @@
 """The names that can be read out of a run of text: all of it, or the piece at either end."""
 
-import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tsurube.forms.labels.flow import CELL, INLINE, Item, Phrase, Piece
-from tsurube.forms.labels.wording import Wording, read_wording
-from tsurube.html import squeeze
+from tsurube.forms.labels.wording import Wording, read_wording, without_currency
+from tsurube.forms.lexicon import meaning
+from tsurube.words import squeeze
 
-# Parts of class names that authors everywhere use for labels, and for the remarks beside them.
-_LABEL_CLASSES = "label|lbl|title|ttl|head|caption|name"
-_REMARK_CLASSES = "hint|help|note|err|desc|tip|valid|warn|example|msg"
-_ASIDES = frozenset(("image", "hidden"))
+_REMARKS = frozenset(
+    ("hint", "message", "bracketed", "sentence", "sample", "layout", "link", "button", "image")
+)
+_MAX_GLUE = 10
+_ASIDES = frozenset(("image", "hidden", "button"))
 
 
 def phrases(run: Item) -> list[Phrase]:
     """Nothing for a control, or for glue such as ～ or a lone asterisk."""
     if run.phrases is None:
         run.phrases = _read(run) if run.text else []
+        if run.phrases and run.next_line and run.next_line.text:
+            run.phrases += list(_both_lines(run, run.next_line))
     return run.phrases
 
 
 def can_name(item: Item) -> bool:
     """Whether an item is a text that could be some field's label."""
     return not (item.control or item.reserved or not (item.phrases or phrases(item)))
+
+
+def is_remark(run: Item) -> bool:
+    """Whether a run that `can_name` a field is, by its looks, more likely a hint or a command."""
+    return run.is_later_line or not _REMARKS.isdisjoint(phrases(run)[0].traits)
 
 
 def _read(run: Item) -> list[Phrase]:
@@ -34,10 +41,17 @@ def _read(run: Item) -> list[Phrase]:
         unit, _, label = run.text.partition(" ")
         if not unit.isascii() and not read_wording(unit).name:
             whole = read_wording(label)
+    if run.gap == INLINE and run.index and _is_unit_and_joiner(run.text):
+        return []
     if not whole.name:
         # 階 or 年 is a unit after a box, but a name in a heading.
         heads = "th" in run.pieces[0].styles and run.gap > CELL and run.text.isalpha()
-        return [Phrase(run.text, ("size 0", "th"))] if heads else []
+        if heads:
+            return [Phrase(run.text, ("size 0", "th"))]
+        # 名 counts people in "[ ]名", but is the given name in "姓[ ] 名[ ]".
+        if run.leads_a_field and "unit or name" in meaning(run.text):
+            return [Phrase(run.text.strip(" :："), ("size 0", *_looks(run.pieces)))]
+        return []
     shown: Sequence[Piece] = run.pieces
     if len(shown) > 1:
         shown = [piece for piece in shown if piece.text.strip(" \t\r\n\xa0*:")]
@@ -65,6 +79,30 @@ def _read(run: Item) -> list[Phrase]:
     return found
 
 
+def _is_unit_and_joiner(text: str) -> bool:
+    """Whether a text such as "sq ft to" or 部屋～ only stands between the two ends of a range."""
+    if len(text) > _MAX_GLUE:
+        return False
+    unit, _, joiner = without_currency(text).rpartition(" ")
+    return text.endswith(("～", "〜", "~")) or (
+        "joiner" in meaning(joiner) and "unit" in meaning(unit)
+    )
+
+
+def _both_lines(first: Item, second: Item) -> Iterator[Phrase]:
+    """A `br` may fold one name, as in "Case<br>number:", or set a remark under it."""
+    texts = [
+        _text([p for p in run.pieces if _ASIDES.isdisjoint(p.styles)]) for run in (first, second)
+    ]
+    above, below, whole = map(read_wording, (*texts, " ".join(texts)))
+    if above.name and whole.name not in ("", above.name):
+        alike = first.pieces[-1].holder == second.pieces[0].holder
+        traits = ["two lines", f"two lines {'in one element' if alike else 'set apart'}"]
+        traits += [f"first line {trait}" for trait in (*above.traits, *_looks(first.pieces))]
+        traits += [f"second line {trait}" for trait in (*below.traits, *_looks(second.pieces))]
+        yield Phrase(whole.name, (*traits, *(phrases(first)[0].traits)))
+
+
 def _parts(pieces: Sequence[Piece]) -> list[tuple[Wording, list[Piece]]]:
     parts = [list(part) for _, part in groupby(pieces, lambda piece: piece.holder)]
     texts = map(_text, parts)
@@ -76,17 +114,6 @@ def _text(pieces: Sequence[Piece]) -> str:
 
 
 def _looks(pieces: Sequence[Piece]) -> tuple[str, ...]:
-    """The styles that all the pieces share, or a lone piece's with what its class calls it."""
-    first = pieces[0]
-    if len(pieces) == 1:
-        return _own_looks(first.styles, first.holder.attr("class") or "")
-    shared = set(first.styles).intersection(*[piece.styles for piece in pieces])
-    return tuple(sorted(shared))
-
-
-@lru_cache(1024)
-def _own_looks(styles: tuple[str, ...], classes: str) -> tuple[str, ...]:
-    looks = tuple(dict.fromkeys(styles))
-    if re.search(_REMARK_CLASSES, classes.lower()):
-        return (*looks, "remark class")
-    return (*looks, "label class") if re.search(_LABEL_CLASSES, classes.lower()) else looks
+    """The styles that all the pieces share."""
+    first, *others = pieces
+    return tuple([s for s in dict.fromkeys(first.styles) if all(s in p.styles for p in others)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tsurube.html import Element, Node, Text
+from tsurube.html import Element, Node, Text, text
 
 # The children that lead to fields, in order, for each ancestor of a field.
 Spine = dict[Node, list[Node]]
@@ -53,8 +53,8 @@ def heading_before(root: Element) -> Node | None:
             if type(sibling) is Element and sibling.tag not in ("script", "style"):
                 if sibling.select_one("a, input:not([type=hidden]), select"):
                     return None
-                if text := sibling.text.strip():
-                    return sibling if len(text) < _MAX_HEADING and sibling.tag != "a" else None
+                if raw := sibling.text.strip():
+                    return sibling if len(raw) < _MAX_HEADING and sibling.tag != "a" else None
                 if next(sibling.iter_elements("img", True), None):
                     return sibling
             sibling = sibling.previous_sibling
@@ -93,8 +93,7 @@ def is_big(element: Element) -> bool:
         return True
     if len(raw) <= _MAX_LETTERS:
         return False
-    unseen = sum(len(e.text.strip()) for e in element.iter_elements(("script", "style")))
-    return len("".join(raw.split())) - unseen > _MAX_LETTERS
+    return len(text(element).replace(" ", "")) > _MAX_LETTERS
 
 
 def _siblings(

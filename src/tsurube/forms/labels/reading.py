@@ -13,7 +13,7 @@ from tsurube.forms.labels.rank import Verdict
 from tsurube.forms.labels.routes import Routes
 from tsurube.forms.labels.surroundings import place_fields
 from tsurube.forms.labels.terms import find_terms, term_text
-from tsurube.forms.labels.wording import read_wording, tidy
+from tsurube.forms.labels.wording import read_wording, tidy, without_currency
 from tsurube.forms.lexicon import meaning
 from tsurube.forms.widgets import hidden_twins
 
@@ -65,8 +65,8 @@ class Reading:
         proposed: dict[Control, list[Candidate]] = {}
         if not (flow := self._flow):
             return proposed
-        proposer = Proposer(flow)
         labels = [self.labels[group[0]] for group in self.fields]
+        proposer = Proposer(flow, {label.text for label in labels if label.confidence == _TIED})
         for i, (group, label) in enumerate(zip(self.fields, labels, strict=True)):
             if not (self._opens_run(flow, i, labels) if label.lone else label.source == "none"):
                 continue
@@ -75,7 +75,7 @@ class Reading:
             if earlier and continues and not (earlier.terms or label.terms):
                 self._heirs.append((earlier, label))
                 # Glue such as ～ or 年 settles it, unless the field has a prompt of its own.
-                if label.before.strip("*: ") and not group[0].element.attr("placeholder"):
+                if label.before.strip("*: ") and not _has_a_prompt(group[0]):
                     continue
             if group[0] in flow.of:
                 proposed[group[0]] = proposer.propose(group, continues)
@@ -111,9 +111,14 @@ class Reading:
         # After "Price", "to" is glue. After "From" or nothing, or on a new line, a name.
         labels = [self.labels[group[0]] for group in self.fields]
         for first, label in pairwise([Label(), *labels]):
+            # 下限[ ]円 上限[ ]円: where the low end has a name of its own, so has the high one.
+            last = tidy(label.before).rpartition(" ")[2]
+            ends = "low" in meaning(first.text) and meaning(last) & {"high", "suffix"} == {"high"}
+            if ends and first.line == label.line and label.confidence != _TIED:
+                label.text, label.source, label.confidence = last, "before", _BESIDE
             if not 0 < len(label.before) < _SHORT or label.confidence == _TIED:
                 continue
-            senses = meaning(label.before.strip("$€£¥ "))
+            senses = meaning(without_currency(label.before))
             if "joiner" in senses and "suffix" not in senses:
                 words = first.text.split() or [""]
                 opened = "low" in meaning(words[0]) | meaning(words[-1])
@@ -158,7 +163,9 @@ class Reading:
             return Label(name, "aria", _TIED, terms=terms) if name else Label(terms=terms)
         text, source = tied[0]
         name = read_wording(text).name if text else ""
-        return Label(name, source, _TIED, text) if name else Label(before=text)
+        if not name:
+            return Label(before=text)
+        return Label(name, source, _TIED, text, other_names=self._ties.parts(first.element))
 
     def _terms(self, group: tuple[Control, ...], tied: list[str]) -> tuple[str, ...]:
         """The text of each box. Its run is then no candidate for any field's label."""
@@ -181,6 +188,11 @@ class Reading:
                 text = Routes(flow).row_heading(item)
             terms.append(text.strip(" :：*") or text)
         return tuple(terms)
+
+
+def _has_a_prompt(control: Control) -> bool:
+    attr = control.element.attr
+    return bool(attr("placeholder") or attr("title") or any(map(str.isalpha, control.value)))
 
 
 def _lone_checkbox(term: str, source: str, confidence: float) -> Label:
@@ -212,7 +224,11 @@ def _before_a_box(flow: Flow, run: Item) -> bool:
     """Whether a term may name the next field too, as in "Other: [   ]"."""
     following = flow.items[min(run.index + 1, len(flow.items) - 1)]
     kind = following.control.type if following.control else ""
-    return following.is_field and following.gap <= BREAK and kind not in CHECK_TYPES
+    leads_on = (
+        run.text.endswith((":", "：", ")", "）")) or "leads on" in read_wording(run.text).traits
+    )
+    reach = BREAK if leads_on else CELL
+    return following.is_field and following.gap <= reach and kind not in CHECK_TYPES
 
 
 def _is_an_option(item: Item, run: Item, boxes: int) -> bool:

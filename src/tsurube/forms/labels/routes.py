@@ -12,6 +12,7 @@ from tsurube.html import Cell, Element, Grid
 _MAX_BACK, _MAX_RUNS, _MAX_CELLS, _MAX_TABLES, _MAX_GROUPS, _MAX_CLIMB = 24, 3, 8, 2, 2, 8
 _MAX_PLAIN = 30
 _DOUBTS = frozenset(("hint", "image", "link", "bracketed", "sentence", "outside", "remark class"))
+_DOUBTS |= {"hidden", "button", "toggle", "message", "command", "layout"}
 
 
 class Routes:
@@ -29,7 +30,7 @@ class Routes:
             return {plain: ["left plainly" if item.gap == CELL else "before plainly"]}
         found: dict[Item, list[str]] = {}
         ways = self.in_grid(item), self.outward(item), self._back(item), self._in_step(item)
-        for route, run in chain(*ways, self._onward(item) if is_box else ()):
+        for route, run in chain(*ways, self._onward(item) if is_box else self._over_terms(item)):
             found.setdefault(run, []).append(route)
         return found
 
@@ -39,7 +40,7 @@ class Routes:
         if not (item.index and run.gap > BREAK and len(run.text) < _MAX_PLAIN and can_name(run)):
             return None
         traits = phrases(run)[0].traits
-        if not _DOUBTS.isdisjoint(traits):
+        if not _DOUBTS.isdisjoint(traits) or len(phrases(run)) > 1 or self._is_captioned(item):
             return None
         heads_row = item.gap == CELL and run.gap >= ROW
         if heads_row or (item.gap <= CELL and "colon" in traits):
@@ -48,6 +49,15 @@ class Routes:
             run.group.fields == 1 and run.group.start == run.index < item.index < run.group.end
         )
         return run if wrapped and ("label" in traits or "label class" in traits) else None
+
+    def _is_captioned(self, item: Item) -> bool:
+        """Whether the field is the first of several on its row that may each have a caption."""
+        after = self.items[item.index + 1 : item.index + 3]
+        if after and after[0].is_field and after[0].gap == CELL:
+            return True
+        if len(after) < 2 or not (after[1].is_field and after[1].gap < ROW and can_name(after[0])):
+            return False
+        return "colon" not in phrases(after[0])[0].traits and after[0].gap != CELL
 
     def row_heading(self, item: Item) -> str:
         """The name at the left of a field's table row."""
@@ -67,6 +77,17 @@ class Routes:
                 yield from self._upward(grid, cell, level)
             element = table.closest("td, th")
 
+    def _over_terms(self, box: Item) -> Iterator[tuple[str, Item]]:
+        """In a table with a radio button on each row, the heading of the column beside them."""
+        term = self.items[min(box.index + 1, len(self.items) - 1)]
+        table = box.cell.closest("table") if box.cell and term.gap == CELL else None
+        if table and box.cell and term.reserved:
+            grid = self.flow.tree.grid(table)
+            cell = grid.cells.get(box.cell)
+            above = grid.at(cell.row - 1, cell.column + 1) if cell and cell.row else None
+            if above and (run := self._heading(above.element)):
+                yield "above its options", run
+
     def _leftward(self, grid: Grid, cell: Cell, level: int) -> Iterator[tuple[str, Item]]:
         row = grid.rows[cell.row]
         at = bisect_left(row, cell.column, key=lambda other: other.column)
@@ -82,12 +103,22 @@ class Routes:
                 yield "left end under column headings", run
 
     def _upward(self, grid: Grid, cell: Cell, level: int) -> Iterator[tuple[str, Item]]:
-        for row in range(cell.row - 1, max(cell.row - 3, -1), -1):
+        passed = ""
+        for row in range(cell.row - 1, max(cell.row - _MAX_CELLS, -1), -1):
             above = grid.at(row, cell.column)
-            if above and self.flow.cells.get(above.element):
+            span = self.flow.cells.get(above.element) if above else None
+            if span and len(span) == 1 and self.items[span.start].is_field and not level:
+                passed = " past fields"
+            elif not span and cell.row - row >= 2 and not passed:
+                break
+            elif above and span:
+                if passed and (len(grid.rows[row]) < 2 or self._row_has_fields(grid, row)):
+                    break
                 if run := self._heading(above.element):
                     aligned = (above.column, above.columns) == (cell.column, cell.columns)
-                    yield f"above {level} {'aligned' if aligned else 'spanning'}", run
+                    yield f"above {level} {'aligned' if aligned else 'spanning'}{passed}", run
+                    if self._captions(grid, row, cell.row):
+                        yield "above, a caption for each field", run
                     if cell.column and self._heading(grid.rows[cell.row][0].element):
                         yield "above a row that has a heading", run
                     elif len(grid.rows[row]) > 1 and not self._row_has_fields(grid, row):
@@ -97,9 +128,18 @@ class Routes:
         if top and len(grid.rows[0]) > 1 and (run := self._heading(top.element)):
             yield "above top", run
 
+    def _captions(self, grid: Grid, row: int, fields: int) -> bool:
+        """Whether one row has a name in line with each of the several fields of another."""
+        filled = [c for c in grid.rows[fields][:_MAX_CELLS] if self._has_fields(c.element)]
+        facing = [grid.at(row, cell.column) for cell in filled]
+        named = {cell.element for cell in facing if cell and self._heading(cell.element)}
+        return len(named) == len(filled) > 1
+
+    def _has_fields(self, cell: Element) -> bool:
+        return any(self.items[i].is_field for i in self.flow.cells.get(cell, ())[:_MAX_CELLS])
+
     def _row_has_fields(self, grid: Grid, row: int) -> bool:
-        spans = (self.flow.cells.get(cell.element, ()) for cell in grid.rows[row][:_MAX_CELLS])
-        return any(self.items[i].is_field for span in spans for i in span[:_MAX_CELLS])
+        return any(self._has_fields(cell.element) for cell in grid.rows[row][:_MAX_CELLS])
 
     def _heading(self, cell: Element) -> Item | None:
         """The first name in a cell that has no field of its own."""
@@ -175,7 +215,23 @@ class Routes:
                 alike = [other.gap for other in labels] == [other.gap for other in fields]
                 yield "column" + " alike" * alike, run
 
+    def _below(self, item: Item) -> Iterator[tuple[str, Item]]:
+        """A row of captions under a row of boxes, as on a paper form."""
+        table = item.cell.closest("table") if item.cell else None
+        grid = self.flow.tree.grid(table) if table else None
+        cell = grid.cells.get(item.cell) if grid and item.cell else None
+        if grid and cell and cell.row + 1 < len(grid.rows) and len(grid.rows[cell.row]) > 1:
+            below = grid.at(cell.row + 1, cell.column)
+            run = self._heading(below.element) if below and below.column == cell.column else None
+            if run and not self._row_has_fields(grid, cell.row + 1):
+                more = cell.row + 2 < len(grid.rows) and self._row_has_fields(grid, cell.row + 2)
+                first = not cell.row or self._row_has_fields(grid, cell.row - 1)
+                yield f"after as a caption{', over fields' * more}{', none above' * first}", run
+                if first and self._captions(grid, cell.row + 1, cell.row):
+                    yield "after, a caption for each field", run
+
     def _onward(self, item: Item) -> Iterator[tuple[str, Item]]:
+        yield from self._below(item)
         for other in self.items[item.index + 1 : item.index + _MAX_RUNS]:
             if other.control or other.gap == FAR:
                 return

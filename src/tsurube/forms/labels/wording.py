@@ -1,25 +1,31 @@
 """What a piece of text is, by its words alone: a name, a hint, or glue between two boxes."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import msgspec
 
+from tsurube.forms.dates import stated_layout
 from tsurube.forms.lexicon import meaning, meanings
-from tsurube.html import fold
-from tsurube.words import vocabulary
+from tsurube.words import Meanings, field_meaning, fold, name_parts, vocabulary, written_words
 
 _EDGES = " *＊:：;；|｜・･■□◆◇●○◎▼▽▶►▸★☆※»›>＞_†–—-=\u200b\ufeff"
 _OPEN, _CLOSE = "(（[［【〔<＜《", ")）]］】〕>＞》"
 _CJK = "\u3000"
+_CURRENCY = re.compile(
+    r"(?:\b[A-Z]{1,3} ?)?[$€£¥￥₹₽₩]|\b(?:USD|EUR|GBP|JPY|CHF|[CNA][AZU]D|[SND][EOK]K|PLN|CZK|INR|RMB"
+    r"|Rs|Rp|RM|[Kk]r|Kč|zł|Ft|руб|грн)\b\.?"
+)
 _GLUE = frozenset(("joiner", "mark", "preposition"))
-_TELLING = frozenset(("hint", "prompt", "search", "avoid"))
+_TELLING = frozenset(("hint", "prompt", "search", "avoid", "detour", "message"))
 # A text that ends in "between" or "for" is completed by the field after it.
 _LEADING = frozenset(("low", "preposition"))
 _NOUNS = frozenset(("attribute", "title", "keyword", "quantity", "date", "code"))
 _PARTS = frozenset(("low", "high", "year", "month", "day", "operator", "any"))
 # A long label is cut at its first colon, and no label goes on for ever.
 _LONG, _MAX_TEXT = 40, 200
+# A text this short that holds "dd/mm/yyyy" has no room for a name.
+_SAMPLE = 16
 
 
 class Wording(msgspec.Struct, frozen=True, gc=False):
@@ -42,7 +48,7 @@ def read_wording(text: str) -> Wording:
     if max(name) >= _CJK and (led := re.fullmatch(r"(.{2,})[ :：]+([^ :：!-~]{1,3})", name)):
         name = name if read_wording(led[2]).name else led[1].strip(_EDGES) or name
     senses = meanings(name)
-    whole = meaning(name.strip("$€£¥ ")) if senses else senses
+    whole = meaning(without_currency(name)) if senses else senses
     colon = text.rstrip(" *＊").endswith((":", "："))
     if _is_glue(name, senses, whole) and not (colon and "unit" in whole):
         return _GLUE_WORDING
@@ -59,15 +65,31 @@ def read_wording(text: str) -> Wording:
         traits.append("lower case")
     elif name[0].isdigit():
         traits.append("digit first")
+    if sum(map(str.isdigit, name)) > 2:
+        traits.append("digits")
     if name[-1] in ".。!！":
         traits.append("sentence")
+    if name[-1] in "?？":
+        traits.append("question")
+    elif text.endswith(("...", "…", ">", "»")):
+        traits.append("trails off")
+    if stated_layout(name) and len(name) < _SAMPLE:
+        traits.append("layout")
     if "@" in name or "|" in name:
         traits.append("sample")
+    if field_meaning(name, loosely=True):
+        traits.append("a field's name")
     return Wording(name, (*traits, *_sense_traits(name, senses, whole)) if senses else (*traits,))
 
 
 def _sense_traits(name: str, senses: frozenset[str], whole: frozenset[str]) -> list[str]:
     traits = sorted(senses & _TELLING)
+    if "prompt" in senses and not gist(name):
+        traits.append("only asks")
+    if "any" in whole:
+        traits.append("any")
+    if whole & {"search", "avoid", "detour"}:
+        traits.append("command")
     if senses & _NOUNS:
         traits.append("noun")
     if whole & _PARTS:
@@ -77,8 +99,15 @@ def _sense_traits(name: str, senses: frozenset[str], whole: frozenset[str]) -> l
     return traits
 
 
+def without_currency(text: str) -> str:
+    """A text less the currency that is printed before or after a box: "to" for "to US$"."""
+    return _CURRENCY.sub("", text).strip(" ()")
+
+
 def tidy(text: str) -> str:
     """A label without its bullet, colon, required-mark and trailing hint."""
+    # Icon fonts keep their pictures among the characters for private use.
+    text = text if text.isascii() else re.sub("[\ue000-\uf8ff]", "", text)
     name = text.removeprefix("? ").strip(_EDGES)
     if not name or (name.replace(" ", "").isalpha() and max(name) < _CJK):
         return name
@@ -92,7 +121,18 @@ def tidy(text: str) -> str:
         name = name.replace(" ", "") if re.fullmatch(r"(?:\w ){1,5}\w", name) else name
         name = re.sub(r"^(?:必須|任意) ?|(?<=.) ?(?:必須|※.*|例[)）:：].*)$", "", name)
         name = re.sub(r"(?<=..)(?: ?任意| ?[半全]角(?:英|数|カ|ひ|で|\d).*)$", "", name)
+        name = _without_remarks(name.rstrip(_OPEN) or name)
     return name.strip(_EDGES)
+
+
+def gist(text: str) -> str:
+    """A name without the words that only ask: "judge" for "Please enter a judge here"."""
+    return "".join(_asking().split(name_parts(text.replace("'s ", " ")))[1])
+
+
+@cache
+def _asking() -> Meanings:
+    return Meanings({"asking": written_words("labels")["asking"]}, name_parts)
 
 
 def _without_remarks(name: str) -> str:
@@ -112,7 +152,7 @@ def _without_remarks(name: str) -> str:
 
 def _is_glue(name: str, senses: frozenset[str], whole: frozenset[str]) -> bool:
     """Whether a text such as ～, 年, ㎡以上 or "to" only joins or measures the boxes around it."""
-    if not any(map(str.isalpha, name.replace("ー", ""))):
+    if not any(map(str.isalpha, without_currency(name).replace("ー", ""))):
         return True
     # "Pages" names a field; "pages" follows one.
     if whole & _GLUE or ("unit" in whole and not name.istitle()):

@@ -1,0 +1,91 @@
+"""What the markup around a text says of it: bold, a link, a remark, or not to be read at all."""
+
+import re
+from functools import lru_cache
+
+from tsurube.forms.lexicon import meanings
+from tsurube.html import BLOCKS, Element, is_hidden, text
+
+Styles = tuple[str, ...]
+
+_OF_TAG = {"sup": "small", "small": "small", "b": "bold", "strong": "bold", "a": "link"}
+_OF_TAG |= {"label": "label", "th": "th", "dt": "th"}
+_OF_TAG |= dict.fromkeys(("legend", "caption", "summary"), "legend")
+_OF_TAG |= dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading")
+_NEVER_READ = frozenset(("noscript", "object", "map", "nav", "mat-icon"))
+# An icon font draws a word such as "search" or "calendar_today" as a picture.
+_ICON_FONT = re.compile(r"material-(?:icons|symbols)|mat-icon|google-symbols|\bligature")
+# Parts of class names that authors everywhere use for labels, and for the remarks beside them.
+_LABEL_CLASS = re.compile(r"label|lbl|title|ttl|head|caption|name|prompt")
+_REMARK_CLASS = re.compile(r"hint|help|note|err|desc|tip|valid|warn|example|msg|muted|feedback")
+_BUTTON_CLASS = re.compile(r"btn|button")
+# WebForms' validators are red by default, and other frameworks name theirs.
+_VALIDATOR = re.compile(r"(?i)color: ?(?:red|#f00|#ff0000)\b|valid|error|alert|_(?:rfv|rev|cv)")
+# A button that opens a panel is named like a field: in a few words.
+_MAX_TOGGLE = 40
+
+
+class Looks:
+    """The styles of a page's elements. As a container, it holds those that are not to be read."""
+
+    def __init__(self) -> None:
+        self._own: dict[Element, Styles | None] = {}
+
+    def __contains__(self, element: object) -> bool:
+        return type(element) is Element and self._of(element) is None
+
+    def between(self, element: Element, top: Element) -> Styles:
+        """The styles of an element and of those around it, as far up as `top`'s children."""
+        styles: Styles = ()
+        node: object = element
+        while type(node) is Element and node != top:
+            styles = (self._of(node) or ()) + styles
+            node = node.parent
+        return styles
+
+    def _of(self, element: Element) -> Styles | None:
+        if element not in self._own:
+            self._own[element] = _own_styles(element)
+        return self._own[element]
+
+
+def _own_styles(element: Element) -> Styles | None:
+    tag, attr = element.tag, element.attr
+    if tag in ("br", "input", "select", "textarea"):
+        return ()
+    named = class_styles(attr("class") or "")
+    if tag in _NEVER_READ or named is None:
+        return None
+    styles = (_OF_TAG[tag], *named) if tag in _OF_TAG else named
+    if tag == "button":
+        return ("toggle",) if _opens_a_panel(element) else ("caption",)
+    if tag == "a" and (attr("onclick") or (attr("href") or "").startswith("javascript:")):
+        styles += ("button",)
+    if not is_hidden(element):
+        return styles
+    # A hidden block is a pop-up or a message. But a label is often hidden inline.
+    marks = " ".join([attr(name) or "" for name in ("style", "class", "id", "role")])
+    if (tag in BLOCKS and tag not in ("td", "th")) or _VALIDATOR.search(marks):
+        return None
+    return (*styles, "hidden")
+
+
+@lru_cache(1024)
+def class_styles(classes: str) -> Styles | None:
+    """What some class names say of their text. None for an icon font's."""
+    classes = classes.lower()
+    if _ICON_FONT.search(classes):
+        return None
+    if _REMARK_CLASS.search(classes):
+        return ("remark class",)
+    if _LABEL_CLASS.search(classes):
+        return ("label class",)
+    return ("button",) if _BUTTON_CLASS.search(classes) else ()
+
+
+def _opens_a_panel(button: Element) -> bool:
+    """Whether a button may be the heading of a folded filter, and not a command."""
+    if button.attr("type") != "button" and button.attr("aria-expanded") is None:
+        return False
+    caption = text(button)
+    return 0 < len(caption) < _MAX_TOGGLE and not meanings(caption) & {"search", "avoid", "detour"}
