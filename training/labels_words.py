@@ -40,7 +40,8 @@ JAPANESE = Language(
     "※複数指定できます|（例：山田太郎）|半角数字で入力してください。|スペース区切りでAND検索|"
     "（前方一致）|一部分でも可|カタカナ可|空欄ならすべてが対象になります。|入力例：1234|"
     "（全角）|ハイフンなし|例）03-0000-0000|※確認のためもう一度ご入力ください|20文字以内|（西暦）",
-    "例）東京|山田 太郎|入力してください|1000|指定なし|例：さくら|上限なし|ここに入力|株式会社○○|090-1234-5678|ヤマダ",
+    "例）東京|山田 太郎|入力してください|1000|指定なし|例：さくら|上限なし|"
+    "ここに入力|株式会社○○|090-1234-5678|ヤマダ",
     "{}を入力|{}を入力してください|{}で検索|{}",
     "詳細検索|条件を指定して探す|検索条件|下記の項目を入力して検索ボタンを押してください。|基本情報",
     "お客様情報|絞り込み条件|書誌事項|その他の条件|■物件の条件",
@@ -85,7 +86,8 @@ ENGLISH = Language(
     "Yes|No|Open|Closed|Any|Local|National|Recent",
     "*|(required)|*",
     "|:|:",
-    "{} is required.|Please enter a valid {}|Invalid {}|Required|{} must be filled in|Enter a value",
+    "{} is required.|Please enter a valid {}|"
+    "Invalid {}|Required|{} must be filled in|Enter a value",
     "Search|Go|Clear|Look up|Select|Find now|Pick|Submit|Add another",
     "More...|Show all|Help|Browse the list|See more choices|Search tips|Back to top|Choose",
 )

@@ -226,3 +226,26 @@ def test_a_crowd_of_nameless_switches_keeps_its_labels_and_leaves_the_box_its_ow
     switches = "<p><label><input type=checkbox>Consent</label>" * 150
     *crowd, box = find_forms(Tree(f"{switches}<p>Title <input name=q>"))[0].fields
     assert ({field.label for field in crowd}, box.label) == ({"Consent"}, "Title")
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<table><tr><th rowspan=2>Vessel<td>Flag <input name=a><tr><td>Port <input name=b></table>", "Flag | Port"),
+        ("<h3>Plot</h3><div><input name=a><br><small>Row</small></div><div><input name=b><br><small>Bed</small></div>", "Row | Bed"),
+        ("<h3>Plot</h3><div><input name=a><br><small>e.g. 12-B</small></div>", "Plot"),
+        ("<table><tr><td>Size<td><input name=a><td><input name=b><tr><td><td>Waist<td>Leg</table>", "Waist | Leg"),
+        ("<dl><dt>氏名<dd>姓<input name=a> 名<input name=b></dl>", "姓 | 名"),
+        ("<dl><dt>定員<dd><input name=a>名 <input name=b>名</dl>", "定員 | 定員"),
+        ("<div>Berth<span style='color:red;display:none'>Fill this in</span></div><input name=a>", "Berth"),
+        ("<div><i class=material-icons>place</i><input name=a placeholder=Town></div>", "Town"),
+        ("<label for=a><i class=material-icons>place</i>Town</label><input id=a name=a>", "Town"),
+        ("<div><b>Fare</b><p>CHF <input name=a> to CHF <input name=b></div>", "Fare | Fare"),
+        ("<div><button type=button>Salary</button><div hidden><input name=a> - <input name=b></div></div>", "Salary | Salary"),
+        ("<div><label>Patent<br>number</label><div><input name=a></div></div>", "Patent number"),
+        ("<div><label>Patent<br><small>(digits only)</small></label><div><input name=a></div></div>", "Patent"),
+        ("<input name=a placeholder=From><input name=b placeholder=To>", "From | To"),
+    ],
+)  # fmt: skip
+def test_a_fields_own_label_beats_what_else_stands_near_it(markup, expected):
+    assert labels(markup) == expected

@@ -1,10 +1,12 @@
 """Fields that together hold one value: a split date or code, and the two ends of a range."""
 
 import re
+from collections import Counter
 
 import msgspec
 from msgspec.structs import replace
 
+from tsurube.forms.controls import CHECK_TYPES
 from tsurube.forms.dates import ERAS
 from tsurube.forms.fields import BOX_TYPES, Field
 from tsurube.forms.labels.wording import without_currency
@@ -15,6 +17,8 @@ _PARTS = frozenset(("year", "month", "day"))
 _INITIALS = {part[0]: part for part in _PARTS}
 _BY_WIDTH = {"2": "day", "4": "year"}
 _ENDS = frozenset(("low", "high"))
+# A heading with such a word is the title of the form, and not the name of a range.
+_TITLES = frozenset(("search", "avoid"))
 _TILDES, _DASHES = "~〜∼", "-–—−ー‐"
 # An option list is recognised by its last few entries: the first is often a prompt.
 _SAMPLE = 3
@@ -48,13 +52,17 @@ class Slot(msgspec.Struct, frozen=True, eq=False, gc=False):
 def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
     """Each field, split date or range of a form. A range has two slots, the others one."""
     slots = _join_dates(fields)
+    headed = Counter(field.context.heading for field in fields if field.type not in CHECK_TYPES)
+    pairs = {name for name, n in headed.items() if n == 2 and name and not meanings(name) & _TITLES}
     found: list[tuple[Slot, ...]] = []
     for i, slot in enumerate(slots):
         following = slots[i + 1] if i + 1 < len(slots) else None
         # A unit or an operator may stand between the two ends.
         for back in (1, 2):
             earlier = found[-back] if len(found) >= back else ()
-            if len(earlier) == 1 and _is_range(earlier[0], slot, following, touching=back == 1):
+            if len(earlier) == 1 and _is_range(
+                earlier[0], slot, following, pairs, touching=back == 1
+            ):
                 found[-back] = (replace(earlier[0], end="low"), replace(slot, end="high"))
                 break
         else:
@@ -63,7 +71,7 @@ def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
 
 
 def range_label(low: Slot, high: Slot) -> str:
-    """What both ends have in common: "Price" for "Price from" and "Price to". Else their heading."""
+    """What both ends have in common: "Price" for "Price from" and "Price to", or a heading."""
     if low.label and low.label == high.label and not meaning(low.label) & _ENDS:
         return low.label
     label = _without_ends(_shared(low.label, high.label) or low.label)
@@ -175,7 +183,10 @@ def _date_part(field: Field) -> str:
     return "day" if len(field.options) in (31, 32) and last in ("31", "31日") else ""
 
 
-def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> bool:
+def _is_range(
+    low: Slot, high: Slot, following: Slot | None, pairs: set[str], touching: bool
+) -> bool:
+    """`pairs` are the headings that have two fields to themselves."""
     a, b = low.fields[-1], high.fields[0]
     if low.parts != high.parts or not (low.parts or _alike(a, b)):
         return False
@@ -192,7 +203,13 @@ def _is_range(low: Slot, high: Slot, following: Slot | None, touching: bool) -> 
     if any(tilde in between for tilde in _TILDES) and (one_line or low.label == high.label):
         return True
     if "low" in _end(low) and "high" in _end(high):
-        return bool(ordered) or (one_line and low.label == high.label)
+        return bool(ordered) or (one_line and low.label == high.label) or a.context.heading in pairs
+    if (
+        b.label_source == "before"
+        and meaning(b.label) >= {"joiner", "high"}
+        and "code" not in topic
+    ):
+        return True
     if (
         one_line
         and "joiner" in (glue := meaning(without_currency(b.context.before)))
@@ -225,8 +242,8 @@ def _named_ends(low: str, high: str, ordered: bool) -> bool:
     a, b = changed[0]
     if "low" in meaning(a) and "high" in meaning(b):
         return ordered or len(first) > 1 or a != "from"
-    pairs = (("min", "max"), ("from", "to"), ("start", "end"))
-    return any(x in a and a.replace(x, y) == b for x, y in pairs)
+    words = (("min", "max"), ("from", "to"), ("start", "end"))
+    return any(x in a and a.replace(x, y) == b for x, y in words)
 
 
 def _end(slot: Slot) -> frozenset[str]:

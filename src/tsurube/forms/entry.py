@@ -93,7 +93,7 @@ def _typed(field: Field, value: str, label: str, encoding: str) -> str:
 
 def _well_formed(field: Field, value: str, label: str) -> str:
     plain = fold(value).upper() if field.type != "color" else value
-    if field.type == "date" and (day := _any_day(value)):
+    if field.type == "date" and (day := any_day(value)):
         plain = day.isoformat()
     held = sanitise(field.controls[0].element, field.type, plain)
     moved = field.type in ("range", "color") and fold(held) != fold(plain)
@@ -117,7 +117,7 @@ def _day(value: str) -> date | None:
     return None
 
 
-def _any_day(value: str) -> date | None:
+def any_day(value: str) -> date | None:
     """A date in any writing that can be read in one way only, such as 3 March 2024."""
     if day := _day(value):
         return day
@@ -165,7 +165,7 @@ def _split_code(slot: Slot, value: str, label: str, encoding: str) -> Held:
 
 def _split_date(slot: Slot, value: str, label: str, encoding: str) -> Held:
     whole = "day" in slot.parts
-    day = _any_day(value) if whole else _day(f"{fold(value).removesuffix('月')}-1")
+    day = any_day(value) if whole else _day(f"{fold(value).removesuffix('月')}-1")
     day = day or _end_of_period(value, slot.end)
     if not day and (first := _end_of_period(value, "low")):
         # A year or a month alone will do where the smaller parts can be left blank.

@@ -15,8 +15,9 @@ from tsurube.forms.fields import Field, Option
 from tsurube.forms.form import Form
 from tsurube.forms.lexicon import meaning
 from tsurube.forms.naming import find_target
-from tsurube.forms.parameters import Row, Target
 from tsurube.forms.submit import form_encoding
+from tsurube.forms.targets import Row, Target
+from tsurube.forms.widget_state import widget_state
 from tsurube.html import Element
 from tsurube.request import Request
 
@@ -64,7 +65,7 @@ def _fill_in(
     if query:
         asked[_main_target(form, site)] = [query]
     for name, value in fields:
-        asked.setdefault(find_target(form.targets, name, site), []).append(value)
+        asked.setdefault(find_target(form.targets, name, site, value), []).append(value)
     entries = [e for t, values in asked.items() if t.slots for e in _slot_entries(t, values)]
     taken = {field for slot, _, _ in entries for field in slot.fields}
     held: Held = {field.controls[0]: [""] for field in form.fields if _holds_prompt(field)}
@@ -87,6 +88,7 @@ def _fill_in(
     for slot, values, _ in entries:
         if values == [query] and (loose := _containing(form, slot.fields[0])):
             held = choose(loose[0], [loose[1]]) | held
+    held |= widget_state(form.source, held)
     _turn_on({field.context.switch: field.label for s, _, _ in entries for field in s.fields}, held)
     return {target.parameter.label: " ".join(values) for target, values in asked.items()}, held
 

@@ -53,7 +53,7 @@ def _named(targets: list[Target], name: str) -> list[Target]:
         (listed, _under_headings, bare),
         (shown, _under_headings, bare),
         (listed, _other_names, bare),
-        (listed, lambda t: [*_own_names(t), *_other_names(t)], _gist),
+        (listed, lambda t: map(_without_remark, [*_own_names(t), *_other_names(t)]), gist),
         (targets, lambda t: [t.parameter.key], _plain),
         (targets, lambda t: [f"{t.field.label} ({t.parameter.key})"], _plain),
     ]
@@ -94,10 +94,6 @@ def _headed(listed: list[Target], name: str) -> list[Target]:
         # Tick boxes and shortcuts such as "Last week" only qualify what is typed beside them.
         under = [t for t in under if t.field.type not in CHECK_TYPES]
     return under if len(under) == 1 else []
-
-
-def _gist(text: str) -> str:
-    return gist(_without_remark(text))
 
 
 def _part_named(targets: list[Target], name: str) -> list[Target]:

@@ -1,4 +1,4 @@
-"""A widget shows one box and keeps its value in others, which it hides. Together they are a field."""
+"""A widget shows one box and keeps its value in others, which it hides. They are one field."""
 
 from collections import Counter
 from itertools import islice

@@ -19,12 +19,21 @@ def find_headings(flow: Flow, item: Item, own: str, taken: Container[str]) -> tu
     beside = [run for route, run in routes.in_grid(item) if route.startswith("left")]
     around = [run for _, run in routes.outward(item)]
     runs = {run.index: run for run in (*beside, *around, *_before(flow, item, own))}
-    found = []
+    found, ranks = [], set()
     for _, run in sorted(runs.items(), reverse=True):
         phrase = phrases(run)[0]
         fits = _NOT_HEADINGS.isdisjoint(phrase.traits) and len(phrase.name) <= _MAX_LENGTH
-        if fits and phrase.name != own and (phrase.name not in taken or run in beside):
-            found.append(phrase.name)
+        encloses = run.group.start <= item.index < run.group.end or not run.group.fields
+        if (
+            fits
+            and phrase.name != own
+            and (run in beside or (encloses and phrase.name not in taken))
+        ):
+            # Of two headings of one rank, such as two `h3`, the earlier heads another section.
+            rank = run.pieces[0].holder.tag if "heading" in phrase.traits else run.index
+            if rank not in ranks:
+                found.append(phrase.name)
+            ranks.add(rank)
     return tuple(dict.fromkeys(found))[:_MAX_HEADINGS]
 
 

@@ -35,7 +35,7 @@ class Sides:
             way = "next" if other.index > field.index else "last"
             close = _share_a_heading(self._items, field, other, theirs[0], before)
             found.append(f"{role} in {pattern}, {way} in {theirs[2]}{', grouped' * close}")
-            twin = theirs[role == "after"] if role != "farther" else None
+            twin = {"before": theirs[0], "after": theirs[1]}.get(role)
             if twin and twin.text != run.text and _styles(twin) == _styles(run):
                 found.append(f"{role} like the neighbour's{', grouped' * close}")
         return found

@@ -13,8 +13,8 @@ _EDGES = " *＊:：;；|｜・･■□◆◇●○◎▼▽▶►▸★☆※»
 _OPEN, _CLOSE = "(（[［【〔<＜《", ")）]］】〕>＞》"
 _CJK = "\u3000"
 _CURRENCY = re.compile(
-    r"(?:\b[A-Z]{1,3} ?)?[$€£¥￥₹₽₩]|\b(?:USD|EUR|GBP|JPY|CHF|[CNA][AZU]D|[SND][EOK]K|PLN|CZK|INR|RMB"
-    r"|Rs|Rp|RM|[Kk]r|Kč|zł|Ft|руб|грн)\b\.?"
+    r"(?:\b[A-Z]{1,3} ?)?[$€£¥￥₹₽₩]|\b(?:USD|EUR|GBP|JPY|CHF|[CNA][AZU]D|[SND][EOK]K|PLN|CZK"
+    r"|INR|RMB|Rs|Rp|RM|[Kk]r|Kč|zł|Ft|руб|грн)\b\.?"
 )
 _GLUE = frozenset(("joiner", "mark", "preposition"))
 _TELLING = frozenset(("hint", "prompt", "search", "avoid", "detour", "message"))
@@ -52,6 +52,11 @@ def read_wording(text: str) -> Wording:
     colon = text.rstrip(" *＊").endswith((":", "："))
     if _is_glue(name, senses, whole) and not (colon and "unit" in whole):
         return _GLUE_WORDING
+    traits = _written_traits(text, name, colon)
+    return Wording(name, (*traits, *_sense_traits(name, senses, whole)) if senses else (*traits,))
+
+
+def _written_traits(text: str, name: str, colon: bool) -> list[str]:
     # A character of Japanese or Chinese says about as much as three letters.
     size = len(name) if name.isascii() else len(name.encode()) * 3 // 4
     traits = [f"size {min((size // 5).bit_length(), 5)}"]
@@ -79,7 +84,7 @@ def read_wording(text: str) -> Wording:
         traits.append("sample")
     if field_meaning(name, loosely=True):
         traits.append("a field's name")
-    return Wording(name, (*traits, *_sense_traits(name, senses, whole)) if senses else (*traits,))
+    return traits
 
 
 def _sense_traits(name: str, senses: frozenset[str], whole: frozenset[str]) -> list[str]:
