@@ -21,8 +21,8 @@ from benchmarks.harness import Row, bare_parse_ms, cpu_ms, score, unpacked
 from training.fitting import cross_validated, fold_of
 from training.kinds import Example, corpus_examples, train, written_examples
 from tsurube.forms import find_forms
-from tsurube.forms.classify import hazard
-from tsurube.forms.classify.decide import decide
+from tsurube.forms.kinds import hazard
+from tsurube.forms.kinds.decide import decide
 from tsurube.html import Tree
 
 SPEED_STRIDE = 3

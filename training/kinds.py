@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from training.fitting import fit_classifier, save
 from training.kinds_examples import examples
 from tsurube.forms import find_forms
-from tsurube.forms.classify.cues import FormCues, read_cues
-from tsurube.forms.classify.decide import KINDS_FILE, ROLES_FILE
-from tsurube.forms.classify.features import kind_features, role_features
 from tsurube.forms.controls import FormTree
+from tsurube.forms.kinds.cues import FormCues, read_cues
+from tsurube.forms.kinds.decide import KINDS_FILE, ROLES_FILE
+from tsurube.forms.kinds.features import kind_features, role_features
 from tsurube.html import Tree
 from tsurube.model import Classifier
 

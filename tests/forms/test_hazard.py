@@ -1,7 +1,7 @@
 import pytest
 
-from tsurube.forms.classify import classify, hazard
 from tsurube.forms.controls import read_forms
+from tsurube.forms.kinds import classify, hazard
 from tsurube.html import Tree
 
 POST = "<form method=post>"

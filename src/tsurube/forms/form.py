@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tsurube.errors import QueryError
-from tsurube.forms.classify import Classification, classify
 from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
 from tsurube.forms.fields import Field, make_field
+from tsurube.forms.kinds import Classification, classify
 from tsurube.forms.labels import Label, Model, Reading, Ties, label_fields
 from tsurube.forms.submit import Values, action_url, enctype, method, submit
 from tsurube.html import Tree

@@ -7,13 +7,18 @@ There are two vocabularies. `words/labels/` has the *meanings* that shape a form
 
 from functools import cache, lru_cache
 
-from tsurube.words import NOTHING, Meanings, fold, name_words, written_words
+from tsurube.words import NOTHING, Meanings, field_table, fold, name_words, written_words
 from tsurube.words.tokens import REMEMBERED
 
 __all__ = ["MAX_TEXT", "NOTHING", "concepts", "meaning", "meanings", "name_words", "read_concepts"]
 
 # Text past this is prose, a token or a script, and would make the cost follow its length.
 MAX_TEXT = 300
+# The fields of `words/fields/` that a form may search in. Their names count as "attribute".
+_SEARCHED = frozenset(
+    """title author publisher subject isbn issn doi series artist album song composer actor director
+    brand description shelfmark ingredients""".split()  # noqa: SIM905
+)
 
 
 def meaning(text: str) -> frozenset[str]:
@@ -45,8 +50,14 @@ def read_concepts(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
 
 @cache
 def _labels() -> Meanings:
+    table = {key: list(words) for key, words in written_words("labels").items()}
     # The words for asking are only ever cut from a name, and would hide "search" in "search by".
-    return Meanings({k: words for k, words in written_words("labels").items() if k != "asking"})
+    del table["asking"]
+    for word, field in field_table().items():
+        # "By" heads a column of authors, but in a form it leads to a pull-down: "Search by".
+        if field in _SEARCHED and not word.endswith("by"):
+            table["title" if field == "title" else "attribute"].append(word)
+    return Meanings(table)
 
 
 @cache

@@ -116,7 +116,9 @@ def _compound_targets(slots: tuple[Slot, ...]) -> Iterator[Target]:
         yield Target(both, slots)
         for slot, half, end in zip(slots, (whole, high), ("from", "to"), strict=True):
             key = "+".join(field.name for field in slot.fields) if slot.parts else half.key
-            own = (slot.label, slot.fields[0].context.before, f"{label} {end}")
+            # What stands before a split date may be the label of its first part.
+            before = "" if slot.parts else slot.fields[0].context.before
+            own = (slot.label, before, f"{label} {end}")
             half = replace(half, key=key, label=f"{label} ({end})")
             yield Target(half, (slot,), (), own, listed=False, part=slot.end, whole=slots)
     for slot in slots:

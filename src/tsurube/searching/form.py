@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 from tsurube.errors import BlockedError, QueryError
 from tsurube.forms import Form, find_forms, plan
-from tsurube.forms.classify import hazard
+from tsurube.forms.kinds import hazard
 from tsurube.html import Element, Tree, fold, is_hidden, output_encoding, resolve
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm

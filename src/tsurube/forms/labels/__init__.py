@@ -1,7 +1,16 @@
 """Give each field the text that a person would read as its name.
 
-What the markup ties to a field is taken at its word. For every other field, candidates are
-proposed from the text around it and ranked by a small trained model, a form at a time.
+What the markup ties to a field is taken at its word (`authored`). For every other field, a small
+trained model ranks the texts around it, a form at a time. `reading` takes these steps in order:
+
+1. `reach` picks the part of the page to read, and `flow` reads it as *items*: controls and *runs*
+   of text, each with the styles that `looks` finds.
+2. `terms` gives each radio button and checkbox its text, and `surroundings` each field its line.
+3. `routes` leads from a field to runs, and `phrases` and `wording` cut names out of those.
+4. `candidates` and `sides` describe each name with signs, and `rank` chooses.
+5. `pulldowns` finds the menus that say what a box holds, and `headings` the names over each field.
+
+`label` is the result. A *glue* text, such as ～ or a unit, only joins or measures boxes.
 """
 
 from tsurube.forms.controls import FormTree

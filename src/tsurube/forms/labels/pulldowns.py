@@ -8,10 +8,8 @@ from tsurube.forms.controls import Control
 from tsurube.forms.labels.label import Label
 from tsurube.forms.labels.wording import read_wording
 from tsurube.forms.lexicon import meaning, meanings
-from tsurube.words import field_meaning
 
 _NAMING = frozenset(("attribute", "title", "keyword"))
-_SEARCHED = frozenset(("title", "author", "publisher", "subject", "description", "query", "series"))
 _GENERAL = frozenset(("search", "keyword", "prompt", "value", "picker"))
 _BOXES = ("text", "search", "textarea")
 # A list's kind shows in its first options, and no list of attributes is longer than the cap.
@@ -106,9 +104,7 @@ def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
         return _Menu(False, -_THRESHOLD, texts)
     # Values are often English where the page is not.
     naming = sum(
-        bool((sense or meanings(value)) & _NAMING)
-        or field_meaning(text) in _SEARCHED
-        or "attribute ending" in meaning(text[-1])
+        bool((sense or meanings(value)) & _NAMING) or "attribute ending" in meaning(text[-1])
         for sense, (text, value) in zip(senses, options, strict=True)
     )
     declared = "picker" in meaning(label.text)

@@ -1,7 +1,7 @@
 import pytest
 
-from tsurube.forms.classify import classify
 from tsurube.forms.controls import read_forms
+from tsurube.forms.kinds import classify
 from tsurube.html import Tree
 
 QUERY, REFINE = "search query", "search category / refinement"

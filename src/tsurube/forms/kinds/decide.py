@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.forms.classify.cues import Cue, FormCues, read_cues
-from tsurube.forms.classify.features import kind_features, role_features
 from tsurube.forms.controls import Control, FormTree
 from tsurube.forms.hazard import danger, doubt, only_searches, separate_search
+from tsurube.forms.kinds.cues import Cue, FormCues, read_cues
+from tsurube.forms.kinds.features import kind_features, role_features
 from tsurube.model import Classifier, load
 
 KINDS_FILE, ROLES_FILE = (Path(__file__).with_name(name) for name in ("kinds.json", "roles.json"))

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from tsurube.forms.classify.cues import BARE, LINE_TYPES, Cue, FormCues
 from tsurube.forms.controls import CHECK_TYPES, Choice
+from tsurube.forms.kinds.cues import BARE, LINE_TYPES, Cue, FormCues
 from tsurube.forms.lexicon import NOTHING, concepts
 from tsurube.forms.owner import CONTROL_TAGS
-from tsurube.html import Element, Text, is_hidden
+from tsurube.html import UNSEEN, Element, is_hidden, layout
 from tsurube.model import WordSigns
 
 # A label of more words is a sentence, whose single words say little.
@@ -17,7 +17,8 @@ _LABEL_WORDS = 4
 _FIRST_TEXTS = 6
 # A heading stands just before the form, or before one of the wrappers closest around it.
 _HEADING_LEVELS = 3
-_NOT_PROSE = frozenset(("script", "style", "select", "textarea", "input", "svg", "img", "br"))
+# An element with more text than this is not read whole for the sake of its first words.
+_SMALL = 400
 _OF_A_RECORD = frozenset(("keyword", "title", "author", "record", "category", "operator", "sort"))
 _OF_THE_SENDER = frozenset(("sender", "mail", "phone", "user", "password", "comment", "quantity"))
 _HIDING = "[aria-hidden=true], [hidden], " + ", ".join(
@@ -55,7 +56,9 @@ def kind_features(read: FormCues) -> WordSigns:
     parts["hidden "] = read.hidden
     if (element := read.form.element) is not None:
         # A form's opening text counts as the labels of its text boxes do.
-        parts["text "] = concepts(" ".join(_prose(element, _FIRST_TEXTS))).union(found["text "])
+        parts["text "] = concepts(" ".join(_opening_texts(element, _FIRST_TEXTS))).union(
+            found["text "]
+        )
         parts["around "] = concepts(_surroundings(element))
     # Pooled, so that a concept counts even in a part where training never met it.
     about, anywhere = press.union(read.target, read.named), press.union(ask, style, *parts.values())
@@ -143,18 +146,17 @@ def _choices(choices: tuple[Choice, ...]) -> list[str]:
     return [f"choices {length}", f"choices of {look}", f"choices {length} of {look}"]
 
 
-def _prose(element: Element, count: int) -> list[str]:
-    """The first few texts in an element."""
+def _opening_texts(element: Element, count: int) -> list[str]:
+    """The first few texts in an element, which may be the whole page."""
     found: list[str] = []
     for node in element.children:
-        if type(node) is Text:
-            if data := node.data.strip():
-                found.append(data)
-        elif type(node) is Element and node.tag not in _NOT_PROSE:
-            found += _prose(node, count - len(found))
+        if type(node) is Element and len(node.text) > _SMALL and node.tag not in UNSEEN:
+            found += _opening_texts(node, count - len(found))
+        else:
+            found += filter(None, [shown.strip() for shown, _ in layout.pieces((node,), ())])
         if len(found) >= count:
             break
-    return found
+    return found[:count]
 
 
 def _surroundings(form: Element) -> str:
@@ -168,8 +170,8 @@ def _surroundings(form: Element) -> str:
             break
         parts += [outer.attr("id") or "", outer.attr("class") or ""]
         if before is not None:
-            if before.tag not in _NOT_PROSE and before.tag != "form":
-                parts += _prose(before, 2)
+            if before.tag not in UNSEEN and before.tag != "form":
+                parts += _opening_texts(before, 2)
             break
         inner = outer
     return " ".join(parts)
