@@ -9,14 +9,18 @@ import pytest
 from tsurube.cli.group import run
 from tsurube.demo.server import Reply, serving
 from tsurube.demo.shops import running_shops
+from tsurube.searching import browser_fallback
 from tsurube.web import network
 from tsurube.web.browser.chromium import find_chromium
 
 
 @pytest.fixture(autouse=True)
-def _fresh_process_state(monkeypatch):
+def _fresh_process_state(monkeypatch, request):
     """Ports are reused between tests, and a developer's proxy must not see their traffic."""
-    monkeypatch.setattr(network, "_shared", network.Network())
+    network.shared().__init__()
+    # A search that fails tries a browser, which only the tests that ask for one should wait for.
+    if "chromium" not in request.fixturenames:
+        monkeypatch.setattr(browser_fallback, "has_browser", lambda: False)
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)

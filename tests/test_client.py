@@ -21,6 +21,14 @@ def test_options_of_a_client_hold_for_its_calls_unless_they_give_their_own(serve
             list(client.search(site, "garden", ignore_robots=False))
 
 
+def test_each_client_reads_robots_txt_once(serve):
+    site = serve(paged(1))
+    for client in (tsurube.Client(delay=0), tsurube.Client(delay=0)):
+        list(client.search(site, "garden"))
+        list(client.read_forms(site))
+    assert [call.path for call in site.calls].count("/robots.txt") == 2
+
+
 def test_threads_share_a_client(serve):
     site, client = serve(paged(2)), tsurube.Client(delay=0)
     with ThreadPoolExecutor(8) as pool:

@@ -18,13 +18,14 @@ from tsurube.searching.query import Query
 from tsurube.searching.results import Results
 from tsurube.searching.saved_pages import PageKeeper
 from tsurube.searching.shaping import Shaping
-from tsurube.searching.site import SiteFile, site_at
-from tsurube.searching.site_search import Job
+from tsurube.searching.site import Site, SiteFile, site_at
+from tsurube.searching.site_search import Job, SavedLists
 from tsurube.searching.translate import check_names
 from tsurube.sites.file import load_sites
 from tsurube.web.access import Access, Fetching, several
 from tsurube.web.address import typed_url
 from tsurube.web.loop import run
+from tsurube.web.network import Network, shared
 
 if TYPE_CHECKING:
     from tsurube.batch import Bulk, Pages
@@ -62,11 +63,12 @@ class Client:
     def __init__(self, **fetching: Unpack[Fetching]) -> None:
         if unknown := fetching.keys() - Fetching.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
-        self._fetching, self._memory = fetching, Memory()
+        self._network, self._memory = fetching.get("network") or Network(), Memory()
+        self._fetching: Fetching = {**fetching, "network": self._network}
 
     def close(self) -> None:
-        """Let go of what it holds."""
-        self._memory = Memory()
+        """Close the connections now, rather than when the client is dropped."""
+        self._network.close()
 
     def __enter__(self) -> Self:
         return self
@@ -82,7 +84,7 @@ class Client:
 
     def search(
         self,
-        site: StrPath | SiteFile,
+        site: StrPath | SiteFile | Iterable[StrPath],
         query: str | None = None,
         fields: Fields = (),
         *,
@@ -97,20 +99,30 @@ class Client:
         form: int | None = None,
         records: str | None = None,
         save_pages: StrPath | None = None,
+        as_list: bool = False,
+        url: str | None = None,
         **fetching: Unpack[Fetching],
     ) -> Results:
         """Search the site at a URL, or all the sites in a site file. Nothing is fetched until read.
 
         `fields` maps labels to values; a list gives a field several. `pages` caps the pages read
-        from each site. The other keywords are the command line's options.
+        from each site. With `as_list`, `site` is any PAGEs, whose lists are read with no form, as
+        by `records --all`; `url` is then the saved pages' address. The other keywords are the
+        command line's options.
         """
-        file, urls = _open_sites(site)
+        saved = None
+        if as_list and not isinstance(site, SiteFile):
+            file, urls, saved = _open_lists(site, records, url, self._fetching | fetching)
+        else:
+            file, urls = _open_sites(site)
         asked = Query((query or "").strip() or None, tuple(_pairs(fields)))
+        if as_list and asked != Query():
+            raise UsageError("a list takes no query and no fields. Filter it with --where.")
         check_names(file, asked)
         for name, number in (("limit", limit), ("pages", pages)):
             if number is not None and number < 1:
                 raise UsageError(f"the {name} is {number}. Give 1 or more.")
-        if len(file.sites) > 1 and (form is not None or records):
+        if len(file.sites) > 1 and (form is not None or records) and not as_list:
             raise UsageError("--form and --records are for one site. Edit the site file instead.")
         if output and each is None:
             raise UsageError("--output is for --each. Redirect the output of a single search.")
@@ -127,6 +139,8 @@ class Client:
             details=details,
             keep=PageKeeper(save_pages) if save_pages else None,
             memory=self._memory,
+            as_list=as_list,
+            saved=saved,
         )
         rows = None if each is None else read_rows(each, asked)
         return Results(job, shaping, pages, rows, output)
@@ -198,19 +212,45 @@ class Client:
 
 
 # The calls on PAGEs need no client, but keep the same pace as these.
-_default = Client()
+_default = Client(network=shared())
 search, add, check = _default.search, _default.add, _default.check
 
 
-def _open_sites(site: StrPath | SiteFile) -> tuple[SiteFile, list[str]]:
+def _open_sites(site: StrPath | SiteFile | Iterable[StrPath]) -> tuple[SiteFile, list[str]]:
     """The sites that SITE means, and the URLs by which the user named them."""
     if isinstance(site, str) and not _is_file(site):
-        url = typed_url(site)
-        return SiteFile(sites=(site_at(url),)), [url]
+        return _sites_at([site])
+    if not isinstance(site, str | os.PathLike | SiteFile):
+        return _sites_at(map(str, site))
     file = site if isinstance(site, SiteFile) else load_sites(site)
     if not file.sites:
         raise InputError("the site file has no sites. Add one with `tsurube add`.")
     return file, file.named_urls
+
+
+def _sites_at(given: Iterable[str]) -> tuple[SiteFile, list[str]]:
+    urls, sites = [typed_url(url) for url in given], tuple[Site, ...]()
+    for url in urls:
+        sites += (site_at(url, sites),)
+    return SiteFile(sites=sites), urls
+
+
+def _open_lists(
+    pages: "Pages", records: str | None, url: str | None, fetching: Fetching
+) -> tuple[SiteFile, list[str], SavedLists | None]:
+    """A site for each URL among some PAGEs, and one more for all those that are saved."""
+    from tsurube.batch import split_pages
+    from tsurube.batch.records import read_records
+
+    given, saved = split_pages(pages)
+    file, urls = _sites_at(given)
+    if not saved:
+        return file, urls, None
+    return (
+        file.with_site(Site("pages", "")),
+        urls,
+        lambda report: read_records(saved, records=records, url=url, on_problem=report, **fetching),
+    )
 
 
 def _is_file(site: str) -> bool:

@@ -43,6 +43,13 @@ class LimitError(InputError):
 class SiteError(TsurubeError):
     """A site cannot be reached, or answers with something that cannot be used."""
 
+    scripts_may_help = False
+    """Whether the page has scripts, which in a browser might have led to an answer."""
+
+
+class TooManyError(SiteError):
+    """The site refuses to list as many records as the query finds."""
+
 
 class NoFormError(SiteError):
     """The site has no search form."""
@@ -50,6 +57,8 @@ class NoFormError(SiteError):
 
 class ScriptError(SiteError):
     """The form or its results exist only after JavaScript has run."""
+
+    scripts_may_help = True
 
 
 class BlockedError(SiteError):

@@ -94,3 +94,56 @@ def test_column_that_holds_a_choices_options_is_its_field_whatever_its_name(serv
     site = library(heeds="")
     renamed = site | {"/": site["/"].replace("Format", "Flavour")}
     assert search(serve(renamed), Flavour="DVD")[0] == [5, 6, 7, 8]
+
+
+CHECKED_FORM = """<form action="/find"><label>Keyword <input name="q"></label>
+<label>Year <input name="year"></label><label>Max price <input name="max"></label>
+<label>Date <input type="date" name="from"></label> to <input type="date" name="to">
+<label><input type="checkbox" name="stock" value="1"> In stock only</label>
+<label><input type="checkbox" name="gone" value="1"> Include sold out</label>
+<button>Search</button></form>"""
+HEEDED = {
+    "year": lambda n, asked: str(1990 + n) == asked,
+    "max": lambda n, asked: 10 + n <= float(asked),
+    "from": lambda n, asked: f"2024-03-1{n}" >= asked,
+    "to": lambda n, asked: f"2024-03-1{n}" <= asked,
+    "stock": lambda n, asked: n % 2 == 0,
+}
+
+
+def shop(*heeded):
+    def find(call):
+        asked = call.form()
+        if asked["q"] != "garden":
+            return page("<p>No results were found.</p>")
+        rows = "".join(
+            f"<tr><td><a href=/i/{n}>Garden lamp {n}</a><td>{1990 + n}<td>${10 + n}.00"
+            f"<td>2024-03-1{n}<td>{'Sold out' if n % 2 else 'In stock'}"
+            for n in range(8)
+            if all(HEEDED[name](n, asked[name]) for name in heeded if asked.get(name))
+        )
+        head = "<tr><th>Title<th>Year<th>Price<th>Date<th>Stock"
+        return page(f"<table>{head}{rows}</table>", CHECKED_FORM)
+
+    return {"/": page(form=CHECKED_FORM), "/find": find}
+
+
+@pytest.mark.parametrize("heeded", [(), ("from",), tuple(HEEDED)])
+@pytest.mark.parametrize(
+    ("fields", "wanted"),
+    [
+        ({"Year": 1991}, "1"),
+        ({"Max price": 12}, "012"),
+        ({"Date": "2024-03-12..2024-03-14"}, "234"),
+        ({"In stock only": True}, "0246"),
+        ({"In stock only": False}, "01234567"),
+        ({"Include sold out": True}, "01234567"),
+    ],
+)
+def test_every_condition_that_a_column_can_check_holds(serve, heeded, fields, wanted):
+    site = serve(shop(*heeded))
+    results = tsurube.search(site, "garden", fields, delay=0)
+    assert "".join(record.title[-1] for record in results) == wanted
+    assert results.sites[0].complete
+    if len(heeded) > 1:
+        assert site.paths == ["/", "/find"]

@@ -17,8 +17,9 @@ def search(site):
         ("40 results", False, "incomplete: it states 40 results, but shows 3."),
         ("Results 1-3 of 1,234", False, "states 1,234"),
         ("40件中 1～3件を表示", False, "states 40"),
-        ("About 40 results", True, "states 40"),
-        ("約40件", True, "states 40"),
+        ("About 4 results", True, "states 4"),
+        ("About 40 results", False, "states 40"),
+        ("約5件", True, "states 5"),
         ("3 results", True, None),
         ("Copyright 2020 Town Books", True, None),
     ],
@@ -122,10 +123,10 @@ def test_loop_is_seen_through_a_token_in_the_path(serve):
     assert (volumes, ending.complete) == ([1, 2, 3], False)
 
 
-def test_short_last_page_ends_the_results_whatever_the_total_counts(serve):
+def test_short_last_page_does_not_excuse_a_total_far_beyond_it(serve):
     first = page(f"<p>40 results</p>{listing([1, 2, 3])}{next_link(2)}")
     _, ending = search(serve(paged(2, {1: first, 2: page(f"<p>40 results</p>{listing([4, 5])}")})))
-    assert (ending.count, ending.complete, "states 40" in ending.message) == (5, True, True)
+    assert (ending.count, ending.complete, "states 40" in ending.message) == (5, False, True)
 
 
 @pytest.mark.parametrize("count", [2, 11])

@@ -104,7 +104,7 @@ def test_pager_that_needs_a_script_makes_the_answer_incomplete(serve):
     results = search(serve(paged(1, {1: page(listing([1, 2, 3]) + more)})))
     assert volumes(results) == [1, 2, 3]
     assert ending(results) == ("ok", 3, False)
-    assert "browser=True" in results.sites[0].message
+    assert "pip install" in results.sites[0].message
 
 
 def test_equal_records_on_one_page_are_all_kept(serve):
@@ -140,7 +140,7 @@ def test_equal_records_on_one_page_are_all_kept(serve):
         (
             page('<div id="results"></div><script src="/a.js"></script>'),
             "ScriptError",
-            "browser=True",
+            "pip install",
         ),
         (
             Reply("{}", headers={"Content-Type": "application/json"}),
@@ -227,9 +227,9 @@ def test_no_results_sent_with_404(serve):
 
 
 def test_sites_reason_for_finding_nothing_is_passed_on(serve):
-    results = search(serve(answering(page("<p>Your query is too short.</p>"))), "a")
+    results = search(serve(answering(page("<p>No results in this archive.</p>"))), "a")
     assert list(results) == []
-    assert "too short" in results.sites[0].message
+    assert "in this archive" in results.sites[0].message
 
 
 def test_page_with_only_a_login_form_is_never_submitted(serve):

@@ -53,7 +53,11 @@ _FETCH_OPTIONS = (
         metavar="HOST[:PORT]",
         help="A private address that requests may go to. May be repeated.",
     ),
-    click.option("--browser", is_flag=True, help="Run the site's JavaScript in Chromium."),
+    click.option(
+        "--browser/--no-browser",
+        default=None,
+        help="Always run the site's JavaScript in Chromium, or never. Default: if a search must.",
+    ),
     click.option(
         "--timeout", type=float, metavar="SECONDS", help="Deadline for each request. Default: 30."
     ),
@@ -73,6 +77,33 @@ def fetch_options(function: F) -> F:
     for option in reversed(_FETCH_OPTIONS):
         function = option(function)
     return function
+
+
+_SHAPING_OPTIONS = (
+    click.option("--all", "every", is_flag=True, help="Read every page, not just the first."),
+    click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N records."),
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="CONDITION",
+        help="Keep the records that pass, as in 'price<=1000'. May be repeated.",
+    ),
+    click.option("--sort", metavar="FIELD", help="Sort by a field; --sort=-FIELD descends."),
+    click.option("--merge", is_flag=True, help="One record for each thing, with all its sources."),
+    click.option("--details", is_flag=True, help="Add the fields of each record's own page."),
+)
+
+
+def shaping_options(function: F) -> F:
+    """How much of a list is read, and what is made of it. --all arrives as `every`."""
+    for option in reversed(_SHAPING_OPTIONS):
+        function = option(function)
+    return function
+
+
+def pages_to_read(every: bool, options: dict[str, Any]) -> int | None:
+    """The first page, unless some option asks for more. None is all of them."""
+    return None if every or any(options[name] for name in ("limit", "sort", "merge")) else 1
 
 
 def pairs(

@@ -6,11 +6,13 @@ import click
 
 from tsurube.cli.bulk import PAGE_HELP, Problems, bulk_options, pages_argument, url_option
 from tsurube.cli.cells import LINKS, record_cells, request_cells
-from tsurube.cli.options import format_option
+from tsurube.cli.options import format_option, pages_to_read, shaping_options, verbose_option
 from tsurube.cli.terminal import say
 
 if TYPE_CHECKING:
     from tsurube.batch.records import PageRecord
+
+_SHAPING = ("limit", "where", "sort", "merge", "details")
 
 
 @click.command("records", epilog=PAGE_HELP)
@@ -18,12 +20,30 @@ if TYPE_CHECKING:
 @url_option
 @click.option("--records", metavar="SELECTOR", help="The records are these elements.")
 @click.option("--next", "following", is_flag=True, help="Print each page's next page instead.")
+@shaping_options
 @format_option
+@verbose_option
 @bulk_options
 def command(
-    pages: tuple[str, ...], records: str | None, following: bool, format: str | None, **options: Any
+    pages: tuple[str, ...],
+    records: str | None,
+    following: bool,
+    every: bool,
+    format: str | None,
+    **options: Any,
 ) -> int:
-    """Extract the records of result pages."""
+    """Extract the records of result pages.
+
+    With --all, --limit, --sort or --merge it follows each URL's pager, as `search` does.
+    """
+    shaping = {name: options.pop(name) for name in _SHAPING}
+    if every or any(shaping.values()):
+        if following or options.pop("cluster") or options.pop("workers"):
+            raise click.UsageError(
+                "--next, --workers and --cluster don't go with options that follow or shape a list."
+            )
+        return _print_lists(pages, every, format, {"records": records} | shaping | options)
+
     from tsurube.batch.records import read_next_pages, read_records
     from tsurube.cli.output import Output, flat
 
@@ -48,3 +68,13 @@ def command(
         advice = "Check the selector." if records else "If there are some, pass --records SELECTOR."
         say(f"found no records. {advice}", "note")
     return problems.status
+
+
+def _print_lists(
+    pages: tuple[str, ...], every: bool, format: str | None, options: dict[str, Any]
+) -> int:
+    from tsurube.cli.results import print_results
+    from tsurube.client import search
+
+    results = search(pages, as_list=True, pages=pages_to_read(every, options), **options)
+    return print_results(results, format)

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tsurube.cli.cells import request_cells
-from tsurube.cli.options import fetch_options, format_option, pairs, verbose_option
+from tsurube.cli.options import (
+    fetch_options,
+    format_option,
+    pages_to_read,
+    pairs,
+    shaping_options,
+    verbose_option,
+)
 from tsurube.cli.terminal import exit_status, plain, say
 
 if TYPE_CHECKING:
@@ -24,17 +31,7 @@ if TYPE_CHECKING:
     metavar="LABEL=VALUE",
     help="Fill in a field, named by its label or its control. May be repeated.",
 )
-@click.option("--all", "every", is_flag=True, help="Read every page, not just the first.")
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N records.")
-@click.option(
-    "--where",
-    multiple=True,
-    metavar="CONDITION",
-    help="Keep the records that pass, as in 'price<=1000'. May be repeated.",
-)
-@click.option("--sort", metavar="FIELD", help="Sort by a field; --sort=-FIELD descends.")
-@click.option("--merge", is_flag=True, help="One record for each thing, with all its sources.")
-@click.option("--details", is_flag=True, help="Add the fields of each record's own page.")
+@shaping_options
 @click.option(
     "--each",
     metavar="ROWS",
@@ -61,14 +58,16 @@ def command(
     format: str | None,
     **options: Any,
 ) -> int:
-    """Search a site by its URL, or all the sites in a site file."""
+    """Search a site by its URL, or all the sites in a site file.
+
+    Given the URL of a page of results, with no QUERY and no --field, it goes on with that search.
+    """
     from tsurube.cli.results import print_results
     from tsurube.client import search
 
     if options["output"] and format not in (None, "jsonl"):
         raise click.UsageError("--output writes JSON Lines. Leave --format out.")
-    every = every or any(options[name] for name in ("limit", "sort", "merge"))
-    results = search(site, " ".join(query), pages=None if every else 1, **options)
+    results = search(site, " ".join(query), pages=pages_to_read(every, options), **options)
     if dry_run:
         return _print_requests(results, format)
     return print_results(results, format, quiet=bool(options["output"]))

@@ -3,12 +3,17 @@
 - `query`, `site`: what is asked, and what is known of a site. `translate` puts one in the
   other's terms.
 - `visit`: one visitor at one site. It picks a `form`, or looks for one (`form_hunt`), submits it,
-  and takes the `steps` that lead on to the results.
-- `verdict`: is that page an answer? `ignored_conditions`: to all that was asked? Both may send
-  `probe_queries` to find out.
+  and takes the `steps` that lead on to the results. `pasted` starts at the results instead.
+- `verdict`, `complaints`: is that page an answer? `ignored_conditions`: to all that was asked?
+  They may send `probe_queries` to find out.
 - `relearn`, `shifted_columns`, `column_names`: does the saved rule still read the page?
-- `paging`, `repeats`, `details`: the later pages, and the records' own pages.
-- `site_search`: all of the above for one site. It gives `events`: records, and a status.
-- `fan_out`: many sites at once, with `filter_sort` and `merge`.
-- `results`: what the caller holds. `each` and `each_output` make a batch of searches of it.
+- `paging`: the later pages, less their `repeats`. `continuity` checks each, and `ending` and
+  `silent_caps` judge whether they were all. `details` reads the records' own pages.
+- `site_search`: all of the above for one site, with `browser_fallback` where that fails. It gives
+  `events`: records, and a status. `memory` and `saved_pages` keep what it has seen.
+- `feed`, `reader`: a site's pages as they are asked for, and one caller's place in them.
+- `fan_out`: many readers at once, and the `shaping` of their records by `filter_sort` and `merge`.
+- `results`: a whole search, as Python and the command line hold it. `each` and `each_output` make
+  a batch of them.
+- `instalment`, `shared_feeds`: a search a part at a time, as a server answers many clients.
 """

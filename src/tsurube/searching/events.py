@@ -19,11 +19,15 @@ class Source(msgspec.Struct, frozen=True):
 
 
 class Result(Record, frozen=True, omit_defaults=True):
-    """A record and its site. It has `sources` after a merge, and `input` in a batch."""
+    """A record and its site. It has `sources` after a merge, and `input` in a batch.
+
+    `source` is the page that it stands on, where a list was read and no search made.
+    """
 
     site: str
     sources: list[Source] | None = None
     input: dict[str, Any] | None = None
+    source: str | None = None
 
 
 class SiteStatus(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -3,23 +3,31 @@
 import logging
 import re
 from collections.abc import Iterator
+from datetime import date
 
+from msgspec.structs import replace
+
+from tsurube.conditions import Condition, parse_condition
 from tsurube.errors import SiteError
 from tsurube.forms import Option, Parameter, plan
+from tsurube.forms.lexicon import meanings
 from tsurube.html import fold
 from tsurube.records import Record
-from tsurube.searching.filter_sort import column_named
+from tsurube.searching.filter_sort import cell, column_named, passes
 from tsurube.searching.probe_queries import NONSENSE, takes_words
 from tsurube.searching.query import Query
 from tsurube.searching.verdict import ask_instead, shows
 from tsurube.searching.visit import Answer, Visit
 from tsurube.unify import OptionRow, concept, match_option
-from tsurube.words import Words
+from tsurube.values import Money, parse_value
+from tsurube.words import Words, field_words, text_words, vocabulary
 
 log = logging.getLogger(__name__)
 
 # One or two records may well be held by every branch, or sold in every size.
 _TOO_FEW = 2
+# 08/04/2019 and 1.200 may mean one thing to the site and another to us.
+_PLAIN_VALUE = r"\d{4}-\d\d-\d\d|-?\d+(\.\d\d?)?"
 
 
 class _Condition:
@@ -30,6 +38,9 @@ class _Condition:
 
     def holds(self, record: Record) -> bool:
         return shows(self._shown(record), self.values)
+
+    def is_broken_by(self, record: Record) -> bool:
+        return not self.holds(record)
 
     def can_filter(self, records: list[Record]) -> bool:
         return self.column is not None
@@ -85,39 +96,98 @@ class _Choice(_Condition):
         return {shown[start:end] for start, end in self._labels.spans(shown)}
 
 
-class Heeding:
-    """Puts a condition to the test, once, when a record doesn't show that it holds."""
+class _Bound(_Condition):
+    """One end of a range, or a number, for a column whose values can be compared with it.
+
+    `around` is what stands before and after the bound in the field's text, as the "1990.." of
+    "1990..1999" does.
+    """
+
+    def __init__(self, label: str, test: Condition, around: tuple[str, str] = ("", "")) -> None:
+        super().__init__(label, test.field, [test.text])
+        self._test, self._around = test, around
+
+    def holds(self, record: Record) -> bool:
+        return passes(record, [self._test])
+
+    def is_broken_by(self, record: Record) -> bool:
+        """A record whose value is missing or can't be compared says nothing against the site."""
+        sides = (replace(self._test, operator=operator) for operator in ("<", ">"))
+        return not self.holds(record) and any(passes(record, [side]) for side in sides)
+
+    def rivals(self, records: list[Record]) -> list[str]:
+        """The value of a record that breaks it, which is sure to fit the field."""
+        value = next(cell(r, self._test.field)[1] for r in records if self.is_broken_by(r))
+        if isinstance(value, date) and not isinstance(self._test.value, date):
+            value = value.year
+        shown = value.amount if isinstance(value, Money) else value
+        return [f"{self._around[0]}{shown}{self._around[1]}"]
+
+
+class _Tick(_Condition):
+    """A ticked checkbox, with the column that tells its records from the others.
+
+    `values` has the column's text for them, if the label leaves no doubt about that.
+    """
+
+    def holds(self, record: Record) -> bool:
+        return fold(self._shown(record)) in self.values
+
+    def can_filter(self, records: list[Record]) -> bool:
+        return bool(self.values)
+
+    def rivals(self, records: list[Record]) -> list[str]:
+        is_mixed = len({fold(self._shown(record)) for record in records}) > 1
+        return ["no"] if self.values or is_mixed else []
+
+
+class ConditionCheck:
+    """Puts a condition to the test, once, when a record doesn't show that it holds.
+
+    Each of its `notes` comes with whether it leaves the records in doubt.
+    """
 
     def __init__(self, visit: Visit, answer: Answer) -> None:
         self._visit, self._answer = visit, answer
         self._untested = dict(_conditions(answer))
-        self.ignored: list[_Condition] = []
-        self.doubted: list[_Condition] = []
+        self._ignored: list[_Condition] = []
+        self.notes: list[tuple[str, bool]] = []
 
     async def passing(self, records: list[Record]) -> list[Record]:
         """Those of a page's records that meet the ignored conditions. Raises if they can't tell."""
-        for condition in [c for c in self._untested if not all(map(c.holds, records))]:
-            if await self._is_ignored(condition, self._untested.pop(condition), records):
-                if condition.can_filter(records):
-                    self.ignored.append(condition)
-                elif isinstance(condition, _Choice):
-                    # Every hit may be in stock, and then both options fairly find the same.
-                    self.doubted.append(condition)
-                else:
-                    raise SiteError(
-                        f'{self._answer.page.url} ignored the condition on "{condition.label}", '
-                        "and its records cannot be filtered by it. Search without it."
-                    )
-        return [record for record in records if all(c.holds(record) for c in self.ignored)]
+        for condition in [c for c in self._untested if any(map(c.is_broken_by, records))]:
+            label = condition.label
+            is_ignored = await self._is_ignored(condition, self._untested.pop(condition), records)
+            if is_ignored is None and isinstance(condition, _Bound):
+                self.notes.append((f"some records don't meet {label}.", True))
+            elif not is_ignored:
+                continue
+            elif condition.can_filter(records):
+                self._ignored.append(condition)
+                self.notes.append((f"it ignores {label}, so its records were filtered.", False))
+            elif isinstance(condition, _Tick):
+                self.notes.append((f"it ignores {label}: it finds the same without.", True))
+            elif isinstance(condition, _Choice):
+                # Every hit may be in stock, and then both options fairly find the same.
+                self.notes.append((f"it may ignore {label}: other choices find the same.", False))
+            else:
+                raise SiteError(
+                    f'{self._answer.page.url} ignored the condition on "{label}", '
+                    "and its records cannot be filtered by it. Search without it."
+                )
+        return [record for record in records if all(c.holds(record) for c in self._ignored)]
 
-    async def _is_ignored(self, condition: _Condition, rest: Query, records: list[Record]) -> bool:
-        """Whether its rivals bring the very same first page."""
+    async def _is_ignored(
+        self, condition: _Condition, rest: Query, records: list[Record]
+    ) -> bool | None:
+        """Whether its rivals bring the very same first page. None if the site wouldn't say."""
         rivals = condition.rivals(records)
         for value in rivals:
             log.info("checking the answer against one for %s = %s", condition.label, value)
             query = Query(rest.text, (*rest.fields, (condition.label, value)))
-            other = await ask_instead(self._visit, self._answer, query)
-            if not other or _gist(other) != _gist(self._answer):
+            if not (other := await ask_instead(self._visit, self._answer, query)):
+                return None
+            if _gist(other) != _gist(self._answer):
                 return False
         return bool(rivals)
 
@@ -128,12 +198,77 @@ def _conditions(answer: Answer) -> Iterator[tuple[_Condition, Query]]:
     if not (query.fields and answer.listing.records):
         return
     labels = {field: min(plan(form, None, [field]).typed) for field in query.fields}
-    for parameter in form.parameters:
+    # One end of a range may have been named by itself, and is no listed parameter.
+    parameters = {t.parameter.label: t.parameter for t in reversed(form.targets)}
+    for parameter in parameters.values():
         own = [field for field in query.fields if labels[field] == parameter.label]
         text = query.text if parameter.main else None
-        if (own or text) and (condition := _condition(answer, parameter, own)):
-            others = tuple(field for field in query.fields if field not in own)
-            yield condition, Query(None if text else query.text, others)
+        if not (own or text):
+            continue
+        others = tuple(field for field in query.fields if field not in own)
+        rest = Query(None if text else query.text, others)
+        if len(own) == 1 and (bounds := _bounds(answer, parameter, own[0][1])):
+            yield from ((bound, rest) for bound in bounds)
+        elif parameter.data_type == "boolean":
+            ticked = any(plan(form, None, own).values.values())
+            if ticked and (tick := _tick(answer, parameter.label)):
+                yield tick, rest
+        elif condition := _condition(answer, parameter, own):
+            yield condition, rest
+
+
+def _bounds(answer: Answer, parameter: Parameter, value: str) -> list[_Bound]:
+    """The tests that a number, a date or a range stands for, if a column can take them."""
+    label = parameter.label
+    column = None if parameter.main else _column_within(answer, label)
+    if not column or (parameter.options and not parameter.range):
+        return []
+    ends = [end.strip() for end in re.split(r"\.\.|[~～〜]", value)]
+    senses = meanings(label) & {"low", "high"}
+    if parameter.range:
+        sides = [(">=", ends[0], ("", f"..{ends[-1]}")), ("<=", ends[-1], (f"{ends[0]}..", ""))]
+    elif len(senses) == 1:
+        sides = [(">=" if "low" in senses else "<=", value, ("", ""))]
+    elif not senses and (column == "year" or parameter.data_type == "date" or "date" in column):
+        sides = [("=", value, ("", ""))]
+    else:  # "Bedrooms: 2" may mean exactly two, at least two or at most two.
+        return []
+    return [
+        _Bound(label, parse_condition(f"{column}{operator}{end}"), around)
+        for operator, end, around in sides
+        if re.fullmatch(_PLAIN_VALUE, end) and parse_value(end) is not None
+    ]
+
+
+def _column_within(answer: Answer, label: str) -> str | None:
+    """The column that a label names, beside words such as "max" or "only"."""
+    rule, records = answer.listing.rule, answer.listing.records
+    plain = " ".join(w for w in text_words(label) if not meanings(w) & {"low", "high"})
+    if column := column_named(rule, label, plain):
+        return column
+    # "Decision date" is not the date of receipt, so only a meaning that is plain will do.
+    named = (name for name in ("price", "stock") if field_words(name).find(fold(label)))
+    return next((name for name in named if any(cell(r, name)[0] for r in records)), None)
+
+
+def _tick(answer: Answer, label: str) -> _Tick | None:
+    """ "In stock only" names a column's value. "Include sold out" does too, but asks for more."""
+    records, said = answer.listing.records, fold(label)
+    for column in records[0].fields:
+        values = {fold(record.fields.get(column, "")) for record in records} - {""}
+        for value in sorted(values, key=len, reverse=True):
+            if len(value) > 1 and Words([value]).find(said):
+                rest = said.replace(value, " ")
+                if vocabulary("answers")["only"].find(rest) and not _negates(rest):
+                    return _Tick(label, column, [value])
+                return None if any(map(str.isalpha, rest)) else _Tick(label, column, [])
+    column_or_none = _column_within(answer, label)
+    narrows = vocabulary("answers")["only"].find(said) or column_named(answer.listing.rule, label)
+    return _Tick(label, column_or_none, []) if column_or_none and narrows else None
+
+
+def _negates(words: str) -> bool:
+    return bool(meanings(words) & {"no", "exclude"})
 
 
 def _condition(

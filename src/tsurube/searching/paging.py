@@ -7,29 +7,23 @@ from collections.abc import AsyncGenerator
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.errors import SiteError
-from tsurube.html import Tree, fold, lines, text
+from tsurube.html import Tree, text
 from tsurube.pager import Next, find_next
 from tsurube.pager.address import address
-from tsurube.records import Listing, Record, find_records
+from tsurube.records import Hints, Listing, Record, find_records
 from tsurube.request import Request
-from tsurube.searching.form import search_forms
+from tsurube.searching.continuity import check_alike, forgot_query, records_before, skips
+from tsurube.searching.ending import Tally
 from tsurube.searching.repeats import Repeats
-from tsurube.searching.verdict import echoed, stands_in
-from tsurube.searching.visit import Answer, Visit, read_page
-from tsurube.web.news import News, without_digits
+from tsurube.searching.verdict import echoes
+from tsurube.searching.visit import read_page
 from tsurube.web.response import Response
-from tsurube.words import vocabulary
+from tsurube.web.visitor import Visitor
 
 log = logging.getLogger(__name__)
 
 # Over half an hour at the default pace; a pager that goes on longer is making pages up.
 MAX_PAGES = 2000
-# Even an exact total may count a few records that the site then hides or folds together.
-_NEARLY_ALL = 0.9
-# Characters before a number: room for "aproximadamente ". What follows one is shorter: "件程度".
-_HEDGE_REACH = 18
-_SMALLEST_PAGE = 3
 _LOOP = "its pager goes round in a loop."
 
 
@@ -41,65 +35,98 @@ class ResultPage(msgspec.Struct, frozen=True):
     more: bool = False
     cut: str | None = None
     note: str | None = None
+    scripted: bool = False
+    """It is cut at a pager that a browser could follow."""
 
 
-async def result_pages(visit: Visit, answer: Answer) -> AsyncGenerator[ResultPage, None]:
-    """Each page, fetched only when it is asked for."""
-    session, page, listing = visit.session, answer.page, answer.listing
-    records, repeats, forgetful = listing.records, None, False
-    count, total, stating = 0, 0, page
-    for number in range(1, MAX_PAGES + 1):
-        count += len(records)
-        if listing.total:  # Sites refine an estimate as the pages go by.
-            total, stating = listing.total, page
-        has_pager = listing.records and not listing.single_item
-        following = await session.find_next(page, number) if has_pager else None
-        # A last page may lead to itself or to the first, but so does a pager that is broken.
-        ended_short = repeats.ended_short if repeats else count < _SMALLEST_PAGE
-        seems_last = count == total if count <= total else ended_short
-        if following is None:
-            said = f"it states {total:,} results, but shows {count:,}." if total > count else None
-            # A short last page is the pager's real end, whatever the total counts.
-            if has_pager and not seems_last and _leads_to_itself(page, number):
-                yield ResultPage(page, records, cut=_LOOP)
-            elif (
-                not ended_short
-                and count < _NEARLY_ALL * total
-                and _is_exact(total, stating, answer)
-            ):
-                yield ResultPage(page, records, cut=said)
-            else:
-                yield ResultPage(page, records, note=said)
-            return
-        log.info("page %d has %d records; next: %s", number, len(records), following.label)
-        if not session.can_follow(following):
-            yield ResultPage(page, records, cut="its pager needs JavaScript. Pass --browser.")
-            return
-        if number == MAX_PAGES:
-            cut = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
-            yield ResultPage(page, records, cut=cut)
-            return
-        yield ResultPage(page, records, more=True)
-        repeats = repeats or Repeats(records)
-        hints = replace(answer.hints, rule=listing.rule, selector=None, known=())
-        before, whole = page, _with_query(following, answer.page)
-        page = await session.follow(before, whole if whole and forgetful else following)
+class Paging:
+    """The pages that follow a first one. `tally` counts them as they come.
+
+    With `pasted`, that first page was given by its address, and may be a later page of its list.
+    """
+
+    def __init__(
+        self, session: Visitor, page: Response, hints: Hints, listing: Listing, pasted: bool = False
+    ) -> None:
+        self._session, self._hints = session, hints
+        self._first, self._opening = page, listing
+        self._page, self._listing = page, listing
+        self._requests, self._forgetful, self._skipped = [page.request], False, False
+        self.tally = Tally(hints.before)
+        self._passed = records_before(page.request, len(listing.records)) if pasted else 0
+        self.tally.count = self._passed
+
+    async def pages(self) -> AsyncGenerator[ResultPage, None]:
+        """Each page, fetched only when it is asked for."""
+        tally, records, repeats = self.tally, self._listing.records, None
+        tally.add(self._listing, len(records), self._page.tree)
+        first = 1 + self._passed // max(len(records), 1)
+        for number in range(first, first + MAX_PAGES):
+            page, listing = self._page, self._listing
+            has_pager = listing.records and not listing.single_item
+            following = await self._session.find_next(page, number) if has_pager else None
+            scripted = following and not self._session.can_follow(following)
+            if following is None or (scripted and tally.has_all):
+                # A last page may lead to itself, but so does a pager that is broken.
+                loops = has_pager and not tally.seems_last and _leads_to_itself(page, number)
+                yield self._last(records, _LOOP if loops else None)
+                return
+            log.info("page %d has %d records; next: %s", number, len(records), following.label)
+            if number == first + MAX_PAGES - 1:
+                limit = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
+                yield self._last(records, limit)
+                return
+            yield ResultPage(page, records, more=True)
+            if scripted:
+                yield ResultPage(page, [], cut="its pager needs JavaScript.", scripted=True)
+                return
+            if not await self._turn(following):
+                yield self._last([], f"it forgot the query on page {number + 1}.")
+                return
+            # Pinned records repeat on every page, and a new record pushes an old one over the edge.
+            repeats = repeats or Repeats(records)
+            new = repeats.new(self._listing.records)
+            if self._page.missed and (new is None or not self._listing.records):
+                raise self._page.missed
+            short = tally.mismatch() is not None
+            check_alike(self._page, self._listing, self._first, self._opening, self._hints, short)
+            if new is None:
+                yield self._last([], None if tally.seems_last or following.enlarges else _LOOP)
+                return
+            self._skipped |= bool(new) and skips(self._requests, max(tally.sizes))
+            tally.add(self._listing, len(records := new), self._page.tree)
+
+    def _last(self, records: list[Record], cut: str | None) -> ResultPage:
+        tally = self.tally
+        if self._skipped and not tally.has_all:
+            cut = cut or "its pager skips pages."
+        if cut := cut or tally.shortfall():
+            return ResultPage(self._page, records, cut=cut)
+        begun = "the pages before the one given were not read." if self._passed else None
+        return ResultPage(self._page, records, note=tally.mismatch() or begun)
+
+    async def _turn(self, following: Next) -> bool:
+        """Go to the next page. False if that is a page of some other list."""
+        session, before, earlier = self._session, self._page, self._listing
+        hints = replace(self._hints, rule=earlier.rule, selector=None, known=())
+        whole = _with_query(following, self._first)
+        page = await session.follow(before, whole if whole and self._forgetful else following)
         listing = read_page(page, hints)
+        lost = forgot_query(page, listing, before, earlier, hints.query)
         # A site may keep the query in its session, so a link without it is tried as it is first.
-        if whole and number == 1 and not echoed(replace(answer, listing=listing)):
+        unproved = before is self._first and not echoes(listing.records, hints.query)
+        if whole and not self._forgetful and (lost or unproved):
             again = await session.follow(before, whole)
             other = find_records(again.tree, hints) if again.status == 200 else Listing()
-            if forgetful := _texts(other) not in ([], _texts(answer.listing), _texts(listing)):
-                page, listing = again, other
-        # Pinned records repeat on every page, and a new record pushes an old one over the edge.
-        new = repeats.new(listing.records)
-        if page.missed and (new is None or not listing.records):
-            raise page.missed
-        _check_later_page(page, listing, answer, short=total > count)
-        if new is None:
-            yield ResultPage(page, [], cut=None if seems_last or following.enlarges else _LOOP)
-            return
-        records = new
+            if _texts(other) not in ([], _texts(self._opening), _texts(listing)):
+                page, listing, self._forgetful = again, other, True
+                lost = forgot_query(page, listing, before, earlier, hints.query)
+            elif other.records:
+                # The query changed nothing, or began the search anew: the site had kept it.
+                lost = False
+        self._page, self._listing = page, listing
+        self._requests = [*self._requests[-2:], page.request]
+        return not lost
 
 
 def _with_query(following: Next, first: Response) -> Next | None:
@@ -128,33 +155,3 @@ def _leads_to_itself(page: Response, number: int) -> bool:
     # Beside "page 2 of 2", that is how a last page looks.
     beside = re.findall(r"\d{1,9}", text(following.element.parent or following.element))
     return len(beside) < 2 or max(map(int, beside)) != number
-
-
-def _is_exact(total: int, page: Response, first: Answer) -> bool:
-    """Whether a page states a total with no "about" by it, and not as the form's page did."""
-    number = r"[,. ']?".join(f"{total:,}".split(","))
-    around = rf".{{0,{_HEDGE_REACH}}}(?<!\d){number}(?!\d).{{0,{_HEDGE_REACH // 3}}}"
-    new = set(lines(page.tree.body)).difference(lines(first.opened.page.tree.body))
-    places = [place for line in new for place in re.findall(around, fold(line))]
-    hedges = vocabulary("totals")["estimate"]
-    return bool(places) and not any(map(hedges.find, places))
-
-
-def _check_later_page(page: Response, listing: Listing, first: Answer, short: bool) -> None:
-    """A page that isn't like the ones before is either past the end or no result page at all."""
-    if listing.records and not listing.reinferred:
-        return
-    if blocked := stands_in(page, listing, first):
-        raise blocked
-    news = News(page.tree, first.opened.page.tree, first.typed.values())
-    columns = {name for record in first.listing.records for name in record.fields}
-    if listing.records:
-        alike = 2 * len(columns & listing.records[0].fields.keys()) > len(columns)
-    else:
-        # Past the end, a page has the frame of those before it and nothing else to say.
-        silent = set(map(without_digits, news.lines)) <= set(
-            map(without_digits, first.news().lines)
-        )
-        alike = listing.says_empty or (not short and silent and bool(search_forms(page.tree)))
-    if not alike:
-        raise SiteError(f"{page.url} is unlike the result pages before it, so paging stopped.")

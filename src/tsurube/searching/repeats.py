@@ -20,7 +20,6 @@ class Repeats:
         self._pages: set[int] = set()
         self._records: set[int] = set()
         self._latest: list[tuple[str, str]] = []
-        self._sizes: list[int] = []
         self.new(first)
 
     def new(self, records: list[Record]) -> list[Record] | None:
@@ -33,16 +32,10 @@ class Repeats:
         # After "load more", a page begins with all of the one before it.
         start = len(self._latest) if page[: len(self._latest)] == self._latest else 0
         self._latest = page
-        self._sizes.append(len(page) - start)
         keys = [url and self._key(record, url) for record, url in zip(records, urls, strict=True)]
         new = [records[at] for at in range(start, len(page)) if keys[at] not in self._records]
         self._records.update(key for key in keys if isinstance(key, int))
         return new
-
-    @property
-    def ended_short(self) -> bool:
-        """Whether the latest page has fewer records than an earlier one, as a last page may."""
-        return self._sizes[-1] < max(self._sizes)
 
     def _with_first_tokens(self, urls: list[str]) -> list[str]:
         shared = _shared(list(filter(None, urls)))

@@ -79,7 +79,11 @@ class Results:
             raise error
 
     def _fan_out(self, job: Job) -> FanOut:
-        readers = [Reader(s.name, Feed(job, s), Place(), self._pages) for s in job.file.sites]
+        readers = [
+            # Saved pages, which have no URL, are all read: there is no pager to stop at.
+            Reader(site.name, Feed(job, site), Place(), self._pages if site.url else None)
+            for site in job.file.sites
+        ]
         return FanOut(readers, self._shaping)
 
     async def _stream(self, fan_out: FanOut) -> AsyncGenerator[Event, None]:

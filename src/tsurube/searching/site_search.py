@@ -1,28 +1,35 @@
 """Search one site, from its form to its last page."""
 
+import asyncio
 import logging
-from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from collections import Counter
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import AsyncExitStack, aclosing
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from tsurube.conditions import Condition
-from tsurube.errors import QueryError, SiteError, Status, TsurubeError
+from tsurube.errors import QueryError, Status, TsurubeError
 from tsurube.forms import fill
 from tsurube.option_names import worded
-from tsurube.records import Record
+from tsurube.records import Listing, Record
 from tsurube.request import Request
+from tsurube.searching.browser_fallback import browser_advice, in_browser, with_browser_if_needed
 from tsurube.searching.column_names import echo_names, renamed
+from tsurube.searching.ending import Tally
 from tsurube.searching.events import Result, SiteStatus
 from tsurube.searching.filter_sort import cell, passes
-from tsurube.searching.ignored_conditions import Heeding
+from tsurube.searching.ignored_conditions import ConditionCheck
 from tsurube.searching.memory import Memory
-from tsurube.searching.paging import ResultPage, result_pages
+from tsurube.searching.paging import Paging, ResultPage
+from tsurube.searching.pasted import Start, open_list, open_pasted_search
 from tsurube.searching.query import Query
 from tsurube.searching.relearn import fits, mended, verified
 from tsurube.searching.shifted_columns import may_have_swapped
+from tsurube.searching.silent_caps import silent_cap
 from tsurube.searching.site import Site, SiteFile
 from tsurube.searching.translate import Translation, translate
 from tsurube.searching.verdict import judge
@@ -34,6 +41,10 @@ if TYPE_CHECKING:
     from tsurube.searching.details import Details
 
 log = logging.getLogger(__name__)
+
+_SAVED_AT_ONCE = 1000
+# It is given a function to call for each page that it leaves out.
+SavedLists = Callable[[Callable[[object], None]], Iterator[Record]]
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -49,6 +60,10 @@ class Job(msgspec.Struct, frozen=True):
     details: bool = False
     keep: Callable[[Response], None] | None = None
     memory: Memory | None = None
+    as_list: bool = False
+    """Each site's URL is a list to read, and no form is used."""
+    saved: SavedLists | None = None
+    """The records of saved pages, which stand in for the site that has no URL."""
 
 
 class SiteSearch:
@@ -61,6 +76,10 @@ class SiteSearch:
         """The rule by which the first page was read."""
         self.flawed = False
         """Whether something is amiss with the records that were given, and not only after them."""
+        self.tally = Tally()
+        """What the site has stated of its total and its cap."""
+        self.in_browser = False
+        self._details: Details | None = None
         self._ended = self._cut = False
         self._notes: list[str] = []
 
@@ -80,30 +99,117 @@ class SiteSearch:
 
     async def request(self) -> Request:
         """What would be sent. Only the form's page is fetched."""
-        async with self._visit() as visit:
+        async with self._visit(self.site) as visit:
             opened = await visit.open(self.job.query)
             query = _queries(opened, self._translate(opened))[0]
             return fill(opened.form, query.text, query.fields).request
 
-    async def run(self) -> AsyncGenerator[list[Result], None]:
-        async with self._visit() as visit:
-            answer, filters = await self._first_page(visit)
-            self.rule = answer.listing.rule or self.rule
-            heeding, details = Heeding(visit, answer), self._details(visit)
-            async with aclosing(result_pages(visit, answer)) as pages:
-                async for page in pages:
-                    records = [r for r in await heeding.passing(page.records) if passes(r, filters)]
-                    if details:
-                        wanted = self.job.enough and self.job.enough - self.count
-                        records[:wanted] = await details.add(records[:wanted], page.response)
-                    self._end(page, heeding, details.failures if details else [])
-                    self.count += len(records)
-                    yield [Result(**asdict(record), site=self.site.name) for record in records]
+    def run(self) -> AsyncGenerator[list[Result], None]:
+        saved = self.job.saved
+        return self._from_saved(saved) if saved and not self.site.url else self._from_site()
 
-    def _visit(self) -> Visit:
-        visit = Visit(self.job.access, self.site, self.job.form, self.job.records, self.job.memory)
+    async def _from_saved(self, read: SavedLists) -> AsyncGenerator[list[Result], None]:
+        records = read(lambda problem: self._note(str(problem), flaw=True))
+        while not self._ended:
+            some = await asyncio.to_thread(list, islice(records, _SAVED_AT_ONCE))
+            self._ended, self.count = len(some) < _SAVED_AT_ONCE, self.count + len(some)
+            yield [Result(**asdict(record), site=self.site.name) for record in some]
+
+    async def _from_site(self) -> AsyncGenerator[list[Result], None]:
+        async with AsyncExitStack() as visits:
+
+            async def start(site: Site) -> tuple[Site, AsyncGenerator[ResultPage, None]]:
+                visit = await visits.enter_async_context(self._visit(site))
+                pages = await self._pages(visit)
+                self.in_browser = visit.session.settings.browser
+                return site, await visits.enter_async_context(aclosing(pages))
+
+            site, pages = await with_browser_if_needed(self.job.access, self.site, start)
+            given = Counter[str]()
+            async for page in pages:
+                if page.scripted:
+                    break
+                given.update(map(_name, page.records))
+                yield await self._results(page)
+            else:
+                return
+            # Only a script can turn the page. A browser has to begin again at the form.
+            why = browser_advice(self.job.access, site)
+            if scripted := in_browser(self.job.access, site):
+                count, why = self.count, "A browser could not follow it either."
+                try:
+                    async for later in _beyond(given, (await start(scripted))[1]):
+                        yield await self._results(later)
+                    if self._ended:
+                        return
+                except TsurubeError as error:
+                    if self.count > count:
+                        raise
+                    why = f"In a browser: {error}"
+            yield await self._results(replace(page, cut=f"{page.cut} {why}".rstrip()))
+
+    def _visit(self, site: Site) -> Visit:
+        visit = Visit(self.job.access, site, self.job.form, self.job.records, self.job.memory)
         visit.session.on_page = self.job.keep
         return visit
+
+    async def _pages(self, visit: Visit) -> AsyncGenerator[ResultPage, None]:
+        """Get the first page of results, and give the way to it and to all that follow."""
+        self._details = self._details_for(visit)
+        if pasted := await self._pasted(visit):
+            page, hints, listing = pasted
+            return self._paging(Paging(visit.session, page, hints, listing, True), listing).pages()
+        answer, filters = await self._first_page(visit)
+        paging = Paging(visit.session, answer.page, answer.hints, answer.listing)
+        return self._checked(visit, answer, filters, self._paging(paging, answer.listing))
+
+    async def _pasted(self, visit: Visit) -> Start | None:
+        job = self.job
+        if job.as_list:
+            return await open_list(visit)
+        unasked = job.query == Query() and job.form is None and self.site.form is None
+        return await open_pasted_search(visit) if unasked else None
+
+    def _paging(self, paging: Paging, first: Listing) -> Paging:
+        self.tally, self.rule = paging.tally, first.rule or self.rule
+        if first.reason and not first.records:
+            self._note(f'it says "{first.reason}"')
+        if first.doubt:
+            self._note(first.doubt, flaw=True)
+        return paging
+
+    async def _checked(
+        self, visit: Visit, answer: Answer, filters: tuple[Condition, ...], paging: Paging
+    ) -> AsyncGenerator[ResultPage, None]:
+        """The pages of an answer, less the records that fail a condition."""
+        conditions = ConditionCheck(visit, answer)
+        async with aclosing(paging.pages()) as pages:
+            async for page in pages:
+                if page.response is answer.page and not (page.more or page.cut):
+                    page = replace(page, cut=await silent_cap(visit, answer))
+                records = [r for r in await conditions.passing(page.records) if passes(r, filters)]
+                for note, flaw in conditions.notes:
+                    self._note(note, flaw)
+                yield replace(page, records=records)
+
+    async def _results(self, page: ResultPage) -> list[Result]:
+        records = list(page.records)
+        if details := self._details:
+            wanted = self.job.enough and max(self.job.enough - self.count, 0)
+            records[:wanted] = await details.add(records[:wanted], page.response)
+            for failure in details.failures[:1]:
+                self._note(f"some records lack their details: {failure}", flaw=True)
+        self._ended, self._cut = not page.more, bool(page.cut)
+        self._note(page.cut and f"the results are incomplete: {page.cut}")
+        self._note(page.note)
+        self.count += len(records)
+        source = page.response.url if self.job.as_list else None
+        return [Result(**asdict(r), site=self.site.name, source=source) for r in records]
+
+    def _note(self, note: str | None, flaw: bool = False) -> None:
+        self.flawed |= flaw
+        if note and note not in self._notes:
+            self._notes.append(note)
 
     def _translate(self, opened: Opened) -> Translation:
         return translate(self.job.file, self.site, opened.form, self.job.query)
@@ -119,13 +225,14 @@ class SiteSearch:
             names = ", ".join(dict.fromkeys(condition.field for condition in filters))
             # What comes unasked may be no list at all, but a form or a front page.
             shown = (cell(r, c.field)[0] for r in answer.listing.records for c in filters)
-            if answer.query == Query() and not any(shown):
+            is_shown = any(shown)
+            if answer.query == Query() and not is_shown:
                 raise QueryError(
                     f"its form cannot search by {names}, and it lists nothing unasked."
                 )
-            self._notes.append(f"its form cannot take {names}, so its records were filtered.")
-        if answer.listing.reason and not answer.listing.records:
-            self._notes.append(f'it says "{answer.listing.reason}"')
+            if answer.listing.records and not self.site.rule and not is_shown:
+                raise QueryError(f"its form cannot search by {names}, and its records lack that.")
+            self._note(f"its form cannot take {names}, so its records were filtered.")
         return answer, filters
 
     async def _answer(self, visit: Visit, opened: Opened, query: Query) -> Answer:
@@ -142,24 +249,37 @@ class SiteSearch:
             log.info("records: %s", answer.listing.rule.selector)
         return answer
 
-    def _details(self, visit: Visit) -> "Details | None":
+    def _details_for(self, visit: Visit) -> "Details | None":
         if not self.job.details:
             return None
         from tsurube.searching.details import Details  # The wrapper learner takes long to import.
 
         return Details(visit.session)
 
-    def _end(self, page: ResultPage, heeding: Heeding, failures: list[SiteError]) -> None:
-        self._ended, self._cut = not page.more, bool(page.cut)
-        self.flawed = bool(failures)
-        notes = [
-            *(f"it ignores {c.label}, so its records were filtered." for c in heeding.ignored),
-            *(f"it may ignore {c.label}: other choices find the same." for c in heeding.doubted),
-            *(f"some records lack their details: {failure}" for failure in failures[:1]),
-            page.cut and f"the results are incomplete: {page.cut}",
-            page.note,
-        ]
-        self._notes += [note for note in notes if note and note not in self._notes]
+
+async def _beyond(
+    given: Counter[str], pages: AsyncGenerator[ResultPage, None]
+) -> AsyncGenerator[ResultPage, None]:
+    """A list that was begun again, from its first record that is not among those `given`.
+
+    It gives no page at all unless it proves to be the same list, and a longer one.
+    """
+    left, has_new = given.copy(), False
+    async for page in pages:
+        new = []
+        for record in page.records:
+            left[_name(record)] -= 1
+            if left[_name(record)] < 0:
+                new.append(record)
+        if given and not has_new and len(new) == len(page.records) and left + Counter() == given:
+            return
+        if has_new := has_new or bool(new):
+            yield replace(page, records=new)
+
+
+def _name(record: Record) -> str:
+    """What stays the same from one visit to another, as a link's token and hidden text don't."""
+    return record.title or record.text
 
 
 def _queries(opened: Opened, translation: Translation) -> list[Query]:

@@ -24,7 +24,7 @@ class Translation(msgspec.Struct, frozen=True):
 
 def check_names(file: SiteFile, query: Query) -> None:
     """Refuse a field that no site has, in its form or in its records."""
-    if any(site.form is None for site in file.sites):
+    if any(site.form is None or site.rule is None for site in file.sites):
         return
     for name, _ in query.fields:
         if not any(_saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
@@ -123,6 +123,8 @@ def _saved_field(file: SiteFile, site: Site, name: str) -> Parameter | None:
 
 def _column(file: SiteFile, site: Site, name: str) -> str | None:
     shared = shared_field(file, name)
+    if site.rule is None:  # Its columns are unknown, so its records will have to tell.
+        return shared.name if shared else name
     return column_named(site.rule, name, shared.name if shared else name)
 
 

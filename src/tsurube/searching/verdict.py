@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from tsurube.errors import QueryError, SiteError
 from tsurube.html import fold, text
-from tsurube.records import Listing, Record
+from tsurube.records import Hints, Listing, Record
+from tsurube.searching.complaints import complaint
 from tsurube.searching.form import search_forms
 from tsurube.searching.probe_queries import box_named, guesses, nonsense_for
 from tsurube.searching.query import Query
@@ -22,6 +23,7 @@ from tsurube.web.obstacles import (
     has_room_for_scripts,
     needs_scripts,
     obstacle,
+    perhaps_scripted,
     script_error,
 )
 from tsurube.web.response import Response
@@ -38,13 +40,17 @@ _MORE_TO_COME = "frame, iframe, meta[http-equiv=refresh i]"
 async def judge(visit: Visit, answer: Answer) -> Listing:
     """The answer's records, or none if the site really has none. Raises for anything else."""
     listing = answer.listing
+    if said := complaint(answer.page.tree, answer.hints, listing):
+        if blocked := stands_in(answer.page, listing, answer.hints):
+            raise blocked
+        raise QueryError(f'{answer.opened.address} rejected the query. It says "{said}"')
     if echoed(answer):
         return listing
     # A page that was refused its data says "no results" all the same.
     lacks = answer.page.missed or (None if listing.says_empty else answer.page.doubt)
     if lacks and (listing.says_empty or not listing.records):
         raise lacks
-    if blocked := stands_in(answer.page, listing, answer):
+    if blocked := stands_in(answer.page, listing, answer.hints):
         raise blocked
     if listing.says_empty and not listing.records:
         return listing
@@ -57,15 +63,15 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
     return await _without_records(visit, answer, control)
 
 
-def stands_in(page: Response, listing: Listing, first: Answer) -> SiteError | None:
+def stands_in(page: Response, listing: Listing, hints: Hints) -> SiteError | None:
     """The challenge, login or error that came in place of a page of results, if any."""
-    records, own = listing.records, list(first.typed.values())
+    records, own = listing.records, list(hints.query)
     # Beside the search form, such words may be a record's own.
     if records and (len(records) > 1 or records[0].url) and search_forms(page.tree):
         if len(records) > 1:
             return None
         own += records[0].fields.values()
-    return obstacle(page, before=first.opened.page.tree, own=own)
+    return obstacle(page, before=hints.before, own=own)
 
 
 def no_results_line(control: Answer | None) -> str | None:
@@ -115,25 +121,33 @@ def _words(typed: str) -> list[str]:
     return re.findall(r"\w+", fold(typed))
 
 
-def _showing(answer: Answer, records: list[Record]) -> float:
-    """The share of some records that show every word of the answer's query."""
-    typed = answer.typed.values()
+def showing(records: list[Record], typed: Sequence[str]) -> float:
+    """The share of some records that show every word that was typed."""
+    # Beside some words, a number or a date is a bound, which no record need show.
+    typed = [one for one in typed if any(map(str.isalpha, one))] or typed
     if not (records and any(map(_words, typed))):
         return 0
     return sum(shows(record.text, typed) for record in records) / len(records)
 
 
-def echoed(answer: Answer) -> bool:
-    """Whether the records plainly answer the query."""
-    records = answer.listing.records
+def echoes(records: list[Record], typed: Sequence[str]) -> bool:
+    """Whether some records plainly answer what was typed."""
     # A lone "record" that shows the query may be the site's message about it.
     lone = len(records) == 1 and not records[0].url
-    return not lone and _showing(answer, records) >= _ECHO_SHARE
+    return not lone and showing(records, typed) >= _ECHO_SHARE
+
+
+def echoed(answer: Answer) -> bool:
+    return echoes(answer.listing.records, answer.hints.query)
 
 
 def _refuse_unproved(answer: Answer) -> None:
     """A form that may be sent no probe has only its records to show that it searched."""
-    if answer.opened.form.doubt and answer.typed and not _showing(answer, answer.listing.records):
+    if (
+        answer.opened.form.doubt
+        and answer.typed
+        and not showing(answer.listing.records, answer.hints.query)
+    ):
         raise SiteError(
             f"no record at {answer.page.url} shows the query, and its form is not surely a search, "
             "so it was not tested further. Choose another with --form."
@@ -150,8 +164,10 @@ def _checked(answer: Answer, control: Answer | None) -> Listing:
     typed = [*answer.typed.values(), *control.typed.values()]
     texts = [[masked(r.text, typed) for r in one.listing.records] for one in (answer, control)]
     # A site that matches loosely has something for any word, but more for a real one.
-    showing, by_chance = (_showing(answer, one.listing.records) for one in (answer, control))
-    if texts[0] != texts[1] and showing > 2 * by_chance:
+    real, by_chance = (
+        showing(one.listing.records, answer.hints.query) for one in (answer, control)
+    )
+    if texts[0] != texts[1] and real > 2 * by_chance:
         return listing
     if answer.page.missed:
         raise answer.page.missed
@@ -179,11 +195,12 @@ async def _without_records(visit: Visit, answer: Answer, control: Answer | None)
     check_status(page)
     if not said and search_forms(tree):
         raise _ignored(answer)
-    raise SiteError(
+    neither = SiteError(
         f"{page.url} shows neither records nor a sign that there are none. "
         + (f'It says "{said}"\n' if said else "")
         + "If it has records, name them with --records SELECTOR; --save-pages DIR keeps the page."
     )
+    raise perhaps_scripted(neither, tree)
 
 
 async def _finds_anything(visit: Visit, answer: Answer) -> bool:
@@ -209,7 +226,8 @@ def _alike(answer: Answer, other: Answer) -> bool:
 
 
 def _ignored(answer: Answer) -> SiteError:
-    return SiteError(
+    error = SiteError(
         f"{answer.page.url} ignored the query: it shows the same whatever is asked. "
-        "Try another form with --form, or --browser."
+        "Try another form with --form."
     )
+    return perhaps_scripted(error, answer.opened.page.tree)

@@ -80,28 +80,36 @@ async def check_sites(path: StrPath, file: SiteFile, access: Access, repair: boo
 
 
 async def _check(access: Access, site: Site, repair: bool) -> Outcome:
+    if not site.probe:
+        return await _check_unlearned(access, site, repair)
     async with Visit(access, site) as visit:
         opened = await visit.open(Query())
-        changes, answer = _form_changes(site, opened), None
-        if site.probe:
-            answer = await visit.ask(opened, probe_query(site, opened), site.rule)
-            answer = replace(answer, listing=await judge(visit, answer))
-            if not answer.listing.records:
-                raise ChangedError(
-                    "its probe finds nothing now. Add it again with another --probe."
-                )
-            if not probe_fits(site, answer.listing):
-                changes.append("its results are laid out differently")
-                answer = relearned(site, answer)
+        changes = _form_changes(site, opened)
+        answer = await visit.ask(opened, probe_query(site, opened), site.rule)
+        answer = replace(answer, listing=await judge(visit, answer))
+        if not answer.listing.records:
+            raise ChangedError("its probe finds nothing now. Add it again with another --probe.")
+        if not probe_fits(site, answer.listing):
+            changes.append("its results are laid out differently")
+            answer = relearned(site, answer)
         if not changes:
             return Outcome(site.name, "ok")
         if not repair:
             return Outcome(site.name, "changed", f"{'; '.join(changes)}. Pass --repair.")
         visit.site = with_form(site, opened)
-        repaired = await with_answer(visit, answer) if answer else visit.site
-        if loss := _loss(site, repaired):
-            raise ChangedError(f"{loss}. If it is working, add it again with --probe.")
+        repaired = await with_answer(visit, answer)
         return Outcome(site.name, "ok", f"repaired: {'; '.join(changes)}.", repaired)
+
+
+async def _check_unlearned(access: Access, site: Site, repair: bool) -> Outcome:
+    """With no probe saved, only finding one can show that the site works."""
+    learned = await learn_site(access, site)
+    if not learned.probe:
+        why = _loss(site, learned) or "no probe has found records"
+        return Outcome(site.name, "empty", f"{why}, so it cannot be checked. Add it with --probe.")
+    if repair:
+        return Outcome(site.name, "ok", "repaired: its records are learned now.", learned)
+    return Outcome(site.name, "ok", "its records are not learned yet. Pass --repair.")
 
 
 def _form_changes(site: Site, opened: Opened) -> list[str]:

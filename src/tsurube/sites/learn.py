@@ -18,6 +18,7 @@ from tsurube.errors import (
     TsurubeError,
 )
 from tsurube.pager import find_next
+from tsurube.searching.browser_fallback import with_browser_if_needed
 from tsurube.searching.column_names import column_for, echo_names, is_unnamed, renamed
 from tsurube.searching.form import search_forms
 from tsurube.searching.memory import PLENTY
@@ -38,15 +39,7 @@ _MAX_PROBES, _MAX_ECHO_PROBES = 6, 4
 
 async def learn_site(access: Access, site: Site, words: Sequence[str] = ()) -> Site:
     """The site as it is today. What was saved of it, a user's edits too, stays where it fits."""
-    try:
-        return await _learn(access, site, words)
-    except ScriptError:
-        if site.settings.browser or access.settings.browser:
-            raise
-        log.info("%s needs JavaScript, so trying a browser", site.name)
-        return await _learn(
-            access, replace(site, settings=replace(site.settings, browser=True)), words
-        )
+    return await with_browser_if_needed(access, site, lambda tried: _learn(access, tried, words))
 
 
 def with_form(site: Site, opened: Opened) -> Site:

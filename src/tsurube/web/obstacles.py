@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tsurube.errors import BlockedError, ScriptError, SiteError
+from tsurube.errors import BlockedError, ScriptError, SiteError, TooManyError
 from tsurube.html import Tree, fold, text
-from tsurube.web.news import SHORT, News
+from tsurube.web.news import News
 from tsurube.web.response import Response
 from tsurube.words import vocabulary
 
@@ -64,7 +64,7 @@ def obstacle(
         line for line in map(fold, news.lines) if news.is_short and not tip.find(line)
     )
     if words["too many"].find(stated):
-        return SiteError(f"{tree.url} finds too many records to list them. Narrow the query.")
+        return TooManyError(f"{tree.url} finds too many records to list them. Narrow the query.")
     if said := words["error"].find(f"{news.headings} {news.short}"):
         return SiteError(f'{tree.url} shows an error page ("{said}"). Try again later.')
     return None
@@ -91,11 +91,17 @@ def has_room_for_scripts(tree: Tree) -> bool:
 
 def may_hide_a_box(tree: Tree) -> bool:
     """Whether a page with no search form looks as if a script would give it one."""
-    if needs_scripts(tree) or (has_room_for_scripts(tree) and len(_shown(tree)) < SHORT):
+    if needs_scripts(tree):
         return True
     named = ":is([id*=search i], [class*=search i], [aria-label*=search i])"
     place = tree.body.select_one(f":is({_HOLE}, button){named}")
     return bool(place and tree.document.select_one(_SCRIPT))
+
+
+def perhaps_scripted(error: SiteError, tree: Tree) -> SiteError:
+    """An error about a page, marked as one that a browser might avoid if the page has scripts."""
+    error.scripts_may_help = tree.document.select_one(_SCRIPT) is not None
+    return error
 
 
 def script_error(url: str, what: str) -> ScriptError:

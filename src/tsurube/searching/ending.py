@@ -1,0 +1,95 @@
+"""Did a search reach its end? What its pages say of their own number, against what came."""
+
+import re
+from collections.abc import Iterable
+
+from tsurube.html import Tree, fold, lines
+from tsurube.records import Listing
+from tsurube.words import vocabulary
+
+# Even an exact total may count a few records that the site then hides or folds together.
+_NEARLY_ALL = 0.9
+# Search engines' guesses are often out by a third, but seldom by more than this.
+_MOST_OF_A_GUESS = 0.5
+# Characters before a number: room for "aproximadamente ". What follows one is shorter: "件程度".
+_HEDGE_REACH = 18
+# Fewer records than this are no full page of any site.
+_SMALLEST_PAGE = 3
+
+
+class Tally:
+    """Give `add` each page. `before` is the form's page, whose numbers are not the query's."""
+
+    def __init__(self, before: Tree | None = None) -> None:
+        self.count = 0
+        """The records so far, with those on any pages before the one that the search began at."""
+        self.total: int | None = None
+        """What the latest page to state a total stated: sites refine a guess as the pages go by."""
+        self.capped = False
+        self.cap: int | None = None
+        self.sizes: list[int] = []
+        self._before, self._guessed = before, False
+        self._stating: Tree | None = None
+
+    def add(self, listing: Listing, new: int, tree: Tree | None = None) -> None:
+        """Count a page that brought `new` records."""
+        self.count += new
+        self.sizes += [new] if new else []
+        if listing.total:
+            self.total, self._guessed, self._stating = listing.total, listing.estimated, tree
+        self.capped |= listing.capped
+        self.cap = listing.cap or self.cap
+
+    @property
+    def estimated(self) -> bool:
+        hedges = vocabulary("totals")["estimate"]
+        return self._guessed or any(map(hedges.find, self._mentions()))
+
+    @property
+    def has_all(self) -> bool:
+        """Whether as many records have come as the site states."""
+        return self.count == self.total
+
+    @property
+    def seems_last(self) -> bool:
+        """Whether the latest page looks like the last, by the total or else by being short."""
+        if self.total and self.count <= self.total:
+            return self.has_all
+        if len(self.sizes) < 2:
+            return self.count < _SMALLEST_PAGE
+        return self.sizes[-1] < max(self.sizes)
+
+    def shortfall(self) -> str | None:
+        """With no page left to fetch: why the records are not all there are. None if they are."""
+        missing = (self.total or 0) - self.count
+        # "At most 500 are shown" may stand above any list, however short.
+        at_cap = self.cap is None or self.count >= _NEARLY_ALL * self.cap
+        if self.capped and at_cap and self.count:
+            of = f" of {self.total:,}" if self.total and missing > 0 else ""
+            return f"it gives only the first {self.count:,}{of}. Narrow the query."
+        if not self.total or missing <= 0 or (self._stating and not self._mentions()):
+            return None
+        if self.estimated:
+            far_short = self.count < _MOST_OF_A_GUESS * self.total
+        else:
+            a_page_lost = len(self.sizes) > 1 and missing >= max(self.sizes)
+            far_short = a_page_lost or self.count < _NEARLY_ALL * self.total
+        return self.mismatch() if far_short else None
+
+    def mismatch(self) -> str | None:
+        """A word on a total that is higher than what came, whether or not that matters."""
+        if not self.total or self.total <= self.count:
+            return None
+        return f"it states {self.total:,} results, but shows {self.count:,}."
+
+    def _mentions(self) -> list[str]:
+        """The total with the words around it, wherever the form's page didn't have them too."""
+        if not (self.total and self._stating):
+            return []
+        number = r"[,.\s']?".join(f"{self.total:,}".split(","))
+        around = rf".{{0,{_HEDGE_REACH}}}(?<!\d){number}(?!\d).{{0,{_HEDGE_REACH // 3}}}"
+        old: Iterable[str] = lines(self._before.body) if self._before else ()
+        shown = lines(self._stating.body)
+        places = [(line, place) for line in shown for place in re.findall(around, fold(line))]
+        # A total in words ("1.2k") or in an attribute is nowhere in the text, and stands.
+        return [place for line, place in places if line not in old] if places else [""]

@@ -1,0 +1,164 @@
+"""`complete` needs evidence. Each way of falling short stands beside a site that doesn't."""
+
+import pytest
+from pages import FORM, answering, listing, page
+
+import tsurube
+from tsurube.records import Listing
+from tsurube.searching.ending import Tally
+
+NOTHING = "<p>No results were found.</p>"
+
+
+def search(site, query="garden", **options):
+    results = tsurube.search(site, query, delay=0, **options)
+    return list(results), results.sites[0]
+
+
+def site_of(*pages, links=None, form=FORM):
+    """Pages in a row. `links` are the query strings of their Next links."""
+    links = links or [f"q=garden&page={n}" for n in range(2, len(pages) + 1)]
+    nexts = [f'<p class=pager><a rel=next href="/find?{link}">Next page</a>' for link in links]
+    shown = dict(zip(["q=garden", *links], map(str.__add__, pages, [*nexts, ""]), strict=True))
+    return answering(lambda call: page(shown.get(call.query, NOTHING), form))
+
+
+def ten(number, word="garden", total=""):
+    return f"<p>{total}</p>" + listing(range(10 * number - 10, 10 * number), word)
+
+
+@pytest.mark.parametrize(
+    ("pages", "count", "complete"),
+    [
+        ([ten(1, total="500 results"), ten(2), NOTHING], 20, False),
+        ([ten(1, total="20 results"), ten(2), NOTHING], 20, True),
+        ([ten(1), ten(2), NOTHING], 20, True),
+        ([ten(1, total="5,000 results"), listing(range(10, 14))], 14, False),
+        ([ten(1, total="15 results"), listing(range(10, 14))], 14, True),
+        ([ten(1, total="About 5,000 results"), ten(2)], 20, False),
+        ([ten(1, total="About 30 results"), ten(2)], 20, True),
+        ([ten(n, total="120 results") for n in range(1, 12)], 110, False),
+        ([ten(1, total="30 results"), ten(2), listing(range(15, 25))], 25, False),
+    ],
+)
+def test_total_against_what_came(serve, pages, count, complete):
+    _, ending = search(serve(site_of(*pages)))
+    assert (ending.count, ending.complete, ending.failed) == (count, complete, not complete)
+
+
+@pytest.mark.parametrize(
+    ("stated", "count", "short"),
+    [
+        (Listing(capped=True), 20, True),
+        (Listing(capped=True, cap=20), 20, True),
+        (Listing(capped=True, cap=20, total=20), 20, True),
+        (Listing(capped=True, cap=500), 7, False),
+        (Listing(capped=True, cap=500, total=90), 7, True),
+    ],
+)
+def test_stated_cap_counts_once_it_is_reached(stated, count, short):
+    tally = Tally()
+    tally.add(stated, count)
+    assert bool(tally.shortfall()) == short
+
+
+@pytest.mark.parametrize(("others", "complete"), [(100, False), (130, True), (7, True)])
+def test_round_number_is_a_cap_if_other_queries_end_at_it_too(serve, others, complete):
+    def find(call):
+        word = call.form()["q"]
+        return page(listing(range(100 if word == "garden" else others), word or "any"))
+
+    assert search(serve(answering(find)))[1].complete == complete
+
+
+HOLDING = FORM.replace('name="q"', 'name="q" value="garden"')
+MIXED = listing(range(10, 15)).replace("</ul>", "") + listing(range(15, 20), "yard")[20:]
+
+
+@pytest.mark.parametrize(
+    ("pages", "form", "count", "complete"),
+    [
+        ([ten(1), ten(2), ten(3, "other")], FORM, 20, False),
+        ([ten(1), ten(2, "other"), ten(3, "other")], FORM, 10, False),
+        ([ten(1, "yard", "30 results"), ten(2, "other", "9,000 results")], FORM, 10, False),
+        # The best matches come first, and the rest have the word only on their own pages.
+        ([ten(1), MIXED, ten(3, "yard")], FORM, 30, True),
+        ([ten(1, total="20 results"), ten(2, "yard", "20 results")], FORM, 20, True),
+        ([ten(1), ten(2, "yard")], HOLDING, 20, True),
+    ],
+)
+def test_query_that_is_forgotten_on_a_later_page(serve, pages, form, count, complete):
+    records, ending = search(serve(site_of(*pages, form=form)))
+    assert (len(records), ending.complete) == (count, complete)
+    assert complete or "forgot the query" in ending.message
+
+
+def test_query_is_put_back_in_a_link_that_drops_it_on_page_three(serve):
+    def find(call):
+        asked = call.form()
+        n = int(asked.get("page", 1))
+        link = f"/find?{'q=garden&' * (n == 1)}page={n + 1}"
+        more = f'<a rel=next href="{link}">Next page</a>' * (n < 4)
+        return page(ten(n, asked.get("q", "other")) + more)
+
+    records, ending = search(serve(answering(find)))
+    assert (sum("garden" in r.title for r in records), ending.complete) == (40, True)
+
+
+@pytest.mark.parametrize(
+    ("key", "numbers", "complete"),
+    [
+        ("page", (2, 9), False),
+        ("start", (10, 80), False),
+        ("offset", (11, 21), True),
+        ("page", (1, 2), True),
+        ("start", (4711, 9002), True),
+    ],
+)
+def test_pager_that_jumps(serve, key, numbers, complete):
+    links = [f"q=garden&{key}={number}" for number in numbers]
+    pages = [ten(1), ten(2), ten(3)]
+    site = site_of(*pages, links=links)
+    _, ending = search(serve(site))
+    assert ending.complete == complete
+
+
+@pytest.mark.parametrize(("limit", "status"), [(5, 0), (10, 0), (11, 3)])
+@pytest.mark.parametrize(
+    "end", ["<p>900 results</p>", '<p class=pager><button onclick="app.on()">Next page</button>']
+)
+def test_a_limit_that_is_met_exits_0(serve, cli, end, limit, status):
+    site = serve(answering(page(ten(1) + end)))
+    assert cli("search", site, "garden", "--limit", limit, "--delay", 0).status == status
+
+
+@pytest.mark.parametrize(
+    ("markup", "said"),
+    [
+        ('<ul class="errorlist"><li>{}</li></ul>' + NOTHING, "Enter a valid date."),
+        ('<div class="invalid-feedback">{}</div>' + NOTHING, "Anna kelvollinen päivä."),
+        ('<span id="ctl00_Validator1" style="color:Red">{}</span>', "Date is invalid"),
+        ("<font color=red>{}</font>", "日付が正しくありません"),
+        ('<p role="alert">{}</p>' + listing([1, 2, 3]), "Ungültiges Datum"),
+        ("<p>{}</p>", "Your query is too short."),
+        ("<p>{}</p>", "The start date must be before the end date."),
+    ],
+)
+def test_complaint_is_passed_on_and_is_not_no_results(serve, markup, said):
+    with pytest.raises(tsurube.QueryError, match=said):
+        search(serve(answering(page(markup.format(said)))))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "count"),
+    [
+        ("", '<p class="error">No results were found.</p>', 0),
+        ("", f"{NOTHING}<p>Words must be spelled correctly.</p>", 0),
+        ("", f'{NOTHING}<span class="error" style="display:none">Date is invalid</span>', 0),
+        ("<p class=warning>A name is required.</p>", NOTHING, 0),
+        ("", listing([1, 2]).replace("</li>", "<i class=invalid>Pass is invalid</i></li>"), 2),
+    ],
+)
+def test_what_only_looks_like_a_complaint(serve, before, after, count):
+    records, ending = search(serve({"/": page(before), "/find": page(before + after)}))
+    assert (len(records), ending.complete) == (count, True)
