@@ -7,8 +7,8 @@ __version__ = "0.1.0.dev0"
 # A name's module is imported on first use, so that `parse` doesn't pay for the network stack.
 # Type checkers read the same list in __init__.pyi.
 _MODULES = {
-    "batch.crawling": ("crawl",),
-    "batch.crawling.run": ("Crawled",),
+    "crawling": ("crawl",),
+    "crawling.run": ("Crawled",),
     "batch.extraction": ("extract",),
     "batch.forms": ("read_forms",),
     "batch.learning": ("learn",),
@@ -25,6 +25,7 @@ _MODULES = {
         "ScriptError",
         "SiteError",
         "SiteTimeoutError",
+        "TooManyError",
         "TsurubeError",
         "UsageError",
     ),

@@ -1,5 +1,3 @@
-from tsurube.batch.crawling import crawl as crawl
-from tsurube.batch.crawling.run import Crawled as Crawled
 from tsurube.batch.extraction import extract as extract
 from tsurube.batch.forms import read_forms as read_forms
 from tsurube.batch.learning import learn as learn
@@ -12,6 +10,8 @@ from tsurube.client import Client as Client
 from tsurube.client import add as add
 from tsurube.client import check as check
 from tsurube.client import search as search
+from tsurube.crawling import crawl as crawl
+from tsurube.crawling.run import Crawled as Crawled
 from tsurube.errors import BlockedError as BlockedError
 from tsurube.errors import ChangedError as ChangedError
 from tsurube.errors import InputError as InputError
@@ -21,6 +21,7 @@ from tsurube.errors import QueryError as QueryError
 from tsurube.errors import ScriptError as ScriptError
 from tsurube.errors import SiteError as SiteError
 from tsurube.errors import SiteTimeoutError as SiteTimeoutError
+from tsurube.errors import TooManyError as TooManyError
 from tsurube.errors import TsurubeError as TsurubeError
 from tsurube.errors import UsageError as UsageError
 from tsurube.forms import Field as Field

@@ -29,11 +29,11 @@ from tsurube.web.network import Network, shared
 
 if TYPE_CHECKING:
     from tsurube.batch import Bulk, Pages
-    from tsurube.batch.crawling import crawl
     from tsurube.batch.extraction import extract
     from tsurube.batch.forms import read_forms
     from tsurube.batch.learning import learn
     from tsurube.batch.records import read_next_pages, read_records
+    from tsurube.crawling import crawl
     from tsurube.sites.add import Outcome
     from tsurube.sites.discover import Found, discover
 
@@ -142,7 +142,7 @@ class Client:
             as_list=as_list,
             saved=saved,
         )
-        rows = None if each is None else read_rows(each, asked)
+        rows = None if each is None else read_rows(each, asked, job.access.settings.encoding)
         return Results(job, shaping, pages, rows, output)
 
     def add(

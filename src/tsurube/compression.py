@@ -3,6 +3,8 @@
 import io
 import zlib
 
+from tsurube.errors import InputError
+
 GZIP = b"\x1f\x8b\x08"
 # The values of zlib's `wbits` that select each wrapping of a deflate stream.
 _AS_GZIP, _AS_ZLIB, _AS_BARE = 31, 15, -15
@@ -20,7 +22,7 @@ def uncompressed(data: bytes, codings: str, limit: int) -> bytes:
     """
     for coding in reversed(codings.lower().replace(" ", "").split(",")):
         if coding in ("gzip", "x-gzip") and data.startswith(GZIP):
-            data = gunzipped(data, limit)
+            data = _gunzipped(data, limit)
         elif coding == "deflate" and data:
             data = _deflated(data, limit)
         elif coding in ("br", "zstd") and data:
@@ -28,7 +30,27 @@ def uncompressed(data: bytes, codings: str, limit: int) -> bytes:
     return data
 
 
-def gunzipped(data: bytes, limit: int) -> bytes:
+def gunzip_file(data: bytes, name: str, limit: int) -> bytes:
+    """A gzipped file's content, up to just past `limit`. Here a wrong checksum means damage."""
+    import gzip
+
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read {name}: its gzip data is damaged. Save it again.") from error
+
+
+def gunzip_start(head: bytes, size: int) -> bytes:
+    """How a file begins once it is gunzipped, from how it begins. Any other stays as it is."""
+    try:
+        return (
+            zlib.decompressobj(_AS_GZIP).decompress(head, size) if head.startswith(GZIP) else head
+        )
+    except zlib.error:
+        return head
+
+
+def _gunzipped(data: bytes, limit: int) -> bytes:
     """The members of gzip data, joined. Stray bytes after the last one are ignored."""
     plain = bytearray()
     while data.startswith(GZIP) and len(plain) <= limit:

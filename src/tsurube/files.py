@@ -10,14 +10,19 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from tsurube.compression import GZIP, gunzip_file
 from tsurube.errors import InputError, LimitError
 from tsurube.html import decode
+from tsurube.html.encoding import guessed_encoding, is_utf_8
+from tsurube.html.garbling import BYTES_TO_TELL, count_foreign
+from tsurube.signatures import other_kind
 
 StrPath = str | os.PathLike[str]
 Saved = TypeVar("Saved", bound=msgspec.Struct)
 
 # Holds a dictionary of several million words.
 MAX_FILE_BYTES = 256 * 2**20
+_SAVE_AS = "Save it as UTF-8, or name its encoding with --encoding NAME."
 _RAW_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
 
 
@@ -44,11 +49,45 @@ def read_text(path: StrPath) -> str:
     return decode(read_bytes(path))
 
 
-def read_input(path: StrPath) -> tuple[str, str]:
-    """The text of a file or of `-`, and what to call it in a message."""
+def read_input(path: StrPath, encoding: str | None = None) -> tuple[str, str]:
+    """The text of a list or table in a file or in `-`, and what to call it in a message.
+
+    Its words will be searched for or learned from, so one that may be misread is refused.
+    """
     if path == "-":
-        return decode(sys.stdin.buffer.read()), "standard input"
-    return read_text(path), str(path)
+        name, data = "standard input", sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    else:
+        name, data = str(path), read_bytes(path)
+    if data.startswith(GZIP):
+        data = gunzip_file(data, name, MAX_FILE_BYTES)
+    if len(data) > MAX_FILE_BYTES:
+        raise LimitError(f"{name} is over the limit of {MAX_FILE_BYTES >> 20} MB. Split it up.")
+    if kind := other_kind(data):
+        raise InputError(f"{name} is {kind[0]}, not text. {kind[1] or 'Give text or CSV.'}")
+    text = decode(data, encoding)
+    if "\0" in text:
+        raise InputError(f"{name} is not text, or is UTF-16 with no byte-order mark. {_SAVE_AS}")
+    if not is_utf_8(data) and b"\0" not in data:
+        _check_legacy_text(name, data, text, guessed=not encoding)
+    return text, name
+
+
+def _check_legacy_text(name: str, data: bytes, text: str, guessed: bool) -> None:
+    if "\ufffd" in text:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise InputError(f"line {line} of {name} is not in the file's encoding. {_SAVE_AS}")
+    if not guessed or (foreign := count_foreign(data)) >= BYTES_TO_TELL:
+        return
+    # Any few bytes spell a word in some alphabet: 卵 in Shift_JIS is as good a Russian one.
+    used = guessed_encoding(data)
+    is_western = used == "windows-1252" and 3 * foreign <= len("".join(text.split()))
+    if len(text) == len(data) and not is_western and not used.startswith("utf-16"):
+        raise InputError(f"{name} is not UTF-8, and too short to tell its encoding. {_SAVE_AS}")
+    import logging
+
+    logging.getLogger("tsurube").warning(
+        "%s was read as %s, which is a guess. %s", name, used, _SAVE_AS
+    )
 
 
 def json_rows(text: str, name: str) -> list[dict[str, Any]]:

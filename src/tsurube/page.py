@@ -1,10 +1,12 @@
 """One page's forms, records and next page. Each is worked out, and imported, on first use."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tsurube.errors import UsageError
-from tsurube.html import Tree, resolve
+from tsurube.html import Tree, named_encoding, resolve
+from tsurube.option_names import worded
 from tsurube.request import Request
 
 if TYPE_CHECKING:
@@ -48,4 +50,12 @@ def parse(data: bytes | str, url: str | None = None, encoding: str | None = None
         raise UsageError(f"parse takes a page's bytes or text, not a {type(data).__name__}.")
     if url is not None and not resolve("?", url):
         raise UsageError(f'"{url}" is not an absolute URL. Give one like https://shop.example/find')
-    return Page(Tree(data, url, encoding))
+    # Python's name for an encoding is taken too, but like a browser we ignore a header's nonsense.
+    with suppress(UsageError):
+        encoding = encoding and named_encoding(encoding)
+    tree = Tree(data, url, encoding)
+    if tree.garbled:
+        import logging
+
+        logging.getLogger("tsurube").warning("%s: %s", url or "the page", worded(tree.garbled))
+    return Page(tree)

@@ -188,3 +188,19 @@ def test_what_split_pages_keeps_can_be_mapped(write):
     urls, saved = split_pages([write("a.html"), "localhost:9"])
     assert urls == ["http://localhost:9/"]
     assert read(saved)[0] == [("a.html", "x")]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    "text", ["# price < 9\n{}\n{}", "{} {}", "{},{}", "<{}>\n{} # b", "{}\t{}"]
+)
+def test_no_url_of_a_list_is_lost(write, pack, text):
+    urls = ["http://127.0.0.1:9/a", "http://127.0.0.1:9/b"]
+    assert split_pages(write("list", pack(text.format(*urls).encode()))) == (urls, [])
+
+
+def test_garbled_pages_are_named_and_an_encoding_mends_them(write):
+    notes, page = [], write("a.html", "<meta charset=utf-8><p>財布".encode("cp932"))
+    list(map_pages([page], words, on_note=notes.append))
+    assert ["encoding=NAME" in note for note in notes] == [True]
+    assert list(map_pages(page, lambda _, tree: [tree.body.text], encoding="cp932")) == ["財布"]

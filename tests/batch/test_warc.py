@@ -2,6 +2,8 @@ import gzip
 import io
 import random
 import sys
+import zipfile
+import zlib
 
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
@@ -117,3 +119,32 @@ def test_a_part_of_a_page_is_reported_and_not_read(read, field):
     rows, (problem,) = read(part + NUMBERED[1])
     assert rows == ["1"]
     assert "only a part" in problem
+
+
+@pytest.mark.parametrize("pack", PACKINGS)
+@pytest.mark.parametrize(
+    ("odd", "rows"),
+    [
+        (record("x", b"<p>x", X_Trace="x" * 40_000), ["0", "x", "1"]),
+        (record("x", zlib.compress(b"<p>x")[2:-4], Content_Encoding="deflate"), ["0", "x", "1"]),
+        (record("x", b"<p>x", X_Trace="x" * 2**21), ["0", "1"]),
+        (record("x", gzip.compress(b"<p>x" * 99)[:20], Content_Encoding="gzip"), ["0", "1"]),
+    ],
+    ids=range(4),
+)
+def test_an_odd_record_loses_itself_at_most(read, pack, odd, rows):
+    got, problems = read(pack([NUMBERED[0], odd, NUMBERED[1]]))
+    assert (got, len(problems)) == (rows, 3 - len(rows))
+
+
+def test_revisits_are_mentioned(read, caplog):
+    revisit = NUMBERED[1].replace(b"WARC-Type: response", b"WARC-Type: revisit")
+    assert read(NUMBERED[0] + revisit) == (["0"], [])
+    assert "revisits" in caplog.text
+
+
+def test_the_archives_in_a_wacz_are_read(read):
+    with zipfile.ZipFile(bundle := io.BytesIO(), "w") as wacz:
+        wacz.writestr("archive/a.warc.gz", by_record(NUMBERED[:2]))
+        wacz.writestr("archive/b.warc", NUMBERED[2])
+    assert read(bundle.getvalue()) == (["0", "1", "2"], [])

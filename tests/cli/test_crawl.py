@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from tsurube.batch.crawling import run
+from tsurube.crawling import run
 from tsurube.demo.catalogue import shelf
 from tsurube.demo.server import Reply
 

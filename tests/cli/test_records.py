@@ -49,4 +49,5 @@ def test_challenge_is_not_passed_off_as_no_records(cli, serve):
 def test_page_that_is_not_in_its_declared_charset_gets_the_cause(cli, page):
     assert "charset" not in cli("records", page).err
     page.write_text("<meta charset=euc-jp>" + PAGE.replace("Kokoro", "こころ"), encoding="utf-8")
-    assert "<meta> charset" in cli("records", page).err
+    assert "--encoding" in cli("records", page).err
+    assert cli("records", page, "--encoding", "utf-8").err == ""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tsurube.batch.shards import HEAD_BYTES, Problem, shown, unreadable
 
-WARC_ENDINGS = (".warc", ".warc.gz", ".warc.zst", ".warc.lz4")
+ARCHIVE_ENDINGS = (".warc", ".warc.gz", ".warc.zst", ".warc.lz4", ".wacz", ".har")
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".html.gz", ".htm.gz")
 # Beside "Page.html", a browser puts the frames and images in "Page_files" or "Page-Dateien".
 _ASSETS = r"(?i)(.+)[_.-](files|dateien|fichiers|archivos|arquivos|bestanden|pliki|filer|file)"
@@ -35,7 +35,7 @@ def walk(folder: str, above: tuple[Path, ...] = ()) -> Iterator[str | Problem]:
         if os.path.isdir(path):  # noqa: PTH112
             if not _holds_assets(real, name):
                 yield from walk(path, (*above, real))
-        elif name.lower().endswith(_PAGE_ENDINGS + WARC_ENDINGS) or _reads_as_html(Path(path)):
+        elif name.lower().endswith(_PAGE_ENDINGS + ARCHIVE_ENDINGS) or _reads_as_html(Path(path)):
             yield path
 
 

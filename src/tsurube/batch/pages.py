@@ -5,11 +5,12 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, TypeVar, Unpack
 
-from tsurube.batch.shards import UTF_16, Problem, RawPage, Shard, unreadable
+from tsurube.batch.shards import UTF_16, Note, Problem, RawPage, Shard, unreadable
 from tsurube.batch.sources import Pages, shards_of
 from tsurube.batch.workers import map_tasks
 from tsurube.errors import InputError, SiteError, UsageError
-from tsurube.html import Tree, resolve
+from tsurube.html import Tree, named_encoding, overriding, resolve
+from tsurube.option_names import worded
 
 if TYPE_CHECKING:
     from tsurube.web.access import Fetching
@@ -18,6 +19,10 @@ else:
 
 R = TypeVar("R")
 Work = Callable[[str, Tree], list[R]]
+Done = list[R] | Problem | Note
+
+# Of a million pages, thousands have a stray byte. So many are named, and the rest are counted.
+_MAX_NOTES = 5
 
 
 class Bulk(Fetching, total=False):
@@ -30,6 +35,8 @@ class Bulk(Fetching, total=False):
     cluster: str | None
     on_problem: Callable[[Problem], None] | None
     """Told of each page that is left out. By default it is logged as a warning."""
+    on_note: Callable[[str], None] | None
+    """Told of what loses no page, such as text that may be garbled. By default it is logged."""
     progress: Callable[[str], None] | None
 
 
@@ -42,23 +49,42 @@ def map_pages(pages: Pages, work: Work[R], **options: "Unpack[Bulk]") -> Generat
     url, tell = options.pop("url", None), options.pop("progress", None)
     workers, cluster = options.pop("workers", None), options.pop("cluster", None)
     report = options.pop("on_problem", None) or log_problem
+    note = options.pop("on_note", None) or log_problem
+    if encoding := options.get("encoding"):
+        named_encoding(encoding)
     if url is not None and not resolve("?", url):
         from tsurube.web.address import typed_url
 
         url = typed_url(url)
     shards = shards_of(pages, options)
-    job: Callable[[Shard], list[list[R] | Problem]] = partial(_work_on_shard, work, url)
-    done: Iterator[list[list[R] | Problem]] = map_tasks(job, shards, _lost, workers, cluster)
-    for count, rows in enumerate(_succeeded(chain.from_iterable(done), report), 1):
+    job: Callable[[Shard], list[Done[R]]] = partial(_work_on_shard, work, url, encoding)
+    done: Iterator[list[Done[R]]] = map_tasks(job, shards, _lost, workers, cluster)
+    outcomes = _without_notes(chain.from_iterable(done), note)
+    for count, rows in enumerate(_succeeded(outcomes, report), 1):
         yield from rows
         if tell:
             tell(f"read {count:,} pages")
 
 
-def log_problem(problem: Problem) -> None:
+def log_problem(problem: Problem | str) -> None:
     import logging
 
     logging.getLogger("tsurube").warning("%s", problem)
+
+
+def _without_notes(
+    outcomes: Iterable[Done[R]], tell: Callable[[str], None]
+) -> Iterator[list[R] | Problem]:
+    notes: set[int] = set()
+    for outcome in outcomes:
+        if not isinstance(outcome, Note):
+            yield outcome
+        elif hash(outcome) not in notes:  # Each span of an archive may say the same of it.
+            notes.add(hash(outcome))
+            if len(notes) <= _MAX_NOTES:
+                tell(worded(f"{outcome.source}: {outcome.message}"))
+    if len(notes) > _MAX_NOTES:
+        tell(f"there are {len(notes) - _MAX_NOTES:,} more such warnings.")
 
 
 def _succeeded(
@@ -87,31 +113,38 @@ def _succeeded(
         raise InputError(f"none of the {count:,} pages could be read.")
 
 
-def _work_on_shard(work: Work[R], url: str | None, shard: Shard) -> list[list[R] | Problem]:
-    return [p if isinstance(p, Problem) else _work_on(p, work, url) for p in shard.pages()]
+def _work_on_shard(
+    work: Work[R], url: str | None, encoding: str | None, shard: Shard
+) -> list[Done[R]]:
+    done: list[Done[R]] = []
+    for page in shard.pages():
+        done += _work_on(page, work, url, encoding) if isinstance(page, RawPage) else [page]
+    return done
 
 
-def _work_on(page: RawPage, work: Work[R], url: str | None) -> list[R] | Problem:
+def _work_on(page: RawPage, work: Work[R], url: str | None, encoding: str | None) -> list[Done[R]]:
     try:
-        tree = Tree(page.data, page.url or url, page.encoding)
-        if _is_binary(page):
+        tree = Tree(page.data, page.url or url, overriding(encoding, page.data, page.encoding))
+        if _is_binary(page.data, tree):
             raise InputError("this is binary data, not an HTML page. Give the page's HTML.")
-        return work(page.source, tree)
+        rows = work(page.source, tree)
+        return [Note(page.source, tree.garbled), rows] if tree.garbled else [rows]
     except UsageError:
         raise
     except SiteError as error:
-        return Problem(page.source, error)
+        return [Problem(page.source, error)]
     except InputError as error:
-        return Problem(page.source, type(error)(f"cannot read {page.source}: {error}"))
+        return [Problem(page.source, type(error)(f"cannot read {page.source}: {error}"))]
     except Exception as error:  # One odd page in a million must not cost the other rows.
-        return unreadable(page.source, f"{error!r}. This is a bug: please report it with the page.")
+        bug = f"{error!r}. This is a bug: please report it with the page."
+        return [unreadable(page.source, bug)]
 
 
-def _is_binary(page: RawPage) -> bool:
-    head = page.data[:1024]
-    wide = head.startswith(UTF_16) or (page.encoding or "").lower().startswith("utf-16")
+def _is_binary(data: bytes, tree: Tree) -> bool:
+    head = data[:1024]
+    wide = head.startswith(UTF_16) or (tree.declared or "").lower().startswith("utf-16")
     return b"\0" in head and not wide and not head.lstrip(b"\xef\xbb\xbf\0\t\r\n ").startswith(b"<")
 
 
-def _lost(shard: Shard) -> list[list[R] | Problem]:
+def _lost(shard: Shard) -> list[Done[R]]:
     return [unreadable(shard.name, "each worker that tried died. Give the workers more memory.")]

@@ -1,6 +1,5 @@
 """A shard is the part of the input that one worker reads at a time."""
 
-import io
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Protocol
 
 import msgspec
 
+from tsurube.compression import GZIP, gunzip_file
 from tsurube.errors import InputError, TsurubeError
 from tsurube.files import read_bytes
 from tsurube.html import MAX_PAGE_BYTES
@@ -16,7 +16,6 @@ from tsurube.html import MAX_PAGE_BYTES
 SHARD_BYTES, SHARD_PAGES = 2 * 2**20, 256
 # Enough of a file to tell what it is.
 HEAD_BYTES = 4096
-GZIP = b"\x1f\x8b\x08"
 UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -39,23 +38,33 @@ class RawPage(msgspec.Struct, frozen=True):
     encoding: str | None = None
 
 
+class Note(msgspec.Struct, frozen=True):
+    """Something that the user should know of the input, though no page was lost."""
+
+    source: str
+    message: str
+
+
+Outcome = RawPage | Problem | Note
+
+
 class Shard(Protocol):
     @property
     def name(self) -> str: ...
 
-    def pages(self) -> Iterator[RawPage | Problem]: ...
+    def pages(self) -> Iterator[Outcome]: ...
 
 
 class Loaded(msgspec.Struct, frozen=True):
     """Pages that only the parent could get: those fetched, or read from a stream."""
 
-    items: list[RawPage | Problem]
+    items: list[Outcome]
 
     @property
     def name(self) -> str:
         return _and_others(self.items[0].source, len(self.items))
 
-    def pages(self) -> Iterator[RawPage | Problem]:
+    def pages(self) -> Iterator[Outcome]:
         return iter(self.items)
 
 
@@ -69,7 +78,7 @@ class Files(msgspec.Struct, frozen=True):
     def name(self) -> str:
         return _and_others(shown(self.paths[0]), len(self.paths))
 
-    def pages(self) -> Iterator[RawPage | Problem]:
+    def pages(self) -> Iterator[Outcome]:
         here = str(Path.cwd()) == self.folder
         for path in self.paths:
             try:
@@ -91,9 +100,9 @@ def shown(path: str) -> str:
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
 
 
-def loaded(pages: Iterable[RawPage | Problem]) -> Iterator[Loaded]:
+def loaded(pages: Iterable[Outcome]) -> Iterator[Loaded]:
     """A stream of pages, cut into shards."""
-    items: list[RawPage | Problem] = []
+    items: list[Outcome] = []
     size = 0
     for page in pages:
         items.append(page)
@@ -108,13 +117,10 @@ def loaded(pages: Iterable[RawPage | Problem]) -> Iterator[Loaded]:
 def saved_page(source: str, data: bytes) -> RawPage | Problem:
     """The page in a file, which may be gzipped or a browser's single-file MHTML."""
     if data.startswith(GZIP):
-        import gzip
-        import zlib
-
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_PAGE_BYTES + 1)
-        except (OSError, EOFError, zlib.error):
-            return unreadable(source, "its gzip data is damaged. Save it again.")
+            data = gunzip_file(data, source, MAX_PAGE_BYTES)
+        except InputError as error:
+            return Problem(source, error)
     if not data or data.isspace():
         return unreadable(source, "it is empty. Save the page again.")
     head = data[:HEAD_BYTES]

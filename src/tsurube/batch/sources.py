@@ -12,12 +12,15 @@ from typing import IO, TYPE_CHECKING, Any
 import msgspec
 
 from tsurube.batch import shards
-from tsurube.batch.folders import WARC_ENDINGS, walk
+from tsurube.batch.folders import ARCHIVE_ENDINGS, walk
+from tsurube.batch.har import har_pages, is_har
 from tsurube.batch.shards import Files, Loaded, Problem, Shard, saved_page, shown, unreadable
 from tsurube.batch.urls import is_url, is_url_list, listed
-from tsurube.errors import UsageError
-from tsurube.files import MAX_FILE_BYTES, StrPath
+from tsurube.compression import GZIP, gunzip_file, gunzip_start
+from tsurube.errors import InputError, UsageError
+from tsurube.files import MAX_FILE_BYTES, StrPath, read_bytes
 from tsurube.html import MAX_PAGE_BYTES
+from tsurube.signatures import ZIP
 
 if TYPE_CHECKING:
     from tsurube.web.access import Fetching
@@ -49,7 +52,9 @@ def shards_of(pages: Pages, fetching: "Fetching") -> Iterator[Shard]:
     """The input in order, a shard at a time. URLs are fetched here, by the parent."""
     sources = _sources(pages)
     lists = [source for source in sources if isinstance(source, Urls)]
-    if lists or any(fetching.values()):
+    if lists or any(
+        value for name, value in fetching.items() if name not in ("encoding", "network")
+    ):
         from tsurube.batch.fetch import access_to, fetched
 
         access = access_to((url for source in lists for url in source.read()), fetching)
@@ -87,25 +92,31 @@ def _source(page: StrPath) -> Urls | Saved:
             head = file.read(shards.HEAD_BYTES)
     except OSError as error:
         return Saved([unreadable(shown(name), error)])
-    if _is_warc(head):
+    start = gunzip_start(head, shards.HEAD_BYTES)
+    if start.startswith(b"WARC/") or head.startswith(ZIP):
         return Saved(_archive(name))
-    return Urls(lambda: _list(name)) if is_url_list(head) else Saved([name])
+    if is_har(start):
+        return Saved(_har(name))
+    return Urls(lambda: _list(name)) if is_url_list(start) else Saved([name])
 
 
 def _stream(name: str, file: IO[bytes]) -> Urls | Saved:
     """Standard input or a pipe, which only the parent can read, and only once."""
     head = file.read(shards.HEAD_BYTES)
-    if _is_warc(head):
+    start = gunzip_start(head, shards.HEAD_BYTES)
+    if start.startswith(b"WARC/"):
         from tsurube.batch.warc import read_pages
 
-        pages = read_pages(name, _Rejoined(head, file), head.startswith(shards.GZIP))
+        pages = read_pages(name, _Rejoined(head, file), head.startswith(GZIP))
         return Saved(shards.loaded(pages))
-    if not is_url_list(head):
+    if not is_url_list(start) and not is_har(start):
         return Saved([Loaded([saved_page(name, head + file.read(MAX_PAGE_BYTES))])])
     data = head + file.read(MAX_FILE_BYTES)
     if len(data) > MAX_FILE_BYTES:
         return Saved([unreadable(name, f"it is over {MAX_FILE_BYTES >> 20} MB. Give a file.")])
-    return Urls(lambda: listed(io.BytesIO(data)))
+    return (
+        Saved(_har(name, data)) if is_har(start) else Urls(lambda: listed(io.BytesIO(data), name))
+    )
 
 
 def _folder(name: str) -> Iterator[str | Problem]:
@@ -118,7 +129,7 @@ def _folder(name: str) -> Iterator[str | Problem]:
 
 def _list(name: str) -> Iterator[str]:
     with Path(name).open("rb") as file:
-        yield from listed(file)
+        yield from listed(file, shown(name))
 
 
 def _archive(name: str) -> Iterator[Shard]:
@@ -127,15 +138,15 @@ def _archive(name: str) -> Iterator[Shard]:
     yield from warc_shards(name)
 
 
-def _is_warc(head: bytes) -> bool:
-    if head.startswith(shards.GZIP):
-        import zlib
-
-        try:
-            head = zlib.decompressobj(31).decompress(head, 8)
-        except zlib.error:
-            return False
-    return head.startswith(b"WARC/")
+def _har(name: str, data: bytes | None = None) -> Iterator[Shard]:
+    try:
+        data = read_bytes(name) if data is None else data
+        if data.startswith(GZIP):
+            data = gunzip_file(data, shown(name), MAX_FILE_BYTES)
+    except InputError as error:
+        yield Loaded([Problem(shown(name), error)])
+    else:
+        yield from shards.loaded(har_pages(shown(name), data))
 
 
 def _cut(parts: Iterable[str | Problem | Shard]) -> Iterator[Shard]:
@@ -143,7 +154,7 @@ def _cut(parts: Iterable[str | Problem | Shard]) -> Iterator[Shard]:
     paths: list[str] = []
     size, folder = 0, str(Path.cwd())
     for part in parts:
-        page = isinstance(part, str) and not part.lower().endswith(WARC_ENDINGS)
+        page = isinstance(part, str) and not part.lower().endswith(ARCHIVE_ENDINGS)
         if paths and (not page or size >= shards.SHARD_BYTES or len(paths) >= shards.SHARD_PAGES):
             yield Files(paths, folder)
             paths, size = [], 0
@@ -153,7 +164,7 @@ def _cut(parts: Iterable[str | Problem | Shard]) -> Iterator[Shard]:
             paths.append(part)
             size += os.path.getsize(part) if os.path.exists(part) else 0  # noqa: PTH110, PTH202
         else:
-            yield from _archive(part)
+            yield from _har(part) if part.lower().endswith(".har") else _archive(part)
     if paths:
         yield Files(paths, folder)
 

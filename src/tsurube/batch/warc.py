@@ -15,19 +15,15 @@ from fastwarc import stream_io
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
 from tsurube.batch import shards
-from tsurube.batch.shards import GZIP, Loaded, Problem, RawPage, Shard, shown, unreadable
+from tsurube.batch.shards import Loaded, Note, Outcome, Problem, RawPage, Shard, shown, unreadable
+from tsurube.compression import GZIP, DamagedError, uncompressed
 from tsurube.html import MAX_PAGE_BYTES
+from tsurube.signatures import ZIP
 
 # Deflate copies an archive that a record holds as it is, but breaks it up at least every 64 KB.
 _PROOF_BYTES = 2**16 + 64
-_DECODERS: dict[str, Any] = {
-    "chunked": stream_io.ChunkedReader,
-    "gzip": stream_io.GzipReader,
-    "x-gzip": stream_io.GzipReader,
-    "deflate": lambda inner: stream_io.GzipReader(inner, zlib=True),
-    "br": stream_io.BrotliReader,
-    "zstd": stream_io.ZstdReader,
-}
+# More than any browser accepts.
+_MAX_HEADER_BYTES = 2**20
 
 
 class Span(msgspec.Struct, frozen=True):
@@ -42,7 +38,7 @@ class Span(msgspec.Struct, frozen=True):
     def name(self) -> str:
         return f"{self.source} from byte {self.start:,}"
 
-    def pages(self) -> Iterator[RawPage | Problem]:
+    def pages(self) -> Iterator[Outcome]:
         try:
             with Path(self.path).open("rb") as file:
                 file.seek(self.start)
@@ -58,7 +54,11 @@ def warc_shards(path: str) -> Iterator[Shard]:
     source, absolute = shown(path), str(Path(path).absolute())
     try:
         with Path(path).open("rb") as file:
-            if file.read(5) == b"WARC/":
+            head = file.read(5)
+            if head.startswith(ZIP):
+                yield from shards.loaded(_zipped_pages(source, file))
+                return
+            if head == b"WARC/":
                 starts = _plain_starts(file)
             elif _is_gzipped_by_record(file):
                 starts = _gzip_starts(file)
@@ -74,22 +74,47 @@ def warc_shards(path: str) -> Iterator[Shard]:
         yield Loaded([unreadable(source, error)])
 
 
-def read_pages(
-    source: str, file: Any, gzipped: bool, end: float = math.inf
-) -> Iterator[RawPage | Problem]:
+def read_pages(source: str, file: Any, gzipped: bool, end: float = math.inf) -> Iterator[Outcome]:
     """The HTML pages that were fetched with success. Other records are passed over."""
-    last = f"byte {file.tell():,}"
+    last, revisits = f"byte {file.tell():,}", 0
     if gzipped and end == math.inf:
         file = _Gunzipped(file)
     try:
-        for record in ArchiveIterator(file, parse_http=False):
+        for record in _records(file):
             if record.stream_pos >= end:
-                return
+                break
+            revisits += record.record_type == WarcRecordType.revisit
             if page := _page(record):
                 last = f"the page {page.source}"
                 yield page
     except (OSError, EOFError, zlib.error) as error:
         yield unreadable(source, f"it is damaged after {last} ({error}). Get it again.")
+    if revisits:
+        yield Note(
+            source, "it stores some URLs as revisits of others. Those have no rows of their own."
+        )
+
+
+def _records(file: Any) -> ArchiveIterator:
+    return ArchiveIterator(file, parse_http=False, max_header_len=_MAX_HEADER_BYTES)
+
+
+def _zipped_pages(source: str, file: IO[bytes]) -> Iterator[Outcome]:
+    """The pages of the WARC files in a ZIP archive, such as a WACZ."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(file) as bundle:
+            names = [name for name in bundle.namelist() if name.endswith((".warc", ".warc.gz"))]
+            for name in names:
+                with bundle.open(name) as member:
+                    yield from read_pages(f"{name} in {source}", member, name.endswith(".gz"))
+    except (zipfile.BadZipFile, RuntimeError) as error:
+        yield unreadable(source, f"it is a ZIP archive that cannot be opened ({error}). Unpack it.")
+        return
+    if not names:  # It will be refused by name.
+        file.seek(0)
+        yield RawPage(source, file.read(MAX_PAGE_BYTES))
 
 
 class _Gunzipped(gzip.GzipFile):
@@ -111,11 +136,16 @@ def _page(record: WarcRecord) -> RawPage | Problem | None:
     if record.record_type == WarcRecordType.resource:
         content_type = record.headers.get("Content-Type")
     elif record.record_type == WarcRecordType.response and record.is_http:
-        record.parse_http(auto_decode="none", strict_mode=False)
+        try:
+            record.parse_http("none", max_header_len=_MAX_HEADER_BYTES, quirks_mode=True)
+        except OSError as error:
+            return unreadable(url, f"its headers in the archive are not valid HTTP ({error}).")
         headers = record.http_headers
         if 200 <= (headers.status_code or 0) < 300:
             content_type = headers.get("Content-Type") or "text/html"
-            codings = f"{headers.get('Content-Encoding')},{headers.get('Transfer-Encoding')}"
+            codings = (
+                f"{headers.get('Content-Encoding')},{headers.get('Transfer-Encoding')}".lower()
+            )
     media_type, _, charset = (content_type or "").lower().partition("charset=")
     length = record.content_length
     data = record.reader.read(MAX_PAGE_BYTES + 1) if "html" in media_type else b""
@@ -125,10 +155,15 @@ def _page(record: WarcRecord) -> RawPage | Problem | None:
         return None
     if record.headers.get("WARC-Truncated") or record.headers.get("WARC-Segment-Number"):
         return unreadable(url, "the archive holds only a part of it. Fetch it again.")
-    for coding in reversed(codings.lower().replace(" ", "").split(",")):
-        # Many archivers undo a coding and keep its header.
-        with suppress(OSError, KeyError):
-            data = _DECODERS[coding](io.BytesIO(data)).read(MAX_PAGE_BYTES + 1) or data
+    # Many archivers undo a coding and keep its header.
+    if "chunked" in codings:
+        with suppress(OSError):
+            data = stream_io.ChunkedReader(io.BytesIO(data)).read(MAX_PAGE_BYTES + 1) or data
+    try:
+        data = uncompressed(data, codings, MAX_PAGE_BYTES)
+    except DamagedError:
+        if b"<" not in data[:8] and not data[:8].isspace():
+            return unreadable(url, "its compressed data in the archive is damaged. Fetch it again.")
     return RawPage(url, data, url or None, charset.partition(";")[0].strip("\"' ") or None)
 
 
@@ -136,7 +171,7 @@ def _plain_starts(file: IO[bytes]) -> Iterator[int]:
     file.seek(0)
     last = 0
     with suppress(OSError):  # The worker that gets the last span reports the damage.
-        for record in ArchiveIterator(file, parse_http=False):
+        for record in _records(file):
             if record.stream_pos - last >= shards.SHARD_BYTES:
                 yield (last := record.stream_pos)
 
@@ -144,7 +179,7 @@ def _plain_starts(file: IO[bytes]) -> Iterator[int]:
 def _is_gzipped_by_record(file: IO[bytes]) -> bool:
     file.seek(0)
     try:
-        records = ArchiveIterator(file, parse_http=False)
+        records = _records(file)
         starts = [record.stream_pos for record in islice(records, 3)]
     except OSError:
         return False

@@ -1,5 +1,6 @@
 """What the commands that read PAGEs share."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -7,7 +8,7 @@ import click
 from tsurube.cli.options import F, fetch_options
 from tsurube.cli.terminal import PARTIAL, progress, say
 
-PAGE_HELP = "A PAGE is a file, a folder, a WARC file, a URL, a text file of URLs, or - for stdin."
+PAGE_HELP = "A PAGE is a file, a folder, a WARC or HAR file, a URL, a list of URLs, or - for stdin."
 
 pages_argument = click.argument("pages", nargs=-1, required=True, metavar="PAGE...")
 url_option = click.option(
@@ -45,7 +46,7 @@ class Problems:
 
     @property
     def callbacks(self) -> dict[str, Any]:
-        return {"on_problem": self, "progress": progress}
+        return {"on_problem": self, "progress": progress, "on_note": partial(say, kind="warning")}
 
     @property
     def status(self) -> int:

@@ -36,7 +36,7 @@ from tsurube.cli.terminal import PARTIAL, counted, say
 @fetch_options
 def command(urls: tuple[str, ...], output: str, **options: Any) -> int:
     """Collect a site's pages into a WARC file, for `learn` and `extract`."""
-    from tsurube.batch.crawling import crawl
+    from tsurube.crawling import crawl
 
     problems = Problems()
     done = crawl(urls, output, **options, **problems.callbacks)
@@ -46,6 +46,7 @@ def command(urls: tuple[str, ...], output: str, **options: Any) -> int:
         "not found (HTTP 404 or 410).": done.missing,
         "disallowed by robots.txt. With permission, pass --ignore-robots.": done.disallowed,
         "skipped where pages only repeat each other. --follow-traps gets them.": done.traps,
+        "not followed, as nothing shows that they only read.": done.refused,
         "failed. Run again to retry.": done.failed,
         "not fetched yet. Run again, with a higher --limit if that was reached.": done.waiting,
     }

@@ -84,7 +84,12 @@ def _search_command(row: Row, options: dict[str, Any]) -> Iterator[str]:
         usable = label.isprintable() and fold(label) and "=" not in fold(label)
         yield from ("--field", f"{label if usable else parameter.key}={_example(parameter)}")
     yield from ("--form", str(row["index"]))
-    yield from ["--browser"] * options["browser"] + ["--ignore-robots"] * options["ignore_robots"]
+    if options["browser"]:
+        yield "--browser"
+    if options["ignore_robots"]:
+        yield "--ignore-robots"
+    if options["encoding"]:
+        yield from ("--encoding", options["encoding"])
     for host in options["allow_hosts"]:
         yield from ("--allow-host", host)
     if options["cookies"]:

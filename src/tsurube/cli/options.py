@@ -61,6 +61,9 @@ _FETCH_OPTIONS = (
     click.option(
         "--timeout", type=float, metavar="SECONDS", help="Deadline for each request. Default: 30."
     ),
+    click.option(
+        "--encoding", metavar="NAME", help="The encoding of pages or files that come out garbled."
+    ),
     click.option("--cookies", metavar="FILE", help="Your login's cookies, as a cookies.txt file."),
     click.option(
         "--header",

@@ -7,19 +7,12 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, Self, TypeVar
 
-from tsurube.cli.terminal import clear_progress, plain, say
+from tsurube.cli.terminal import clear_progress, plain
 from tsurube.files import json_line
 from tsurube.formulas import FORMULA
 
 R = TypeVar("R")
 Cells = Mapping[str, str]
-
-_UNDECODED = "\ufffd".encode()
-_ROWS_CHECKED = 1000
-_WRONG_CHARSET = (
-    "some characters show as \ufffd, because a page is not in the charset that it declares. "
-    "If it was saved again in another encoding, correct or remove its <meta> charset."
-)
 
 
 class Output(Generic[R]):
@@ -39,14 +32,12 @@ class Output(Generic[R]):
         self.count = 0
         self._cells, self._last = cells, last
         self._lines: list[Cells] = []
-        self._garbled = False
 
     def __enter__(self) -> Self:
         return self
 
     def add(self, *rows: R) -> None:
-        early = self.count < _ROWS_CHECKED
-        encoded = list(map(json_line, rows)) if early or self.format.startswith("json") else []
+        encoded = list(map(json_line, rows)) if self.format.startswith("json") else []
         if self.format == "jsonl":
             write(b"".join(row + b"\n" for row in encoded))
         elif self.format == "json":
@@ -55,7 +46,6 @@ class Output(Generic[R]):
         else:
             self._lines += (line for row in rows for line in self._cells(row))
         self.count += len(rows)
-        self._garbled = self._garbled or (early and any(_UNDECODED in row for row in encoded))
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         clear_progress()
@@ -70,8 +60,6 @@ class Output(Generic[R]):
                 from tsurube.cli.table import print_table
 
                 print_table(self._lines, columns, optional=self._last)
-        if self._garbled:
-            say(_WRONG_CHARSET, "warning")
 
 
 def flat(row: Mapping[str, object]) -> list[Cells]:

@@ -1,6 +1,7 @@
 """The parsed page that everything else shares: its tree, its text and its table grids.
 
 - `tree` parses a page once, with `encoding` for its bytes and `urls` for its links.
+- `garbling` notices text that may have been read in the wrong encoding.
 - `layout` is the one walk for the text that a reader sees, and `strings` tidies and compares texts.
 - `markup` reads tags and class names, and judges regions such as menus and sidebars.
 - `grid` lays out a table's cells, and `inert` makes a copy of a page that is safe to show.
@@ -8,7 +9,15 @@
 
 from turbohtml import Element, Node, Text
 
-from tsurube.html.encoding import decode, encode, encoding_name, missing_characters, output_encoding
+from tsurube.html.encoding import (
+    decode,
+    encode,
+    encoding_name,
+    missing_characters,
+    named_encoding,
+    output_encoding,
+    overriding,
+)
 from tsurube.html.grid import Cell, Grid
 from tsurube.html.layout import BLOCKS, UNSEEN, is_hidden, is_shown, lines, text
 from tsurube.html.strings import fold, squeeze
@@ -33,7 +42,9 @@ __all__ = [
     "is_shown",
     "lines",
     "missing_characters",
+    "named_encoding",
     "output_encoding",
+    "overriding",
     "resolve",
     "select",
     "squeeze",

@@ -1,6 +1,7 @@
 """Bytes to text and back, by the Encoding Standard rather than by Python's codecs."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from unicodedata import normalize
@@ -8,14 +9,67 @@ from unicodedata import normalize
 import turbohtml
 from turbohtml.detect import detect
 
+from tsurube.errors import UsageError
+
 _JAPANESE = ("shift_jis", "euc-jp")
 # The standard's encoders send these characters as others that its decoders do give.
 _STAND_INS = {"¥": "\\", "‾": "~", "−": "－"}
+# Python's names for encodings that the standard knows by another.
+_ALIASES = {"cp932": "shift_jis", "cp949": "euc-kr", "cp950": "big5", "utf-8-sig": "utf-8"}
+_ALIASES |= {"mac-roman": "macintosh", "iso2022_jp": "iso-2022-jp", "cp874": "windows-874"}
 
 
-def decode(data: bytes) -> str:
-    """Text from the bytes of a file that doesn't state its encoding."""
-    return data.decode(detect(data).codec or "utf-8").removeprefix("\ufeff")
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text from the bytes of a file that doesn't state its encoding. The user may have."""
+    name = overriding(encoding, data)
+    codec = f"whatwg-{name}" if name else detect(data).codec
+    return data.decode(codec or "utf-8", "replace").removeprefix("\ufeff")
+
+
+def guessed_encoding(data: bytes) -> str:
+    return (detect(data).encoding or "utf-8").lower()
+
+
+def named_encoding(label: str) -> str:
+    """The standard's name for an encoding that a user named, as browsers or as Python name it."""
+    try:
+        python = codecs.lookup(label).name
+    except (LookupError, ValueError):
+        python = label
+    spelled = python.replace("_", "-").replace("16-", "16")
+    for known in (label, _ALIASES.get(python, spelled)):
+        if output_encoding(known):
+            return encoding_name(known).lower()
+    raise UsageError(
+        f'"{label}" is not an encoding that browsers know. Give one such as utf-8, windows-1252, '
+        "shift_jis or euc-jp."
+    )
+
+
+def overriding(given: str | None, data: bytes, declared: str | None = None) -> str | None:
+    """The encoding in which to read some bytes: the one that the user has `given`, if any.
+
+    One job may read a list in Shift_JIS and pages in UTF-8, so what plainly is UTF-8 stays so.
+    """
+    if not given or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return declared
+    name = named_encoding(given)
+    if name.startswith(("utf-", "iso-2022")):  # The bytes of these can pass for UTF-8.
+        return name
+    if not data.isascii():
+        return "utf-8" if is_utf_8(data) else name
+    # The encoding of a page that is all ASCII matters only to its forms.
+    in_page = re.search(rb"(?i)charset\W*([\w-]+)", data[:1024])
+    stated = declared or (in_page[1].decode() if in_page else None)
+    return "utf-8" if stated and output_encoding(stated) == "utf-8" else name
+
+
+def is_utf_8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def encoding_name(label: str) -> str:

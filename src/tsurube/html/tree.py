@@ -1,5 +1,6 @@
 """One page, parsed once."""
 
+import re
 from functools import cached_property
 
 import turbohtml
@@ -7,24 +8,15 @@ from turbohtml import Document, Element, Node, TokenType
 
 from tsurube.errors import InputError, LimitError, UsageError
 from tsurube.html.encoding import output_encoding
+from tsurube.html.garbling import garbling
 from tsurube.html.grid import Grid
 from tsurube.html.urls import resolve
+from tsurube.signatures import other_kind
 
 # Dense HTML takes about 19 times its size in memory; real result pages are under 5 MB.
 MAX_PAGE_BYTES = 32 * 2**20
 
-_NOT_PAGES = {
-    b"%PDF-": "a PDF",
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"GIF87a": "a GIF image",
-    b"GIF89a": "a GIF image",
-    b"RIFF": "a WebP image or a media file",
-    b"PK\x03\x04": "a ZIP archive or an office document",
-    b"\xd0\xcf\x11\xe0": "an office document",
-    b"\x1f\x8b": "a gzip archive",
-    b"bplist00": "a Safari web archive",
-}
+_XML_ENCODING = rb"""<\?xml[^>]{0,100}encoding\s*=\s*["']([\w-]+)"""
 
 
 class Tree:
@@ -37,24 +29,31 @@ class Tree:
         self, data: bytes | str, url: str | None = None, encoding: str | None = None
     ) -> None:
         _refuse_what_is_no_page(data)
+        encoding = encoding or _xml_encoding(data)
         # Browsers ignore a charset that they don't know.
         label = encoding if encoding and output_encoding(encoding) else None
         self.data = data
         self.url = url
         self.document: Document = turbohtml.parse(data, encoding=label, detect_encoding=True)
-        self._label = label
+        self.declared = label
+        """The encoding that was given with the page, or that its XML declaration gives."""
         self._grids: dict[Element, Grid] = {}
 
     @cached_property
     def encoding(self) -> str:
         """The encoding in which the page's forms and links send text."""
-        label = self.document.encoding or self._label
+        label = self.document.encoding or self.declared
         if not label and (
             meta := self.document.select_one("meta[charset], meta[content*=charset i]")
         ):
             declared = meta.attr("charset") or (meta.attr("content") or "").rpartition("=")[2]
             label = declared.strip("'\"; ")
         return output_encoding(label or "utf-8") or "utf-8"
+
+    @cached_property
+    def garbled(self) -> str | None:
+        """Why the page's text may have been read in the wrong encoding, and the remedy."""
+        return garbling(self)
 
     @cached_property
     def base(self) -> str | None:
@@ -112,7 +111,14 @@ def select(node: Node, selector: str) -> list[Element]:
 def _refuse_what_is_no_page(data: bytes | str) -> None:
     if len(data) > MAX_PAGE_BYTES:
         raise LimitError(f"the page is over the limit of {MAX_PAGE_BYTES >> 20} MB.")
-    if isinstance(data, bytes):
-        for magic, name in _NOT_PAGES.items():
-            if data.startswith(magic):
-                raise InputError(f"this is {name}, not an HTML page. Give the page's HTML.")
+    if isinstance(data, bytes) and (kind := other_kind(data)):
+        advice = kind[1] or "Give the page's HTML."
+        raise InputError(f"this is {kind[0]}, not an HTML page. {advice}")
+
+
+def _xml_encoding(data: bytes | str) -> str | None:
+    """What an XML declaration says. Browsers heed it unless a `meta` element says something."""
+    found = re.match(_XML_ENCODING, data) if isinstance(data, bytes) else None
+    if not found or b"charset" in found.string[:1024].lower():
+        return None
+    return output_encoding(found[1].decode())

@@ -1,7 +1,5 @@
 """The rows of a batch of searches, and the queries made from them."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -13,16 +11,15 @@ from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, json_rows, read_input
 from tsurube.html import fold
 from tsurube.searching.query import Query
+from tsurube.tabular import no_column, read_table
 
 Row = dict[str, Any]
 Rows = StrPath | Iterable[Mapping[str, Any] | msgspec.Struct]
 
 _HOLE = r"\{\{|\}\}|\{([^{}]+)\}"
-# Spreadsheets have a title and a note or two above the header, not pages of them.
-_MAX_TITLE_LINES = 20
 
 
-def read_rows(rows: Rows, query: Query) -> list[Row]:
+def read_rows(rows: Rows, query: Query, encoding: str | None = None) -> list[Row]:
     """The rows of a CSV or JSON Lines file, of standard input, or as given."""
     texts = (query.text or "", *(value for _, value in query.fields))
     holes = [hole for text in texts for hole in re.findall(_HOLE, text) if hole]
@@ -31,12 +28,12 @@ def read_rows(rows: Rows, query: Query) -> list[Row]:
     if isinstance(rows, Iterable) and not isinstance(rows, str):
         found = [msgspec.to_builtins(dict(r) if isinstance(r, Mapping) else r) for r in rows]
     else:
-        text, name = read_input(rows)
+        text, name = read_input(rows, encoding)
         is_json = text.lstrip().startswith(("{", "[{", "[\n", "[\r", "[]")) or not text.strip()
-        found = json_rows(text, name) if is_json else _csv_rows(text, name, holes)
+        found = json_rows(text, name) if is_json else read_table(text, name, holes)
     for hole in holes:
         if found and all(_value(row, hole) is None for row in found):
-            raise _no_column(hole, [*found[0], *_nested(found[0], "fields")])
+            raise no_column(hole, [*found[0], *_nested(found[0], "fields")])
     return found
 
 
@@ -69,38 +66,3 @@ def _value(row: Row, column: str) -> str | None:
 
 def _nested(row: Row, key: str) -> Row:
     return row[key] if isinstance(row.get(key), dict) else {}
-
-
-def _csv_rows(text: str, name: str, holes: list[str]) -> list[Row]:
-    """The header is the first line that has the columns asked for, by any usual separator."""
-    wanted, headers = set(map(fold, holes)), []
-    try:
-        for delimiter in ",;\t|":
-            lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-            for at, line in enumerate(lines[:_MAX_TITLE_LINES]):
-                if wanted <= set(map(fold, line)):
-                    return _under(line, lines[at + 1 :], name)
-            headers += lines[:_MAX_TITLE_LINES]
-    except csv.Error as error:
-        raise InputError(f"{name} is not CSV ({error}). Save it as CSV.") from error
-    header = max(headers, key=lambda line: sum(map(bool, line)))
-    raise _no_column(next(h for h in holes if fold(h) not in map(fold, header)), header)
-
-
-def _under(header: list[str], lines: list[list[str]], name: str) -> list[Row]:
-    names, rows = [cell.strip() for cell in header], []
-    for line in lines:
-        cells = [cell.strip() for cell in line]
-        if any(cells[len(names) :]):
-            raise InputError(
-                f'{name} has a row with more cells than its header: "{",".join(line)}". '
-                "Put quotes round a value that has the separator in it."
-            )
-        if any(cells) and cells != names:
-            cells += [""] * len(names)
-            rows.append({key: cell for key, cell in zip(names, cells, strict=False) if key})
-    return rows
-
-
-def _no_column(hole: str, columns: list[str]) -> UsageError:
-    return UsageError(f'the rows have no column "{hole}".\nTheir columns: {", ".join(columns)}')

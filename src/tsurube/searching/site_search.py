@@ -36,6 +36,7 @@ from tsurube.searching.verdict import judge
 from tsurube.searching.visit import Answer, Opened, Visit
 from tsurube.web.access import Access
 from tsurube.web.response import Response
+from tsurube.web.session import Session
 
 if TYPE_CHECKING:
     from tsurube.searching.details import Details
@@ -80,6 +81,7 @@ class SiteSearch:
         """What the site has stated of its total and its cap."""
         self.in_browser = False
         self._details: Details | None = None
+        self._session: Session | None = None
         self._ended = self._cut = False
         self._notes: list[str] = []
 
@@ -121,6 +123,7 @@ class SiteSearch:
             async def start(site: Site) -> tuple[Site, AsyncGenerator[ResultPage, None]]:
                 visit = await visits.enter_async_context(self._visit(site))
                 pages = await self._pages(visit)
+                self._session = visit.session
                 self.in_browser = visit.session.settings.browser
                 return site, await visits.enter_async_context(aclosing(pages))
 
@@ -202,6 +205,7 @@ class SiteSearch:
         self._ended, self._cut = not page.more, bool(page.cut)
         self._note(page.cut and f"the results are incomplete: {page.cut}")
         self._note(page.note)
+        self._note(self._session.garbled if self._session else None)
         self.count += len(records)
         source = page.response.url if self.job.as_list else None
         return [Result(**asdict(r), site=self.site.name, source=source) for r in records]

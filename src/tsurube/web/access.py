@@ -31,6 +31,7 @@ class Fetching(TypedDict, total=False):
     browser: bool | None
     """By default a search uses one where plain requests fail. False forbids that."""
     timeout: float | None
+    encoding: str | None
     cookies: StrPath | None
     headers: Iterable[str] | Mapping[str, str]
     network: Network
@@ -51,6 +52,7 @@ class Access:
             several(options.get("allow_hosts", ())),
             bool(options.get("browser")),
             options.get("timeout"),
+            encoding=options.get("encoding"),
         )
         self.credentials = Credentials(urls, options.get("cookies"), header_lines(options))
 

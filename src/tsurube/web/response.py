@@ -48,6 +48,16 @@ class Response:
         except InputError as error:
             raise SiteError(f"{self.url}: {error}") from error
 
+    @property
+    def garbled(self) -> str | None:
+        """Why a page's text may have been read in the wrong encoding, and the remedy."""
+        if self.status != 200 or not self.is_html or self.body.isascii():
+            return None
+        try:
+            return self.tree.garbled
+        except SiteError:  # It is no page, which its reader will say.
+            return None
+
     def _stated_charset(self) -> str | None:
         stated = ";".join(self.headers.all("Content-Type"))
         charsets = re.findall(r"""(?i)charset\s*=\s*["']?([^\s;,"']+)""", stated)

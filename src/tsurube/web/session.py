@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tsurube import __version__
 from tsurube.errors import BlockedError, SiteError
-from tsurube.html import MAX_PAGE_BYTES, resolve
+from tsurube.html import MAX_PAGE_BYTES, overriding, resolve
 from tsurube.request import Request
 from tsurube.safety import address_changes
 from tsurube.web.address import Origin, bare_url, origin_of
@@ -63,6 +63,8 @@ class Session:
         self._jar, self._ports = Jar(), CookiePorts()
         self.on_page: Callable[[Response], None] | None = None
         """Called with each page that `fetch` lands on."""
+        self.garbled: str | None = None
+        """If a page of this visit may have been read in the wrong encoding: why, and the remedy."""
         self._reading_robots = asyncio.Lock()
         self._queues = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
@@ -95,6 +97,7 @@ class Session:
                 await asyncio.sleep(moving[0])
                 request, came_from = Request("GET", moving[1]), response
             else:
+                self.garbled = self.garbled or response.garbled
                 if self.on_page:
                     self.on_page(response)
                 return response
@@ -108,6 +111,8 @@ class Session:
         response = await self._persist(request, headers, delay if paced else 0, MAX_PAGE_BYTES)
         if len(response.body) > MAX_PAGE_BYTES:
             raise SiteError(f"{request.url} is over the limit of {MAX_PAGE_BYTES >> 20} MB.")
+        if response.is_html:
+            response.charset = overriding(self.settings.encoding, response.body, response.charset)
         return response
 
     async def delay(self, url: str) -> float | None:

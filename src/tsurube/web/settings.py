@@ -5,6 +5,7 @@ import math
 import msgspec
 
 from tsurube.errors import UsageError
+from tsurube.html import named_encoding
 
 DEFAULT_TIMEOUT = 30.0
 
@@ -19,12 +20,16 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     timeout: float | None = None
     public_only: bool = False
     """The user didn't name this site, so its host must have public addresses only."""
+    encoding: str | None = None
+    """The encoding of its pages, where they declare a wrong one or none."""
 
     def __post_init__(self) -> None:
         if self.delay is not None and not 0 <= self.delay < math.inf:
             raise UsageError(f"the delay is {self.delay}. Give 0 or more seconds.")
         if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise UsageError(f"the timeout is {self.timeout}. Give more than 0 seconds.")
+        if self.encoding is not None:
+            named_encoding(self.encoding)
 
     def over(self, saved: "Settings") -> "Settings":
         """These settings, with a site's saved ones wherever these say nothing."""
@@ -35,4 +40,5 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
             self.browser or saved.browser,
             self.timeout or saved.timeout,
             self.public_only or saved.public_only,
+            encoding=self.encoding or saved.encoding,
         )

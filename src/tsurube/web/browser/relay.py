@@ -256,6 +256,10 @@ class Relay:
         if not is_page or (response.status >= 300 and response.status != 404):
             self.ending = response
             return None
+        if self._session.settings.encoding and response.charset:
+            kind = f"text/html; charset={response.charset}"
+            response.headers = response.headers.replacing("Content-Type", kind)
+        self._session.garbled = self._session.garbled or response.garbled
         self.document, self.missed, self.doubt, self._acting = response, None, None, False
         self.flights = {flight for flight in self.flights if flight.kind == "Document"}
         return response

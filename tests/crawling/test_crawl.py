@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from tsurube.batch.crawling import crawl
+from tsurube.crawling import crawl
 from tsurube.demo.server import Reply
 from tsurube.errors import BlockedError, InputError, SiteError, UsageError
 
@@ -269,3 +269,10 @@ def test_resumes_after_a_kill_with_nothing_lost_or_doubled(serve, run, warc):
         file.write(gzip.compress(b"WARC/1.1\r\n" * 99)[:20])  # As if it had died while writing.
     assert run(site) == ["/", *(f"/{name}" for name in NAMES[:40])]
     assert [path for path, times in Counter(site.paths).items() if times > 1] == [f"/{NAMES[20]}"]
+
+
+def test_links_that_are_refused_are_counted(serve, tmp_path):
+    links = '<a href="/remove?id=1">Delete</a> <a href="/a">About us</a>'
+    site = serve({"/": links, "/a": "<p>About"})
+    done = crawl(site, tmp_path / "a.warc", delay=0)
+    assert (done.stored, done.refused) == (2, 1)

@@ -4,11 +4,13 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from tsurube.batch.crawling.addresses import identity, site_of
-from tsurube.batch.crawling.traps import session_keys
+from tsurube.crawling.addresses import identity, site_of
+from tsurube.crawling.traps import session_keys
 
 Kind = Literal["seed", "sitemap", "page"]
-State = Literal["waiting", "stored", "passed", "missing", "failed", "disallowed", "outside", "trap"]
+State = Literal[
+    "waiting", "stored", "passed", "missing", "failed", "disallowed", "outside", "trap", "refused"
+]
 
 SCHEMA = """
 CREATE TABLE urls (
@@ -57,11 +59,18 @@ class Frontier:
               depth = min(depth, excluded.depth),
               suspect = suspect AND excluded.suspect,
               state = 'waiting'
-            WHERE state IN ('waiting', 'trap')
+            WHERE state = 'refused' OR state IN ('waiting', 'trap')
               AND (depth > excluded.depth OR suspect > excluded.suspect)""",
             rows,
         )
         return {row[2] for row in rows}
+
+    def refuse(self, urls: Iterable[str], depth: int) -> None:
+        """Count the links that might change data. One is queued if another link to it passes."""
+        self._db.executemany(
+            "INSERT OR IGNORE INTO urls VALUES (NULL, ?, ?, ?, 'page', ?, 1, 'refused')",
+            [(self.identity(url), url, site_of(url), depth) for url in urls],
+        )
 
     def next(self, site: str, depth: float) -> Link | None:
         """Breadth first."""

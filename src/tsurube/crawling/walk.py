@@ -6,15 +6,16 @@ from contextlib import suppress
 
 import msgspec
 
-from tsurube.batch.crawling import traps
-from tsurube.batch.crawling.addresses import Scope, is_endless, site_of, without_session
-from tsurube.batch.crawling.archive import Archive
-from tsurube.batch.crawling.frontier import Frontier, Kind, Link, State
-from tsurube.batch.crawling.links import page_links, sitemap_links
 from tsurube.batch.fetch import AT_ONCE
 from tsurube.batch.shards import Problem
+from tsurube.crawling import traps
+from tsurube.crawling.addresses import Scope, is_endless, site_of, without_session
+from tsurube.crawling.archive import Archive
+from tsurube.crawling.frontier import Frontier, Kind, Link, State
+from tsurube.crawling.links import page_links, sitemap_links
 from tsurube.errors import SiteError
 from tsurube.html import resolve
+from tsurube.option_names import worded
 from tsurube.store.database import transaction
 from tsurube.web.access import Access
 from tsurube.web.address import origin_of
@@ -33,6 +34,7 @@ class Plan(msgspec.Struct, frozen=True):
     sitemaps: bool
     follow_traps: bool
     report: Callable[[Problem], None]
+    note: Callable[[str], None]
     progress: Callable[[str], None] | None
 
 
@@ -45,6 +47,7 @@ class Walk:
         self.stored = self.frontier.counts(0).get("stored", 0)
         self._walking: set[str] = set()
         self._abandoned: set[str] = set()
+        self._garbled: set[str] = set()
         self._turns, self._tasks = asyncio.Semaphore(AT_ONCE), asyncio.TaskGroup()
 
     async def run(self, seeds: list[str]) -> None:
@@ -136,8 +139,13 @@ class Walk:
         elif self.frontier.claim(url, link.depth):
             self._archive.add(url, response)
             self.stored += 1
-            links = [to for to in page_links(response.tree, obey) if to in self._plan.scope]
+            readable, refused = page_links(response.tree, obey)
+            self.frontier.refuse((to for to in refused if to in self._plan.scope), link.depth + 1)
+            links = [to for to in readable if to in self._plan.scope]
             self._queue(links, "page", link.depth + 1, traps.is_barren(self._db, url, lines))
+            if response.garbled and site not in self._garbled:
+                self._garbled.add(site)
+                self._plan.note(worded(f"{response.url}: {response.garbled}"))
             if self._plan.progress:
                 self._plan.progress(f"stored {self.stored:,} pages, now at depth {link.depth}")
 

@@ -2,13 +2,11 @@
 
 import html
 import re
-import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 
-from tsurube.batch.crawling.addresses import REMEMBERED, may_be_page
-from tsurube.batch.shards import GZIP
+from tsurube.compression import gunzip_start
+from tsurube.crawling.addresses import REMEMBERED, may_be_page
 from tsurube.html import Tree, resolve
 from tsurube.safety import address_changes, readable_links
 from tsurube.web.address import bare_url
@@ -18,29 +16,28 @@ _MAX_SITEMAP_BYTES = 50 * 2**20
 _LINKS = "a[href], area[href], frame[src], iframe[src], link[rel~=next][href]"
 
 
-def page_links(tree: Tree, obey_nofollow: bool) -> list[str]:
-    """The links that pass the guard, in the order of the page."""
+def page_links(tree: Tree, obey_nofollow: bool) -> tuple[list[str], list[str]]:
+    """The links that pass the guard, in the order of the page, and those that it refuses."""
     if obey_nofollow and tree.document.select_one("meta[name=robots i][content*=nofollow i]"):
-        return []
+        return [], []
     links = []
     for link in tree.document.select(_LINKS):
         url = _web_url(tree.link(link.attr("href") or link.attr("src")))
         if url and may_be_page(url):
             links.append((link, url))
+    readable = readable_links(links)
     followed = (
         url
-        for link, url in readable_links(links)
+        for link, url in readable
         if not (obey_nofollow and "nofollow" in (link.attr("rel") or "").lower())
     )
-    return list(dict.fromkeys(followed))
+    refused = {url for _, url in links} - {url for _, url in readable}
+    return list(dict.fromkeys(followed)), sorted(refused)
 
 
 def sitemap_links(data: bytes, url: str) -> tuple[list[str], list[str]]:
     """The pages that a sitemap lists, and the further sitemaps. No entity is ever expanded."""
-    if data.startswith(GZIP):
-        with suppress(zlib.error):
-            data = zlib.decompressobj(31).decompress(data, _MAX_SITEMAP_BYTES)
-    source = data.decode("utf-8-sig", "replace")
+    source = gunzip_start(data, _MAX_SITEMAP_BYTES).decode("utf-8-sig", "replace")
     urls = [found for href in _locations(source) if (found := _web_url(resolve(href, url)))]
     safe = [found for found in urls if not address_changes(found)]
     return ([], safe) if "<sitemapindex" in source else (list(filter(may_be_page, safe)), [])

@@ -6,12 +6,12 @@ from typing import Unpack
 
 import msgspec
 
-from tsurube.batch.crawling.addresses import Scope
-from tsurube.batch.crawling.archive import opened
-from tsurube.batch.crawling.frontier import State
-from tsurube.batch.crawling.walk import Plan, Walk
 from tsurube.batch.pages import log_problem
 from tsurube.batch.shards import Problem
+from tsurube.crawling.addresses import Scope
+from tsurube.crawling.archive import opened
+from tsurube.crawling.frontier import State
+from tsurube.crawling.walk import Plan, Walk
 from tsurube.errors import SiteError, UsageError
 from tsurube.files import StrPath
 from tsurube.web import loop
@@ -20,7 +20,7 @@ from tsurube.web.address import bare_url, typed_url
 
 # More than a day at the default pace. A larger crawl should be asked for.
 MAX_PAGES = 100_000
-_REPORTED: tuple[State, ...] = ("waiting", "failed", "missing", "disallowed", "trap")
+_REPORTED: tuple[State, ...] = ("waiting", "failed", "missing", "disallowed", "trap", "refused")
 
 
 class Crawled(msgspec.Struct, frozen=True):
@@ -33,6 +33,8 @@ class Crawled(msgspec.Struct, frozen=True):
     missing: int
     disallowed: int
     traps: int
+    refused: int = 0
+    """Links that might change data, and were not followed."""
 
 
 def crawl(
@@ -46,6 +48,7 @@ def crawl(
     sitemaps: bool = True,
     follow_traps: bool = False,
     on_problem: Callable[[Problem], None] | None = None,
+    on_note: Callable[[str], None] | None = None,
     progress: Callable[[str], None] | None = None,
     **fetching: Unpack[Fetching],
 ) -> Crawled:
@@ -63,7 +66,8 @@ def crawl(
 
     access, within = Access(seeds, **fetching), Scope(several(scope), several(exclude))
     deepest = math.inf if depth is None else depth
-    plan = Plan(within, deepest, limit or MAX_PAGES, sitemaps, follow_traps, report, progress)
+    note = on_note or log_problem
+    plan = Plan(within, deepest, limit or MAX_PAGES, sitemaps, follow_traps, report, note, progress)
     with opened(output) as archive:
         walk = Walk(archive, access, plan)
         before = walk.stored

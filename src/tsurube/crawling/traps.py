@@ -5,7 +5,7 @@ import sqlite3
 from hashlib import blake2b
 from typing import cast
 
-from tsurube.batch.crawling.addresses import identity, is_dated, masked, shape, tokens
+from tsurube.crawling.addresses import identity, is_dated, masked, shape, tokens
 from tsurube.html import Tree
 
 # Pages of one shape earn strikes while they bring no new words, and lose them all when one does.

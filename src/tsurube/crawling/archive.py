@@ -17,7 +17,7 @@ from urllib.parse import quote
 from fastwarc.warc import WarcRecord, WarcRecordType
 
 from tsurube import __version__
-from tsurube.batch.crawling import frontier, traps
+from tsurube.crawling import frontier, traps
 from tsurube.errors import InputError
 from tsurube.files import StrPath
 from tsurube.store.database import connected, transaction

@@ -1,0 +1,51 @@
+"""Notice text that may have been read in the wrong encoding, so that the user can be told."""
+
+import re
+from typing import TYPE_CHECKING
+
+from tsurube.html.encoding import guessed_encoding, is_utf_8
+from tsurube.html.layout import text
+
+if TYPE_CHECKING:
+    from tsurube.html.tree import Tree
+
+# About twenty Japanese words. With fewer bytes beyond ASCII, a guess is now and then wrong.
+BYTES_TO_TELL = 100
+# No language of western Europe has words like this, but Russian or Japanese read as Latin-1 does.
+_FOREIGN_RUN = r"(?:[^\x00-\x7f\xa0]\S?){5}"
+_DECLARATION = "meta[charset], meta[http-equiv][content*=charset i]"
+
+
+def garbling(tree: "Tree") -> str | None:
+    """Why a page's text may be garbled, and the remedy. What no reader sees doesn't count."""
+    data, used = tree.data, (tree.document.encoding or "").lower()
+    if isinstance(data, str) or data.isascii() or used.startswith("utf-16"):
+        return None
+    really_utf_8 = is_utf_8(data)
+    if really_utf_8 and used == "utf-8":
+        return None
+    shown = text(tree.body)
+    if shown.isascii():
+        return None
+    if really_utf_8:
+        cause = f"it declares the encoding {used}, but looks like UTF-8"
+    elif "\ufffd" in shown:
+        cause = f"some of it is not in the encoding {used}, and shows as \ufffd"
+    elif not (tree.declared or tree.document.select_one(_DECLARATION)):
+        if count_foreign(data) >= BYTES_TO_TELL:
+            return None
+        cause = f"it declares no encoding, and is too short to be sure that it is {used}"
+    elif used == "windows-1252" and re.search(_FOREIGN_RUN, shown):
+        # The guess would heed the page's own declaration, so it is shown no tags.
+        likelier = guessed_encoding(data.replace(b"<", b" "))
+        if likelier == used:
+            return None
+        cause = f"it declares the encoding {used}, but looks like {likelier}"
+    else:
+        return None
+    return f"its text may be garbled: {cause}. Name the right one with --encoding NAME."
+
+
+def count_foreign(data: bytes) -> int:
+    """How many bytes are beyond ASCII."""
+    return len(data.translate(None, bytes(range(0x80))))
