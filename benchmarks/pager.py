@@ -1,17 +1,21 @@
-"""Finding the next page, on the 158 saved pages that have a next-link label.
+"""Finding the next page, on the 272 saved pages that have a next-link label.
 
-The pager's rules were tuned on these same pages, so expect a little less on new sites. Only links
-are labelled: a pager that posts a form or needs JavaScript counts as no answer. The figure for
-autopager (retrained, four folds by site) is the one that the corpus publishes. Two thirds of the
-labels are by Mikhail Korobov and the autopager project; the rest are model-labelled.
+Each page is judged by weights that were trained without its site. The signs themselves were chosen
+with these pages in view, so expect a little less on new sites. Only links are labelled: a pager
+that posts a form or needs JavaScript counts as no answer. The figure for autopager (retrained, four
+folds by site) is the one that the corpus publishes. Two thirds of the first 158 labels are by
+Mikhail Korobov and the autopager project; all the rest are model-labelled.
 """
 
 import time
 from itertools import product
 from pathlib import Path
 
-from benchmarks.harness import Row, bare_parse_ms, content_caches, read_jsonl, score, unpacked
+from benchmarks.harness import Row, bare_parse_ms, content_caches, score
+from training import pager
+from training.fitting import cross_validated, fold_of
 from tsurube.html import Tree
+from tsurube.model import Linear
 from tsurube.pager import find_next
 
 PASSES = 3
@@ -19,18 +23,17 @@ PASSES = 3
 
 def run(shared: Path) -> list[Row]:
     corpus = shared / "corpus" / "records"
-    gold = read_jsonl(corpus / "gold.jsonl")
-    pages = [((unpacked(corpus) / row["source"]).read_bytes(), row["url"]) for row in gold]
-    predictions = [
-        {"source": row["source"], "next": _next_link(Tree(*page))}
-        for row, page in zip(gold, pages, strict=True)
-    ]
-    scores = score(corpus, predictions)
+    first, more = pager.read_pages(corpus), pager.read_pages(corpus / "more")
+    choices = [*pager.real_choices(first + more), *pager.made_up_choices()]
+    scorers = cross_validated(choices, pager.train, lambda c: fold_of(c.site) if c.site else None)
+    scores, others = _scores(corpus, first, scorers), _scores(corpus / "more", more, scorers)
+    pages = [(page.data, page.row["url"]) for page in first]
     ours, bare = _pager_ms(pages), bare_parse_ms([data for data, _ in pages])
     small, large = (_pager_ms([(_table(rows), "http://shop.test/s")]) for rows in (5_000, 50_000))
     return [
         Row("next-page F1", f"{scores['next_f1']:.3f}", "autopager 0.80", "0.96"),
         Row("precision; recall", f"{scores['next_precision']:.3f}; {scores['next_recall']:.3f}"),
+        Row("next-page F1, 114 further pages", f"{others['next_f1']:.3f}"),
         Row(
             "CPU for a parsed page",
             f"{ours:.2f} ms",
@@ -40,9 +43,14 @@ def run(shared: Path) -> list[Row]:
     ]
 
 
-def _next_link(tree: Tree) -> str | None:
-    found = find_next(tree)
-    return found.request.url if found and found.request and found.request.method == "GET" else None
+def _scores(corpus: Path, pages: list[pager.Labelled], scorers: dict[int, Linear]) -> dict:
+    predictions = []
+    for page in pages:
+        found = find_next(page.tree(), scorer=scorers[fold_of(page.row["site"])])
+        request = found and found.request
+        url = request.url if request and request.method == "GET" else None
+        predictions.append({"source": page.row["source"], "next": url})
+    return score(corpus, predictions)
 
 
 def _pager_ms(pages: list[tuple[bytes, str | None]]) -> float:

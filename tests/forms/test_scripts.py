@@ -1,6 +1,6 @@
 import pytest
 
-from tsurube.forms.scripts import scripted_request
+from tsurube.forms.gestures import click
 from tsurube.html import Tree
 
 FORM = """<form name=f id=f action=/s><input name=q id=box value=cat>
@@ -10,7 +10,7 @@ FORM = """<form name=f id=f action=/s><input name=q id=box value=cat>
 
 def clicked(code, script="", values=None, tag="a"):
     tree = Tree(FORM.format(f'<{tag} id=it onclick="{code}"></{tag}>', script), "http://shop.test/")
-    request = scripted_request(tree, tree.body.select_one("#it"), values)
+    request = click(tree, tree.body.select_one("#it"), values)
     return request and request.url.removeprefix("http://shop.test")
 
 
@@ -75,7 +75,7 @@ def test_an_asp_net_postback_is_followed():
         <a href="javascript:__doPostBack('grid','Page$2')">2</a></form>""",
         "http://shop.test/",
     )
-    request = scripted_request(tree, tree.body.select_one("a"))
+    request = click(tree, tree.body.select_one("a"))
     assert request.body == b"__EVENTTARGET=grid&__EVENTARGUMENT=Page%242&__VIEWSTATE=v"
 
 
@@ -136,5 +136,5 @@ def test_methods_and_variables_that_never_change_are_read(script, url):
 def test_a_forms_own_handler_runs_after_its_button(form, url):
     html = f"<form name=f {form}><input name=q><input type=hidden name=kw><button>Go</button>"
     tree = Tree(html, "http://shop.test/")
-    request = scripted_request(tree, tree.body.select_one("button"), {"q": "tea"})
+    request = click(tree, tree.body.select_one("button"), {"q": "tea"})
     assert request.url == f"http://shop.test{url}"

@@ -9,11 +9,13 @@ SITE = "http://shop.test"
 
 def follow(html, at="/s?q=tea", **known):
     """Where the pager leads: an address, with a POST's body after a space; "script"; or None."""
-    found = find_next(Tree(html, SITE + at), **known)
+    tree = Tree(html, SITE + at)
+    records = [(item,) for item in tree.body.select(".found > *")] if known else []
+    found = find_next(tree, records=records, **known)
     if found is None:
         return None
     if found.request is None:
-        return "script"
+        return "refused" if found.refused else "script"
     return f"{found.request.url.removeprefix(SITE)} {found.request.body.decode()}".strip()
 
 
@@ -121,7 +123,6 @@ def test_the_last_page_has_no_next(html):
         '<a href="/s?q=tea&m=5" title="Next month">Next</a>',
         '<a href="/s?q=tea&id=5">The Next Page of History</a>',
         '<a href="/chapter/two">Next</a>',
-        '<a href="/s?q=tea&action=delete&page=2">Next page</a>',
         "".join(f'<p>Tea <a class=next href="/s?q=tea&id={n}">›</a>' for n in range(9)),
         "".join(
             f'<p>A long-running thread on tea 1 <a href="/t/{n}?page=2">2</a>' for n in range(9)
@@ -218,8 +219,8 @@ BOOKS = "".join(f'<li><a href="/b/{n}">A history of tea, volume {n}</a>' for n i
     ],
 )
 def test_a_vague_control_is_enough_only_under_known_results(html, target):
-    assert follow(f"<ul>{BOOKS}</ul>{html}", page=1) == target
-    assert follow(f"<ul>{BOOKS}</ul>{html}") is None
+    assert follow(f"<ul class=found>{BOOKS}</ul>{html}", page=1) == target
+    assert follow(f"<ul class=found>{BOOKS}</ul>{html}") is None
 
 
 @pytest.mark.parametrize(
@@ -230,10 +231,10 @@ def test_a_vague_control_is_enough_only_under_known_results(html, target):
         "<a href=/step2>Next</a>",
         "<a href=http://other.test/ring>Next</a>",
         "<form method=post action=/l><input name=surname><button>Next</button></form>",
-        f"<ul>{BOOKS}<li><a href=/b/9>Next</a></ul>",
+        f"<ul class=found>{BOOKS}<li><a href=/b/9>Next</a></ul>",
         f"<aside><ul>{BOOKS}</ul><button>Show more</button></aside>",
-        f"<ul>{BOOKS}</ul><button aria-expanded=false>Show more</button>",
-        f"<ul>{BOOKS}<li><p>Tea, and how it came to Europe</p><button>Show more</button></ul>",
+        f"<ul class=found>{BOOKS}</ul><button aria-expanded=false>Show more</button>",
+        f"<ul class=found>{BOOKS}<li><p>Tea in Europe</p><button>Show more</button></ul>",
         "<ul><li>Green<li>Black<li>White</ul><button>Show more</button>",
     ],
 )
@@ -263,12 +264,12 @@ def link(label, rest):
     ],
 )
 def test_a_position_under_any_name(html):
-    assert follow(f"<ul>{BOOKS}</ul>{html}", page=1) == "/s?q=tea&w=10"
+    assert follow(f"<ul class=found>{BOOKS}</ul>{html}", page=1) == "/s?q=tea&w=10"
 
 
 def test_a_button_that_is_only_an_arrow():
     html = "<form method=post><input type=hidden name=q value=tea><button name=b value=&gt;>&gt;"
-    assert follow(html, page=1) == "/s?q=tea q=tea&b=%3E"
+    assert follow(f"<ul class=found>{BOOKS}</ul>{html}", page=1) == "/s?q=tea q=tea&b=%3E"
 
 
 @pytest.mark.parametrize(
@@ -280,7 +281,7 @@ def test_a_button_that_is_only_an_arrow():
         "".join(link(stars, f"rating={stars}") for stars in (1, 2, 3)),
         link("▶", "sort=2"),
         f"<aside>{link('»', 'shelf=2')}</aside>",
-        "".join(f"<p>{link(title, f'b={n}')}" for n, title in enumerate(("Tea", "Next of Kin"))),
+        f"<div class=found><p>{link('Tea', 'b=0')}<p>{link('Next of Kin', 'b=1')}</div>",
     ],
 )
 def test_an_only_page_has_no_next(html):
@@ -303,7 +304,7 @@ def offsets(*starts, current):
     ],
 )
 def test_a_row_of_offsets_starts_at_0_or_1_unlike_page_sizes(html, page, target):
-    assert follow(f"<ul>{BOOKS}</ul><p>{html}", page=page) == target
+    assert follow(f"<ul class=found>{BOOKS}</ul><p>{html}", page=page) == target
 
 
 @pytest.mark.parametrize(
@@ -344,18 +345,23 @@ def test_a_menu_of_addresses_that_is_labelled_page(label, target):
 @pytest.mark.parametrize(("at", "page"), [("/list.html", 1), ("/list_2.html", 2)])
 def test_arrows_after_the_results_to_a_numbered_path(at, page):
     href = f"/list_{page + 1}.html"
-    assert follow(f'<ul>{BOOKS}</ul><a href="{href}">＞＞</a>', at, page=page) == href
+    assert follow(f'<ul class=found>{BOOKS}</ul><a href="{href}">＞＞</a>', at, page=page) == href
 
 
 @pytest.mark.parametrize("label", ["2", "»"])
 def test_a_lone_records_own_link_is_no_pager(label):
     cells = "<td>A history of tea in Europe" * 3
-    assert follow(f'<table><tr>{cells}<td><a href="/s/2">{label}</a></table>', page=1) is None
+    assert (
+        follow(
+            f'<table><tbody class=found><tr>{cells}<td><a href="/s/2">{label}</a></table>', page=1
+        )
+        is None
+    )
 
 
 @pytest.mark.parametrize(("first", "followed"), [(21, True), (20, True), (81, False)])
-def test_an_arrow_that_starts_after_the_stated_range(first, followed):
-    html = f'11 - 20 of 84 <a href="/on?f={first}"><img src=arrow_r.gif></a>'
+def test_an_arrow_that_starts_after_the_records_shown(first, followed):
+    html = f'<a href="/on?f={first}"><img src=arrow_r.gif></a><ul class=found>{"<li>Tea" * 10}</ul>'
     assert follow(html, "/on?f=11", page=2) == (f"/on?f={first}" if followed else None)
 
 
@@ -383,13 +389,13 @@ def test_an_unreadable_script_that_is_given_another_number_is_not_guessed_at():
 
 def test_an_arrow_after_short_japanese_records():
     books = "<li>京都の図書館と記憶" * 3
-    assert follow(f'<ul>{books}</ul><a href="/s/10/">»</a>', page=1) == "/s/10/"
+    assert follow(f'<ul class=found>{books}</ul><a href="/s/10/">»</a>', page=1) == "/s/10/"
 
 
 def test_the_same_button_on_every_page():
     buttons = "".join(f"<input type=submit name=go value='{a}'>" for a in ("&gt;&gt;", "&gt;"))
     previous = Request("POST", f"{SITE}/s", "application/x-www-form-urlencoded", b"go=%3E")
-    html = f"<ul>{BOOKS}</ul><form method=post>{buttons}</form>"
+    html = f"<ul class=found>{BOOKS}</ul><form method=post>{buttons}</form>"
     assert follow(html, "/s", page=2, previous=previous) == "/s go=%3E"
 
 
@@ -397,3 +403,50 @@ def test_the_same_button_on_every_page():
 def test_next_in_a_search_form_that_looks_like_a_transaction(form):
     html = f"<form method=post {form}>{HELD}<button>Find</button><button name=n value=y>Next"
     assert follow(html, page=1).endswith("q=tea&n=y")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="/s?q=tea&action=delete&page=2">Next page</a>',
+        '<a href="/s?q=tea&page=2" data-method=post>Next page</a>',
+    ],
+)
+def test_a_next_that_the_guard_refuses_is_not_taken_for_the_end(html):
+    assert follow(html) == "refused"
+
+
+@pytest.mark.parametrize(
+    ("last", "at", "page", "target"),
+    [
+        ("/s?q=tea&p=9", "/s?q=tea", 1, "/s?q=tea&p=2"),
+        ("/s?q=tea&p=9", "/s?q=tea&p=2", 2, "/s?q=tea&p=3"),
+        ("/s?q=tea&start=40", "/s?q=tea", 1, "/s?q=tea&start=4"),
+        ("/s?q=tea&start=41", "/s?q=tea", 1, "/s?q=tea&start=5"),
+        ("/s?q=tea&start=41", "/s?q=tea&start=5", 2, "/s?q=tea&start=9"),
+        ("/s/page/9/?q=tea", "/s?q=tea", 1, "/s/page/2/?q=tea"),
+        ("/s?q=tea&start=4", "/s?q=tea", 1, "/s?q=tea&start=4"),
+        ("/s?q=tea&start=6", "/s?q=tea", 1, "/s?q=tea&start=6"),
+    ],
+)
+def test_a_lone_arrow_to_the_last_page_is_followed_a_page_at_a_time(last, at, page, target):
+    assert follow(f'<ul class=found>{BOOKS}</ul><a href="{last}">»</a>', at, page=page) == target
+
+
+@pytest.mark.parametrize(("current", "target"), [(1, "script"), (3, None)])
+def test_a_pager_of_plain_elements(current, target):
+    cells = "".join(f"<li class={'active' if n == current else 'n'}>{n}" for n in (1, 2, 3))
+    assert (
+        follow(f"<ul class=found>{BOOKS}</ul><ol class=pager>{cells}</ol>", page=current) == target
+    )
+
+
+def test_a_script_that_is_only_half_read_is_not_taken_for_the_end():
+    html = f'<form name=f action=/s>{HELD}</form><a onclick="far.set(2); f.submit()">Next</a>'
+    assert follow(html, page=1) == "script"
+
+
+@pytest.mark.parametrize(("trigger", "target"), [("revealed", "/more?c=x"), ("click", None)])
+def test_an_element_that_loads_more_as_it_comes_into_view(trigger, target):
+    html = f'<ul class=found>{BOOKS}</ul><div hx-get="/more?c=x" hx-trigger={trigger}></div>'
+    assert follow(html, page=1) == target

@@ -1,7 +1,8 @@
 """The button that a person would press to search."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
 import msgspec
@@ -9,16 +10,16 @@ import msgspec
 from tsurube.errors import ScriptError
 from tsurube.forms.controls import BUTTON_TYPES, SUBMIT_TYPES, Control, FormTree
 from tsurube.forms.entry import Held
+from tsurube.forms.gestures import change, click, send
 from tsurube.forms.hazard import deed, searches
 from tsurube.forms.labels.authored import caption, picture
 from tsurube.forms.lexicon import NOTHING, concepts, meaning, meanings, name_words
-from tsurube.forms.scripts import scripted_request
 from tsurube.forms.submit import action_url, submit
 from tsurube.html import Element, is_hidden
 from tsurube.request import Request
 from tsurube.safety import address_changes, button_changes, is_command, warning
 
-_SCRIPTED = "a[href^='javascript:' i], a[onclick], img[onclick], span[onclick], div[onclick]"
+_SCRIPTED = "a:is([href^='javascript:' i], [hx-get], [hx-post]), :is(a, img, span, div)[onclick]"
 # A scripted link is looked for this many levels above the box, and only among this many links.
 _MAX_CLIMB, _MAX_LINKS = 6, 40
 # The least that a submit button which says "search" scores.
@@ -41,33 +42,42 @@ class Button(msgspec.Struct, frozen=True):
 
 def press(form: FormTree, values: Held) -> tuple[Request, Button | None]:
     """The request that starts the search, and the button that sends it."""
-    sendable = form.element is not None and all(control.name for control in values)
-    sendable &= not form.attr("action").lower().startswith("javascript:")
+    is_named = all(control.name for control in values)
     for button in search_buttons(form, values)[:_MAX_TRIED]:
-        request = scripted_request(form.tree, button.element, values)
-        if request and _carries(request, form, button, values):
+        if request := _carrying(form, values, partial(click, form.tree, button.element)):
             return request, button
-        if button.submits and sendable:
-            return submit(form, values, button.control), button
-    if not sendable:
-        raise ScriptError("the search box is sent by JavaScript. Try --browser.")
-    return submit(form, values), None
+        if button.submits and is_named and (request := _sent(form, values, button.control)):
+            return request, button
+    # With no button, a box may search as it is typed in, and a pull-down as it is changed.
+    for control in reversed(values):
+        if request := _carrying(form, values, partial(change, form.tree, control)):
+            return request, None
+    if is_named and (request := _sent(form, values, None)):
+        return request, None
+    raise ScriptError("the search box is sent by JavaScript. Try --browser.")
 
 
-def _carries(request: Request, form: FormTree, button: Button, values: Held) -> bool:
-    """Whether a script's request is a search that depends on every control that was changed."""
-    if request.url.lower().startswith("javascript:"):
-        return False
-    if address_changes(request.url) and not address_changes(action_url(form)):
-        return False
+def _sent(form: FormTree, values: Held, button: Control | None) -> Request | None:
+    """What the form sends; by HTML's own rules, if its script would lose a condition."""
+    if request := _carrying(form, values, lambda held: send(form, held, button)):
+        return request
+    is_plain = form.element and not form.attr("action").lower().startswith("javascript:")
+    return submit(form, values, button) if is_plain else None
+
+
+def _carrying(
+    form: FormTree, values: Held, gesture: Callable[[Held], Request | None]
+) -> Request | None:
+    """A gesture's request, if it is a read that depends on every control that was changed."""
+    request = gesture(values)
+    if not request or (address_changes(request.url) and not address_changes(action_url(form))):
+        return None
     for control, held in values.items():
-        others = {c: v for c, v in values.items() if c is not control}
-        if (
-            held != control.initial
-            and scripted_request(form.tree, button.element, others) == request
-        ):
-            return False
-    return True
+        if held != control.initial:
+            without = gesture({c: v for c, v in values.items() if c is not control})
+            if without and (without.url, without.body) == (request.url, request.body):
+                return None
+    return request
 
 
 def search_buttons(form: FormTree, values: Mapping[Control, Sequence[str]]) -> list[Button]:

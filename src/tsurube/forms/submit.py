@@ -22,7 +22,7 @@ from tsurube.request import Request
 # What to change: by a control's name, or by the control itself where names repeat.
 Values = Mapping[str, str | Sequence[str]] | Mapping[Control, str | Sequence[str]]
 # A name and a value; the value of an empty file input is None.
-_Entry = tuple[str, str | None]
+Entry = tuple[str, str | None]
 
 URLENCODED, MULTIPART, PLAIN = (
     "application/x-www-form-urlencoded",
@@ -43,12 +43,23 @@ def submit(
 ) -> Request:
     """The request that a browser sends. A script may have set the `action`, and `added` fields."""
     encoding = form_encoding(form)
-    entries = [*_entries(form, filled(form, values or {}), submitter, encoding), *added]
+    entries = [*form_entries(form, values or {}, submitter), *added]
     url = action_url(form, submitter, action)
     if method(form, submitter) == "get":
         # Browsers replace the action's query on GET, but keep it on POST.
-        return Request("GET", f"{url.partition('?')[0]}?{_urlencoded(entries, encoding)}")
-    kind = enctype(form, submitter)
+        return Request("GET", f"{url.partition('?')[0]}?{urlencoded(entries, encoding)}")
+    return posted(url, entries, enctype(form, submitter), encoding)
+
+
+def form_entries(form: FormTree, values: Values, submitter: Control | None = None) -> list[Entry]:
+    """The names and values that a form sends, in order."""
+    return list(_entries(form, filled(form, values), submitter, form_encoding(form)))
+
+
+def posted(
+    url: str, entries: list[Entry], kind: str = URLENCODED, encoding: str = "utf-8"
+) -> Request:
+    """A POST of some entries. Scripts send UTF-8, whatever the page is in."""
     if kind == MULTIPART:
         boundary = f"----FormBoundary{urandom(12).hex()}"
         body = b"".join(_multipart(entries, encoding, boundary))
@@ -56,7 +67,7 @@ def submit(
     if kind == PLAIN:
         pairs = ((_bytes(name, encoding), _bytes(value or "", encoding)) for name, value in entries)
         return Request("POST", url, kind, b"".join(b"%s=%s\r\n" % pair for pair in pairs))
-    return Request("POST", url, kind, _urlencoded(entries, encoding).encode())
+    return Request("POST", url, kind, urlencoded(entries, encoding).encode())
 
 
 def method(form: FormTree, submitter: Control | None = None) -> str:
@@ -126,7 +137,7 @@ def _setting(form: FormTree, submitter: Control | None, name: str) -> str:
 
 def _entries(
     form: FormTree, state: dict[Control, Sequence[str]], submitter: Control | None, encoding: str
-) -> Iterator[_Entry]:
+) -> Iterator[Entry]:
     for control in form.controls:
         name, kind, wanted = control.name, control.type, state.get(control)
         pressed = control is submitter and kind in SUBMIT_TYPES
@@ -167,7 +178,7 @@ def _selected(select: Control, wanted: Sequence[str] | None) -> list[str]:
     return values if select.multiple else values[:1]
 
 
-def _direction(control: Control, value: str) -> Iterator[_Entry]:
+def _direction(control: Control, value: str) -> Iterator[Entry]:
     """The entry that a `dirname` attribute asks for."""
     if (name := control.element.attr("dirname")) is None:
         return
@@ -182,14 +193,14 @@ def _bytes(text: str, encoding: str) -> bytes:
     return encode(_LINE_BREAK.sub("\r\n", text), encoding)
 
 
-def _urlencoded(entries: list[_Entry], encoding: str) -> str:
+def urlencoded(entries: list[Entry], encoding: str = "utf-8") -> str:
     def escaped(text: str) -> str:
         return _bytes(text, encoding).decode("latin-1").translate(_ESCAPES)
 
     return "&".join(f"{escaped(name)}={escaped(value or '')}" for name, value in entries)
 
 
-def _multipart(entries: list[_Entry], encoding: str, boundary: str) -> Iterator[bytes]:
+def _multipart(entries: list[Entry], encoding: str, boundary: str) -> Iterator[bytes]:
     for name, value in entries:
         quoted = _bytes(name, encoding).replace(b"\r\n", b"%0D%0A").replace(b'"', b"%22")
         yield b'--%s\r\nContent-Disposition: form-data; name="%s"' % (boundary.encode(), quoted)

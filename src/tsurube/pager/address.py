@@ -104,13 +104,26 @@ def steps(here: Address, there: Address, page: int | None) -> bool:
     return any(n == before.get(key, first) + 1 and not is_offset(key) for key, n in there.positions)
 
 
-def one_page_on(here: Address, request: Request) -> Request:
-    """A link to a page some way ahead, turned into one to the page after `here`."""
+def one_page_on(here: Address, request: Request, page: int, size: int) -> Request:
+    """An arrow's link to a page some way ahead, turned into one to the page after `here`.
+
+    `size` is how many records a page has, or 0 if that is not known.
+    """
     before = dict(here.positions)
     for key, number in address(request).positions:
-        following = before.get(key, 1) + 1
-        if key.lower() == "page" and number > following:
-            url = re.sub(rf"(?<=[?&;]{key}=){number}\b", str(following), request.url)
+        # `p=20` may count records rather than pages.
+        is_vague = len(key) < 3 and before.get(key) != page
+        follows_on = is_vague and size > 1 and number - page * size in (0, 1)
+        if not (is_offset(key) or follows_on):
+            following = before.get(key, page) + 1
+        elif size > 1 and (number - before.get(key, 0)) % size < 2:
+            following = before.get(key, (page - 1) * size + number % size) + size
+        else:
+            continue
+        if number > following:
+            in_query = rf"(?<=[?&;]{re.escape(key)}=){number}\b"
+            in_path = rf"(?<=page[-_/]){number}\b(?![^?]*=)"
+            url = re.sub(f"{in_query}|{in_path}", str(following), request.url, count=1)
             return msgspec.structs.replace(request, url=url)
     return request
 

@@ -9,7 +9,7 @@ from math import gcd
 import msgspec
 
 from tsurube.html import Element, Node, Text, fold
-from tsurube.pager.clicks import Click, is_disabled, wrappers
+from tsurube.pager.controls import Click, is_disabled, wrappers
 from tsurube.pager.labels import Span, read_spans
 
 # Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
@@ -21,7 +21,11 @@ _CURRENT = r"(?<![a-z])(?:(?<!not.)(?:active|selected)|current\w*|cur|curr|on|no
 
 
 class Row(msgspec.Struct, frozen=True):
-    """Page numbers that stand together. `current` is where the current page's span ends."""
+    """Page numbers that stand together.
+
+    `current` is the last number of the current page: 3 for "3", or 40 for "21-40". It is `shown`
+    if the row itself marks it, and otherwise only presumed from the page that the search is on.
+    """
 
     clicks: list[Click]
     current: int | None
@@ -99,15 +103,17 @@ def _runs(clicks: list[Click]) -> list[tuple[list[Click], list[str]]]:
 
 
 def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
+    """A run of numbers, with the best evidence of which is the current page."""
     if page and (start := _next_offset(run, gaps, page)):
         return Row(run, start - 1, shown=True)
     current = _unlinked_between(run, gaps) or _marked(run) or _unlinked_beside(run)
     if current is not None:
         return Row(run, current, shown=True)
-    if page and run[0].span == (0, 0):
+    if page and run[0].span == (0, 0):  # The pages count from 0.
         return Row(run, page - 1, shown=False)
-    if page and page <= len(run) and run[0].span[0] <= 1 < run[0].span[1]:
+    if page and page <= len(run) and run[0].span[0] <= 1 < run[0].span[1]:  # Ranges, from "1-20".
         return Row(run, run[page - 1].span[1], shown=False)
+    # The current page may be a picture, or left out: "2 3 4" is on page 1, and "1 2 4" on page 3.
     holes = [a.span[1] + 1 for a, b in pairwise(run) if b.span[0] == a.span[1] + 2]
     implied = 1 if run[0].span == (2, 2) else holes[0] if len(holes) == 1 else None
     return Row(run, page or implied, shown=False)

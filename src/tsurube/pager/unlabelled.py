@@ -1,23 +1,31 @@
 """Pagers with no label that we can read: a link that steps the address, a menu of pages, a box."""
 
 import re
+from itertools import pairwise
 
 from tsurube.html import Element, Tree, fold
 from tsurube.pager.address import Address, address, is_offset, is_position
-from tsurube.pager.clicks import is_disabled
+from tsurube.pager.controls import is_disabled
 from tsurube.pager.labels import NO_SPAN, read_label, read_spans
 from tsurube.pager.numbers import beside
 from tsurube.request import Request
+from tsurube.safety import danger
 from tsurube.words import vocabulary
 
 _MAY_STEP = (
     "a[href*=page i], a[href*=start i], a[href*=offset i], a[href*=skip i], "
-    "a[href*='p=' i], a[href*='pg=' i], turbo-frame[src], [hx-get], [data-next-url]"
+    "a[href*='p=' i], a[href*='pg=' i], [data-next-url]"
 )
-_ADDRESSES = ("href", "src", "hx-get", "data-next-url")
+_ADDRESSES = ("href", "data-next-url")
+_MAY_LOAD = (
+    "turbo-frame[src]:not([complete]), "
+    ":is([hx-get], [hx-post], [data-hx-get], [data-hx-post]):is([hx-trigger], [data-hx-trigger])"
+)
 _BOX = "form input[name]:is(:not([type]), [type=text i], [type=number i])"
 # A page with more such links has them on each record, and its pager is at one end.
 _MAX_LINKS = 60
+# Each record may load a part of itself. What loads more records comes after them.
+_MAX_LOADERS = 8
 
 
 def stepping_link(tree: Tree, here: Address, page: int | None) -> tuple[Element, Request] | None:
@@ -53,21 +61,33 @@ def _is_a_picture(link: Element) -> bool:
     return not link.text.strip() and bool(link.select_one("img:is(:not([alt]), [alt=''])"))
 
 
+def loaders(tree: Tree) -> list[Element]:
+    """The elements that fetch something as the page loads, or as they are scrolled into view."""
+    found = tree.document.select(_MAY_LOAD)
+    if not found:
+        return []
+    from tsurube.forms.frameworks.htmx import loads_by_itself  # Slow to import, seldom needed.
+
+    return [e for e in found[-_MAX_LOADERS:] if e.tag == "turbo-frame" or loads_by_itself(e)]
+
+
+def is_given(control: Element, number: int) -> bool:
+    """Whether the one number in a control's handler and other attributes is this one."""
+    values = " ".join(control.attr(n) or "" for n in control.attrs if n not in ("class", "id"))
+    return re.findall(r"(?<!void\()\b\d+\b", values) == [str(number)]
+
+
 def stepping_field(tree: Tree, control: Element, page: int) -> Request | None:
     """What an unreadable script is taken to do with the next number: put it in the page's field."""
-    values = " ".join(control.attr(n) or "" for n in control.attrs if n not in ("class", "id"))
-    if re.findall(r"(?<!void\()\b\d+\b", values) != [str(page + 1)]:
+    if not is_given(control, page + 1):
         return None
-    # Slow to import, and most pagers are links.
-    from tsurube.pager.buttons import typed_request
-
     fields = [
         field
         for field in tree.document.select("form input[type=hidden i][name]")
         if is_position(name := field.attr("name") or "") and not is_offset(name)
         if (field.attr("value") or "1") in ("1", str(page))
     ]
-    return typed_request(tree, fields[0], str(page + 1)) if len(fields) == 1 else None
+    return _typed_request(tree, fields[0], str(page + 1)) if len(fields) == 1 else None
 
 
 def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
@@ -77,9 +97,8 @@ def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
         return None
     # Slow to import, and most pagers are links.
     from tsurube.forms.controls import read_forms
-    from tsurube.forms.scripts import scripted_request
-    from tsurube.forms.submit import submit
-    from tsurube.pager.buttons import in_transaction
+    from tsurube.forms.gestures import change, send
+    from tsurube.forms.transactions import in_transaction
 
     for form in read_forms(tree):
         for menu in (control for control in form.controls if control.element in menus):
@@ -92,10 +111,9 @@ def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
                 return menu.element, Request("GET", url)
             if in_transaction(tree, menu.element):
                 continue
-            if request := scripted_request(tree, menu.element, {menu: value}):
+            request = change(tree, menu, {menu: value})
+            if request := request or (send(form, {menu: value}) if menu.name else None):
                 return menu.element, request
-            if form.element and menu.name:
-                return menu.element, submit(form, {menu: value})
     return None
 
 
@@ -119,10 +137,7 @@ def stepping_box(tree: Tree, page: int | None) -> tuple[Element, Request] | None
         last = re.match(r"\D{1,12}(\d{1,6})", f" {box.attr('max') or beside(box)[1]}")
         if not (page and last and page < int(last[1]) and _is_for_the_page(box)):
             continue
-        # Slow to import, and most pagers are links.
-        from tsurube.pager.buttons import typed_request
-
-        if request := typed_request(tree, box, str(page + 1)):
+        if request := _typed_request(tree, box, str(page + 1)):
             return box.closest("form") or box, request  # A click on the box would do nothing.
     return None
 
@@ -134,3 +149,21 @@ def _is_for_the_page(control: Element) -> bool:
     before, after = beside(control)
     words = before.rstrip(": ").rpartition(" ")[2], re.sub(r"^/ ?\d+ ?", "", after)
     return any(word in vocabulary("pager")["one page"] for word in words)
+
+
+def _typed_request(tree: Tree, box: Element, value: str) -> Request | None:
+    """The request for a value put in a field, and sent with the button after it if it shows."""
+    # Slow to import, and most pagers are links.
+    from tsurube.forms.controls import SUBMIT_TYPES, read_forms
+    from tsurube.forms.gestures import send
+    from tsurube.forms.transactions import is_transaction
+
+    for form in read_forms(tree):
+        shown = (c for c in form.controls if c.type != "hidden" or c.element == box)
+        for control, after in pairwise([*shown, None]):
+            if control and control.element == box and not is_transaction(form):
+                follows = after and after.type in SUBMIT_TYPES and control.type != "hidden"
+                button = after if follows else None
+                if not (button and danger(button.element)):
+                    return send(form, {control: value}, button)
+    return None

@@ -64,7 +64,9 @@ class Paging:
         for number in range(first, first + MAX_PAGES):
             page, listing = self._page, self._listing
             has_pager = listing.records and not listing.single_item
-            following = await self._session.find_next(page, number) if has_pager else None
+            following = None
+            if has_pager:
+                following = await self._session.find_next(page, number, listing.elements)
             scripted = following and not self._session.can_follow(following)
             if following is None or (scripted and tally.has_all):
                 # A last page may lead to itself, but so does a pager that is broken.
@@ -77,6 +79,9 @@ class Paging:
                 yield self._last(records, limit)
                 return
             yield ResultPage(page, records, more=True)
+            if following.refused:
+                yield self._last([], f"its {following.label} was not pressed: {following.refused}.")
+                return
             if scripted:
                 yield ResultPage(page, [], cut="its pager needs JavaScript.", scripted=True)
                 return

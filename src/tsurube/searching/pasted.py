@@ -47,7 +47,7 @@ async def open_pasted_search(visit: Visit) -> Start | None:
         return page, hints, listing
     if len(listing.records) < 2 or (forms and not address.query):
         return None
-    is_paged = listing.total or await visit.session.find_next(page, 1)
+    is_paged = listing.total or await visit.session.find_next(page, 1, listing.elements)
     return (page, hints, listing) if is_paged or (sent and not forms) else None
 
 

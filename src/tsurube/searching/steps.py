@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from tsurube.forms.gestures import click
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.scripts import loading_request
+from tsurube.forms.transactions import in_transaction, posts_a_transaction
 from tsurube.html import Element, Tree, fold, text
-from tsurube.pager.buttons import in_transaction
-from tsurube.pager.targets import click_request
 from tsurube.request import Request
 from tsurube.safety import address_changes, danger
 from tsurube.web.address import origin_of
@@ -43,8 +43,8 @@ def listed(page: Response, before: Tree) -> Request | None:
     """What "Show results" sends, unless the page `before` had that button too."""
     old = {said for said, _ in _list_buttons(before)}
     for said, element in _list_buttons(page.tree):
-        request = None if said in old or danger(element) else click_request(page.tree, element)
-        if not request or not _is_safe(request, page):
+        request = None if said in old or danger(element) else click(page.tree, element)
+        if not request or not _is_safe(request, page) or posts_a_transaction(page.tree, request):
             continue
         if page.tree.link(element.attr("href")) or not in_transaction(page.tree, element):
             return request

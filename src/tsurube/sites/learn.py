@@ -79,7 +79,9 @@ async def _learn(access: Access, site: Site, words: Sequence[str]) -> Site:
 
 async def with_answer(visit: Visit, answer: Answer) -> Site:
     """The site with all that a probe's answer teaches: rule, samples, pager and empty page."""
-    following = find_next(answer.page.tree, page=1, previous=answer.page.request)
+    following = find_next(
+        answer.page.tree, page=1, previous=answer.page.request, records=answer.listing.elements
+    )
     nothing = await ask_nonsense(visit, answer)
     said = no_results_line(nothing) if nothing else visit.site.no_results
     said = None if said in answer.news().lines else said

@@ -10,7 +10,7 @@ from tsurube.forms import Form, Plan, find_forms, plan
 from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES
 from tsurube.forms.labels.authored import caption
 from tsurube.html import Element, fold, text
-from tsurube.pager import Next
+from tsurube.pager import Next, Records
 from tsurube.records import Hints, find_records
 from tsurube.request import Request
 from tsurube.safety import danger
@@ -108,14 +108,16 @@ class BrowserVisitor(Visitor):
             )
         return self._landed(entered), planned
 
-    async def find_next(self, page: Response, number: int) -> Next | None:
+    async def find_next(self, page: Response, number: int, records: Records = ()) -> Next | None:
         self._scrolled = None
         if self._is_partial(page):
             return Next(None, "the records that are still loading", page.tree.body)
-        following = await super().find_next(page, number)
+        following = await super().find_next(page, number, records)
         if not self._search or self._search.latest is not page:
             return following
-        if following is None:
+        # What a framework loads into the page by itself, it loads on scrolling.
+        in_place = following and following.request and following.request.update
+        if following is None or (in_place and not _is_clickable(following.element)):
             self._scrolled = await self._scroll(self._search, page)
             return Next(None, "scrolling down", page.tree.body) if self._scrolled else None
         # A script may take over the click, and then the same address brings more each time.
@@ -124,7 +126,8 @@ class BrowserVisitor(Visitor):
 
     def can_follow(self, following: Next) -> bool:
         in_place = following.element.tag == "body"  # Scrolling or waiting.
-        return bool(following.request or in_place or _is_clickable(following.element))
+        clickable = not following.refused and _is_clickable(following.element)
+        return bool(following.request or in_place or clickable)
 
     async def follow(self, page: Response, following: Next) -> Response:
         if self._scrolled:

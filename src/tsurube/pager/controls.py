@@ -11,7 +11,11 @@ from tsurube.words import vocabulary
 
 _CLICKABLE = (
     "a, area, button, [onclick]:not(input), [role=button], [role=link], "
-    "input:is([type=submit i], [type=image i], [type=button i])"
+    "input:is([type=submit i], [type=image i], [type=button i]), "
+    "[hx-get]:not(form), [hx-post]:not(form), .ui-paginator-next"
+)
+_NAMED_PAGER = (
+    ":is(div, ul, ol, nav, p, td, span):is([class*=pagin i], [class*=pager i], [class*=paging i])"
 )
 _NAMED_NEXT = (
     "[class*=next i], [id*=next i], [name*=next i], [src*=next i], "
@@ -25,6 +29,8 @@ _TIPS = ("aria-label", "alt", "title")
 _NEAR_AN_END = 500
 # A control's icon or picture is among its first elements.
 _MAX_PARTS = 4
+# A pager's own parts are often named for it too.
+_MAX_PAGERS, _MAX_PAGER_PARTS = 40, 80
 
 
 class Click(msgspec.Struct, frozen=True, eq=False):
@@ -69,6 +75,19 @@ def find_labelled(tree: Tree) -> list[Click]:
     return [click for click in clicks if click.meaning or len(click.label) < 2]
 
 
+def find_plain_numbers(tree: Tree) -> list[Click]:
+    """The numbers of a pager that has no links, since a script listens for clicks on all of it."""
+    found: dict[Element, Click] = {}
+    for pager in tree.document.select(_NAMED_PAGER)[:_MAX_PAGERS]:
+        if pager in found or pager.select_one("a, button, input, select, [onclick], [role=button]"):
+            continue
+        for element in islice(pager.iter_elements(), _MAX_PAGER_PARTS):
+            label = element.text.strip()
+            if label.isdecimal() and not element.select_one("*"):
+                found[element] = Click(element, label, *read_label(label))
+    return [click for click in found.values() if click.meaning]
+
+
 def meaningful(labelled: list[Click], marked: list[Click]) -> list[Click]:
     """Both together, with their pictures and tooltips read, less those that still say nothing."""
     found = {click.element: click for click in (*labelled, *marked)}
@@ -77,7 +96,9 @@ def meaningful(labelled: list[Click], marked: list[Click]) -> list[Click]:
 
 
 def is_disabled(element: Element) -> bool:
-    """Whether the markup greys an element out, or hides it."""
+    """Whether the markup greys an element out, hides it, or cancels its click."""
+    if element.tag == "input" and (element.attr("onclick") or "").strip(" ;") == "return false":
+        return True
     return any(
         e.attr("disabled") is not None
         or e.attr("aria-disabled") == "true"
