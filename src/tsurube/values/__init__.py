@@ -1,6 +1,36 @@
-"""Money, dates and numbers, read as sites write them."""
+"""Money, dates and numbers, read as sites write them. A value is right or absent.
 
-from tsurube.values.column import Value, find_values, parse_column, parse_value
+- `numerals`: digits and their separators.
+- `currencies`, `money`: a currency's signs, and amounts in a text.
+- `prices`: which of several amounts a buyer pays.
+- `dates`: dates in a text.
+- `locale`: what a page tells of its language, currency and order of dates.
+- `column`: a column's type, settled from all of these, and its values.
+- `cldr/`: facts from the Unicode CLDR, which `training/cldr.py` copies from Babel.
+"""
+
+from tsurube.values.column import (
+    ColumnType,
+    Value,
+    find_values,
+    parse_column,
+    parse_value,
+    type_column,
+)
+from tsurube.values.locale import Locale
 from tsurube.values.money import Money
+from tsurube.values.prices import Amounts, name_amounts, reads_as_price
 
-__all__ = ["Money", "Value", "find_values", "parse_column", "parse_value"]
+__all__ = [
+    "Amounts",
+    "ColumnType",
+    "Locale",
+    "Money",
+    "Value",
+    "find_values",
+    "name_amounts",
+    "parse_column",
+    "parse_value",
+    "reads_as_price",
+    "type_column",
+]

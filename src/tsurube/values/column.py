@@ -1,82 +1,115 @@
-"""Type a column as a whole, since one value often cannot show what its separators mean."""
+"""Type a column as a whole, since one value often cannot show what its separators mean.
+
+What one page has shown is kept in a `ColumnType`, which goes with the site's rule to the next page
+and into the site file. What it leaves open is taken from the page's `Locale`.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cache, lru_cache
-from itertools import filterfalse
-from typing import Literal
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
 
 from tsurube.html import fold
-from tsurube.values.dates import era_year, read_days, scan_days, whole_day
-from tsurube.values.money import Money, Price, read_prices, scan_prices, whole_price
-from tsurube.values.numerals import (
-    decimal_mark,
-    in_digits,
-    narrow,
-    numerals_in,
-    read_numeral,
-    shape,
-)
+from tsurube.values.currencies import SHARED, currency_in, meant_by
+from tsurube.values.dates import read_days, scan_days, short_day, whole_day
+from tsurube.values.locale import Locale, Order
+from tsurube.values.money import Money, Price, amount_of, scan_prices
+from tsurube.values.numbers import is_identifier, read_numbers, whole_number
+from tsurube.values.numerals import Mark, decimal_mark, narrow, numerals_in, plain, shape
+from tsurube.values.prices import is_free, price_in, role_in
 from tsurube.words import vocabulary
 
 Value = int | float | date | Money
+Kind = Literal["text", "number", "money", "date"]
 
 # Room for a date with its weekday and time, or a price with its remarks. Longer texts are prose.
-_MAX_VALUE_LENGTH = 64
-# A longer run of digits with no separator is a bar code or a phone number, not a quantity.
-_MAX_PLAIN_DIGITS = 9
+_MAX_VALUE_LENGTH = 80
+# So many different texts, mostly with no digit, show that a column is one of words.
+_ENOUGH_WORDS = 4
 _DIGIT = re.compile(r"\d")
 _DIGIT_OR_UNIT = re.compile(r"[\d年円]")
-# Shorter words may be a time zone, a currency code or an ordinal's ending.
-_LONG_WORD = re.compile("[a-z]{5,}")
-_BEFORE_A_NUMBER = re.compile(r"[(\[]?(?:([-+])|([c©]) ?(?=\d{4}))?(?=\d)")
+
+
+class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How a site writes a column's values. A part that is None is not settled yet."""
+
+    kind: Kind
+    decimal: Mark | None = None
+    order: Order | None = None
+    currency: str | None = None
+    """What a bare number, or a sign that several countries share, is in."""
+
+    def __post_init__(self) -> None:
+        if self.currency is not None and not re.fullmatch("[A-Z]{3}", self.currency):
+            raise ValueError(f'the currency "{self.currency}" is no code such as "CAD"')
+
+
+_TEXT = ColumnType("text")
+
+
+class _Column(NamedTuple):
+    """A column's different texts in their plain form, and what is known about them."""
+
+    cells: list[str]
+    name: str
+    heading: str
+    meaning: str
+    settled: bool
+    locale: Locale
+
+
+Typed = tuple[ColumnType, Sequence[Value | None]]
+
+
+def type_column(
+    texts: Sequence[str | None],
+    name: str = "",
+    known: ColumnType | None = None,
+    locale: Locale | None = None,
+    heading: str = "",
+) -> tuple[ColumnType | None, list[Value | None]]:
+    """A column's type, and the value of each text or None where it stays text.
+
+    Every part that `known` states is obeyed, and only the others are filled in. The type is None
+    while the texts show nothing, as on a page of goods that are all "Sold out".
+    """
+    meaning = _meaning(name)
+    if (known.kind if known else meaning) == "text":
+        return known or _TEXT, [None] * len(texts)
+    different = [text for text in dict.fromkeys(texts) if text]
+    short = [text for text in different if len(text) <= _MAX_VALUE_LENGTH]
+    if not known and meaning != "price" and not any(map(_DIGIT_OR_UNIT.search, short)):
+        return _TEXT if len(different) >= _ENOUGH_WORDS and not meaning else None, [None] * len(
+            texts
+        )
+    column = _Column(
+        list(map(plain, short)), name, heading, meaning, bool(known), locale or Locale()
+    )
+    for kind in [known.kind] if known else _READERS:
+        if found := _READERS[kind](column, known or ColumnType(kind)):
+            by_text: dict[str | None, Value | None] = dict(zip(short, found[1], strict=True))
+            values = list(map(by_text.get, texts))
+            # "Sold out" leaves a column of prices one, but "1984" doesn't make titles numbers.
+            if known or meaning or found[0].kind != "number" or _is_mostly_typed(texts, values):
+                return found[0], values
+    wordy = sum(not _DIGIT.search(text) or text not in short for text in different)
+    is_text = not meaning and wordy >= _ENOUGH_WORDS and wordy * 2 > len(different)
+    return known or (_TEXT if is_text else None), [None] * len(texts)
 
 
 def parse_column(texts: Sequence[str | None], name: str = "") -> list[Value | None]:
-    """The value of each text of a column, or None where it stays text."""
-    short = [
-        text
-        for text in dict.fromkeys(texts)
-        if text and len(text) <= _MAX_VALUE_LENGTH and _DIGIT_OR_UNIT.search(text)
-    ]
-    meaning = _meaning(name) if short else "text"
-    if meaning == "text":
-        return [None] * len(texts)
-    if meaning != "price":
-        short = list(filterfalse(_is_prose, short))
-    cells = [(text if text.isascii() else in_digits(narrow(text))).strip() for text in short]
-    for read in (_prices, _dates, _numbers) if cells else ():
-        found = read(cells, meaning)
-        if found.count(None) < len(found):
-            values: dict[str | None, Value | None] = dict(zip(short, found, strict=True))
-            column = list(map(values.get, texts))
-            # "Sold out" leaves a column of prices one, but "1984" doesn't make titles numbers.
-            if meaning or read is not _numbers or _is_mostly_typed(texts, column):
-                return column
-    return [None] * len(texts)
-
-
-def _is_prose(text: str) -> bool:
-    """A quick test that most plain text meets. A remark in brackets may say anything."""
-    words = _LONG_WORD.findall(text.lower())
-    return bool(words) and "(" not in narrow(text) and not _long_words().issuperset(words)
-
-
-@cache
-def _long_words() -> frozenset[str]:
-    known = (word for words in vocabulary("values").values() for word in words.words)
-    return frozenset(_LONG_WORD.findall(" ".join(known)))
-
-
-def _is_mostly_typed(texts: Sequence[str | None], column: list[Value | None]) -> bool:
-    left = [text for text, value in zip(texts, column, strict=True) if value is None]
-    return len(texts) - len(left) > sum(any(map(str.isalnum, text)) for text in left if text)
+    """The value of each text of a column of which nothing else is known."""
+    return type_column(texts, name)[1]
 
 
 def parse_value(text: str, name: str = "") -> Value | None:
     """The value of a text that stands alone."""
-    return parse_column([text], name)[0]
+    return type_column([text], name)[1][0]
 
 
 def find_values(kind: Literal["money", "date", "number"], text: str) -> list[tuple[int, int]]:
@@ -87,81 +120,160 @@ def find_values(kind: Literal["money", "date", "number"], text: str) -> list[tup
     if kind == "number":
         return [match.span() for match in numerals_in(text)]
     spans: list[tuple[int, int]] = []
-    scan = scan_prices if kind == "money" else scan_days
-    for start, end in sorted(found[:2] for found in scan(text)):
+    scanned = scan_prices(text) if kind == "money" else scan_days(text)
+    for start, end in sorted(found[:2] for found in scanned):
         if not spans or start >= spans[-1][1]:
             spans.append((start, end))
     return spans
 
 
+def _is_mostly_typed(texts: Sequence[str | None], column: list[Value | None]) -> bool:
+    left = [text for text, value in zip(texts, column, strict=True) if value is None]
+    return len(texts) - len(left) > sum(any(map(str.isalpha, text)) for text in left if text)
+
+
 @lru_cache(1024)
 def _meaning(name: str) -> str:
-    """What a column's name says that it holds: `text`, `price`, `quantity` or nothing."""
+    """What a column's name says that it holds: `text`, `price`, `date`, `quantity` or nothing."""
     words = vocabulary("values")
     folded = fold(name.replace("_", " "))
     # The last word is the head: "order no" and "商品番号" are identifiers, "no of pages" is not.
     heads = [
         (end, end - start, meaning)
-        for meaning in ("text", "price", "quantity")
+        for meaning in ("text", "price", "date", "quantity")
         for start, end in words[f"{meaning} column"].spans(folded)
     ]
     return max(heads)[2] if heads else ""
 
 
-def _prices(cells: list[str], meaning: str) -> Sequence[Value | None]:
-    prices: list[Price | None] = []
-    unpriced = set()
-    for cell in cells:
-        key = shape(cell)
-        prices.append(None if key in unpriced else whole_price(cell, expected=meaning == "price"))
-        if not prices[-1]:
-            unpriced.add(key)
-    return read_prices(prices)
-
-
-def _dates(cells: list[str], meaning: str) -> Sequence[Value | None]:
-    return read_days(map(whole_day, cells))
-
-
-def _numbers(cells: list[str], meaning: str) -> Sequence[Value | None]:
-    signed = [_whole_number(cell, meaning) for cell in cells]
-    numerals = [number[1] for number in signed if number]
-    if any(map(_is_identifier, numerals)):
-        return [None] * len(cells)
-    mark = decimal_mark(numerals)
-    counted = any(numeral.isdecimal() for numeral in numerals)
-
-    def read(sign: int, numeral: str) -> Value | None:
-        if numeral.isdecimal():
-            return sign * int(numeral)
-        # Three digits after a comma are thousands nearly always; after a point, only among counts.
-        assumed = "." if "," in numeral else "," if counted else None
-        amount = read_numeral(numeral, mark or assumed)
-        if amount is None:
-            return None
-        return sign * (float(amount) if "." in str(amount) else int(amount))
-
-    return [read(*number) if number else None for number in signed]
-
-
-def _whole_number(cell: str, meaning: str) -> tuple[int, str] | None:
-    if cell.isdecimal():
-        return 1, cell
-    if year := era_year(cell):
-        return 1, str(year)
-    before = _BEFORE_A_NUMBER.match(cell)
-    numeral = before and next(numerals_in(cell, before.end()), None)
-    if not before or not numeral or numeral.start() > before.end():
+def _money(column: _Column, known: ColumnType) -> Typed | None:
+    # Under "Price (thousands)" the cells are numbers, but not the amounts.
+    if not column.settled and vocabulary("values")["scale"].find(
+        fold(column.heading or column.name)
+    ):
         return None
-    counter = cell[numeral.end() :].rstrip(".)]")
-    if counter.strip() and fold(counter) not in vocabulary("values")["counter"]:
+    priced, role = column.settled or column.meaning == "price", _role(column.name)
+    prices = [_price(cell, priced, role) for cell in column.cells]
+    found = [price for price in prices if price]
+    if not priced and len(prices) < len(found) * 2 < len(prices) * 2:
+        # Most cells are amounts, so the rest are read as they will be on the next page.
+        return _money(column._replace(settled=True), known)
+    # Brackets mean minus beside amounts without them, and else are unclear.
+    if found and all(price.bracketed for price in found):
         return None
-    return (
-        None if before[2] and meaning != "quantity" else (-1 if before[1] == "-" else 1, numeral[0])
-    )
+    if not found and not (priced and any(map(is_free, column.cells))):
+        return None
+    if not known.decimal and (mark := decimal_mark(price.numeral for price in found)):
+        known = replace(known, decimal=mark)
+    keys = {price.currency for price in found}
+    if not known.currency and (currency := _currency(column, keys)):
+        known = replace(known, currency=currency)
+    codes = {key: _code(key, known.currency, column.locale) for key in keys}
+    if len(signed := {code for key, code in codes.items() if key}) == 1 and not known.currency:
+        codes[None] = signed.pop()
+    values = [
+        _read_price(price, known.decimal, codes[price.currency], column.locale) if price else None
+        for price in prices
+    ]
+    for at, cell in enumerate(column.cells):
+        if not prices[at] and is_free(cell):
+            values[at] = Money(Decimal(0), codes.get(None, known.currency))
+    return known, values
 
 
-def _is_identifier(numeral: str) -> bool:
-    if numeral[0] == "0" and numeral[1:2] not in ("", ".", ","):
-        return True
-    return numeral.isdecimal() and len(numeral) > _MAX_PLAIN_DIGITS
+@lru_cache(256)
+def _role(name: str) -> str | None:
+    return role_in(name)
+
+
+def _price(cell: str, priced: bool, role: str | None) -> Price | None:
+    """Most cells are a sign and a numeral, and are read as the last one of their shape was."""
+    if not _DIGIT.search(cell):
+        return None
+    if simple := _simple_price(shape(cell), priced):
+        return Price(cell[simple[0] : simple[1]], simple[2])
+    return price_in(cell, priced=priced, role=role)
+
+
+@lru_cache(512)
+def _simple_price(alike: bytes, priced: bool) -> tuple[int, int, str | None] | None:
+    text = alike.decode()
+    numeral = next(numerals_in(text), None)
+    for start, end, price in scan_prices(text, priced=priced):
+        if (
+            numeral
+            and (start, end) == (0, len(text))
+            and price == Price(numeral[0], price.currency)
+        ):
+            return numeral.start(), numeral.end(), price.currency
+    return None
+
+
+def _currency(column: _Column, keys: set[str | None]) -> str | None:
+    """What a column's bare numbers and shared signs are in, as its heading or its page says."""
+    headed = currency_in(narrow(column.heading or column.name))
+    shared = {key for key in (*keys, headed) if key in SHARED}
+    if headed and headed not in SHARED:
+        return headed
+    if len(shared) == 1:
+        return column.locale.currency_for(shared.pop() or "")
+    if keys == {None} and len(stated := column.locale.stated_currencies) == 1:
+        return min(stated)
+    return None
+
+
+def _code(key: str | None, settled: str | None, locale: Locale) -> str | None:
+    if key is None or (key in SHARED and settled in meant_by(key)):
+        return settled
+    return locale.currency_for(key) if key in SHARED else key
+
+
+def _read_price(price: Price, mark: str | None, code: str | None, locale: Locale) -> Money | None:
+    amount = amount_of(price, mark, code)
+    if amount is None and not mark:
+        amount = amount_of(price, mark := locale.decimal, code)
+    if amount is None or not price.up_to:
+        return None if amount is None else Money(amount, code)
+    top = amount_of(price.up_to, mark, code)
+    if top is None or top < amount or price.up_to.currency != price.currency:
+        return None
+    return Money(amount, code, top if top > amount else None)
+
+
+def _dates(column: _Column, known: ColumnType) -> Typed | None:
+    dated = column.settled or column.meaning == "date"
+    days = [whole_day(cell, column.locale, dated=dated) for cell in column.cells]
+    order, dates = read_days(days, known.order, column.locale)
+    if (
+        dated
+        and None in days
+        and any(short_day(cell, "dmy") or short_day(cell, "mdy") for cell in column.cells)
+    ):
+        order = order or column.locale.shown_order
+    if order and None in days:
+        dates = [
+            day or short_day(cell, order) for day, cell in zip(dates, column.cells, strict=True)
+        ]
+    if not any(days) and not any(dates):
+        return None
+    return known if order == known.order else replace(known, order=order), dates
+
+
+def _numbers(column: _Column, known: ColumnType) -> Typed | None:
+    quantity = column.meaning in ("quantity", "date")
+    numbers = [whole_number(cell, quantity=quantity) for cell in column.cells]
+    found = [number for number in numbers if number]
+    if not found:
+        return None
+    if not column.settled and any(map(is_identifier, found)):
+        return _TEXT, [None] * len(numbers)
+    if not known.decimal and (mark := decimal_mark(number.numeral for number in found)):
+        known = replace(known, decimal=mark)
+    return known, read_numbers(numbers, known.decimal, column.locale)
+
+
+_READERS: dict[Kind, Callable[[_Column, ColumnType], Typed | None]] = {
+    "money": _money,
+    "date": _dates,
+    "number": _numbers,
+}

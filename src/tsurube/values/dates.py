@@ -1,39 +1,57 @@
 """Dates: `2024-03-01`, `1/3/2024`, `1. März 2024`, `2024年3月1日` and `令和6年3月1日`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, lru_cache
 
 import msgspec
 
 from tsurube.html import fold
+from tsurube.values import cldr
+from tsurube.values.locale import Locale, Order
 from tsurube.values.numerals import shape
-from tsurube.words import vocabulary
+from tsurube.words import Words, vocabulary
 
 # The year before each era's first.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911}
 _ERA_LETTERS = {"R": 2018, "H": 1988, "S": 1925}
-_MONTH = r"(?P<name>[^\W\d_]{3,12})\.?"
-_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|º|\.)?"
-_YEAR = r"(?P<y>[12]\d{3})"
+# Thailand counts years from 543 BC. No page means a Gregorian year as late as these.
+_BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2400, 2700), 543
+# A year below this, with a month in digits, is more likely Persian or Islamic than medieval.
+_EARLIEST_IN_DIGITS = 1500
+# Nepal and Ethiopia write dates of their own calendars that look just like Gregorian ones.
+_OWN_CALENDARS = ("ne", "am")
+# A year of two digits is at most this far ahead; else it is of the last century.
+_YEARS_AHEAD = 15
+# Letters of any script with their vowel signs, which `\w` leaves out, and Thai's inner points.
+_LETTER = r"(?:[^\W\d_]|[\u0900-\u0e7f](?<!\d)|(?<=[\u0e01-\u0e4e])\.(?=[\u0e01-\u0e4e]))"
+_MONTH = rf"(?P<name>{_LETTER}{{3,14}})\.?"
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|º|°|\.)?"
+_YEAR = r"(?P<y>(?![03-9])\d{4})"
 # Each layout after a short pattern that it needs, so that few are ever compiled or tried.
 _LAYOUTS = (
     (r"\d{4}[-/.]", rf"{_YEAR}(?P<s>[-/.]) ?(?P<m>\d\d?)(?P=s) ?(?P<d>\d\d?)"),
-    ("日|일", rf"{_YEAR} ?[年년] ?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일]"),
+    ("月|월", rf"{_YEAR} ?[年년] ?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?)(?: ?[日일号]|$)"),
     (
         rf"{'|'.join(_ERAS)}|[RHS] ?\d",
         rf"(?P<era>{'|'.join(_ERAS)}|\b[RHS]) ?(?P<y>\d{{1,3}}|元) ?[年./] ?(?P<m>\d\d?) ?[月./] ?"
         r"(?P<d>\d\d?)日?",
     ),
-    (r"[-/.] ?\d{4}", rf"(?P<d>\d\d?)(?P<either>[-/.]) ?(?P<m>\d\d?)(?P=either) ?{_YEAR}"),
-    (r"\d\D{3,26}\d{4}", rf"{_DAY}[- /]?(?:de |of )?{_MONTH},?[- /]?(?:del? )?{_YEAR}"),
-    (r" \d\d?\D{1,4}\d{4}", rf"\b{_MONTH} {_DAY},? {_YEAR}"),
+    (r"[-/.] ?\d{4}", rf"(?P<d>\d\d?) ?(?P<either>[-/.]) ?(?P<m>\d\d?) ?(?P=either) ?{_YEAR}"),
+    (r"\d\D{3,26}\d{4}", rf"{_DAY}[- /]?(?:de |d'|(?:day )?of )?{_MONTH},?[- /]?(?:del? )?{_YEAR}"),
+    (r"[- ]\d\d?\D{1,4}\d{4}", rf"(?<!\w){_MONTH}[- ]{_DAY},?[- ]{_YEAR}"),
+    (r"\d{4}\D{4,20}\d", rf"{_YEAR}\.?[- /](?:m\. )?{_MONTH}[- /]{_DAY}(?: d\.)?(?!:)"),
+    (r":\d\d [\w ]*\d{4}", rf"(?<!\w){_MONTH} +{_DAY} \d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?{_YEAR}"),
 )
+_SHORT_YEAR = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d\d)(?![\d/.-])")
+_ISO = re.compile(r"(?:1[5-9]|2[0-3])\d\d-\d\d-\d\d(?:$|[T ]\d\d:\d\d[\d:.Z+-]*$)", re.ASCII)
 _SHORTEST = len("R6.3.1")
 _MAY_BE_DATED = re.compile(r"\d{4}|年|[RHS]\d")
-_TIME = r"t?\d\d?[:時h]\d\d分?(?::\d\d(?:\.\d+)?|\d\d秒)? ?(?:[ap]\.?m\b)? ?(?:z|[a-z]{3,4}\b)? ?"
-_ZONE = r"(?:[-+]\d\d:?\d\d)?"
+_TIME = (
+    r"t?\d\d?(?:[:.h]| ?[時时点시] ?)\d\d?(?: ?[分분])?(?::\d\d(?:\.\d+)?|\d\d秒)? ?"
+    r"(?:[ap]\.?m\b)? ?(?:z|[a-z]{3,4}\b)? ?(?:[-+]\d\d(?::?\d\d)?)?|\d\d? ?[ap]\.?m\b"
+)
 _compiled = cache(re.compile)
 
 
@@ -43,24 +61,43 @@ class Day(msgspec.Struct, frozen=True):
     day_first: date | None
     month_first: date | None
     dotted: bool = False
+    in_digits: bool = False
 
 
-def scan_days(text: str) -> Iterator[tuple[int, int, Day]]:
+def scan_days(text: str, locale: Locale | None = None) -> Iterator[tuple[int, int, Day]]:
     """Each date in a text, with its span, layout by layout."""
     if len(text) < _SHORTEST or not _MAY_BE_DATED.search(text):
         return
     for needed, layout in _LAYOUTS:
-        for match in _dates_in(layout).finditer(text) if _compiled(needed).search(text) else ():
-            if day := _read(match.groupdict()):
-                yield match.start(), match.end(), day
+        if _compiled(needed).search(text):
+            for match in _dates_in(layout).finditer(text):
+                if day := _read(match.groupdict(), locale):
+                    yield match.start(), match.end(), day
 
 
-def whole_day(text: str) -> Day | None:
-    """The date that a text states, with at most a weekday and a time beside it."""
-    for start, end, day in scan_days(text):
-        if end - start == len(text) or _only_remarks(shape(f"{text[:start]} {text[end:]}")):
-            return day
+def whole_day(text: str, locale: Locale, *, dated: bool) -> Day | None:
+    """The date that a text states, with at most a weekday and a time beside it.
+
+    In a column that is known to be `dated`, any words may stand beside it, but no other number.
+    """
+    if _ISO.match(text):
+        day = _valid(int(text[:4]), int(text[5:7]), int(text[8:10]))
+        return Day(day, day, in_digits=True) if day else None
+    for start, end, found in scan_days(text, locale):
+        rest = shape(f"{text[:start]} {text[end:]}")
+        if end - start == len(text) or _only_remarks(rest, dated):
+            return found
     return None
+
+
+def short_day(text: str, order: Order) -> date | None:
+    """A date such as `01/03/24`, which says nothing until its order is known."""
+    found = _SHORT_YEAR.match(text)
+    if not found or not _only_remarks(shape(text[found.end() :]), False):
+        return None
+    parts = dict(zip(order, map(int, found.group(1, 3, 4)), strict=True))
+    latest = date.today().year + _YEARS_AHEAD
+    return _valid(latest - (latest - parts["y"]) % 100, parts["m"], parts["d"])
 
 
 def era_year(text: str) -> int | None:
@@ -69,38 +106,71 @@ def era_year(text: str) -> int | None:
     return before + int(year) if before and year.isdecimal() and len(year) < 4 else None
 
 
-@lru_cache(256)
-def _only_remarks(rest: bytes) -> bool:
-    timeless = _compiled(_TIME + _ZONE).sub(" ", fold(rest.decode()))
-    return vocabulary("values")["date remark"].words.issuperset(re.findall(r"\w+", timeless))
-
-
-def read_days(days: Iterable[Day | None]) -> list[date | None]:
-    """A column's dates. One that can be read only one way settles the order for the rest."""
-    days = list(days)
-    if not any(days):
-        return [None] * len(days)
-    day_first = any(day and not day.month_first for day in days)
-    month_first = any(day and not day.day_first for day in days)
+def read_days(
+    days: Sequence[Day | None], order: Order | None, locale: Locale
+) -> tuple[Order | None, list[date | None]]:
+    """A column's order of day and month, as far as it is known or shown, and its dates."""
+    if any(day and day.in_digits for day in days) and locale.language in _OWN_CALENDARS:
+        days = [None if day and day.in_digits else day for day in days]
+    shown: set[Order] = {"dmy" for day in days if day and not day.month_first}
+    shown |= {"mdy" for day in days if day and not day.day_first}
+    unclear = [day for day in days if day and _is_ambiguous(day)]
+    if not order and len(shown) == 1:
+        order = min(shown)
+    elif not order and not shown and unclear and not all(day.dotted for day in unclear):
+        order = locale.shown_order
+    # Where a date contradicts the order, the site writes both, and neither can be trusted.
+    trusted = not shown - {order}
 
     def read(day: Day) -> date | None:
-        if not day.day_first or not day.month_first or day.day_first == day.month_first:
+        if not _is_ambiguous(day):
             return day.day_first or day.month_first
-        if day_first != month_first:
-            return day.day_first if day_first else day.month_first
         # The countries that write dates with dots all put the day first.
-        return day.day_first if day.dotted and not month_first else None
+        meant = order or ("dmy" if day.dotted else locale.usual_order)
+        return {"dmy": day.day_first, "mdy": day.month_first}.get(meant or "") if trusted else None
 
-    return [read(day) if day else None for day in days]
+    return order, [read(day) if day else None for day in days]
 
 
-def _read(parts: dict[str, str]) -> Day | None:
+def _is_ambiguous(day: Day) -> bool:
+    return bool(day.day_first and day.month_first and day.day_first != day.month_first)
+
+
+@lru_cache(256)
+def _only_remarks(rest: bytes, dated: bool) -> bool:
+    timeless = _compiled(_TIME).sub(" ", fold(rest.decode()))
+    if dated or not any(map(str.isalnum, timeless)):
+        return not any(map(str.isdecimal, timeless))
+    for start, end in reversed(_remarks().spans(timeless)):
+        timeless = f"{timeless[:start]} {timeless[end:]}"
+    return not any(map(str.isalnum, timeless))
+
+
+def _read(parts: dict[str, str], locale: Locale | None) -> Day | None:
     year = 1 if parts["y"] == "元" else int(parts["y"])
     year += (_ERAS | _ERA_LETTERS)[parts["era"]] if "era" in parts else 0
-    month = _months().get(fold(parts["name"]), 0) if "name" in parts else int(parts["m"])
+    name = parts.get("name", "")
+    if year >= _BUDDHIST_YEARS.start:
+        is_thai = "ก" <= name <= "๛" or locale is None or locale.language == "th"
+        if year not in _BUDDHIST_YEARS or not is_thai:
+            return None
+        year -= _BUDDHIST_LEAD
+    if not name and year < _EARLIEST_IN_DIGITS:
+        return None
+    month = _month(fold(name), locale) if name else int(parts["m"])
     written = _valid(year, month, int(parts["d"]))
     swapped = _valid(year, int(parts["d"]), month) if "either" in parts else written
-    return Day(written, swapped, parts.get("either") == ".") if written or swapped else None
+    if not written and not swapped:
+        return None
+    return Day(written, swapped, parts.get("either") == ".", in_digits=not name)
+
+
+def _month(name: str, locale: Locale | None) -> int:
+    """A month's number, or 0."""
+    month = _months().get(name, 0)
+    if isinstance(month, int):
+        return month
+    return month.get(locale.language or "", 0) if locale else min(month.values())
 
 
 def _valid(year: int, month: int, day: int) -> date | None:
@@ -112,10 +182,22 @@ def _valid(year: int, month: int, day: int) -> date | None:
 
 @cache
 def _dates_in(layout: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\d)(?<!\d[-/.]){layout}(?![/.]?\d)")
+    # A time may follow 日 at once, but a digit may not follow a digit.
+    return re.compile(rf"(?<!\d)(?<!\d[-/.]){layout}(?:(?<=[日일号])|(?![/.]?\d))")
 
 
 @cache
-def _months() -> dict[str, int]:
-    words = vocabulary("values")
-    return {name: month for month in range(1, 13) for name in words[f"month {month}"].words}
+def _months() -> dict[str, int | dict[str, int]]:
+    """CLDR's names, and the other spellings that sites use."""
+    others = {
+        name: int(meaning.removeprefix("month "))
+        for meaning, words in vocabulary("values").items()
+        if meaning.startswith("month ")
+        for name in words.words
+    }
+    return others | cldr.calendar().months
+
+
+@cache
+def _remarks() -> Words:
+    return Words([*cldr.calendar().remarks, *vocabulary("values")["date remark"].words])

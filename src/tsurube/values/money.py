@@ -1,163 +1,180 @@
-"""Prices as shops write them: `¥1,980（税込）`, `EUR 12,-`, `from $5`."""
+"""Amounts as shops write them: `¥1,980`, `EUR 12,-`, `479€95`, `45¢` and `₹1.2 Cr`."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 
 import msgspec
 
-from tsurube.html import fold
-from tsurube.values.numerals import decimal_mark, numerals_in, read_numeral
+from tsurube.values import cldr
+from tsurube.values.currencies import sign_at
+from tsurube.values.numerals import numerals_in, read_numeral
 from tsurube.words import vocabulary
 
-# Matched in capitals only, since "try 5" is no price. PHP is left out for the sake of "PHP 8".
-_CODES = """AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR
-    ISK JOD JPY KES KRW KWD KZT MXN MYR NGN NOK NZD OMR PEN PKR PLN QAR RON RSD RUB SAR SEK SGD THB
-    TND TRY TWD UAH USD VND ZAR""".split()  # noqa: SIM905
-# Where a lone separator before three digits is known to be a decimal point, or known not to be.
+# Where a lone point before three digits is known to be a decimal point, or may well be one.
 _POINT_IS_DECIMAL = frozenset({"BHD", "GBP", "JOD", "KWD", "OMR"})
-_POINT_IS_UNCLEAR = frozenset({"USD", "TND"})
-_NO_CENTS = re.compile(r"[.,][-–]{1,2}")
-_IN_BRACKETS = r"\([^()]*\)"
-_MULTIPLIER = r"[kKmM]\b| ?[mb]illion"
+_POINT_IS_UNCLEAR = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "MXN", "TND", "LYD"})
+# `M` is a million beside these. Elsewhere it may be a thousand (mil) or a billion (miliar).
+_ENGLISH_LETTERS = {"k": 3, "m": 6, "mm": 6, "b": 9, "bn": 9, "billion": 9}
+_ENGLISH_KEYS = frozenset({"$", "£", "USD", "GBP", "EUR", "CAD", "AUD", "NZD", "SGD", "HKD"})
+_NO_CENTS = re.compile(r"[.,:][-–]{1,2}(?! ?\d)")
+_CENTS = re.compile(r"(\d\d)(?![\d%]|[.,]\d)| (\d\d)$")
+_SPACED_CENTS = re.compile(r"[.,] (\d\d)$")
+_WORD = re.compile(r" ?(¢|[^\W\d_]+)\.?(?: (?:de |d'))?")
+_RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
-class Money(msgspec.Struct, frozen=True):
+class Money(msgspec.Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
     """An exact amount. `currency` is an ISO 4217 code, or None where the page doesn't say."""
 
     amount: Decimal
     currency: str | None
+    up_to: Decimal | None = None
+    """The top of a range, of which `amount` is the bottom."""
 
 
 class Price(msgspec.Struct, frozen=True):
-    """A price as written, before its column has settled what the separators mean."""
+    """An amount as written, before its column has settled the separators and the shared signs."""
 
     numeral: str
     currency: str | None
+    """A currency key."""
     negative: bool = False
     bracketed: bool = False
+    power: int | None = 0
+    """Of ten: -2 for cents, 6 for millions, and None after a word that may mean either of two."""
+    cents: str = ""
+    """The cents that stand apart, as in `479€95`."""
+    up_to: "Price | None" = None
 
 
-def scan_prices(text: str) -> Iterator[tuple[int, int, Price]]:
+def scan_prices(text: str, *, priced: bool = False) -> Iterator[tuple[int, int, Price]]:
     """Each numeral that has a currency beside it, with its span."""
     taken = 0
-    for numeral in numerals_in(text):
-        start, end = numeral.span()
-        if cents := _NO_CENTS.match(text, end):
-            end = cents.end()
-        less = text.endswith("-", 0, start)
-        edge = start - less - text.endswith(" ", 0, start - less)
-        before, currency = _sign(text, edge, forwards=False)
-        if edge - before < taken:
-            before = 0
-        gap = text.startswith(" ", end)
-        after, other = _sign(text, end + gap, forwards=True)
-        stop = end + gap + after
-        if before:
-            start = edge - before
-            # In "$12 CAD" the last sign is the more exact.
-            exact = text[end + gap : stop] in (other, "円")
-            if after and exact and not text[stop : stop + 2].lstrip()[:1].isdecimal():
-                end, currency = stop, other
-        elif after:
-            end, currency, less = stop, other, False
-        else:
-            continue
-        minus = text.endswith("-", taken, start) and not text[start - 2 : start - 1].strip()
-        yield start - minus, (taken := end), Price(numeral[0], currency, minus or less)
+    for found in numerals_in(text):
+        if found.start() >= taken and (amount := _amount_at(text, found, taken, priced)):
+            taken = amount[1]
+            yield amount
 
 
-def _sign(text: str, edge: int, *, forwards: bool) -> tuple[int, str | None]:
-    """The length and the currency of the sign that starts, or ends, at a point of a text."""
-    signs, lengths = _signs()
-    nearest = text[edge : edge + 1] if forwards else text[edge - 1 : edge]
-    for length in lengths.get((nearest.lower(), forwards), ()):
-        start = edge if forwards else edge - length
-        sign = text[start : start + length] if start >= 0 else ""
-        if len(sign) == length and (sign in signs or (sign := sign.lower()) in signs):
-            beyond = (
-                text[edge + length : edge + length + 1] if forwards else text[start - 1 : start]
-            )
-            if beyond.lower() == beyond.upper() and not (forwards and beyond.isdecimal()):
-                return length, signs[sign]
-    return 0, None
-
-
-def whole_price(text: str, *, expected: bool) -> Price | None:
-    """The one price that a text states. Where a price is `expected`, any words may surround it."""
-    # In Japanese accounts a triangle is a minus sign, and elsewhere it shows a rise.
-    if text.startswith(("▲", "△")):
+def _amount_at(
+    text: str, found: re.Match[str], taken: int, priced: bool
+) -> tuple[int, int, Price] | None:
+    (start, end), numeral, cents = found.span(), found[0], ""
+    if numeral.isdecimal() and _has_leading_point(text, start):
+        start, numeral = start - 1, f"0.{numeral}"
+    if dash := _NO_CENTS.match(text, end):
+        end = dash.end()
+    elif priced and (spaced := _SPACED_CENTS.match(text, end)):
+        end, cents = spaced.end(), spaced[1]
+    elif raised := _RAISED_CENTS.match(text, end):
+        end, cents = raised.end(), raised[0].translate(_RAISED)
+    less = text.endswith("-", 0, start)
+    edge = len(text[: start - less].rstrip(" "))
+    before, key = sign_at(text, edge, forwards=False, priced=priced)
+    if edge - before < taken:
+        before, key = 0, None
+    word = _WORD.match(text, end)
+    if word and (minor := _minor_units(priced).get(word[1].lower())) is not None and not before:
+        return start, word.end(1), Price(numeral, minor or None, power=-2)
+    scale = word[1].lower() if word and word[1].lower() in _magnitudes() else ""
+    end = word.end() if word and scale else end
+    gap = len(text) - end - len(text[end:].lstrip(" "))
+    after, other = sign_at(text, end + gap, forwards=True, priced=priced and not before)
+    stop = end + gap + after
+    if before:
+        start = edge - before
+        # In "$12 CAD" the last sign is the more exact, unless it begins the next amount.
+        exact = text[end + gap : stop] in (other, "円")
+        if after and exact and not text[stop : stop + 2].lstrip()[:1].isdecimal():
+            end, key = stop, other
+    elif after:
+        end, key, less = stop, other, False
+        if not scale and (apart := _cents_after(text, stop, numeral, attached=not gap)):
+            end, cents = apart.end(), apart[1] or apart[2]
+        elif text[stop : stop + 1].isdecimal():
+            return None
+    else:
         return None
-    if text.endswith(")") and text.count("(") == 1 and (price := _in_brackets(text, expected)):
-        return price
-    # "1,800円（税込1,980円）" states one price and remarks on it.
-    outside = re.sub(_IN_BRACKETS, " ", text) if "(" in text else text
-    for candidate in (text,) if outside == text else (outside, text):
-        for start, end, price in scan_prices(candidate):
-            if end - start == len(candidate):
-                return price
-            rest = f"{candidate[:start]} {candidate[end:]}"
-            if any(map(str.isdecimal, rest)) or re.match(_MULTIPLIER, candidate[end:]):
-                return None
-            return price if expected or _only_remarks(rest) else None
-    if expected and (bare := next(numerals_in(outside), None)):
-        before, after = outside[: bare.start()], outside[bare.end() :]
-        if _only_remarks(f"{before} {after}") and "%" not in after:
-            return Price(bare[0], None, before.strip() == "-")
-    return None
-
-
-def _in_brackets(text: str, expected: bool) -> Price | None:
-    """`($5.00)`, `$(5.00)` or `(5.00)`, as accounts write a loss. Those in yen never do."""
-    bare = text.replace("(", "").removesuffix(")").strip()
-    for start, end, price in scan_prices(bare):
-        alone = end - start == len(bare) and price.currency != "JPY" and not price.negative
-        return Price(price.numeral, price.currency, bracketed=True) if alone else None
-    numeral = next(numerals_in(bare), None)
+    minus = text.endswith("-", taken, start) and not text[max(start - 2, 0) : start - 1].strip()
+    minus = minus and not (taken and not text[taken : start - 1].strip())
     return (
-        Price(bare, None, bracketed=True) if expected and numeral and numeral[0] == bare else None
+        start - minus,
+        end,
+        Price(numeral, key, minus or less, False, power_of(scale, key), cents),
     )
 
 
-def read_prices(prices: list[Price | None]) -> list[Money | None]:
-    """A column's prices. Brackets mean minus beside prices without, and else are unclear."""
-    mark = decimal_mark(price.numeral for price in prices if price)
-    if all(price.bracketed for price in prices if price):
-        return [None] * len(prices)
-    return [_read(price, mark) if price else None for price in prices]
+def _has_leading_point(text: str, start: int) -> bool:
+    """As in `$.35`. The point in `Rs.35`, and in `₹.35` after it, ends an abbreviation."""
+    before = text[max(start - 2, 0) : start - 1]
+    return text.endswith(".", 0, start) and not before.isalnum() and before not in (".", "₹", "₨")
 
 
-def _read(price: Price, mark: str | None) -> Money | None:
-    if mark is None and price.currency not in _POINT_IS_UNCLEAR:
-        # Prices seldom have three decimals, so a lone separator groups thousands.
-        grouping_point = "." in price.numeral and price.currency not in _POINT_IS_DECIMAL
-        mark = "," if grouping_point else "."
-    amount = read_numeral(price.numeral, mark or ("." if "," in price.numeral else None))
-    sign = -1 if price.negative or price.bracketed else 1
-    return None if amount is None else Money(sign * amount, price.currency)
+def _cents_after(text: str, stop: int, numeral: str, *, attached: bool) -> re.Match[str] | None:
+    """Cents after the sign, as in `479€95`. In `1914 $25` the sign begins an amount."""
+    cents = _CENTS.match(text, stop)
+    has_decimals = numeral[-3:-2] in (".", ",")
+    return cents if cents and not has_decimals and (attached or cents[2]) else None
 
 
-@lru_cache(256)
-def _only_remarks(rest: str) -> bool:
-    rest = fold(rest)
-    for start, end in reversed(vocabulary("values")["price remark"].spans(rest)):
-        rest = rest[:start] + rest[end:]
-    return not any(map(str.isalnum, rest))
+def power_of(word: str, key: str | None) -> int | None:
+    """The power of ten that a word of magnitude stands for. None if that is not sure."""
+    if not word:
+        return 0
+    if word == "k" or (word in _ENGLISH_LETTERS and key in _ENGLISH_KEYS):
+        return _ENGLISH_LETTERS[word]
+    return _magnitudes()[word]
+
+
+def amount_of(price: Price, mark: str | None, currency: str | None) -> Decimal | None:
+    """A price's amount, given its column's decimal mark if that is known."""
+    numeral = price.numeral
+    if price.power is None:
+        return None
+    if price.cents:
+        whole = read_numeral(numeral, "," if "." in numeral else ".")
+        amount = None if whole is None or whole % 1 else whole + Decimal(f"0.{price.cents}")
+    elif mark or price.power > 0:
+        amount = read_numeral(numeral, mark)
+    else:
+        amount = read_numeral(numeral, _usual_mark(numeral, currency))
+    if amount is None:
+        return None
+    if price.power:
+        amount = amount.scaleb(price.power)
+        amount = Decimal(int(amount)) if price.power > 0 and amount == int(amount) else amount
+    return -amount if price.negative or price.bracketed else amount
+
+
+def _usual_mark(numeral: str, currency: str | None) -> str | None:
+    """Prices seldom have three decimals, so a lone separator groups thousands."""
+    if "." not in numeral:
+        return None if currency in ("TND", "LYD") else "."
+    if currency in _POINT_IS_UNCLEAR:
+        return None
+    return "." if currency in _POINT_IS_DECIMAL else ","
 
 
 @cache
-def _signs() -> tuple[dict[str, str | None], dict[tuple[str, bool], list[int]]]:
-    """Each sign's currency, and how long those that start (or end) with a character can be."""
-    signs: dict[str, str | None] = {
-        word: None if meaning == "currency ?" else meaning.removeprefix("currency ")
-        for meaning, words in vocabulary("values").items()
-        if meaning.startswith("currency ")
-        for word in words.words
+def _magnitudes() -> dict[str, int | None]:
+    """Short forms clash with other words, so they only keep an amount from being read too low."""
+    powers = {
+        word: power if power and len(word) > 3 else None
+        for word, power in cldr.money().magnitudes.items()
+        if word.isalpha()
     }
-    signs |= {code: code for code in _CODES}
-    ends = {(len(s), s[at].lower(), not at) for s in signs for at in (0, -1)}
-    lengths: dict[tuple[str, bool], list[int]] = {}
-    for length, character, forwards in sorted(ends, reverse=True):
-        lengths.setdefault((character, forwards), []).append(length)
-    return signs, lengths
+    for meaning, words in vocabulary("values").items():
+        if meaning.startswith("magnitude "):
+            powers |= dict.fromkeys(words.words, int(meaning.removeprefix("magnitude ")))
+    return powers
+
+
+@cache
+def _minor_units(priced: bool) -> dict[str, str]:
+    """The currency key of each word for a hundredth, or "" if it is any currency's."""
+    words = vocabulary("values")
+    units = dict.fromkeys(words["cent"].words, "") | dict.fromkeys(words["penny"].words, "£")
+    return units | {"p": "£", "c": "", "ct": ""} if priced else units

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import Literal
+
+Mark = Literal[".", ","]
 
 _MYRIADS = {"千": 3, "万": 4, "萬": 4, "億": 8, "亿": 8, "천": 3, "만": 4, "억": 8}
 _UNIT = f"[{''.join(_MYRIADS)}]"
@@ -26,10 +29,15 @@ _KANJI_NUMERAL = (
     rf"[{_KANJI}][{_KANJI}万億]{{0,15}}(?=[年月日円])"
 )
 _ALIKE = bytes.maketrans(b"123456789", b"000000000")
+# Marks of direction, zero-width characters and the soft hyphen.
+_UNSEEN = (
+    "\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff\xad"
+)
 # One character for one, so that a span in the narrowed text is a span in the original.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "￥￡￦−’\u00a0\u202f\u2009\u3000\n\t", "¥£₩-'      "
+    "￥￡￦￠−’٫٬\u00a0\u202f\u2009\u3000\n\t" + _UNSEEN, "¥£₩¢-'.,      " + " " * len(_UNSEEN)
 )
+_SEEN = str.maketrans("", "", _UNSEEN)
 
 
 def shape(text: str) -> bytes:
@@ -42,7 +50,14 @@ def narrow(text: str) -> str:
     return text if text.isascii() else text.translate(_NARROW)
 
 
-def in_digits(text: str) -> str:
+def plain(text: str) -> str:
+    """The form in which a whole value is read. Digits on two lines never become one number."""
+    if "\n" in text:
+        text = text.strip().replace("\n", " ; ")
+    return (text if text.isascii() else _in_digits(narrow(text.translate(_SEEN)))).strip()
+
+
+def _in_digits(text: str) -> str:
     """The text with the kanji numerals of its dates and prices written in digits."""
     if "年" not in text and "円" not in text:
         return text
@@ -59,10 +74,16 @@ def _read_kanji(numeral: str) -> str:
     return re.sub("[^万億]+", below_a_myriad, numeral.translate(str.maketrans(_KANJI_DIGITS)))
 
 
-def decimal_mark(numerals: Iterable[str]) -> str | None:
+def decimal_mark(numerals: Iterable[str]) -> Mark | None:
     """The decimal mark of a column, if its numerals show one and agree on it."""
-    marks = {_shown_mark(numeral) for numeral in numerals if not numeral.isdecimal()} - {None}
-    return marks.pop() if len(marks) == 1 else None
+    marks = {
+        mark
+        for numeral in numerals
+        if not numeral.isdecimal()
+        and (mark := _shown_mark(numeral))
+        and read_numeral(numeral, mark) is not None
+    }
+    return None if len(marks) != 1 else "." if "." in marks else ","
 
 
 def read_numeral(numeral: str, mark: str | None) -> Decimal | None:
