@@ -162,3 +162,61 @@ def test_complaint_is_passed_on_and_is_not_no_results(serve, markup, said):
 def test_what_only_looks_like_a_complaint(serve, before, after, count):
     records, ending = search(serve({"/": page(before), "/find": page(before + after)}))
     assert (len(records), ending.complete) == (count, True)
+
+
+def links(*texts, href="/list?kind={}&q=garden"):
+    items = (f'<li><a href="{href.format(n)}">{text}</a></li>' for n, text in enumerate(texts))
+    return f"<ul>{''.join(items)}</ul>"
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        links("Books (23)", "Maps (4)", "Films (110)"),
+        links("High Court: 12 documents", "Court of Appeal: 1,204 documents", href="#"),
+        links("図書 23件", "雑誌 4件", "地図 11件"),
+    ],
+)
+def test_page_of_counts_that_leads_nowhere_is_no_answer(serve, counts):
+    with pytest.raises(tsurube.SiteError):
+        search(serve(site_of(counts)))
+
+
+def test_the_sites_own_heading_is_no_lone_record(serve):
+    frame = '<h1><a href="/">City case law</a></h1>'
+    counts = "<dl><dt>Rulings<dd>953 of them<dt>Orders<dd>47 of them</dl>"
+    site = {"/": page(frame), "/find": lambda call: page(frame + counts * ("garden" in call.query))}
+    with pytest.raises(tsurube.SiteError):
+        search(serve(site))
+
+
+def test_titles_with_a_number_are_no_counts(serve):
+    for titles in (
+        ["Dune (1965)", "Emma (1815)", "Ulysses (1922)"],
+        ["The long walk (2)", "A winter journey (3)", "Letters from home (4)"],
+    ):
+        assert len(search(serve(site_of(links(*titles, href="/item/{}"))))[0]) == 3
+
+
+def test_offers_to_search_elsewhere_are_no_results(serve):
+    offers = links(*(f"Search for garden in {shelf}" for shelf in ("Books", "Music", "Films")))
+    records, ending = search(serve(site_of(offers)))
+    assert (records, ending.status) == ([], "empty")
+
+
+@pytest.mark.parametrize(("form", "works"), [(HOLDING, False), (FORM, True)])
+def test_no_results_that_the_forms_page_says_too_needs_proof(serve, form, works):
+    with pytest.raises(tsurube.SiteError, match="ignored the query"):
+        search(serve({"/": page(NOTHING), "/find": page(NOTHING)}))
+
+    def find(call):
+        return page(ten(1) if works and call.form()["q"] != "garden" else NOTHING, form)
+
+    assert search(serve({"/": page(NOTHING), "/find": find}))[1].status == "empty"
+
+
+def test_forms_page_that_comes_back_unchanged_is_no_answer_for_a_date(serve):
+    form = FORM.replace("<button", '<label>Filed <input type=date name="d"></label><button')
+    same = page(ten(1, "latest"), form)
+    with pytest.raises(tsurube.SiteError, match="ignored the query"):
+        search(serve({"/": same, "/find": same}), None, fields={"Filed": "2024-03-01"})

@@ -4,8 +4,8 @@
   other's terms.
 - `visit`: one visitor at one site. It picks a `form`, or looks for one (`form_hunt`), submits it,
   and takes the `steps` that lead on to the results. `pasted` starts at the results instead.
-- `verdict`, `complaints`: is that page an answer? `ignored_conditions`: to all that was asked?
-  They may send `probe_queries` to find out.
+- `verdict`, `complaints`, `false_results`: is that page an answer? `ignored_conditions`: to all
+  that was asked? They may send `probe_queries` to find out.
 - `relearn`, `shifted_columns`, `column_names`: does the saved rule still read the page?
 - `paging`: the later pages, less their `repeats`. `continuity` checks each, and `ending` and
   `silent_caps` judge whether they were all. `details` reads the records' own pages.

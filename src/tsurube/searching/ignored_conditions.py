@@ -13,6 +13,7 @@ from tsurube.forms import Option, Parameter, plan
 from tsurube.forms.lexicon import meanings
 from tsurube.html import fold
 from tsurube.records import Record
+from tsurube.searching.false_results import is_unchanged
 from tsurube.searching.filter_sort import cell, column_named, passes
 from tsurube.searching.probe_queries import NONSENSE, takes_words
 from tsurube.searching.query import Query
@@ -169,7 +170,9 @@ class ConditionCheck:
                 self.notes.append((f"it ignores {label}: it finds the same without.", True))
             elif isinstance(condition, _Choice):
                 # Every hit may be in stock, and then both options fairly find the same.
-                self.notes.append((f"it may ignore {label}: other choices find the same.", False))
+                unchanged = is_unchanged(self._answer.page.tree, self._answer.hints)
+                doubt = f"it may ignore {label}: other choices find the same."
+                self.notes.append((doubt, unchanged))
             else:
                 raise SiteError(
                     f'{self._answer.page.url} ignored the condition on "{label}", '

@@ -12,6 +12,7 @@ from tsurube.errors import QueryError, SiteError
 from tsurube.html import fold, text
 from tsurube.records import Hints, Listing, Record
 from tsurube.searching.complaints import complaint
+from tsurube.searching.false_results import is_furniture, is_unchanged, only_counts, only_searches
 from tsurube.searching.form import search_forms
 from tsurube.searching.probe_queries import box_named, guesses, nonsense_for
 from tsurube.searching.query import Query
@@ -44,8 +45,18 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
         if blocked := stands_in(answer.page, listing, answer.hints):
             raise blocked
         raise QueryError(f'{answer.opened.address} rejected the query. It says "{said}"')
+    if only_searches(listing, answer.hints.query):
+        return _empty(listing, None)
     if echoed(answer):
         return listing
+    if only_counts(listing, answer.hints.query):
+        counts = SiteError(
+            f"{answer.page.url} only counts its results, and the way on to them was not found. "
+            "Open one of its lists in your browser, and give that address."
+        )
+        raise perhaps_scripted(counts, answer.page.tree)
+    if is_furniture(listing, answer.hints):
+        answer = replace(answer, listing=(listing := replace(listing, records=[])))
     # A page that was refused its data says "no results" all the same.
     lacks = answer.page.missed or (None if listing.says_empty else answer.page.doubt)
     if lacks and (listing.says_empty or not listing.records):
@@ -53,12 +64,16 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
     if blocked := stands_in(answer.page, listing, answer.hints):
         raise blocked
     if listing.says_empty and not listing.records:
+        if _said_so_before(visit, answer) and not await _finds_anything(visit, answer):
+            raise _ignored(answer)
         return listing
     if visit.site.no_results and visit.site.no_results in answer.news().lines:
         return _empty(listing, visit.site.no_results)
     control = await ask_nonsense(visit, answer)
     if listing.records:
         _refuse_unproved(answer)
+        if answer.typed and not control and _is_the_form_again(visit, answer):
+            raise _ignored(answer)
         return _checked(answer, control)
     return await _without_records(visit, answer, control)
 
@@ -139,6 +154,22 @@ def echoes(records: list[Record], typed: Sequence[str]) -> bool:
 
 def echoed(answer: Answer) -> bool:
     return echoes(answer.listing.records, answer.hints.query)
+
+
+def _said_so_before(visit: Visit, answer: Answer) -> bool:
+    """Whether the form's page said "no results" too, as a template that no script filled does."""
+    reason = answer.listing.reason
+    said = bool(reason and reason in text(answer.opened.page.tree.body))
+    return said and not _was_heard(visit, answer)
+
+
+def _is_the_form_again(visit: Visit, answer: Answer) -> bool:
+    return is_unchanged(answer.page.tree, answer.hints) and not _was_heard(visit, answer)
+
+
+def _was_heard(visit: Visit, answer: Answer) -> bool:
+    """Whether the site put the query back in its box. In a browser, it is there anyway."""
+    return not visit.session.settings.browser and keeps_query(answer.page, answer.hints.query)
 
 
 def _refuse_unproved(answer: Answer) -> None:
