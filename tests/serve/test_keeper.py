@@ -21,7 +21,7 @@ def test_a_private_address_is_not_added_even_if_a_saved_site_is_on_it(shelf, api
     site = shelf()
     response = api().post("/api/sites", json={"url": f"{site.url}/other"})
     assert response.status_code == 422
-    assert "allow_hosts" in response.json()["error"]
+    assert "--allow-host" in response.json()["error"]
     assert site.url.calls == []
 
 

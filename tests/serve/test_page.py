@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shlex
 import threading
 
@@ -90,7 +91,10 @@ def test_a_record_full_of_markup_is_text_on_the_page_and_in_csv(page, shelf, api
     site.suffix = f' <img src="{site.url}/seen"><script>document.title = "ran"</script>'
     search(page, api(), "=1+1")
     expect(titles(page).first).to_have_text(f"=1+1 volume 1{site.suffix}")
-    assert (page.title(), page.locator("main :is(img, script)").count()) == ("tsurube", 0)
+    assert (page.title(), page.locator("main :is(img, script)").count()) == (
+        "=1+1 · Search · tsurube",
+        0,
+    )
     with page.expect_download() as download:
         press(page, "Download CSV")
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
@@ -106,7 +110,7 @@ def test_the_calls_to_copy_give_the_search_on_screen(page, shop_api, cli, capsys
     press(page, "Search")
     expect(titles(page)).to_have_text(["The Gate"])
     press(page, "Code")
-    curl, command, python = page.locator(".call code").all_text_contents()
+    curl, command, python, _ = page.locator(".call code").all_text_contents()
     assert [r["title"] for r in shop_api.get(shlex.split(curl)[1]).json()["records"]] == [
         "The Gate"
     ]
@@ -209,3 +213,125 @@ def test_each_view_fits_a_phone_and_follows_dark_mode(page, shop_api, view, show
     expect(page.locator(shown).first).to_be_visible()
     expect(page.locator("html")).to_have_css("background-color", "rgb(20, 23, 29)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+@pytest.mark.parametrize("grouped", [True, False])
+def test_load_more_appends_and_fetches_only_the_new_pages(page, shelf, api, grouped):
+    one, other = shelf("one"), shelf("other")
+    other.suffix = " (reprint edition, 1999)"
+    page.goto(f"{api(cache_seconds=0).url}/#/?q=moss&pages=2&merge={str(grouped).lower()}")
+    expect(page.get_by_role("button", name="Load more")).to_be_visible()
+    before = titles(page).all_text_contents()
+    press(page, "Load more")
+    expect(page.locator(".summary")).to_have_text("18 results")
+    assert titles(page).all_text_contents()[:12] == before
+    assert one.searches == other.searches == [("moss", 1), ("moss", 2), ("moss", 3)]
+
+
+def test_the_list_stays_when_more_cannot_be_loaded(page, shelf, api):
+    shelf()
+    search(page, api(), "moss")
+    expect(page.get_by_role("button", name="Load more")).to_be_visible()
+    page.route("**/search?*", lambda route: route.abort())
+    press(page, "Load more")
+    expect(page.get_by_role("alert")).to_contain_text("No more could be loaded")
+    expect(titles(page)).to_have_count(6)
+    page.unroute("**/search?*")
+    press(page, "Try again")
+    expect(titles(page)).to_have_count(9)
+
+
+def test_a_hanging_site_holds_up_no_sort_or_download_and_can_be_skipped(page, shelf, api):
+    release = threading.Event()
+    shelf("quick")
+    shelf("stuck").before = lambda asked: release.wait(60) and None
+    search(page, api(), "moss")
+    expect(titles(page)).to_have_count(6)
+    page.get_by_label("Sort").select_option("-price")
+    expect(titles(page).first).to_have_text("moss volume 4")
+    expect(page.get_by_role("button", name="Download CSV")).to_be_enabled()
+    press(page, "Skip stuck")
+    expect(page.get_by_role("button", name="Load more")).to_be_visible()
+    release.set()
+
+
+def test_another_sort_asks_no_site_again_not_even_a_failed_one(page, shelf, api):
+    quick, broken = shelf("quick"), shelf("broken")
+    broken.before = lambda asked: Reply("<h1>Server error</h1>", 500)
+    search(page, api(cache_seconds=0), "moss")
+    expect(page.get_by_role("button", name="Load more")).to_be_visible()
+    asked = len(quick.searches), len(broken.searches)
+    page.get_by_label("Sort").select_option("-price")
+    expect(titles(page).first).to_have_text("moss volume 4")
+    expect(page.locator(".note.bad")).to_contain_text("500")
+    assert (len(quick.searches), len(broken.searches)) == asked
+
+
+def test_picking_a_site_runs_the_same_search_there(page, shelf, api):
+    shelf("one"), shelf("other")
+    page.goto(api().url)
+    page.get_by_role("searchbox").fill("moss")
+    page.get_by_label("Format").select_option("Hardcover")
+    press(page, "Search")
+    expect(titles(page)).to_have_count(6)
+    page.get_by_label("Sites to search").select_option("other")
+    expect(page.locator(".shop")).to_have_text(["other"] * 6)
+    expect(page.locator(".offer strong").first).to_have_text("$7.52")
+    expect(page).to_have_title("moss, Hardcover · other · tsurube")
+
+
+def test_a_bookmark_of_a_removed_site_searches_nothing(page, shelf, api):
+    site = shelf()
+    page.goto(f"{api().url}/#/?site=gone&q=moss&pages=2")
+    expect(page.get_by_text("It has been removed")).to_be_visible()
+    assert site.searches == []
+
+
+def test_edits_outlive_a_trial_and_one_message_shows_at_a_time(page, shelf, api, site_file):
+    shelf(), shelf("other")
+    page.goto(f"{api(**OPEN).url}/#/sites/shelf")
+    page.get_by_label("Label of f").fill("Kind of cover")
+    page.get_by_label("Name of the column author").fill("poet")
+    page.get_by_label("Word to try").fill("fern")
+    press(page, "Try it")
+    expect(page.get_by_role("radiogroup")).to_contain_text("fern volume 1")
+    expect(page.get_by_label("Name of the column author")).to_have_value("poet")
+    press(page, "Save corrections")
+    expect(page.get_by_role("status").first).to_contain_text("since other sites share it")
+    assert load_sites(site_file).sites[0].form.fields[1].label == "Kind of cover"
+    page.get_by_label("Name of the column poet").fill("price")
+    press(page, "Save corrections")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was saved")
+    expect(page.get_by_text("Saved to the site file")).to_have_count(0)
+
+
+def test_adding_goes_on_while_another_view_is_shown(page, shelf, api):
+    release, site = threading.Event(), shelf(None)
+    site.before = lambda asked: release.wait(30) and None
+    page.goto(f"{api(**OPEN).url}/#/sites")
+    page.get_by_label("Address").fill(site.url)
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Search").click()
+    expect(page.get_by_text("No sites yet")).to_be_visible()
+    page.get_by_role("link", name="Sites", exact=True).click()
+    expect(page.get_by_text("Reading its form")).to_be_visible()
+    release.set()
+    expect(page.get_by_text("The site is added")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("<h1>Log in</h1><form method=post><input name=u><input type=password></form>", "login"),
+        (Reply("<h1>Not found</h1>", 404), "Check the address"),
+        ("<h1>Our story</h1><p>We began in a shed.</p>", "search page"),
+    ],
+)
+def test_a_site_that_cannot_be_added_gets_advice_for_this_screen(page, serve, api, answer, said):
+    site = serve({"/": answer})
+    page.goto(f"{api(**OPEN, browser=False).url}/#/sites")
+    page.get_by_label("Address").fill(site)
+    page.keyboard.press("Enter")
+    alert = page.get_by_role("alert")
+    expect(alert).to_contain_text(said)
+    assert not re.search(r"--\w|\w=", alert.text_content())

@@ -8,16 +8,17 @@ from tsurube.cli.options import fetch_options, verbose_option
 
 
 @click.command("mcp")
-@click.argument("path", metavar="SITES.json")
+@click.argument("path", metavar="[SITES.json]", required=False)
 @verbose_option
 @fetch_options
-def command(path: str, **fetching: Any) -> None:
-    """Offer a site file's sites as MCP tools, over stdio."""
+def command(path: str | None, **fetching: Any) -> None:
+    """Offer MCP tools over stdio: for a site file's sites or, with none, for any public URL."""
     import asyncio
 
     from tsurube.sites.file import load_sites
 
-    load_sites(path)  # Nothing here can add a site, so a missing file is a wrong path.
+    if path is not None:
+        load_sites(path)  # Nothing here can add a site, so a missing file is a wrong path.
 
     from tsurube.serve.tools import mcp_server, speak
 

@@ -24,12 +24,14 @@ class Position(msgspec.Struct, frozen=True, array_like=True):
     """How far a search has come: a place in each site.
 
     In a sorted or merged search the places say how much was read, and `given` how much of the
-    list was sent. With `wider`, more pages are to be read, and the list begun again.
+    list was sent. With `wider`, more pages are to be read, and the list begun again. With
+    `again`, the list is begun again on the pages that were read, perhaps sorted in another way.
     """
 
     places: tuple[Place, ...]
     given: Count = 0
     wider: bool = False
+    again: bool = False
 
 
 class Draft(msgspec.Struct, frozen=True):
@@ -57,14 +59,15 @@ class Instalment:
         self._shaping, resumed = shaping, start is not None
         self._start = start = start or Position((Place(),) * len(jobs))
         # The same pages must be arranged again, or the order would differ.
-        again = resumed and shaping.arranges
+        again = resumed and (shaping.arranges or start.again)
         pages = pages or (MAX_PAGES if shaping.reads_on else 1)
         readers = []
         for (job, site), place in zip(jobs, start.places, strict=True):
             wanted = 0 if place.ended else pages
             if again:
-                wanted = place.page + (wanted if start.wider else 0)
-                place = Place() if wanted else replace(place, ended=place.ended or "error")
+                wanted = place.page + bool(place.offset) + (wanted if start.wider else 0)
+                # A site that had not answered yet is left out, and is said to be.
+                place = Place() if wanted else replace(place, ended=place.ended or "timeout")
             first = place.page + (1 if shaping.limit and not shaping.arranges else wanted)
             feed = feeds.admit(job, site, first, resumed) if wanted else None
             readers.append(Reader(site.name, feed, place, wanted))
@@ -72,7 +75,9 @@ class Instalment:
         crowded = any(reader.feed is None and not reader.ended for reader in readers)
         if crowded and (again or not any(reader.feed for reader in readers)):
             raise BusyError("too many searches are waiting. Try again in a moment.")
-        deadline = None if again and not start.wider else time.monotonic() + PATIENCE_SECONDS
+        # The rest of a sorted list is right only if all of its pages are there.
+        self._needs_all = bool(again and start.given)
+        deadline = time.monotonic() + PATIENCE_SECONDS
         self.fan_out = FanOut(readers, shaping, Bounds(deadline, fits, resumed, start.given))
         self._in_turn = bool(shaping.reads_on or fits)
         self._records: list[Result] = []
@@ -82,6 +87,8 @@ class Instalment:
         async with aclosing(self.fan_out.events()) as events:
             async for event in events:
                 if isinstance(event, list):
+                    if event and self._needs_all and any(r.waiting for r in self.fan_out.readers):
+                        raise BusyError("this list's pages are being read again. Ask once more.")
                     self._records += event
                 elif (out := out - 1) and drafts and self._shaping.arranges and event.count:
                     yield Draft(self.fan_out.so_far()[: self._shaping.limit])
@@ -112,6 +119,11 @@ class Instalment:
         """For a sorted or merged list that doesn't cover every page: the way to one of more."""
         partial = self._shaping.arranges and self._has_unread()
         return replace(self._here(), wider=True) if partial else None
+
+    @property
+    def again(self) -> Position:
+        """The way to the records read so far, to sort or filter them with no wait."""
+        return replace(self._here(), again=True)
 
     def _here(self) -> Position:
         return Position(tuple(reader.place() for reader in self.fan_out.readers))

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tsurube.errors import SiteTimeoutError, TsurubeError
 from tsurube.searching.fan_out import MAX_AT_ONCE
 from tsurube.searching.feed import Feed
 from tsurube.searching.query import Query
@@ -31,6 +32,7 @@ _AT_ONCE_PER_SITE = 6
 MAX_PAGES, MAX_FEED_BYTES = 500, 32 * 2**20
 # A record's text is held about twice, at two bytes a character, in a few objects and two dicts.
 _BYTES_PER_CHARACTER, _BYTES_PER_RECORD = 4, 1000
+_NOT_ANSWERING = "is not answering other searches either. Try again later."
 _NO_FURTHER = "the server reads no further. Narrow the query, or use `tsurube search --all`."
 
 # The site file's identity, which a feed's job keeps alive; the site's name; the query; `details`.
@@ -60,6 +62,10 @@ class SharedFeed(Feed):
     def release(self, number: int) -> None:
         """Another reader may want the page, so it stays."""
 
+    async def give_up(self, error: TsurubeError) -> None:
+        await self.leave()
+        self.status, self.error = self.search.status(error), error
+
     async def fetch(self) -> None:
         number = self.fetched
         await super().advance()
@@ -85,6 +91,8 @@ class SharedFeeds:
         self._site_turns = defaultdict[str, asyncio.Semaphore](
             lambda: asyncio.Semaphore(_AT_ONCE_PER_SITE)
         )
+        self._timed_out: dict[str, float] = {}
+        """When each site last missed its deadline, unless it has answered since."""
         self._tasks: set[asyncio.Task[None]] = set()
         self._sweep: asyncio.TimerHandle | None = None
 
@@ -126,11 +134,20 @@ class SharedFeeds:
         return feed.fetching
 
     async def _fetch(self, feed: SharedFeed) -> None:
+        name, queued = feed.site.name, time.monotonic()
         try:
-            async with self._site_turns[feed.site.name], self._turns:
-                await feed.fetch()
+            async with self._site_turns[name]:
+                # Those that waited behind a hanging site would each wait as long again.
+                if self._timed_out.get(name, 0) > queued and not feed.pages:
+                    await feed.give_up(SiteTimeoutError(f"{name} {_NOT_ANSWERING}"))
+                else:
+                    async with self._turns:
+                        await feed.fetch()
+                    self._timed_out.pop(name, None)
+                    if isinstance(feed.error, SiteTimeoutError):
+                        self._timed_out[name] = time.monotonic()
         finally:
-            self._waiting[feed.site.name] -= 1
+            self._waiting[name] -= 1
             feed.fetching, feed.used = None, time.monotonic()
             self._open[feed] = _BROWSER_COST if feed.settings.browser else 1
         if len(feed.pages) == 1:

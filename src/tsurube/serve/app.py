@@ -21,13 +21,14 @@ from tsurube.formulas import FORMULA
 from tsurube.searching.events import SiteStatus
 from tsurube.searching.instalment import Draft
 from tsurube.searching.shared_feeds import CACHE_SECONDS
-from tsurube.serve.ask import checked, read_ask
+from tsurube.serve import atom
+from tsurube.serve.ask import Ask, checked, read_ask
 from tsurube.serve.corrections import Correction
 from tsurube.serve.finding import Find, found
 from tsurube.serve.keeper import Keeper, NewSite
 from tsurube.serve.openapi import document
 from tsurube.serve.overview import overview
-from tsurube.serve.refusal import Problem, RefusedError, refusal
+from tsurube.serve.refusal import Problem, RefusedError, refusal, unknown
 from tsurube.serve.requests import FIELD, body, parameters
 from tsurube.serve.service import Answer, Search, Service
 from tsurube.serve.shield import Shield, json_response
@@ -36,7 +37,19 @@ from tsurube.web.access import Fetching
 # Shorter ones can be guessed.
 MIN_TOKEN = 16
 
-_SEARCH = ("q", f"{FIELD}NAME", "where", "sort", "merge", "limit", "pages", "cursor")
+_SEARCH = (
+    "q",
+    f"{FIELD}NAME",
+    "where",
+    "sort",
+    "merge",
+    "limit",
+    "pages",
+    "cursor",
+    "skip",
+    "format",
+)
+_FORMATS = ("json", "atom")
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
@@ -63,7 +76,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
-        await service.feeds.close()
+        await service.close()
 
     routes = [
         Route("/api/search", api.search),
@@ -94,8 +107,12 @@ class _Api:
     async def search(self, request: Request) -> Response:
         given = parameters(request, _SEARCH)
         cursor, query = given.pop("cursor", None), given.pop("q", "")
+        if (kind := given.pop("format", "") or "json") not in _FORMATS:
+            raise unknown("format", kind, _FORMATS)
         ask = read_ask(given | {"query": query, "site": request.path_params.get("site")})
         search = self._service.search(ask, cursor)
+        if kind == "atom":
+            return _feed(request, ask, await search.answer())
         if "text/event-stream" in request.headers.get("accept", ""):
             unbuffered = {"X-Accel-Buffering": "no"}
             return StreamingResponse(_events(search), 200, unbuffered, "text/event-stream")
@@ -104,8 +121,7 @@ class _Api:
     async def sites(self, request: Request) -> Response:
         if request.method == "POST":
             return json_response(await self._keeper.add(await body(request, NewSite)), 201)
-        database = str(self._db) if self._db else None
-        return json_response(overview(self._catalogue.now(), str(self._catalogue.path), database))
+        return json_response(overview(self._catalogue, self._db))
 
     async def site(self, request: Request) -> Response:
         name = request.path_params["site"]
@@ -136,6 +152,14 @@ class _Api:
         return Response(self._static[name], media_type=_MEDIA.get(name.rpartition(".")[2]))
 
 
+def _feed(request: Request, ask: Ask, answer: Answer) -> Response:
+    asked = [ask.query, *(f"{name}: {value}" for name, value in ask.fields), *ask.where]
+    title = f"{', '.join(filter(None, asked)) or 'Everything'} at {ask.site or 'all sites'}"
+    failures = [f"{site.site}: {site.message}" for site in answer.sites if site.failed]
+    document = atom.feed(str(request.url), title, answer.records, failures)
+    return Response(document, media_type=atom.MEDIA_TYPE)
+
+
 async def _events(search: Search) -> AsyncIterator[bytes]:
     try:
         async with aclosing(search.events()) as events:
@@ -149,7 +173,8 @@ async def _events(search: Search) -> AsyncIterator[bytes]:
                         yield _event("site", event)
                     case Answer():
                         wider = {"wider": event.wider} if event.wider else {}
-                        yield _event("done", {"sites": event.sites, "next": event.next, **wider})
+                        cursors = {"next": event.next, "again": search.again, **wider}
+                        yield _event("done", {"sites": event.sites, **cursors})
     except TsurubeError as error:
         yield _event("failed", refusal(error).problem)
 

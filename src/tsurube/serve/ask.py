@@ -14,6 +14,7 @@ from tsurube.searching.shared_feeds import MAX_PAGES
 
 MAX_LIMIT = 10_000
 MAX_TEXT = 1000
+MAX_URL = 8000
 MAX_CONDITIONS = 50
 
 T = TypeVar("T")
@@ -21,7 +22,7 @@ Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 
 
 class Ask(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One search. With no `site` it is of all sites."""
+    """One search. With no `site` and no `url` it is of all sites, less those to `skip`."""
 
     site: str | None = None
     query: Text | None = None
@@ -31,6 +32,9 @@ class Ask(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     merge: bool = False
     limit: Annotated[int, Meta(ge=1, le=MAX_LIMIT)] | None = None
     pages: Annotated[int, Meta(ge=1, le=MAX_PAGES)] | None = None
+    skip: tuple[Text, ...] = ()
+    url: Annotated[str, Meta(max_length=MAX_URL)] | None = None
+    details: bool = False
 
 
 class Cursor(msgspec.Struct, frozen=True, array_like=True):
@@ -63,15 +67,22 @@ def read_ask(given: Mapping[str, object]) -> Ask:
 
 
 def read_cursor(text: str, ask: Ask) -> Cursor:
-    """A cursor goes on alone, or with its search's parameters. Only the size may change."""
+    """A cursor goes on alone, or with its search's parameters. Only the size may change.
+
+    One that begins its list again takes the `where`, `sort` and `merge` that come with it.
+    """
     try:
         cursor = msgspec.msgpack.decode(base64.urlsafe_b64decode(f"{text}=="), type=Cursor)
     except (ValueError, RecursionError):
         raise UsageError("this is no cursor. Pass the `next` of an answer unchanged.") from None
     own = cursor.ask
     sized = replace(own, limit=ask.limit or own.limit, pages=ask.pages or own.pages)
-    names = ("query", "fields", "where", "sort", "merge")
+    names = ["query", "fields", "site", "url", "details"]
+    if cursor.position.again:
+        sized = replace(sized, where=ask.where, sort=ask.sort, merge=ask.merge)
+    else:
+        names += ["where", "sort", "merge"]
     differs = any(getattr(ask, n) and getattr(ask, n) != getattr(own, n) for n in names)
-    if differs or ask.site != own.site:
+    if differs:
         raise UsageError("this cursor belongs to another search. Leave it out to start anew.")
     return replace(cursor, ask=sized)

@@ -1,5 +1,6 @@
 """The site file as it is at this moment, and how each of its sites may be reached."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Unpack
@@ -33,34 +34,45 @@ class Edition:
             raise unknown("site", name, self._sites, 404)
         return self._sites[name]
 
-    def only(self, name: str | None) -> SiteFile:
-        """The file with just this site in it, or all of it."""
+    def only(self, name: str | None, skip: Iterable[str] = ()) -> SiteFile:
+        """The file with just this site in it, or with all but those to skip."""
         if name is None:
-            return self.file
+            skipped = {self.site(each).name for each in skip}
+            kept = tuple(site for site in self.file.sites if site.name not in skipped)
+            return replace(self.file, sites=kept) if skipped else self.file
         fields = tuple(field for field in self.file.fields if name in field.members)
         return replace(self.file, sites=(self.site(name),), fields=fields)
 
 
 class Catalogue:
-    """Follows a site file that may not exist yet, and may be edited at any time."""
+    """Follows a site file that may not exist yet, and may be edited at any time.
 
-    def __init__(self, path: StrPath, **fetching: Unpack[Fetching]) -> None:
-        self.path = Path(path)
-        file = load_or_start(path)
-        self._fetching = _pinned(fetching, [site.url for site in file.sites])
+    With no `path` it has no sites, and only says how public addresses are reached.
+    """
+
+    def __init__(self, path: StrPath | None, **fetching: Unpack[Fetching]) -> None:
+        self._path = None if path is None else Path(path).absolute()
+        self._fetching = _pinned(fetching, [site.url for site in self._load().sites])
         self._stamp: object = object()
-        self._edition = Edition(file)
         self.now()
         Guard((), self.settings.allow_hosts)  # So that a bad option stops the start.
 
+    @property
+    def path(self) -> Path:
+        assert self._path is not None
+        return self._path
+
+    def _load(self) -> SiteFile:
+        return load_or_start(self._path) if self._path else SiteFile()
+
     def now(self) -> Edition:
         try:
-            stat = self.path.stat()
-            stamp = stat.st_ino, stat.st_size, stat.st_mtime_ns
+            stat = self._path.stat() if self._path else None
+            stamp = stat and (stat.st_ino, stat.st_size, stat.st_mtime_ns)
         except OSError:
             stamp = None
         if stamp != self._stamp:
-            file = load_or_start(self.path)
+            file = self._load()
             access = Access([site.url for site in file.sites], **self._fetching)
             self.settings, self._credentials = access.settings, access.credentials
             self._edition, self._stamp = Edition(file), stamp

@@ -9,14 +9,17 @@ from msgspec.structs import replace
 
 from tsurube.errors import UsageError
 from tsurube.searching.site import Site, SiteFile
+from tsurube.searching.visit import Answer, Opened
+from tsurube.serve.advice import advised
 from tsurube.serve.ask import Text
 from tsurube.serve.catalogue import Catalogue, Edition
 from tsurube.serve.corrections import Correction, corrected, without
 from tsurube.serve.preview import Preview, listings, look, preview
-from tsurube.serve.refusal import RefusedError, unknown
+from tsurube.serve.refusal import RefusedError, refusal, unknown
+from tsurube.serve.visited import in_time, public_url
 from tsurube.sites.add import add_sites
 from tsurube.sites.file import editing
-from tsurube.web.address import bare_url, typed_url
+from tsurube.web.address import bare_url
 
 # These jobs are started by hand, one at a time.
 MAX_JOBS = 4
@@ -39,9 +42,7 @@ class Keeper:
         self._catalogue, self._jobs = catalogue, 0
 
     async def add(self, new: NewSite) -> Added:
-        catalogue, url = self._catalogue, typed_url(new.url)
-        if bare_url(url) != url.partition("#")[0]:
-            raise UsageError("leave the user name and password out of the URL.")
+        catalogue, url = self._catalogue, public_url(new.url)
         sites, name = catalogue.now().file.sites, (new.name or "").strip() or None
         if name and (not name.isprintable() or not name.strip(".")):
             raise UsageError("a site's name is a word or two, such as city-library.")
@@ -53,19 +54,17 @@ class Keeper:
                 catalogue.path, [url], catalogue.public_access(), words, name
             )
         if outcome.saved is None:
-            raise RefusedError(422, outcome.message or outcome.status)
-        return Added(outcome.site, outcome.status, outcome.message)
+            raise refusal(RefusedError(422, outcome.message or outcome.status), of_url=True)
+        return Added(outcome.site, outcome.status, outcome.message and advised(outcome.message)[1])
 
     async def preview(self, name: str, word: str | None) -> Preview:
         site = self._catalogue.now().site(name)
-        with self._job():
-            return preview(site, *await look(self._catalogue.access(site), site, word))
+        return preview(site, *await self._look(site, word))
 
     async def correct(self, name: str, correction: Correction) -> None:
         site, chosen = self._catalogue.now().site(name), None
         if correction.list is not None:
-            with self._job():
-                _, answer = await look(self._catalogue.access(site), site, correction.probe)
+            _, answer = await self._look(site, correction.probe)
             lists = listings(answer) if answer else {}
             if answer is None or correction.list not in lists:
                 raise unknown("list", correction.list, lists)
@@ -82,6 +81,11 @@ class Keeper:
 
     async def remove(self, name: str) -> None:
         await self._edit(name, lambda file, site: without(file, site.name))
+
+    async def _look(self, site: Site, word: str | None) -> tuple[Opened, Answer | None]:
+        with self._job():
+            async with in_time(site):
+                return await look(self._catalogue.access(site), site, word)
 
     async def _edit(self, name: str, change: Callable[[SiteFile, Site], SiteFile]) -> None:
         def edit() -> None:

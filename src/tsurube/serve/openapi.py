@@ -1,13 +1,14 @@
 """The OpenAPI 3.1 document for a site file."""
 
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import quote
 
 import msgspec
 
 from tsurube import __version__
 from tsurube.searching.site import SiteFile
-from tsurube.serve import schemas
+from tsurube.serve import atom, schemas
+from tsurube.serve.advice import Cause
 from tsurube.serve.catalogue import Edition
 from tsurube.serve.corrections import Correction
 from tsurube.serve.finding import Find, Found
@@ -49,10 +50,11 @@ def document(edition: Edition, root: str, has_database: bool, has_token: bool) -
     shapes = [Overview, NewSite, Added, Preview, Correction, *([Found] if has_database else [])]
     _, components = msgspec.json.schema_components(shapes, ref_template=_REFERENCE)
     problem = {"error": TEXT, "choices": array(TEXT), "sites": array(_named("SiteStatus"))}
+    problem["cause"] = TEXT | {"enum": list(get_args(Cause))}
     components |= {
         "Money": schemas.MONEY,
         "SiteStatus": schemas.SITE_STATUS,
-        "Problem": closed(problem, optional=("choices", "sites")),
+        "Problem": closed(problem, optional=("choices", "sites", "cause")),
     }
     paths: Schema = {}
     for name, site in schemas.operations(edition.file).items():
@@ -86,8 +88,12 @@ def document(edition: Edition, root: str, has_database: bool, has_token: bool) -
 def _search(name: str, site: str | None, file: SiteFile, answer: str) -> Schema:
     fields = {f"{FIELD}{key}": schema for key, schema in schemas.field_schemas(file).items()}
     taken = {"q": schemas.QUERY, **fields, **schemas.option_schemas(file)}
-    responses = _responses(200, answer, 400, 404 if site else 409, 410, 429, 502, 504)
+    taken["format"] = TEXT | {"enum": ["json", "atom"], "description": "`atom` gives a feed"}
+    if not site:
+        taken["skip"] = array(TEXT) | {"description": "Sites to leave out"}
+    responses = _responses(200, answer, 400, 404, 409, 410, 429, 502, 504)
     responses["200"]["content"]["text/event-stream"] = {"schema": TEXT}
+    responses["200"]["content"][atom.MEDIA_TYPE] = {"schema": TEXT}
     return {
         "operationId": name,
         "summary": f"Search {site or 'all sites at once'}",

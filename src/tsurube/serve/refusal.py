@@ -14,6 +14,7 @@ from tsurube.errors import (
     unknown_name,
 )
 from tsurube.searching.events import SiteStatus
+from tsurube.serve.advice import Cause, advised
 
 # The first that fits. An InputError is the server's own site file or database.
 _STATUSES = (
@@ -31,6 +32,8 @@ class Problem(msgspec.Struct, frozen=True, omit_defaults=True):
     error: str
     choices: tuple[str, ...] = ()
     sites: tuple[SiteStatus, ...] = ()
+    cause: Cause | None = None
+    """Why a URL that the client gave cannot be used, where that is of a known kind."""
 
 
 class RefusedError(TsurubeError):
@@ -42,12 +45,18 @@ class RefusedError(TsurubeError):
         message: str,
         choices: Iterable[str] = (),
         sites: Iterable[SiteStatus] = (),
+        cause: Cause | None = None,
     ) -> None:
         super().__init__(message)
-        self.code, self.problem = code, Problem(message, tuple(choices), tuple(sites))
+        self.code, self.problem = code, Problem(message, tuple(choices), tuple(sites), cause)
 
 
-def refusal(error: Exception) -> RefusedError:
+def refusal(error: Exception, *, of_url: bool = False) -> RefusedError:
+    """`of_url` if the client chose the address, and so can pass no option for it."""
+    if of_url:
+        plain = refusal(error)
+        cause, message = advised(plain.problem.error)
+        return RefusedError(plain.code, message, plain.problem.choices, cause=cause)
     if isinstance(error, RefusedError):
         return error
     code = next((code for kind, code in _STATUSES if isinstance(error, kind)), 502)

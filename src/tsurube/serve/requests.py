@@ -18,7 +18,7 @@ MAX_BODY_BYTES = 256 * 2**10
 
 
 def parameters(request: Request, names: Collection[str]) -> dict[str, Any]:
-    """`where` is a list, and `fields` has a pair for each `field.NAME`. No other may repeat."""
+    """`where` and `skip` are lists, and `fields` has a pair for each `field.NAME`."""
     try:
         pairs = parse_qsl(request.scope["query_string"].decode(), True, errors="strict")
     except UnicodeDecodeError:
@@ -29,7 +29,7 @@ def parameters(request: Request, names: Collection[str]) -> dict[str, Any]:
             given.setdefault("fields", []).append((name.removeprefix(FIELD), value))
         elif name not in names:
             raise unknown("parameter", name, names)
-        elif name == "where":
+        elif name in ("where", "skip"):
             given.setdefault(name, []).append(value)
         elif name in given:
             raise UsageError(f'the parameter "{name}" is given twice. Give it once.')

@@ -1,5 +1,6 @@
 """JSON Schemas of a search's parameters and its answer, made from the site file."""
 
+import re
 from collections import Counter
 from typing import Any, get_args
 
@@ -10,6 +11,7 @@ from tsurube.forms import Option, Parameter, json_schema
 from tsurube.searching.shared_feeds import MAX_PAGES
 from tsurube.searching.site import SiteFile
 from tsurube.serve.ask import MAX_CONDITIONS, MAX_LIMIT, MAX_TEXT
+from tsurube.web.address import origin_of
 
 Schema = dict[str, Any]
 
@@ -190,8 +192,10 @@ def operations(file: SiteFile) -> dict[str, str | None]:
     """Names fit for a function or a tool, each with the site that it searches, or None for all."""
     sites: dict[str, str | None] = {"search": None}
     for site in file.sites:
-        words = "".join(c if c.isascii() and c.isalnum() else " " for c in site.name).split()
-        name = stem = f"search_{'_'.join(words).lower()[:40] or 'site'}"
+        # A name with no Latin letters, such as 県立図書館, gives way to the site's host.
+        latin = re.search("[A-Za-z]", site.name)
+        words = re.findall("[A-Za-z0-9]+", site.name if latin else origin_of(site.url).name)
+        name = stem = f"search_{'_'.join(words).lower()[:40]}"
         number = 1
         while name in sites:
             name = f"{stem}_{(number := number + 1)}"

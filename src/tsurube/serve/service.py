@@ -5,11 +5,13 @@ The REST API and the MCP tools both come through here.
 
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from functools import partial
 from typing import Unpack
 
 import msgspec
 
 from tsurube.conditions import parse_condition
+from tsurube.errors import UsageError
 from tsurube.files import StrPath
 from tsurube.html import fold
 from tsurube.searching.events import Event, Result, SiteStatus
@@ -22,10 +24,13 @@ from tsurube.searching.site import SiteFile
 from tsurube.searching.site_search import Job
 from tsurube.searching.translate import check_names, shared_field
 from tsurube.serve.ask import Ask, Cursor, read_cursor
-from tsurube.serve.catalogue import Catalogue
+from tsurube.serve.catalogue import Catalogue, Edition
 from tsurube.serve.refusal import RefusedError, refusal
 from tsurube.serve.schemas import search_fields
+from tsurube.serve.visited import Visited
 from tsurube.web.access import Fetching
+
+_CHANGED = "the sites have changed since this cursor. Search again."
 
 
 class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -38,38 +43,53 @@ class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Service:
+    """With a `path` it searches that file's sites and no others. With none, any public URL."""
+
     def __init__(
         self,
-        path: StrPath,
+        path: StrPath | None,
         queue: int | None = None,
         cache_seconds: float = CACHE_SECONDS,
         **fetching: Unpack[Fetching],
     ) -> None:
         self.catalogue = Catalogue(path, **fetching)
-        self.feeds, self._memory = SharedFeeds(queue, cache_seconds), Memory()
+        self.feeds, self.memory = SharedFeeds(queue, cache_seconds), Memory()
+        self._visited = Visited() if path is None else None
+
+    async def close(self) -> None:
+        await self.feeds.close()
 
     def search(
         self, ask: Ask, cursor: str | None = None, fits: Callable[[Result], bool] | None = None
     ) -> "Search":
         """Start a search, or refuse it at once. `fits` is asked before each record is added."""
-        edition = self.catalogue.now()
-        file, start = edition.only(ask.site), None
+        read = read_cursor(cursor, ask) if cursor else None
+        ask, start = (read.ask, read.position) if read else (ask, None)
+        edition = self._edition(ask)
+        if read and read.roster != edition.roster:
+            raise RefusedError(410, _CHANGED)
+        file = edition.only(ask.site, ask.skip)
+        if ask.skip and not file.sites:
+            raise UsageError("every site is skipped. Leave one to search.")
         if not file.sites:
             raise RefusedError(409, "there are no sites yet. Add one with `tsurube add`.")
-        if cursor:
-            read = read_cursor(cursor, ask)
-            ask, start = read.ask, read.position
-            if read.roster != edition.roster or len(start.places) != len(file.sites):
-                raise RefusedError(410, "the sites have changed since this cursor. Search again.")
+        if start and len(start.places) != len(file.sites):
+            raise RefusedError(410, _CHANGED)
         query = Query(ask.query, ask.fields)
         check_names(file, query)
         shaping = Shaping(tuple(map(parse_condition, ask.where)), ask.sort, ask.merge, ask.limit)
-        jobs = [
-            (Job(edition.file, query, self.catalogue.access(site), memory=self._memory), site)
-            for site in file.sites
-        ]
+        job = partial(Job, edition.file, query, details=ask.details, memory=self.memory)
+        jobs = [(job(self.catalogue.access(site)), site) for site in file.sites]
         instalment = Instalment(self.feeds, jobs, shaping, ask.pages, start, fits)
         return Search(instalment, file, ask, edition.roster)
+
+    def _edition(self, ask: Ask) -> Edition:
+        """Anyone can write a cursor, so its URL is checked like any other."""
+        if self._visited and ask.url:
+            return Edition(self._visited.file(ask.url))
+        if self._visited or ask.url:
+            raise UsageError("this cursor belongs to another server. Leave it out to start anew.")
+        return self.catalogue.now()
 
 
 class Search:
@@ -90,6 +110,11 @@ class Search:
             async for event in events:
                 yield event
         yield self._ending()
+
+    @property
+    def again(self) -> str | None:
+        """Once it has ended: the cursor for the same records under another sort or filter."""
+        return self._cursor(self._instalment.again)
 
     def _ending(self) -> Answer:
         part = self._instalment

@@ -1,5 +1,7 @@
 """Who may ask, and the headers that keep a browser from doing more than showing the answer."""
 
+from base64 import b64decode
+from contextlib import suppress
 from hmac import compare_digest
 from ipaddress import ip_address
 
@@ -70,11 +72,19 @@ class Shield:
         if foreign or (embedded and path.startswith("/api/")):
             raise RefusedError(403, "requests from other sites' pages are refused.")
         # The page's own files hold no data, and it must load before it can ask for the token.
-        if self._token and path != "/" and not path.startswith("/static/"):
-            scheme, _, given = headers.get("authorization", "").partition(" ")
-            right = compare_digest(given.strip().encode("latin-1"), self._token.encode())
-            if scheme.lower() != "bearer" or not right:
-                raise RefusedError(401, "send the server's token: Authorization: Bearer TOKEN")
+        is_open = not self._token or path == "/" or path.startswith("/static/")
+        given = _token_in(headers.get("authorization", ""))
+        if not is_open and not compare_digest(given, (self._token or "").encode()):
+            raise RefusedError(401, "send the server's token: Authorization: Bearer TOKEN")
+
+
+def _token_in(authorization: str) -> bytes:
+    """A feed reader can send only a user name and a password, so the token may be that password."""
+    scheme, _, given = authorization.partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            return b64decode(given).partition(b":")[2]
+    return given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
 
 
 def _is_local(host: str, client: str) -> bool:

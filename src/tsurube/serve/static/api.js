@@ -1,9 +1,9 @@
 // Calls to the server. The token, if there is one, lives in this tab only.
 
 export class Refusal extends Error {
-  constructor(status, { error, sites = [] }) {
+  constructor(status, { error, sites = [], cause = null }) {
     super(error);
-    Object.assign(this, { status, sites });
+    Object.assign(this, { status, sites, cause });
   }
 }
 

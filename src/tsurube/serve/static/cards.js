@@ -1,6 +1,6 @@
 // A record as a card, and a site's status as a chip.
 
-import { capital, counted, dot, h, isWeb, link, said } from "./dom.js";
+import { button, capital, counted, dot, h, isWeb, link, said } from "./dom.js";
 
 // These tell one site's offer from another's. The other fields describe the thing itself.
 const OFFER = ["price", "stock", "availability", "condition", "shipping"];
@@ -50,14 +50,17 @@ function lowestPrice(sources) {
 
 export const hasFailed = (status) => !status.complete && !status.stopped;
 
-// With no status, the site is still being searched.
-export function statusChip(name, status, overview) {
-  const chip = (spec, sign, text) => h(`li.chip${spec}`, {}, sign, h("b", {}, said(name)), text);
-  if (!status) return chip("", h("span.spinner"), "searching…");
+// With no status, the site is still being searched. `toggle` leaves it out, or takes it in again.
+export function statusChip(name, status, overview, toggle) {
+  const chip = (spec, sign, ...rest) => h(`li.chip${spec}`, {}, sign, h("b", {}, said(name)), rest);
+  const offered = (verb) => toggle && Object.assign(button(".link", toggle, verb), { ariaLabel: `${verb} ${name}` });
+  if (status === "skipped") return chip("", null, "skipped", offered("Include"));
+  if (!status) return chip("", h("span.spinner"), "searching…", offered("Skip"));
+  if (status.stopped && !status.count && status.message) return chip(".bad", null, "no answer yet", offered("Skip"));
   const found = status.stopped ? `${status.count}+ results` : counted(status.count, "result");
   if (!hasFailed(status)) return chip("", dot(overview, name), STATUSES[status.status] ?? found);
   const text = status.count ? `${found}, incomplete` : STATUSES[status.status] ?? "incomplete";
-  return chip(".bad", h("span.sign", { "aria-hidden": "true" }, "!"), text);
+  return chip(".bad", h("span.sign", { "aria-hidden": "true" }, "!"), text, !status.count && offered("Skip"));
 }
 
 export const statusNote = (status) =>

@@ -71,7 +71,9 @@ export const dot = (overview, name) =>
   h(`span.dot.hue${Math.max(overview.sites.findIndex((site) => site.name === name), 0) % 6}`);
 
 // Puts a view's state in the address, so that Back, reloading and bookmarks work.
-export function remember(view, parameters) {
+export function remember(view, parameters, step = "pushState") {
   const hash = `#/${view}?${parameters}`;
-  if (location.hash !== hash) history.pushState(null, "", hash);
+  if (location.hash !== hash) history[step](null, "", hash);
 }
+
+export const setTitle = (...parts) => (document.title = [...parts.filter(Boolean), "tsurube"].join(" · "));

@@ -1,7 +1,7 @@
 // Shows the view that the address names.
 
 import { call, token } from "./api.js";
-import { blank, button, fill, form, h, labelled, problem } from "./dom.js";
+import { blank, button, fill, form, h, labelled, problem, setTitle } from "./dom.js";
 import { pagesView } from "./pages.js";
 import { reviewView } from "./review.js";
 import { searchView } from "./search.js";
@@ -21,6 +21,7 @@ async function show() {
     const context = { overview, signal, parameters: new URLSearchParams(query.join("?")), show };
     document.querySelector("[data-view=pages]").hidden = !overview.database;
     document.querySelector("#api").hidden = Boolean(token.get());
+    setTitle();
     if (view === "sites") content = site ? reviewView(context, decodeURIComponent(site)) : sitesView(context);
     else content = view === "pages" ? pagesView(context) : searchView(context);
   } catch (error) {

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { factList } from "./cards.js";
-import { blank, button, capital, counted, fill, h, link, problem, remember, said, skeleton } from "./dom.js";
+import { blank, button, capital, counted, fill, h, link, problem, remember, said, setTitle, skeleton } from "./dom.js";
 import { disclosure, drawFilters, filterForm, sorter } from "./refine.js";
 import { findCalls } from "./takeaway.js";
 
@@ -63,6 +63,7 @@ export function pagesView({ overview, parameters, signal: leaving }) {
     return toggle;
   }
 
+  setTitle("Pages");
   find(false);
   return [h("h1", {}, "Extracted pages"), filter, h("div.faceted", {}, facets, h("div", {}, tools, code, filters, list, footer))];
 }

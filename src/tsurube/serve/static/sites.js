@@ -2,31 +2,57 @@
 
 import { call, sitePath } from "./api.js";
 import { factList } from "./cards.js";
-import { button, dot, fill, form, h, labelled, link, problem, said, working } from "./dom.js";
+import { button, dot, fill, form, h, labelled, link, problem, said, setTitle, working } from "./dom.js";
 
 const reviewHash = (name) => `#/sites/${encodeURIComponent(name)}`;
 
+// The latest attempt to add a site. It goes on, and keeps its outcome, while other views are shown.
+let attempt = null;
+
+function startAdding(entered) {
+  const own = (attempt = { entered, added: null, error: null });
+  own.ending = call("api/sites", { method: "POST", body: entered })
+    .then((added) => (own.added = added), (error) => (own.error = error));
+}
+
 export function sitesView({ overview, signal, show }) {
-  const url = h("input", { required: true, inputmode: "url", placeholder: "https://library.example/", "data-first": true });
-  const name = h("input", { placeholder: "optional" });
+  const { url: typed = "", name: named = "" } = attempt?.entered ?? {};
+  const url = h("input", { value: typed, required: true, inputmode: "url", placeholder: "https://library.example/", "data-first": true });
+  const name = h("input", { value: named, placeholder: "optional" });
   const [add, outcome] = [h("button.primary", {}, "Add site"), h("div")];
-  const submit = async () => {
+  const submit = (more = {}) => {
+    startAdding({ url: url.value, name: name.value, ...more });
+    follow();
+  };
+
+  async function follow() {
+    const own = attempt;
     add.disabled = true;
     fill(outcome, working("Reading its form and trying a few searches. This can take half a minute."));
-    try {
-      const added = await call("api/sites", { method: "POST", body: { url: url.value, name: name.value }, signal });
-      location.hash = `${reviewHash(added.site)}?added`;
-    } catch (error) {
-      fill(outcome, problem("The site could not be added", error.message));
-    }
-    add.disabled = false;
-  };
+    await own.ending;
+    if (signal.aborted) return;
+    [add.disabled, attempt] = [false, null];
+    if (own.added) location.hash = `${reviewHash(own.added.site)}?added`;
+    else fill(outcome, failure(own, submit));
+  }
+
+  // One that succeeded out of sight is in the list below already.
+  if (attempt?.added) {
+    fill(outcome, h("p.note.good", {}, said(attempt.added.site), " is added. ", h("a", { href: reviewHash(attempt.added.site) }, "Review it")));
+    [url.value, name.value, attempt] = ["", "", null];
+  }
+  if (attempt) follow();
   const adding = h("section.card.panel", {},
     h("h2", {}, "Add a site"),
     h("p.hint", {}, "Paste the address of its home page or its search page."),
     form(".row.adding", submit, labelled("Address", url), labelled("Name", name), add), outcome);
   const cards = overview.sites.map((site) => siteCard(site, overview, show));
+  setTitle("Sites");
   return [h("h1", {}, "Sites"), adding, h("div.list", {}, cards)];
+}
+
+function failure({ error }) {
+  return problem("The site could not be added", error.message);
 }
 
 function siteCard(site, overview, show) {

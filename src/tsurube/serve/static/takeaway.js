@@ -46,46 +46,78 @@ function pythonCall(name, positional, keywords, use) {
   return `import tsurube\n\nfor found in tsurube.${name}(${[...positional.map((word) => python(word)), ...named].join(", ")}):\n    print(${use})`;
 }
 
-export function searchCalls(path, parameters, scope, file) {
+// The server's own fetching options, as flags and as keywords.
+function fetching({ delay, timeout, ignore_robots, allow_hosts = [], browser, agree }) {
+  const numbers = Object.entries({ delay, timeout }).filter(([, value]) => value != null);
+  const switches = Object.entries({ ignore_robots, browser, agree }).filter(([, on]) => on).map(([name]) => name);
+  const flags = [
+    ...numbers.flatMap(([name, value]) => [`--${name}`, String(value)]),
+    ...switches.map((name) => `--${name.replace("_", "-")}`),
+    ...allow_hosts.flatMap((host) => ["--allow-host", host]),
+    ...(browser === false ? ["--no-browser"] : []),
+  ];
+  const keywords = Object.fromEntries([
+    ...numbers.map(([name, value]) => [name, String(value)]),
+    ...switches.map((name) => [name, "True"]),
+    ["allow_hosts", allow_hosts.length && python(allow_hosts)],
+    ...(browser === false ? [["browser", "False"]] : []),
+  ]);
+  return [flags, keywords];
+}
+
+export function searchCalls(endpoint, parameters, scope, overview) {
   const [sort, query, where] = [parameters.get("sort"), parameters.get("q"), parameters.getAll("where")];
   const merge = parameters.get("merge") === "true";
-  // The site file has no way to name one site, but the site's URL and its own labels do.
-  const label = (key) => (scope.url && scope.fields.find((field) => field.key === key)?.label) || key;
   const fields = [...parameters]
     .filter(([name]) => name.startsWith("field."))
-    .map(([name, value]) => [label(name.slice("field.".length)), value]);
-  const words = [scope.url ?? file, ...(query ? [query] : [])];
+    .map(([name, value]) => [name.slice("field.".length), value]);
+  const skipped = parameters.getAll("skip");
+  const others = overview.sites.map((site) => site.name).filter((name) => !skipped.includes(name));
+  const sites = scope.name ? [scope.name] : skipped.length ? others : [];
+  const [flags, settings] = fetching(overview.settings);
+  const words = [overview.file, ...(query ? [query] : [])];
   const options = [
+    ...sites.map((name) => `--site=${name}`),
     ...fields.flatMap(([name, value]) => ["--field", `${name}=${value}`]),
     ...where.flatMap((condition) => ["--where", condition]),
     ...(sort ? [`--sort=${sort}`] : []),
     ...(merge ? ["--merge"] : sort ? [] : ["--all"]),
+    ...flags,
   ];
   const pairs = fields.map(([name, value]) => `(${python(name)}, ${python(value)})`);
   const keywords = {
+    sites: sites.length && python(sites),
     fields: pairs.length && `[${pairs.join(", ")}]`,
     where: where.length && python(where),
     sort: sort && python(sort),
     merge: merge && "True",
     pages: parameters.get("pages") && Number(parameters.get("pages")),
+    ...settings,
   };
   const code = pythonCall("search", words, keywords, "found.title, found.url, found.fields");
-  return calls(curl(path), command("search", options, words), code);
+  const path = `${endpoint}?${parameters}`;
+  return calls({
+    curl: curl(path),
+    "Command line": command("search", options, words),
+    Python: code,
+    "Atom feed": new URL(`${path}&format=atom`, location.href).href,
+  });
 }
 
 export function findCalls(path, parameters, database) {
   const [sort, where] = [parameters.get("sort"), parameters.getAll("where")];
   const code = pythonCall("find", [database, where], { sort: sort && python(sort) }, "found.source, found.values");
-  return calls(curl(path), command("find", sort ? [`--sort=${sort}`] : [], [database, ...where]), code);
+  const line = command("find", sort ? [`--sort=${sort}`] : [], [database, ...where]);
+  return calls({ curl: curl(path), "Command line": line, Python: code });
 }
 
-function calls(...texts) {
-  return ["curl", "Command line", "Python"].map((name, place) => {
-    const code = h("code", {}, texts[place]);
+function calls(texts) {
+  return Object.entries(texts).map(([name, text]) => {
+    const code = h("code", {}, text);
     const copy = button(".small", async () => {
       // Browsers keep the clipboard from pages that came over plain HTTP.
       getSelection().selectAllChildren(code);
-      const copied = await navigator.clipboard?.writeText(texts[place]).then(() => true, () => false);
+      const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
       copy.textContent = copied ? "Copied" : "Now press Ctrl-C";
       setTimeout(() => (copy.textContent = "Copy"), 2000);
     }, "Copy");

@@ -1,0 +1,72 @@
+"""Sites that a client names by URL alone: public ones only, and with no credential."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.errors import SiteTimeoutError, UsageError
+from tsurube.forms import Parameter
+from tsurube.searching import instalment
+from tsurube.searching.query import Query
+from tsurube.searching.site import Site, SiteFile, site_at
+from tsurube.searching.visit import Visit
+from tsurube.web.access import Access
+from tsurube.web.address import bare_url, typed_url
+from tsurube.web.settings import Settings
+
+# A search's cached pages are found by its site file, so the latest files are kept.
+_MAX_KEPT = 200
+
+
+class Description(msgspec.Struct, frozen=True):
+    """A site's search form. `url` is the page that it is on."""
+
+    url: str
+    takes_query: bool
+    fields: list[Parameter]
+
+
+class Visited:
+    def __init__(self) -> None:
+        self._files: dict[str, SiteFile] = {}
+
+    def file(self, typed: str) -> SiteFile:
+        """A site file of this one site."""
+        url = public_url(typed)
+        file = self._files.pop(url, None) or SiteFile(sites=(_public_site(url),))
+        self._files[url] = file
+        if len(self._files) > _MAX_KEPT:
+            del self._files[next(iter(self._files))]
+        return file
+
+
+def _public_site(url: str) -> Site:
+    return replace(site_at(url), settings=Settings(public_only=True))
+
+
+def public_url(typed: str) -> str:
+    url = typed_url(typed)
+    if bare_url(url) != url.partition("#")[0]:
+        raise UsageError("leave the user name and password out of the URL.")
+    return url
+
+
+@asynccontextmanager
+async def in_time(site: Site) -> AsyncIterator[None]:
+    """The deadline of an answer that has no part to give when time is up."""
+    try:
+        async with asyncio.timeout(instalment.PATIENCE_SECONDS):
+            yield
+    except TimeoutError:
+        raise SiteTimeoutError(f"{site.name} did not answer in time. Try again later.") from None
+
+
+async def describe(access: Access, typed: str) -> Description:
+    site = _public_site(public_url(typed))
+    async with in_time(site), Visit(access, site) as visit:
+        opened = await visit.open(Query())
+    fields = opened.form.parameters
+    return Description(opened.address, any(field.main for field in fields), fields)
