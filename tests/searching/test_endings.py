@@ -4,8 +4,10 @@ import pytest
 from pages import FORM, answering, listing, page
 
 import tsurube
-from tsurube.records import Listing
+from tsurube.html import Tree
+from tsurube.records import Hints, Listing
 from tsurube.searching.ending import Tally
+from tsurube.searching.false_results import is_furniture
 
 NOTHING = "<p>No results were found.</p>"
 
@@ -182,12 +184,11 @@ def test_page_of_counts_that_leads_nowhere_is_no_answer(serve, counts):
         search(serve(site_of(counts)))
 
 
-def test_the_sites_own_heading_is_no_lone_record(serve):
-    frame = '<h1><a href="/">City case law</a></h1>'
-    counts = "<dl><dt>Rulings<dd>953 of them<dt>Orders<dd>47 of them</dl>"
-    site = {"/": page(frame), "/find": lambda call: page(frame + counts * ("garden" in call.query))}
-    with pytest.raises(tsurube.SiteError):
-        search(serve(site))
+@pytest.mark.parametrize(("url", "furniture"), [("/", True), (None, True), ("/case/7", False)])
+def test_the_sites_own_heading_is_no_lone_record(url, furniture):
+    record = tsurube.Record("City case law", url, "City case law. Rulings: 953", {}, {})
+    hints = Hints(("garden",), Tree("<h1>City case law</h1>"))
+    assert is_furniture(Listing([record]), hints) == furniture
 
 
 def test_titles_with_a_number_are_no_counts(serve):

@@ -40,7 +40,8 @@ def score(form: Form) -> float:
 def choose(forms: list[Form], query: Query) -> Form:
     """The best form that can express the query, or else the one that can express most."""
     able = (form for form in forms if len(forms) == 1 or takes(form, query))
-    return next(able, None) or max(forms, key=lambda form: len(form.parameters))
+    for_words = [form for form in forms if takes(form, Query(query.text))]
+    return next(able, None) or max(for_words or forms, key=lambda form: len(form.parameters))
 
 
 def takes(form: Form, query: Query) -> bool:

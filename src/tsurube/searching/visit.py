@@ -21,7 +21,13 @@ from tsurube.searching.query import Query
 from tsurube.searching.site import Site
 from tsurube.web.access import Access
 from tsurube.web.news import News
-from tsurube.web.obstacles import check_status, may_hide_a_box, obstacle, script_error
+from tsurube.web.obstacles import (
+    check_status,
+    may_hide_a_box,
+    obstacle,
+    perhaps_scripted,
+    script_error,
+)
 from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
@@ -143,7 +149,13 @@ class Visit:
         log.info("probing %s with %s", self.site.name, ", ".join(filter(None, asked)) or "no words")
         site = replace(self.site, url=opened.address)
         async with Visit(self.access, site, self.form, self.records) as other:
-            return await other.ask(await other.open(query), query, rule)
+            # With no cookie and no hidden token, a form is the same for any visitor.
+            page = opened.page
+            is_plain = opened.form.method == "get" and not self.session.settings.browser
+            is_plain &= not any(field.type == "hidden" for field in opened.form.fields)
+            if not (is_plain and page.url == self.site.url and "Set-Cookie" not in page.headers):
+                opened = await other.open(query)
+            return await other.ask(opened, query, rule)
 
     async def _fuller(self, start: Response, query: Query) -> tuple[Response, list[Form]] | None:
         """A page near by whose form has the fields that this page's forms lack."""
@@ -171,10 +183,11 @@ class Visit:
             raise script_error(start.url, "form")
         if self.site.form:
             raise ChangedError(f"{start.url} no longer has a search form. Add its new address.")
-        raise NoFormError(
+        missing = NoFormError(
             f"found no search form at {start.url} or behind its links. Give the search page's URL, "
             "or see its forms with `tsurube forms` and choose one with --form."
         )
+        raise perhaps_scripted(missing, start.tree)
 
 
 def read_page(page: Response, hints: Hints, memory: Memory | None = None) -> Listing:
