@@ -46,6 +46,7 @@ _FETCH_OPTIONS = (
         help="Gap between requests to a host. Default: a short burst, then a second.",
     ),
     click.option("--ignore-robots", is_flag=True, help="Fetch even what robots.txt disallows."),
+    click.option("--agree", is_flag=True, help="Accept the terms on the way to a site's search."),
     click.option(
         "--allow-host",
         "allow_hosts",

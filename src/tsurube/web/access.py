@@ -27,6 +27,7 @@ class Fetching(TypedDict, total=False):
 
     delay: float | None
     ignore_robots: bool
+    agree: bool
     allow_hosts: Iterable[str]
     browser: bool | None
     """By default a search uses one where plain requests fail. False forbids that."""
@@ -53,6 +54,7 @@ class Access:
             bool(options.get("browser")),
             options.get("timeout"),
             encoding=options.get("encoding"),
+            agree=options.get("agree", False),
         )
         self.credentials = Credentials(urls, options.get("cookies"), header_lines(options))
 

@@ -22,6 +22,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """The user didn't name this site, so its host must have public addresses only."""
     encoding: str | None = None
     """The encoding of its pages, where they declare a wrong one or none."""
+    agree: bool = False
+    """The user accepts the terms or the disclaimer that the site shows before its search."""
 
     def __post_init__(self) -> None:
         if self.delay is not None and not 0 <= self.delay < math.inf:
@@ -41,4 +43,5 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
             self.timeout or saved.timeout,
             self.public_only or saved.public_only,
             encoding=self.encoding or saved.encoding,
+            agree=self.agree or saved.agree,
         )
