@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
+from msgspec.structs import replace
+
 import tsurube
 from tsurube.conditions import parse_condition
-from tsurube.errors import InputError, UsageError
+from tsurube.errors import InputError, UsageError, unknown_name
 from tsurube.files import StrPath
 from tsurube.html import Tree, select
 from tsurube.searching.each import Rows, read_rows
@@ -88,6 +90,7 @@ class Client:
         query: str | None = None,
         fields: Fields = (),
         *,
+        sites: str | Iterable[str] = (),
         pages: int | None = None,
         limit: int | None = None,
         where: str | Iterable[str] = (),
@@ -115,6 +118,7 @@ class Client:
             file, urls, saved = _open_lists(site, records, url, self._fetching | fetching)
         else:
             file, urls = _open_sites(site)
+        file = _only(file, several(sites))
         asked = Query((query or "").strip() or None, tuple(_pairs(fields)))
         if as_list and asked != Query():
             raise UsageError("a list takes no query and no fields. Filter it with --where.")
@@ -226,6 +230,15 @@ def _open_sites(site: StrPath | SiteFile | Iterable[StrPath]) -> tuple[SiteFile,
     if not file.sites:
         raise InputError("the site file has no sites. Add one with `tsurube add`.")
     return file, file.named_urls
+
+
+def _only(file: SiteFile, names: tuple[str, ...]) -> SiteFile:
+    """The file with only some of its sites, or all if none is named."""
+    known = [site.name for site in file.sites]
+    for name in names:
+        if name not in known:
+            raise unknown_name(UsageError, "there is no site", name, known, "sites")
+    return replace(file, sites=tuple(s for s in file.sites if s.name in names)) if names else file
 
 
 def _sites_at(given: Iterable[str]) -> tuple[SiteFile, list[str]]:

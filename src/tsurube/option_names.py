@@ -32,6 +32,7 @@ _RENAMED = {
     "dict": "dictionaries",
     "field": "fields",
     "header": "headers",
+    "site": "sites",
     "type": "types",
 }
 # A value is a placeholder in capitals, or something with a dot, colon or digit: a file, a host.

@@ -52,3 +52,29 @@ def test_edit_made_while_a_site_is_learned_again_survives(serve, tmp_path):
     pages["/find"] = lambda call: path.write_text(edited) and find(call)
     (outcome,) = tsurube.add(path, site, delay=0)
     assert (path.read_text(), outcome.status) == (edited, "error")
+
+
+def test_a_saved_site_is_renamed_and_searched_by_its_name(serve, tmp_path, cli):
+    path, pages = tmp_path / "sites.json", {"/": page(form=FULL_FORM), "/find": find}
+    one, two = serve(pages), serve(pages)
+    tsurube.add(path, [one, two], delay=0)
+    (outcome,) = tsurube.add(path, two, name="library", delay=0)
+    assert (outcome.site, path.read_text().count('"library"')) == ("library", 3)
+    one.calls.clear()
+    ran = cli("search", path, "rose", "--site", "library")
+    assert ({row["site"] for row in ran.rows}, one.calls) == ({"library"}, [])
+    assert 'Did you mean "library"' in cli("search", path, "rose", "--site", "librar").err
+
+
+@pytest.mark.parametrize("shown", ["other", "{}"])
+def test_adverts_that_are_there_for_any_word_are_not_a_saved_sites_results(serve, tmp_path, shown):
+    def answer(call):
+        word = call.form()["q"]
+        if word == "rose":
+            return page(listing(range(8), word))
+        advert = "<div class=ad><h3><a href=/ad/{0}>Buy {1} goods, lot {0}</a></h3><b>$5</b></div>"
+        return page("".join(advert.format(n, shown.format(word)) for n in range(4)))
+
+    tsurube.add(tmp_path / "s.json", serve({"/": page(), "/find": answer}), probe="rose", delay=0)
+    results = tsurube.search(tmp_path / "s.json", "tulip")
+    assert (list(results), results.sites[0].status) == ([], "empty")

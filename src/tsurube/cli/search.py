@@ -31,6 +31,13 @@ if TYPE_CHECKING:
     metavar="LABEL=VALUE",
     help="Fill in a field, named by its label or its control. May be repeated.",
 )
+@click.option(
+    "--site",
+    "sites",
+    multiple=True,
+    metavar="NAME",
+    help="Search only this site of the file. May be repeated.",
+)
 @shaping_options
 @click.option(
     "--each",

@@ -1,12 +1,14 @@
 """Follow a pager to its real end."""
 
 import logging
+import math
 import re
 from collections.abc import AsyncGenerator
 
 import msgspec
 from msgspec.structs import replace
 
+from tsurube.errors import SiteError
 from tsurube.html import Tree, text
 from tsurube.pager import Next, find_next
 from tsurube.pager.address import address
@@ -14,6 +16,7 @@ from tsurube.records import Hints, Listing, Record, find_records
 from tsurube.request import Request
 from tsurube.searching.continuity import check_alike, forgot_query, records_before, skips
 from tsurube.searching.ending import Tally
+from tsurube.searching.page_size import best_size, size_offers
 from tsurube.searching.repeats import Repeats
 from tsurube.searching.verdict import echoes
 from tsurube.searching.visit import read_page
@@ -43,12 +46,19 @@ class Paging:
     """The pages that follow a first one. `tally` counts them as they come.
 
     With `pasted`, that first page was given by its address, and may be a later page of its list.
+    `wanted` is how many records the caller means to read, which may be worth larger pages.
     """
 
     def __init__(
-        self, session: Visitor, page: Response, hints: Hints, listing: Listing, pasted: bool = False
+        self,
+        session: Visitor,
+        page: Response,
+        hints: Hints,
+        listing: Listing,
+        pasted: bool = False,
+        wanted: float = 0,
     ) -> None:
-        self._session, self._hints = session, hints
+        self._session, self._hints, self._wanted = session, hints, wanted
         self._first, self._opening = page, listing
         self._page, self._listing = page, listing
         self._requests, self._forgetful, self._skipped = [page.request], False, False
@@ -60,8 +70,8 @@ class Paging:
         """Each page, fetched only when it is asked for."""
         tally, records, repeats = self.tally, self._listing.records, None
         tally.add(self._listing, len(records), self._page.tree)
-        first = 1 + self._passed // max(len(records), 1)
-        for number in range(first, first + MAX_PAGES):
+        number = 1 + self._passed // max(len(records), 1)
+        for turns in range(MAX_PAGES):
             page, listing = self._page, self._listing
             has_pager = listing.records and not listing.single_item
             following = None
@@ -74,11 +84,17 @@ class Paging:
                 yield self._last(records, _LOOP if loops else None)
                 return
             log.info("page %d has %d records; next: %s", number, len(records), following.label)
-            if number == first + MAX_PAGES - 1:
+            if turns == MAX_PAGES - 1:
                 limit = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
                 yield self._last(records, limit)
                 return
             yield ResultPage(page, records, more=True)
+            if not turns and await self._enlarge():
+                repeats = Repeats(records)
+                records = repeats.new(self._listing.records) or []
+                tally.add(self._listing, len(records), self._page.tree)
+                tally.sizes = [len(self._listing.records)]
+                continue
             if following.refused:
                 yield self._last([], f"its {following.label} was not pressed: {following.refused}.")
                 return
@@ -100,6 +116,7 @@ class Paging:
                 return
             self._skipped |= bool(new) and skips(self._requests, max(tally.sizes))
             tally.add(self._listing, len(records := new), self._page.tree)
+            number += 1
 
     def _last(self, records: list[Record], cut: str | None) -> ResultPage:
         tally = self.tally
@@ -109,6 +126,32 @@ class Paging:
             return ResultPage(self._page, records, cut=cut)
         begun = "the pages before the one given were not read." if self._passed else None
         return ResultPage(self._page, records, note=tally.mismatch() or begun)
+
+    async def _enlarge(self) -> bool:
+        """Read the first page again at a larger size, if it offers one that saves requests."""
+        now, total = len(self._listing.records), self.tally.total
+        wanted = min(self._wanted, total or math.inf)
+        # The second page would be the last one needed, at whatever size.
+        if self._passed or wanted <= 2 * now or self._session.settings.browser:
+            return False
+        offered = size_offers(self._page)
+        size = best_size(offered, 2 * now - 1, wanted)
+        if not (size and (request := offered[size].request())):
+            return False
+        log.info("asking for %d records to a page", size)
+        hints = replace(self._hints, rule=self._listing.rule, selector=None, known=())
+        try:
+            page = await self._session.act(self._page, request)
+            listing = read_page(page, hints)
+        except SiteError as error:
+            log.info("%s", error)
+            return False
+        if len(listing.records) <= now or not _is_same_list(self._listing, listing):
+            return False
+        self._first = self._page = page
+        self._opening = self._listing = listing
+        self._requests = [page.request]
+        return True
 
     async def _turn(self, following: Next) -> bool:
         """Go to the next page. False if that is a page of some other list."""
@@ -146,6 +189,13 @@ def _with_query(following: Next, first: Response) -> Next | None:
         return None
     url = f"{request.url}{'&' if '?' in request.url else '?'}{query}"
     return replace(following, request=Request("GET", url))
+
+
+def _is_same_list(small: Listing, large: Listing) -> bool:
+    """Whether a larger page has the records of a smaller. Ties may fall in another order."""
+    return _texts(large)[: len(small.records)] == _texts(small) or (
+        set(_texts(small)) <= set(_texts(large)) and all(record.url for record in small.records)
+    )
 
 
 def _texts(listing: Listing) -> list[str]:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -40,42 +41,51 @@ _MORE_TO_COME = "frame, iframe, meta[http-equiv=refresh i]"
 
 async def judge(visit: Visit, answer: Answer) -> Listing:
     """The answer's records, or none if the site really has none. Raises for anything else."""
-    listing = answer.listing
-    if said := complaint(answer.page.tree, answer.hints, listing):
-        if blocked := stands_in(answer.page, listing, answer.hints):
-            raise blocked
-        raise QueryError(f'{answer.opened.address} rejected the query. It says "{said}"')
-    if only_searches(listing, answer.hints.query):
+    page, hints, listing = answer.page, answer.hints, answer.listing
+    if said := complaint(page.tree, hints, listing):
+        rejection = QueryError(f'{answer.opened.address} rejected the query. It says "{said}"')
+        raise stands_in(page, listing, hints) or rejection
+    if only_searches(listing, hints.query) or await _is_another_list(visit, answer):
         return _empty(listing, None)
     if echoed(answer):
         return listing
-    if only_counts(listing, answer.hints.query):
+    if only_counts(listing, hints.query):
         counts = SiteError(
-            f"{answer.page.url} only counts its results, and the way on to them was not found. "
+            f"{page.url} only counts its results, and the way on to them was not found. "
             "Open one of its lists in your browser, and give that address."
         )
-        raise perhaps_scripted(counts, answer.page.tree)
-    if is_furniture(listing, answer.hints):
-        answer = replace(answer, listing=(listing := replace(listing, records=[])))
+        raise perhaps_scripted(counts, page.tree)
+    if is_furniture(listing, hints):
+        listing = replace(listing, records=[])
+    return await _put_to_the_test(visit, replace(answer, listing=listing))
+
+
+async def _put_to_the_test(visit: Visit, answer: Answer) -> Listing:
+    """Judge a page that has no records, or whose records don't show the query."""
+    page, listing, no_results = answer.page, answer.listing, visit.site.no_results
     # A page that was refused its data says "no results" all the same.
-    lacks = answer.page.missed or (None if listing.says_empty else answer.page.doubt)
+    lacks = page.missed or (None if listing.says_empty else page.doubt)
     if lacks and (listing.says_empty or not listing.records):
         raise lacks
-    if blocked := stands_in(answer.page, listing, answer.hints):
+    if blocked := stands_in(page, listing, answer.hints):
         raise blocked
     if listing.says_empty and not listing.records:
         if _said_so_before(visit, answer) and not await _finds_anything(visit, answer):
             raise _ignored(answer)
         return listing
-    if visit.site.no_results and visit.site.no_results in answer.news().lines:
-        return _empty(listing, visit.site.no_results)
+    if no_results and no_results in answer.news().lines:
+        return _empty(listing, no_results)
+    # `add` has seen the site say that it finds nothing, and here it doesn't.
+    by_saved_rule = answer.hints.rule and listing.records and not listing.reinferred
+    if by_saved_rule and no_results and _was_heard(visit, answer):
+        return listing
     control = await ask_nonsense(visit, answer)
-    if listing.records:
-        _refuse_unproved(answer)
-        if answer.typed and not control and _is_the_form_again(visit, answer):
-            raise _ignored(answer)
-        return _checked(answer, control)
-    return await _without_records(visit, answer, control)
+    if not listing.records:
+        return await _without_records(visit, answer, control)
+    _refuse_unproved(answer)
+    if answer.typed and not control and _is_the_form_again(visit, answer):
+        raise _ignored(answer)
+    return _checked(answer, control)
 
 
 def stands_in(page: Response, listing: Listing, hints: Hints) -> SiteError | None:
@@ -154,6 +164,24 @@ def echoes(records: list[Record], typed: Sequence[str]) -> bool:
 
 def echoed(answer: Answer) -> bool:
     return echoes(answer.listing.records, answer.hints.query)
+
+
+async def _is_another_list(visit: Visit, answer: Answer) -> bool:
+    """Whether a saved site's own list is absent, and what was found instead is there for any word.
+
+    Such a list is adverts, or one that a user has rejected. After a redesign the saved rule finds
+    nothing either, but then it fails on the saved probe too.
+    """
+    site, listing = visit.site, answer.listing
+    if not (site.probe and listing.records and listing.reinferred) or listing.single_item:
+        return False
+    control = await ask_nonsense(visit, answer)
+    if not control or not control.listing.records or control.listing.reinferred:
+        return False
+    with suppress(QueryError, SiteError):
+        probed = await visit.ask_afresh(answer.opened, probe_query(site, answer.opened), site.rule)
+        return bool(probed.listing.records) and not probed.listing.reinferred
+    return False
 
 
 def _said_so_before(visit: Visit, answer: Answer) -> bool:

@@ -43,7 +43,8 @@ async def add_sites(
     saved = load_or_start(path).sites
 
     async def learn(start: Site) -> Outcome:
-        old = next((site for site in saved if site.url == start.url or site.name == name), None)
+        same = [s for s in saved if s.url == start.url] or [s for s in saved if s.name == name]
+        old = same[0] if same else None
         site = await learn_site(access, replace(old, url=start.url) if old else start, words)
         # A home page may lead to the very search page that is saved already.
         if not old and (old := next((s for s in saved if s.url == site.url), None)):
@@ -59,7 +60,25 @@ async def add_sites(
         return Outcome(site.name, "empty", advice, site)
 
     starts = [site_at(url, saved) for url in dict.fromkeys(map(bare_url, urls))]
-    return await asyncio.to_thread(_save, path, saved, await _each(starts, learn))
+    outcomes = await asyncio.to_thread(_save, path, saved, await _each(starts, learn))
+    if name and outcomes[0].saved and outcomes[0].site != name:
+        return [await asyncio.to_thread(_rename, path, outcomes[0], name)]
+    return outcomes
+
+
+def _rename(path: StrPath, outcome: Outcome, name: str) -> Outcome:
+    """A URL that is saved already was added under a new name."""
+    old = outcome.site
+    with editing(path) as edit:
+        if any(site.name == name for site in edit.file.sites):
+            return replace(outcome, message=f'it keeps its name, as another site is "{name}".')
+        sites = [replace(s, name=name) if s.name == old else s for s in edit.file.sites]
+        fields = [
+            replace(field, members={name if s == old else s: k for s, k in field.members.items()})
+            for field in edit.file.fields
+        ]
+        edit.file = replace(edit.file, sites=tuple(sites), fields=tuple(fields))
+    return replace(outcome, site=name, saved=outcome.saved and replace(outcome.saved, name=name))
 
 
 def _loss(old: Site, new: Site) -> str | None:
