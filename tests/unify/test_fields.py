@@ -105,3 +105,40 @@ def test_where_meets_the_only_place_of_another_form(label):
 def test_a_location_does_not_take_a_city_from_a_form_that_has_both():
     found = groups(form("a", "Location", "City"), form("b", "City"))
     assert found == {"city": "a1 b0", "location": "a0"}
+
+
+def live(source, *fields):
+    """A field is (label, its type of value, the column that it comes back in)."""
+    rows = [
+        FieldRow(f"{source}{at}", "text", label, data_type=kind, column=column)
+        for at, (label, kind, column) in enumerate(fields)
+    ]
+    return FormRow(source, 0, rows)
+
+
+def test_a_field_of_unknown_name_means_what_its_column_means():
+    found = groups(
+        form("a", "Author", "Title"),
+        live("b", ("Nimeke", None, "title"), ("Tekijä", None, "author")),
+    )
+    assert found == {"author": "a0 b1", "title": "a1 b0"}
+
+
+def test_fields_that_come_back_in_one_column_are_one():
+    ours = live("a", ("Rotu", None, "breed"), ("Väri", None, "coat"))
+    theirs = live("b", ("Pelsfarge", None, "coat"), ("Slag", None, "breed"))
+    assert set(groups(ours, theirs).values()) == {"a0 b1", "a1 b0"}
+
+
+def test_a_plain_date_matches_the_only_date_and_a_date_is_no_number():
+    ours = live("a", ("Datum", "date", None), ("Sale number", "integer", None))
+    theirs = live("b", ("Lot", None, None), ("Sale", "date", None))
+    assert "a0 b1" in groups(ours, theirs).values()
+
+
+def test_a_car_is_returned_or_dropped_off():
+    found = groups(
+        form("a", "Pick-up date", "Return date", "Car type"),
+        form("b", "Vehicle class", "Pickup date", "Drop-off date"),
+    )
+    assert set(found.values()) == {"a0 b1", "a1 b2", "a2 b0"}

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from tsurube.searching.site import SharedField, Site, SiteFile
 from tsurube.searching.translate import follow_renames, form_row
-from tsurube.unify import unify, unify_columns
+from tsurube.sites.field_columns import field_columns
+from tsurube.unify import FormRow, unify, unify_columns
 
 
 def with_sites(file: SiteFile, learned: Sequence[Site]) -> SiteFile:
@@ -16,10 +17,29 @@ def with_sites(file: SiteFile, learned: Sequence[Site]) -> SiteFile:
     for site in learned:
         file = file.with_site(site)
     settled = {name for name, site in before.items() if site.rule}
-    return replace(file, fields=_shared_fields(file, before), sites=_shared_columns(file, settled))
+    # Columns first: two fields that come back in one shared column are one field.
+    renamed = replace(file, sites=_shared_columns(file, settled))
+    pairs = zip(file.sites, renamed.sites, strict=True)
+    rows = [_form_row(site, shared) for site, shared in pairs if site.form]
+    return replace(renamed, fields=_shared_fields(file, before, rows))
 
 
-def _shared_fields(file: SiteFile, before: dict[str, Site]) -> tuple[SharedField, ...]:
+def _form_row(site: Site, shared: Site) -> FormRow:
+    """A site's form, with what the live site adds. `shared` is it with its columns renamed."""
+    pairs = zip(site.known, shared.known, strict=True)
+    names = {old: new for ours, theirs in pairs for old, new in zip(ours, theirs, strict=True)}
+    columns, parameters = field_columns(site), site.form.fields if site.form else ()
+    row = form_row(site.name, parameters)
+    fields = [
+        replace(field, data_type=p.data_type, column=names.get(columns.get(p.key, "")))
+        for field, p in zip(row.fields, parameters, strict=True)
+    ]
+    return replace(row, fields=fields)
+
+
+def _shared_fields(
+    file: SiteFile, before: dict[str, Site], rows: list[FormRow]
+) -> tuple[SharedField, ...]:
     forms = {site.name: site.form for site in file.sites if site.form}
     # Each field that was there before, with the key that it has now.
     kept = {
@@ -37,7 +57,7 @@ def _shared_fields(file: SiteFile, before: dict[str, Site]) -> tuple[SharedField
     }
     placed = {(site, key) for (site, _), key in kept.items()}
     group_of = {member: name for name, members in groups.items() for member in members.items()}
-    for unified in unify([form_row(name, form.fields) for name, form in forms.items()]):
+    for unified in unify(rows):
         members = [(member.source, member.name) for member in unified.members]
         homes = Counter(group_of[member] for member in members if member in group_of)
         home = homes.most_common(1)[0][0] if homes else _free(unified.name, groups)

@@ -1,4 +1,13 @@
-"""Group what means the same across sites: fields of forms, their options and result columns."""
+"""Group what means the same across sites: fields of forms, their options and result columns.
+
+`fields` groups the fields of many forms (`rows`), in these steps:
+
+1. `profile` describes each field, in the words and meanings of `terms`.
+2. `pairs` picks the pairs worth comparing, `evidence` gives their signs, and `model` their chances.
+3. `cluster` joins them into groups, and `names` names each group.
+
+`options` finds one site's option by another's name for it, and `columns` groups result columns.
+"""
 
 from tsurube.unify.columns import unify_columns
 from tsurube.unify.fields import unify

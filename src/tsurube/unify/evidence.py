@@ -45,6 +45,8 @@ def _words(a: Profile, b: Profile, shapes: str, signs: Evidence) -> None:
         if a.meanings == b.meanings:
             signs["same meanings"] = 1.0
             signs["same concept"] = bool(a.concept) and (a.concept, a.kind) == (b.concept, b.kind)
+        elif a.families == b.families:
+            signs[f"kindred meanings of {shapes}"] = 1.0
         else:
             signs["other meanings" if a.meanings.isdisjoint(b.meanings) else "more meanings"] = 1.0
 

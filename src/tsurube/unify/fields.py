@@ -7,10 +7,16 @@ from math import sqrt
 from tsurube.unify.cluster import cluster
 from tsurube.unify.model import Model, probabilities, shipped_model
 from tsurube.unify.names import name_groups
-from tsurube.unify.pairs import compare, contradict, forms_to_compare, lone_places
+from tsurube.unify.pairs import (
+    compare,
+    contradict,
+    forms_to_compare,
+    lone_places,
+    plainly_alike,
+)
 from tsurube.unify.profile import profiles
 from tsurube.unify.rows import FormRow, Member, Unified
-from tsurube.unify.terms import lexicon
+from tsurube.unify.terms import Lexicon, field_lexicon
 
 # One pair of fields must be likelier than not. Two large groups that never meet in one form need
 # much less: forms that have "From" lack "Origin" for a reason.
@@ -19,20 +25,20 @@ _MANY_PAIRS = 0.02
 # A contradiction must outweigh the faint likeness of any two text boxes.
 _CONTRADICTION = -0.5
 # Enough for one pair alone, and less than two fields with one label get.
-_LONE_PLACES = 0.6
+_BY_RULE = 0.6
 # Links weaker than this only slow the clustering down.
 _NEGLIGIBLE = 0.01
 
 
 def unify(
-    forms: Sequence[FormRow], *, model: Model | None = None, word_lists: bool = True
+    forms: Sequence[FormRow], *, model: Model | None = None, words: Lexicon | None = None
 ) -> list[Unified]:
     """Every field of the forms, with those that mean the same. The largest groups come first.
 
-    `model` and `word_lists` are for measuring: other weights, and no words of any subject.
+    `model` and `words` are for measuring: other weights, and fewer words for fields.
     """
     forms = list({(form.source, form.index): form for form in forms}.values())
-    known = lexicon("field " if word_lists else None)
+    known = words or field_lexicon()
     by_form = [profiles(form, number, known) for number, form in enumerate(forms)]
     starts = [0, *accumulate(map(len, by_form))]
     compared = forms_to_compare(by_form)
@@ -44,8 +50,10 @@ def unify(
                 links[starts[one] + i, starts[other] + j] = _CONTRADICTION
             elif p > _NEGLIGIBLE:
                 links[starts[one] + i, starts[other] + j] = p
-        for i, j in lone_places(left, right):
-            links[starts[one] + i, starts[other] + j] = _LONE_PLACES
+        seen = [p for p in plainly_alike(left, right) if not contradict(left[p[0]], right[p[1]])]
+        for i, j in (*lone_places(left, right), *seen):
+            pair = starts[one] + i, starts[other] + j
+            links[pair] = max(links.get(pair, 0), _BY_RULE)
     fields = [field for form in by_form for field in form]
     clusters = cluster([field.form for field in fields], links, compared, _threshold)
     groups = [[fields[at] for at in items] for items in sorted(clusters, key=len, reverse=True)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from tsurube.html import fold
 from tsurube.unify.rows import OptionRow
-from tsurube.unify.terms import lexicon, months, plain
+from tsurube.unify.terms import field_lexicon, lexicon, months, plain
 from tsurube.values import parse_value
 
 
@@ -40,7 +40,7 @@ def _meaning(text: str) -> str | None:
     options = lexicon("option ").meanings
     # "All formats" and "Any colour" lift the restriction, while "All Saints" is a choice.
     first, _, rest = words.partition(" ")
-    fields = lexicon("field ").meanings
+    fields = field_lexicon().meanings
     if options.get(first) == "any" and (rest in fields or rest.removesuffix("n") in fields):
         return "any"
     return options.get(words) or fields.get(words)
@@ -50,7 +50,7 @@ def _quantity(text: str) -> object:
     """The value of "02", "2 adults" or "$10.00"; none for "2 or more" or "under $10"."""
     if counted := re.fullmatch(r"(\d{1,6}) ?(\w*)", fold(text)):
         unit = counted[2]
-        if not unit or unit in "名人泊室年" or unit in lexicon("field ").meanings:
+        if not unit or unit in "名人泊室年" or unit in field_lexicon().meanings:
             return (int(counted[1]),)
     value = parse_value(text) if re.fullmatch(r"\W{0,3}[\d.,]+ ?\S?", text) else None
     return None if value is None else (value,)

@@ -1,16 +1,18 @@
 """Which forms and fields are worth comparing."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 
 from tsurube.unify.evidence import Evidence, evidence
 from tsurube.unify.profile import Profile
-from tsurube.unify.terms import is_same_place
+from tsurube.unify.terms import family_of, is_same_place
 
 Pair = tuple[int, int]
 
 # Up to twice this many forms, each meets every other. Beyond, each meets a sample: time is linear.
 _PARTNERS = 12
 _PLACES = frozenset(("location", "city", "destination", "origin", "address"))
+_DATE = frozenset(("@date",))
 # Search forms have a few dozen fields; the rest of a larger form stays unmatched.
 _MAX_FIELDS = 150
 
@@ -46,7 +48,46 @@ def contradict(a: Profile, b: Profile) -> bool:
     """Whether the fields say outright that they differ: title and author, or from and to."""
     if a.side and b.side and a.side != b.side:
         return True
-    return bool(a.concept and b.concept) and a.concept != b.concept and a.label != b.label
+    if a.value_type and b.value_type and a.value_type != b.value_type and not a.kind and not b.kind:
+        return a.label != b.label
+    if not (a.concept and b.concept) or a.label == b.label:
+        return False
+    return family_of(a.concept) != family_of(b.concept)
+
+
+def plainly_alike(left: Sequence[Profile], right: Sequence[Profile]) -> Iterator[Pair]:
+    """The pairs that match however they are spelt, since each is its form's only one of a sort.
+
+    Both have one known meaning, or their values come back in one column, or both are dates and one
+    is called just that. The last two are known only of live sites, so they could not be trained.
+    """
+    for mark in (_meaning_mark, _column_mark, _date_mark):
+        ours, theirs = (_only_ones(form, mark) for form in (left, right))
+        for key in ours.keys() & theirs.keys():
+            i, j = ours[key], theirs[key]
+            # Two dates with names of their own may be any two dates.
+            if mark is not _date_mark or _DATE in (left[i].label, right[j].label):
+                yield i, j
+
+
+def _meaning_mark(field: Profile) -> object:
+    end = field.side and field.meanings
+    return (field.concept or end) and (field.meanings, field.side, field.kind, field.shape)
+
+
+def _column_mark(field: Profile) -> object:
+    return field.column and (field.column, field.side)
+
+
+def _date_mark(field: Profile) -> object:
+    return field.value_type == "date" and ("date", field.side)
+
+
+def _only_ones(form: Sequence[Profile], mark: Callable[[Profile], object]) -> dict[object, int]:
+    """The place of each field that has a mark which no other of its form has."""
+    marks = [(own, field.at) for field in form if (own := mark(field))]
+    counts = Counter([own for own, _ in marks]) if marks else {}
+    return {own: at for own, at in marks if counts[own] == 1}
 
 
 def lone_places(left: Sequence[Profile], right: Sequence[Profile]) -> list[Pair]:

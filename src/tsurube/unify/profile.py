@@ -7,7 +7,17 @@ from functools import lru_cache
 import msgspec
 
 from tsurube.unify.rows import FieldRow, FormRow, OptionRow
-from tsurube.unify.terms import Lexicon, concept, lexicon, months, plain, says, telling
+from tsurube.unify.terms import (
+    Lexicon,
+    concept,
+    family_of,
+    field_lexicon,
+    lexicon,
+    months,
+    plain,
+    says,
+    telling,
+)
 from tsurube.words import stems
 
 # The first options show what a list is about; all of a list of airports would only cost time.
@@ -21,6 +31,7 @@ _SEARCHED = frozenset(
     ("query", "title", "author", "subject", "isbn", "artist", "actor", "price", "date")
 )
 DATE_PARTS = ("day", "month", "year", "time")
+_VALUE_TYPES = {"date": "date", "integer": "number", "number": "number"}
 _NUMBERED = re.compile(r"\D [2-9]$")
 
 
@@ -38,6 +49,8 @@ class Profile(msgspec.Struct, eq=False, gc=False):
     side: str
     """Which end of a range it is: "low", "high" or ""."""
     meanings: frozenset[str]
+    families: frozenset[str | None]
+    """Its meanings, made coarser: "drop off" and "return" are both an end."""
     label: frozenset[str]
     name: frozenset[str]
     terms: frozenset[str]
@@ -47,6 +60,9 @@ class Profile(msgspec.Struct, eq=False, gc=False):
     size: int
     number: str
     """The digit that ends its name or label, as in "address 2"; "" for the first or only one."""
+    value_type: str
+    """Either "date" or "number", if the form says so."""
+    column: str
     keys: frozenset[str] = frozenset()
     """A field that shares none of these with another is not worth comparing with it."""
     at: int = 0
@@ -105,12 +121,21 @@ def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
     prompt = options[0] if options and shape != "radio" else ""
     label = _read(plain(field.label or "") or prompt, known)
     name = _read(plain((field.name or "").rpartition("$")[2]), known)
+    # The column in which a value comes back says more than a programmer's name for the box.
+    if (
+        field.column
+        and not label.meanings
+        and (column := _read(plain(field.column), known)).meanings
+    ):
+        name = column
     kind = _kind(every, options)
     if kind in ("", "number") and shape in ("text", "menu") and (kind or len(options) < 3):
         kind = name.date_part or label.date_part or kind
     if shape != "text" and "sort" in label.meanings | name.meanings:
         kind = "sort"
     whole = concept(field.label or "") if label.meanings else name.meanings and concept(name.words)
+    whole = whole if whole in label.meanings | name.meanings else None
+    meanings = (label.meanings or name.meanings).difference(DATE_PARTS if kind else ())
     return Profile(
         form=form,
         control=field.name or "",
@@ -119,7 +144,8 @@ def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
         shape=shape,
         kind=kind,
         side=label.side or name.side,
-        meanings=(label.meanings or name.meanings).difference(DATE_PARTS if kind else ()),
+        meanings=meanings,
+        families=frozenset(map(family_of, meanings)),
         label=label.terms,
         name=name.terms,
         terms=label.terms | name.terms,
@@ -127,6 +153,8 @@ def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
         options=frozenset([option.lstrip("0") for option in options]),
         option_terms=frozenset() if kind in DATE_PARTS else _terms_of(options, known),
         size=len(every),
+        value_type=_VALUE_TYPES.get(field.data_type or field.type or "", ""),
+        column=field.column or "",
         number=label.number or (name.number if name.terms else ""),
     )
 
@@ -138,7 +166,7 @@ def _read(words: str, known: Lexicon) -> _Text:
     padded = [f" {word} " for word in telling(words) if not word.isdecimal()]
     grams = frozenset([word[at : at + 3] for word in padded for at in range(len(word) - 2)])
     # "dd/mm/yyyy" names a whole date, not a part.
-    parts = set(lexicon("field ").split(words)[0]).intersection(DATE_PARTS)
+    parts = set(field_lexicon().split(words)[0]).intersection(DATE_PARTS)
     part = parts.pop() if len(parts) == 1 else ""
     number = words[-1] if _NUMBERED.search(words) else ""
     return _Text(words, frozenset(meanings), terms, grams, side_of(words), part, number)
@@ -146,6 +174,7 @@ def _read(words: str, known: Lexicon) -> _Text:
 
 def _keys(field: Profile) -> frozenset[str]:
     keys = [part for term in field.terms for part in (term.lstrip("@")[:4], term[-4:])]
+    keys += [f"family {family}" for family in field.families]
     if field.kind:
         return frozenset([*keys, f"kind {field.kind}"])
     keys += [f"option {term}" for term in field.option_terms]
@@ -176,7 +205,7 @@ def _kind(every: list[OptionRow], options: list[str]) -> str:
     kind = max(kinds, key=kinds.count)
     if not kind and len(options) <= _SAMPLED and says("mode", " ".join(options)):
         return "mode"
-    if not kind and len(set(lexicon("field ").split(" ".join(options))[0]) & _SEARCHED) > 1:
+    if not kind and len(set(field_lexicon().split(" ".join(options))[0]) & _SEARCHED) > 1:
         return "fields"
     if 2 * kinds.count(kind) < len(kinds):
         return ""

@@ -9,11 +9,15 @@ class OptionRow(msgspec.Struct, frozen=True):
 
 
 class FieldRow(msgspec.Struct, frozen=True):
+    """`column` is the column of the results in which the field's value comes back, if known."""
+
     name: str | None = None
     type: str | None = None
     label: str | None = None
     options: list[OptionRow] | None = None
     role: str | None = None
+    data_type: str | None = None
+    column: str | None = None
 
 
 class FormRow(msgspec.Struct, frozen=True):

@@ -3,11 +3,32 @@
 import re
 from functools import cache, lru_cache
 
-from tsurube.words import Meanings, field_table, name_parts, stems, unaccented, vocabulary
+from tsurube.words import (
+    Meanings,
+    field_table,
+    name_parts,
+    stems,
+    unaccented,
+    vocabulary,
+    written_words,
+)
 
 # Longer labels are instructions, whose first words carry what there is.
 _MAX_LABEL = 120
 _PLACES = frozenset(("city", "destination"))
+# Meanings that one form may have side by side, but that two forms often use for the same field.
+_FAMILIES = {
+    "place": "location city destination region address",
+    "start": "departure pick_up check_in",
+    "end": "return drop_off check_out",
+    "kind": "subject industry occupation property_type body_style case_type cuisine",
+    "maker": "publisher brand",
+    "performer": "artist actor",
+    "party size": "people adults",
+    "room count": "rooms bedrooms",
+    "words": "query description",
+}
+_FAMILY_OF = {one: family for family, some in _FAMILIES.items() for one in some.split()}
 # A result list may have both of these columns, but forms use the two words for one field.
 _SAME_IN_FORMS = {"category": "subject", "stock": "status"}
 # As a whole label "By" is the author and "Pages" the length of a book. Inside one they are not.
@@ -22,22 +43,10 @@ def plain(raw: str) -> str:
 
 
 class Lexicon:
-    """The words for fields ("field "), or those of the meanings whose keys start with a prefix."""
+    """Plain words, each with one meaning."""
 
-    def __init__(self, prefix: str | None) -> None:
-        if prefix == "field ":
-            self.meanings = {
-                plain(word): _SAME_IN_FORMS.get(meaning, meaning)
-                for word, meaning in field_table(loosely=True).items()
-                if word not in _ONLY_COLUMNS
-            }
-        else:
-            self.meanings = {
-                plain(word): key.removeprefix(prefix)
-                for key, words in vocabulary("unify").items()
-                if prefix and key.startswith(prefix)
-                for word in words.words
-            }
+    def __init__(self, meanings: dict[str, str]) -> None:
+        self.meanings = meanings
         table: dict[str, list[str]] = {}
         for word, meaning in self.meanings.items():
             # A lone character is a word only by itself: 日 is a day, but not in 日本.
@@ -53,8 +62,24 @@ class Lexicon:
 
 
 @cache
-def lexicon(prefix: str | None) -> Lexicon:
-    return Lexicon(prefix)
+def field_lexicon(without: frozenset[str] = frozenset()) -> Lexicon:
+    """The names of fields. Leaving some meanings out shows how a new subject would fare."""
+    table = field_table(loosely=True).items()
+    meanings = {word: _SAME_IN_FORMS.get(meaning, meaning) for word, meaning in table}
+    return Lexicon(
+        {plain(w): m for w, m in meanings.items() if w not in _ONLY_COLUMNS and m not in without}
+    )
+
+
+@cache
+def lexicon(prefix: str) -> Lexicon:
+    """The general words whose keys in `words/unify/` start with a prefix, such as "option "."""
+    lists = [
+        (key, words) for key, words in written_words("unify").items() if key.startswith(prefix)
+    ]
+    return Lexicon(
+        {plain(word): key.removeprefix(prefix) for key, words in lists for word in words}
+    )
 
 
 def says(key: str, words: str) -> bool:
@@ -70,9 +95,13 @@ def telling(words: str) -> list[str]:
 @lru_cache(4096)
 def concept(label: str) -> str | None:
     """The English name of what a label means, if the whole label has one known meaning."""
-    found, rest = lexicon("field ").split(plain(re.sub(r"[(（][sn][)）]", "", label)))
+    found, rest = field_lexicon().split(plain(re.sub(r"[(（][sn][)）]", "", label)))
     left = [stem for stem in stems(telling(rest)) if stem not in ("name", "名")]
     return found[0] if len(set(found)) == 1 and not left else None
+
+
+def family_of(meaning: str | None) -> str | None:
+    return _FAMILY_OF.get(meaning or "", meaning)
 
 
 def is_same_place(one: str | None, other: str | None) -> bool:
