@@ -299,7 +299,7 @@ def test_imprint_is_a_place_a_publisher_and_a_year():
 def test_title_that_is_cut_short_is_taken_from_its_tooltip():
     links = (f'<a href="/{year}" title="{title}">{title[:9]}...</a>' for title, _, year, _ in BOOKS)
     record = find(cards(*links)).records[0]
-    assert (record.title, record.fields["title"]) == (BOOKS[0][0], "The Moon ...")
+    assert (record.title, record.fields["title"]) == (BOOKS[0][0], BOOKS[0][0])
 
 
 def test_relative_time_is_typed_from_its_markup():
@@ -307,9 +307,9 @@ def test_relative_time_is_typed_from_its_markup():
     assert find(page).records[0].typed == {"date": date(2024, 3, 2)}
 
 
-def test_heading_that_labels_nothing_is_no_field():
+def test_heading_with_a_colon_labels_the_value_below():
     page = linked(*(f"<h4>Last post:</h4><p class=byline>{book[1]}</p>" for book in BOOKS))
-    assert without_titles(page)[0] == {"author": "Ann Reed"}
+    assert without_titles(page)[0] == {"Last post": "Ann Reed"}
 
 
 def test_slash_in_one_unlinked_title_does_not_cut_it():
@@ -369,9 +369,17 @@ def test_label_with_no_value_does_not_take_the_next_label():
     assert without_titles(page)[0] == {"Shelf": "A-0"}
 
 
-def test_timestamp_in_a_link_is_no_part_of_the_title():
-    links = (f'<a href="/{b[2]}">{b[0]} (2024-03-01 10:00:05)</a><p>{b[1]}</p>' for b in BOOKS)
-    assert find(cards(*links)).records[0].title == BOOKS[0][0]
+@pytest.mark.parametrize(
+    "title", ["{0} (2024-03-01 10:00:05)", "{0} by {1}", "Moon #{2} (New): {0}"]
+)
+def test_linked_title_is_never_cut(title):
+    shown = [title.format(*book) for book in BOOKS]
+    records = find(
+        cards(*(f"<a href=/{n}>{t}</a><p>${n}.50</p>" for n, t in enumerate(shown)))
+    ).records
+    assert [(r.title, r.fields) for r in records] == [
+        (t, {"title": t, "price": f"${n}.50"}) for n, t in enumerate(shown)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -412,18 +420,6 @@ def test_bold_values_in_a_lone_term_are_no_labels():
     hit = "<dl><dt>[<b>1</b>] <b>Paper Moon</b> 著者：<b>Ann Reed</b><dd>A candid account.</dl>"
     first = fields(f"<p>1件</p>{hit}", query=("moon",))[0]
     assert (first["title"], first["author"]) == ("Paper Moon", "Ann Reed")
-
-
-def test_author_in_every_linked_title_gets_a_field_on_later_pages_too():
-    links = [f"<a href=/{b[2]}>{b[0]} by {b[1]}</a><p>{b[3]}</p>" for b in BOOKS]
-    first = find(cards(*links[:4]))
-    record = find(cards(links[4]), rule=first.rule).records[0]
-    assert (record.title, record.fields["author"]) == BOOKS[4][:2]
-
-
-def test_trackers_number_and_state_are_no_part_of_the_title():
-    links = (f"<a href=/{b[2]}>Bug #{b[2]} (New): {b[0]}</a><p>{b[1]}</p>" for b in BOOKS)
-    assert find(cards(*links)).records[0].title == BOOKS[0][0]
 
 
 def test_by_before_a_japanese_name_is_a_byline():

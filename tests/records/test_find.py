@@ -194,12 +194,11 @@ def test_list_under_a_heading_that_is_the_query_is_no_single_item():
     assert (titles(listing), listing.single_item) == (TITLES[:3], False)
 
 
-def test_column_that_first_appears_on_a_later_page_is_added():
+def test_rule_gives_its_own_columns_and_no_others():
     author = '<p class="author">Ann</p>'
     first = find(linked(author, author))
     later = find(linked(author + '<p class="price">$4.00</p>', author), rule=first.rule)
-    assert [column.name for column in later.rule.columns] == ["title", "author", "price"]
-    assert (later.records[0].fields["price"], later.reinferred) == ("$4.00", False)
+    assert (list(later.records[0].fields), later.reinferred) == (["title", "author"], False)
 
 
 def test_title_that_is_not_first_among_like_elements_stays_the_title_on_later_pages():
@@ -212,9 +211,7 @@ def test_title_that_is_not_first_among_like_elements_stays_the_title_on_later_pa
 def test_column_that_first_appears_between_two_others_shifts_neither():
     first = find(linked("<p>Ann</p><p>1994</p>", "<p>Bo</p><p>2003</p>"))
     page = linked("<p>Cy</p><p>$4.00</p><p>1971</p>", "<p>Di</p><p>2015</p>")
-    rule = find(page, rule=first.rule).rule
-    row = fields(page, rule=rule)[0]
-    assert (row["text"], row["price"], row["year"]) == ("Cy", "$4.00", "1971")
+    assert fields(page, rule=first.rule)[0] == {"title": TITLES[0], "text": "Cy", "year": "1971"}
 
 
 def test_renamed_column_keeps_its_name():
@@ -223,11 +220,11 @@ def test_renamed_column_keeps_its_name():
     assert fields(page, rule=rule)[0] == {"title": TITLES[0], "writer": "Ann Reed", "year": "1994"}
 
 
-def test_reordered_table_is_inferred_afresh_and_keeps_given_names():
+def test_reordered_table_is_read_by_its_headings():
     rule = find(f"<table>{HEAD}{''.join(ROWS)}</table>").rule.renamed({"author": "writer"})
     rows = "".join(f'<tr><td><a href="/1">{b[0]}</a><td>{b[2]}<td>{b[1]}' for b in BOOKS)
     listing = find(f"<table><tr><th>Title<th>Year<th>Author{rows}</table>", rule=rule)
-    assert listing.reinferred
+    assert not listing.reinferred
     assert listing.records[0].fields == {"title": TITLES[0], "year": "1994", "writer": "Ann Reed"}
 
 
@@ -252,7 +249,7 @@ def test_invalid_selector_is_a_usage_error():
 def test_proposed_rules_are_distinct_lists_with_the_best_first():
     page = styled("shop", range(5))
     rules = propose_rules(Tree(page), limit=3)
-    found = [titles(find(page, rule=rule, selector=rule.selector)) for rule in rules]
+    found = [titles(find(page, rule=rule, selector=rule.scope)) for rule in rules]
     assert found[0] == TITLES
     assert len({some[0] for some in found}) == 3
 

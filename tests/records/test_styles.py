@@ -5,7 +5,7 @@ import pytest
 from record_pages import BOOKS, FRAME, STYLES, find, styled, titles
 
 from tsurube.html import Tree
-from tsurube.records import RecordRule
+from tsurube.rules import Rule
 
 LIVE = {"query": ("moon",), "before": Tree(FRAME.format(""))}
 TITLES = [book[0] for book in BOOKS]
@@ -30,7 +30,7 @@ def test_one_result_is_one_record(style, hints):
 
 def test_saved_rule_reads_other_pages_as_it_read_its_own(style):
     whole = find(styled(style, range(5)), **LIVE)
-    rule = msgspec.json.decode(msgspec.json.encode(whole.rule), type=RecordRule)
+    rule = msgspec.json.decode(msgspec.json.encode(whole.rule), type=Rule)
     for numbers in ([0, 1, 2, 3, 4], [3, 4], [1]):
         later = find(styled(style, numbers), rule=rule)
         assert [r.fields for r in later.records] == [whole.records[n].fields for n in numbers]

@@ -186,7 +186,7 @@ def test_page_of_counts_that_leads_nowhere_is_no_answer(serve, counts):
 
 @pytest.mark.parametrize(("url", "furniture"), [("/", True), (None, True), ("/case/7", False)])
 def test_the_sites_own_heading_is_no_lone_record(url, furniture):
-    record = tsurube.Record("City case law", url, "City case law. Rulings: 953", {}, {})
+    record = tsurube.Record("City case law", url, "City case law. Rulings: 953", {}, {}, {})
     hints = Hints(("garden",), Tree("<h1>City case law</h1>"))
     assert is_furniture(Listing([record]), hints) == furniture
 

@@ -9,7 +9,7 @@ from pages import FORM, listing, page, paged
 import tsurube
 from tsurube.demo.catalogue import matching, shelf
 from tsurube.demo.server import Reply
-from tsurube.records import Column, RecordRule
+from tsurube.rules import Field, Rule
 from tsurube.searching.filter_sort import column_named
 from tsurube.sites.file import load_sites
 
@@ -188,7 +188,7 @@ def test_site_file_of_version_1_opens():
 @pytest.mark.parametrize(
     ("change", "says"),
     [
-        ({"version": 2}, "Upgrade tsurube"),
+        ({"version": 3}, "Upgrade tsurube"),
         ({"format": "tsurube-wrappers"}, "not a tsurube-sites file"),
         ({"sites": [{"name": "a", "url": "a.example", "ruel": {}}]}, "unknown field `ruel`"),
         ({"sites": [{"name": "a", "url": "a.example"}] * 2}, 'named "a"'),
@@ -207,7 +207,7 @@ def test_bad_site_file_is_refused_and_left_as_it_is(tmp_path, shops, change, say
 
 
 def test_slip_in_an_edited_site_file_is_named_by_its_line(books):
-    edit(books, '"version": 1,', '"version": 1,,')
+    edit(books, '"version": 2,', '"version": 2,,')
     with pytest.raises(tsurube.InputError, match="line 3"):
         load_sites(books)
 
@@ -221,7 +221,7 @@ def test_site_file_as_an_editor_saves_it(books, encoding):
 
 
 def test_columns_own_name_wins_over_one_that_means_the_same():
-    rule = RecordRule("tr", columns=(Column("subject"), Column("category", header="Genre")))
+    rule = Rule("tr", fields=(Field("subject"), Field("category", header="Genre")))
     named = [column_named(rule, name) for name in ("Category:", "genre", "Subjects", "price")]
     assert named == ["category", "category", "subject", None]
 
@@ -267,7 +267,7 @@ def test_the_rule_is_learned_from_results_and_not_from_the_front_page(serve, tmp
         return paged(1)["/find"](call) if call.form().get("q") else page(news)
 
     (added,) = tsurube.add(tmp_path / "s", serve({"/": page(), "/find": find}), delay=0)
-    assert "price" in [column.name for column in added.saved.rule.columns]
+    assert "price" in added.saved.rule.names
 
 
 def test_a_form_shown_for_an_empty_query_is_no_list_to_filter(serve, tmp_path):

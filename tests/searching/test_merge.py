@@ -9,7 +9,7 @@ from tsurube.searching.merge import merge
 
 
 def offer(site, title, typed=None, **fields):
-    return Result(title, None, title, {"title": title, **fields}, typed or {}, site)
+    return Result(title, None, title, {"title": title, **fields}, typed or {}, {}, site)
 
 
 def groups(*records):

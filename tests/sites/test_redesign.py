@@ -129,7 +129,9 @@ def test_all_records_come_back_under_the_same_names(serve, tmp_path, name):
     apps.append(redesigned(apps[0], changes, controls, moved="moved" in name))
     assert_as_before()
     saved = path.read_text()
-    assert [outcome.status for outcome in tsurube.check(path)] == ["changed"]
+    # A table's columns are found by their headings, so the rule holds in any order of them.
+    status = "ok" if name == "columns reordered" else "changed"
+    assert [outcome.status for outcome in tsurube.check(path)] == [status]
     assert path.read_text() == saved
     assert [outcome.status for outcome in tsurube.check(path, repair=True)] == ["ok"]
     assert [(outcome.status, outcome.message) for outcome in tsurube.check(path)] == [("ok", None)]

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Unpack
 
 import msgspec
+from msgspec.structs import asdict
 
 from tsurube.batch.pages import Bulk, map_pages
 from tsurube.batch.sources import Pages
@@ -13,7 +14,7 @@ from tsurube.records import Hints, Record, find_records
 from tsurube.request import Request
 
 
-class PageRecord(Record, frozen=True):
+class PageRecord(Record, frozen=True, omit_defaults=True):
     """A record, with the file or URL of its page."""
 
     source: str
@@ -45,7 +46,7 @@ def _records(hints: Hints, logged_in: bool, source: str, tree: Tree) -> list[Pag
     listing = find_records(tree, hints)
     if source == tree.url and not (listing.records or listing.says_empty):
         _raise_obstacle(tree, source, logged_in)
-    return [PageRecord(r.title, r.url, r.text, r.fields, r.typed, source) for r in listing.records]
+    return [PageRecord(**asdict(record), source=source) for record in listing.records]
 
 
 def _raise_obstacle(tree: Tree, url: str, logged_in: bool) -> None:

@@ -48,7 +48,7 @@ def _learned(site: "Site") -> str:
     facts = {
         "form": site.url + " (needs a browser)" * site.settings.browser,
         "fields": ", ".join(field.label for field in site.form.fields) if site.form else None,
-        "columns": site.rule and ", ".join(dict.fromkeys(c.name for c in site.rule.columns)),
+        "columns": site.rule and ", ".join(site.rule.names),
         "probe": f'"{"".join(words)}"' if probe else None,
         "sample": " | ".join(site.known[0].values())[:200] if site.known else None,
         "pager": site.pager,

@@ -54,7 +54,7 @@ class Grid:
                 while from_above and from_above[-1].column <= column:
                     line.append(above := from_above.pop())
                     column = max(column, above.column + above.columns)
-                columns = min(_span(element, "colspan") or 1, MAX_COLSPAN)
+                columns = column_span(element)
                 rows = min(_span(element, "rowspan") or MAX_ROWSPAN, MAX_ROWSPAN, end - row)
                 self.cells[element] = cell = Cell(element, row, column, rows, columns)
                 line.append(cell)
@@ -66,6 +66,11 @@ class Grid:
 
 def _children(parent: Element, tags: tuple[str, ...]) -> list[Element]:
     return [child for child in parent.children if type(child) is Element and child.tag in tags]
+
+
+def column_span(cell: Element) -> int:
+    """How many columns a cell covers."""
+    return min(_span(cell, "colspan") or 1, MAX_COLSPAN)
 
 
 def _span(cell: Element, attribute: str) -> int:

@@ -9,11 +9,11 @@ import msgspec
 
 from tsurube.html import BLOCKS, Element
 from tsurube.records.boxes import IMAGE, Box, likeness, usual_shape
-from tsurube.records.headers import header_row
 from tsurube.records.markup import HEADINGS, LIST_TAGS
 from tsurube.records.outline import Outline
-from tsurube.records.rule import Separator
-from tsurube.records.runs import runs_between, runs_from
+from tsurube.rules.rule import Separator
+from tsurube.rules.runs import runs_between, runs_from
+from tsurube.rules.tables import header_row
 
 # How many kinds of element are tried as the start of a run.
 _STARTS = 4

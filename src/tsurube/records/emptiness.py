@@ -4,10 +4,10 @@ from tsurube.html import Tree
 from tsurube.records.boxes import TEXT_BOX
 from tsurube.records.evidence import Evidence
 from tsurube.records.features import holds
-from tsurube.records.headers import cells_of, header_row
 from tsurube.records.outline import Outline
 from tsurube.records.rank import Ranked
 from tsurube.records.statements import WEAK, Statement
+from tsurube.rules.tables import cells_of, header_row
 from tsurube.words import vocabulary
 
 # With no query to look for, a list must score this well to outweigh "nothing found" above it.

@@ -23,10 +23,10 @@ from tsurube.records.boxes import (
 from tsurube.records.candidates import Candidate
 from tsurube.records.evidence import Evidence
 from tsurube.records.groups import is_titled_as_extras
-from tsurube.records.names import meaning_of
 from tsurube.records.solitude import describe_alone
 from tsurube.records.statements import WEAK
 from tsurube.records.zones import Zones, own_zones
+from tsurube.rules.labels import meaning_of
 from tsurube.words import vocabulary
 
 Features = dict[str, float]

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from tsurube.html import Tree, fold, select
-from tsurube.records.boxes import Box
 from tsurube.records.candidates import Candidate
 from tsurube.records.emptiness import denial, has_bare_header, may_deny
 from tsurube.records.evidence import Evidence, query_terms
@@ -12,11 +11,11 @@ from tsurube.records.item import single_item
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.outline import Outline
 from tsurube.records.rank import Ranked, rank
-from tsurube.records.reading import read
-from tsurube.records.rule import RecordRule
-from tsurube.records.runs import split_at
-from tsurube.records.selectors import selector_for
+from tsurube.records.reading import apply, learn
 from tsurube.records.statements import WEAK, Statement, read_count, with_numbers_apart
+from tsurube.rules.rule import Rule
+from tsurube.rules.runs import split_at
+from tsurube.rules.selectors import selector_for
 
 _NO_HINTS = Hints()
 # The scorer is trained on as many pages without records as with, but most that we get have some.
@@ -31,7 +30,7 @@ _LOWEST_FOR_A_SENTENCE = 2.0
 def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
     """The records of a result page, or what the page says instead."""
     rule = _given_rule(hints)
-    given = read(tree, rule, hints) if rule else Listing()
+    given = apply(tree, rule, hints) if rule else Listing()
     if rule and given.records:
         total = _counted(tree, rule)
         if len(given.records) == 1:
@@ -60,11 +59,11 @@ def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
     return Listing(rule=rule, total=_total(count))
 
 
-def propose_rules(tree: Tree, hints: Hints = _NO_HINTS, limit: int = 5) -> list[RecordRule]:
+def propose_rules(tree: Tree, hints: Hints = _NO_HINTS, limit: int = 5) -> list[Rule]:
     """Rules for the page's best few lists, no two of which share a record."""
     evidence = Evidence(Outline(tree), hints)
     chosen: list[Candidate] = []
-    rules: list[RecordRule] = []
+    rules: list[Rule] = []
     for _, candidate, _ in rank(evidence, every=True):
         if len(rules) >= limit:
             break
@@ -86,58 +85,27 @@ def _is_plausible(best: Ranked) -> bool:
     return best.score > _LOWEST_SCORE * (2 if tabular else 1)
 
 
-def _given_rule(hints: Hints) -> RecordRule | None:
-    if hints.selector and not (hints.rule and hints.rule.selector == hints.selector):
-        return RecordRule(hints.selector)
+def _given_rule(hints: Hints) -> Rule | None:
+    if hints.selector and not (hints.rule and hints.rule.scope == hints.selector):
+        return Rule(hints.selector)
     return hints.rule
 
 
 def _inferred(candidate: Candidate, evidence: Evidence) -> Listing:
-    outline, hints = evidence.outline, evidence.hints
-    count, anchors = _count(evidence, candidate), candidate.anchors
-    rule = RecordRule(
-        selector_for(_with_siblings(anchors) if candidate.opens else anchors, outline),
-        candidate.run,
-        candidate.separator,
-        candidate.opens,
-        count=selector_for([count.box], outline) if count and count.box.parent else None,
+    tree, hints = evidence.outline.tree, evidence.hints
+    count = _count(evidence, candidate)
+    listing = learn(
+        tree,
+        [box.element for box in candidate.anchors],
+        replace(hints, query=hints.query or tuple(evidence.terms)),
+        run=candidate.run,
+        separator=candidate.separator,
+        opens=candidate.opens,
     )
-    hints = replace(hints, query=hints.query or tuple(evidence.terms))
-    listing = read(outline.tree, rule, hints)
-    if listing.rule and len(listing.records) > len(candidate.records):
-        # No selector could tell some siblings from the records, but their columns may.
-        fitting = read(outline.tree, listing.rule, hints)
-        listing = fitting if len(fitting.records) >= len(candidate.records) else listing
-    if listing.rule and hints.rule:
-        listing = _with_old_names(listing, hints.rule)
-    return replace(listing, total=_total(count))
-
-
-def _with_siblings(boxes: list[Box]) -> list[Box]:
-    first = boxes[0]
-    return [kid for kid in first.parent.kids if kid.tag == first.tag] if first.parent else boxes
-
-
-def _with_old_names(listing: Listing, old: RecordRule) -> Listing:
-    """Keep the names that a user gave to the columns under headings and labels that remain."""
-    assert listing.rule
-    names = {c.header or c.label: c.name for c in old.columns if not c.extract}
-    taken = {column.name for column in listing.rule.columns}
-    changes = {
-        column.name: name
-        for column in listing.rule.columns
-        if (key := column.header or column.label) and (name := names.get(key)) and name not in taken
-        if column.name != "title"
-    }
-    records = [
-        replace(
-            record,
-            fields={changes.get(name, name): value for name, value in record.fields.items()},
-            typed={changes.get(name, name): value for name, value in record.typed.items()},
-        )
-        for record in listing.records
-    ]
-    return replace(listing, records=records, rule=listing.rule.renamed(changes))
+    rule = listing.rule
+    if rule and count and count.box.parent:
+        rule = replace(rule, count=selector_for([count.box.element], tree))
+    return replace(listing, rule=rule, total=_total(count))
 
 
 def _count(evidence: Evidence, candidate: Candidate | None) -> Statement | None:
@@ -155,7 +123,7 @@ def _total(count: Statement | None) -> int | None:
     return count.count.total if count else None
 
 
-def _counted(tree: Tree, rule: RecordRule) -> int | None:
+def _counted(tree: Tree, rule: Rule) -> int | None:
     """The total, read where the rule says that it stands."""
     for element in select(tree.document, rule.count)[:6] if rule.count else ():
         for run in split_at(element, "br") if len(element.text) < _LONGEST_COUNT_BOX else ():

@@ -1,18 +1,14 @@
 """Recognise a search that went straight to the page of its only result, and read that page."""
 
-from msgspec.structs import replace
-
-from tsurube.html import fold, text
+from tsurube.html import fold
 from tsurube.records.boxes import Box
 from tsurube.records.evidence import Evidence, query_terms
-from tsurube.records.listing import Hints, Listing, Record
-from tsurube.records.names import meaning_of
+from tsurube.records.listing import Listing
 from tsurube.records.outline import Outline
 from tsurube.records.rank import Ranked
-from tsurube.records.reading import read_found
-from tsurube.records.rule import RecordRule
+from tsurube.records.reading import read_item
 from tsurube.records.statements import WEAK
-from tsurube.safety import address_changes
+from tsurube.rules.labels import meaning_of
 from tsurube.words import vocabulary
 
 _DECLARED_ITEM = 'meta[property="og:type"]:is([content*=product i], [content*=book i])'
@@ -43,7 +39,9 @@ def single_item(evidence: Evidence, best: Ranked | None) -> Listing | None:
     region = _region(heading, outline.root)
     if asked and not named and not any(term in fold(outline.text(region)) for term in terms):
         return None
-    return _as_record(evidence, region, heading)
+    return read_item(
+        outline.tree, region.element, heading.element if heading else None, evidence.hints
+    )
 
 
 def _is_named(heading: Box, evidence: Evidence) -> bool:
@@ -155,24 +153,3 @@ def _region(heading: Box | None, root: Box) -> Box:
         if box.tag == "main" or plain * 2 > root.chars - root.link_chars:
             return box
     return root
-
-
-def _as_record(evidence: Evidence, region: Box, heading: Box | None) -> Listing | None:
-    tree = evidence.outline.tree
-    listing = read_found(tree, [region.element], RecordRule(""), Hints(evidence.hints.query))
-    if not listing.rule:
-        return None
-    whole = listing.records[0]
-    labelled = {column.name for column in listing.rule.columns if column.label}
-    # A page has much on it that is no field, so only what is labelled or understood is kept.
-    fields = {
-        name: value
-        for name, value in whole.fields.items()
-        if name in labelled or name == "image" or meaning_of(name) == name
-    }
-    if heading and "title" not in labelled:
-        fields["title"] = text(heading.element)
-    typed = {name: value for name, value in whole.typed.items() if name in fields}
-    url = None if address_changes(tree.url) else tree.url
-    record = Record(fields.get("title"), url, whole.text, fields, typed)
-    return replace(listing, records=[record], rule=None, total=1, single_item=True)

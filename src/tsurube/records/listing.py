@@ -5,18 +5,11 @@ from collections.abc import Mapping
 import msgspec
 
 from tsurube.html import Element, Tree
-from tsurube.records.rule import RecordRule
-from tsurube.values import Value
+from tsurube.rules.records import Record
+from tsurube.rules.rule import Rule
+from tsurube.words.tokens import STEM, text_words
 
-
-class Record(msgspec.Struct, frozen=True):
-    """One result. `fields` holds texts as shown, and `typed` those of them that parse."""
-
-    title: str | None
-    url: str | None
-    text: str
-    fields: dict[str, str]
-    typed: dict[str, Value]
+_OPERATORS = frozenset({"and", "or", "not", "the", "of", "search"})
 
 
 class Hints(msgspec.Struct, frozen=True):
@@ -26,19 +19,29 @@ class Hints(msgspec.Struct, frozen=True):
     """The texts typed into the form."""
     before: Tree | None = None
     """The form's page, before searching."""
-    rule: RecordRule | None = None
+    rule: Rule | None = None
     """The rule from an earlier page or a site file."""
     selector: str | None = None
     """The user's own selector for the records."""
     known: tuple[Mapping[str, str], ...] = ()
     """The fields of records seen before a redesign."""
 
+    @property
+    def terms(self) -> list[str]:
+        """The words of the query as a result may have them: "gardening" finds "gardens"."""
+        words = dict.fromkeys(word for text in self.query for word in text_words(text))
+        return [
+            word[:STEM] if word.isalpha() else word
+            for word in words
+            if word not in _OPERATORS and (len(word) > 2 or not word.isascii())
+        ]
+
 
 class Listing(msgspec.Struct, frozen=True):
     """A page's records. None of them and not `says_empty` means that we couldn't tell."""
 
     records: list[Record] = []
-    rule: RecordRule | None = None
+    rule: Rule | None = None
     reinferred: bool = False
     """The rule in the hints didn't fit, and these records come from a new one."""
     total: int | None = None

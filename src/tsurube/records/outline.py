@@ -5,8 +5,8 @@ from itertools import cycle
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, squeeze, text
 from tsurube.records.boxes import BOLD, CONTROL, HEADING, IMAGE, TEXT_BOX, Box, holds_a_list
-from tsurube.records.headers import header_over
 from tsurube.records.markup import HEADINGS, LIST_TAGS, hidden_elements
+from tsurube.rules.tables import header_over
 
 # The parser lets no NUL into text, so it can stand for the end of a line.
 BREAK = "\0"

@@ -1,155 +1,102 @@
-"""Apply a rule to a page. Columns that the rule lacks are found, named and added to it."""
+"""From the place of a page's records to their `Listing`: by a known rule, or by a new one."""
+
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tsurube.html import Element, Node, Tree, fold, select, squeeze
-from tsurube.records.assembly import assemble, is_image
-from tsurube.records.emphasis import assign_owners
-from tsurube.records.evidence import query_terms
-from tsurube.records.labels import attach_labels
+from tsurube.html import Element, Tree, text
+from tsurube.html.markup import child_elements
+from tsurube.records.columns.learning import record_page, with_fields
 from tsurube.records.listing import Hints, Listing
-from tsurube.records.markup import hidden_elements
-from tsurube.records.naming import extractions, is_variant, name_slots
-from tsurube.records.pieces import Piece, pieces_of
-from tsurube.records.rule import Column, RecordRule
-from tsurube.records.runs import Run, runs_between, runs_from
-from tsurube.records.slots import Slot, fill_slots, key_of, repeated_links
-from tsurube.records.tables import Table
-from tsurube.records.targets import address_of, choose_image, choose_link
-from tsurube.records.template import Template, Walk
-from tsurube.records.titles import choose_title, unlinked_title
+from tsurube.rules.labels import label_key
+from tsurube.rules.records import Found, Reading, apply_rule, expanded, matches, typed
+from tsurube.rules.rule import TITLE, URL, Rule, Separator
+from tsurube.rules.selectors import selector_for
+from tsurube.safety import address_changes
 
-Found = Element | Run
+_NO_HINTS = Hints()
 
 
-def read(tree: Tree, rule: RecordRule, hints: Hints) -> Listing:
-    """The records that a rule gives: none if the page's are of another shape."""
-    return read_found(tree, _matches(tree, rule), rule, hints)
+def apply(tree: Tree, rule: Rule, hints: Hints = _NO_HINTS) -> Listing:
+    """The records that a rule gives. One that has only a scope gets its fields from this page."""
+    if rule.fields:
+        reading = apply_rule(tree, rule, hints.before)
+        return _listing(reading) if reading.records else Listing()
+    return _learned(tree, matches(tree, rule), rule, hints)
 
 
-def read_found(tree: Tree, found: list[Found], rule: RecordRule, hints: Hints) -> Listing:
-    """The same, for records that have been located already."""
-    if not found:
-        return Listing()
-    had_headers = any(column.header for column in rule.columns)
-    table = Table(tree, found, headed=had_headers)
-    headers = table.labels
-    found = [record for record in found if record not in table.rows]
-    if not found or not _headers_agree(rule, headers):
-        return Listing()
-    terms = query_terms(hints.query)
-    template = Template(tree, table, _around(found))
-    walks = [template.walk(record) for record in found]
-    paths = {column.path for column in rule.columns if not column.label}
-    headed = bool(headers) or had_headers
-    assign_owners(template, walks, paths, terms, headed)
-    whole = _whole_cells(template) if headed else set()
-    values = attach_labels([pieces_of(walk, headed) for walk in walks], rule.columns, whole)
-    kept = _fitting(values, rule.columns, terms)
-    if not kept:
-        return Listing()
-    found, walks, values = (
-        [found[i] for i in kept],
-        [walks[i] for i in kept],
-        [values[i] for i in kept],
-    )
-    if not rule.columns:
-        rule = replace(rule, ignore=repeated_links(values, headers))
-    if rule.ignore:
-        values = [[p for p in some if not (p.link and p.text in rule.ignore)] for some in values]
-    slots = fill_slots(values, rule.columns)
-    rule = _completed(rule, slots, walks, headers, tree, hints)
-    elements = [
-        (record,) if isinstance(record, Element) else tuple(n for n in record if type(n) is Element)
-        for record in found
-    ]
-    return Listing(assemble(rule, slots, walks, values, tree), rule, elements=elements)
-
-
-def _matches(tree: Tree, rule: RecordRule) -> list[Found]:
-    matches = select(tree.document, rule.selector)
-    # A match inside another is part of that record, and one inside a hidden element is unseen.
-    shut = hidden_elements(tree)
-    within = {match.parent for match in matches}
-    around = shut.union(matches)
-    closed = {p for p in within if p and (p in around or not around.isdisjoint(p.ancestors))}
-    matches = [match for match in matches if match not in shut and match.parent not in closed]
-    if rule.opens:
-        matches = [match for match in matches if squeeze(match.text).startswith(rule.opens)]
-    if rule.separator:
-        return [run for container in matches for run in runs_between(container, rule.separator)]
-    return [*runs_from(matches)] if rule.run and matches else [*matches]
-
-
-def _around(found: list[Found]) -> Node:
-    """The nearest node that holds all the records."""
-    first, last = (one if isinstance(one, Element) else one[0] for one in (found[0], found[-1]))
-    above = set(first.ancestors)
-    return next(node for node in last.ancestors if node in above)
-
-
-def _headers_agree(rule: RecordRule, headers: dict[str, str]) -> bool:
-    return not headers or all(
-        headers.get(column.path.partition(" ")[0]) == column.header
-        for column in rule.columns
-        if column.header
-    )
-
-
-def _whole_cells(template: Template) -> set[str]:
-    split = {place.cell for place in template.places if place.depth > 1 and place.owner is place}
-    return {place.path for place in template.places if place.depth == 1 and place.cell not in split}
-
-
-def _fitting(
-    records: list[list[Piece]], columns: tuple[Column, ...], terms: list[str]
-) -> list[int]:
-    """Which matches are records: not a heading, a pager or an advert that the selector let in."""
-    keys = {key_of(column) for column in columns}
-    titles = {key_of(column) for column in columns if column.name == "title"} or keys
-    kept, filled, titled = [], 0, 0
-    for i, pieces in enumerate(records):
-        own = set()
-        for piece in pieces:
-            if piece.text:
-                own.add(key := key_of(piece))
-                if has_title := not columns or key in titles:
-                    break
-        else:
-            has_title = any(is_variant(path, title) for _, path in own for _, title in titles)
-            unlinked = fold(unlinked_title(pieces, columns) or "")
-            has_title = has_title or any(term in unlinked for term in terms)
-        filled += bool(own)
-        titled += has_title
-        if has_title or len(own & keys) >= 2:
-            kept.append(i)
-    return kept if titled * 2 >= len(kept) and len(kept) * 3 >= filled - 2 else []
-
-
-def _completed(
-    rule: RecordRule,
-    slots: list[Slot],
-    walks: list[Walk],
-    headers: dict[str, str],
+def learn(
     tree: Tree,
+    anchors: Sequence[Element],
     hints: Hints,
-) -> RecordRule:
-    """The rule with a column for each new slot, and with the link and the image."""
-    new = [slot for slot in slots if slot.is_new]
-    for slot in new:
-        if not slot.column.label:
-            slot.column = replace(slot.column, header=headers.get(slot.first.place.cell or ""))
-    if not rule.columns and (title := choose_title(new, walks, query_terms(hints.query))):
-        title.column = replace(title.column, name="title")
-        some = list(title.pieces.values())[:3]
-        if not any(address_of(piece.link, tree, is_name=True) for piece in some):
-            rule = replace(rule, link=choose_link(walks, tree))
-    added: list[Column] = []
-    if new:
-        name_slots(slots, hints.known)
-        added += extractions(slots)
-    if not any(map(is_image, rule.columns)) and (path := choose_image(walks)):
-        added.append(Column("image", path))
-    slots += [Slot(column, is_new=True) for column in added]
-    slots.sort(key=lambda slot: slot.column.name != "title")
-    return replace(rule, columns=tuple(slot.column for slot in slots))
+    *,
+    run: bool = False,
+    separator: Separator | None = None,
+    opens: str | None = None,
+) -> Listing:
+    """The records that some elements are, begin or hold, and a rule that finds them again."""
+    alike = anchors
+    if opens and isinstance(parent := anchors[0].parent, Element):
+        # The label picks the starts out of their siblings, which CSS could not.
+        alike = [child for child in child_elements(parent) if child.tag == anchors[0].tag]
+    rule = Rule(selector_for(alike, tree), run, separator, opens)
+    found = expanded(list(anchors), rule)
+    listing = _learned(tree, found, rule, hints)
+    if listing.rule and len(matches(tree, rule)) > len(found):
+        # Siblings that neither CSS nor the columns can tell from the records are records too, as
+        # they would be on the next page.
+        wider = apply(tree, listing.rule, hints)
+        return wider if set(wider.elements) > set(listing.elements) else listing
+    return listing
+
+
+def read_item(tree: Tree, region: Element, heading: Element | None, hints: Hints) -> Listing:
+    """A page about one thing, as one record. Only what is labelled or understood is kept."""
+    page = record_page(tree, [region])
+    rule = with_fields(Rule(), page, hints.terms, is_item=True)
+    (record,) = typed(Reading(page.read(rule), page.found, rule), tree, hints.before).records
+    fields = record.fields
+    if heading and TITLE not in fields:
+        fields = {TITLE: text(heading), **fields}
+    url = None if address_changes(tree.url) else tree.url
+    record = replace(record, title=fields.get(TITLE), url=url, fields=fields)
+    return Listing([record], total=1, single_item=True, elements=[(region,)])
+
+
+def _learned(tree: Tree, found: list[Found], rule: Rule, hints: Hints) -> Listing:
+    page = record_page(tree, found)
+    if not page.found:
+        return Listing()
+    rule = with_fields(rule, page, hints.terms, hints.known)
+    if hints.rule:
+        rule = with_names_of(hints.rule, rule)
+    records = page.read(rule)
+    kept = [at for at, record in enumerate(records) if record.text]
+    reading = Reading([records[at] for at in kept], [page.found[at] for at in kept], rule)
+    return _listing(typed(reading, tree, hints.before)) if kept else Listing()
+
+
+def with_names_of(old: Rule, new: Rule) -> Rule:
+    """A new rule whose columns keep the names that a user gave them, where it is plain which."""
+    names = {field.role: field.name for field in reversed(old.fields) if field.role != URL}
+    names |= {label_key(field.header or field.label): field.name for field in old.fields}
+    taken, changes = set(new.names), dict[str, str]()
+    for field in new.fields:
+        keys = (
+            (field.role,)
+            if field.role == TITLE
+            else (label_key(field.header or field.label), field.role)
+        )
+        name = next((names[key] for key in keys if key and key in names), None)
+        if name and name not in taken and field.name not in (*changes, *old.names):
+            changes[field.name] = name
+            taken.add(name)
+    return new.renamed(changes)
+
+
+def _listing(reading: Reading) -> Listing:
+    elements = [
+        (one,) if isinstance(one, Element) else tuple(node for node in one if type(node) is Element)
+        for one in reading.found
+    ]
+    return Listing(reading.records, reading.rule, elements=elements)

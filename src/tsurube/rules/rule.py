@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec.structs import replace
 
+from tsurube.values import ColumnType
+
 Take = Literal["text", "lines", "nodes"]
 Extract = Literal["money", "date", "year", "number"]
 Kind = Literal["words", "prose", "money", "date", "year", "number"]
@@ -75,6 +77,10 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     """The kinds of the values that `position` counts. They show which one a record lacks."""
     fallback: bool = False
     """Apply it only where the fields of this name before it found nothing."""
+    optional: bool = False
+    """A site's field that was written by hand may find nothing, even in the probe's records."""
+    type: ColumnType | None = None
+    """How the text is typed. None until the site's pages have settled it."""
 
 
 class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -62,7 +62,9 @@ def selector_for(elements: Sequence[Element], tree: Tree) -> str:
             groups.setdefault((element.parent, _kind(element)), []).append(element)
         if 1 < len(groups) <= _MOST_ALTERNATIVES:
             several = ", ".join(dict.fromkeys(map(writer.selector, groups.values())))
-            return several if len(writer.strays(several)) < strays else selector
+            # Counting the records off one by one would hold on no other page.
+            if ":nth-" not in several and len(writer.strays(several)) < strays:
+                return several
     return selector
 
 

@@ -61,7 +61,7 @@ def _values(examples: list[tuple[Record, Tree]]) -> list[dict[str, str]]:
     words: dict[str, list[str]] = {}
     for record, _ in examples:
         for name, value in record.fields.items():
-            if name != "image":
+            if name != record.name_of("image"):
                 words.setdefault(name, []).append(value)
     trees = [tree for _, tree in examples]
     found = [{column_name(k): v for k, v in page.items()} for page in labelled_values(trees)]
@@ -84,10 +84,11 @@ def _joined(record: Record, values: dict[str, str]) -> Record:
     """What the list said stands, unless the list cut it short."""
     fields = dict(record.fields)
     for name, value in values.items():
+        name = record.name_of(name)
         start = fold(fields.get(name, "")).rstrip(". ")
         if _lacks(record, name) and fold(value).startswith(start):
             fields[name] = value
-    return replace(record, title=fields.get("title", record.title), fields=fields)
+    return replace(record, title=fields.get(record.name_of("title"), record.title), fields=fields)
 
 
 def _typed(records: list[Record]) -> list[Record]:
@@ -95,6 +96,6 @@ def _typed(records: list[Record]) -> list[Record]:
     for name in dict.fromkeys(name for record in records for name in record.fields):
         column = parse_column([record.fields.get(name) for record in records], name)
         for values, value in zip(typed, column, strict=True):
-            if value is not None and name != "title":
+            if value is not None and name != records[0].name_of("title"):
                 values.setdefault(name, value)
     return [replace(record, typed=values) for record, values in zip(records, typed, strict=True)]

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from tsurube.conditions import Condition, sort_key
 from tsurube.html import fold
-from tsurube.records import Record, RecordRule, column_name
+from tsurube.records import Record, column_name
+from tsurube.rules import Rule
 from tsurube.searching.events import Result
 from tsurube.unify import concept
 from tsurube.values import Value
@@ -19,16 +20,19 @@ def cell(record: Record, name: str) -> tuple[str | None, Value | None]:
     """A field's text and value, whatever the case or language of its name."""
     if name not in record.fields:
         wanted = _spellings(name)
+        if renamed := next((record.roles[role] for role in wanted if role in record.roles), None):
+            return record.fields.get(renamed), record.typed.get(renamed)
         name = next((own for own in record.fields if bare(own) in wanted), fold(name))
     if name not in record.fields and name in OWN_KEYS:
         return getattr(record, name, None), None
     return record.fields.get(name), record.typed.get(name)
 
 
-def column_named(rule: RecordRule | None, *names: str) -> str | None:
+def column_named(rule: Rule | None, *names: str) -> str | None:
     """The column that a user means, by its name or else by its heading or label on the page."""
-    columns = rule.columns if rule else ()
+    columns = [field for field in rule.fields if field.role != "url"] if rule else []
     known_as = {bare(c.header or c.label or c.name): c.name for c in reversed(columns)}
+    known_as |= {c.role: c.name for c in reversed(columns) if c.role}
     known_as |= {bare(c.name): c.name for c in columns}
     spellings = (spelling for name in names for spelling in _spellings(name))
     return next((known_as[spelling] for spelling in spellings if spelling in known_as), None)

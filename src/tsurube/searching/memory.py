@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from tsurube.forms import Form
 from tsurube.html import fold
-from tsurube.records import Hints, Listing, RecordRule, find_records
+from tsurube.records import Hints, Listing, find_records
+from tsurube.rules import Rule
 from tsurube.searching.form import search_forms
 from tsurube.web.response import Response
 
@@ -28,7 +29,7 @@ V = TypeVar("V")
 class _Layout(msgspec.Struct):
     """Where a site's records and its total stand, and how many records fill a page."""
 
-    rule: RecordRule
+    rule: Rule
     full: int | None
 
 
@@ -62,7 +63,7 @@ class Memory:
         listing = find_records(page.tree, hints)
         rule, count, total = listing.rule, len(listing.records), listing.total or 0
         if rule and rule.count and total >= count >= PLENTY:
-            place = replace(rule, columns=(), link=None, ignore=())
+            place = replace(rule, fields=(), labels=())
             self._layouts.put(address, _Layout(place, count if total > count else None))
         return listing
 

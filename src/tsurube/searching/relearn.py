@@ -5,7 +5,8 @@ import logging
 from msgspec.structs import replace
 
 from tsurube.errors import ChangedError, QueryError, SiteError
-from tsurube.records import Listing, RecordRule, find_records
+from tsurube.records import Listing, find_records
+from tsurube.rules import Rule
 from tsurube.searching.column_names import renamed
 from tsurube.searching.query import Query
 from tsurube.searching.shifted_columns import has_shifted, looks_swapped, old_names
@@ -81,7 +82,7 @@ async def _probed(visit: Visit, answer: Answer) -> Answer:
     return await visit.ask_afresh(answer.opened, query, visit.site.rule)
 
 
-def _read_anew(site: Site, answer: Answer, rule: RecordRule | None) -> Answer:
+def _read_anew(site: Site, answer: Answer, rule: Rule | None) -> Answer:
     log.warning(
         "%s has changed. Its rule was learned afresh; `check --repair` saves it.", site.name
     )

@@ -9,7 +9,9 @@ from math import hypot
 from unicodedata import category
 
 from tsurube.html import fold
-from tsurube.records import Column, Listing, Record
+from tsurube.records import Listing, Record
+from tsurube.rules import Field
+from tsurube.rules.rule import IMAGE
 from tsurube.searching.site import SAMPLES, Site
 from tsurube.values import parse_value
 
@@ -71,12 +73,16 @@ def looks_swapped(site: Site, listing: Listing) -> bool:
     return any(lead < -_CLEARLY for _, _, lead in _pairs(site, listing))
 
 
-def _pairs(site: Site, listing: Listing) -> Iterator[tuple[Column, Column, float]]:
+def _pairs(site: Site, listing: Listing) -> Iterator[tuple[Field, Field, float]]:
     """Each two loose columns, and how much better they fit their own samples than each other's."""
     records = listing.records[:SAMPLES]
-    fixed = {name for record in records for name in record.typed} | {"image"}
-    columns = site.rule.columns if site.rule else ()
-    loose = {c.name: c for c in columns if not (c.header or c.label or c.name in fixed)}
+    fixed = {name for record in records for name in record.typed}
+    columns = site.rule.fields if site.rule else ()
+    loose = {
+        c.name: c
+        for c in reversed(columns)
+        if not (c.header or c.label or c.attribute or c.role == IMAGE or c.name in fixed)
+    }
     before = {name: {s[name] for s in site.known if name in s} for name in loose}
     now = {name: {r.fields[name] for r in records if name in r.fields} for name in loose}
     looks = cache(lambda name: (_looks(before[name]), _looks(now[name])))
@@ -88,8 +94,9 @@ def _pairs(site: Site, listing: Listing) -> Iterator[tuple[Column, Column, float
             yield loose[a], loose[b], (own - _cosine(was_a, is_b) - _cosine(was_b, is_a)) / 2
 
 
-def _markup(column: Column) -> str:
-    return re.sub(r"\[\d+\]", "", column.path)
+def _markup(field: Field) -> tuple[str, str]:
+    """A field's place without the numbers that tell it from its like."""
+    return re.sub(r":nth-[\w-]+\(\d+\)", "", field.selector), field.take
 
 
 def _looks(values: Iterable[str]) -> Counter[object]:

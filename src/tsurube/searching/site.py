@@ -4,15 +4,16 @@ from functools import cached_property
 from itertools import zip_longest
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from tsurube.forms import Parameter
-from tsurube.records import Column, Listing, RecordRule
+from tsurube.records import Listing
+from tsurube.rules import Field, Rule
 from tsurube.searching.query import Query
 from tsurube.web.address import bare_url, origin_of
 from tsurube.web.settings import Settings
 
-FORMAT, VERSION = "tsurube-sites", 1
+FORMAT, VERSION = "tsurube-sites", 2
 # Enough that a few are still on the first page when a repair is needed.
 SAMPLES = 10
 
@@ -39,7 +40,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     url: str
     settings: Settings = Settings()
     form: SavedForm | None = None
-    rule: RecordRule | None = None
+    rule: Rule | None = None
     pager: str | None = None
     """How the next page was reached, for the reader; each page's own pager is followed."""
     no_results: str | None = None
@@ -52,24 +53,35 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     @cached_property
     def known(self) -> tuple[dict[str, str], ...]:
         """The samples as records' fields: what a repair relearns from."""
-        places = {_place(column): column.name for column in self.rule.columns} if self.rule else {}
-        columns = {places[at]: values for at, values in self.samples.items() if at in places}
+        fields = self.rule.fields if self.rule else ()
+        columns = {f.name: values for f in fields if (values := self.samples.get(place_of(f)))}
         rows = zip_longest(*columns.values())
         return tuple({n: v for n, v in zip(columns, row, strict=True) if v} for row in rows)
 
     def reading(self, listing: Listing) -> "Site":
         """This site with a listing's rule, and samples of what that rule read."""
         records = listing.records[:SAMPLES]
-        samples = {
-            _place(column): tuple(record.fields.get(column.name, "") for record in records)
-            for column in (listing.rule.columns if listing.rule else ())
-        }
+        samples: dict[str, tuple[str, ...]] = {}
+        sampled = set()
+        for field in listing.rule.fields if listing.rule else ():
+            values = tuple(record.fields.get(field.name, "") for record in records)
+            # Fields that fill one column have its values once.
+            samples.setdefault(place_of(field), () if field.name in sampled else values)
+            sampled.add(field.name)
         return replace(self, rule=listing.rule, samples=samples)
 
+    @property
+    def edited(self) -> list[Field]:
+        """The fields that a user has written or moved since the rule was last seen to work."""
+        fields = self.rule.fields if self.rule else ()
+        return [field for field in fields if place_of(field) not in self.samples]
 
-def _place(column: Column) -> str:
-    """All that a column says but its name."""
-    return " ".join(str(part) for part in astuple(column)[1:] if part)
+
+def place_of(field: Field) -> str:
+    """Where a field looks: all that it says, but for what its values are called and count as."""
+    place = replace(field, name="", role="", type=None, optional=False)
+    keys = msgspec.to_builtins(place).items()
+    return " ".join(f"{key}={value}" for key, value in keys if value)
 
 
 class SharedField(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -250,7 +250,7 @@ class SiteSearch:
         elif not saved:
             answer = renamed(answer, echo_names(answer))
         if answer.listing.rule:
-            log.info("records: %s", answer.listing.rule.selector)
+            log.info("records: %s", answer.listing.rule.scope)
         return answer
 
     def _details_for(self, visit: Visit) -> "Details | None":

@@ -28,7 +28,7 @@ def check_names(file: SiteFile, query: Query) -> None:
         return
     for name, _ in query.fields:
         if not any(_saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
-            columns = (c.name for site in file.sites if site.rule for c in site.rule.columns)
+            columns = (name for site in file.sites if site.rule for name in site.rule.names)
             names = list(dict.fromkeys([*(field.name for field in file.fields), *columns]))
             raise unknown_name(QueryError, "no site has a field", name, names)
 

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from tsurube.errors import BlockedError, ChangedError, NoFormError
 from tsurube.forms import Form
 from tsurube.html import Tree, fold
-from tsurube.records import Hints, Listing, RecordRule, find_records
+from tsurube.records import Hints, Listing, find_records
+from tsurube.rules import Rule
 from tsurube.searching.form import choose, numbered, recognise, search_forms, takes
 from tsurube.searching.form_hunt import explore
 from tsurube.searching.memory import Memory
@@ -109,7 +110,7 @@ class Visit:
         log.info("form %d at %s: %s %s", form.index, page.url, form.method.upper(), form.action)
         return Opened(address, page, form)
 
-    async def ask(self, opened: Opened, query: Query, rule: RecordRule | None = None) -> Answer:
+    async def ask(self, opened: Opened, query: Query, rule: Rule | None = None) -> Answer:
         """Submit a query. Nothing has judged yet whether what came back is an answer to it."""
         page, filled = await self.session.submit(opened.page, opened.form, query.text, query.fields)
         for note in filled.notes:
@@ -143,7 +144,7 @@ class Visit:
             empty = empty or ((inner, listing) if listing.says_empty else None)
         return empty
 
-    async def ask_afresh(self, opened: Opened, query: Query, rule: RecordRule | None) -> Answer:
+    async def ask_afresh(self, opened: Opened, query: Query, rule: Rule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
         asked = [query.text, *(f"{name}={value}" for name, value in query.fields)]
         log.info("probing %s with %s", self.site.name, ", ".join(filter(None, asked)) or "no words")

@@ -27,7 +27,7 @@ class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def corrected(file: SiteFile, site: Site, correction: Correction) -> SiteFile:
     own = {p.key: p.label for p in (site.form.fields if site.form else ())}
     labels = _changes(own, correction.labels, "field")
-    names = {column.name: column.name for column in (site.rule.columns if site.rule else ())}
+    names = {name: name for name in (site.rule.names if site.rule else ())}
     columns = _changes(names, correction.columns, "column")
     if site.form:
         fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in site.form.fields)

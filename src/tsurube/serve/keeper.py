@@ -69,7 +69,7 @@ class Keeper:
             if answer is None or correction.list not in lists:
                 raise unknown("list", correction.list, lists)
             # A list that is in use already keeps its columns, samples and probe.
-            if not site.rule or site.rule.selector != correction.list:
+            if not site.rule or site.rule.scope != correction.list:
                 chosen = lists[correction.list], answer.query
 
         def change(file: SiteFile, site: Site) -> SiteFile:

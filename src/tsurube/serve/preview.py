@@ -80,13 +80,13 @@ def listings(answer: Answer) -> dict[str, Listing]:
         return {}
     found = [answer.listing]
     for rule in propose_rules(tree, hints):
-        listing = find_records(tree, replace(hints, rule=rule, selector=rule.selector))
+        listing = find_records(tree, replace(hints, rule=rule, selector=rule.scope))
         if all(listing.elements != other.elements for other in found):
             found.append(listing)
     lists: dict[str, Listing] = {}
     for listing in found:
         if listing.rule and listing.records:
-            lists.setdefault(listing.rule.selector, listing)
+            lists.setdefault(listing.rule.scope, listing)
     return lists
 
 
@@ -98,8 +98,8 @@ def preview(site: Site, opened: Opened, answer: Answer | None) -> Preview:
     for number, (selector, listing) in enumerate(listings(answer).items()):
         assert listing.rule
         mark, records = f"list{number}", listing.records
-        names = list(dict.fromkeys(column.name for column in listing.rule.columns))
-        chosen = site.rule is not None and site.rule.selector == selector
+        names = listing.rule.names
+        chosen = site.rule is not None and site.rule.scope == selector
         lists.append(ListView(selector, chosen, len(records), names, records[:_SAMPLES], mark))
         _add_marks(marks, [element for run in listing.elements for element in run], mark)
     probe = " ".join(answer.typed.values())

@@ -117,8 +117,10 @@ def columns(file: SiteFile) -> dict[str, str | None]:
     """Each column that the sites' records are known to have, and the kind of value in it."""
     kinds: dict[str, str | None] = {}
     for site in file.sites:
-        for column in site.rule.columns if site.rule else ():
-            kinds[column.name] = kinds.get(column.name) or column.extract or column.holds
+        for field in site.rule.fields if site.rule else ():
+            kind = field.type.kind if field.type and field.type.kind != "text" else None
+            if field.role != "url":
+                kinds[field.name] = kinds.get(field.name) or kind
     return kinds
 
 
@@ -161,7 +163,7 @@ def record_schema(file: SiteFile, value: Schema) -> Schema:
     typed = {
         name: value | {"description": f"Usually {'' if kind == 'money' else 'a '}{kind}"}
         for name, kind in kinds.items()
-        if kind and kind != "prose"
+        if kind
     }
     offer = {
         "site": TEXT,
@@ -179,8 +181,16 @@ def record_schema(file: SiteFile, value: Schema) -> Schema:
             "additionalProperties": value,
         },
     }
-    whole = {"title": MAYBE_TEXT, "text": TEXT, **offer, "sources": array(closed(offer))}
-    return closed(whole, optional=("sources",))
+    texts = {"type": "object", "additionalProperties": TEXT}
+    whole = {
+        "title": MAYBE_TEXT,
+        "text": TEXT,
+        **offer,
+        "links": texts | {"description": "The address of each field that is a link"},
+        "roles": texts | {"description": "The names of renamed columns, by what they hold"},
+        "sources": array(closed(offer)),
+    }
+    return closed(whole, optional=("roles", "sources"))
 
 
 def answer_schema(record: Schema, status: Schema = SITE_STATUS) -> Schema:

@@ -9,15 +9,19 @@ from msgspec.structs import replace
 
 from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, load_json, locked, save_json
+from tsurube.rules.checking import check_rule
 from tsurube.searching.site import FORMAT, VERSION, SiteFile
+from tsurube.sites.version_1 import migrated
 from tsurube.web.address import typed_url
 
 
 def load_sites(path: StrPath) -> SiteFile:
     """Read a site file."""
     try:
-        saved = load_json(path, SiteFile, name=FORMAT, version=VERSION)
+        saved = load_json(path, SiteFile, name=FORMAT, version=VERSION, migrate=migrated)
         sites = tuple(replace(s, url=typed_url(s.url)) for s in saved.sites)
+        for rule in filter(None, (site.rule for site in sites)):
+            check_rule(rule)
     except UsageError as error:
         raise InputError(f"in {path}, {error}") from error
     for name, count in Counter(site.name for site in sites).items():

@@ -234,7 +234,9 @@ def name_amounts(columns: Sequence[Amounts]) -> list[str]:
     names = []
     for column, claim in zip(columns, claims, strict=True):
         rivals = [
-            other for other, its in zip(columns, claims, strict=True) if _outranks(its, claim)
+            other
+            for other, its in zip(columns, claims, strict=True)
+            if _outranks(its, claim) and not other.struck
         ]
         sure = column.struck or _is_saving(column)
         borne_out = claim and (sure or any(_bears_out(claim, column, rival) for rival in rivals))

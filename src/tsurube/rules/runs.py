@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from tsurube.html import BLOCKS, Element, Node, Text
-from tsurube.records.markup import HEADINGS, kind_of
+from tsurube.html.markup import HEADINGS, kind_of
 
 Run = tuple[Node, ...]
 # The kind of each node of a run that is a block. The runs of one list have few different ones.

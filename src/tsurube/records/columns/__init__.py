@@ -1,0 +1,15 @@
+"""From the elements of some records to the fields of a rule.
+
+It works on a sample of the records, and with the applier's own functions, so that the values which
+it judges are the very ones that the rule will give.
+
+    template      lays the records over each other: a *place* is the same element in each
+    cutting       picks the places that are *sources* of values, and not mere emphasis
+    aligning      lines each source's texts up in *columns*, by label, separator and position
+    cells         does those steps for a table's rows, whose cells are mostly whole values
+    titles        chooses the column of titles
+    names         names the others, with `markup_names` for what classes and microdata say
+    junk          leaves out commands, captions, counters and copies
+    addresses     finds the record's own link and its picture
+    learning      runs these steps, and writes the fields
+"""

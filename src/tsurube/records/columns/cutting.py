@@ -1,0 +1,264 @@
+"""Cut the template into sources of values: which markup sets off a field, and which only stresses
+a word within one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import msgspec
+
+from tsurube.html import Node, Text
+from tsurube.html.markup import HEADINGS
+from tsurube.records.columns.markup_names import markup_meaning
+from tsurube.records.columns.template import Place
+from tsurube.rules.kinds import extracted, kind_of_value
+from tsurube.rules.labels import COLONS, LONGEST_LABEL, meaning_of
+from tsurube.rules.rule import Field
+from tsurube.rules.selectors import previous
+from tsurube.rules.texts import STRUCK, trimmed
+from tsurube.safety import is_command
+from tsurube.words import fold, squeeze, vocabulary
+
+_HIGHLIGHTS = frozenset(
+    """highlight highlighted highlighting highlite hilite hilight hl hit match matched searchmatch
+    found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
+)
+BADGES = frozenset({"badge", "label", "tag", "new", "ribbon", "flag", "pill", "sticker"})
+_EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sup", "sub", "ruby", "nobr"})
+_SELF_CONTAINED = frozenset({"a", "time", "cite", "label", "button"})
+_BLOCK = "div, p, li, td, dd, h1, h2, h3, h4, h5, h6"
+_IN_A_SENTENCE = frozenset(".,…'’\"“”!?。、「」")
+_LETTER = re.compile(r"[^\W_]")
+_NUMBER = re.compile(r"[\d.,\s]+")
+_SIGNS = frozenset("$€£¥￥₩₹₽%円元원")
+# In bytes of UTF-8. Less text around a link is a line of details: "Posted by … in …".
+_SHORTEST_PROSE = 50
+_LONGEST_AMOUNT = 24
+
+
+class Source(msgspec.Struct):
+    """A place with text of its own, and how to take that text."""
+
+    place: Place
+    field: Field
+    """It has no name yet, and no selector: only the sources that are kept need one."""
+
+
+def sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
+    """The sources at and below a place, in reading order. `terms` are the query's."""
+    children = place.children
+    if children and (_is_one_amount(place) or _is_a_captioned_value(place) or _is_one_title(place)):
+        yield Source(place, Field(""))
+        return
+    fields = [child for child in children if _is_field(child, place, terms)]
+    if not fields:
+        place.bold |= bool(children) and not place.own_texts and children[0].bold
+        yield Source(place, Field("", take="lines" if _has_lines(place) else "text"))
+        return
+    own = None
+    if len(fields) < len(children) or any(_LETTER.search(node.data) for node in place.own_texts):
+        inline = dict.fromkeys(f"> {child.exact_step}" for child in fields if not child.block)
+        own = Source(place, Field("", take="lines", without=", ".join(inline)))
+    for child in fields:
+        if own and _has_words_before(child):
+            yield own
+            own = None
+        yield from sources_in(child, terms)
+    if own:
+        yield own
+
+
+def _is_one_title(place: Place) -> bool:
+    """Whether a heading's link is a title in parts, such as a brand and a model."""
+    if place.tag != "a" or not place.heading or len(place.children) < 2:
+        return False
+    for child in place.children:
+        meaning = markup_meaning((child.own_names,))
+        is_apart = meaning not in (None, "brand", "model") or not BADGES.isdisjoint(child.words)
+        if child.block or is_apart or "name" in child.words:
+            return False
+    return True
+
+
+def _has_words_before(place: Place) -> bool:
+    before = place.found[0][1].previous_siblings
+    return any(type(node) is Text and _LETTER.search(node.data) for node in before)
+
+
+def _has_lines(place: Place) -> bool:
+    """Whether to take an element's lines, which also trims the marks that set them off."""
+    if place.linked or (place.heading and not place.block) or place.tag in HEADINGS:
+        return False
+    elements = [element for _, element in place.found[:6]]
+    texts = [squeeze(element.text) for element in elements]
+    if any(element.select_one("br") for element in elements):
+        # A description that happens to have a line break is still one value.
+        return markup_meaning(place.names[:1]) not in ("description", "address", "title")
+    filled = [text for text in texts if text]
+    return 2 * sum(trimmed(text) not in (text, "") for text in filled) > len(filled)
+
+
+def _is_one_amount(place: Place) -> bool:
+    """Shops set the sign, the whole part and the cents of a price each in its own element."""
+    for _, element in place.found[:3]:
+        if len(whole := element.text) > 10 * _LONGEST_AMOUNT:
+            return False
+        if text := "".join(whole.split()):
+            if len(text) > _LONGEST_AMOUNT or len(list(element.stripped_strings)) < 2:
+                return False
+            amounts = extracted("money", text)
+            if len(amounts) != 1 or len(text) - len(amounts[0]) > 3 or element.select_one(_BLOCK):
+                return False
+            return not any(other.select_one(STRUCK) for _, other in place.found)
+    return False
+
+
+def _is_a_captioned_value(place: Place) -> bool:
+    """Whether a place is the `dd` or the cell beside a label, and so all one value."""
+    if place.tag not in ("dd", "td") or place.parent is None:
+        return False
+    labels = []
+    for _, element in place.found:
+        before = previous(element)
+        if before and element.select_one("dl, table"):
+            return False
+        if before and before.tag != "dd":
+            labels.append((squeeze(before.text), before.tag != element.tag))
+    counts = Counter([label for label, _ in labels])
+    sure = sum(
+        len(label) <= LONGEST_LABEL
+        and any(map(str.isalpha, label))
+        and (label.endswith(COLONS) or (marked and (counts[label] > 1 or bool(meaning_of(label)))))
+        for label, marked in labels
+    )
+    return sure * 2 > len(labels)
+
+
+def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
+    """Whether a child is a value of its own, and not part of its parent's text."""
+    if place.block or place.button or (place.struck and not parent.struck and _is_money(place)):
+        return True
+    if place.tag in ("mark", "sup", "sub", "ruby"):
+        return False
+    elements = [element for _, element in place.found]
+    if any(element.select_one(_BLOCK) for element in elements[:3]):
+        return True
+    classed = place.is_classed
+    sides = [(_edge(e.previous_sibling), _edge(e.next_sibling)) for e in elements]
+    is_beside_text = bool(parent.own_texts) and any(left or right for left, right in sides)
+    if classed and len(place.words) < 4 and not _HIGHLIGHTS.isdisjoint(place.words[-1:]):
+        return not is_beside_text and _has_company(place, parent)
+    if parent.tag == "a" and place.tag in _EMPHASIS and not classed:
+        return False
+    if not is_beside_text:
+        has_parts = not parent.own_texts and any(e.select_one("*") for e in elements[:3])
+        stands_alone = not parent.own_texts and place.tag in _SELF_CONTAINED
+        return classed or has_parts or stands_alone or _has_company(place, parent)
+    texts = [squeeze(element.text) for element in elements]
+    if _is_a_quantity(texts, sides):
+        return False
+    if classed and (markup_meaning(place.names[:1]) or not BADGES.isdisjoint(place.words)):
+        return True
+    if place.tag in _SELF_CONTAINED or place.step.endswith(":has(a)"):
+        return not _is_in_prose(place, texts, sides)
+    return parent.tag != "a" and _is_set_apart(place, texts, sides, terms, classed)
+
+
+def _edge(node: Node | None) -> str:
+    """The text beside an element, on the same line."""
+    return node.data if type(node) is Text and not node.data.isspace() else ""
+
+
+def _is_money(place: Place) -> bool:
+    return kind_of_value(squeeze(place.found[0][1].text)) == "money"
+
+
+def _has_company(place: Place, parent: Place) -> bool:
+    """Whether there is other text in the parent that this place must be told from."""
+    if len(parent.children) > 1:
+        return True
+    holders = [element.parent for _, element in place.found]
+    if len(set(holders)) < len(holders) and not (parent.linked or parent.heading):
+        return True
+    # A title that is all highlighted stands where the others have their text.
+    return not {node.parent for node in parent.own_texts}.isdisjoint(holders)
+
+
+def _is_a_quantity(texts: list[str], sides: list[tuple[str, str]]) -> bool:
+    """Whether markup holds the number of "<b>12</b> reviews", or the sign of "<i>$</i>5"."""
+    if all(text in _SIGNS for text in texts):
+        return True
+    if not all(_NUMBER.fullmatch(text) for text in texts):
+        return False
+    for left, right in sides:
+        unit = right.strip()
+        is_unit = (
+            0 < len(unit) < 16 and (unit[0].isalpha() or unit[0] in _SIGNS) and ":" not in unit
+        )
+        if not (is_unit or left.rstrip()[-1:] in _SIGNS):
+            return False
+    return True
+
+
+def _is_in_prose(place: Place, texts: list[str], sides: list[tuple[str, str]]) -> bool:
+    """Whether links stand in running text, as against a title or "by <a>Ann</a>"."""
+    if all(is_control_text(text) for text in texts):
+        return False
+    prose = [
+        len(left.encode()) + len(right.encode()) >= _SHORTEST_PROSE
+        and (left.rstrip()[-1:].isalpha() or left.rstrip()[-1:] in ("、", "(", "「", ","))
+        for left, right in sides
+    ]
+    root = place
+    while root.parent:
+        root = root.parent
+    # A record's first link is its title, even in a sentence.
+    firsts = {element.select_one("a[href]") for _, element in root.found}
+    return 2 * sum(prose) >= len(prose) and not all(e in firsts for _, e in place.found)
+
+
+def _is_set_apart(
+    place: Place, texts: list[str], sides: list[tuple[str, str]], terms: list[str], classed: bool
+) -> bool:
+    """Whether `<b>` with text beside it marks a field or a label, and not just a word."""
+    if all(text.endswith(COLONS) for text in texts) or place.caption:
+        return True
+    for text, (left, right) in zip(texts, sides, strict=True):
+        if (left[-1:].isalpha() and text[:1].isalpha()) or (
+            right[:1].isalpha() and text[-1:].isalpha()
+        ):
+            return False
+    # One title among several may be just the query.
+    if 3 * sum(_is_the_query(text, terms) for text in texts) > len(texts):
+        return False
+    nearest = [mark for left, right in sides for mark in (left.rstrip()[-1:], right.lstrip()[:1])]
+    if not any(mark.isalnum() or mark in _IN_A_SENTENCE for mark in nearest):
+        return True
+    size = place.template.size
+    if size == 1:
+        # A lone record has no other to compare with, but markup that isn't on the query is meant.
+        return classed or (place.bold and bool(terms)) or meaning_of(texts[0]) is not None
+    counts = Counter([number for number, _ in place.found])
+    regular = len(texts) <= 1.1 * len(counts) or len(set(counts.values())) == 1
+    different = len(set(map(str.casefold, texts)))
+    varied = different > 1 and different >= min(4, len(counts)) * (len(texts) // len(counts))
+    is_caption = all(not left for left, _ in sides) and different * len(counts) == len(texts)
+    is_caption = is_caption and all(meaning_of(text) is not None for text in set(texts))
+    return regular and (varied or is_caption) and len(counts) >= 0.6 * size and not place.heading
+
+
+def _is_the_query(text: str, terms: list[str]) -> bool:
+    return (
+        len(text) < 30 and len(text.split()) <= len(terms) and fold(text).startswith(tuple(terms))
+    )
+
+
+def is_control_text(text: str) -> bool:
+    """Whether a link's or a button's words are a command, such as "Edit" or "Read more"."""
+    if len(text) > LONGEST_LABEL + 12 or text.isdecimal():
+        return False
+    if fold(text).strip(" .…»›>→[]()+") in vocabulary("records")["more"] or is_command(text):
+        return True
+    words = [word for word in text.split() if word not in ("|", "/", "·")]
+    return len(words) > 1 and all(map(is_control_text, words))

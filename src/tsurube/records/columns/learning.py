@@ -1,0 +1,232 @@
+"""Learn a rule's fields from a sample of the records that were found, and read the page by it."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from tsurube.html import Element, Tree
+from tsurube.records.columns.addresses import image_field, link_field
+from tsurube.records.columns.aligning import Column, columns_of
+from tsurube.records.columns.cells import table_columns, whole_cell
+from tsurube.records.columns.cutting import sources_in
+from tsurube.records.columns.junk import is_control, worth_keeping
+from tsurube.records.columns.names import (
+    Basis,
+    Offer,
+    are_variants,
+    column_name,
+    offers_for,
+    settle_names,
+)
+from tsurube.records.columns.template import Template
+from tsurube.records.columns.titles import choose_title
+from tsurube.rules.kinds import WORDY, extracted
+from tsurube.rules.labels import meaning_of
+from tsurube.rules.links import address_of, link_of
+from tsurube.rules.records import Found, RecordPage
+from tsurube.rules.rule import OLD_PRICE, PRICE, TITLE, Extract, Field, Rule
+from tsurube.rules.tables import Tables, cells_of, rows_of
+
+# The sample has the first few records, and then those that are built otherwise.
+_FIRST, _SAMPLE = 5, 14
+_SEARCHED = 200
+_MOST_TABLES = 30
+# Only a page that is read as one record has more sources of text than this.
+_MOST_SOURCES = 400
+# A value is taken out of a line of details, never out of a description.
+_LONGEST_DETAILS = 110
+_EXTRACTED: tuple[tuple[Extract, str], ...] = (("money", PRICE), ("date", "date"), ("year", "year"))
+
+
+def record_page(tree: Tree, found: list[Found]) -> RecordPage:
+    """Some records as a table's rows if they are such, and else as they stand."""
+    tables = Tables(tree)
+    rows = rows_of(found[0]) if found else []
+    is_row = len(rows) == 1 and rows[0].tag == "tr" and isinstance(found[0], Element)
+    is_row = is_row and any(len(cells_of(row)) > 1 for one in found[:3] for row in rows_of(one))
+    is_headed = bool(rows) and bool(tables.headings(found[0]).rows)
+    return RecordPage(tree, found, tables if is_row or is_headed else None)
+
+
+def with_fields(
+    rule: Rule,
+    page: RecordPage,
+    terms: list[str],
+    known: Sequence[Mapping[str, str]] = (),
+    *,
+    is_item: bool = False,
+) -> Rule:
+    """A rule with the fields that a page's records show.
+
+    `terms` are the query's words, and `known` the fields of records from before a redesign. A
+    page that `is_item` has much on it that is no field, so each needs a label or a known meaning.
+    """
+    scopes = [page.scope(number) for number in _sample(page)]
+    roots = [scope.root for scope in scopes]
+    template = Template(roots, scopes[0].marks)
+    if page.tables:
+        columns, labels = table_columns(template, scopes, terms)
+    else:
+        sources = list(sources_in(template.root(list(enumerate(roots))), terms))
+        columns, labels = columns_of(sources[:_MOST_SOURCES], roots)
+    columns = [column for column in columns if not is_control(column)] or columns[:1]
+    title = _labelled_title(columns) if is_item else choose_title(columns, roots, terms)
+    titles = _titles(title, columns, roots, terms) if title else []
+    offers = offers_for([column for column in columns if column not in titles], known)
+    offers = _with_cells_whole(offers, titles)
+    offers = {column: offers[column] for column in worth_keeping(offers, title, len(roots), terms)}
+    if is_item:
+        offers = {column: offer for column, offer in offers.items() if _is_sure(offer)}
+    settle_names(offers, title)
+    fields = [*_title_fields(titles), *_other_fields(offers), *_extractions(offers)]
+    if not is_item and not any(_is_linked(column, page.tree) for column in titles):
+        fields += filter(None, [link_field(scopes, page.tree)])
+    fields += filter(None, [image_field(scopes)])
+    uses_labels = any(field.label or field.unlabelled for field in fields)
+    return replace(
+        rule, fields=tuple(fields), labels=tuple(dict.fromkeys(labels)) if uses_labels else ()
+    )
+
+
+def _labelled_title(columns: list[Column]) -> Column | None:
+    return next((c for c in columns if c.label and meaning_of(c.label) == TITLE), None)
+
+
+def _is_sure(offer: Offer) -> bool:
+    basis, name = offer
+    return basis >= Basis.LABEL or (basis > Basis.NONE and meaning_of(name) == name)
+
+
+def _sample(page: RecordPage) -> list[int]:
+    """The numbers of a few records that show, between them, every field of the list."""
+    roots = page.roots
+    if len(roots) <= _FIRST + 3:
+        return list(range(len(roots)))
+    chosen = {*range(_FIRST), len(roots) // 2, len(roots) - 1}
+    sizes = {len(roots[number].select("*")) for number in chosen}
+    for number in range(_FIRST, len(roots), len(roots) // _SEARCHED + 1):
+        if (size := len(roots[number].select("*"))) not in sizes:
+            sizes.add(size)
+            chosen.add(number)
+            if len(chosen) == _SAMPLE:
+                break
+    if page.tables and len(page.tables.seen) > 1:
+        firsts: dict[tuple[str, ...], int] = {}
+        for number, found in enumerate(page.found):
+            firsts.setdefault(tuple(page.tables.headings(found).texts), number)
+        chosen.update(list(firsts.values())[:_MOST_TABLES])
+    elif page.tables:
+        chosen.update(_rows_that_fill_gaps(page, chosen))
+    return sorted(chosen)
+
+
+def _rows_that_fill_gaps(page: RecordPage, chosen: set[int]) -> list[int]:
+    """Rows that have something in a column in which the chosen ones have nothing."""
+    rows = [page.scope(number).cells for number in chosen]
+    filled = {at for cells in rows for at, cell in enumerate(cells) if cell and cell.text.strip()}
+    gaps = set(range(max(map(len, rows)))) - filled
+    found = []
+    for number in range(min(len(page.found), _SEARCHED) if gaps else 0):
+        cells = page.scope(number).cells
+        if new := {at for at in gaps if at < len(cells) and (c := cells[at]) and c.text.strip()}:
+            gaps -= new
+            found.append(number)
+    return found
+
+
+def _titles(
+    title: Column, columns: list[Column], roots: list[Element], terms: list[str]
+) -> list[Column]:
+    """The column of titles, then those that stand in for it in records that are built otherwise."""
+    titles, titled = [title], set(title.values)
+    while len(titled) < len(roots):
+        spare = [
+            c for c in columns if titled.isdisjoint(c.values) and c.kind in WORDY and not c.label
+        ]
+        variants = [column for column in spare if are_variants(column, title)]
+        marked = [c for c in spare if c.looks.linked or c.looks.heading or c.header]
+        if not (best := choose_title(variants or marked, roots, terms)):
+            break
+        titles.append(best)
+        titled.update(best.values)
+    return titles
+
+
+def _with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:
+    """Put a headed cell together again, unless a part is the title or has a name of its own."""
+    settled: dict[Column, Offer] = {}
+    done = set()
+    for column, offer in offers.items():
+        cell, heading = column.cell, (Basis.LABEL, column_name(column.header))
+        if cell is None:
+            settled[column] = offer
+        elif any(title.cell is cell for title in titles):
+            is_free = heading[1] != TITLE and offer[0] == Basis.NONE and len(set(column.texts)) > 1
+            settled[column] = heading if is_free else offer
+        elif any(other.cell is cell and offers[other][0] >= Basis.CLASS for other in offers):
+            settled[column] = offer if offer[0] >= Basis.VALUES else heading
+        elif cell not in done:
+            done.add(cell)
+            place = Field("", header=column.header, column=column.field.column)
+            settled[whole_cell(cell, place)] = heading
+    return settled
+
+
+def _field(column: Column, *, fallback: bool = False) -> Field:
+    field = column.field
+    selector = column.place.loose_selector if field.label else column.place.selector
+    return replace(field, name=column.name, role=column.role, selector=selector, fallback=fallback)
+
+
+def _title_fields(titles: list[Column]) -> list[Field]:
+    fields: list[Field] = []
+    for column in titles:
+        column.name = column.role = TITLE
+        fields.append(_field(column, fallback=bool(fields)))
+    if titles and (place := titles[0].place).tag == "a" and (around := place.parent):
+        # On another page, a record that has no page of its own has its title there unlinked.
+        wraps = around.parent is not None and len(around.children) == 1 and not around.own_texts
+        if wraps and not (titles[0].field.label or titles[0].field.among):
+            fields.append(replace(fields[0], selector=around.selector, fallback=True))
+    return fields
+
+
+def _other_fields(offers: dict[Column, Offer]) -> list[Field]:
+    fields, named = [], dict[str, Column]()
+    for column in offers:
+        first = named.setdefault(column.name, column)
+        is_variant = first is not column and first.values.keys().isdisjoint(column.values)
+        fields.append(_field(column, fallback=is_variant))
+    # Where nothing is reduced, the list price is the price.
+    if any(column.role == PRICE for column in offers):
+        listed = [c for c in offers if c.role == OLD_PRICE and not c.place.struck]
+        fields += [replace(_field(c), name=PRICE, role=PRICE, fallback=True) for c in listed]
+    return fields
+
+
+def _extractions(offers: dict[Column, Offer]) -> list[Field]:
+    """Fields for a price, date or year that stands only inside a line of other details."""
+    names = {column.name for column in offers}
+    found = []
+    for kind, name in _EXTRACTED:
+        if name in names or (kind == "year" and "date" in names):
+            continue
+        for column, (basis, offered) in offers.items():
+            if column.kind not in WORDY or not (basis == Basis.NONE or offered == "publisher"):
+                continue
+            texts = column.texts[:6]
+            short = [text for text in texts if len(text) <= _LONGEST_DETAILS]
+            if sum(len(extracted(kind, text)) == 1 for text in short) > 0.7 * len(texts):
+                field = replace(_field(column), name=name, role=name, among=(), split=())
+                found.append(replace(field, extract=kind, position=1))
+                names.add(name)
+                break
+    return found
+
+
+def _is_linked(title: Column, tree: Tree) -> bool:
+    for part in list(title.values.values())[:3]:
+        link = link_of(part.text, part.element, part.line, any_=True)
+        if link and address_of(link, tree, is_name=True):
+            return True
+    return False

@@ -1,0 +1,311 @@
+"""What a field finds in one record: from the elements that it selects to the text of its value."""
+
+import re
+from collections.abc import Container, Sequence
+from functools import lru_cache
+
+import msgspec
+
+from tsurube.html import BLOCKS, Element, Node, Text
+from tsurube.rules.kinds import WORDY, extracted, kind_of_value, line_up
+from tsurube.rules.labels import Labels, label_key
+from tsurube.rules.links import attribute_of, picture_of
+from tsurube.rules.rule import IMAGE, PRICE, Field
+from tsurube.rules.selectors import within
+from tsurube.rules.tables import NO_HEADINGS, Cells, Headings
+from tsurube.rules.texts import Marks, icon_text, trimmed, value_lines, value_text
+
+# Several of these in a row are a list, such as a book's authors.
+_LISTED = frozenset({"a", "span", "li", "dd"})
+_HIGHLIGHTS = "mark, [class*=highlight], [class*=hilite], [class*=match], .hl, .hit"
+
+
+class Part(msgspec.Struct, gc=False):
+    """A stretch of a record's text."""
+
+    text: str
+    element: Element
+    line: Sequence[Node] = ()
+    """The children of the element that it is made of, unless it is the element's whole text."""
+    label: str | None = None
+    written: str = ""
+    """The text with its punctuation, if that was trimmed off."""
+    mark: str = ""
+    """The mark at which it was split from the part before it."""
+
+
+class Scope(msgspec.Struct, gc=False):
+    """One record, ready to be read."""
+
+    root: Element
+    marks: Marks
+    cells: Cells = []
+    headings: Headings = NO_HEADINGS
+
+
+def source_of(field: Field) -> tuple[object, ...]:
+    """Fields that agree in this begin from the same parts, which are then read only once."""
+    place = field.header, field.column, field.selector, field.hidden
+    reading = field.attribute, field.take, field.without, field.nth
+    return *place, *reading, field.role in (PRICE, IMAGE) and field.role, is_labelled(field)
+
+
+def is_labelled(field: Field) -> bool:
+    return bool(field.label) or field.unlabelled
+
+
+def parts_of(scope: Scope, field: Field, labels: Labels) -> list[Part]:
+    """The texts at a field's place, each with its label if the field goes by labels."""
+    elements = elements_of(scope, field)
+    if not elements:
+        return []
+    parts = parts_in(elements, scope.marks, field)
+    return with_labels(parts, scope.root, labels) if field.label or field.unlabelled else parts
+
+
+def parts_in(elements: list[Element], marks: Marks, field: Field) -> list[Part]:
+    """The texts that a field takes from some elements."""
+    if field.attribute or field.role == IMAGE:
+        found = ((_attribute(element, field), element) for element in elements)
+        return [Part(value, element) for value, element in found if value]
+    unread: Container[Element] = () if field.hidden else marks.unread
+    if field.role == PRICE and marks.struck:
+        unread = _Either(unread, marks.struck)
+    parts: list[Part] = []
+    for element in elements:
+        if element in unread:
+            continue
+        left_out = unread
+        if field.without and (unwanted := element.select(within(field.without))):
+            left_out = _Either(unread, set(unwanted))
+        if field.take != "text":
+            own = _lines(element, left_out, marks, nodes=field.take == "nodes")
+            parts += own[field.nth - 1 : field.nth] if field.nth else own
+        elif field.label and not (field.selector or field.column or field.header):
+            parts += _every_part(element, left_out, marks)
+        elif (text := value_text(element, left_out, marks)) or field.selector or not field.column:
+            parts.append(Part(text, element))
+        else:
+            parts.append(Part(icon_text(element), element))
+    return parts
+
+
+def _attribute(element: Element, field: Field) -> str:
+    return attribute_of(element, field.attribute) if field.attribute else picture_of(element)
+
+
+class _Either:
+    """Two collections as one, without the cost of copying a whole page's."""
+
+    def __init__(self, one: Container[Element], other: Container[Element]) -> None:
+        self._one, self._other = one, other
+
+    def __contains__(self, element: object) -> bool:
+        return element in self._one or element in self._other
+
+
+def elements_of(scope: Scope, field: Field) -> list[Element]:
+    """The elements of a record that a field selects."""
+    root = scope.root
+    if field.column or field.header:
+        at = scope.headings.index(field.header, field.column)
+        if at is None or at >= len(scope.cells) or (cell := scope.cells[at]) is None:
+            return []
+        root = cell
+    if not field.selector:
+        return [root]
+    found = root.select(within(field.selector))
+    if len(found) < 2 or field.take != "text" or field.attribute:
+        return found
+    # A match inside another is part of that one's text.
+    outer = found[:1]
+    for element in found[1:]:
+        if element.parent == outer[-1].parent or outer[-1] not in element.ancestors:
+            outer.append(element)
+    return outer
+
+
+def _lines(
+    element: Element, left_out: Container[Element], marks: Marks, *, nodes: bool = False
+) -> list[Part]:
+    """An element's own lines, which inner blocks and the children left out come between."""
+    stretches: list[list[Node]] = [[]]
+    for child in element.children:
+        if type(child) is Element and (
+            nodes or child.tag in BLOCKS or (child in left_out and child not in marks.unread)
+        ):
+            if stretches[-1]:
+                stretches.append([])
+        else:
+            stretches[-1].append(child)
+    parts = []
+    for stretch in stretches:
+        if len(stretch) == 1 and type(only := stretch[0]) is Text:
+            texts = [] if only.data.isspace() else [" ".join(only.data.split())]
+        else:
+            texts = value_lines(stretch, element, left_out, marks) if stretch else []
+        parts += _trimmed_parts(texts, element, stretch)
+    return parts
+
+
+def _trimmed_parts(lines: list[str], element: Element, nodes: list[Node]) -> list[Part]:
+    return [Part(text, element, nodes, None, line) for line in lines if (text := trimmed(line))]
+
+
+def _every_part(element: Element, left_out: Container[Element], marks: Marks) -> list[Part]:
+    """All the lines in an element, for a label that may be anywhere. Links and classes end one."""
+    parts: list[Part] = []
+    stretch: list[Node] = []
+    for child in [*element.children, None]:
+        is_apart = type(child) is Element and (
+            child.tag in BLOCKS or child.matches(f":is(a, time, [class]):not({_HIGHLIGHTS})")
+        )
+        if child is not None and not is_apart:
+            stretch.append(child)
+            continue
+        if stretch:
+            parts += _trimmed_parts(
+                value_lines(stretch, element, left_out, marks), element, stretch
+            )
+        stretch = []
+        if type(child) is Element and child not in left_out:
+            parts += _every_part(child, left_out, marks)
+    return parts
+
+
+def with_labels(parts: list[Part], root: Element, labels: Labels) -> list[Part]:
+    """The values among some parts, each with the label that it follows."""
+    values: list[Part] = []
+    waiting = None
+    for part in parts:
+        if not part.text:
+            continue
+        pairs = labels.split(part.written or part.text)
+        for label, written in pairs:
+            text = trimmed(written)
+            if label is None and text:
+                label = _label_outside(part, values, waiting, root, labels)
+            if text:
+                values.append(Part(text, part.element, part.line, label, written))
+            waiting = None if text else (label, part)
+    return values
+
+
+def _label_outside(
+    part: Part,
+    values: list[Part],
+    waiting: tuple[str | None, Part] | None,
+    root: Element,
+    labels: Labels,
+) -> str | None:
+    """The label of a part that has none in its own text."""
+    element = part.element
+    if part.line:
+        if waiting and waiting[1].line is part.line:
+            return waiting[0]
+        if values and values[-1].line is part.line:
+            return None
+    if label := labels.before(part.line[0] if part.line else element, root):
+        return label
+    # `<dt>Authors<dd>Ann<dd>Bo`, or `by <a>Ann</a> and <a>Bo</a>`.
+    last = values[-1] if values else None
+    if last and last.label and element.tag in ("dd", "a") and _follows(element, last.element):
+        return last.label
+    return None
+
+
+def _follows(element: Element, earlier: Element) -> bool:
+    for node in element.previous_siblings:
+        if type(node) is Element:
+            return node == earlier and node.tag == element.tag
+        if type(node) is Text and node.data.strip(" \t\r\n\xa0,;、/&・") not in ("", "and"):
+            return False
+    return False
+
+
+def narrowed(parts: list[Part], field: Field) -> list[Part]:
+    """Of the parts at a field's place, those that its label and its delimiters leave."""
+    if field.label:
+        key = _key(field.label)
+        parts = [part for part in parts if part.label == key]
+    elif field.unlabelled:
+        parts = [part for part in parts if part.label is None]
+    if field.left or field.right or field.split or field.extract:
+        parts = [piece for part in parts for piece in _cut(part, field)]
+    if field.ignore:
+        parts = [part for part in parts if part.text not in field.ignore]
+    return parts
+
+
+_key = lru_cache(1024)(label_key)
+
+
+def _cut(part: Part, field: Field) -> list[Part]:
+    text = part.written or part.text
+    if field.left:
+        text = text.partition(field.left)[2]
+    if field.right:
+        text, found, _ = text.partition(field.right)
+        if not found:
+            return []
+    pieces = ["", *(_splitter(field.split).split(text) if field.split else [text])]
+    cut = []
+    for mark, written in zip(pieces[::2], pieces[1::2], strict=True):
+        if field.extract:
+            cut += [Part(one, part.element, part.line) for one in extracted(field.extract, written)]
+        elif value := trimmed(written):
+            cut.append(Part(value, part.element, part.line, part.label, written, mark))
+    return cut
+
+
+@lru_cache(256)
+def _splitter(marks: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(f"({'|'.join(map(re.escape, sorted(marks, key=len, reverse=True)))})")
+
+
+def value_of(parts: list[Part], field: Field) -> Part | None:
+    """The one value that a field makes of some parts: that at its position, or all of them."""
+    parts = narrowed(parts, field)
+    if len(parts) == 1 and not field.among and -1 <= field.position <= 1:
+        return parts[0] if parts[0].text else None
+    if field.among:
+        parts = _at_position(parts, field)
+    parts = [part for part in parts if part.text]
+    if field.position and not field.among:
+        at = field.position - (field.position > 0)
+        parts = parts[at:][:1] if at >= -len(parts) else []
+    return _joined(parts) if len(parts) > 1 else parts[0] if parts else None
+
+
+def _at_position(parts: list[Part], field: Field) -> list[Part]:
+    """A record that has more or fewer values than usual has them placed by their kinds."""
+    at, usual = field.position - 1, field.among
+    if len(parts) != len(usual):
+        # Otherwise a blank element holds the place of a missing value.
+        parts = [part for part in parts if part.text]
+    if len(parts) == len(usual):
+        return parts[at : at + 1]
+    kinds = [kind_of_value(part.text) for part in parts]
+    if len(parts) < len(usual):
+        return [
+            part for part, place in zip(parts, line_up(kinds, usual), strict=True) if place == at
+        ]
+    start, end = [*line_up(usual, kinds), len(parts)][at : at + 2]
+    # Words that have no column of their own carry on the words before them.
+    more = [i for i in range(start + 1, end) if kinds[start] in WORDY and kinds[i] in WORDY]
+    return [parts[i] for i in (start, *more)]
+
+
+def _joined(parts: list[Part]) -> Part:
+    first = parts[0]
+    if all(part.mark for part in parts[1:]):
+        whole = trimmed(first.written + "".join([part.mark + part.written for part in parts[1:]]))
+        return Part(whole, first.element, first.line)
+    texts = list(dict.fromkeys([part.text for part in parts]))
+    is_list = first.label or (first.element != parts[1].element and first.element.tag in _LISTED)
+    whole = texts[0]
+    for text in texts[1:]:
+        numbers = whole[-1].isdigit() and text[0].isdigit()
+        is_listed = is_list and whole[-1] not in ",;、。…"
+        whole += ("; " if numbers else ", " if is_listed else " ") + text
+    return Part(whole, first.element, first.line)
