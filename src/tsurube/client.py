@@ -1,6 +1,7 @@
 """`Client`, which every call that fetches goes through. The plain calls use a default one."""
 
 import asyncio
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -16,7 +17,7 @@ from tsurube.html import Tree, select
 from tsurube.searching.each import Rows, read_rows
 from tsurube.searching.form_hunt import DEFAULT_BUDGET
 from tsurube.searching.memory import Memory
-from tsurube.searching.query import Query
+from tsurube.searching.query import Best, Query
 from tsurube.searching.results import Results
 from tsurube.searching.saved_pages import PageKeeper
 from tsurube.searching.shaping import Shaping
@@ -133,11 +134,15 @@ class Client:
         if records is not None:
             select(Tree("").body, records)
         shaping = Shaping(tuple(map(parse_condition, several(where))), sort, merge, limit)
+        enough = None if shaping.where or shaping.arranges else limit
+        is_plain = not (merge or details or pages)
         job = Job(
             file,
             asked,
             self._access(urls, fetching),
-            enough=None if shaping.where or shaping.arranges else limit,
+            enough=enough,
+            wanted=0 if pages else enough or math.inf,
+            best=Best(sort, limit, shaping.where) if sort and limit and is_plain else None,
             form=form,
             records=records,
             details=details,

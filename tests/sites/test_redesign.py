@@ -188,4 +188,4 @@ def test_columns_that_look_as_they_did_cost_no_probe(serve, tmp_path):
     tsurube.add(tmp_path / "s", site, probe="garden", delay=0)
     site.calls.clear()
     assert len(list(tsurube.search(tmp_path / "s", "tulip"))) == 3
-    assert site.paths == ["/", "/find"]
+    assert site.paths == ["/find"]

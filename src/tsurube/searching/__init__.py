@@ -6,6 +6,8 @@
   and takes the `steps` that lead on to the results. `pasted` starts at the results instead.
 - `verdict`, `complaints`, `false_results`: is that page an answer? `ignored_conditions`: to all
   that was asked? They may send `probe_queries` to find out.
+- `page_size`, `own_order`: fewer pages, by what the form or a page's `offers` allow. `shortcut`:
+  a saved site with no form page.
 - `relearn`, `shifted_columns`, `column_names`: does the saved rule still read the page?
 - `paging`: the later pages, less their `repeats`. `continuity` checks each, and `ending` and
   `silent_caps` judge whether they were all. `details` reads the records' own pages.

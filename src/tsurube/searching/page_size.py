@@ -39,8 +39,7 @@ def size_menu(form: Form) -> tuple[Parameter, dict[int, str], int] | None:
             continue
         sizes = {n: o.value for o in parameter.options if (n := _number(o.label))}
         said = " ".join([parameter.label, *(option.label for option in parameter.options[:2])])
-        # A field named `limit` whose label speaks of something else is that thing's limit.
-        is_named = _named_size(parameter.key) and not concepts(parameter.label) & _OF_THINGS
+        is_named = _named_size(parameter.key, parameter.label)
         if len(sizes) < 2 or not (_says_size(said) or is_named):
             continue
         preset = next((field.default for field in form.fields if field.name == parameter.key), "")
@@ -75,7 +74,8 @@ def size_offers(page: Response) -> dict[int, Offer]:
         if element.tag != "select" and not _number(text(element)):
             return False
         around = text(element.parent) if element.parent else ""
-        return _named_size(name) or (len(around) < _MAX_CAPTION and _says_size(around))
+        caption = around if len(around) < _MAX_CAPTION else ""
+        return _says_size(caption) or _named_size(name, caption)
 
     def is_its_number(offer: Offer, size: int) -> bool:
         """A pager's link "2" may stand beside the words "per page" too."""
@@ -96,6 +96,9 @@ def _says_size(caption: str) -> bool:
     return bool(field_words("page_size").find(fold(caption)))
 
 
-def _named_size(name: str) -> bool:
+def _named_size(name: str, label: str) -> bool:
+    """A field named `limit` whose label speaks of something else is that thing's limit."""
     words = " ".join(name_words(name))
-    return _says_size(words) or bool(re.fullmatch(_SIZE_NAME, words))
+    if _says_size(words):
+        return True
+    return bool(re.fullmatch(_SIZE_NAME, words)) and not concepts(label) & _OF_THINGS

@@ -46,8 +46,10 @@ class Reader:
     @property
     def done(self) -> bool:
         """Whether there is no more to be had from the site this time."""
-        self.at_hand()
-        return self.feed is None or self.ended or self.page >= self._until
+        if self.feed is None:
+            return True
+        has_enough = not self.at_hand() and self.feed.search.has_the_best
+        return has_enough or self.ended or self.page >= self._until
 
     @property
     def waiting(self) -> bool:

@@ -9,7 +9,7 @@ from tsurube.searching.visit import Answer, Visit
 
 log = logging.getLogger(__name__)
 
-_USUAL_CAPS = frozenset((50, 100, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000, 10_000))
+USUAL_CAPS = frozenset((50, 100, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000, 10_000))
 _MAX_PROBES = 2
 
 
@@ -19,7 +19,7 @@ async def silent_cap(visit: Visit, answer: Answer) -> str | None:
     A round number of records proves nothing, but the very same number for a broad query does.
     """
     count = len(answer.listing.records)
-    if count not in _USUAL_CAPS or answer.listing.total:
+    if count not in USUAL_CAPS or answer.listing.total:
         return None
     log.info("checking whether %d records are the most that the site lists", count)
     for query in islice((q for q in guesses(answer.opened) if q != answer.query), _MAX_PROBES):

@@ -19,7 +19,7 @@ SAMPLES = 10
 
 
 class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Enough to know the form again. Each search reads it afresh, for its hidden tokens."""
+    """Enough to know the form again. A search reads it afresh, unless it has a shortcut."""
 
     index: int
     method: str
@@ -33,6 +33,21 @@ class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return [replace(p, label=self.shown.get(p.key, p.label)) for p in self.fields]
 
 
+class Shortcut(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The request that the form on `page` sends for any words. A search tries it first."""
+
+    page: str
+    method: str
+    action: str
+    sends: str
+    """The query string or the body, with `{key}` where a box's words go."""
+    encoding: str = "utf-8"
+    size: str = ""
+    """The parameter for the number of records to a page."""
+    sizes: tuple[int, ...] = ()
+    """The usual number, and the larger ones that the site offers."""
+
+
 class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):
     """One site. With only a name and a URL, each search works out the rest."""
 
@@ -40,6 +55,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     url: str
     settings: Settings = Settings()
     form: SavedForm | None = None
+    shortcut: Shortcut | None = None
     rule: Rule | None = None
     pager: str | None = None
     """How the next page was reached, for the reader; each page's own pager is followed."""

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from tsurube.conditions import Condition
-from tsurube.errors import QueryError, Status, TsurubeError
+from tsurube.errors import QueryError, SiteError, SiteTimeoutError, Status, TsurubeError
 from tsurube.forms import fill
 from tsurube.option_names import worded
 from tsurube.records import Listing, Record
@@ -24,11 +24,13 @@ from tsurube.searching.events import Result, SiteStatus
 from tsurube.searching.filter_sort import cell, passes
 from tsurube.searching.ignored_conditions import ConditionCheck
 from tsurube.searching.memory import Memory
+from tsurube.searching.page_size import sets_page_size, with_page_size
 from tsurube.searching.paging import Paging, ResultPage
 from tsurube.searching.pasted import Start, open_list, open_pasted_search
-from tsurube.searching.query import Query
+from tsurube.searching.query import Best, Query
 from tsurube.searching.relearn import fits, mended, verified
 from tsurube.searching.shifted_columns import may_have_swapped
+from tsurube.searching.shortcut import by_shortcut
 from tsurube.searching.silent_caps import silent_cap
 from tsurube.searching.site import Site, SiteFile
 from tsurube.searching.translate import Translation, translate
@@ -40,6 +42,7 @@ from tsurube.web.session import Session
 
 if TYPE_CHECKING:
     from tsurube.searching.details import Details
+    from tsurube.searching.own_order import OwnOrder
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +59,9 @@ class Job(msgspec.Struct, frozen=True):
     access: Access
     enough: int | None = None
     """No site need give more records than this."""
+    wanted: float = 0
+    """How many records are to be read, which may be worth larger pages. `math.inf` is all."""
+    best: Best | None = None
     form: int | None = None
     records: str | None = None
     details: bool = False
@@ -80,6 +86,10 @@ class SiteSearch:
         self.tally = Tally()
         """What the site has stated of its total and its cap."""
         self.in_browser = False
+        self.has_the_best = False
+        """Whether the site has sorted its records, and those that `job.best` wants have come."""
+        self._order: OwnOrder | None = None
+        self._wanted = job.wanted
         self._details: Details | None = None
         self._session: Session | None = None
         self._ended = self._cut = False
@@ -104,6 +114,7 @@ class SiteSearch:
         async with self._visit(self.site) as visit:
             opened = await visit.open(self.job.query)
             query = _queries(opened, self._translate(opened))[0]
+            query = with_page_size(opened.form, query, self._wanted)
             return fill(opened.form, query.text, query.fields).request
 
     def run(self) -> AsyncGenerator[list[Result], None]:
@@ -159,11 +170,14 @@ class SiteSearch:
     async def _pages(self, visit: Visit) -> AsyncGenerator[ResultPage, None]:
         """Get the first page of results, and give the way to it and to all that follow."""
         self._details = self._details_for(visit)
-        if pasted := await self._pasted(visit):
-            page, hints, listing = pasted
-            return self._paging(Paging(visit.session, page, hints, listing, True), listing).pages()
+        pasted = await self._pasted(visit)
+        if start := pasted or await self._by_shortcut(visit):
+            page, hints, listing = start
+            paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted)
+            return self._paging(paging, listing).pages()
         answer, filters = await self._first_page(visit)
-        paging = Paging(visit.session, answer.page, answer.hints, answer.listing)
+        first = await self._in_order(visit, answer)
+        paging = Paging(visit.session, first.page, first.hints, first.listing, False, self._wanted)
         return self._checked(visit, answer, filters, self._paging(paging, answer.listing))
 
     async def _pasted(self, visit: Visit) -> Start | None:
@@ -172,6 +186,26 @@ class SiteSearch:
             return await open_list(visit)
         unasked = job.query == Query() and job.form is None and self.site.form is None
         return await open_pasted_search(visit) if unasked else None
+
+    async def _by_shortcut(self, visit: Visit) -> Start | None:
+        job = self.job
+        if job.form is not None or job.records or job.best:
+            return None
+        return await by_shortcut(visit, job.file, job.query, self._wanted)
+
+    async def _in_order(self, visit: Visit, answer: Answer) -> Answer:
+        """The first page as the site sorts it, where that could spare a few pages."""
+        best, listing = self.job.best, answer.listing
+        if not (best and listing.records) or visit.session.settings.browser:
+            return answer
+        if listing.total and listing.total <= 2 * len(listing.records):
+            return answer
+        if not await visit.session.find_next(answer.page, 1, listing.elements):
+            return answer
+        from tsurube.searching.own_order import OwnOrder
+
+        self._order = OwnOrder(best, listing)
+        return await self._order.sorted_by_site(visit, answer)
 
     def _paging(self, paging: Paging, first: Listing) -> Paging:
         self.tally, self.rule = paging.tally, first.rule or self.rule
@@ -206,6 +240,7 @@ class SiteSearch:
         self._note(page.cut and f"the results are incomplete: {page.cut}")
         self._note(page.note)
         self._note(self._session.garbled if self._session else None)
+        self.has_the_best = bool(self._order and self._order.has_the_best(records))
         self.count += len(records)
         source = page.response.url if self.job.as_list else None
         return [Result(**asdict(r), site=self.site.name, source=source) for r in records]
@@ -222,22 +257,36 @@ class SiteSearch:
         opened = await visit.open(self.job.query, to_submit=True)
         translation = self._translate(opened)
         filters, queries = translation.filters, _queries(opened, translation)
-        answer = await self._answer(visit, opened, queries[0])
+        answer = await self._at_best_size(visit, opened, queries[0])
         if len(queries) > 1 and not _searches_column(answer.listing.records, filters):
-            answer = await self._answer(visit, await visit.open(queries[1]), queries[1])
+            answer = await self._at_best_size(visit, await visit.open(queries[1]), queries[1])
+            queries = queries[1:]
         if filters:
             names = ", ".join(dict.fromkeys(condition.field for condition in filters))
             # What comes unasked may be no list at all, but a form or a front page.
             shown = (cell(r, c.field)[0] for r in answer.listing.records for c in filters)
             is_shown = any(shown)
-            if answer.query == Query() and not is_shown:
+            if queries[0] == Query() and not is_shown:
                 raise QueryError(
                     f"its form cannot search by {names}, and it lists nothing unasked."
                 )
             if answer.listing.records and not self.site.rule and not is_shown:
                 raise QueryError(f"its form cannot search by {names}, and its records lack that.")
             self._note(f"its form cannot take {names}, so its records were filtered.")
+        if queries[0].fields and sets_page_size(opened.form, queries[0]):
+            self._wanted = 0
         return answer, filters
+
+    async def _at_best_size(self, visit: Visit, opened: Opened, query: Query) -> Answer:
+        if (larger := with_page_size(opened.form, query, self._wanted)) != query:
+            try:
+                return await self._answer(visit, opened, larger)
+            except SiteError as error:
+                if type(error) not in (SiteError, SiteTimeoutError):
+                    raise
+                log.info("%s Asking for a page of the usual size.", error)
+                self._wanted, opened = 0, await visit.open(query)
+        return await self._answer(visit, opened, query)
 
     async def _answer(self, visit: Visit, opened: Opened, query: Query) -> Answer:
         saved = None if self.job.records else self.site.rule

@@ -27,7 +27,7 @@ def check_names(file: SiteFile, query: Query) -> None:
     if any(site.form is None or site.rule is None for site in file.sites):
         return
     for name, _ in query.fields:
-        if not any(_saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
+        if not any(saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
             columns = (name for site in file.sites if site.rule for name in site.rule.names)
             names = list(dict.fromkeys([*(field.name for field in file.fields), *columns]))
             raise unknown_name(QueryError, "no site has a field", name, names)
@@ -41,7 +41,7 @@ def translate(file: SiteFile, site: Site, form: Form, query: Query) -> Translati
     fields: list[tuple[str, str]] = []
     filters: list[Condition] = []
     for name, value in query.fields:
-        saved = _saved_field(file, site, name)
+        saved = saved_field(file, site, name)
         parameter = live.get(saved.key) if saved else None
         try:
             if parameter is None:
@@ -113,7 +113,7 @@ def shared_field(file: SiteFile, name: str) -> SharedField | None:
     return next((field for test in tests for field in file.fields if test(field)), None)
 
 
-def _saved_field(file: SiteFile, site: Site, name: str) -> Parameter | None:
+def saved_field(file: SiteFile, site: Site, name: str) -> Parameter | None:
     own = site.form.fields if site.form else ()
     shared = shared_field(file, name)
     key = shared.members.get(site.name) if shared else None

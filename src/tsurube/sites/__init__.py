@@ -1,7 +1,8 @@
 """Find sites, learn them, and keep them in a site file.
 
 - `discover` finds search forms, and `unify_forms` groups their fields.
-- `learn` probes one site. `add` saves what it learned, and checks and repairs it later.
+- `learn` probes one site, and finds its `shortcut`. `add` saves what it learned, and checks and
+  repairs it later.
 - `shared_fields` joins a site's fields and columns to the others'.
 - `file` reads and writes the site file, whose contents `searching/site.py` defines.
 """

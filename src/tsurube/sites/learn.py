@@ -29,6 +29,7 @@ from tsurube.searching.site import SavedForm, Site
 from tsurube.searching.translate import follow_renames
 from tsurube.searching.verdict import ask_instead, ask_nonsense, echoed, judge, no_results_line
 from tsurube.searching.visit import Answer, Opened, Visit
+from tsurube.sites.shortcut import learn_shortcut
 from tsurube.web.access import Access
 
 log = logging.getLogger(__name__)
@@ -86,7 +87,11 @@ async def with_answer(visit: Visit, answer: Answer) -> Site:
     said = no_results_line(nothing) if nothing else visit.site.no_results
     said = None if said in answer.news().lines else said
     site = visit.site.reading(answer.listing)
-    return replace(site, probe=answer.query, pager=following and following.label, no_results=said)
+    # A site that lists something for any word gives no answer that could vouch for a shortcut.
+    is_strict = not (nothing and nothing.listing.records and not nothing.listing.reinferred)
+    shortcut = await learn_shortcut(visit, answer) if is_strict else None
+    pager = following and following.label
+    return replace(site, probe=answer.query, pager=pager, no_results=said, shortcut=shortcut)
 
 
 async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> Answer | None:

@@ -1,0 +1,243 @@
+"""Larger pages, a saved site's own request, and the site's own sort."""
+
+import json
+from html import escape
+from urllib.parse import urlencode
+
+import pytest
+from pages import page
+
+import tsurube
+from tsurube.demo.server import Reply
+
+SIZES = (10, 25, 100)
+OPTIONS = "".join(f"<option>{size}" for size in SIZES)
+SORTS = (
+    '<option value="">Relevance<option value=d>Price: high to low<option value=u>Price: low to high'
+)
+
+
+def price(number):
+    return 5 + number * 37 % 120
+
+
+class Shop:
+    """120 records for "lamp", ten to a page. Its parts may be swapped by keyword."""
+
+    box, hidden, in_form, method, echoes = "q", "", "", "get", True
+
+    def __init__(self, **parts):
+        vars(self).update(parts)
+
+    def beside(self, link):
+        return ""
+
+    def order(self, numbers, asked):
+        way = asked.get("sort")
+        return sorted(numbers, key=price, reverse=way in ("d", "-price")) if way else numbers
+
+    def on_page(self, numbers, asked):
+        return numbers
+
+    def __call__(self, call):
+        asked = call.form() if call.path == "/find" else {}
+        word = asked.get(self.box, "")
+        form = (
+            f'<form action="/find" method="{self.method}">{self.hidden}<label>Keyword <input '
+            f'name="{self.box}" value="{escape(word)}"></label>{self.in_form}'
+            "<button>Search</button></form>"
+        )
+        if call.path != "/find":
+            return page(form=form)
+        if word not in ("lamp", "灯 & co"):
+            return page("<p>No results were found.</p>", form)
+        size, number = int(asked.get("per_page", 10)), int(asked.get("page", 1))
+        assert size in SIZES
+
+        def link(text, **changes):
+            return f'<a href="/find?{escape(urlencode(asked | {"page": 1} | changes))}">{text}</a>'
+
+        shown = self.order(list(range(120)), asked)[(number - 1) * size :][:size]
+        rows = "".join(
+            f'<li><a href="/item/{n}">Fine {escape(word) * self.echoes} model {n}</a> '
+            f'<span class="price">${price(n)}.00</span></li>'
+            for n in self.on_page(shown, asked)
+        )
+        more = link("Next page", page=number + 1) * (number * size < 120)
+        return page(f"<p>120 results</p>{self.beside(link)}<ul>{rows}</ul><p>{more}</p>", form)
+
+
+def numbers(results):
+    return [int(record.title.split()[-1]) for record in results]
+
+
+def search(site, query="lamp", **options):
+    return tsurube.search(site, query, delay=0, **options)
+
+
+def sizes_sent(site):
+    return [int(call.form().get("per_page", 10)) for call in site.calls if call.path == "/find"]
+
+
+IN_FORM = {"in_form": f"<label>Results per page <select name=per_page>{OPTIONS}</select></label>"}
+MENU = f'<form action="/find">Show <select name="per_page">{OPTIONS}</select></form>'
+OFFERS = {
+    "links": lambda link: f"<p>Show {' '.join(link(n, per_page=n) for n in SIZES)}</p>",
+    "pull-down": lambda link: MENU,
+}
+
+
+@pytest.mark.parametrize(
+    ("options", "count", "sent"),
+    [
+        ({}, 120, [100, 100]),
+        ({"limit": 20}, 20, [25]),
+        ({"limit": 10}, 10, [10]),
+        ({"pages": 2}, 20, [10, 10]),
+        ({"fields": {"Results per page": 25}}, 120, [25] * 5),
+    ],
+)
+def test_forms_page_size_fits_what_is_wanted(serve, options, count, sent):
+    site = serve(Shop(**IN_FORM))
+    assert (numbers(search(site, **options)), sizes_sent(site)) == (list(range(count)), sent)
+
+
+@pytest.mark.parametrize("beside", OFFERS.values(), ids=OFFERS)
+def test_page_size_that_the_results_offer(serve, beside):
+    site = serve(Shop(beside=beside))
+    results = search(site)
+    assert (numbers(results), sizes_sent(site)) == (list(range(120)), [10, 100, 100])
+    assert results.sites[0].complete
+
+
+def test_users_own_page_size_stands_though_the_results_offer_more(serve):
+    site = serve(Shop(**IN_FORM, beside=OFFERS["links"]))
+    list(search(site, fields={"Results per page": 25}))
+    assert set(sizes_sent(site)) == {25}
+
+
+def test_larger_page_that_is_another_list_is_passed_over(serve):
+    def order(numbers, asked):
+        return numbers[::-1] if "per_page" in asked else numbers
+
+    site = serve(Shop(beside=OFFERS["links"], order=order))
+    assert numbers(search(site)) == list(range(120))
+
+
+def test_larger_page_that_fails_costs_nothing_but_a_request(serve):
+    shop = Shop(**IN_FORM)
+    site = serve(lambda call: Reply("", 500) if "per_page=100" in call.query else shop(call))
+    assert numbers(search(site)) == list(range(120))
+
+
+@pytest.mark.parametrize("field", ["Size <select name=size>", "Max price <select name=limit>"])
+def test_a_things_own_size_is_left_alone(serve, field):
+    site = serve(Shop(in_form=f"<label>{field}{OPTIONS}</select></label>"))
+    list(search(site))
+    assert not any("=100" in call.query for call in site.calls)
+
+
+@pytest.fixture
+def saved(serve, tmp_path):
+    def add(shop):
+        site, path = serve(shop), tmp_path / "sites.json"
+        tsurube.add(path, site, probe="lamp", delay=0)
+        site.calls.clear()
+        return site, path
+
+    return add
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        IN_FORM,
+        IN_FORM | {"method": "post"},
+        IN_FORM | {"echoes": False},
+        IN_FORM | {"hidden": '<input type="hidden" name="lang" value="en">'},
+        {"beside": OFFERS["links"]},
+    ],
+)
+@pytest.mark.parametrize("word", ["lamp", "灯 & co"])
+def test_saved_site_needs_only_its_pages_of_results(saved, parts, word):
+    site, path = saved(Shop(**parts))
+    assert (numbers(search(path, word)), site.paths) == (list(range(120)), ["/find"] * 2)
+
+
+def test_saved_site_finds_nothing_in_one_request(saved):
+    site, path = saved(Shop())
+    results = search(path, "vase")
+    assert (list(results), results.sites[0].status, site.paths) == ([], "empty", ["/find"])
+
+
+@pytest.mark.parametrize(
+    "value", ["name=csrf value=x", "name=t value=9f8e7d6c5b4a39281", "name=y value=2024"]
+)
+def test_form_with_a_token_or_a_date_is_read_each_time(saved, value):
+    site, path = saved(Shop(hidden=f"<input type=hidden {value}>"))
+    list(search(path, limit=1))
+    assert site.paths == ["/", "/find"]
+
+
+@pytest.mark.parametrize(
+    "change", [{"box": "words"}, {"hidden": '<input type="hidden" name="shelf" value="new">'}]
+)
+def test_change_to_a_saved_sites_form_is_noticed(saved, change):
+    shop = Shop(hidden='<input type="hidden" name="shelf" value="old">')
+    site, path = saved(shop)
+    vars(shop).update(change)
+    assert numbers(search(path, limit=3)) == [0, 1, 2]
+    assert site.paths == ["/find", "/", "/find"]
+
+
+def test_edited_url_is_obeyed(saved, serve):
+    old, path = saved(Shop())
+    file = json.loads(path.read_text())
+    file["sites"][0]["url"] = serve(Shop())
+    path.write_text(json.dumps(file))
+    assert (numbers(search(path, limit=1)), old.paths) == ([0], [])
+
+
+SORTING = {
+    "form": {"in_form": f"<label>Sort by <select name=sort>{SORTS}</select></label>"},
+    "pull-down": {
+        "beside": lambda link: f'<form action="/find"><select name=sort>{SORTS}</select></form>'
+    },
+    "links": {"beside": lambda link: link("Cheapest", sort="u") + link("価格の高い順", sort="d")},
+    "heading": {"beside": lambda link: link("Price", sort="price") + link("Price", sort="-price")},
+}
+
+
+@pytest.mark.parametrize("order", ["price", "-price"])
+@pytest.mark.parametrize("parts", SORTING.values(), ids=SORTING)
+def test_sites_own_sort_spares_the_other_pages(serve, parts, order):
+    site = serve(Shop(**parts))
+    results = search(site, sort=order, limit=3)
+    assert numbers(results) == sorted(range(120), key=price, reverse=order != "price")[:3]
+    assert (len(sizes_sent(site)), results.sites[0].failed) == (2, False)
+
+
+def as_text(numbers, asked):
+    return sorted(numbers, key=lambda n: str(price(n))) if asked.get("sort") else numbers
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        {"order": lambda numbers, asked: numbers},
+        {"order": as_text},
+        {"order": lambda numbers, asked: numbers, "on_page": Shop().order},
+        {"order": lambda numbers, asked: [7, *Shop().order([n for n in numbers if n != 7], asked)]},
+    ],
+    ids=["ignored", "as text", "each page by itself", "one record pinned"],
+)
+def test_sort_that_the_records_do_not_bear_out_is_not_believed(serve, lie):
+    site = serve(Shop(**SORTING["form"], **lie))
+    assert numbers(search(site, sort="price", limit=3)) == sorted(range(120), key=price)[:3]
+
+
+def test_sorted_pages_are_read_until_enough_records_pass_a_filter(serve):
+    site = serve(Shop(**SORTING["form"]))
+    found = search(site, sort="price", limit=3, where="price>30")
+    assert [record.fields["price"] for record in found] == ["$31.00", "$32.00", "$33.00"]
+    assert len(sizes_sent(site)) == 4
