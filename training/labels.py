@@ -15,6 +15,7 @@ from benchmarks.harness import read_jsonl, unpacked
 from training.fitting import Choice, fit_ranker, fold_of, save
 from training.labels_examples import EXAMPLES
 from training.labels_generated import generated
+from training.labels_hard_examples import HARD_EXAMPLES
 from tsurube.forms.controls import Control, read_forms
 from tsurube.forms.labels import Ties
 from tsurube.forms.labels.candidates import Candidate
@@ -51,7 +52,10 @@ def read_cases(corpus: Path) -> list[Case]:
             gold = {field["name"]: field["labels"] or [""] for field in form["fields"]}
             found = _forms(tree, lambda control, gold=gold: gold.get(control.name), normalise)
             cases += [Case(form["site"], _WEIGHTS[name], *each) for each in found]
-    for name, pages in (("examples", EXAMPLES), ("generated", generated(_GENERATED))):
+    for name, pages in (
+        ("examples", EXAMPLES + HARD_EXAMPLES),
+        ("generated", generated(_GENERATED)),
+    ):
         for page in pages:
             found = _forms(Tree(page), _marked, normalise)
             cases += [Case("", _WEIGHTS[name], *each) for each in found]

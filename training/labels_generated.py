@@ -38,7 +38,13 @@ class _Writer:
         page = self.one(
             "<form>{}{}</form>|<form><div>{}<div>{}</div></div></form>|{}<form>{}</form>"
         )
-        return page.format(opening.format(title), body + "<input type=submit>")
+        body += "<input type=submit>"
+        if self.chance(0.08):
+            # A page that is one form has the site's own search box in it too, with no label.
+            other = f"<div>{self.box('')}<input type=submit></div>"
+            body = self.one("<div>{0}</div>{1}|{1}<div>{0}</div>").format(body, other)
+            opening = ""
+        return page.format(opening.format(title), body)
 
     def roomy(self, names: list[str]) -> str:
         return self.laid_out(self.random.choice(ROOMY), [self.row(n, roomy=True) for n in names])
@@ -87,6 +93,7 @@ class _Writer:
             f"<tr><td>{heading}<td>{fields}<tr><td><td>{labels}{other}",
             f"<tr><td><td>{labels}<tr><td>{heading}<td>{fields}",
             f"<tr><td>{fields}<tr><td>{labels}",
+            f"<tr><td colspan=3>{heading}{self.colon}<tr><td>{fields}<tr><td>{labels}",
             f"<tr><td colspan=3>{heading}<tr><th>{labels}<tr><td>{fields}<tr><td>{again}",
             f"<tr><th>&nbsp;<th>{names[0]}<th>{self.one(self.words.sections)}{choices}",
         ]

@@ -39,7 +39,8 @@ JAPANESE = Language(
     "受注者の/商号又は名称|品番：A7/国産はちみつ",
     "※複数指定できます|（例：山田太郎）|半角数字で入力してください。|スペース区切りでAND検索|"
     "（前方一致）|一部分でも可|カタカナ可|空欄ならすべてが対象になります。|入力例：1234|"
-    "（全角）|ハイフンなし|例）03-0000-0000|※確認のためもう一度ご入力ください|20文字以内|（西暦）",
+    "（全角）|ハイフンなし|例）03-0000-0000|※確認のためもう一度ご入力ください|20文字以内|"
+    "日中連絡のつく番号|建物名まで|わかる範囲で|（西暦）",
     "例）東京|山田 太郎|入力してください|1000|指定なし|例：さくら|上限なし|"
     "ここに入力|株式会社○○|090-1234-5678|ヤマダ",
     "{}を入力|{}を入力してください|{}で検索|{}",
@@ -72,7 +73,8 @@ ENGLISH = Language(
     "(optional)|e.g. Smith, John|Separate words with commas.|Leave blank for all|(last, first)|"
     "Wildcards are allowed|You can type part of a word|What is this?|(mm/dd/yyyy)|dd/mm/yyyy|"
     "Example: 12-3456|numbers only|no dashes|Format: 99-AA-999|Partial names work too|"
-    "Use % for any letters|Up to five, one a line|Exact matches only",
+    "Use % for any letters|Up to five, one a line|Exact matches only|"
+    "As shown on your notice|Current records|Whole or part",
     "e.g. Leeds|Type here|Jane Doe|0|any|name@example.org|Search...|mm/dd/yyyy|Start typing|12345",
     "Enter {}|Search by {}|{}...|{}",
     "Advanced search|Find a record|Fill in one or more of the boxes below.|Your details|"

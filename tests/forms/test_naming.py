@@ -139,3 +139,27 @@ def test_a_hidden_box_with_a_name_of_its_own_is_still_a_parameter():
 def test_the_query_goes_in_a_box_that_is_shown():
     markup = "<div hidden>Keywords <input name=k></div><input name=q placeholder=Search>"
     assert sent(markup, query="moon") == "q=moon"
+
+
+HEADER = "<div><input name=site><input type=submit name=top value=Search></div>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "pressed"),
+    [
+        (f"{HEADER}<div>Owner <input name=o><input type=submit name=own value=Submit></div>", "own"),
+        (f"<div><p>Owner <input name=o><p><input type=submit name=own value=Submit></div>{HEADER}", "own"),
+        ("Owner <input name=o><div hidden><input type=submit name=small value=Search></div><input type=submit name=own value=Search>", "own"),
+        ("<p>Owner <input name=o><p>Town <input name=t><input type=submit name=own value=Search>", "own"),
+        (f"{HEADER}<div>Owner <input name=o></div>", "top"),
+    ],
+)  # fmt: skip
+def test_the_button_beside_the_box_beats_a_hidden_or_distant_one(markup, pressed):
+    assert [name for name, _ in values(markup, "Owner=x")][-1 if pressed == "own" else 0] == pressed
+
+
+def test_a_link_beside_the_box_beats_the_headers_button():
+    link = "<a href=\"javascript:__doPostBack('find','')\">Search</a>"
+    state = "<input type=hidden name=__EVENTTARGET><input type=hidden name=__VIEWSTATE value=s>"
+    found = dict(values(f"{state}{HEADER}<div>Owner <input name=o>{link}</div>", "Owner=x"))
+    assert (found["__EVENTTARGET"], "top" in found) == ("find", False)

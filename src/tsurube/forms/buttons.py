@@ -15,15 +15,18 @@ from tsurube.forms.hazard import deed, searches
 from tsurube.forms.labels.authored import caption, picture
 from tsurube.forms.lexicon import NOTHING, concepts, meaning, meanings, name_words
 from tsurube.forms.submit import action_url, submit
-from tsurube.html import Element, is_hidden
+from tsurube.html import Element, is_shown
 from tsurube.request import Request
 from tsurube.safety import address_changes, button_changes, is_command, warning
 
 _SCRIPTED = "a:is([href^='javascript:' i], [hx-get], [hx-post]), :is(a, img, span, div)[onclick]"
+_TEXT_BOXES = "input[type=text i], input[type=search i], input:not([type])"
 # A scripted link is looked for this many levels above the box, and only among this many links.
 _MAX_CLIMB, _MAX_LINKS = 6, 40
 # The least that a submit button which says "search" scores.
 _SURE = 4
+# What a button loses if it is hidden, and if it is another box's: more than "Search" is worth.
+_HIDDEN, _ANOTHERS = 1.6, 3.5
 # Reading a button's script costs a search of the page's scripts, so only the likeliest are tried.
 _MAX_TRIED = 5
 
@@ -94,9 +97,33 @@ def search_buttons(form: FormTree, values: Mapping[Control, Sequence[str]]) -> l
     places = sorted(button.element.position or (0, 0) for button in buttons)
     start = bisect_left(places, box.element.position or (0, 0)) if box else 0
     scored = [(_score(button, places, start), button) for button in buttons]
-    if box and not any(score >= _SURE and button.submits for score, button in scored):
+    sure = [button for score, button in scored if score >= _SURE and button.submits]
+    if box and not any(_is_beside(button, box) for button in sure):
         scored += [(_score(link, places, start), link) for link in _scripted_links(box.element)]
-    return [button for score, button in sorted(scored, key=lambda pair: -pair[0]) if score > 0]
+    scored = [(score, button) for score, button in scored if score > 0]
+    if box and len(scored) > 1:
+        scored = [(score - _remoteness(button, box), button) for score, button in scored]
+    return [button for _, button in sorted(scored, key=lambda pair: -pair[0])]
+
+
+def _remoteness(button: Button, box: Control) -> float:
+    """What counts against a button that a person at this box would not reach for."""
+    hidden = is_shown(box.element) and not is_shown(button.element)
+    return _HIDDEN * hidden + _ANOTHERS * (not _is_beside(button, box))
+
+
+def _is_beside(button: Button, box: Control) -> bool:
+    """False for the button of another search, such as the header's in a page that is one form.
+
+    Such a button is wrapped up with a text box of its own, and apart from the box that was filled.
+    """
+    around = set(box.element.ancestors)
+    for wrapper in islice(button.element.ancestors, _MAX_CLIMB):
+        if wrapper in around or type(wrapper) is not Element:
+            break
+        if wrapper.select_one(_TEXT_BOXES):
+            return False
+    return True
 
 
 def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
@@ -135,7 +162,7 @@ def _score(button: Button, places: list[tuple[int, int]], start: int) -> float:
     passed = bisect_left(places, element.position or (0, 0)) - start
     nearness = 1.5 / (1 + passed) if passed >= 0 else 0.5 / -passed
     words = 2 * ("search" in said) + seeks - 2.5 * ("detour" in said and seeks)
-    return 0.5 + button.submits + words + nearness - 0.4 * is_hidden(element)
+    return 0.5 + button.submits + words + nearness
 
 
 def _in_other_languages(caption: str) -> frozenset[str]:

@@ -81,6 +81,7 @@ def _typed(field: Field, value: str, label: str, encoding: str) -> str:
     if missing := missing_characters(value, encoding):
         raise QueryError(
             f'the form is sent in {encoding}, which has no "{missing}". Spell "{value}" without it.'
+            " If the site really takes another encoding, pass --encoding NAME."
         )
     # Browsers count UTF-16 code units.
     length = len(value.encode("utf-16-le", "surrogatepass")) // 2

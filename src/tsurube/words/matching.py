@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from tsurube.words.tokens import FIRST_CJK, STEM, fold, name_words
 
@@ -38,7 +38,17 @@ class Words:
 
     def spans(self, folded: str) -> list[Span]:
         """Where the words stand, left to right and longest first, none inside another word."""
-        return _spans(self._automaton, folded, whole=True)
+        found = self._automaton.find_matches_as_indexes(folded, overlapping=True)
+        whole = [
+            (start, -end)
+            for _, start, end in found
+            if _is_boundary(folded, start) and _is_boundary(folded, end)
+        ]
+        spans: list[Span] = []
+        for start, minus_end in sorted(whole):
+            if not spans or start >= spans[-1][1]:
+                spans.append((start, -minus_end))
+        return spans
 
     def find(self, folded: str) -> str | None:
         """The first of the words that stands in the text."""
@@ -73,7 +83,7 @@ class Meanings:
         compounds: bool = False,
     ) -> None:
         self._table, self._tokenise, self._compounds = table, tokenise, compounds
-        self._finders: dict[bool, tuple[AhoCorasick, dict[str, frozenset[str]]]] = {}
+        self._finders: dict[bool, tuple[AhoCorasick, list[frozenset[str]]]] = {}
 
     def of(self, folded: str) -> frozenset[str]:
         """The meanings of a folded text that is one listed word and nothing else."""
@@ -84,8 +94,8 @@ class Meanings:
         text = f" {_GAP.join(words)} "
         automaton, senses = self._finder(text.isascii())
         found = NOTHING
-        for start, end in _spans(automaton, text):
-            found = found | senses[text[start:end]] if found else senses[text[start:end]]
+        for pattern, _, _ in automaton.find_matches_as_indexes(text):
+            found = found | senses[pattern] if found else senses[pattern]
         return found
 
     def split(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -93,8 +103,8 @@ class Meanings:
         text = f" {_GAP.join(words)} "
         automaton, senses = self._finder(text.isascii())
         found, rest, at = [], [], 0
-        for start, end in _spans(automaton, text):
-            found += sorted(senses[text[start:end]])
+        for pattern, start, end in automaton.find_matches_as_indexes(text):
+            found += sorted(senses[pattern])
             rest += text[at:start].split()
             at = end
         return found, rest + text[at:].split()
@@ -103,11 +113,14 @@ class Meanings:
     def _whole(self) -> dict[str, frozenset[str]]:
         return self._by_spelling(lambda entry: (fold(entry),))
 
-    def _finder(self, is_ascii: bool) -> tuple[AhoCorasick, dict[str, frozenset[str]]]:
+    def _finder(self, is_ascii: bool) -> tuple[AhoCorasick, list[frozenset[str]]]:
         """Building one is a large part of a short run, so an ASCII text gets only ASCII words."""
         if is_ascii not in self._finders:
             senses = self._by_spelling(self._ascii_patterns if is_ascii else self._patterns)
-            self._finders[is_ascii] = AhoCorasick(senses, store_patterns=False), senses
+            # This kind is the quickest to build.
+            kind = Implementation.ContiguousNFA
+            automaton = AhoCorasick(senses, MatchKind.LeftmostLongest, False, implementation=kind)
+            self._finders[is_ascii] = automaton, list(senses.values())
         return self._finders[is_ascii]
 
     def _by_spelling(self, spell: Callable[[str], Iterable[str]]) -> dict[str, frozenset[str]]:
@@ -141,23 +154,6 @@ class Meanings:
             return (word,)
         # The twin with a space lets "mailing" outrun "mail*", which starts a space earlier.
         return (word, " " + word) if is_stem or entry[0] == "*" else (" " + word,)
-
-
-def _spans(automaton: AhoCorasick, text: str, whole: bool = False) -> list[Span]:
-    """The leftmost and longest matches. With `whole`, only those that split no word."""
-    found = automaton.find_matches_as_indexes(text, overlapping=True)
-    if not found:
-        return []
-    fitting = [
-        (start, -end)
-        for _, start, end in found
-        if not whole or (_is_boundary(text, start) and _is_boundary(text, end))
-    ]
-    spans: list[Span] = []
-    for start, minus_end in sorted(fitting):
-        if not spans or start >= spans[-1][1]:
-            spans.append((start, -minus_end))
-    return spans
 
 
 def _is_boundary(text: str, at: int) -> bool:

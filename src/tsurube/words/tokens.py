@@ -15,6 +15,7 @@ STEM = 6
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _RUN = re.compile(r"[^\W_]+")
 _NOT_WORD = re.compile(r"[\W_]+")
+_ASCII_WORD = re.compile(r"[a-z]+")
 _ASCII_PART = re.compile(r"[a-z]+|\d+")
 _PART = re.compile(rf"\d+|[^\W\d_{FIRST_CJK}-\U0003ffff]+|[^\W\d_\0-\u2e7f]+|[※〒]")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
@@ -62,6 +63,10 @@ def name_parts(name: str) -> tuple[str, ...]:
 @lru_cache(REMEMBERED)
 def name_words(name: str) -> tuple[str, ...]:
     """`name_parts` without the numbers: `ctl00$txtFirstName` has "ctl", "txt", "first", "name"."""
+    if name.isascii():
+        return tuple(
+            _ASCII_WORD.findall((name if name.islower() else _HUMP.sub(" ", name)).lower())
+        )
     return tuple([part for part in name_parts(name) if not part.isdecimal()])
 
 

@@ -8,7 +8,7 @@ from tsurube.forms.controls import CHECK_TYPES, Choice
 from tsurube.forms.kinds.cues import BARE, LINE_TYPES, Cue, FormCues
 from tsurube.forms.lexicon import NOTHING, concepts
 from tsurube.forms.owner import CONTROL_TAGS
-from tsurube.html import UNSEEN, Element, is_hidden, layout
+from tsurube.html import UNSEEN, Element, Text, is_hidden, layout
 from tsurube.model import WordSigns
 
 # A label of more words is a sentence, whose single words say little.
@@ -150,7 +150,11 @@ def _opening_texts(element: Element, count: int) -> list[str]:
     """The first few texts in an element, which may be the whole page."""
     found: list[str] = []
     for node in element.children:
-        if type(node) is Element and len(node.text) > _SMALL and node.tag not in UNSEEN:
+        if type(node) is Text:
+            found += [] if node.data.isspace() else [node.data]
+        elif type(node) is not Element or node.tag in UNSEEN or not (size := len(node.text)):
+            continue
+        elif size > _SMALL:
             found += _opening_texts(node, count - len(found))
         else:
             found += filter(None, [shown.strip() for shown, _ in layout.pieces((node,), ())])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -52,7 +52,11 @@ class Proposer:
         self.tied = tied
         self.flow, self.items = flow, flow.items
         self.repeats = Counter([item.text for item in flow.items])
-        self.routes, self.sides = Routes(flow), Sides(flow)
+        self.routes = Routes(flow)
+
+    @cached_property
+    def sides(self) -> Sides:
+        return Sides(self.flow)
 
     def propose(self, group: tuple[Control, ...], continues: bool) -> list[Candidate]:
         control = group[0]
@@ -124,7 +128,7 @@ class Proposer:
         elif not texts:
             features.append(f"next {side}, gap {gap}")
         if buttons:
-            features.append("past a button")
+            features.append("past a button" + " and a field" * bool(fields))
         # Text that touches another control may be that one's unit, hint or label.
         beyond = run.index - 1 if side == "before" else run.index + 1
         if 0 <= beyond < len(items) and (other := items[beyond].control):

@@ -127,19 +127,30 @@ class Flow:
                     self._part(FAR)
             elif child in self._spine:
                 self._read_group(child)
-            elif child in self._controls and child.tag != "button":
-                self._add_control(self._controls[child])
-            elif child.tag == "br":
-                self._break(child)
-            elif child.tag not in UNSEEN and is_big(child):
-                self._part(FAR)
             else:
-                self._read(child, styles)
+                self._read_neighbour(child, styles)
         self._part(gap)
         group.end, group.fields = len(self.items), self._fields - fields
         if gap == CELL:
             self.cells[element] = range(group.start, group.end)
         self._group, self._cell = group.parent or group, cell
+
+    def _read_neighbour(self, element: Element, styles: Styles) -> None:
+        """Read a child of a group that has no field in it, or is one."""
+        tag = element.tag
+        if element in self._controls and tag != "button":
+            self._add_control(self._controls[element])
+        elif tag == "br":
+            self._break(element)
+        elif tag in UNSEEN or tag == "input":
+            return
+        elif is_big(element):
+            self._part(FAR)
+        else:
+            last = element.previous_sibling
+            if self._pieces and type(last) is Element and layout.stand_apart(last, element):
+                self._add_space()
+            self._read(element, styles)
 
     def _read(self, node: Node, styles: tuple[str, ...]) -> None:
         """Read a node that has no field in it."""
@@ -153,7 +164,9 @@ class Flow:
                 self._meet(source, shown, opened, top, styles)
             elif (self._pieces or not shown.isspace()) and type(holder := source.parent) is Element:
                 self._add_text(shown, holder, styles + self._looks.between(holder, top))
-        if type(node) is Element and node.tag == "label" and len(self.items) > first:
+        if len(self.items) <= first:
+            return
+        if type(node) is Element and node.tag == "label":
             self._part(INLINE)
         for line, following in pairwise(self.items[first:]):
             if line.text and following.text and following.gap == BREAK:
@@ -169,7 +182,7 @@ class Flow:
                 own = (*styles, *self._looks.between(element, top), "image")
                 self._add_text(f" {alt} ", element, own)
         elif shown == " ":
-            self._pieces += [replace(last, text=" ") for last in self._pieces[-1:]]
+            self._add_space()
         elif element in self._controls and "toggle" not in self._looks.between(element, top):
             if self._controls[element] not in self.of:
                 self._add_control(self._controls[element])
@@ -183,6 +196,10 @@ class Flow:
             self._part(_GAPS[tag])
             if _GAPS[tag] == CELL:
                 self.cells[element] = range(opened[element], len(self.items))
+
+    def _add_space(self) -> None:
+        if self._pieces:
+            self._pieces.append(replace(self._pieces[-1], text=" "))
 
     def _add_text(self, text: str, holder: Element, styles: Styles) -> None:
         if "caption" not in styles:

@@ -36,11 +36,16 @@ class Looks:
 
     def between(self, element: Element, top: Element) -> Styles:
         """The styles of an element and of those around it, as far up as `top`'s children."""
+        if element == top:
+            return ()
         styles: Styles = ()
         node: object = element
         while type(node) is Element and node != top:
             styles = (self._of(node) or ()) + styles
             node = node.parent
+        # A heading is a link only so that a click folds its section.
+        if "heading" in styles and "link" in styles:
+            return tuple([style for style in styles if style not in ("link", "button")])
         return styles
 
     def _of(self, element: Element) -> Styles | None:

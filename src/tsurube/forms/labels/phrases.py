@@ -5,7 +5,7 @@ from itertools import groupby
 
 from tsurube.forms.labels.flow import CELL, INLINE, Item, Phrase, Piece
 from tsurube.forms.labels.wording import Wording, read_wording, without_currency
-from tsurube.forms.lexicon import meaning
+from tsurube.forms.lexicon import meaning, meanings
 from tsurube.words import squeeze
 
 _REMARKS = frozenset(
@@ -39,7 +39,8 @@ def _read(run: Item) -> list[Phrase]:
     if run.gap == INLINE and run.index and " " in run.text:
         # Between two boxes, a run may hold the unit of the first and the label of the second.
         unit, _, label = run.text.partition(" ")
-        if not unit.isascii() and not read_wording(unit).name:
+        is_unit = not unit.isascii() or ("unit" in meaning(unit) and not label[0].islower())
+        if is_unit and not read_wording(unit).name:
             whole = read_wording(label)
     if run.gap == INLINE and run.index and _is_unit_and_joiner(run.text):
         return []
@@ -57,8 +58,8 @@ def _read(run: Item) -> list[Phrase]:
         shown = [piece for piece in shown if piece.text.strip(" \t\r\n\xa0*:")]
     if len(shown) == 1:
         return [Phrase(whole.name, (*whole.traits, *_looks(shown)))]
-    # An icon's alt text or a hidden tooltip is a label only where nothing else is written.
-    written = [piece for piece in run.pieces if _ASIDES.isdisjoint(piece.styles)]
+    # An icon's alt text, a tooltip or a message is a label only where nothing else is written.
+    written = [piece for piece in run.pieces if not _is_aside(piece)]
     if len(written) < len(run.pieces) and (alone := read_wording(_text(written))).name:
         whole = alone
     else:
@@ -80,20 +81,27 @@ def _read(run: Item) -> list[Phrase]:
 
 
 def _is_unit_and_joiner(text: str) -> bool:
-    """Whether a text such as "sq ft to" or 部屋～ only stands between the two ends of a range."""
+    """Whether a text such as "km to", 部屋～ or 坪以上 only joins the ends of a range."""
     if len(text) > _MAX_GLUE:
         return False
+    if " " not in text and "suffix" in meaning(text[-2:]):
+        return True
     unit, _, joiner = without_currency(text).rpartition(" ")
     return text.endswith(("～", "〜", "~")) or (
         "joiner" in meaning(joiner) and "unit" in meaning(unit)
     )
 
 
+def _is_aside(piece: Piece) -> bool:
+    if not _ASIDES.isdisjoint(piece.styles):
+        return True
+    senses = meanings(piece.text)
+    return "message" in senses or ("mark" in senses and "mark" in meaning(piece.text))
+
+
 def _both_lines(first: Item, second: Item) -> Iterator[Phrase]:
     """A `br` may fold one name, as in "Case<br>number:", or set a remark under it."""
-    texts = [
-        _text([p for p in run.pieces if _ASIDES.isdisjoint(p.styles)]) for run in (first, second)
-    ]
+    texts = [_text([p for p in run.pieces if not _is_aside(p)]) for run in (first, second)]
     above, below, whole = map(read_wording, (*texts, " ".join(texts)))
     if above.name and whole.name not in ("", above.name):
         alike = first.pieces[-1].holder == second.pieces[0].holder

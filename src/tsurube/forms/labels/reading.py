@@ -75,7 +75,7 @@ class Reading:
             if earlier and continues and not (earlier.terms or label.terms):
                 self._heirs.append((earlier, label))
                 # Glue such as ～ or 年 settles it, unless the field has a prompt of its own.
-                if label.before.strip("*: ") and not _has_a_prompt(group[0]):
+                if without_currency(label.before).strip("*: ") and not _has_a_prompt(group[0]):
                     continue
             if group[0] in flow.of:
                 proposed[group[0]] = proposer.propose(group, continues)
@@ -120,7 +120,7 @@ class Reading:
                 continue
             senses = meaning(without_currency(label.before))
             if "joiner" in senses and "suffix" not in senses:
-                words = first.text.split() or [""]
+                words = without_currency(first.text).split() or [""]
                 opened = "low" in meaning(words[0]) | meaning(words[-1])
                 opened = opened and (first.source == "neighbour" or first.text in first.before)
                 if opened or ("high" in senses and first.line != label.line) or not label.text:

@@ -208,6 +208,8 @@ class Routes:
         while end < len(items) and items[end].is_field and end - first < _MAX_CELLS:
             end += 1
         count = end - first
+        if items[first].cell != items[end - 1].cell and items[first].gap == ROW:
+            return  # A table's columns say which label is whose.
         if 1 < count <= first and all(map(can_name, items[first - count : first])):
             run = items[item.index - count]
             labels, fields = items[first - count + 1 : first], items[first + 1 : end]
@@ -225,7 +227,9 @@ class Routes:
             run = self._heading(below.element) if below and below.column == cell.column else None
             if run and not self._row_has_fields(grid, cell.row + 1):
                 more = cell.row + 2 < len(grid.rows) and self._row_has_fields(grid, cell.row + 2)
-                first = not cell.row or self._row_has_fields(grid, cell.row - 1)
+                first = not cell.row or not self._captions(grid, cell.row - 1, cell.row)
+                # The row above may be the captions of the first row of boxes.
+                first = first or (cell.row == 2 and self._captions(grid, 1, 0))
                 yield f"after as a caption{', over fields' * more}{', none above' * first}", run
                 if first and self._captions(grid, cell.row + 1, cell.row):
                     yield "after, a caption for each field", run

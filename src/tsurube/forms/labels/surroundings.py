@@ -1,6 +1,6 @@
 """What touches each field, and which fields share a line."""
 
-from tsurube.forms.controls import Control
+from tsurube.forms.controls import SUBMIT_TYPES, Control
 from tsurube.forms.labels.flow import BLOCK, BREAK, CELL, FAR, Flow, Item, common_group
 from tsurube.forms.labels.label import Label
 from tsurube.forms.labels.phrases import phrases
@@ -54,6 +54,8 @@ def _one_line(items: list[Item], first: Item, second: Item) -> bool:
         return True
     # Style sheets set blocks side by side; with no name between them, they probably are.
     if max(gaps) > BLOCK or any(len(item.text) > _MAX_GLUE or phrases(item) for item in path):
+        return False
+    if any(item.control and item.control.type in SUBMIT_TYPES for item in path):
         return False
     shared = common_group(first, second)
     alone = all(item.group is shared or item.group.fields == 1 for item in (first, second))

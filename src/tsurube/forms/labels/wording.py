@@ -72,7 +72,8 @@ def _written_traits(text: str, name: str, colon: bool) -> list[str]:
         traits.append("digit first")
     if sum(map(str.isdigit, name)) > 2:
         traits.append("digits")
-    if name[-1] in ".。!！":
+    # "Case No." only ends in an abbreviation.
+    if name[-1] in "。!！" or (name[-1] == "." and (name.count(" ") > 2 or name[-6:-1].isalpha())):
         traits.append("sentence")
     if name[-1] in "?？":
         traits.append("question")
