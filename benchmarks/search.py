@@ -1,13 +1,14 @@
 """Searching real applications.
 
 The applications of `sites/` must be running (`./sites up`). Exactness is what their own
-`check.py` reports for the five that need no JavaScript; tsurube was developed against them. The
-peer is a MechanicalSoup scraper written for each of two sites (`benchmarks/peers/scrapers.py`).
-Both sides read every page of each query's results; tsurube starts from the URL alone. Times are
-the client's CPU. In a running process they are the mean over six different queries, in the best of
-five passes. A site's first search starts with nothing remembered. Later searches follow a search
-for yet another word, and no query is repeated while anything is remembered. A cold start searches
-for "garden".
+`check.py` reports, from the URL alone and with no option for the two that need a browser; tsurube
+was developed against them. The peer is a MechanicalSoup scraper written for each of two sites
+(`benchmarks/peers/scrapers.py`), which follows Next. Both sides read every page of each query's
+results. Times are the client's CPU. In a running process they are the mean over six different
+queries, in the best of five passes. A site's first search starts with a new client and nothing
+remembered. Later searches, and those of a saved site, follow a search for yet another word, and no
+query is repeated while anything is remembered. A cold start searches for "garden". Requests are
+counted as pages, without robots.txt, which the peer doesn't read; at one pace they are the wait.
 """
 
 import gc
@@ -17,9 +18,12 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
+
+from requests import Session
 
 import tsurube
-from benchmarks.harness import TSURUBE, Row, cold_run, content_caches
+from benchmarks.harness import TSURUBE, Row, cold_run, content_caches, scratch
 from benchmarks.peers import scrapers
 
 QUERY = "garden"
@@ -30,28 +34,59 @@ EARLIER = "whitfield"
 def run(shared: Path) -> list[Row]:
     listed = json.loads(subprocess.check_output([shared / "sites/sites", "list"]))
     urls = {site["name"]: site["url"] for site in listed}
-    compared = [row for name in ("namazu", "datasette") for row in _speed(name, urls[name])]
-    return [_exact(shared / "sites", [name for name in urls if name != "sphinx"]), *compared]
+    compared = [row for name in ("namazu", "datasette") for row in _compare(name, urls[name])]
+    return [_exact(shared / "sites", list(urls)), *compared]
 
 
 def _exact(sites: Path, names: list[str]) -> Row:
-    command = [sites / "check.py", sites / "queries.jsonl", "--run", TSURUBE]
+    command = [sites / "check.py", sites / "queries.jsonl", "--run", TSURUBE, "--timeout=120"]
     command += [f"--site={name}" for name in names]
     printed = subprocess.run([*command, "--", "--delay", "0"], stdout=subprocess.PIPE).stdout
     totals = json.loads(printed.splitlines()[-1])
     return Row("queries exactly right", f"{totals['exact']} of {totals['queries']}", "", "all")
 
 
-def _speed(name: str, url: str) -> list[Row]:
-    def ours(query):
-        return [record.title for record in tsurube.search(url, query, delay=0)]
+def _compare(name: str, url: str) -> list[Row]:
+    with scratch() as folder:
+        tsurube.add(saved := Path(folder, "sites.json"), url, probe=EARLIER, delay=0)
+        return [_requests(name, url, saved), *_speed(name, url, saved)]
+
+
+def _requests(name: str, url: str, saved: Path) -> Row:
+    def ours(site):
+        with scratch() as folder:
+            list(tsurube.search(site, QUERY, delay=0, save_pages=folder))
+            return len(list(Path(folder).glob("*.html")))
+
+    with patch.object(Session, "send", autospec=True, side_effect=Session.send) as sent:
+        count = len(list(getattr(scrapers, name)(url, QUERY)))
+    return Row(
+        f"{name}: requests for {count} records",
+        f"{ours(url)}; saved, {ours(saved)}",
+        f"MechanicalSoup {sent.call_count}",
+        "half, where a page size is offered",
+    )
+
+
+def _speed(name: str, url: str, saved: Path) -> list[Row]:
+    def ours(site):
+        client = tsurube.Client(delay=0)
+        return lambda query: [record.title for record in client.search(site, query)]
 
     def theirs(query):
         return [record["title"] for record in getattr(scrapers, name)(url, query)]
 
-    assert list(map(ours, QUERIES)) == list(map(theirs, QUERIES))
-    passes = [(_ms(ours), _ms(ours, EARLIER), _ms(theirs, EARLIER)) for _ in range(5)]
-    first, later, peer = map(min, zip(*passes, strict=True))
+    assert list(map(ours(url), QUERIES)) == list(map(theirs, QUERIES))
+    passes = [
+        (
+            _ms(lambda query: ours(url)(query)),
+            _ms(ours(url), EARLIER),
+            _ms(ours(saved), EARLIER),
+            _ms(theirs, EARLIER),
+        )
+        for _ in range(5)
+    ]
+    first, later, known, peer = map(min, zip(*passes, strict=True))
     cold = cold_run([TSURUBE, "search", url, QUERY, "--all", "--delay", "0"])
     script = cold_run([sys.executable, scrapers.__file__, name, url, QUERY])
     return [
@@ -60,15 +95,19 @@ def _speed(name: str, url: str) -> list[Row]:
                 f"{name}: {which} in a running process",
                 f"{ms:.1f} ms",
                 f"MechanicalSoup {peer:.1f} ms; ratio {ms / peer:.2f}",
-                "at most 0.33",
+                f"at most {target}",
             )
-            for which, ms in (("a site's first search", first), ("later searches", later))
+            for which, ms, target in (
+                ("a site's first search", first, 0.4),
+                ("later searches", later, 0.4),
+                ("a saved site", known, 0.25),
+            )
         ),
         Row(
             f"{name}: from a cold start",
             f"{cold.cpu_ms:.0f} ms",
             f"MechanicalSoup {script.cpu_ms:.0f} ms; ratio {cold.cpu_ms / script.cpu_ms:.2f}",
-            "at most 1.2",
+            "at most 0.5",
         ),
         Row(
             f"{name}: peak memory",

@@ -11,7 +11,7 @@ def main() -> None:
     from tsurube.cli.group import run
 
     gc.freeze()
-    gc.set_threshold(20_000)  # Each command imports more.
+    gc.set_threshold(150_000)  # More objects than any command's own imports make.
     gc.enable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = run(sys.argv[1:])
