@@ -47,16 +47,15 @@ def _exact(sites: Path, names: list[str]) -> Row:
 
 
 def _compare(name: str, url: str) -> list[Row]:
-    with scratch() as folder:
-        tsurube.add(saved := Path(folder, "sites.json"), url, probe=EARLIER, delay=0)
-        return [_requests(name, url, saved), *_speed(name, url, saved)]
+    tsurube.add(saved := scratch(f"{name}.json"), url, probe=EARLIER, delay=0)
+    return [_requests(name, url, saved), *_speed(name, url, saved)]
 
 
 def _requests(name: str, url: str, saved: Path) -> Row:
     def ours(site):
-        with scratch() as folder:
-            list(tsurube.search(site, QUERY, delay=0, save_pages=folder))
-            return len(list(Path(folder).glob("*.html")))
+        folder = scratch(f"{name}-pages-{site == saved}")
+        list(tsurube.search(site, QUERY, delay=0, save_pages=folder))
+        return len(list(folder.glob("*.html")))
 
     with patch.object(Session, "send", autospec=True, side_effect=Session.send) as sent:
         count = len(list(getattr(scrapers, name)(url, QUERY)))
