@@ -161,10 +161,14 @@ class Client:
         *,
         probe: str | Iterable[str] = (),
         name: str | None = None,
+        fields: Mapping[str, str] | Iterable[tuple[str, str]] = (),
         **fetching: Unpack[Fetching],
     ) -> "list[Outcome]":
-        """Learn sites and save them in a site file. One that fails doesn't stop the others."""
-        return run(self.add_async(path, urls, probe=probe, name=name, **fetching))
+        """Learn sites and save them in a site file. One that fails doesn't stop the others.
+
+        `fields` answers a page that asks for a choice before the form.
+        """
+        return run(self.add_async(path, urls, probe=probe, name=name, fields=fields, **fetching))
 
     async def add_async(
         self,
@@ -173,12 +177,14 @@ class Client:
         *,
         probe: str | Iterable[str] = (),
         name: str | None = None,
+        fields: Mapping[str, str] | Iterable[tuple[str, str]] = (),
         **fetching: Unpack[Fetching],
     ) -> "list[Outcome]":
         from tsurube.sites.add import add_sites
 
         typed = [typed_url(url) for url in several(urls)]
-        return await add_sites(path, typed, self._access(typed, fetching), several(probe), name)
+        access, choices = self._access(typed, fetching), list(dict(fields).items())
+        return await add_sites(path, typed, access, several(probe), name, choices)
 
     def check(
         self, path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]

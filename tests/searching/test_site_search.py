@@ -134,7 +134,7 @@ def test_equal_records_on_one_page_are_all_kept(serve):
         (page(), "SiteError", "ignored the query"),
         (page("<p>Come back after six.</p>"), "SiteError", "Come back after six"),
         (page("<p>該当件数が多すぎます。</p>"), "SiteError", "Narrow the query"),
-        (page("<p>23 results found. <a href=/all>Show them</a></p>"), "SiteError", "neither"),
+        (page("<p>23 results found.</p>"), "SiteError", "neither"),
         (page("<form><button>I agree</button></form>"), "BlockedError", "agree"),
         (Reply("", 204), "SiteError", "neither"),
         (

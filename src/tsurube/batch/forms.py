@@ -29,13 +29,14 @@ def read_forms(
     return map_pages(pages, _paper_rows, **options)
 
 
-def _rows(schema: bool, parameters: bool, source: str, tree: Tree) -> list[dict[str, Any]]:
-    def row(form: Form) -> dict[str, Any]:
-        extra = {"schema": form.schema} if schema else {}
-        asked = {"url": tree.url, "parameters": form.parameters} if parameters else {}
-        return {"source": source, **form.row(), **extra, **asked}
+def form_row(form: Form, source: str, schema: bool, parameters: bool) -> dict[str, Any]:
+    extra = {"schema": form.schema} if schema else {}
+    asked = {"url": form.source.tree.url, "parameters": form.parameters} if parameters else {}
+    return {"source": source, **form.row(), **extra, **asked}
 
-    return [row(form) for form in find_forms(tree)]
+
+def _rows(schema: bool, parameters: bool, source: str, tree: Tree) -> list[dict[str, Any]]:
+    return [form_row(form, source, schema, parameters) for form in find_forms(tree)]
 
 
 def _paper_rows(source: str, tree: Tree) -> list[dict[str, Any]]:

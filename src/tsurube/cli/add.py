@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tsurube.cli.options import fetch_options, verbose_option
+from tsurube.cli.options import fetch_options, pairs, verbose_option
 from tsurube.cli.terminal import counted, exit_status, say
 
 if TYPE_CHECKING:
@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     "--probe", multiple=True, metavar="WORD", help="A word that finds records. May be repeated."
 )
 @click.option("--name", help="What to call the site. Default: its host.")
+@click.option(
+    "--field",
+    "-f",
+    "fields",
+    multiple=True,
+    metavar="LABEL=VALUE",
+    callback=pairs,
+    help="Answer a page that asks for a choice before the form. May be repeated.",
+)
 @verbose_option
 @fetch_options
 def command(path: str, urls: tuple[str, ...], **options: Any) -> int:
@@ -47,6 +56,7 @@ def _learned(site: "Site") -> str:
     words = [probe.text or "", *(value for _, value in probe.fields)] if probe else []
     facts = {
         "form": site.url + " (needs a browser)" * site.settings.browser,
+        "steps": " > ".join(map(str, site.steps)),
         "fields": ", ".join(field.label for field in site.form.fields) if site.form else None,
         "columns": site.rule and ", ".join(site.rule.names),
         "probe": f'"{"".join(words)}"' if probe else None,

@@ -32,7 +32,8 @@ def print_forms(rows: Iterable[Row], pages: Sequence[str], options: dict[str, An
             _line(f"Form {row['number']}: {target}")
             _table([{key: _joined(item[key]) for key in _PAPER_COLUMNS} for item in row["inputs"]])
             continue
-        _line(f"Form {row['index']} ({row['kind']}): {target}")
+        after = f", after {' > '.join(row['after']) or 'the first page'}" if "after" in row else ""
+        _line(f"Form {row['index']} ({row['kind']}){after}: {target}")
         searches = row["kind"] == "search"
         _table([_parameter_cells(parameter, searches) for parameter in row["parameters"]])
         if "schema" in row:
@@ -83,7 +84,12 @@ def _search_command(row: Row, options: dict[str, Any]) -> Iterator[str]:
         label = parameter.label
         usable = label.isprintable() and fold(label) and "=" not in fold(label)
         yield from ("--field", f"{label if usable else parameter.key}={_example(parameter)}")
-    yield from ("--form", str(row["index"]))
+    for name, value in (choice for step in row.get("steps", ()) for choice in step.fields):
+        yield from ("--field", f"{name}={value}")
+    if "after" not in row:
+        yield from ("--form", str(row["index"]))
+    if options["agree"]:
+        yield "--agree"
     if options["browser"]:
         yield "--browser"
     if options["ignore_robots"]:

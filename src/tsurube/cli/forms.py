@@ -1,6 +1,7 @@
 """tsurube forms"""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import click
@@ -27,7 +28,10 @@ from tsurube.cli.terminal import say
 def command(
     pages: tuple[str, ...], method: str, schema: bool, format: str | None, **options: Any
 ) -> int:
-    """Describe each form: its kind, and its fields' labels, types and choices."""
+    """Describe each form: its kind, and its fields' labels, types and choices.
+
+    Given one URL, it also shows the forms under its tabs, or behind a first page of choices.
+    """
     from tsurube.batch.forms import read_forms
     from tsurube.cli.output import Output
 
@@ -36,9 +40,14 @@ def command(
     problems, output = Problems(), Output(format, _cells)
     table = output.format == "table"
     parameters = table and method == "default"
-    rows = read_forms(
-        pages, method=method, schema=schema, parameters=parameters, **options, **problems.callbacks
-    )
+    options |= problems.callbacks
+    if method == "default" and len(pages) == 1 and pages[0].startswith(("http://", "https://")):
+        from tsurube.sites.survey import forms_of_site
+
+        note = partial(say, kind="note")
+        rows = forms_of_site(pages[0], note, schema=schema, parameters=parameters, **options)
+    else:
+        rows = read_forms(pages, method=method, schema=schema, parameters=parameters, **options)
     if table:
         from tsurube.cli.form_table import print_forms
 

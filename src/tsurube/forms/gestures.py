@@ -2,104 +2,62 @@
 
 The answer is None where only running the page's scripts would tell. Nothing here asks whether a
 request is safe to send: that is for the caller, who knows what it is looking for.
+
+Most links and forms follow HTML's own rules. `frameworks.handlers` has the rest, and is imported
+only for them, since it takes longer to load than a plain search takes.
 """
 
-from urllib.parse import unquote
-
-from tsurube.forms.controls import Control, FormTree
-from tsurube.forms.frameworks import faces, htmx, primefaces, richfaces, turbo, webforms
-from tsurube.forms.scripts import Library, handler_request, run_form_handlers
-from tsurube.forms.state import PageState, UnreadableError
-from tsurube.forms.submit import Values
+from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
+from tsurube.forms.submit import Values, submit
 from tsurube.html import Element, Tree
 from tsurube.request import Request
 
-_LIBRARY: Library = {**webforms.LIBRARY, **faces.LIBRARY, **primefaces.LIBRARY, **richfaces.LIBRARY}
-_TYPING = frozenset(("change", "input", "keyup", "keydown", "search"))
+_HTMX = "[hx-get], [hx-post], [data-hx-get], [data-hx-post]"
+_HAS_HANDLER = f"[onclick], [href^='javascript:' i], {_HTMX}, turbo-frame"
+_FORM_HAS_HANDLER = f"[onsubmit], [action^='javascript:' i], {_HTMX}"
+_WIDGETS = ".ui-paginator, .rf-ds"
+TURBO_PAGE = (
+    "turbo-frame, [data-turbo-track], [data-turbo-stream], script[src*=turbo i]:not([src*=links])"
+)
 
 
 def click(tree: Tree, element: Element, values: Values | None = None) -> Request | None:
     """What clicking an element sends, after `values` were typed in."""
-    state = PageState(tree, element, values)
-    try:
-        if "click" in htmx.events(element) or htmx.loads_by_itself(element):
-            return htmx.request(state, element)
-        if element.tag == "turbo-frame":
-            return turbo.frame_request(state)
-        if request := primefaces.page_request(state) or richfaces.page_request(state):
-            return request
-        return _link(state) if tree.link(_href(element) or None) else _button(state)
-    except UnreadableError:
-        return None
+    href = (element.attr("href") or "").strip()
+    is_script = href.lower().startswith("javascript:")
+    if not (is_script or element.matches(_HAS_HANDLER) or element.closest(_WIDGETS)):
+        if element.tag in ("input", "button"):
+            owned = ((f, c) for f in read_forms(tree) for c in f.controls if c.element == element)
+            form, button = next(owned, (None, None))
+            is_submit = button and button.type in SUBMIT_TYPES
+            return send(form, values or {}, button) if form and is_submit else None
+        if not (url := tree.link(href or None)):
+            return None
+        if not tree.document.select_one(TURBO_PAGE):
+            return Request("GET", url.partition("#")[0])
+    from tsurube.forms.frameworks import handlers
+
+    return handlers.click(tree, element, values)
 
 
 def send(form: FormTree, values: Values, button: Control | None = None) -> Request | None:
     """What a form sends on Enter, or by a button whose own handler is left out."""
     if form.element is None:
         return None
-    state = PageState(form.tree, button.element if button else form.element, values)
-    try:
-        return _submission(state, form)
-    except UnreadableError:
-        return None
+    is_webforms = any(control.name == "__VIEWSTATE" for control in form.controls)
+    is_turbo = form.tree.document.select_one(TURBO_PAGE)
+    if not (is_webforms or is_turbo or form.element.matches(_FORM_HAS_HANDLER)):
+        return submit(form, values, button)
+    from tsurube.forms.frameworks import handlers
+
+    return handlers.send(form, values, button)
 
 
 def change(tree: Tree, control: Control, values: Values) -> Request | None:
     """What a field sends by itself when changed, as a pull-down that others depend on does."""
     element = control.element
-    state = PageState(tree, element, values)
-    try:
-        for source in (element, *element.ancestors):
-            if type(source) is Element and not _TYPING.isdisjoint(htmx.events(source)):
-                return htmx.request(state, source)
-        is_ticked = control.type in ("radio", "checkbox")
-        code = element.attr("onchange") or (element.attr("onclick") if is_ticked else None)
-        handler = code or primefaces.change_handler(state)
-        return handler_request(state, handler, _LIBRARY) if handler else None
-    except UnreadableError:
+    if not (element.matches("[onchange], [onclick]") or element.closest(f"{_HTMX}, .ui-widget")):
         return None
+    from tsurube.forms.frameworks import handlers
 
-
-def _href(element: Element) -> str:
-    return (element.attr("href") or "").strip()
-
-
-def _link(state: PageState) -> Request | None:
-    """A link with an address. That is where it leads unless a handler surely sends it elsewhere."""
-    element = state.element
-    if "return" in (code := element.attr("onclick") or ""):
-        try:
-            if request := handler_request(state, code, _LIBRARY, cautious=True):
-                return request
-        except UnreadableError:
-            pass
-    url = (state.tree.link(_href(element)) or "").partition("#")[0]
-    return turbo.as_turbo_sends(state, Request("GET", url), element)
-
-
-def _button(state: PageState) -> Request | None:
-    scheme, _, in_address = _href(state.element).partition(":")
-    handlers = [state.element.attr("onclick")]
-    if scheme.lower() == "javascript":
-        handlers.append(unquote(in_address))
-    for code in filter(None, handlers):
-        if request := handler_request(state, code, _LIBRARY):
-            return request
-    # A submit button whose handler only sets fields goes on to submit as usual.
-    form = state.form_of(state.element) if state.submitter else None
-    return _submission(state, form) if form and form.element else None
-
-
-def _submission(state: PageState, form: FormTree) -> Request | None:
-    assert form.element is not None
-    if "submit" in htmx.events(form.element):
-        return htmx.request(state, form.element)
-    button = state.submitter
-    instead = run_form_handlers(state, form, _LIBRARY)
-    if instead and instead != state.submit(form):
-        return instead
-    if state.action(form).lower().startswith("javascript:"):
-        return None
-    if button and button.name and webforms.is_page_form(form):
-        return webforms.post(state, form, button.name, button)
-    return turbo.as_turbo_sends(state, state.submit(form, button), state.element, form.element)
+    return handlers.change(tree, control, values)

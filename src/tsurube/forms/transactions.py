@@ -10,12 +10,14 @@ from urllib.parse import urlsplit
 from tsurube.forms.controls import TEXT_TYPES, FormTree, read_forms
 from tsurube.html import Element, Tree
 from tsurube.request import Request
+from tsurube.safety import address_changes
 
 _PERSONAL_TYPES = frozenset(("password", "email", "tel", "file", "textarea"))
-_TRANSACTION = (
-    r"log.?[io]n|sign.?(?:in|up)|regist|check.?out|cart|basket|order(?!s|.?by)|payment|comment(?!s)"
-    r"|contact(?!s)|survey|quiz|wizard|step|confirm|booking(?!s)|apply|subscri"
+_ORDERING = (
+    r"log.?[io]n|sign.?(?:in|up)|check.?out|cart|basket|order(?!s|.?by)|payment|comment(?!s)"
+    r"|contact(?!s)|survey|quiz|poll|vote|confirm|booking(?!s)|apply|subscri"
 )
+_TRANSACTION = rf"{_ORDERING}|regist|wizard|step"
 
 
 def in_transaction(tree: Tree, element: Element) -> bool:
@@ -41,11 +43,31 @@ def is_transaction(form: FormTree) -> bool:
     )
 
 
+def may_change_data(tree: Tree, element: Element) -> bool:
+    """Whether the form around a "Continue" or an "I agree" is one that logs in, orders or writes.
+
+    Public registers have wizards and steps too, so fewer names count here than for a pager.
+    """
+    around = element.closest("form")
+    form = next((form for form in read_forms(tree) if around and form.element == around), None)
+    if form is None:
+        return False
+    names = " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))
+    names += "" if form.attr("action") else urlsplit(tree.url or "").path
+    if address_changes(form.attr("action")) or re.search(_ORDERING, names, re.IGNORECASE):
+        return True
+    asked = [c for c in form.controls if c.element.attr("readonly") is None and not c.value]
+    # A form that holds the whole page has its login box too, and acts on the button pressed.
+    is_whole_page = any("viewstate" in control.name.lower() for control in form.controls)
+    kinds = _PERSONAL_TYPES - {"password"} if is_whole_page else _PERSONAL_TYPES
+    return any(control.type in kinds for control in asked)
+
+
 def posts_a_transaction(tree: Tree, request: Request) -> bool:
     """A script may send any of the page's forms, and not only the one around the element."""
     path = urlsplit(request.url).path
     is_elsewhere = request.method == "POST" and path != urlsplit(tree.url or "").path
-    return is_elsewhere and _names_a_transaction(path)
+    return is_elsewhere and re.search(_ORDERING, path, re.IGNORECASE) is not None
 
 
 def _names_a_transaction(names: str) -> bool:

@@ -6,9 +6,10 @@ from html import escape
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from tsurube.errors import BlockedError, QueryError
-from tsurube.forms import Form, find_forms, plan
+from tsurube.forms import Form, Parameter, find_forms, plan
 from tsurube.forms.kinds import hazard
-from tsurube.html import Element, Tree, fold, is_hidden, output_encoding, resolve
+from tsurube.forms.naming import find_target
+from tsurube.html import Tree, fold, is_shown, output_encoding, resolve
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm
 
@@ -17,7 +18,7 @@ _GET_SEARCHNESS = 0.15
 # Between two sure search forms, the one that can express more wins, and the site's own.
 _PER_PARAMETER, _MAX_PARAMETERS, _ELSEWHERE, _NO_ELEMENT = 0.03, 10, 0.5, 0.2
 # Of the forms on several tabs, the one that shows is meant.
-_HIDDEN = 0.1
+_HIDDEN, _NEARLY = 0.1, 0.25
 
 
 def search_forms(tree: Tree) -> list[Form]:
@@ -31,17 +32,38 @@ def score(form: Form) -> float:
     own = urlsplit(form.action).hostname in (None, urlsplit(form.source.tree.url or "").hostname)
     bonus = _PER_PARAMETER * min(len(form.parameters), _MAX_PARAMETERS)
     element = form.source.element
-    around = (element, *element.ancestors) if element else ()
-    hidden = any(type(e) is Element and is_hidden(e) for e in around)
-    penalty = _ELSEWHERE * (not own) + _NO_ELEMENT * (element is None) + _HIDDEN * hidden
+    penalty = _ELSEWHERE * (not own) + _NO_ELEMENT * (element is None) + _HIDDEN * _is_hidden(form)
     return max(form.searchness + bonus - penalty, 0) / (1 + _PER_PARAMETER * _MAX_PARAMETERS)
 
 
 def choose(forms: list[Form], query: Query) -> Form:
-    """The best form that can express the query, or else the one that can express most."""
-    able = (form for form in forms if len(forms) == 1 or takes(form, query))
-    for_words = [form for form in forms if takes(form, Query(query.text))]
-    return next(able, None) or max(for_words or forms, key=lambda form: len(form.parameters))
+    """The best form that can express the query, or else the one that can express most of it."""
+    if len(forms) == 1:
+        return forms[0]
+    able = [form for form in forms if takes(form, query)]
+    if able and query != Query() and _is_hidden(able[0]):
+        # A person types in the box that shows, unless it is plainly the lesser one.
+        shown = (f for f in able if not _is_hidden(f) and score(able[0]) - score(f) < _NEARLY)
+        return next(shown, able[0])
+
+    def grasp(form: Form) -> tuple[int, int]:
+        known = sum(knows(form, name) is not None for name, _ in query.fields)
+        has_box = any(parameter.main for parameter in form.parameters)
+        return known + bool(query.text and has_box), len(form.parameters)
+
+    return able[0] if able else max(forms, key=grasp)
+
+
+def knows(form: Form, name: str) -> Parameter | None:
+    """The field of a form that a name means."""
+    try:
+        return find_target(form.targets, name, "").parameter
+    except QueryError:
+        return None
+
+
+def _is_hidden(form: Form) -> bool:
+    return form.source.element is not None and not is_shown(form.source.element)
 
 
 def takes(form: Form, query: Query) -> bool:

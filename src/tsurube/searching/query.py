@@ -18,3 +18,17 @@ class Best(msgspec.Struct, frozen=True):
     order: str
     limit: int
     where: tuple[Condition, ...] = ()
+
+
+class Step(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One thing done on the way to a form: what was chosen, and what was then pressed.
+
+    A step with `fields` is a page that says "choose one and continue". A query's own value for one
+    of them wins. A step without is a tab.
+    """
+
+    press: str
+    fields: tuple[tuple[str, str], ...] = ()
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={value}" for name, value in self.fields) or self.press

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tsurube.forms import Parameter
 from tsurube.records import Listing
 from tsurube.rules import Field, Rule
-from tsurube.searching.query import Query
+from tsurube.searching.query import Query, Step
 from tsurube.web.address import bare_url, origin_of
 from tsurube.web.settings import Settings
 
@@ -54,6 +54,8 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     name: str
     url: str
     settings: Settings = Settings()
+    steps: tuple[Step, ...] = ()
+    """What is chosen and pressed on the way from the URL to the form."""
     form: SavedForm | None = None
     shortcut: Shortcut | None = None
     rule: Rule | None = None

@@ -24,6 +24,7 @@ from tsurube.searching.events import Result, SiteStatus
 from tsurube.searching.filter_sort import cell, passes
 from tsurube.searching.ignored_conditions import ConditionCheck
 from tsurube.searching.memory import Memory
+from tsurube.searching.onward import in_turn
 from tsurube.searching.page_size import sets_page_size, with_page_size
 from tsurube.searching.paging import Paging, ResultPage
 from tsurube.searching.pasted import Start, open_list, open_pasted_search
@@ -33,7 +34,7 @@ from tsurube.searching.shifted_columns import may_have_swapped
 from tsurube.searching.shortcut import by_shortcut
 from tsurube.searching.silent_caps import silent_cap
 from tsurube.searching.site import Site, SiteFile
-from tsurube.searching.translate import Translation, translate
+from tsurube.searching.translate import Translation, own_names, translate
 from tsurube.searching.verdict import judge
 from tsurube.searching.visit import Answer, Opened, Visit
 from tsurube.web.access import Access
@@ -110,10 +111,10 @@ class SiteSearch:
         return SiteStatus(name, status, count, complete, self.notes, not self._ended)
 
     async def request(self) -> Request:
-        """What would be sent. Only the form's page is fetched."""
+        """What would be sent. Only the pages on the way to the form are fetched."""
         async with self._visit(self.site) as visit:
-            opened = await visit.open(self.job.query)
-            query = _queries(opened, self._translate(opened))[0]
+            opened, translation = await self._open(visit)
+            query = _queries(opened, translation)[0]
             query = with_page_size(opened.form, query, self._wanted)
             return fill(opened.form, query.text, query.fields).request
 
@@ -176,9 +177,20 @@ class SiteSearch:
             paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted)
             return self._paging(paging, listing).pages()
         answer, filters = await self._first_page(visit)
-        first = await self._in_order(visit, answer)
-        paging = Paging(visit.session, first.page, first.hints, first.listing, False, self._wanted)
-        return self._checked(visit, answer, filters, self._paging(paging, answer.listing))
+
+        def pages_of(one: Answer, first: Answer) -> AsyncGenerator[ResultPage, None]:
+            paging = Paging(
+                visit.session, first.page, first.hints, first.listing, False, self._wanted
+            )
+            return self._checked(visit, one, filters, self._paging(paging, one.listing))
+
+        async def later_list(nth: int) -> AsyncGenerator[ResultPage, None]:
+            other = await visit.later_list(answer, nth)
+            return pages_of(other, other)
+
+        if answer.lists > 1:
+            return in_turn(pages_of(answer, answer), answer.lists, later_list)
+        return pages_of(answer, await self._in_order(visit, answer))
 
     async def _pasted(self, visit: Visit) -> Start | None:
         job = self.job
@@ -250,16 +262,22 @@ class SiteSearch:
         if note and note not in self._notes:
             self._notes.append(note)
 
-    def _translate(self, opened: Opened) -> Translation:
-        return translate(self.job.file, self.site, opened.form, self.job.query)
+    async def _open(self, visit: Visit) -> tuple[Opened, Translation]:
+        """The form, and what is left of the query after the pages before it, in its own terms."""
+        file, query = self.job.file, self.job.query
+        own = own_names(file, self.site, query)
+        asked = tuple((own[name], value) for name, value in query.fields if name in own)
+        opened = await visit.open(Query(query.text, asked), to_submit=True)
+        rest = tuple(field for field in query.fields if own.get(field[0]) not in opened.spent)
+        return opened, translate(file, self.site, opened.form, Query(query.text, rest))
 
     async def _first_page(self, visit: Visit) -> tuple[Answer, tuple[Condition, ...]]:
-        opened = await visit.open(self.job.query, to_submit=True)
-        translation = self._translate(opened)
+        opened, translation = await self._open(visit)
         filters, queries = translation.filters, _queries(opened, translation)
         answer = await self._at_best_size(visit, opened, queries[0])
         if len(queries) > 1 and not _searches_column(answer.listing.records, filters):
-            answer = await self._at_best_size(visit, await visit.open(queries[1]), queries[1])
+            opened = await visit.reopen(opened, queries[1])
+            answer = await self._at_best_size(visit, opened, queries[1])
             queries = queries[1:]
         if filters:
             names = ", ".join(dict.fromkeys(condition.field for condition in filters))
@@ -285,7 +303,7 @@ class SiteSearch:
                 if type(error) not in (SiteError, SiteTimeoutError):
                     raise
                 log.info("%s Asking for a page of the usual size.", error)
-                self._wanted, opened = 0, await visit.open(query)
+                self._wanted, opened = 0, await visit.reopen(opened, query)
         return await self._answer(visit, opened, query)
 
     async def _answer(self, visit: Visit, opened: Opened, query: Query) -> Answer:

@@ -1,69 +1,191 @@
-"""Pages that only lead on: a frameset, a "please wait", a count with a button for the list."""
+"""What a page offers on the way to the form that a query needs.
 
-from collections.abc import Iterator
+There are three kinds of step: a *chooser* ("choose one and continue"), a *tab*, and a *parent*
+(a pull-down on which another's options depend). This file only finds them; `way` takes them.
+"""
 
-from tsurube.forms.gestures import click
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from urllib.parse import unquote, urlsplit
+
+import msgspec
+
+from tsurube.errors import QueryError
+from tsurube.forms import Form, Parameter, find_forms, plan
+from tsurube.forms.controls import Control
 from tsurube.forms.labels.authored import caption
-from tsurube.forms.scripts import loading_request
-from tsurube.forms.transactions import in_transaction, posts_a_transaction
-from tsurube.html import Element, Tree, fold, text
-from tsurube.request import Request
-from tsurube.safety import address_changes, danger
-from tsurube.web.address import origin_of
-from tsurube.web.response import Response
-from tsurube.words import vocabulary
+from tsurube.forms.transactions import may_change_data
+from tsurube.html import Element, Tree, fold, is_shown, text
+from tsurube.html.markup import name_words
+from tsurube.safety import danger
+from tsurube.searching.form import knows
+from tsurube.words import text_words, vocabulary
 
-_MAX_FRAMES = _MAX_FORMS = 4
-# "Searching, please wait. If nothing happens, click here."
-_MAX_NOTICE = 200
-_MAX_CAPTION = 30
-_FIELDS = "input:not([type=hidden i], [type=submit i]), select, textarea"
-_BUTTONS = "a[href], button, input:is([type=submit i], [type=button i], [type=image i])"
+BUTTONS = "a[href], a[onclick], button, input:is([type=submit i], [type=button i], [type=image i])"
+Conditions = Sequence[tuple[str, str]]
+Held = dict[Control, Sequence[str]]
 
-
-def frames(page: Response) -> list[Request]:
-    """What the page's own frames show."""
-    found = page.tree.document.select("frame[src], iframe[src]")[:_MAX_FRAMES]
-    requests = [Request("GET", page.tree.link(frame.attr("src")) or "") for frame in found]
-    return [request for request in requests if _is_safe(request, page)]
+_MAX_CAPTION = 40
+# A tab's name is on it, or on the cell or list just around it.
+_TAB_LEVELS = 4
+_TAB_WORDS = frozenset(("tab", "tabs", "tablist", "tabstrip", "tabcontrol", "rts"))
+_OPEN_WORDS = frozenset(("active", "selected", "selectedtab", "current", "act"))
+_MAY_BE_TABS = f"{BUTTONS}, td[onclick], li[onclick], [role=tab], [hx-get]:not(form, input, select)"
+# "Search by: name, date or number" has a few options. A longer list is a condition.
+_MAX_MODES = 6
 
 
-def forwarded(page: Response) -> Request | None:
-    """Where the script of a page with nothing to read or fill in sends the visitor."""
-    tree = page.tree
-    if len(text(tree.body)) > _MAX_NOTICE or tree.body.select_one(_FIELDS):
+class Chooser(msgspec.Struct, frozen=True):
+    """A form that leads on to another. It has no `button` if choosing is enough to send it."""
+
+    form: Form
+    button: Element | None
+
+    @property
+    def choices(self) -> list[Parameter]:
+        return [parameter for parameter in self.form.parameters if parameter.data_type == "choice"]
+
+    def unanswered(self, given: Conditions) -> Parameter | None:
+        """A choice for which neither the page nor the conditions have an answer."""
+        named = {knows(self.form, name) for name, _ in given}
+        for target in self.form.targets:
+            is_open = not any(value for c in target.field.controls for value in c.initial)
+            if target.parameter in self.choices and is_open and target.parameter not in named:
+                return target.parameter
         return None
-    if any(in_transaction(tree, field) for field in tree.body.select("form")[:_MAX_FORMS]):
-        return None
-    request = loading_request(tree)
-    return request if request and _is_safe(request, page) else None
 
 
-def listed(page: Response, before: Tree) -> Request | None:
-    """What "Show results" sends, unless the page `before` had that button too."""
-    old = {said for said, _ in _list_buttons(before)}
-    for said, element in _list_buttons(page.tree):
-        request = None if said in old or danger(element) else click(page.tree, element)
-        if not request or not _is_safe(request, page) or posts_a_transaction(page.tree, request):
+class Tab(msgspec.Struct, frozen=True):
+    """Something that shows other fields: an element to click, or an option to choose in `form`."""
+
+    name: str
+    element: Element
+    form: Form | None = None
+    held: Held = {}
+
+
+def find_chooser(tree: Tree, conditions: Conditions) -> Chooser | None:
+    """The form that asks for a choice, and then only goes on.
+
+    So does the first page of a poll or an order. The user must therefore have named its field, or
+    else the page must call itself a search.
+    """
+    for form in find_forms(tree):
+        is_named = any(knows(form, name) for name, _ in conditions)
+        element = form.source.element
+        if not element or not (is_named or _speaks_of_searching(tree)):
             continue
-        if page.tree.link(element.attr("href")) or not in_transaction(page.tree, element):
-            return request
+        buttons = (b for b in element.select(BUTTONS) if goes_on(caption(b)) and is_shown(b))
+        button = next((b for b in buttons if not danger(b) and not may_change_data(tree, b)), None)
+        chooser = Chooser(form, button)
+        if button and (is_named or chooser.choices):
+            return chooser
+        is_bare = len(form.parameters) == 1 and not form.source.default_button
+        if is_named and is_bare and chooser.choices and not may_change_data(tree, element):
+            return chooser
     return None
 
 
-def _list_buttons(tree: Tree) -> Iterator[tuple[str, Element]]:
-    """The buttons that say "Show results" and no more: "Agree and show results" does more."""
-    words = vocabulary("discover")
-    shows, fillers = words["show results"], words["beside show results"]
-    for element in tree.body.select(_BUTTONS):
-        if len(said := fold(caption(element))) <= _MAX_CAPTION and (phrase := shows.find(said)):
-            rest = said.replace(phrase, " ")
-            known = sum(end - start for start, end in fillers.spans(rest))
-            if known == sum(map(str.isalpha, rest)):
-                yield said, element
+def parents(form: Form, conditions: Conditions) -> Iterator[tuple[Control, Held]]:
+    """The choices among some conditions that change the form, each with all that it then holds."""
+    fitting: list[tuple[str, str]] = []
+    for condition in conditions:
+        try:
+            plan(form, None, [*fitting, condition])
+            fitting.append(condition)
+        except QueryError:
+            continue
+    held = plan(form, None, fitting).values
+    for control in form.source.controls:
+        is_choice = control.type in ("select", "radio", "checkbox")
+        if is_choice and control in held and list(held[control]) != control.initial:
+            yield control, held
 
 
-def _is_safe(request: Request, page: Response) -> bool:
-    return request.url.startswith("http") and (
-        origin_of(request.url) == origin_of(page.url) and not address_changes(request.url)
-    )
+def find_tabs(tree: Tree, forms: list[Form], wanted: Sequence[str] = ()) -> list[Tab]:
+    """The tabs that are not open, those first whose names share a word with the `wanted` fields."""
+    tabs = {tab.name: tab for tab in (*_clicked_tabs(tree, forms), *_modes(forms))}
+    words = {word for name in wanted for word in text_words(name)}
+    known = vocabulary("discover")
+
+    def promise(tab: Tab) -> tuple[int, bool]:
+        name = fold(tab.name)
+        return sum(word in name for word in words), bool(known["advanced"].find(name))
+
+    return sorted(tabs.values(), key=promise, reverse=True)
+
+
+def _clicked_tabs(tree: Tree, forms: list[Form]) -> Iterator[Tab]:
+    known = vocabulary("discover")
+    inside = {form.source.element for form in forms}
+    for element in tree.body.select(_MAY_BE_TABS):
+        href = (element.attr("href") or "").strip()
+        name = caption(element)
+        if not 0 < len(name) <= _MAX_CAPTION or not any(map(str.isalpha, name)):
+            continue
+        around = [e for e in islice(element.ancestors, _TAB_LEVELS) if type(e) is Element]
+        is_tab = any(not _TAB_WORDS.isdisjoint(_names(e)) for e in (element, *around))
+        # "Advanced search" or "Search by date" in the form, but not its own "Search" button.
+        is_link = element.tag == "a" and not tree.link(href or None)
+        is_mode = known["advanced"].find(fold(name)) or (
+            is_link and known["search"].find(fold(name)) and " by " in fold(name)
+        )
+        if not (
+            is_tab
+            or (is_mode and not tree.link(href or None) and element.closest("form") in inside)
+        ):
+            continue
+        is_open = element.attr("aria-selected") == "true" or any(
+            not _OPEN_WORDS.isdisjoint(_names(e)) for e in (element, *around[:1])
+        )
+        if not is_open and is_shown(element) and not danger(element, tree.link(href or None)):
+            yield Tab(name, element)
+
+
+def _modes(forms: list[Form]) -> Iterator[Tab]:
+    """The options of a short choice that sends the form as it changes: "Search by (•) name"."""
+    for form in forms:
+        for field in form.fields:
+            if field.type not in ("radio", "select") or not 1 < len(field.options) <= _MAX_MODES:
+                continue
+            is_by = field.type == "radio" or vocabulary("discover")["search"].find(
+                fold(field.label)
+            )
+            controls = field.controls * (len(field.options) if field.type == "select" else 1)
+            for control, option in zip(controls, field.options, strict=False):
+                handlers = ("onchange", "onclick", "hx-get", "hx-post")
+                is_live = any(map(control.element.attr, handlers))
+                if is_by and is_live and option.value and option.value not in control.initial:
+                    yield Tab(option.label, control.element, form, {control: [option.value]})
+
+
+def _names(element: Element) -> tuple[str, ...]:
+    return name_words(f"{element.attr('class') or ''} {element.attr('role') or ''}")
+
+
+def goes_on(said: str) -> bool:
+    """Whether a caption says "Continue" or the like, and no more."""
+    folded = fold(said)
+    is_onward = len(folded) <= _MAX_CAPTION and vocabulary("steps")["go on"].find(folded)
+    return bool(is_onward) and only_words(folded, "go on", "filler")
+
+
+def only_words(folded: str, *meanings: str) -> bool:
+    """Whether every letter of a text is in a word that has one of some meanings."""
+    known = [
+        at for m in meanings for a, z in vocabulary("steps")[m].spans(folded) for at in range(a, z)
+    ]
+    return not any(folded[at].isalpha() for at in set(range(len(folded))).difference(known))
+
+
+def page_names(tree: Tree) -> str:
+    """What a page calls itself: its title, its main headings and its address."""
+    headings = [text(e) or e.text for e in tree.document.select("title, h1, h2")[:6]]
+    path = " ".join(name_words(unquote(urlsplit(tree.url or "").path)))
+    return fold(" ".join([*headings, path]))
+
+
+def _speaks_of_searching(tree: Tree) -> bool:
+    names, known = page_names(tree), vocabulary("discover")
+    lists = (known["search"], known["advanced"], vocabulary("steps")["enquiry"])
+    return any(words.find(names) for words in lists)

@@ -58,6 +58,14 @@ def translate(file: SiteFile, site: Site, form: Form, query: Query) -> Translati
     return Translation(Query(query.text, tuple(fields)), tuple(filters))
 
 
+def own_names(file: SiteFile, site: Site, query: Query) -> dict[str, str]:
+    """What a site's own pages call each field of a query. Those that they lack are left out."""
+    if site.form is None:
+        return {name: name for name, _ in query.fields}
+    saved = {name: saved_field(file, site, name) for name, _ in query.fields}
+    return {name: field.key for name, field in saved.items() if field}
+
+
 def follow_renames(form: SavedForm | None, live: Sequence[Parameter]) -> dict[str, Parameter]:
     """Today's field for each saved key. A redesign may rename controls and reword labels."""
     saved = form.as_shown if form else []

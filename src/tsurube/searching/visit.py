@@ -1,50 +1,34 @@
 """One visitor at one site: open the form, fill it in, and read the page that comes back."""
 
 import logging
-import re
 from collections.abc import Collection
-from contextlib import aclosing
-from html import escape
 from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.errors import BlockedError, ChangedError, NoFormError
+from tsurube.errors import SiteError
 from tsurube.forms import Form
-from tsurube.html import Tree, fold
+from tsurube.html import Tree
 from tsurube.records import Hints, Listing, find_records
 from tsurube.rules import Rule
-from tsurube.searching.form import choose, numbered, recognise, search_forms, takes
-from tsurube.searching.form_hunt import explore
+from tsurube.searching.form import numbered, search_forms
 from tsurube.searching.memory import Memory
+from tsurube.searching.onward import Reached, go_on
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
+from tsurube.searching.terms import find_gate, with_agreement
+from tsurube.searching.way import Opened as Opened
+from tsurube.searching.way import Way
 from tsurube.web.access import Access
 from tsurube.web.news import News
 from tsurube.web.obstacles import (
     check_status,
-    may_hide_a_box,
     obstacle,
-    perhaps_scripted,
-    script_error,
 )
 from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
-
-# Someone who waits for a search gives up sooner than someone who asked to discover forms.
-_SEARCH_BUDGET = 10
-# An advanced search, or a frame, is among the likeliest links.
-_FULLER_BUDGET = 3
-
-
-class Opened(msgspec.Struct, frozen=True):
-    """A form, the page that it is on, and the address that leads there on another day."""
-
-    address: str
-    page: Response
-    form: Form
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -56,6 +40,8 @@ class Answer(msgspec.Struct, frozen=True):
     page: Response
     hints: Hints
     listing: Listing
+    lists: int = 1
+    """How many lists the results are in. This is the first page of one of them."""
 
     def news(self) -> News:
         """What the page says beyond the form's page."""
@@ -84,111 +70,80 @@ class Visit:
         await self.session.close()
 
     async def open(self, query: Query, *, to_submit: bool = False) -> Opened:
-        """Fetch the form afresh. If the site's page has none, look for one behind its links.
+        """Fetch the form afresh, by whatever steps lead to one that can take the query.
 
         A form that is only `to_submit` may have its elements in an earlier copy of the page.
         """
-        page = await self.session.fetch(address := self.site.url)
-        check_status(page)
-        if self.form is not None:
-            return Opened(address, page, numbered(page.tree, self.form))
-        # In a browser, a form stands for the elements of one live page.
-        in_browser = self.session.settings.browser
-        forms = (
-            self.memory.forms_on(page) if to_submit and not in_browser else search_forms(page.tree)
-        )
-        if not forms and in_browser:
-            page = await self.session.uncover(page)
-            forms = search_forms(page.tree)
-        if not forms:
-            page, forms = await self._look_further(page)
-            address = page.url
-        elif query.fields and not self.site.form and not any(takes(f, query) for f in forms):
-            page, forms = await self._fuller(page, query) or (page, forms)
-            address = page.url
-        form = recognise(forms, self.site.form) if self.site.form else choose(forms, query)
-        log.info("form %d at %s: %s %s", form.index, page.url, form.method.upper(), form.action)
-        return Opened(address, page, form)
+        return await self._open(self.site, query, to_submit)
 
-    async def ask(self, opened: Opened, query: Query, rule: Rule | None = None) -> Answer:
-        """Submit a query. Nothing has judged yet whether what came back is an answer to it."""
-        page, filled = await self.session.submit(opened.page, opened.form, query.text, query.fields)
+    async def reopen(self, opened: Opened, query: Query) -> Opened:
+        """The same form again, by the same steps, for another search."""
+        return await self._open(replace(self.site, url=opened.address, steps=opened.steps), query)
+
+    async def _open(self, site: Site, query: Query, to_submit: bool = False) -> Opened:
+        def read(page: Response) -> list[Form]:
+            if self.form is not None:
+                is_gate = find_gate(page.tree, has_search=bool(search_forms(page.tree)))
+                return [] if is_gate else [numbered(page.tree, self.form)]
+            # In a browser, a form stands for the elements of one live page.
+            if to_submit and not self.session.settings.browser:
+                return self.memory.forms_on(page)
+            return search_forms(page.tree)
+
+        return await Way(self.session, site, query, read, stays=self.form is not None).walk()
+
+    async def ask(
+        self, opened: Opened, query: Query, rule: Rule | None = None, nth: int = 0
+    ) -> Answer:
+        """Submit a query. Nothing has judged yet whether what came back is an answer to it.
+
+        `nth` is which list to open, if a page of counts leads to several.
+        """
+        answer, agreed = await self._submit(opened, query, rule, nth)
+        if agreed and not (answer.listing.records or answer.listing.says_empty):
+            # Once its terms are agreed to, a site may begin again at its form.
+            answer, _ = await self._submit(await self.reopen(opened, query), query, rule, nth)
+        return answer
+
+    async def later_list(self, first: Answer, nth: int) -> Answer:
+        """Another of the lists behind a page of counts. A site may keep only one, so ask again."""
+        opened = await self.reopen(first.opened, first.query)
+        other = await self.ask(opened, first.query, first.listing.rule, nth)
+        if other.lists != first.lists or not other.listing.records:
+            raise SiteError(f"{other.page.url} lacks a list that its page of counts names.")
+        return other
+
+    async def _submit(
+        self, opened: Opened, query: Query, rule: Rule | None, nth: int
+    ) -> tuple[Answer, bool]:
+        form = opened.form
+        agreement = with_agreement(form, query.fields, agree=self.session.settings.agree)
+        page, filled = await self.session.submit(
+            opened.page, form, query.text, [*query.fields, *agreement]
+        )
         for note in filled.notes:
             log.info("%s", note)
-        choices = {p.label for p in opened.form.parameters if p.data_type in ("choice", "boolean")}
+        choices = {p.label for p in form.parameters if p.data_type in ("choice", "boolean")}
         typed = {label: text for label, text in filled.typed.items() if label not in choices}
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, self.site.known)
-        listing = read_page(page, hints, self.memory)
-        if not (listing.records or listing.says_empty):
-            page, listing = await self._behind(page, hints, listing) or (page, listing)
-        return Answer(opened, query, typed, page, hints, listing)
-
-    async def _behind(
-        self, page: Response, hints: Hints, first: Listing
-    ) -> tuple[Response, Listing] | None:
-        """The results that a page only leads to. A frame may hold a menu instead, or adverts."""
-        from tsurube.searching import steps  # Slow to import, seldom needed.
-
-        if isinstance(obstacle(page, before=hints.before, own=hints.query), BlockedError):
-            return None
-        step, empty = steps.forwarded(page), None
-        # With no count beside it, "View list" may be the bestsellers'.
-        if first.total and hints.before:
-            step = step or steps.listed(page, hints.before)
-        for request in [step] if step else steps.frames(page):
-            inner = await self.session.fetch(request, page)
-            listing = find_records(inner.tree, hints) if inner.status == 200 else Listing()
-            shown = fold(" ".join(record.text for record in listing.records))
-            if (step and shown) or any(fold(typed) in shown for typed in hints.query):
-                return inner, listing
-            empty = empty or ((inner, listing) if listing.says_empty else None)
-        return empty
+        first = Reached(page, read_page(page, hints, self.memory))
+        at = await go_on(self.session, first, hints, nth)
+        return Answer(opened, query, typed, at.page, hints, at.listing, at.lists), at.agreed
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: Rule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
         asked = [query.text, *(f"{name}={value}" for name, value in query.fields)]
         log.info("probing %s with %s", self.site.name, ", ".join(filter(None, asked)) or "no words")
-        site = replace(self.site, url=opened.address)
+        site = replace(self.site, url=opened.address, steps=opened.steps)
         async with Visit(self.access, site, self.form, self.records) as other:
             # With no cookie and no hidden token, a form is the same for any visitor.
             page = opened.page
             is_plain = opened.form.method == "get" and not self.session.settings.browser
             is_plain &= not any(field.type == "hidden" for field in opened.form.fields)
+            is_plain &= not (opened.steps or opened.agreed or self.session.settings.agree)
             if not (is_plain and page.url == self.site.url and "Set-Cookie" not in page.headers):
                 opened = await other.open(query)
             return await other.ask(opened, query, rule)
-
-    async def _fuller(self, start: Response, query: Query) -> tuple[Response, list[Form]] | None:
-        """A page near by whose form has the fields that this page's forms lack."""
-        async with aclosing(explore(self.session, start, _FULLER_BUDGET)) as pages:
-            async for page, forms in pages:
-                if any(takes(form, query) for form in forms):
-                    return page, forms
-        return None
-
-    async def _look_further(self, start: Response) -> tuple[Response, list[Form]]:
-        from tsurube.searching.steps import forwarded  # Slow to import, seldom needed.
-
-        barred = isinstance(obstacle(start, login=False), BlockedError)
-        if not barred and (request := forwarded(start)) and request.method == "GET":
-            check_status(start := await self.session.fetch(request, start))
-        gate = obstacle(start, login=False)
-        if gate is None:
-            async with aclosing(explore(self.session, start, _SEARCH_BUDGET)) as pages:
-                async for page, forms in pages:
-                    if forms:
-                        return page, forms
-        if gate := gate or obstacle(start) or start.missed or start.doubt:
-            raise gate
-        if may_hide_a_box(start.tree) and not self.session.settings.browser:
-            raise script_error(start.url, "form")
-        if self.site.form:
-            raise ChangedError(f"{start.url} no longer has a search form. Add its new address.")
-        missing = NoFormError(
-            f"found no search form at {start.url} or behind its links. Give the search page's URL, "
-            "or see its forms with `tsurube forms` and choose one with --form."
-        )
-        raise perhaps_scripted(missing, start.tree)
 
 
 def read_page(page: Response, hints: Hints, memory: Memory | None = None) -> Listing:
@@ -210,10 +165,10 @@ def keeps_query(page: Response, typed: Collection[str]) -> bool:
 
 def _alerted(tree: Tree) -> Listing | None:
     """Old sites say "nothing found" with a page that only shows an alert and goes back."""
-    calls = (
-        re.match(r"""[\s<!-]*alert\((["'])(.*?)\1""", s.text)
-        for s in tree.document.select("script")
-    )
-    said = "".join(f"<p>{escape(call[2])}</p>" for call in calls if call)
+    from html import escape  # These are slow to import, and seldom needed.
+
+    from tsurube.forms.scripts import alerts
+
+    said = "".join(f"<p>{escape(message)}</p>" for message in alerts(tree))
     listing = find_records(Tree(said)) if said else None
     return listing if listing and listing.says_empty else None

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.errors import ChangedError, Status, TsurubeError, UsageError
+from tsurube.errors import ChangedError, QueryError, Status, TsurubeError, UsageError
 from tsurube.files import StrPath
 from tsurube.searching.fan_out import MAX_AT_ONCE
-from tsurube.searching.query import Query
+from tsurube.searching.query import Query, Step
 from tsurube.searching.relearn import probe_fits, probe_query, relearned
 from tsurube.searching.site import Site, SiteFile, site_at
 from tsurube.searching.translate import follow_renames
@@ -18,6 +18,7 @@ from tsurube.searching.visit import Opened, Visit
 from tsurube.sites.file import editing, load_or_start
 from tsurube.sites.learn import learn_site, with_answer, with_form
 from tsurube.sites.shared_fields import with_sites
+from tsurube.sites.survey import surveyed
 from tsurube.web.access import Access
 from tsurube.web.address import bare_url
 
@@ -37,7 +38,9 @@ async def add_sites(
     access: Access,
     words: Sequence[str] = (),
     name: str | None = None,
+    choices: Sequence[tuple[str, str]] = (),
 ) -> list[Outcome]:
+    """`choices` answer the pages that ask for one on the way to the form."""
     if name is not None and (len(urls) != 1 or not name.strip() or "/" in name):
         raise UsageError("--name is for one URL, and takes a name with no slash in it.")
     saved = load_or_start(path).sites
@@ -45,7 +48,13 @@ async def add_sites(
     async def learn(start: Site) -> Outcome:
         same = [s for s in saved if s.url == start.url] or [s for s in saved if s.name == name]
         old = same[0] if same else None
-        site = await learn_site(access, replace(old, url=start.url) if old else start, words)
+        site = replace(old, url=start.url) if old else start
+        site = replace(site, steps=(Step("", tuple(choices)),)) if choices else site
+        site = await learn_site(access, site, words)
+        made = {choice for step in site.steps for choice in step.fields}
+        if spare := [field for field, value in choices if (field, value) not in made]:
+            advice = "Give it with each search instead."
+            raise QueryError(f'no page before its form asks for "{spare[0]}". {advice}')
         # A home page may lead to the very search page that is saved already.
         if not old and (old := next((s for s in saved if s.url == site.url), None)):
             site = await learn_site(access, old, words)
@@ -102,7 +111,7 @@ async def _check(access: Access, site: Site, repair: bool) -> Outcome:
     if not site.probe:
         return await _check_unlearned(access, site, repair)
     async with Visit(access, site) as visit:
-        opened = await visit.open(Query())
+        opened = await surveyed(visit, await visit.open(Query()))
         changes = _form_changes(site, opened)
         answer = await visit.ask(opened, probe_query(site, opened), site.rule)
         answer = replace(answer, listing=await judge(visit, answer))
@@ -134,7 +143,7 @@ async def _check_unlearned(access: Access, site: Site, repair: bool) -> Outcome:
 def _form_changes(site: Site, opened: Opened) -> list[str]:
     changes = [f"its form has moved to {opened.address}"] if opened.address != site.url else []
     saved = site.form.fields if site.form else ()
-    live = follow_renames(site.form, opened.form.parameters)
+    live = follow_renames(site.form, opened.parameters)
     return changes + [
         f'its field "{old.label}" is {"renamed" if old.key in live else "gone"}'
         for old in saved

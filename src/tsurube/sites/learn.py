@@ -30,6 +30,7 @@ from tsurube.searching.translate import follow_renames
 from tsurube.searching.verdict import ask_instead, ask_nonsense, echoed, judge, no_results_line
 from tsurube.searching.visit import Answer, Opened, Visit
 from tsurube.sites.shortcut import learn_shortcut
+from tsurube.sites.survey import surveyed
 from tsurube.web.access import Access
 
 log = logging.getLogger(__name__)
@@ -47,15 +48,16 @@ def with_form(site: Site, opened: Opened) -> Site:
     """The site with today's form, whose fields keep the labels that they had."""
     form = opened.form
     saved = site.form.fields if site.form else ()
-    live = follow_renames(site.form, form.parameters)
+    live = follow_renames(site.form, opened.parameters)
     labels = {live[old.key].key: old.label for old in saved if old.key in live}
-    fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in form.parameters)
+    fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in opened.parameters)
     action = form.action.partition("?")[0].partition(";")[0]  # The rest may be a session's id.
-    shown = {parameter.key: parameter.label for parameter in form.parameters}
+    shown = {parameter.key: parameter.label for parameter in opened.parameters}
     probe = site.probe and probe_query(site, opened)
     return replace(
         site,
         url=opened.address,
+        steps=opened.steps,
         form=SavedForm(form.index, form.method, action, fields, shown),
         probe=probe,
     )
@@ -63,7 +65,7 @@ def with_form(site: Site, opened: Opened) -> Site:
 
 async def _learn(access: Access, site: Site, words: Sequence[str]) -> Site:
     async with Visit(access, site) as visit:
-        opened = await visit.open(Query())
+        opened = await surveyed(visit, await visit.open(Query()))
         visit.site = site = with_form(site, opened)
         best = await _best_answer(visit, opened, words)
         if best is None:
@@ -89,7 +91,9 @@ async def with_answer(visit: Visit, answer: Answer) -> Site:
     site = visit.site.reading(answer.listing)
     # A site that lists something for any word gives no answer that could vouch for a shortcut.
     is_strict = not (nothing and nothing.listing.records and not nothing.listing.reinferred)
-    shortcut = await learn_shortcut(visit, answer) if is_strict else None
+    opened = answer.opened
+    is_direct = not (opened.steps or opened.agreed or opened.others) and answer.lists == 1
+    shortcut = await learn_shortcut(visit, answer) if is_strict and is_direct else None
     pager = following and following.label
     return replace(site, probe=answer.query, pager=pager, no_results=said, shortcut=shortcut)
 

@@ -1,15 +1,20 @@
 """What a visitor does on a page: submit a form, and turn to the next page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tsurube.errors import BlockedError
-from tsurube.forms import Filled, Form, Plan, fill
+from tsurube.forms import Filled, Form, Plan, fill, gestures
+from tsurube.forms.controls import Control
+from tsurube.forms.transactions import posts_a_transaction
 from tsurube.html import Element, output_encoding
 from tsurube.pager import Next, Records, find_next
 from tsurube.request import Request
 from tsurube.safety import address_changes
+from tsurube.web.address import origin_of
 from tsurube.web.response import Response
 from tsurube.web.session import Session
+
+Held = Mapping[Control, Sequence[str]]
 
 
 class Visitor(Session):
@@ -25,6 +30,31 @@ class Visitor(Session):
         """The page that a search leads to, and how the form was filled in."""
         filled = fill(form, query, fields)
         return await self.act(page, filled.request), filled
+
+    async def click(
+        self, page: Response, element: Element, held: Held | None = None
+    ) -> Response | None:
+        """The page after a click, once some fields are set. None if only a browser could tell."""
+        return await self._act_safely(page, gestures.click(page.tree, element, held))
+
+    async def change(
+        self, page: Response, form: Form, control: Control, held: Held
+    ) -> Response | None:
+        """The page after a field that sends the form by itself is changed. None if it doesn't."""
+        return await self._act_safely(page, gestures.change(form.source.tree, control, held))
+
+    async def _act_safely(self, page: Response, request: Request | None) -> Response | None:
+        if request is None or not request.url.startswith("http"):
+            return None
+        is_elsewhere = origin_of(request.url).name != origin_of(page.url).name
+        is_command = address_changes(request.url) and not address_changes(page.url)
+        if (
+            is_command
+            or posts_a_transaction(page.tree, request)
+            or (is_elsewhere and request.method != "GET")
+        ):
+            return None
+        return await self.act(page, request)
 
     async def find_next(self, page: Response, number: int, records: Records = ()) -> Next | None:
         """The way on from the latest page, which has this number."""

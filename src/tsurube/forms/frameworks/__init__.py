@@ -8,7 +8,6 @@ Each is a published protocol, so its request is built from the page without runn
     richfaces    its requests (3 and 4), its data scroller, and the reply of version 3
     htmx         the hx-* attributes, and swapping the reply in
     turbo        frames and streams
+    handlers     which of these, or which small script, answers a click
     replies      the page as it stands once a reply has been put into it
-
-`forms.gestures` asks them what a click sends.
 """

@@ -5,16 +5,13 @@ Outside frames and streams, Turbo sends what a browser would, so there is nothin
 
 from msgspec.structs import replace
 
+from tsurube.forms.gestures import TURBO_PAGE
 from tsurube.forms.state import PageState
 from tsurube.html import Element
 from tsurube.html.editing import Draft, by_id, fragment, path_to, select_or_none
 from tsurube.request import Request
 
-LAZY_FRAMES = "turbo-frame[src]:not([complete], [disabled])"
 _ACCEPT = "text/vnd.turbo-stream.html, text/html, application/xhtml+xml"
-_SIGNS = (
-    "turbo-frame, [data-turbo-track], [data-turbo-stream], script[src*=turbo i]:not([src*=links])"
-)
 _SWAPS = {
     "append": "beforeend",
     "prepend": "afterbegin",
@@ -30,7 +27,7 @@ def as_turbo_sends(state: PageState, request: Request, *senders: Element) -> Req
     """A link's or a form's request, with what Turbo adds. A button comes before its form."""
     document = state.tree.document
     switch = senders[0].closest("[data-turbo]")
-    if not document.select_one(_SIGNS) or (switch and switch.attr("data-turbo") == "false"):
+    if not document.select_one(TURBO_PAGE) or (switch and switch.attr("data-turbo") == "false"):
         return request
     headers, update = {}, state.update()
     if request.method == "POST" or any(e.attr("data-turbo-stream") is not None for e in senders):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tsurube.errors import SiteError
 from tsurube.forms import Form, Plan, find_forms, plan
-from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES
+from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES, Control
 from tsurube.forms.labels.authored import caption
 from tsurube.html import Element, fold, text
 from tsurube.pager import Next, Records
@@ -23,7 +23,7 @@ from tsurube.web.referrer import referrer_headers
 from tsurube.web.response import Response
 from tsurube.web.session import sendable
 from tsurube.web.settings import Settings
-from tsurube.web.visitor import Visitor
+from tsurube.web.visitor import Held, Visitor
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +75,27 @@ class BrowserVisitor(Visitor):
     async def uncover(self, page: Response) -> Response:
         tab = next((tab for tab in self._idle if tab.latest is page), None)
         return self._landed(await _open_box(tab, page)) if tab else page
+
+    async def click(
+        self, page: Response, element: Element, held: Held | None = None
+    ) -> Response | None:
+        tab = self._showing(page)
+        if tab is None or element.attr(MARK) is None:
+            return await super().click(page, element, held)
+        await _hold(tab, page, element, held or {})
+        await tab.act("click", element, True)
+        return self._landed(await tab.read())
+
+    async def change(
+        self, page: Response, form: Form, control: Control, held: Held
+    ) -> Response | None:
+        if (tab := self._showing(page)) is None:
+            return await super().change(page, form, control, held)
+        await _hold(tab, page, control.element, {control: held[control]})
+        return self._landed(await tab.read())
+
+    def _showing(self, page: Response) -> Tab | None:
+        return next((tab for tab in self._tabs if tab.latest is page), None)
 
     async def submit(
         self, page: Response, form: Form, query: str | None, fields: Sequence[tuple[str, str]]
@@ -218,6 +239,16 @@ async def _fill_in(
     for control in sorted(steps.values, key=lambda control: control in boxes):
         await tab.act("hold", control.element, list(steps.values[control]))
     return steps
+
+
+async def _hold(tab: Tab, page: Response, element: Element, held: Held) -> None:
+    """Set some fields on the way to the search form. The element's form may then be sent."""
+    around = element.closest("form")
+    tab.relay.trusted += tuple(
+        f.action for f in find_forms(page.tree) if around and f.source.element == around
+    )
+    for control, values in held.items():
+        await tab.act("hold", control.element, list(values))
 
 
 async def _open_box(tab: Tab, page: Response) -> Response:
