@@ -2,9 +2,9 @@
 
 The default method's ranker is cross-validated in five folds grouped by site, and scored by the
 corpus's scorer; invented forms join each training fold. Its features, its word lists and its
-rules for pull-downs were written with these pages in view, which no fold corrects for. The
-`authored` labels are their page authors'; the `untouched` ones are model-labelled. Baselines are
-the corpus's own figures.
+rules for pull-downs were written with these pages in view, but for a third of the sites of `more`,
+and no fold corrects for that. The `authored` labels are their page authors'; the others are
+model-labelled. Baselines are the corpus's own figures.
 
 The paper's measure is F over a site's mean precision and mean recall of each text field's
 candidates, averaged over sites. The default method offers one candidate, and the paper's up to
@@ -24,7 +24,7 @@ from training.fitting import cross_validated, fold_of
 from training.labels import part_of, read_cases, train
 from tsurube.forms import Form, find_forms, paper_forms
 from tsurube.forms.controls import read_forms
-from tsurube.forms.labels import Ties
+from tsurube.forms.labels import Model, Ties
 from tsurube.html import Tree
 
 # For each gold file: the best baseline, and the target.
@@ -57,7 +57,29 @@ def run(shared: Path) -> list[Row]:
         )
         for name, forms in gold.items()
     ]
-    return [*_accuracy(score(corpus, ours), score(corpus, paper)), *measures, *_scaling()]
+    accuracy = _accuracy(score(corpus, ours), score(corpus, paper))
+    return [*accuracy, *_more(corpus / "more", models, scorer), *measures, *_scaling()]
+
+
+def _more(corpus: Path, models: dict[int, Model], scorer: dict[str, Any]) -> list[Row]:
+    gold = read_jsonl(corpus / "untouched.jsonl")
+    forms = {}
+    for page, site in {form["page"]: form["site"] for form in gold}.items():
+        tree = Tree((unpacked(corpus) / "pages" / page).read_bytes())
+        ties, model = Ties(tree), models[fold_of(site)]
+        forms[page] = [Form(form, ties, model).row() for form in read_forms(tree)]
+    got = scorer["score_labels"](gold, forms)
+    parts = [("", got, "0.96"), (", Japanese", got["japanese"], "0.94")]
+    parts.append((", search forms", got["search_forms"], ""))
+    return [
+        Row(
+            f"label accuracy, `more`{name}, {own['fields']} fields",
+            f"{own['accuracy']:.3f}",
+            "",
+            aim,
+        )
+        for name, own, aim in parts
+    ]
 
 
 def _accuracy(ours: Any, paper: Any) -> list[Row]:

@@ -123,6 +123,11 @@ class _Writer:
         if roomy and self.chance(0.06):
             label = self.one(self.words.folded).replace("/", "<br>")
             name = label.replace("<br>", " ")
+        elif self.words is JAPANESE and self.chance(0.06):
+            english = self.one(ENGLISH.names)
+            label = name + self.one("<span>{}</span>|<br><small>{}</small>").format(english)
+            name = f"{name}|{name} {english}"
+            return label, self.box(name)
         elif " " in label and self.chance(0.2):
             start, _, end = label.partition(" ")
             label = self.one("{} <b>{}</b>|<b>{}</b> {}|{} <span>{}</span>").format(start, end)

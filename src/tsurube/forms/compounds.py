@@ -96,7 +96,7 @@ def _shared(one: str, other: str) -> str:
 def _without_ends(label: str) -> str:
     """A label less "from", "min", 下限 and their like."""
     words = vocabulary("labels")["low"]
-    kept = label.split()
+    kept = without_currency(label).split() if label.endswith(tuple("$€£¥")) else label.split()
     # Only at either end: "de" is "from" in "Período de", but not in "Data de Autuação".
     for at in (-1, 0):
         if kept and fold(kept[at]).strip(".:()") in words:

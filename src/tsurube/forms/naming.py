@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tsurube.errors import QueryError
 from tsurube.forms.controls import CHECK_TYPES
-from tsurube.forms.fields import Field, Option
-from tsurube.forms.labels.wording import gist
+from tsurube.forms.fields import BOX_TYPES, Field, Option
+from tsurube.forms.labels.wording import gist, tidy
+from tsurube.forms.lexicon import meanings
 from tsurube.forms.targets import Target
 from tsurube.html import is_shown
 from tsurube.words import bare, fold, name_parts, vocabulary
@@ -22,14 +23,18 @@ _MAX_NAME = 60
 
 def find_target(targets: list[Target], name: str, site: str, value: str = "") -> Target:
     """The target with this key, label or control name. The value may settle which is meant."""
-    found = _named(targets, name) or _part_named(targets, name)
+    found = _named(targets, name) or _part_named(targets, name) or _named(targets, tidy(name))
+    if len(found) == 1 and not _could_take(found[0], value):
+        # In "Search [category] [box]" the box has that label too, though it is listed otherwise.
+        boxes = [t for t in targets if t.slots and t.field.type in BOX_TYPES and t.aliases]
+        found = [t for t in boxes if bare(t.field.label) == bare(name) and not t.part] or found
     if len(found) > 1:
         found = [t for t in found if is_shown(t.field.controls[0].element)] or found
         found = [t for t in found if _could_take(t, value)] or found
     if len(found) == 1:
         return _fitting(found[0], value, targets)
     if found:
-        choices = _listing([_unmistakable(target, targets) for target in found])
+        choices = _listing([_unmistakable(t, targets) for t in found[:_MAX_LISTED]], len(found))
         raise QueryError(f'{site} has several fields "{name}". Name one of: {choices}')
     labels = [target.parameter.label for target in targets if target.listed]
     raise QueryError(
@@ -82,6 +87,10 @@ def _other_names(target: Target) -> list[str]:
     names = [*field.context.other_names, field.controls[0].element.attr("title") or ""]
     if not field.options or field.options[0].value in ("", "0", "-1"):
         names.append(field.prompt)
+    if field.label_source == "value" or meanings(str(field.default)) & {"prompt"}:
+        names.append(str(field.default))
+    # "Party size: Adults" and "Title - Lot" are a heading and a label in one text.
+    names.append(re.split(r"[:：] ?| [-–] ", field.label)[-1])
     if field.label and field.label in field.context.before:
         names.append(field.context.before)
     return names
@@ -104,7 +113,9 @@ def _part_named(targets: list[Target], name: str) -> list[Target]:
         for start, end in spans:
             if start == 0 or end == len(folded):
                 rest = folded[:start] + folded[end:]
-                wholes = _named(targets, rest) if rest else targets
+                having = {t.whole for t in targets if t.part == part}
+                wholes = [t for t in targets if t.slots in having]
+                wholes = _named(wholes, rest) if rest else wholes
                 if not wholes and part not in _ENDS:
                     wholes = _part_named([t for t in targets if t.part in ("", *_ENDS)], rest)
                 slots = {whole.slots for whole in wholes}
@@ -200,6 +211,8 @@ def _suggestion(name: str, choices: Sequence[str]) -> str:
     return f' Did you mean "{folded[close[0]]}"?' if close else ""
 
 
-def _listing(choices: Sequence[str]) -> str:
-    more = f" and {len(choices) - _MAX_LISTED:,} more" if len(choices) > _MAX_LISTED else ""
+def _listing(choices: Sequence[str], count: int = 0) -> str:
+    """`count` is how many there are, if only the first are given."""
+    left = (count or len(choices)) - _MAX_LISTED
+    more = f" and {left:,} more" if left > 0 else ""
     return ", ".join(choices[:_MAX_LISTED]) + more or "none"

@@ -72,7 +72,7 @@ def _told_apart(namesakes: list[Target], labels: dict[Target, str]) -> dict[Targ
     marks: tuple[tuple[Callable[[Target], str], str], ...] = (
         (lambda t: "".join(t.field.context.headings[:1]), "{1} {0}"),
         (lambda t: "".join(t.field.context.headings[1:2]), "{1} {0}"),
-        (lambda t: "".join(t.field.context.other_names[:1]), "{0} ({1})"),
+        (lambda t: "" if t.field.options else t.field.prompt, "{0} ({1})"),
     )
     others = [target for target in namesakes if target is not keeper]
     for mark, layout in marks:

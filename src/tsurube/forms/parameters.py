@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tsurube.forms.checkboxes import other_views
 from tsurube.forms.compounds import Slot, find_compounds, range_label
-from tsurube.forms.fields import Field, Option
+from tsurube.forms.fields import BOX_TYPES, Field, Option
 from tsurube.forms.lexicon import meaning, meanings
 from tsurube.forms.parameter_labels import with_unique_keys, with_unique_labels
 from tsurube.forms.query_box import main_box
@@ -55,17 +55,14 @@ def _backstage(fields: list[Field]) -> set[Field]:
     widget's or has no name of its own.
     """
     found = {field for field in fields if field.context.twin}
-    labels = Counter(field.label for field in fields if field not in found)
-    names = Counter(field.name for field in fields)
-    for field in fields:
-        element = field.controls[0].element
-        if field.type == "textarea" and element.attr("readonly") is not None:
-            found.add(field)
-        elif field.type not in ("radio", "checkbox") and labels[field.label] > 1:
-            # A script dresses up the pull-downs of a date or a range, and hides them to do so.
-            dressed = field.type == "select" and names[field.name] == 1
-            if is_hidden(element) and not dressed:
-                found.add(field)
+    rest = [field for field in fields if field not in found]
+    hidden = {f for f in rest if f.type in BOX_TYPES and is_hidden(f.controls[0].element)}
+    shown = {field.label for field in rest if field not in hidden}
+    # Both ends of a slider share a heading, but two `label` elements with one text are fillers.
+    tied = Counter(field.label for field in hidden if field.label_source == "label")
+    found |= {field for field in hidden if field.label in shown or tied[field.label] > 1}
+    texts = (field for field in rest if field.type == "textarea")
+    found |= {field for field in texts if field.controls[0].element.attr("readonly") is not None}
     return found if len(found) < len(fields) else set()
 
 

@@ -11,6 +11,7 @@ import msgspec
 from tsurube.html import Element, Node, Text, fold
 from tsurube.pager.controls import Click, is_disabled, wrappers
 from tsurube.pager.labels import Span, read_spans
+from tsurube.words import name_words
 
 # Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
 _MAX_GAP_NODES = 24
@@ -182,7 +183,7 @@ def _says_current(chain: list[Element]) -> bool:
 
 @lru_cache(256)
 def _names_current(classes: str) -> bool:
-    return bool(re.search(_CURRENT, re.sub("(?<=[a-z])(?=[A-Z])", " ", classes).lower()))
+    return bool(re.search(_CURRENT, " ".join(name_words(classes))))
 
 
 def _is_dead(chain: list[Element]) -> bool:

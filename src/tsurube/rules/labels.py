@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from tsurube.html import Element, Node, Text
-from tsurube.words import field_table, fold, squeeze, vocabulary
+from tsurube.words import field_table, fold, name_parts, squeeze, vocabulary
 
 LONGEST_LABEL = 28
 COLONS = (":", "：")
@@ -189,7 +189,7 @@ def text_before(node: Node, root: Element) -> str:
 
 def _words_of(label: str) -> str:
     """A database's name for a column, such as `BookName` or `book_name`, as words."""
-    return fold(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", label))
+    return " ".join(name_parts(label)) if label.replace("_", "").isalnum() else fold(label)
 
 
 @cache

@@ -10,12 +10,10 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from tsurube.safety.labels import letters
-from tsurube.words import vocabulary
+from tsurube.words import has_a_hump, name_words, vocabulary
 
 # `delete-customer-order` is a command; a longer name is a title that has the word in it.
 _MAX_COMMAND_WORDS = 3
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_NOT_WORD = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -146,14 +144,8 @@ def _ends_in_slug(segments: list[str], path: list[Name]) -> bool:
     )
 
 
-def name_words(name: str) -> tuple[str, ...]:
-    """The words of a name in an address or a class, without its numbers."""
-    spaced = _NOT_WORD.sub(" ", _CAMEL_HUMP.sub(" ", name)).lower()
-    return tuple(word for word in spaced.split() if not word.isdecimal())
-
-
 def _name(written: str, is_code: bool) -> Name:
-    return Name(name_words(written), is_code or bool(_CAMEL_HUMP.search(written)))
+    return Name(name_words(written), is_code or has_a_hump(written))
 
 
 def _commands(name: Name) -> bool | None:

@@ -5,9 +5,8 @@ from functools import lru_cache
 from itertools import islice
 
 from tsurube.html import Element, squeeze
-from tsurube.safety.addresses import name_words
 from tsurube.safety.labels import Says
-from tsurube.words import vocabulary
+from tsurube.words import name_words, vocabulary
 
 # Rails, Turbo, Unpoly and ASP.NET send such a link with the method that it names.
 _METHODS = frozenset(("data-method", "data-turbo-method", "up-method", "data-ajax-method"))

@@ -11,6 +11,7 @@ from tsurube.words.matching import NOTHING, Meanings, Words
 from tsurube.words.tokens import (
     bare,
     fold,
+    has_a_hump,
     name_parts,
     name_words,
     squeeze,
@@ -29,6 +30,7 @@ __all__ = [
     "field_table",
     "field_words",
     "fold",
+    "has_a_hump",
     "name_parts",
     "name_words",
     "squeeze",

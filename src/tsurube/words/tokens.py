@@ -70,6 +70,11 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple([part for part in name_parts(name) if not part.isdecimal()])
 
 
+def has_a_hump(name: str) -> bool:
+    """Whether a name runs words together as code does: `deleteItem`."""
+    return bool(_HUMP.search(name))
+
+
 def stems(words: Iterable[str]) -> Iterator[str]:
     """Words cut short, which is a stemmer for every language. Numbers are left out.
 

@@ -93,7 +93,10 @@ def _verdict(candidates: list[Candidate]) -> Verdict:
     for at, chance in enumerate(shares([*map(_score, candidates), 0.0])[:-1]):
         chances[candidates[at].text] += chance
     confidence = chances.pop(best.text)
-    return Verdict(best, confidence, tuple(text for text in chances if chances[text] > _CREDIBLE))
+    rivals = [text for text in chances if chances[text] > _CREDIBLE]
+    # The other ways of cutting the same run, such as the two languages of 住所<span>Address</span>.
+    rivals += [c.text for c in candidates if c.run and c.run is best.run and c.text != best.text]
+    return Verdict(best, confidence, tuple(rivals))
 
 
 def _side(candidate: Candidate) -> str:
