@@ -14,6 +14,7 @@ from tsurube.conditions import parse_condition
 from tsurube.errors import InputError, UsageError, unknown_name
 from tsurube.files import StrPath
 from tsurube.html import Tree, select
+from tsurube.rules.edits import Columns, written_columns
 from tsurube.searching.each import Rows, read_rows
 from tsurube.searching.form_hunt import DEFAULT_BUDGET
 from tsurube.searching.memory import Memory
@@ -102,6 +103,7 @@ class Client:
         output: StrPath | None = None,
         form: int | None = None,
         records: str | None = None,
+        columns: Columns = (),
         save_pages: StrPath | None = None,
         as_list: bool = False,
         url: str | None = None,
@@ -116,7 +118,7 @@ class Client:
         """
         saved = None
         if as_list and not isinstance(site, SiteFile):
-            file, urls, saved = _open_lists(site, records, url, self._fetching | fetching)
+            file, urls, saved = _open_lists(site, records, columns, url, self._fetching | fetching)
         else:
             file, urls = _open_sites(site)
         file = _only(file, several(sites))
@@ -127,8 +129,10 @@ class Client:
         for name, number in (("limit", limit), ("pages", pages)):
             if number is not None and number < 1:
                 raise UsageError(f"the {name} is {number}. Give 1 or more.")
-        if len(file.sites) > 1 and (form is not None or records) and not as_list:
-            raise UsageError("--form and --records are for one site. Edit the site file instead.")
+        if len(file.sites) > 1 and (form is not None or records or columns) and not as_list:
+            raise UsageError(
+                "--form, --records and --column are for one site. Edit the site file instead."
+            )
         if output and each is None:
             raise UsageError("--output is for --each. Redirect the output of a single search.")
         if records is not None:
@@ -145,6 +149,7 @@ class Client:
             best=Best(sort, limit, shaping.where) if sort and limit and is_plain else None,
             form=form,
             records=records,
+            columns=written_columns(columns),
             details=details,
             keep=PageKeeper(save_pages) if save_pages else None,
             memory=self._memory,
@@ -161,6 +166,7 @@ class Client:
         *,
         probe: str | Iterable[str] = (),
         name: str | None = None,
+        columns: Columns = (),
         fields: Mapping[str, str] | Iterable[tuple[str, str]] = (),
         **fetching: Unpack[Fetching],
     ) -> "list[Outcome]":
@@ -168,7 +174,11 @@ class Client:
 
         `fields` answers a page that asks for a choice before the form.
         """
-        return run(self.add_async(path, urls, probe=probe, name=name, fields=fields, **fetching))
+        return run(
+            self.add_async(
+                path, urls, probe=probe, name=name, columns=columns, fields=fields, **fetching
+            )
+        )
 
     async def add_async(
         self,
@@ -177,6 +187,7 @@ class Client:
         *,
         probe: str | Iterable[str] = (),
         name: str | None = None,
+        columns: Columns = (),
         fields: Mapping[str, str] | Iterable[tuple[str, str]] = (),
         **fetching: Unpack[Fetching],
     ) -> "list[Outcome]":
@@ -184,7 +195,8 @@ class Client:
 
         typed = [typed_url(url) for url in several(urls)]
         access, choices = self._access(typed, fetching), list(dict(fields).items())
-        return await add_sites(path, typed, access, several(probe), name, choices)
+        own = written_columns(columns)
+        return await add_sites(path, typed, access, several(probe), name, choices, own)
 
     def check(
         self, path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]
@@ -260,7 +272,7 @@ def _sites_at(given: Iterable[str]) -> tuple[SiteFile, list[str]]:
 
 
 def _open_lists(
-    pages: "Pages", records: str | None, url: str | None, fetching: Fetching
+    pages: "Pages", records: str | None, columns: Columns, url: str | None, fetching: Fetching
 ) -> tuple[SiteFile, list[str], SavedLists | None]:
     """A site for each URL among some PAGEs, and one more for all those that are saved."""
     from tsurube.batch import split_pages
@@ -273,7 +285,9 @@ def _open_lists(
     return (
         file.with_site(Site("pages", "")),
         urls,
-        lambda report: read_records(saved, records=records, url=url, on_problem=report, **fetching),
+        lambda report: read_records(
+            saved, records=records, columns=columns, url=url, on_problem=report, **fetching
+        ),
     )
 
 

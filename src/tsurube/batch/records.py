@@ -1,6 +1,6 @@
 """The records of many result pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Unpack
 
@@ -11,7 +11,10 @@ from tsurube.batch.pages import Bulk, map_pages
 from tsurube.batch.sources import Pages
 from tsurube.html import Tree, select
 from tsurube.records import Hints, Record, find_records
+from tsurube.records.reading import unfilled, with_own_columns
 from tsurube.request import Request
+from tsurube.rules import Field
+from tsurube.rules.edits import Columns, finds_nothing, written_columns
 
 
 class PageRecord(Record, frozen=True, omit_defaults=True):
@@ -28,13 +31,28 @@ class NextPage(msgspec.Struct, frozen=True):
 
 
 def read_records(
-    pages: Pages, *, records: str | None = None, **options: Unpack[Bulk]
+    pages: Pages, *, records: str | None = None, columns: Columns = (), **options: Unpack[Bulk]
 ) -> Iterator[PageRecord]:
-    """The records of each page. `records` is a CSS selector that overrides what is inferred."""
+    """The records of each page. `records` is a CSS selector that overrides what is inferred.
+
+    `columns` adds or replaces columns: `{"sku": "span.code", "pdf": "a.download@href"}`.
+    """
     if records is not None:
         select(Tree("").document, records)
     logged_in = bool(options.get("cookies") or options.get("headers"))
-    return map_pages(pages, partial(_records, Hints(selector=records), logged_in), **options)
+    own = written_columns(columns)
+    found = map_pages(pages, partial(_records, Hints(selector=records), own, logged_in), **options)
+    return _checked(found, own) if own else found
+
+
+def _checked(records: Iterator[PageRecord], own: Sequence[Field]) -> Iterator[PageRecord]:
+    """A column may be missing from any one page, but not from all."""
+    has_records = False
+    for record in records:
+        has_records, own = True, unfilled(own, [record])
+        yield record
+    if has_records and own:
+        raise finds_nothing(own[0])
 
 
 def read_next_pages(pages: Pages, **options: Unpack[Bulk]) -> Iterator[NextPage]:
@@ -42,8 +60,10 @@ def read_next_pages(pages: Pages, **options: Unpack[Bulk]) -> Iterator[NextPage]
     return map_pages(pages, _next_page, **options)
 
 
-def _records(hints: Hints, logged_in: bool, source: str, tree: Tree) -> list[PageRecord]:
-    listing = find_records(tree, hints)
+def _records(
+    hints: Hints, own: Sequence[Field], logged_in: bool, source: str, tree: Tree
+) -> list[PageRecord]:
+    listing = with_own_columns(tree, find_records(tree, hints), own, hints)
     if source == tree.url and not (listing.records or listing.says_empty):
         _raise_obstacle(tree, source, logged_in)
     return [PageRecord(**asdict(record), source=source) for record in listing.records]

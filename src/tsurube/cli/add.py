@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tsurube.cli.options import fetch_options, pairs, verbose_option
+from tsurube.cli.options import column_option, fetch_options, pairs, verbose_option
 from tsurube.cli.terminal import counted, exit_status, say
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     callback=pairs,
     help="Answer a page that asks for a choice before the form. May be repeated.",
 )
+@column_option
 @verbose_option
 @fetch_options
 def command(path: str, urls: tuple[str, ...], **options: Any) -> int:

@@ -121,3 +121,13 @@ def pairs(
             raise click.BadParameter(f"{text!r} is not of the form {option.metavar}.")
         found.append((name.strip(), value))
     return found
+
+
+column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=pairs,
+    metavar="NAME=SELECTOR[@ATTRIBUTE]",
+    help="Add or replace a column, by CSS within a record. May be repeated.",
+)

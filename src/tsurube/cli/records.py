@@ -6,7 +6,13 @@ import click
 
 from tsurube.cli.bulk import PAGE_HELP, Problems, bulk_options, pages_argument, url_option
 from tsurube.cli.cells import LINKS, record_cells, request_cells
-from tsurube.cli.options import format_option, pages_to_read, shaping_options, verbose_option
+from tsurube.cli.options import (
+    column_option,
+    format_option,
+    pages_to_read,
+    shaping_options,
+    verbose_option,
+)
 from tsurube.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -19,6 +25,7 @@ _SHAPING = ("limit", "where", "sort", "merge", "details")
 @pages_argument
 @url_option
 @click.option("--records", metavar="SELECTOR", help="The records are these elements.")
+@column_option
 @click.option("--next", "following", is_flag=True, help="Print each page's next page instead.")
 @shaping_options
 @format_option
@@ -27,6 +34,7 @@ _SHAPING = ("limit", "where", "sort", "merge", "details")
 def command(
     pages: tuple[str, ...],
     records: str | None,
+    columns: list[tuple[str, str]],
     following: bool,
     every: bool,
     format: str | None,
@@ -42,7 +50,9 @@ def command(
             raise click.UsageError(
                 "--next, --workers and --cluster don't go with options that follow or shape a list."
             )
-        return _print_lists(pages, every, format, {"records": records} | shaping | options)
+        return _print_lists(
+            pages, every, format, {"records": records, "columns": columns} | shaping | options
+        )
 
     from tsurube.batch.records import read_next_pages, read_records
     from tsurube.cli.output import Output, flat
@@ -62,7 +72,7 @@ def command(
 
     output: Output[PageRecord] = Output(format, cells, LINKS)
     with output:
-        for record in read_records(pages, records=records, **options):
+        for record in read_records(pages, records=records, columns=columns, **options):
             output.add(record)
     if not output.count:
         advice = "Check the selector." if records else "If there are some, pass --records SELECTOR."

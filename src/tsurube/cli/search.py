@@ -6,6 +6,7 @@ import click
 
 from tsurube.cli.cells import request_cells
 from tsurube.cli.options import (
+    column_option,
     fetch_options,
     format_option,
     pages_to_read,
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
 )
 @click.option("--form", type=int, metavar="N", help="Use this form, as `forms` numbers them.")
 @click.option("--records", metavar="SELECTOR", help="The records are these elements.")
+@column_option
 @click.option("--dry-run", is_flag=True, help="Print the request instead of sending it.")
 @click.option("--save-pages", metavar="DIR", help="Keep the pages, for a bug report.")
 @format_option

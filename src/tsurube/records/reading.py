@@ -1,6 +1,6 @@
 """From the place of a page's records to their `Listing`: by a known rule, or by a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -8,9 +8,19 @@ from tsurube.html import Element, Tree, text
 from tsurube.html.markup import child_elements
 from tsurube.records.columns.learning import record_page, with_fields
 from tsurube.records.listing import Hints, Listing
+from tsurube.rules.edits import finds_nothing, with_columns
 from tsurube.rules.labels import label_key
-from tsurube.rules.records import Found, Reading, apply_rule, expanded, matches, typed
-from tsurube.rules.rule import TITLE, URL, Rule, Separator
+from tsurube.rules.records import (
+    Found,
+    Reading,
+    Record,
+    apply_rule,
+    expanded,
+    idle_fields,
+    matches,
+    typed,
+)
+from tsurube.rules.rule import TITLE, URL, Field, Rule, Separator
 from tsurube.rules.selectors import selector_for
 from tsurube.safety import address_changes
 
@@ -63,6 +73,53 @@ def read_item(tree: Tree, region: Element, heading: Element | None, hints: Hints
     return Listing([record], total=1, single_item=True, elements=[(region,)])
 
 
+def with_own_columns(
+    tree: Tree, listing: Listing, columns: Sequence[Field], hints: Hints
+) -> Listing:
+    """A page's listing again, with a user's columns added to its rule or put in others' place."""
+    if not (columns and listing.records):
+        return listing
+    if listing.rule is None:
+        return _item_with(tree, listing, Rule(fields=tuple(columns)), hints)
+    rule = with_columns(listing.rule, columns)
+    anew = apply(tree, rule, hints)
+    if not anew.records:
+        raise finds_nothing(next(iter(idle_fields(tree, rule, columns)), columns[0]))
+    return replace(listing, records=anew.records, rule=anew.rule, elements=anew.elements)
+
+
+def _item_with(tree: Tree, listing: Listing, rule: Rule, hints: Hints) -> Listing:
+    (item,) = listing.records
+    for own in apply_rule(tree, rule, hints.before).records:
+        typed = {name: value for name, value in item.typed.items() if name not in own.fields}
+        item = replace(
+            item,
+            title=own.title or item.title,
+            fields=item.fields | own.fields,
+            typed=typed | own.typed,
+            links=item.links | own.links,
+        )
+    return replace(listing, records=[item])
+
+
+def corrected(tree: Tree, listing: Listing, columns: Sequence[Field], hints: Hints) -> Listing:
+    """`with_own_columns` for a search's first page, on which each of them must find something."""
+    listing = with_own_columns(tree, listing, columns, hints)
+    if listing.rule and listing.records and (idle := unfilled(columns, listing.records)):
+        raise finds_nothing(idle[0])
+    return listing
+
+
+def unfilled(columns: Sequence[Field], records: Iterable[Record]) -> list[Field]:
+    """Those of a user's columns that none of some records has a value in."""
+    left = list(columns)
+    for record in records:
+        left = [f for f in left if not (record.url if f.role == URL else f.name in record.fields)]
+        if not left:
+            break
+    return left
+
+
 def _learned(tree: Tree, found: list[Found], rule: Rule, hints: Hints) -> Listing:
     page = record_page(tree, found)
     if not page.found:
@@ -71,6 +128,8 @@ def _learned(tree: Tree, found: list[Found], rule: Rule, hints: Hints) -> Listin
     if hints.rule:
         rule = with_names_of(hints.rule, rule)
     records = page.read(rule)
+    idle = unfilled([field for field in rule.fields if field.role not in (TITLE, URL)], records)
+    rule = replace(rule, fields=tuple(field for field in rule.fields if field not in idle))
     kept = [at for at, record in enumerate(records) if record.text]
     reading = Reading([records[at] for at in kept], [page.found[at] for at in kept], rule)
     return _listing(typed(reading, tree, hints.before)) if kept else Listing()

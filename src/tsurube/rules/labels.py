@@ -106,7 +106,8 @@ class Labels:
         if key not in self._own:
             # The "by" of "Posted on 3 May by".
             key = text.rpartition(" ")[2].lower()
-        return key if key in self._own else None
+            return key if key in self._own and key in vocabulary("records")["lead in"] else None
+        return key
 
     def possible(self, text: str) -> Iterator[str]:
         """What would be the labels in a text, if everything before a colon ended in one."""

@@ -115,6 +115,8 @@ def elements_of(scope: Scope, field: Field) -> list[Element]:
     if not field.selector:
         return [root]
     found = root.select(within(field.selector))
+    if not found and field.attribute and root.matches(within(field.selector)):
+        return [root]
     if len(found) < 2 or field.take != "text" or field.attribute:
         return found
     # A match inside another is part of that one's text.

@@ -73,6 +73,15 @@ def apply_rule(tree: Tree, rule: Rule, form_page: Tree | None = None) -> Reading
     return typed(Reading([records[at] for at in kept], found, rule), tree, form_page)
 
 
+def idle_fields(tree: Tree, rule: Rule, fields: Sequence[Field]) -> list[Field]:
+    """Those of a rule's `fields` whose column has no value in any match of its scope."""
+    page = RecordPage(tree, matches(tree, rule), Tables(tree) if _is_tabular(rule) else None)
+    records = page.read(rule)
+    filled = {name for record in records for name in record.fields}
+    filled |= {rule.name_of(URL) for record in records if record.url}
+    return [field for field in fields if field.name not in filled] if records else []
+
+
 def matches(tree: Tree, rule: Rule) -> list[Found]:
     """Where a rule's scope says that the records are."""
     found = select(tree.document, rule.scope) if rule.scope else [tree.body]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Container, Iterable
 
 from tsurube.html import Element, Node, Text
-from tsurube.html.layout import BREAK, hidden_in, is_for_screen_readers, lines, pieces
+from tsurube.html.layout import BREAK, hidden_in, lines, pieces
 from tsurube.rules.kinds import extracted
 from tsurube.words import squeeze
 
@@ -12,15 +12,16 @@ STRUCK = "del, s, strike, [style*=line-through], [class*=line-through]"
 # Text that is shown but is no value: a word for screen readers, or the name of an icon.
 _NO_VALUE = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .element-invisible, "
-    ".material-icons, .material-icons-outlined, .material-symbols-outlined"
+    ".a11y, [class*=isuallyHidden], .material-symbols-outlined, :is(i, span)[class*=icons]"
 )
 _RAISED = "sup, [class*=cents], [class*=fraction], [class*=ecimal]"
 _SPECIAL = f"{_NO_VALUE}, {_RAISED}, {STRUCK}"
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_ICON_NAME = re.compile(r"\s*[a-z_]+\s*")
 _FOOTNOTE = re.compile(r"\[\w{1,3}\]|[*†‡]+")
 _ELLIPSES = ("...", "…")
 _FULL_VALUES = ("datetime", "content", "title", "data-original-title", "aria-label")
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|(?:令和|平成|昭和)")
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|令和|平成|昭和")
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 # "On loan" and "5 stars" are values. A longer text describes a picture.
@@ -55,12 +56,14 @@ class Marks:
             elif element.matches(_RAISED):
                 self.raised.update(element.select("*"), (element,))
                 self.over_raised.update(element.ancestors)
-            elif not is_for_screen_readers(element.attr("class") or "") or _has_company(element):
+            elif _is_no_value(element):
                 self.unread.update(element.select("*"), (element,))
 
 
-def _has_company(element: Element) -> bool:
-    """Whether there is other text beside an element. If not, it says what an icon shows."""
+def _is_no_value(element: Element) -> bool:
+    if element.matches("[class*=icons], [class*=symbols]"):
+        return bool(_ICON_NAME.fullmatch(element.text))
+    # Words for screen readers with no other text beside them say what an icon shows.
     parent = element.parent
     if parent is None or element.closest("a, button, label"):
         return True

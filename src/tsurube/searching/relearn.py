@@ -1,15 +1,26 @@
-"""After a redesign, learn a site's record rule again from the values that it showed before."""
+"""When a saved rule doesn't fit: learn it again from the values that the site showed before.
+
+That is for a site that has changed. Where it is a user's edit that doesn't fit, it is an error.
+"""
 
 import logging
 
 from msgspec.structs import replace
 
-from tsurube.errors import ChangedError, QueryError, SiteError
+from tsurube.errors import ChangedError, InputError, QueryError, SiteError
 from tsurube.records import Listing, find_records
-from tsurube.rules import Rule
-from tsurube.searching.column_names import renamed
+from tsurube.records.reading import unfilled, with_names_of
+from tsurube.rules import Field, Rule
+from tsurube.rules.edits import finds_nothing, with_columns
+from tsurube.rules.records import idle_fields, matches
+from tsurube.rules.rule import URL
 from tsurube.searching.query import Query
-from tsurube.searching.shifted_columns import has_shifted, looks_swapped, old_names
+from tsurube.searching.shifted_columns import (
+    has_lost_a_column,
+    has_shifted,
+    looks_swapped,
+    old_names,
+)
 from tsurube.searching.site import Site
 from tsurube.searching.translate import follow_renames
 from tsurube.searching.visit import Answer, Opened, Visit
@@ -21,12 +32,37 @@ def fits(site: Site, listing: Listing) -> bool:
     """Whether the saved rule read this page as it read the site when it was saved."""
     if not (site.rule and listing.records):
         return True
-    return not (listing.reinferred or has_shifted(site, listing))
+    return not (listing.reinferred or has_shifted(site, listing) or _idle_edits(site, listing))
+
+
+def _idle_edits(site: Site, listing: Listing) -> list[Field]:
+    edits = [field for field in site.edited if not field.optional]
+    return [] if listing.single_item else unfilled(edits, listing.records)
+
+
+def check_edits(site: Site, answer: Answer) -> None:
+    """Raise if something that a user wrote finds nothing on a page that has records."""
+    rule, tree = site.rule, answer.page.tree
+    if not rule or not answer.listing.records or answer.listing.single_item:
+        return
+    if site.scope_is_edited and not matches(tree, rule):
+        raise InputError(
+            f'the rule of {site.name} can\'t work: its "scope", "{rule.scope}", finds none of the '
+            "page's records. Correct it, or delete the rule to have it learned again."
+        )
+    edits = [field for field in site.edited if not field.optional]
+    for field in idle_fields(tree, rule, edits) if edits else ():
+        raise InputError(
+            f"in the rule of {site.name}, {finds_nothing(field)} "
+            'If only other results have this column, give it "optional": true.'
+        )
 
 
 def probe_fits(site: Site, listing: Listing) -> bool:
     """The same for the probe's own answer, whose values should also look as they did."""
-    return fits(site, listing) and not looks_swapped(site, listing)
+    return fits(site, listing) and not (
+        looks_swapped(site, listing) or has_lost_a_column(site, listing)
+    )
 
 
 def probe_query(site: Site, opened: Opened) -> Query:
@@ -39,6 +75,7 @@ def probe_query(site: Site, opened: Opened) -> Query:
 
 def relearned(site: Site, probed: Answer) -> Answer:
     """The probe's answer under a new rule, whose columns have the names that they had."""
+    check_edits(site, probed)
     listing = find_records(probed.page.tree, replace(probed.hints, rule=None))
     names = old_names(site.known, listing.records)
     if not names:
@@ -46,13 +83,39 @@ def relearned(site: Site, probed: Answer) -> Answer:
             f"{site.name} has changed, and no longer shows the records that it showed. "
             f"Learn it again with: tsurube add SITES.json {site.url}"
         )
-    return renamed(replace(probed, listing=listing), names)
+    assert site.rule
+    assert listing.rule
+    rule = _with_edits(site, with_names_of(site.rule, listing.rule.renamed(names)), probed, listing)
+    hints = replace(probed.hints, rule=rule, selector=None)
+    return replace(probed, listing=find_records(probed.page.tree, hints))
+
+
+def _with_edits(site: Site, new: Rule, probed: Answer, listing: Listing) -> Rule:
+    """A new rule with what the user made of the old: its roles, its own columns and no others."""
+    assert site.rule
+    old = {field.name: field for field in reversed(site.rule.fields)}
+    kept = [replace(f, role=old[f.name].role) if f.name in old else f for f in new.fields]
+    # The user's own columns stay wherever they still find something.
+    own = [
+        field for field in site.rule.fields if field.name not in new.names or field in site.edited
+    ]
+    own = [field for field in own if field in site.edited or not (field.among or field.column)]
+    new = replace(new, fields=tuple(kept))
+    idle = idle_fields(probed.page.tree, with_columns(new, own), own)
+    new = with_columns(new, [field for field in own if field not in idle or field.optional])
+    # A column that the old rule lacked was deleted, unless it may be one that has gone missing.
+    if set(site.rule.names) <= set(new.names):
+        return replace(new, fields=tuple(f for f in new.fields if f.name in old or f.role == URL))
+    deleted = site.deleted_values
+    unwanted = {n for r in listing.records for n, v in r.fields.items() if v in deleted} - set(old)
+    return replace(new, fields=tuple(field for field in new.fields if field.name not in unwanted))
 
 
 async def mended(visit: Visit, answer: Answer) -> Answer:
     """An answer that the saved rule didn't fit, read with a rule learned for this search alone."""
     site = visit.site
     if not (site.probe and site.known):
+        check_edits(site, answer)
         return _read_anew(site, answer, None)
     try:
         probed = await _probed(visit, answer)

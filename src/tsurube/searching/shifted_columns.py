@@ -21,6 +21,8 @@ Fields = Mapping[str, str]
 _CLEARLY = 0.25
 # Results in another language than the samples' look like neither column, give or take this much.
 _NOISE = 0.1
+# Fewer records than this may all lack a column by chance.
+_ENOUGH = 3
 # A value's first characters show what it is like.
 _START = 40
 
@@ -57,12 +59,22 @@ def has_shifted(site: Site, listing: Listing) -> bool:
     return any(new != old for new, old in old_names(samples, listing.records).items())
 
 
+def has_lost_a_column(site: Site, listing: Listing) -> bool:
+    """Whether a column that every sample had is in none of a page's records."""
+    samples, records = site.known, listing.records
+    if len(samples) < _ENOUGH or len(records) < _ENOUGH:
+        return False
+    usual = set(samples[0]).intersection(*samples)
+    return not usual <= {name for record in records for name in record.fields}
+
+
 def may_have_swapped(site: Site, listing: Listing) -> bool:
     """Whether two text columns that no heading or label holds in place could have changed places.
 
-    Where only their order tells two apart, their looks have to show that they haven't.
+    Where only their order tells two apart, their looks have to show that they haven't. A column
+    that has vanished is suspect too.
     """
-    return any(
+    return has_lost_a_column(site, listing) or any(
         lead < (_CLEARLY if _markup(one) == _markup(other) else -_NOISE)
         for one, other, lead in _pairs(site, listing)
     )

@@ -79,7 +79,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     def reading(self, listing: Listing) -> "Site":
         """This site with a listing's rule, and samples of what that rule read."""
         records = listing.records[:SAMPLES]
-        samples: dict[str, tuple[str, ...]] = {}
+        samples: dict[str, tuple[str, ...]] = {scope_key(listing.rule): ()} if listing.rule else {}
         sampled = set()
         for field in listing.rule.fields if listing.rule else ():
             values = tuple(record.fields.get(field.name, "") for record in records)
@@ -93,6 +93,21 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         """The fields that a user has written or moved since the rule was last seen to work."""
         fields = self.rule.fields if self.rule else ()
         return [field for field in fields if place_of(field) not in self.samples]
+
+    @property
+    def scope_is_edited(self) -> bool:
+        return self.rule is not None and scope_key(self.rule) not in self.samples
+
+    @property
+    def deleted_values(self) -> set[str]:
+        """The samples of the columns that a user has taken out of the rule."""
+        places = set(map(place_of, self.rule.fields if self.rule else ()))
+        return {v for place, values in self.samples.items() if place not in places for v in values}
+
+
+def scope_key(rule: Rule) -> str:
+    """Among a site's samples, this marks the scope in which they were found."""
+    return f"scope={rule.scope}"
 
 
 def place_of(field: Field) -> str:

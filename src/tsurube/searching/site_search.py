@@ -16,7 +16,9 @@ from tsurube.errors import QueryError, SiteError, SiteTimeoutError, Status, Tsur
 from tsurube.forms import fill
 from tsurube.option_names import worded
 from tsurube.records import Listing, Record
+from tsurube.records.reading import corrected
 from tsurube.request import Request
+from tsurube.rules import Field
 from tsurube.searching.browser_fallback import browser_advice, in_browser, with_browser_if_needed
 from tsurube.searching.column_names import echo_names, renamed
 from tsurube.searching.ending import Tally
@@ -65,6 +67,8 @@ class Job(msgspec.Struct, frozen=True):
     best: Best | None = None
     form: int | None = None
     records: str | None = None
+    columns: tuple[Field, ...] = ()
+    """The user's own, which join those of each site's rule."""
     details: bool = False
     keep: Callable[[Response], None] | None = None
     memory: Memory | None = None
@@ -174,14 +178,15 @@ class SiteSearch:
         pasted = await self._pasted(visit)
         if start := pasted or await self._by_shortcut(visit):
             page, hints, listing = start
+            listing = corrected(page.tree, listing, self.job.columns, hints)
             paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted)
             return self._paging(paging, listing).pages()
         answer, filters = await self._first_page(visit)
 
         def pages_of(one: Answer, first: Answer) -> AsyncGenerator[ResultPage, None]:
-            paging = Paging(
-                visit.session, first.page, first.hints, first.listing, False, self._wanted
-            )
+            listing = corrected(first.page.tree, first.listing, self.job.columns, first.hints)
+            paging = Paging(visit.session, first.page, first.hints, listing, False, self._wanted)
+            one = replace(one, listing=listing) if one is first else one
             return self._checked(visit, one, filters, self._paging(paging, one.listing))
 
         async def later_list(nth: int) -> AsyncGenerator[ResultPage, None]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tsurube.errors import ChangedError, QueryError, Status, TsurubeError, UsageError
 from tsurube.files import StrPath
+from tsurube.rules import Field
 from tsurube.searching.fan_out import MAX_AT_ONCE
 from tsurube.searching.query import Query, Step
 from tsurube.searching.relearn import probe_fits, probe_query, relearned
@@ -39,6 +40,7 @@ async def add_sites(
     words: Sequence[str] = (),
     name: str | None = None,
     choices: Sequence[tuple[str, str]] = (),
+    columns: Sequence[Field] = (),
 ) -> list[Outcome]:
     """`choices` answer the pages that ask for one on the way to the form."""
     if name is not None and (len(urls) != 1 or not name.strip() or "/" in name):
@@ -50,14 +52,14 @@ async def add_sites(
         old = same[0] if same else None
         site = replace(old, url=start.url) if old else start
         site = replace(site, steps=(Step("", tuple(choices)),)) if choices else site
-        site = await learn_site(access, site, words)
+        site = await learn_site(access, site, words, columns)
         made = {choice for step in site.steps for choice in step.fields}
         if spare := [field for field, value in choices if (field, value) not in made]:
             advice = "Give it with each search instead."
             raise QueryError(f'no page before its form asks for "{spare[0]}". {advice}')
         # A home page may lead to the very search page that is saved already.
         if not old and (old := next((s for s in saved if s.url == site.url), None)):
-            site = await learn_site(access, old, words)
+            site = await learn_site(access, old, words, columns)
         if old and (loss := _loss(old, site)):
             advice = "If it is working, add it with a --probe that finds records."
             return Outcome(old.name, "error", f"{loss}, so it stays as it was saved. {advice}")

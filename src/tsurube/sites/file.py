@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, load_json, locked, save_json
-from tsurube.rules.checking import check_rule
+from tsurube.rules.edits import check_rule
 from tsurube.searching.site import FORMAT, VERSION, SiteFile
 from tsurube.sites.version_1 import migrated
 from tsurube.web.address import typed_url

@@ -18,6 +18,9 @@ from tsurube.errors import (
     TsurubeError,
 )
 from tsurube.pager import find_next
+from tsurube.records.reading import corrected
+from tsurube.rules import Field
+from tsurube.rules.edits import with_columns
 from tsurube.searching.browser_fallback import with_browser_if_needed
 from tsurube.searching.column_names import column_for, echo_names, is_unnamed, renamed
 from tsurube.searching.form import search_forms
@@ -39,9 +42,13 @@ log = logging.getLogger(__name__)
 _MAX_PROBES, _MAX_ECHO_PROBES = 6, 4
 
 
-async def learn_site(access: Access, site: Site, words: Sequence[str] = ()) -> Site:
+async def learn_site(
+    access: Access, site: Site, words: Sequence[str] = (), columns: Sequence[Field] = ()
+) -> Site:
     """The site as it is today. What was saved of it, a user's edits too, stays where it fits."""
-    return await with_browser_if_needed(access, site, lambda tried: _learn(access, tried, words))
+    return await with_browser_if_needed(
+        access, site, lambda tried: _learn(access, tried, words, columns)
+    )
 
 
 def with_form(site: Site, opened: Opened) -> Site:
@@ -63,9 +70,14 @@ def with_form(site: Site, opened: Opened) -> Site:
     )
 
 
-async def _learn(access: Access, site: Site, words: Sequence[str]) -> Site:
+async def _learn(
+    access: Access, site: Site, words: Sequence[str], columns: Sequence[Field]
+) -> Site:
     async with Visit(access, site) as visit:
         opened = await surveyed(visit, await visit.open(Query()))
+        if site.rule and columns:
+            # They may be the very correction that the saved rule needs.
+            site = replace(site, rule=with_columns(site.rule, columns))
         visit.site = site = with_form(site, opened)
         best = await _best_answer(visit, opened, words)
         if best is None:
@@ -77,7 +89,8 @@ async def _learn(access: Access, site: Site, words: Sequence[str]) -> Site:
                 best = relearned(site, best)
             except ChangedError:
                 best = await visit.ask_afresh(opened, best.query, None)
-        return await with_answer(visit, best)
+        listing = corrected(best.page.tree, best.listing, columns, best.hints)
+        return await with_answer(visit, replace(best, listing=listing))
 
 
 async def with_answer(visit: Visit, answer: Answer) -> Site:

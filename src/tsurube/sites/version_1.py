@@ -14,7 +14,7 @@ from msgspec.structs import astuple, replace
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, URL, Field, Rule, Separator
 from tsurube.rules.texts import STRUCK
-from tsurube.searching.site import VERSION, SiteFile, place_of
+from tsurube.searching.site import VERSION, SiteFile, place_of, scope_key
 from tsurube.values import ColumnType
 
 _Kind = Literal["money", "date", "year", "number", "prose"]
@@ -89,7 +89,7 @@ def _rule_and_samples(
         fields.append(Field(URL, URL, selector=selector, attribute="href", optional=True))
     labels = tuple(dict.fromkeys(field.label for field in fields if field.label))
     rule = Rule(old.selector, old.run, old.separator, old.opens, tuple(fields), labels, old.count)
-    return rule, samples
+    return rule, (samples | {scope_key(rule): ()} if old_samples else samples)
 
 
 def _is_a_variant(field: Field, before: list[Field]) -> bool:

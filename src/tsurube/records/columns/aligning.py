@@ -8,6 +8,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from tsurube.html import Element
+from tsurube.html.markup import HEADINGS
 from tsurube.records.columns.cutting import Source, is_control_text
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.records.columns.template import Place
@@ -88,12 +89,15 @@ def _rows(source: Source) -> Rows:
     for number, element in source.place.found:
         elements.setdefault(number, []).append(element)
     marks = source.place.template.marks
-    return {number: parts_in(some, marks, source.field) for number, some in elements.items()}
+    # Until it has its selector, a field for part of a cell would pass for the whole cell's.
+    field = replace(source.field, column=0) if source.place.parent else source.field
+    return {number: parts_in(some, marks, field) for number, some in elements.items()}
 
 
 def _is_indivisible(place: Place) -> bool:
     """A link or a title is one value, whatever colons and slashes it has."""
-    return place.linked or place.heading or markup_meaning(place.names[:1]) == "title"
+    in_heading = place.heading and (place.tag in HEADINGS or not place.block)
+    return place.linked or in_heading or markup_meaning(place.names[:1]) == "title"
 
 
 def _labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[str, str]:
@@ -110,7 +114,9 @@ def _labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[s
                     holders.setdefault(label, set()).add(number)
                     if is_marked and meaning_of(label) is not None:
                         sure.add(label)
-                    if len(part.text) <= len(label) + 2:
+                    if (is_marked and part.text.startswith(label)) or len(part.text) <= len(
+                        label
+                    ) + 2:
                         apart.add(label)
     enough = min(max(2, len(roots) / 4), len(roots))
     found = [
@@ -137,7 +143,7 @@ def _possible_labels(
             is_plain = all(map(str.isalpha, whole.split()))
             yield from ((one, True) for one in ([whole] if is_plain else reader.possible(text)))
         return
-    if place.linked or (place.heading and not is_short):
+    if place.linked or (_is_indivisible(place) and not is_short):
         return
     if ":" in text or "：" in text or "【" in text:
         is_lone_title = place.bold and place.template.size == 1
@@ -282,13 +288,17 @@ def _marks_in(text: str, meaning: str | None) -> Iterator[str]:
     for arrow in "→⇒":
         if arrow in text and all(kind_of_value(x.strip()) == "money" for x in text.split(arrow)):
             yield arrow
-    if meaning in ("description", "address", "category", "tags", "price", "location"):
+    if meaning in ("description", "address", "category", "tags", "price", "location", "size"):
         return
     yield from _SEPARATORS.findall(text)
     if dash := _DASH.search(text):
         # A dash is too common in names and ranges, unless it parts words from a price or a date.
         kinds = [kind_of_value(part) for part in text.split(dash[0])]
-        is_range = "number" in kinds or len(set(kinds)) == 1
+        is_range = (
+            "number" in kinds
+            or len(set(kinds)) == 1
+            or (text[dash.end()].isdigit() and kinds[0] == "money")
+        )
         if not is_range and any(kind in ("money", "date") for kind in kinds):
             yield dash[0]
     if (end := _BRACKETED_END.search(text)) and kind_of_value(end[2]) in ("year", "date"):

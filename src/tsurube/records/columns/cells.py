@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tsurube.records.columns.aligning import Column, columns_of
-from tsurube.records.columns.cutting import BADGES, Source, is_control_text, sources_in
+from tsurube.records.columns.cutting import BADGES, Source, is_control_text, sources_of
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.records.columns.template import Occurrence, Place, Template
 from tsurube.rules.labels import label_key
@@ -56,7 +56,7 @@ def _cell_places(template: Template, scopes: list[Scope]) -> list[tuple[Place, F
 
 
 def _placed(place: Place, cell: Field, terms: list[str]) -> list[Source]:
-    sources = list(sources_in(place, terms))
+    sources = sources_of(place, terms)
     for source in sources:
         source.field = replace(source.field, header=cell.header, column=cell.column)
     return sources

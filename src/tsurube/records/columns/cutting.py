@@ -45,8 +45,23 @@ class Source(msgspec.Struct):
     """It has no name yet, and no selector: only the sources that are kept need one."""
 
 
-def sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
-    """The sources at and below a place, in reading order. `terms` are the query's."""
+def sources_of(root: Place, terms: list[str]) -> list[Source]:
+    """The sources in the records or in one of their cells, in order. `terms` are the query's."""
+    sources: list[Source] = []
+    by_address: dict[object, Place] = {}
+    for source in _sources_in(root, terms):
+        place = source.place
+        key = place.address, source.field, place.struck, place.former and place.names
+        twin = by_address.setdefault(key, place) if place.address else place
+        if twin is not place and {n for n, _ in twin.found}.isdisjoint(n for n, _ in place.found):
+            # Some records have a wrapper that the others lack.
+            twin.found = sorted(twin.found + place.found, key=lambda occurrence: occurrence[0])
+        else:
+            sources.append(source)
+    return sources
+
+
+def _sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
     children = place.children
     if children and (_is_one_amount(place) or _is_a_captioned_value(place) or _is_one_title(place)):
         yield Source(place, Field(""))
@@ -64,7 +79,7 @@ def sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
         if own and _has_words_before(child):
             yield own
             own = None
-        yield from sources_in(child, terms)
+        yield from _sources_in(child, terms)
     if own:
         yield own
 
@@ -258,7 +273,10 @@ def is_control_text(text: str) -> bool:
     """Whether a link's or a button's words are a command, such as "Edit" or "Read more"."""
     if len(text) > LONGEST_LABEL + 12 or text.isdecimal():
         return False
-    if fold(text).strip(" .…»›>→[]()+") in vocabulary("records")["more"] or is_command(text):
+    said = fold(text).strip(" .…»›>→[]()+▼!")
+    if said in vocabulary("records")["more"] or said in vocabulary("columns")["command"]:
+        return True
+    if is_command(text):
         return True
     words = [word for word in text.split() if word not in ("|", "/", "·")]
     return len(words) > 1 and all(map(is_control_text, words))

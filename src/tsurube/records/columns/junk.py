@@ -4,7 +4,8 @@ import re
 
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
-from tsurube.records.columns.names import Basis, Offer, is_document
+from tsurube.records.columns.names import Basis, Offer
+from tsurube.records.columns.value_names import is_document
 from tsurube.rules.labels import COLONS
 from tsurube.rules.rule import PRICE
 from tsurube.safety import address_changes
@@ -14,7 +15,7 @@ from tsurube.words import bare, fold
 _ENOUGH = 3
 _LONGEST_CAPTION = 24
 # Beyond this many, nameless columns are more noise than news. The record's text has them still.
-_MOST_NAMELESS = 3
+_MOST_NAMELESS = 4
 # "1 / 23" under a gallery, and "+5" after some swatches.
 _TALLY = re.compile(r"1 ?(?:/|of|von|de|sur|di) ?\d+|\+ ?\d+")
 
@@ -52,9 +53,28 @@ def worth_keeping(
             distinct.append(column)
     chosen = set(distinct)
     nameless = [c for c in kept if c in chosen and offers[c][0] == Basis.NONE and not _is_a_cell(c)]
+    telling = [c for c in distinct if c is not title and offers[c][1] in (PRICE, "reviews")]
+    chosen.difference_update(c for c in nameless if any(_restates(c, other) for other in telling))
+    chosen.difference_update(
+        c for c in nameless if title and c.place.button and _restates(c, title)
+    )
+    nameless = [column for column in nameless if column in chosen]
     nameless.sort(key=lambda column: (-len(column.values), column.kind == "number"))
     chosen.difference_update(nameless[_MOST_NAMELESS:])
     return [column for column in kept if column in chosen]
+
+
+def is_a_leftover(column: Column, offer: Offer, size: int) -> bool:
+    """Whether a column whose name was taken is too rare or too dull to be given a number."""
+    if offer[0] >= Basis.LABEL or _is_a_cell(column) or size == 1:
+        return False
+    return len(set(column.texts)) == 1 or len(column.texts) * 2 < size
+
+
+def _restates(column: Column, other: Column) -> bool:
+    """Whether a column is a sentence about another's value, as those for screen readers are."""
+    pairs = [(p.text, other.values[n].text) for n, p in column.values.items() if n in other.values]
+    return bool(pairs) and all(len(theirs) > 1 and theirs in own for own, theirs in pairs)
 
 
 def _is_a_cell(column: Column) -> bool:
@@ -71,11 +91,13 @@ def _is_headed(column: Column) -> bool:
 
 def _says_nothing(column: Column, offer: Offer, size: int, terms: list[str]) -> bool:
     texts, (basis, name) = column.texts, offer
+    if column.label and column.place.tag in ("th", "dt") and len(set(texts)) == 1 < len(texts):
+        return True  # One more heading in a row of them.
     if basis >= Basis.LABEL:
-        return False
+        return bool(column.label) and size > 2 and texts[0] == "1" and _is_a_counter(column)
     if all(text.endswith(COLONS) for text in texts) or not any(map(str.isalnum, "".join(texts))):
         return name != "rating" and not (column.field.column and len(set(texts)) > 1)
-    if _is_a_counter(column) and name in ("number", "text", "rank"):
+    if _is_a_counter(column) and name in ("number", "text", "rank", "id"):
         return True
     if all(map(_TALLY.fullmatch, texts)):
         return True
@@ -98,9 +120,12 @@ def _says_nothing(column: Column, offer: Offer, size: int, terms: list[str]) -> 
 def _is_a_counter(column: Column) -> bool:
     """Whether a column only numbers the records: "1.", "2." and so on."""
     digits = [text.strip("#.)[]( ") for text in column.texts]
-    if column.looks.linked or not all(text.isdecimal() and len(text) < 7 for text in digits):
+    digits = [text.partition("/")[0] for text in digits]
+    if not all(text.isdecimal() and len(text) < 7 for text in digits):
         return False
     numbers = list(map(int, digits))
+    if column.looks.linked and next(iter(column.values.values())).element.closest("a[href]"):
+        return False  # It may be the only way to the record's page, and its id.
     if len(numbers) == 1:
         return column.texts[0].endswith(".")
     return numbers[1] == numbers[0] + 1 and numbers == sorted(set(numbers))
@@ -117,6 +142,15 @@ def _is_boilerplate(column: Column, offer: Offer, size: int, terms: list[str]) -
         # One text with another address in each record is a command. A value has one address.
         if len(set(targets)) > 1 or not targets or targets[0].startswith(("#", "javascript:")):
             return name != "stock"
+    if len(column.texts) == size and not column.place.template.is_in_all(text):
+        return False
+    if (
+        column.field.split
+        and column.field.position == 1
+        and len(text) > 3
+        and not column.field.unlabelled
+    ):
+        return False  # In a line of details, only labels are the template's.
     if terms and all(term in fold(text) for term in terms[:2]) and len(text) < 60:
         return False  # Every record has the author that was asked for.
     if basis == Basis.VALUES:

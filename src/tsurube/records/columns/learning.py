@@ -8,9 +8,10 @@ from tsurube.html import Element, Tree
 from tsurube.records.columns.addresses import image_field, link_field
 from tsurube.records.columns.aligning import Column, columns_of
 from tsurube.records.columns.cells import table_columns, whole_cell
-from tsurube.records.columns.cutting import sources_in
-from tsurube.records.columns.junk import is_control, worth_keeping
+from tsurube.records.columns.cutting import sources_of
+from tsurube.records.columns.junk import is_a_leftover, is_control, worth_keeping
 from tsurube.records.columns.names import (
+    DETAILS,
     Basis,
     Offer,
     are_variants,
@@ -30,11 +31,14 @@ from tsurube.rules.tables import Tables, cells_of, rows_of
 # The sample has the first few records, and then those that are built otherwise.
 _FIRST, _SAMPLE = 5, 14
 _SEARCHED = 200
+# A text that is the same in this many records is the template's.
+_COMPARED = 30
 _MOST_TABLES = 30
 # Only a page that is read as one record has more sources of text than this.
 _MOST_SOURCES = 400
 # A value is taken out of a line of details, never out of a description.
 _LONGEST_DETAILS = 110
+_MIXED = (DETAILS, "publisher")
 _EXTRACTED: tuple[tuple[Extract, str], ...] = (("money", PRICE), ("date", "date"), ("year", "year"))
 
 
@@ -61,23 +65,28 @@ def with_fields(
     `terms` are the query's words, and `known` the fields of records from before a redesign. A
     page that `is_item` has much on it that is no field, so each needs a label or a known meaning.
     """
-    scopes = [page.scope(number) for number in _sample(page)]
+    sample = _sample(page)
+    scopes = [page.scope(number) for number in sample]
+    others = [root for n, root in enumerate(page.roots[:_COMPARED]) if n not in sample]
     roots = [scope.root for scope in scopes]
-    template = Template(roots, scopes[0].marks)
+    template = Template(roots, scopes[0].marks, others)
     if page.tables:
         columns, labels = table_columns(template, scopes, terms)
     else:
-        sources = list(sources_in(template.root(list(enumerate(roots))), terms))
+        sources = sources_of(template.root(list(enumerate(roots))), terms)
         columns, labels = columns_of(sources[:_MOST_SOURCES], roots)
     columns = [column for column in columns if not is_control(column)] or columns[:1]
     title = _labelled_title(columns) if is_item else choose_title(columns, roots, terms)
     titles = _titles(title, columns, roots, terms) if title else []
     offers = offers_for([column for column in columns if column not in titles], known)
-    offers = _with_cells_whole(offers, titles)
+    offers = _with_lines_whole(_with_cells_whole(offers, titles), titles)
     offers = {column: offers[column] for column in worth_keeping(offers, title, len(roots), terms)}
     if is_item:
         offers = {column: offer for column, offer in offers.items() if _is_sure(offer)}
-    settle_names(offers, title)
+    numbered = settle_names(offers, title)
+    if leftovers := [c for c in numbered if is_a_leftover(c, offers[c], len(roots))]:
+        offers = {column: offer for column, offer in offers.items() if column not in leftovers}
+        settle_names(offers, title)
     fields = [*_title_fields(titles), *_other_fields(offers), *_extractions(offers)]
     if not is_item and not any(_is_linked(column, page.tree) for column in titles):
         fields += filter(None, [link_field(scopes, page.tree)])
@@ -172,6 +181,34 @@ def _with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict
     return settled
 
 
+def _with_lines_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:
+    """Put a line of details together again if cutting it left several parts with no name.
+
+    Those that have one, such as its price, stay as columns beside it.
+    """
+    lines: dict[object, list[Column]] = {}
+    for column in offers:
+        if column.field.split and not any(title.place is column.place for title in titles):
+            lines.setdefault((column.place, column.field.label), []).append(column)
+    wholes: dict[Column, tuple[Column, Offer]] = {}
+    for parts in lines.values():
+        basis, name = offers[parts[0]]
+        alike = [part for part in parts if offers[part] == (basis, name) and part.kind in WORDY]
+        nameless = [part for part in parts if offers[part][0] == Basis.NONE]
+        if basis in (Basis.CLASS, Basis.CLASS_AROUND) and len(alike) > 1:
+            wholes |= dict.fromkeys(alike, (alike[0], (basis, name)))
+        elif len(nameless) > 1:
+            wholes |= dict.fromkeys(nameless, (nameless[0], (Basis.VALUES, DETAILS)))
+    settled = {}
+    for column, offer in offers.items():
+        if column not in wholes:
+            settled[column] = offer
+        elif column is wholes[column][0]:
+            field = replace(column.field, split=(), position=0, among=())
+            settled[Column(column.place, field, column.rows)] = wholes[column][1]
+    return settled
+
+
 def _field(column: Column, *, fallback: bool = False) -> Field:
     field = column.field
     selector = column.place.loose_selector if field.label else column.place.selector
@@ -212,7 +249,7 @@ def _extractions(offers: dict[Column, Offer]) -> list[Field]:
         if name in names or (kind == "year" and "date" in names):
             continue
         for column, (basis, offered) in offers.items():
-            if column.kind not in WORDY or not (basis == Basis.NONE or offered == "publisher"):
+            if column.kind not in WORDY or not (basis == Basis.NONE or offered in _MIXED):
                 continue
             texts = column.texts[:6]
             short = [text for text in texts if len(text) <= _LONGEST_DETAILS]

@@ -1,11 +1,12 @@
 """What classes and microdata say that an element holds."""
 
+import re
 from functools import cache, lru_cache
 
 from tsurube.words import field_table, fold, name_words, vocabulary, written_words
 
 _FORMER = frozenset(
-    "old was rrp list original regular normal compare previous strike before msrp del".split()  # noqa: SIM905
+    "old was rrp list original regular normal compare comp previous before msrp del".split()  # noqa: SIM905
 )
 
 
@@ -13,6 +14,7 @@ _FORMER = frozenset(
 _UTILITIES = frozenset("font bg fa icon glyphicon btn border line has is no".split())  # noqa: SIM905
 # These words are seldom part of an unrelated one, so they count at the end of `productprice`.
 _ENDINGS = ("title", "price", "author", "description", "date", "rating", "address", "category")
+_HASH = re.compile(r"\d.*[A-Za-z]|[A-Z].*\d|[A-Z].*[A-Z].*[A-Z]")
 _FALSE_ENDINGS = ("update", "candidate", "subtitle", "operating", "validate")
 
 
@@ -38,6 +40,9 @@ def is_vague(meaning: str) -> bool:
 def _meaning_of_class(name: str) -> str | None:
     # In `product-price__note`, the block's name is not the element's. `--large` only varies it.
     own, _, variant = name.rpartition("__")[2].partition("--")
+    if _HASH.search(name.rpartition("_")[2]) and "_" in name:
+        # CSS modules add a hash to each name: `card_price__7F2VE`.
+        own, _, variant = name.rpartition("_")[0].rstrip("_").rpartition("__")[2].partition("--")
     words, meanings = list(name_words(own)), _meanings()
     if not words or words[0] in _UTILITIES:
         return None
@@ -46,6 +51,11 @@ def _meaning_of_class(name: str) -> str | None:
         if meaning := meanings.get(" ".join(head[-2:])):
             return meaning
         head.pop()
+    if "__" in name and head[-1] in vocabulary("columns")["container"] and len(head) == 1:
+        # But `total-price__value` is only the inside of its block.
+        block = _meaning_of_class(name.partition("__")[0])
+        if block and not is_vague(block):
+            return block
     meaning = meanings.get(" ".join(head[-2:])) or meanings.get(head[-1]) or _ending(head[-1])
     is_for_looks = words[0] == "text" or own[-1].isdigit() or (variant and head[-1] != "badge")
     if meaning and not (is_for_looks and is_vague(meaning)):
@@ -61,6 +71,13 @@ def _ending(word: str) -> str | None:
     if not word.endswith(_ENDINGS) or word in _FALSE_ENDINGS:
         return None
     return next(end for end in _ENDINGS if word.endswith(end))
+
+
+def qualifier_of(names: tuple[str, ...], meaning: str) -> str | None:
+    """The word that tells a thing from its namesake: "cash" in `cashPrice`."""
+    known = vocabulary("columns")["qualifier"]
+    words = [word for some in names for word in name_words(some)]
+    return next((word for word in words if word in known), None) if meaning in words else None
 
 
 def icon_meaning(classes: str) -> str | None:
@@ -83,7 +100,11 @@ def listed(prefix: str) -> dict[str, str]:
 
 def marks_a_former_price(names: str) -> bool:
     """Whether classes such as `price-old` mark a price that no longer holds."""
-    return not _FORMER.isdisjoint(name_words(names)) and markup_meaning((names,)) == "price"
+    words = name_words(names)
+    if any(word.startswith(("strike", "crossed")) for word in words):
+        return True
+    is_former = not _FORMER.isdisjoint(words) or "non-sale" in names
+    return is_former and markup_meaning((names,)) == "price"
 
 
 @cache

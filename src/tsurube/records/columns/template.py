@@ -33,11 +33,21 @@ _TELLING_TAGS = HEADINGS | {"time", "cite", "address", "del", "ins"}
 class Template:
     """What all the places of one list's template share."""
 
-    def __init__(self, roots: list[Element], marks: Marks) -> None:
-        self.size, self.marks = len(roots), marks
+    def __init__(self, roots: list[Element], marks: Marks, others: list[Element]) -> None:
+        """`roots` are the sample's records, and `others` some more of the list's."""
+        self.size, self.marks, self._others = len(roots), marks, others
         self.named = {
             element: _naming(element) for root in roots for element in root.select(_NAMED)
         }
+
+    def is_in_all(self, text: str) -> bool:
+        """Whether the records outside the sample have a text too."""
+        text = "".join(text.split())
+        return all(text in other for other in self._other_texts)
+
+    @cached_property
+    def _other_texts(self) -> list[str]:
+        return ["".join(other.text.split()) for other in self._others]
 
     def root(self, found: list[Occurrence]) -> "Place":
         """The place of the records themselves, or of one cell of each."""
@@ -170,6 +180,17 @@ class Place:
         own = self.step.partition(":")[0]
         return "." in own or "[" in own
 
+    @property
+    def address(self) -> str | None:
+        """Its steps from the nearest class, which are the same however a record wraps them."""
+        steps, place = [], self
+        while place.parent:
+            steps.append(place.exact_step)
+            if place.is_classed:
+                return " < ".join(steps)
+            place = place.parent
+        return None
+
     @cached_property
     def loose_selector(self) -> str:
         """A selector that finds its like too, for a value that a label tells from those."""
@@ -187,12 +208,15 @@ class Place:
         roots = [element for _, element in chain.pop().found]
         own = {element for _, element in self.found}
         unread = self.template.marks.unread
-        best, fewest = "", len(roots) + 1
+        best, fewest = "", len(roots) + len(own) + 1
         for candidate in dict.fromkeys(_candidates(chain)):
-            query, spoilt = within(candidate), 0
+            query, spoilt, missed = within(candidate), 0, len(own)
             for root in roots:
-                others = [match for match in root.select(query) if match not in own]
+                matches = root.select(query)
+                others = [match for match in matches if match not in own]
                 spoilt += any(match not in unread and match.text.strip() for match in others)
+                missed -= len(matches) - len(others)
+            spoilt += max(missed, 0)
             if spoilt < fewest:
                 best, fewest = candidate, spoilt
             if not spoilt:
@@ -252,15 +276,30 @@ def _are_one(one: _Group, other: _Group, parents: int) -> bool:
     if _STRUCK in ours ^ theirs or "line-through" in differences:
         return False
     lasting = [{q for q in some if _lasts(q)} for some in (ours, theirs)]
-    meanings = [markup_meaning((" ".join(map(_name_in, sorted(some))),)) for some in lasting]
+    meanings = [markup_meaning((" ".join(map(_name_in, g.qualifiers)),)) for g in (one, other)]
     formers = [marks_a_former_price(" ".join(map(_name_in, some))) for some in lasting]
     if (all(meanings) and meanings[0] != meanings[1]) or formers[0] != formers[1]:
         return False
     if one.parents.isdisjoint(other.parents):
-        return lasting[0] == lasting[1] or not ours.isdisjoint(theirs)
+        return (
+            lasting[0] == lasting[1]
+            or not ours.isdisjoint(theirs)
+            or (not any(meanings) and _hold_alike(one, other))
+        )
     # Side by side, two regular classes are two fields, but `tag-12` and `tag-34` are one list.
     is_rare = parents > 2 and len(other.parents) == 1
-    return is_rare and _LINKED not in ours ^ theirs and lasting[0] == lasting[1]
+    stems = [{qualifier.rstrip("0123456789") for qualifier in some} for some in (ours, theirs)]
+    is_akin = stems[0] == stems[1] or (bool(lasting[0]) and lasting[0] == lasting[1])
+    return is_rare and is_akin and _LINKED not in ours ^ theirs
+
+
+def _hold_alike(one: _Group, other: _Group) -> bool:
+    """Whether two wrappers with nothing in common have the same things in them."""
+    ours, theirs = (
+        {element.attr("class") for element in group.found[0][1].select("[class]")[:20]}
+        for group in (one, other)
+    )
+    return len(ours & theirs) > max(1, len(ours | theirs) / 3)
 
 
 def _differ_by_position(found: list[Occurrence]) -> bool:

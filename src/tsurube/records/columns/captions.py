@@ -1,0 +1,88 @@
+"""What the page puts beside a value to say what it is: a caption, a tooltip or an icon.
+
+Unlike a label, these only name a column. The rule doesn't look for them, since a text that stands
+before the value in every record of one page may be a value itself on another.
+"""
+
+from tsurube.html import Element, Node
+from tsurube.records.columns.aligning import Column
+from tsurube.records.columns.cutting import is_control_text
+from tsurube.records.columns.markup_names import icon_meaning, listed
+from tsurube.rules.labels import LONGEST_LABEL, clean_label
+from tsurube.rules.parts import Part
+from tsurube.rules.selectors import previous
+from tsurube.words import fold
+
+# Tables that fold up on a small screen carry each cell's heading in one of the first three.
+_ATTRIBUTES = ("data-label", "data-title", "data-th", "title", "aria-label")
+_LEVELS = 3
+
+
+def caption_of(column: Column) -> str | None:
+    """The few words that every record has beside a value, or in its tooltip."""
+    parts = list(column.values.values())
+    varies = len(set(column.texts)) > 1
+    for attribute in _ATTRIBUTES if varies else _ATTRIBUTES[:3]:
+        caption = parts[0].element.attr(attribute)
+        is_constant = caption and all(part.element.attr(attribute) == caption for part in parts)
+        if caption and is_constant and _is_a_name(caption) and caption not in column.texts:
+            return clean_label(caption)
+    if not varies or column.field.position > 1 or column.kind == "prose":
+        return None
+    caption = _neighbour(parts[0])
+    return (
+        caption
+        if _is_a_name(caption) and all(_neighbour(p) == caption for p in parts[1:])
+        else None
+    )
+
+
+def _is_a_name(text: str) -> bool:
+    is_short = 1 < len(text) <= LONGEST_LABEL and text.count(" ") < 3
+    if not (is_short and text[0].isalpha()) or any(map(str.isdigit, text)):
+        return False
+    return not is_control_text(text) and fold(text) not in listed("value of ")
+
+
+def _neighbour(part: Part) -> str:
+    """The text that is alone with a value in their element, or else the cell before its cell."""
+    nodes: list[Node] = [*part.line] or [part.element]
+    for _ in range(_LEVELS):
+        parent = nodes[0].parent
+        if parent is None:
+            break
+        others = [node for node in parent.children if node not in nodes and node.text.strip()]
+        before = previous(nodes[0]) if type(nodes[0]) is Element else None
+        if (
+            len(others) > 1
+            and before
+            and before.matches("th, dt, label, [class*=_th], [class*=label]")
+        ):
+            others = [before]
+        if len(others) == 1:
+            # Words after a value are its caption only if it is a number: "95 m² living area".
+            if not part.text[0].isdigit() and others[0] not in nodes[0].previous_siblings:
+                break
+            is_control = type(others[0]) is Element and others[0].matches(
+                "a, button, :has(a, button)"
+            )
+            return "" if is_control else clean_label(others[0].text)
+        if others:
+            break
+        nodes = [parent]
+    return ""
+
+
+def icon_of(column: Column) -> str | None:
+    """What the icon in or just before a value says that it is."""
+    if column.field.position > 1 or column.kind == "prose":
+        return None
+    element = next(iter(column.values.values())).element
+    icons = element.select("i, svg, use, img, span:empty")[:3]
+    if (before := previous(element)) and not before.text.strip():
+        icons += [before, *before.select("i, svg, use, img")[:2]]
+    for icon in icons:
+        said = " ".join(filter(None, map(icon.attr, ("class", "href", "xlink:href", "alt"))))
+        if meaning := icon_meaning(said):
+            return meaning
+    return None
