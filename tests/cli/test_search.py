@@ -29,6 +29,7 @@ def test_row_has_the_documented_keys(search, serve):
         "text": "The garden book, volume 1 101 yen",
         "fields": {"title": "The garden book, volume 1", "price": "101 yen"},
         "typed": {"price": {"amount": "101", "currency": "JPY"}},
+        "links": {"title": f"{site}/books/1"},
     }
 
 

@@ -175,17 +175,20 @@ class SiteSearch:
     async def _pages(self, visit: Visit) -> AsyncGenerator[ResultPage, None]:
         """Get the first page of results, and give the way to it and to all that follow."""
         self._details = self._details_for(visit)
+        widens = not (self.job.columns or (self.site.rule and not self.job.records))
         pasted = await self._pasted(visit)
         if start := pasted or await self._by_shortcut(visit):
             page, hints, listing = start
             listing = corrected(page.tree, listing, self.job.columns, hints)
-            paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted)
+            paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted, widens)
             return self._paging(paging, listing).pages()
         answer, filters = await self._first_page(visit)
 
         def pages_of(one: Answer, first: Answer) -> AsyncGenerator[ResultPage, None]:
             listing = corrected(first.page.tree, first.listing, self.job.columns, first.hints)
-            paging = Paging(visit.session, first.page, first.hints, listing, False, self._wanted)
+            paging = Paging(
+                visit.session, first.page, first.hints, listing, False, self._wanted, widens
+            )
             one = replace(one, listing=listing) if one is first else one
             return self._checked(visit, one, filters, self._paging(paging, one.listing))
 

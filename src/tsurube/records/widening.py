@@ -1,0 +1,64 @@
+"""Let a later page add to a rule that was learned in this very search, from its first page alone.
+
+A saved rule is never widened: its columns are the site's, and a user may have chosen them.
+"""
+
+from msgspec.structs import replace
+
+from tsurube.html import Tree
+from tsurube.records.listing import Hints, Listing
+from tsurube.records.reading import apply
+from tsurube.rules.records import Record
+from tsurube.rules.rule import TITLE, URL, Field
+
+# A record's number gains a digit, and a separator comes with each value.
+_SLACK = 2
+_NAMELESS = ("text", "number", "details")
+
+
+def widened(tree: Tree, listing: Listing, earlier: Listing, hints: Hints) -> Listing:
+    """A page's listing, with the fields that its records have and the earlier ones lacked.
+
+    They are new columns, or known ones in other markup, as a reduced price often is.
+    """
+    rule = listing.rule
+    if not (rule and listing.records and earlier.records) or listing.reinferred:
+        return listing
+    # Learning is the dear part, so it is done only for a page that leaves more text unread.
+    if max(map(_unread, listing.records)) <= max(map(_unread, earlier.records)) + _SLACK:
+        return listing
+    fresh = apply(tree, replace(rule, fields=(), labels=()), replace(hints, rule=None))
+    if not fresh.rule:
+        return listing
+    by_text = {record.text: record for record in listing.records}
+    pairs = [(by_text[new.text], new) for new in fresh.records if new.text in by_text]
+    added = [field for field in fresh.rule.fields if _adds(field, pairs)]
+    if not added:
+        return listing
+    fields = (
+        *rule.fields,
+        *(replace(f, fallback=f.fallback or f.name in rule.names) for f in added),
+    )
+    labels = tuple(dict.fromkeys((*rule.labels, *fresh.rule.labels)))
+    wider = apply(tree, replace(rule, fields=fields, labels=labels), hints)
+    if len(wider.records) != len(listing.records):
+        return listing
+    return replace(listing, records=wider.records, rule=wider.rule)
+
+
+def _unread(record: Record) -> int:
+    """About how many characters of a record are in none of its fields."""
+    return len(record.text) - sum(len(v) for v in record.fields.values() if v[:20] in record.text)
+
+
+def _adds(field: Field, pairs: list[tuple[Record, Record]]) -> bool:
+    """Whether a new field has a name, and values that the old fields don't give."""
+    if field.role in (TITLE, URL) or field.name.rstrip(" 0123456789") in _NAMELESS:
+        return False
+    values = [(old, new.fields[field.name]) for old, new in pairs if field.name in new.fields]
+    missed = [
+        value
+        for old, value in values
+        if field.name not in old.fields and not any(value in own for own in old.fields.values())
+    ]
+    return bool(missed) and not (field.name[-1].isdigit() and not field.header)
