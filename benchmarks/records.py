@@ -1,16 +1,20 @@
 """Records found with no example, on saved result pages whose labels are model-labelled.
 
-The scorer that picks the list is cross-validated in five folds grouped by site. The rules that
-propose lists and that cut, align and name fields are not trained, but were tuned on these same
-pages, so expect less on other sites. The scorer's features were chosen on them too. An empty page
-counts as right if it gives no record, even if it doesn't say that it is empty. The peer is
+Both parts of the corpus are scored together. The scorer that picks the list is cross-validated in
+five folds grouped by site. The rules that propose lists and that cut, align and name fields are not
+trained, but were tuned on these pages, so expect less on other sites. The scorer's signs were
+chosen on them too. A page with no records counts as right if it gives none. The peer is
 Scrapling's `find_similar`, which is given the first title. As in the corpus's own baseline, each
 record's text, title, link and fields (by tag path) are then read; it names and types nothing.
 Times are CPU time with parsing, and every cache of page content is emptied before each page that
 is inferred.
 """
 
+import json
 import logging
+import re
+import shutil
+import sys
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -20,64 +24,74 @@ from scrapling import Selector
 from benchmarks.harness import (
     Row,
     bare_parse_ms,
+    cold_run,
     content_caches,
     cpu_ms,
-    read_jsonl,
     score,
-    unpacked,
+    scratch,
 )
-from training.records import examples, fit
+from training.fitting import cross_validated, fold_of
+from training.records import fit
+from training.records_examples import INVENTED, cases, judged, labelled_pages
 from tsurube.html import Tree
 from tsurube.pager import find_next
 from tsurube.records import Hints, find_records
-from tsurube.records.rank import HINT_WEIGHTS
 
-FOLDS = 5
 # The scorer's key, what it is called here, the best tool with no example, and the target.
 FIGURES = (
-    ("record_f1", "record F1", "0.80", "0.96"),
-    ("page_exact", "pages exactly right", "0.58", "0.90"),
-    ("title_accuracy", "titles right", "0.74", "0.95"),
-    ("url_accuracy", "links right", "0.92", "0.97"),
-    ("field_alignment", "field alignment", "0.64", "0.88"),
+    ("record_f1", "record F1", "0.80", "0.975"),
+    ("page_exact", "pages exactly right", "0.58", "0.93"),
+    ("title_accuracy", "titles right", "0.74", "0.97"),
+    ("url_accuracy", "links right", "0.92", "0.99"),
+    ("field_alignment", "field alignment", "0.64", "0.92"),
+    ("empty_accuracy", "pages with no records right", "0.17", "0.90"),
+    ("single_accuracy", "pages with one record right", "0.00", "0.80"),
 )
 
 
 def run(shared: Path) -> list[Row]:
-    corpus = shared / "corpus" / "records"
-    pages = [page for page in read_jsonl(corpus / "gold.jsonl") if "records" in page]
-    for page in pages:
-        page["data"] = (unpacked(corpus) / page["source"]).read_bytes()
+    pages = [page for page in labelled_pages(shared / "corpus") if "records" in page]
     speed = _speed([page for page in pages if page["records"]])
-    return [*_accuracy(corpus, pages), *speed, _growth()]
+    return [*_accuracy(shared / "corpus", pages), *speed, _growth(), _memory()]
 
 
 def _accuracy(corpus: Path, pages: list[Any]) -> list[Row]:
-    data = examples(corpus)
-    sites = sorted({page["site"] for page in pages})
-    predictions = []
-    for fold in range(FOLDS):
-        held = set(sites[fold::FOLDS])
-        weights = fit([example for example in data if example.site not in held]) | HINT_WEIGHTS
-        with patch("tsurube.records.rank.trained_weights", return_value=weights):
-            predictions += [_predict(page) for page in pages if page["site"] in held]
-    got = score(corpus, predictions)
+    choices = list(map(judged, cases(corpus)))
+    scorers = cross_validated(
+        choices, fit, lambda c: None if c.site == INVENTED else fold_of(c.site)
+    )
+    for page in pages:
+        with patch(
+            "tsurube.records.lists.rank.trained", return_value=scorers[fold_of(page["site"])]
+        ):
+            page["listing"] = find_records(Tree(page["data"], page["url"]))
+    got = _scored(corpus, pages)
     rows = [
-        Row(name, f"{got[key]:.3f}", f"best with no example, as the corpus reports: {best}", target)
+        Row(name, f"{got[key]:.3f}", f"best with no example, on the first part: {best}", target)
         for key, name, best, target in FIGURES
     ]
-    for key, name, best, target in (
-        ("empty", "pages with no result right", "1 of 6", "5 of 6"),
-        ("single", "pages with one result right", "0 of 5", "4 of 5"),
-    ):
-        count = got[f"{key}_pages"]
-        right = f"{round(got[f'{key}_accuracy'] * count)} of {count}"
-        rows.append(Row(name, right, f"largest repeated siblings, as reported: {best}", target))
+    answered = [page for page in pages if page["listing"].records]
+    for name, doubted in (("with a warning", True), ("without one", False)):
+        some = [page for page in answered if bool(page["listing"].doubt) == doubted]
+        right = round((_scored(corpus, some)["page_exact"] or 0) * len(some))
+        rows.append(
+            Row(f"pages exactly right, of those given records {name}", f"{right} of {len(some)}")
+        )
     return rows
 
 
-def _predict(page: Any) -> dict[str, Any]:
-    records = find_records(Tree(page["data"], page["url"])).records
+def _scored(corpus: Path, pages: list[Any]) -> Any:
+    """The figures of the corpus's own scorer, for pages of both its parts."""
+    folder = scratch("records-together")
+    folder.mkdir(exist_ok=True)
+    shutil.copy(corpus / "records" / "score.py", folder)
+    gold = ({key: page[key] for key in ("source", "base", "tags", "records")} for page in pages)
+    (folder / "gold.jsonl").write_text("".join(json.dumps(page) + "\n" for page in gold))
+    return score(folder, map(_prediction, pages))
+
+
+def _prediction(page: Any) -> dict[str, Any]:
+    records = page["listing"].records
     rows = [{"text": r.text, "title": r.title, "url": r.url, "fields": r.fields} for r in records]
     return {"source": page["source"], "records": rows}
 
@@ -86,7 +100,10 @@ def _speed(pages: list[Any]) -> list[Row]:
     logging.getLogger("scrapling").setLevel(logging.ERROR)
     for page in pages:
         page["rule"] = find_records(Tree(page["data"], page["url"])).rule
-        page["text"] = page["data"].decode(page["encoding"], "replace")
+        # lxml refuses a text that opens with an XML declaration.
+        page["text"] = re.sub(
+            r"^\W*<\?xml[^>]*>", "", page["data"].decode(page["encoding"], "replace")
+        )
     titled = [page for page in pages if page["records"][0]["title"]]
     caches = content_caches()
 
@@ -94,8 +111,7 @@ def _speed(pages: list[Any]) -> list[Row]:
         for cache in caches:
             cache.cache_clear()
         tree = Tree(page["data"], page["url"])
-        find_records(tree)
-        find_next(tree)
+        find_next(tree, records=find_records(tree).elements)
 
     def apply(page: Any) -> None:
         find_records(Tree(page["data"], page["url"]), Hints(rule=page["rule"]))
@@ -107,7 +123,7 @@ def _speed(pages: list[Any]) -> list[Row]:
             "records and next page, a page",
             f"{ours:.1f} ms",
             f"Scrapling: {peer:.1f} ms; tsurube is {peer / ours:.2f} times as fast",
-            "2 times as fast",
+            "as fast",
         ),
         Row(
             "records by a known rule, a page",
@@ -167,3 +183,15 @@ def _growth() -> Row:
     small, large = (cpu_ms(read, [table(rows)], repeat=1) for rows in (5_000, 50_000))
     beside = f"5,000 rows: {small / 1000:.2f} s; {large / small:.1f} times that"
     return Row("a page of 50,000 rows", f"{large / 1000:.1f} s", beside, "linear: about 10 times")
+
+
+def _memory() -> Row:
+    page = scratch("long-table.html")
+    rows = "".join(f"<tr><td>{number % 10}<td>a" for number in range(200_000))
+    page.write_text(f"<table><tr><th>Number<th>Letter{rows}")
+    code = (
+        "import sys, tsurube;"
+        "assert len(tsurube.parse(open(sys.argv[1], 'rb').read()).records) == 200_000"
+    )
+    used = cold_run([sys.executable, "-c", code, page], repeat=1)
+    return Row("memory for a table of 200,000 rows", f"{used.megabytes:.0f} MB", "", "200 MB")

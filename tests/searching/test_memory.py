@@ -25,7 +25,7 @@ def test_later_search_infers_neither_the_form_nor_the_list_again(serve, monkeypa
     site = serve(library(tulip=results(listing(range(5), "tulip"), 5)))
     search(site, "garden")
     monkeypatch.delattr(memory, "search_forms")
-    monkeypatch.delattr(finding, "rank")
+    monkeypatch.delattr(finding, "choose")
     assert len(search(site, "tulip")) == 5
 
 

@@ -2,7 +2,7 @@
 
 - `tree` parses a page once, with `encoding` for its bytes and `urls` for its links.
 - `garbling` notices text that may have been read in the wrong encoding.
-- `layout` is the one walk for the text that a reader sees, and `strings` tidies and compares texts.
+- `layout` is the one walk for the text that a reader sees.
 - `markup` reads tags and class names, and judges regions such as menus and sidebars.
 - `grid` lays out a table's cells, and `inert` makes a copy of a page that is safe to show.
 """
@@ -20,9 +20,9 @@ from tsurube.html.encoding import (
 )
 from tsurube.html.grid import Cell, Grid
 from tsurube.html.layout import BLOCKS, UNSEEN, is_hidden, is_shown, lines, text
-from tsurube.html.strings import fold, squeeze
 from tsurube.html.tree import MAX_PAGE_BYTES, Tree, select
 from tsurube.html.urls import resolve
+from tsurube.words import fold, squeeze
 
 __all__ = [
     "BLOCKS",

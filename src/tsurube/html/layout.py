@@ -11,7 +11,7 @@ from functools import lru_cache
 import msgspec
 from turbohtml import Element, Node, Text
 
-from tsurube.html.strings import squeeze
+from tsurube.words import squeeze
 
 # Elements that a browser sets apart from the text around them.
 BLOCKS = frozenset(

@@ -9,6 +9,8 @@ from typing import Literal
 
 from turbohtml import Element
 
+from tsurube.words import name_words
+
 Region = Literal[
     "navigation", "footer", "side", "facets", "extras", "comments", "dialog", "cart", "carousel",
     "pager", "main", "results", "items",
@@ -60,7 +62,6 @@ _ABOUT_OTHERS = re.compile(r"(?<!\S)(?:\S*[-_])?(?:has|with|without|no)[-_]\S*")
 _MOST_OF_THE_PAGE = 0.7
 _NOWHERE: frozenset[Region] = frozenset()
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*")
 # Generated names (`sc-bdVaJa`, `kXzQpw`) change with every build of a site.
 _GENERATED = re.compile(r"^(?:css|sc|jsx|svelte|ng)-|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]$")
@@ -139,12 +140,6 @@ def _regions_named(tag: str, *names: str | None) -> frozenset[Region]:
     if tag in _REGION_OF_TAG:
         regions.add(_REGION_OF_TAG[tag])
     return frozenset(regions)
-
-
-@lru_cache(_REMEMBERED)
-def name_words(names: str) -> tuple[str, ...]:
-    """The words in class names or ids: `searchResult__item` has three."""
-    return tuple(map(str.lower, _WORD.findall(names)))
 
 
 def lasting_names(names: str) -> tuple[str, ...]:

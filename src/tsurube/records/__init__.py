@@ -1,4 +1,10 @@
-"""The records of a result page, found with no example."""
+"""The records of a result page, found with no example.
+
+- `find` is the way in: it tries a known rule, and else infers one.
+- `lists/` picks the elements that are the records, or says why there are none.
+- `columns/` cuts those into fields, and names them.
+- `reading` turns either into a `Listing`, which `listing` defines with the `Hints` that go in.
+"""
 
 from tsurube.records.columns.names import column_name
 from tsurube.records.find import find_records, propose_rules

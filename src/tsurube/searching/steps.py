@@ -16,10 +16,9 @@ from tsurube.forms.controls import Control
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.transactions import may_change_data
 from tsurube.html import Element, Tree, fold, is_shown, text
-from tsurube.html.markup import name_words
 from tsurube.safety import danger
 from tsurube.searching.form import knows
-from tsurube.words import text_words, vocabulary
+from tsurube.words import name_words, text_words, vocabulary
 
 BUTTONS = "a[href], a[onclick], button, input:is([type=submit i], [type=button i], [type=image i])"
 Conditions = Sequence[tuple[str, str]]

@@ -11,13 +11,12 @@ from tsurube.forms.controls import Control
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.transactions import may_change_data
 from tsurube.html import Element, Tree, fold, is_shown, lines
-from tsurube.html.markup import name_words
 from tsurube.safety import address_changes, warning
 from tsurube.searching.form import knows
 from tsurube.searching.steps import BUTTONS, Conditions, goes_on, only_words, page_names
 from tsurube.web.response import Response
 from tsurube.web.visitor import Visitor
-from tsurube.words import vocabulary
+from tsurube.words import name_words, vocabulary
 
 log = logging.getLogger(__name__)
 

@@ -1,28 +1,22 @@
-"""What a page says about its own results: how many there are, or that there are none."""
+"""Read one line in which a page speaks of its results: how many, none at all, or only the first."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
 import msgspec
 
-from tsurube.html import fold
-from tsurube.records.boxes import Box
-from tsurube.records.markup import hides, name_words
-from tsurube.records.outline import BREAK, Outline
 from tsurube.words import Words, vocabulary
 
 # Longer lines are prose, in which these words mean something else.
-_LONGEST_COUNT = 160
+LONGEST_COUNT = 160
+LONGEST_APOLOGY = 320
 _LONGEST_WEAK_COUNT = 48
-_LONGEST_APOLOGY = 320
-# A page gives its count in a heading, and above and below the list.
-_MOST_REPEATS = 3
-# From each end of the page. More lines than this with such words are those of the records.
-_LINES_READ = 100
-_PARTS_READ = 60
+# "Top 5" is a feature of the page sooner than a limit of the search.
+_LOWEST_CAP = 10
+# How many characters may stand between a word such as "limited" and its number.
+_LIMIT_REACH = 24
 _NUMBER = r"(\d{1,3}(?:[,.' ]\d{3})+|\d{1,12})"
 _DASH = r"(?:-|–|—|~|〜|\.\.|to|through|bis|à|a|al|から)"
 _NUMBER_BEFORE = (
@@ -30,11 +24,9 @@ _NUMBER_BEFORE = (
 )
 _NUMBER_AFTER = rf"[ :(]*(?:[^\W\d]+\.? )??{_NUMBER}(?![\d:/]|[.,]\d| ?{_DASH} ?\d)"
 _RANGE = rf"(?<![\d/-])(\d{{1,9}}) ?件?目? ?{_DASH} ?(\d{{1,9}})(?![\d/-])"
-_RANGE_OF = rf"(?<![\d/-])(\d{{1,9}}) ?{_DASH} ?(\d{{1,9}}) / {_NUMBER}(?![\d/-])"
-_DIGIT = re.compile(r"\d")
+RANGE_OF = rf"(?<![\d/-])(\d{{1,9}}) ?{_DASH} ?(\d{{1,9}}) / {_NUMBER}(?![\d/-])"
 _NEAR_NUMBER = re.compile(r"\d\W*(?:[^\W\d]+ )?$")
 _SUM_OF_NOTHING = r"[$€£¥] ?0\b|\b0(?:[.,]00)? ?[€円]"
-_ELSEWHERE = frozenset({"cart", "minicart", "basket", "bag", "wishlist", "compare", "modal"})
 
 # How surely some words around a number make it the count of results.
 WEAK, PLAIN, SURE = 1, 2, 3
@@ -50,29 +42,15 @@ class Count(msgspec.Struct, frozen=True):
     is_number: bool = True
     is_refusal: bool = False
     """The site gives a reason, such as a query that is too short."""
+    estimated: bool = False
+    """The number is a guess or a lower bound: "about 1,200", "500+"."""
 
 
-class Statement(msgspec.Struct, frozen=True):
-    """A line that gives a count. One that says "nothing found" gives 0."""
+class Cap(msgspec.Struct, frozen=True):
+    """A statement that only some of the matches are given."""
 
-    count: Count
-    sentence: str
-    line: int
-    box: Box
-
-
-def statements(outline: Outline) -> list[Statement]:
-    """The page's statements, the surest first."""
-    found = []
-    lines = _telling_lines(outline.lines)
-    del lines[_LINES_READ:-_LINES_READ]
-    for number, folded in lines:
-        box = outline.line_boxes[number]
-        parts = outline.parts[box.start : min(box.end, box.start + _PARTS_READ)]
-        count = read_count(with_numbers_apart(folded, parts))
-        if count and _speaks_for_the_page(box):
-            found.append(Statement(count, outline.lines[number].strip(), number, box))
-    return sorted(_without_tallies(found), key=lambda statement: -statement.count.weight)
+    limit: int | None
+    """How many, if it says so."""
 
 
 def with_numbers_apart(line: str, parts: Sequence[str]) -> str:
@@ -84,46 +62,13 @@ def with_numbers_apart(line: str, parts: Sequence[str]) -> str:
     return line
 
 
-def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
-    """The lines that have a word for counting or for finding nothing, folded, by their number."""
-    # One search of all the lines costs less than one of each.
-    short = [line for line in set(lines) if 1 < len(line) <= _LONGEST_APOLOGY]
-    whole = fold(BREAK.join(short)).replace("’", "'")
-    folded = whole.split(BREAK)
-    numbered = [line for line in filter(_DIGIT.search, folded) if len(line) <= _LONGEST_COUNT]
-    wanted = _lines_with(_joined("empty", "refusal", "found"), whole)
-    wanted |= _lines_with(_counting(), BREAK.join(numbered))
-    wanted.update(line for line in numbered if " / " in line and re.search(_RANGE_OF, line))
-    telling = {line: one.strip() for line, one in zip(short, folded, strict=False) if one in wanted}
-    return [(number, telling[line]) for number, line in enumerate(lines) if line in telling]
-
-
-def _lines_with(words: Words, lines: str) -> set[str]:
-    lines += BREAK
-    return {
-        lines[lines.rfind(BREAK, 0, start) + 1 : lines.find(BREAK, end)]
-        for start, end in words.spans(lines)
-    }
-
-
-def _without_tallies(found: list[Statement]) -> list[Statement]:
-    """Leave out a count that each record has of its own, such as its "2 hits"."""
-    loose = {s.box for s in found if s.count.total and s.count.weight < SURE}
-    kinds = Counter(box.bit for box in loose)
-    sure = {s.count.total for s in found if s.count.weight == SURE}
-    return [
-        s
-        for s in found
-        if s.box not in loose
-        or s.count.total in sure
-        or (not sure and kinds[s.box.bit] <= _MOST_REPEATS)
-    ]
-
-
 def read_count(folded: str) -> Count | None:
     """The number of results that a line of text states."""
     words = vocabulary("records")
-    counts = list(_counts(folded)) if len(folded) <= _LONGEST_COUNT else []
+    # In "only the first 100 results are shown", 100 is not the count.
+    if limit := _limit(folded):
+        folded = f"{folded[: limit.start()]}…{folded[limit.end() :]}"
+    counts = list(_counts(folded)) if len(folded) <= LONGEST_COUNT else []
     best = max(counts, key=lambda count: count[1], default=None)
     # Of "37 matches in 4 documents", the documents are what is listed.
     if len(counts) == 2 and counts[0][1] < SURE and counts[1][0] < counts[0][0]:
@@ -144,7 +89,67 @@ def read_count(folded: str) -> Count | None:
         return None
     span = re.search(_RANGE, folded)
     shown = int(span[2]) - int(span[1]) + 1 if span else 0
-    return Count(total, shown, SURE) if 0 < shown <= total else Count(total, None, weight)
+    estimated = _is_estimated(folded, total)
+    if 0 < shown <= total:
+        return Count(total, shown, SURE, estimated=estimated)
+    return Count(total, None, weight, estimated=estimated)
+
+
+def read_cap(folded: str) -> Cap | None:
+    """Whether a line says that the results are cut short, and where."""
+    words = vocabulary("records")
+    if limit := _limit(folded):
+        return Cap(_integer(limit[0]))
+    if words["cut short"].find(folded) and _is_about_results(folded):
+        return Cap(None)
+    return None
+
+
+def _limit(folded: str) -> re.Match[str] | None:
+    """The number in a line that says how many results are given at most.
+
+    The wording is free, so three things are asked for: a word such as "first" or "at most" beside
+    the number, a word for showing or for a limit, and a word for results.
+    """
+    words = vocabulary("records")
+    limiting = words["limit"]
+    if not (limiting.occurs(folded) and words["giving"].find(folded) and _is_about_results(folded)):
+        return None
+    numbers = [n for n in re.finditer(_NUMBER, folded) if _integer(n[0]) >= _LOWEST_CAP]
+    best, nearest = None, _LIMIT_REACH
+    for start, end in limiting.spans(folded):
+        for number in numbers:
+            follows = number.start() >= end
+            between = folded[end : number.start()] if follows else folded[number.end() : start]
+            # In "2,345 found, first 100 shown" the word belongs to the number after it.
+            gap = len(between) if follows else 3 * len(between) + 1
+            is_total = bool(words["of"].find(between)) and len(numbers) > 1
+            if gap < nearest and not is_total and not re.search(r"[\d.,;!。、]", between):
+                best, nearest = number, gap
+    if best and re.search(rf"\d ?件?目? ?{_DASH} ?$", folded[: best.start()]):
+        return None  # The end of a range, as in "1件目から20件目まで".
+    return best
+
+
+def _is_about_results(folded: str) -> bool:
+    words = vocabulary("records")
+    if words["not a cap"].find(folded):
+        return False
+    things = words_for("noun", "thing", "search").find(folded)
+    return bool(things or re.search(r"\d \w+ \d", folded))
+
+
+def _is_estimated(folded: str, total: int) -> bool:
+    roughly = vocabulary("records")["roughly"]
+    for number in re.finditer(_NUMBER, folded):
+        if _integer(number[0]) == total:
+            before, after = folded[: number.start()].rstrip(), folded[number.end() :]
+            if after.startswith("+") or before.endswith((">", "~", "≈")):
+                return True
+            near = f"{' '.join(before.split()[-2:])[-16:]} {' '.join(after.split()[:3])[:16]}"
+            if roughly.find(near):
+                return True
+    return False
 
 
 def _apology(folded: str) -> int:
@@ -166,9 +171,9 @@ def _apology(folded: str) -> int:
 
 def _counts(folded: str) -> Iterator[tuple[int, int]]:
     words = vocabulary("records")
-    if "/" in folded and (ranged := re.search(_RANGE_OF, folded)):
+    if "/" in folded and (ranged := re.search(RANGE_OF, folded)):
         yield _integer(ranged[3]), SURE
-    for start, end in _counting().spans(folded):
+    for start, end in counting_words().spans(folded):
         word = folded[start:end]
         head = folded[max(0, start - 40) : start]
         numbered = _NEAR_NUMBER.search(head)
@@ -200,27 +205,14 @@ def _integer(numeral: str) -> int:
     return int("".join(filter(str.isdecimal, numeral)))
 
 
-def _speaks_for_the_page(box: Box) -> bool:
-    """A facet's link, a cart and a message that waits to be shown don't."""
-    if box.link_chars * 10 > box.chars * 9:
-        return False
-    for around in [box, *box.ancestors()[:-1]]:
-        if around.tag in ("a", "button", "noscript", "footer", "label"):
-            return False
-        classes = around.classes
-        if classes and (hides(classes) or not _ELSEWHERE.isdisjoint(name_words(classes))):
-            return False
-    return True
-
-
 def _apologies() -> Words:
-    return _joined("empty", "refusal", "none")
+    return words_for("empty", "refusal", "none")
 
 
-def _counting() -> Words:
-    return _joined("noun", "thing", "of", "total")
+def counting_words() -> Words:
+    return words_for("noun", "thing", "of", "total")
 
 
 @cache
-def _joined(*meanings: str) -> Words:
+def words_for(*meanings: str) -> Words:
     return Words(word for meaning in meanings for word in vocabulary("records")[meaning].words)

@@ -1,16 +1,23 @@
 """A box is an element with the totals of what it shows, and a shape to compare with others."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import msgspec
 
 from tsurube.html import Element, Node
-from tsurube.records.markup import HEADINGS, kind_of
+from tsurube.html.markup import HEADINGS
 
 # The low bits of a shape say what an element holds; the others stand for pairs of tags.
 IMAGE, HEADING, CONTROL, TEXT_BOX, BOLD = 1, 2, 4, 8, 16
+FIRST_PAIR = 32
 # Shapes this alike come from one template.
 TWINS = 0.6
+
+_ADDRESS = re.compile(r"(?:https?:)?(//[^/?#]*)?(/?)([^?#]*)(?:\?([^=&#]*))?")
+# A folder such as `film` or `item`, as against a number or a record's own name.
+_FOLDER = re.compile(r"[A-Za-z_-]{1,14}")
 
 
 class Box(msgspec.Struct, eq=False, gc=False):
@@ -18,11 +25,13 @@ class Box(msgspec.Struct, eq=False, gc=False):
 
     element: Element
     tag: str
-    classes: str | None
+    kind: str
+    """The tag with the first class that the element's like would share, such as `li.hit`."""
     parent: "Box | None"
     bit: int
     """What the element itself adds to the shape of whatever holds it."""
     line: int
+    """The number of the outline's line in which the box starts."""
     start: int
     """With `end`, the box's range in the outline's pieces of text."""
     end: int = 0
@@ -32,6 +41,7 @@ class Box(msgspec.Struct, eq=False, gc=False):
     chars: int = 0
     link_chars: int = 0
     links: int = 0
+    longest_link: int = 0
     href: str | None = None
     """Where the first link in the box leads."""
     size: int = 1
@@ -40,10 +50,6 @@ class Box(msgspec.Struct, eq=False, gc=False):
     """A set, as bits, of the kinds of element inside."""
     copied: bool = False
     """One of many in a list. Only its text is measured: its kids and shape are a sibling's."""
-
-    @property
-    def kind(self) -> str:
-        return kind_of(self.tag, self.classes) if self.classes else self.tag
 
     @property
     def weight(self) -> float:
@@ -75,29 +81,75 @@ def spread(boxes: list[Box], count: int) -> list[Box]:
     """At most `count` of some boxes, evenly spaced, with the first and the last."""
     if len(boxes) <= count:
         return boxes
-    return [boxes[i * (len(boxes) - 1) // (count - 1)] for i in range(count)]
+    last, steps = len(boxes) - 1, count - 1
+    return [boxes[i * last // steps] for i in range(count)]
 
 
 def usual_shape(boxes: list[Box]) -> int:
     """The shape of the box that is most like the others."""
     shapes = [box.shape for box in spread(boxes, 7)]
-    distinct = list(dict.fromkeys(shapes))
-    if len(distinct) == 1 or shapes.count(shapes[len(shapes) // 2]) * 2 > len(shapes):
-        return shapes[len(shapes) // 2]
-    return max(distinct, key=lambda one: (sum([likeness(one, s) for s in shapes]), one.bit_count()))
+    middle = shapes[len(shapes) // 2]
+    if shapes.count(middle) * 2 > len(shapes):
+        return middle
+    return max(
+        dict.fromkeys(shapes),
+        key=lambda one: (sum([likeness(one, other) for other in shapes]), one.bit_count()),
+    )
+
+
+@lru_cache(1024)
+def link_pattern(href: str | None) -> str:
+    """What the addresses of one list's records have in common, as `/film/12` and `/film/7`.
+
+    That is the host, the first folder, the depth, the kind of name and the first parameter. A
+    link that leads to no other page has the empty pattern.
+    """
+    if not href or href.startswith(("#", "javascript:")):
+        return ""
+    match = _ADDRESS.match(href)
+    assert match  # Every part of the expression is optional.
+    host, root, path, parameter = match.groups("")
+    *folders, name = path.rstrip("/").split("/")
+    first = folders[0] if folders and _FOLDER.fullmatch(folders[0]) else ""
+    if parameter and not folders:
+        ending = name  # A script, such as `show.php`.
+    else:
+        ending = "#" if name.isdigit() else name.rpartition(".")[2] if "." in name[-5:] else ""
+    return f"{host}{root}{first} {len(folders)} {ending}?{parameter}"
+
+
+def usual_pattern(boxes: list[Box]) -> str:
+    """The pattern that the first links of most boxes have, or none."""
+    patterns = [link_pattern(box.href) for box in spread(boxes, 5)]
+    usual = max(patterns, key=patterns.count)
+    return usual if patterns.count(usual) * 2 > len(patterns) else ""
+
+
+def has_a_twin(box: Box) -> bool:
+    """Whether one of a box's siblings comes from the same template."""
+    kind, shape = box.kind, box.shape
+    for other in box.parent.kids[:30] if box.parent else ():
+        alike = other.kind == kind and other.chars and other is not box
+        if alike and likeness(other.shape, shape) > TWINS:
+            return True
+    return False
 
 
 def holds_a_list(box: Box) -> bool:
     """Whether most of a box is several rich, like things: it is then a row of records, or all."""
     whole = box.chars
     while box.kids:
-        biggest = max(box.kids, key=lambda kid: kid.chars)
+        biggest = box.kids[0]
+        for kid in box.kids:
+            if kid.chars > biggest.chars:
+                biggest = kid
         if biggest.links and biggest.size > 1 and biggest.tag not in HEADINGS:
             twins = [
                 kid.chars
                 for kid in box.kids
                 if kid.bit == biggest.bit
                 and kid.links
+                and (kid is biggest or kid.href != biggest.href or kid.shape == biggest.shape)
                 and likeness(kid.shape, biggest.shape) > TWINS
             ]
             if len(twins) > 1 and sum(twins) > 0.6 * whole:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tsurube.html import BLOCKS
-from tsurube.records.boxes import HEADING, IMAGE, TWINS, Box, likeness
-from tsurube.records.candidates import (
+from tsurube.html.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS
+from tsurube.records.lists.boxes import HEADING, IMAGE, TWINS, Box, likeness, link_pattern
+from tsurube.records.lists.candidates import (
     NEVER_RECORDS,
     Candidate,
     reaches_down,
@@ -14,10 +15,10 @@ from tsurube.records.candidates import (
     siblings,
     stretches,
 )
-from tsurube.records.groups import without_extras
-from tsurube.records.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS, name_words
-from tsurube.records.outline import Outline
-from tsurube.records.statements import WEAK, Statement
+from tsurube.records.lists.counts import WEAK
+from tsurube.records.lists.outline import Outline
+from tsurube.records.lists.totals import Statement
+from tsurube.words import name_words
 
 # How many are worth describing to the scorer.
 _LONERS = 12
@@ -35,6 +36,7 @@ def few(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Can
     promises = _promises(outline, terms, counts)
     twinned = {box for box in promises if _has_twins(box.wrapper())}
     alone = _varied({box: promise - 2 * (box in twinned) for box, promise in promises.items()})
+    alone = [box for box in alone if not any(map(_is_one_of_several, _close_around(box)))]
     members = _varied({box: promises[box] for box in promises if box in twinned})
     found = [candidate for box in alone for candidate in _alone(outline, box)]
     for parent in list(dict.fromkeys(box.wrapper().parent for box in members))[:_SHORT_LISTS]:
@@ -43,8 +45,7 @@ def few(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Can
                 *islice(siblings(outline, parent.kids), 2),
                 *islice(stretches(outline, parent), 1),
             ]
-            kept = (without_extras(one, outline, counts) for one in lists)
-            found += [one for one in kept if len(one.records) > 1]
+            found += lists
     return found
 
 
@@ -53,7 +54,7 @@ def _promises(outline: Outline, terms: list[str], counts: list[Statement]) -> di
     # What holds the count is the frame around the results.
     frames = {box for c in counts if c.count.weight > WEAK for box in (c.box, *c.box.ancestors())}
     promises = {}
-    for box in outline.boxes.values():
+    for box in outline.boxes:
         if (
             box.chars > 3
             and not box.copied
@@ -77,6 +78,23 @@ def _alone(outline: Outline, box: Box) -> Iterator[Candidate]:
         run = runs_at(outline, [box])[0]
         if run.chars > box.chars or box.tag == "dt":
             yield Candidate([run], [box], run=True)
+
+
+def _close_around(box: Box) -> list[Box]:
+    """A box, and those around it that have not much more text."""
+    return [one for one in (box, *box.ancestors()[:3]) if one.chars < 3 * box.chars + 40]
+
+
+def _is_one_of_several(box: Box) -> bool:
+    """Whether a box has its like beside it, with a like link. It is then never the whole answer."""
+    pattern = link_pattern(box.href)
+    return bool(pattern) and any(
+        other.kind == box.kind
+        and (other.href, other.chars) != (box.href, box.chars)
+        and link_pattern(other.href) == pattern
+        and likeness(other.shape, box.shape) > TWINS
+        for other in (box.parent.kids[:30] if box.parent else ())
+    )
 
 
 def _has_twins(box: Box) -> bool:
@@ -118,10 +136,10 @@ def _promise_alone(outline: Outline, box: Box, lines: list[int]) -> float:
     promise -= 2 * (box.chars > _LONGEST_LONER) + (box.link_chars == box.chars < 20)
     if box.tag == "tr" and len(box.kids) > 1 and outline.header_over(box):
         promise += 3
-    wrapper, names = box, box.classes or ""
+    wrapper, names = box, box.element.attr("class") or ""
     while wrapper.parent and wrapper.parent.chars == box.chars:
         wrapper = wrapper.parent
-        names += f" {wrapper.classes or ''}"
+        names += f" {wrapper.element.attr('class') or ''}"
     # With no siblings that have text, an element is likely the only item of a list.
     promise += wrapper is not box
     words = name_words(names) if names else ()
@@ -145,7 +163,7 @@ def _may_stand_alone(box: Box) -> bool:
     for kid in box.kids:
         if kid.chars == box.chars and kid.tag in BLOCKS and not box.shape & ~kid.shape & IMAGE:
             return box.tag == "table" and sum([row.chars > 0 for row in kid.kids]) > 1
-    return bool(box.links or box.classes or box.tag == "p" or box.size > 2)
+    return bool(box.links or "." in box.kind or box.tag == "p" or box.size > 2)
 
 
 def _starts_lines(box: Box) -> bool:

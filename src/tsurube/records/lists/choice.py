@@ -1,0 +1,132 @@
+"""The best reading of a page, as plain elements and facts, so that the outline can be let go."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from tsurube.html import Element, Tree
+from tsurube.records.listing import Hints
+from tsurube.records.lists.candidates import Candidate
+from tsurube.records.lists.counts import WEAK, Cap
+from tsurube.records.lists.evidence import Evidence
+from tsurube.records.lists.outline import Outline
+from tsurube.records.lists.page_signs import NoList, NoResults, OneItem
+from tsurube.records.lists.rank import Reading, overlap, rank, weigh
+from tsurube.records.lists.totals import Statement
+from tsurube.rules.rule import Separator
+
+# Below this chance of being right, a choice is not passed on without a word.
+DOUBTFUL = 0.5
+_QUOTED = 50
+
+
+class Found(msgspec.Struct, frozen=True):
+    """Where a list's records are. The fields are as for `Candidate`."""
+
+    anchors: list[Element]
+    size: int
+    run: bool
+    separator: Separator | None
+    opens: str | None
+    count_at: Element | None
+    """The element that states the total."""
+    terms: tuple[str, ...]
+    """The words of the query, be it only that in the page's search box."""
+
+
+class Choice(msgspec.Struct, frozen=True):
+    """A list, an item, "no results", or with none of them a page that has no list."""
+
+    confidence: float
+    doubt: str | None
+    found: Found | None
+    item: tuple[Element, Element] | None
+    """The part of the page that shows the one item, and its heading."""
+    says_empty: bool
+    reason: str | None
+    total: int | None
+    estimated: bool
+    cap: Cap | None
+    substitution: str | None
+    """A warning, if the site says that these are the results of another query."""
+
+
+def choose(tree: Tree, hints: Hints) -> Choice:
+    evidence = Evidence(Outline(tree), hints)
+    ranked = rank(evidence)
+    best = ranked[0].reading
+    confidence, rival = weigh(ranked)
+    listed = best if isinstance(best, Candidate) else None
+    stated = _stated_count(evidence, listed)
+    caps = [cap for cap, box in evidence.said.caps if not (listed and listed.holds(box))]
+    swaps = [s for s, box in evidence.said.substitutions if listed and not listed.holds(box)]
+    doubt = substitution = f'the site changed the query: "{swaps[0]}"' if swaps else None
+    if confidence < DOUBTFUL and rival and not isinstance(best, NoList):
+        doubt = _doubt(evidence, best, rival)
+    item = None
+    if isinstance(best, OneItem):
+        item = best.region.element, best.heading.element
+    return Choice(
+        confidence,
+        doubt,
+        found=_found(evidence, listed) if listed else None,
+        item=item,
+        says_empty=isinstance(best, NoResults),
+        reason=best.sentence if isinstance(best, NoResults) else None,
+        total=stated.count.total if stated else None,
+        estimated=bool(stated and stated.count.estimated),
+        cap=max(caps, key=lambda cap: cap.limit is not None, default=None),
+        substitution=substitution,
+    )
+
+
+def best_lists(tree: Tree, hints: Hints) -> Iterator[Found]:
+    """A page's lists, the best first, no two of which share a record."""
+    evidence = Evidence(Outline(tree), hints)
+    given: list[Candidate] = []
+    for _, one, _ in rank(evidence, every=True):
+        if isinstance(one, Candidate) and not any(overlap(one, other) for other in given):
+            given.append(one)
+            yield _found(evidence, one)
+
+
+def _found(evidence: Evidence, candidate: Candidate) -> Found:
+    stated = _stated_count(evidence, candidate)
+    return Found(
+        [box.element for box in candidate.anchors],
+        len(candidate.records),
+        candidate.run,
+        candidate.separator,
+        candidate.opens,
+        count_at=stated.box.element if stated and stated.box.parent else None,
+        terms=tuple(evidence.terms),
+    )
+
+
+def _stated_count(evidence: Evidence, candidate: Candidate | None) -> Statement | None:
+    """The surest statement of how many results there are, from outside the records."""
+    for said in evidence.said.counts[:20]:
+        if candidate is None:
+            if said.count.weight > WEAK:
+                return said
+        elif said.count.total >= len(candidate.records) and not candidate.holds(said.box):
+            return said
+    return None
+
+
+def _doubt(evidence: Evidence, best: Reading, rival: Reading) -> str:
+    one, other = (_in_words(evidence, reading) for reading in (best, rival))
+    return (
+        f"this page was read as {one}, but it may be {other}. "
+        "If so, name the records with --records SELECTOR."
+    )
+
+
+def _in_words(evidence: Evidence, reading: Reading) -> str:
+    if isinstance(reading, Candidate):
+        count, first = len(reading.records), evidence.outline.text(reading.records[0])
+        start = first if len(first) <= _QUOTED else first[:_QUOTED] + "…"
+        return f'{count} records from "{start}"' if count > 1 else f'the one record "{start}"'
+    if isinstance(reading, OneItem):
+        return "the page of one item"
+    return '"no results"' if isinstance(reading, NoResults) else "a page with no list"

@@ -1,0 +1,171 @@
+"""The lines in which a page speaks of its results: their total, a cap, or that there are none."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import msgspec
+
+from tsurube.html import Element, Node, Tree, fold, is_shown, select
+from tsurube.html.markup import own_regions
+from tsurube.records.lists.boxes import Box
+from tsurube.records.lists.counts import (
+    LONGEST_APOLOGY,
+    LONGEST_COUNT,
+    RANGE_OF,
+    SURE,
+    WEAK,
+    Cap,
+    Count,
+    counting_words,
+    read_cap,
+    read_count,
+    with_numbers_apart,
+    words_for,
+)
+from tsurube.records.lists.outline import BREAK, Outline
+from tsurube.rules.runs import split_at
+from tsurube.words import Words, vocabulary
+
+# A page gives its count in a heading, and above and below the list.
+_MOST_REPEATS = 3
+# From each end of the page. More lines than this with such words are those of the records.
+_LINES_READ = 100
+_PARTS_READ = 60
+_LONGEST_COUNT_BOX = 5000
+_DIGIT = re.compile(r"\d")
+_OF_A_CART = frozenset({"cart", "dialog"})
+
+
+class Statement(msgspec.Struct, frozen=True):
+    """A line that gives a count. One that says "nothing found" gives 0."""
+
+    count: Count
+    sentence: str
+    line: int
+    box: Box
+
+
+class Statements:
+    """What one page says."""
+
+    def __init__(self, outline: Outline, query: Sequence[str]) -> None:
+        found: list[Statement] = []
+        self.caps: list[tuple[Cap, Box]] = []
+        self.substitutions: list[tuple[str, Box]] = []
+        """Lines such as "Showing results for *garden* instead"."""
+        lines = _telling_lines(outline.lines)
+        del lines[_LINES_READ:-_LINES_READ]
+        for number, folded in lines:
+            box, sentence = outline.line_boxes[number], outline.lines[number].strip()
+            parts = outline.parts[box.start : min(box.end, box.start + _PARTS_READ)]
+            count, cap = read_count(with_numbers_apart(folded, parts)), read_cap(folded)
+            is_substitution = vocabulary("records")["instead"].find(folded)
+            if (count or cap or is_substitution) and _speaks_for_the_page(box, outline):
+                if count and not _is_the_query(count, sentence, query):
+                    found.append(Statement(count, sentence, number, box))
+                if cap:
+                    self.caps.append((cap, box))
+                if is_substitution:
+                    self.substitutions.append((sentence, box))
+        found = sorted(_without_tallies(found), key=lambda said: -said.count.weight)
+        self.counts = [said for said in found if said.count.total]
+        """The surest first."""
+        self.denials = [said for said in found if not said.count.total]
+        """Those that say that nothing was found, the surest first."""
+        self.is_counted = bool(self.counts) and self.counts[0].count.weight > WEAK
+
+
+def count_at(tree: Tree, selector: str) -> Count | None:
+    """The total, read where a rule says that it stands."""
+    for element in select(tree.document, selector)[:6]:
+        if len(element.text) < _LONGEST_COUNT_BOX and is_shown(element):
+            for run in split_at(element, "br"):
+                parts = [node.text for node in run]
+                if count := read_count(with_numbers_apart(fold("".join(parts)), parts)):
+                    return count
+    return None
+
+
+def may_qualify(first: Element, last: Element, *, denials: bool) -> bool:
+    """A quick test of whether the text around a list caps it, explains it away or denies it."""
+    around: list[Node] = []
+    for node in (first, *first.ancestors):
+        around += node.previous_siblings
+    for node in (last, *last.ancestors):
+        around += node.next_siblings
+    texts = [one for node in around for one in node.stripped_strings if len(one) <= LONGEST_APOLOGY]
+    whole = fold(" ".join(texts)).replace("’", "'")
+    if words_for("instead", "cut short").spans(whole):
+        return True
+    if denials and words_for("empty").spans(whole):
+        return True
+    near = (whole[max(at - 80, 0) : at + 80] for at, _ in words_for("giving").spans(whole))
+    return any(_DIGIT.search(text) and words_for("limit").spans(text) for text in near)
+
+
+def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
+    """The lines that have a word for counting or for finding nothing, folded, by their number."""
+    # One search of all the lines costs less than one of each.
+    short = [line for line in set(lines) if 1 < len(line) <= LONGEST_APOLOGY]
+    whole = fold(BREAK.join(short)).replace("’", "'")
+    folded = whole.split(BREAK)
+    numbered = list(filter(_DIGIT.search, folded))
+    wanted = _lines_with(words_for("empty", "refusal", "found", "cut short", "instead"), whole)
+    wanted |= _lines_with(counting_words(), BREAK.join(numbered))
+    wanted.update(
+        line
+        for line in numbered
+        if " / " in line and len(line) <= LONGEST_COUNT and re.search(RANGE_OF, line)
+    )
+    telling = {line: one.strip() for line, one in zip(short, folded, strict=False) if one in wanted}
+    return [(number, telling[line]) for number, line in enumerate(lines) if line in telling]
+
+
+def _lines_with(words: Words, lines: str) -> set[str]:
+    lines += BREAK
+    return {
+        lines[lines.rfind(BREAK, 0, start) + 1 : lines.find(BREAK, end)]
+        for start, end in words.spans(lines)
+    }
+
+
+def _is_the_query(count: Count, sentence: str, query: Sequence[str]) -> bool:
+    """In "Results: 1984", the number may be what was searched for."""
+    total = str(count.total)
+    return count.weight < SURE and len(total) > 2 and total in query and sentence.count(total) == 1
+
+
+def _without_tallies(found: list[Statement]) -> list[Statement]:
+    """Leave out a count that each record has of its own, such as its "2 hits"."""
+    sure = {said.count.total for said in found if said.count.weight == SURE}
+    loose = [said.box for said in found if said.count.total and said.count.total not in sure]
+    kinds = Counter(box.bit for box in loose)
+    in_a_row = {one.bit for one, other in pairwise(loose) if _in_neighbours(one, other)}
+    tallies = {
+        box for box in loose if sure or kinds[box.bit] > _MOST_REPEATS or box.bit in in_a_row
+    }
+    return [said for said in found if said.box not in tallies or not said.count.total]
+
+
+def _in_neighbours(one: Box, other: Box) -> bool:
+    """Whether two boxes are the same part of two linked records, one straight after the other."""
+    for left, right in zip(one.ancestors()[:3], other.ancestors(), strict=False):
+        if left.parent and left.parent is right.parent and left is not right:
+            is_next = left.parent.kids.index(right) - left.parent.kids.index(left) == 1
+            return is_next and one.bit == other.bit and left.kind == right.kind and left.links > 0
+    return False
+
+
+def _speaks_for_the_page(box: Box, outline: Outline) -> bool:
+    """A facet's link, a cart and a message that waits to be shown don't."""
+    if box.link_chars * 10 > box.chars * 9 or box.element.closest("a, button, noscript, label"):
+        return False
+    if outline.opened and not is_shown(box.element):
+        return False
+    for around in [box, *box.ancestors()[:-1]]:
+        is_part = around.chars * 2 < outline.root.chars or around is box
+        if around.tag == "footer" or (is_part and _OF_A_CART & own_regions(around.element)):
+            return False
+    return True

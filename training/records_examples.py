@@ -1,0 +1,267 @@
+"""The pages that the record scorer is trained on, each with its right reading.
+
+- Every labelled page of the record corpus, as it was saved.
+- The same pages edited, since few saved pages have so few records or come with a search's hints:
+  cut down to none, one, two or three records, put under a "no results", and given a query, a
+  form's page and old values. records_labels.json has model-labelled selectors for some pages whose
+  records the corpus leaves unlabelled; they are trained on but never scored.
+- One page from each site of the values corpus. These are recipes and other single items, so they
+  have no list, or are the one result of a search for their heading.
+- Invented pages, for the styles that the corpora lack.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from benchmarks.harness import read_jsonl, unpacked
+from training.fitting import Choice
+from training.records_pages import DENIALS, EXTRAS, invent
+from tsurube.html import Element, Text, Tree, text
+from tsurube.html.layout import hidden_in
+from tsurube.records import Hints
+from tsurube.records.lists.boxes import Box
+from tsurube.records.lists.candidates import Candidate
+from tsurube.records.lists.evidence import Evidence
+from tsurube.records.lists.outline import Outline
+from tsurube.records.lists.page_signs import NoList, NoResults, OneItem
+from tsurube.records.lists.rank import Ranked, rank
+from tsurube.words import bare, text_words
+
+INVENTED = "invented"
+INVENTED_PAGES = 2400
+# A real page as it was saved counts for 1.
+SEARCHED, CUT, EMPTIED, ITEM, MADE_UP = 0.5, 0.3, 0.15, 0.25, 0.2
+# Most pages that users bring have records, so the many added pages that have none count for less.
+NO_LIST = 0.4
+# With no exact candidate, one this good (by F1) is still the one to choose.
+GOOD_ENOUGH = 0.75
+# The corpus's scorer takes two texts that overlap this much for one record.
+SAME_RECORD = 0.7
+NONSENSE = "qzxjvkwq"
+BARE_FORM = "<h1>Search</h1><form><input name=q></form>"
+OUTCOMES = {"no list": NoList, "no results": NoResults, "one item": OneItem}
+
+
+class Case(NamedTuple):
+    """A page with the texts of its records, or with the name of its outcome."""
+
+    site: str
+    name: str
+    weight: float
+    tree: Tree
+    hints: Hints
+    truth: list[str] | str
+
+
+def labelled_pages(corpus: Path) -> list[Any]:
+    """The pages of both parts of the record corpus, with their bytes."""
+    return [
+        page | {"part": part, "data": (unpacked(part) / page["source"]).read_bytes()}
+        for part in (corpus / "records", corpus / "records" / "more")
+        for page in read_jsonl(part / "gold.jsonl")
+    ]
+
+
+def cases(corpus: Path) -> Iterator[Case]:
+    selectors = json.loads(Path(__file__).with_name("records_labels.json").read_text())
+    for page in labelled_pages(corpus):
+        if selector := selectors.get(Path(page["source"]).stem):
+            found = Tree(page["data"]).body.select(selector)
+            page["records"] = [{"text": _whole_text([one])} for one in found]
+        if "records" in page:
+            yield from _from_result_page(page)
+    for part in (corpus / "values", corpus / "values" / "more"):
+        firsts = {
+            Path(p["source"]).parent.name: p["source"] for p in read_jsonl(part / "pages.jsonl")
+        }
+        for site, source in firsts.items():
+            yield from _from_item_page(site, (unpacked(part) / source).read_bytes())
+    yield from map(_invented, range(INVENTED_PAGES))
+
+
+def judged(case: Case) -> Choice:
+    """The signs of a page's readings, and which of those are right."""
+    ranked = rank(Evidence(Outline(case.tree), case.hints), every=True)
+    right = right_readings(ranked, case.truth)
+    weight = case.weight * (NO_LIST if case.truth == "no list" and case.weight < 1 else 1)
+    # "No list" is a reading with signs of its own, so the fitter's "none of them" gets no chance.
+    head_start = [50] * len(ranked)
+    return Choice(case.site, [one.signs for one in ranked], [*right, False], weight, head_start)
+
+
+def right_readings(ranked: list[Ranked], truth: list[str] | str) -> list[bool]:
+    if isinstance(truth, str):
+        right = [isinstance(one.reading, OUTCOMES[truth]) for one in ranked]
+        # A site may say "no results" in words that we don't know.
+        return right if any(right) else [isinstance(one.reading, NoList) for one in ranked]
+    merits = [
+        _merit(one.reading, truth) if isinstance(one.reading, Candidate) else 0 for one in ranked
+    ]
+    bar = max([*merits, GOOD_ENOUGH]) - 0.0006
+    return [merit >= bar for merit in merits]
+
+
+def _merit(candidate: Candidate, gold: list[str]) -> float:
+    """A list's F1. Of two that both match, the one with the whole texts is a little better."""
+    records, chars = candidate.records, sum(map(len, gold))
+    if not (0.5 < len(records) / len(gold) < 2 and 0.1 < sum(b.chars for b in records) / chars < 3):
+        return 0
+    texts = list(map(_text_of, records))
+    matched = at = 0
+    for one in map(_grams, texts):
+        for ahead, other in enumerate(map(_grams, gold[at : at + 8])):
+            if 2 * len(one & other) >= SAME_RECORD * (len(one) + len(other)):
+                matched, at = matched + 1, at + ahead + 1
+                break
+    misfit = abs(sum(map(len, texts)) - chars) / (chars + 1)
+    return 2 * matched / (len(gold) + len(texts)) - 0.01 * min(misfit, 1)
+
+
+@lru_cache(4096)
+def _grams(shown: str) -> frozenset[str]:
+    letters = bare(shown)
+    return frozenset(letters[at : at + 4] for at in range(max(len(letters) - 3, 1)))
+
+
+def _text_of(box: Box) -> str:
+    return _whole_text(box.run or [box.element])
+
+
+def _whole_text(nodes: Any) -> str:
+    """A record's text as the corpus has it, with what only a class hides."""
+    hidden = (hidden_in(node, by_class=False) for node in nodes if type(node) is Element)
+    return text(nodes, set().union(*hidden))
+
+
+def _invented(seed: int) -> Case:
+    page, random = invent(seed), Random(seed)
+    texts = [
+        text(Tree(f"<table>{r}" if r.startswith(("<tr", "<tbody")) else r).body)
+        for r in page.records
+    ]
+    hints, outcome = Hints(), page.outcome
+    if random.random() < 0.6:
+        before = random.choice([page.before, page.before, page.before, BARE_FORM, None])
+        # A search by a pull-down alone types nothing.
+        query = () if before and random.random() < 0.12 else (page.query,)
+        hints = Hints(query, Tree(before) if before else None, known=_known(texts, random))
+    elif outcome == "one item":
+        outcome = "no list"
+    return Case(INVENTED, f"{page.style} {seed}", MADE_UP, Tree(page.html), hints, texts or outcome)
+
+
+def _known(texts: list[str], random: Random) -> tuple[dict[str, str], ...]:
+    """Now and then, values that some records had before a redesign."""
+    some = texts if random.random() < 0.15 else []
+    return tuple({"value": one[len(one) // 4 :][:20]} for one in some if random.random() < 0.7)
+
+
+def _from_item_page(site: str, data: bytes) -> Iterator[Case]:
+    tree, random = Tree(data), Random(site)
+    whole = len(text(tree.body))
+    # A race's results or a case's docket is a list as much as it is an item.
+    if any(len(text(table)) > whole / 4 for table in tree.body.select("table:has(th + th)")):
+        return
+    yield Case(site, site, ITEM, tree, Hints(), "no list")
+    heading = tree.body.select("h1")[-1:]
+    if words := [word for one in heading for word in text_words(text(one)) if len(word) > 3]:
+        before = random.choice([Tree(BARE_FORM), None])
+        if random.random() < 0.75:
+            query = " ".join(words[random.randrange(len(words)) :][: random.choice([1, 2, 9])])
+            yield Case(site, f"{site}, found", EMPTIED, tree, Hints((query,), before), "one item")
+        else:
+            yield Case(
+                site, f"{site}, astray", EMPTIED, tree, Hints((NONSENSE,), before), "no list"
+            )
+
+
+def _from_result_page(page: Any) -> Iterator[Case]:
+    site, name, random = page["site"], page["source"], Random(page["source"])
+    tree, gold = Tree(page["data"], page["url"]), [record["text"] for record in page["records"]]
+    if not gold:
+        outcome = "no list" if "no-list" in page["tags"] else "no results"
+        yield Case(site, name, 1, tree, Hints(), outcome)
+        query = Evidence(Outline(tree), Hints()).echoed[:1] or [NONSENSE]
+        yield Case(
+            site, f"{name}, searched", SEARCHED, tree, Hints(tuple(query), Tree(BARE_FORM)), outcome
+        )
+        return
+    yield Case(site, name, 1, tree, Hints(), gold)
+    evidence = Evidence(Outline(tree), Hints())
+    ranked = rank(evidence, every=True)
+    if not any(right := right_readings(ranked, gold)):
+        return
+    editor = _Editor(evidence, ranked[right.index(True)].reading, random)
+    yield Case(site, f"{name}, searched", SEARCHED, tree, editor.hints(editor.texts), gold)
+    if len(gold) <= 3:
+        return
+    for keep in (1, 1, random.choice([2, 3])):
+        cut, texts = editor.cut(keep, keep if random.random() < 0.7 else None)
+        hints = editor.hints(texts) if random.random() < 0.6 else Hints()
+        yield Case(site, f"{name}, cut to {keep}", CUT, cut, hints, texts)
+    in_vain = editor.hints([]) if random.random() < 0.7 else Hints()
+    denial = f"<p>{random.choice(DENIALS).format(NONSENSE)}</p>"
+    yield Case(site, f"{name}, emptied", EMPTIED, editor.cut(0)[0], in_vain, "no list")
+    suggested = random.choice([0, 0, 4, 8])
+    denial += f"<h2>{random.choice(EXTRAS)}</h2>" if suggested and random.random() < 0.6 else ""
+    denied = editor.cut(suggested, above=denial)[0]
+    yield Case(site, f"{name}, denied", EMPTIED, denied, in_vain, "no results")
+
+
+class _Editor:
+    """Makes edited copies of a page whose right list is known."""
+
+    def __init__(self, evidence: Evidence, candidate: Any, random: Random) -> None:
+        self._evidence, self._random, self._tree = evidence, random, evidence.outline.tree
+        self._records: list[Box] = candidate.records
+        self._place = {node: at for at, node in enumerate(self._tree.document.descendants)}
+        self.texts = list(map(_text_of, self._records))
+
+    def cut(self, keep: int, total: int | None = None, above: str = "") -> tuple[Tree, list[str]]:
+        """A copy with few of the records, no pager, and the stated count changed or removed."""
+        copy, records = Tree(self._tree.data, self._tree.url), self._records
+        twins = list(copy.document.descendants)
+        start = self._random.choice([0, self._random.randrange(max(len(records) - keep, 1))])
+        if above:
+            holder = records[0].element.closest("table, ul, ol, dl") or records[0].element
+            holder = holder if records[0].tag in ("tr", "li", "dt") else records[0].element
+            twins[self._place[holder]].insert_adjacent_html("beforebegin", above)
+        dropped = [*records[:start], *records[start + keep :], *self._evidence.pagers]
+        for box in dropped:
+            for node in box.run or (box.element,):
+                twins[self._place[node]].extract()
+        for said in self._evidence.said.counts:
+            numbers = {said.count.total, said.count.shown, len(records)}
+
+            def changed(match: re.Match[str], numbers: set[Any] = numbers) -> str:
+                return str(total or "") if int(re.sub(r"\D", "", match[0])) in numbers else match[0]
+
+            for node in twins[self._place[said.box.element]].descendants:
+                if type(node) is Text:
+                    node.data = re.sub(r"\d+(?:[,.]\d{3})*", changed, node.data)
+        return copy, self.texts[start : start + keep]
+
+    def hints(self, texts: list[str]) -> Hints:
+        """What a live search that found these records might have known."""
+        random = self._random
+        chance = random.random()
+        # The form's page has the same frame and no records, or lists all rows, or is quite another.
+        frame = self.cut(0)[0] if chance < 0.55 else self._tree if len(texts) in (1, 2, 3) else None
+        before = frame if chance < 0.65 else Tree(BARE_FORM) if chance < 0.85 else None
+        words = Counter(w for one in texts for w in dict.fromkeys(text_words(one[:200])))
+        fitting = [w for w, n in words.items() if n * 2 > len(texts) and len(w) > 3 and w.isalpha()]
+        if texts and any(map(self._evidence.shows_query, map(str.casefold, texts))):
+            query = tuple(self._evidence.echoed[:1])
+        elif fitting and random.random() < 0.85:
+            query = (random.choice(fitting[:4]),)
+        elif texts and before and random.random() < 0.5:
+            query = ()
+        else:
+            query = (NONSENSE,)  # The site matched it in a field that the list doesn't show.
+        return Hints(query, before, known=_known(texts, random))
