@@ -87,12 +87,14 @@ class _Writer:
         again = "<td>".join(self.box(label) for label in own)
         radio = f"<input type=radio {self.marked(names[0])}>"
         choices = "".join(f"<tr><td>{radio}<td>{name}<td>&nbsp;" for name in (*own, heading))
+        low, high = self.one(self.words.ends).split(",")
         tables = [
             f"<tr><th rowspan={len(own)}>{heading}{spanned}{other}",
             f"{other}<tr><th rowspan={len(own)}>{heading}{spanned}",
             f"<tr><td>{heading}<td>{fields}<tr><td><td>{labels}{other}",
             f"<tr><td><td>{labels}<tr><td>{heading}<td>{fields}",
             f"<tr><td>{fields}<tr><td>{labels}",
+            f"<tr><td>{low}<td>{high}<tr><td>{self.box(low)}<td>{self.box(high)}",
             f"<tr><td colspan=3>{heading}{self.colon}<tr><td>{fields}<tr><td>{labels}",
             f"<tr><td colspan=3>{heading}<tr><th>{labels}<tr><td>{fields}<tr><td>{again}",
             f"<tr><th>&nbsp;<th>{names[0]}<th>{self.one(self.words.sections)}{choices}",
@@ -164,8 +166,9 @@ class _Writer:
         lead_in = self.one(words.lead_ins)
         kinds: list[tuple[float, Callable[[], str]]] = [
             (12, lambda: self.box(name)),
-            (3, lambda: self.box(name, f'placeholder="{self.one(words.samples)}"')),
+            (3, lambda: self.sampled(name)),
             (1, lambda: self.box(name, f'placeholder="{self.one(words.prompts).format(name)}"')),
+            (roomy, lambda: self.join(*[self.sampled(name) for _ in range(2)])),
             (3, lambda: self.menu(name)),
             (2, lambda: make(name) + unit),
             (3, lambda: self.join(make(name), joiner, make(name) + unit)),
@@ -223,6 +226,9 @@ class _Writer:
 
     def box(self, name: str, more: str = "") -> str:
         return f"<input {self.marked(name)} {more}>"
+
+    def sampled(self, name: str) -> str:
+        return self.box(name, f'placeholder="{self.one(self.words.samples)}"')
 
     def menu(self, name: str) -> str:
         return f"<select {self.marked(name)}><option>1<option>2</select>"

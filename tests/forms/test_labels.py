@@ -244,6 +244,8 @@ def test_a_crowd_of_nameless_switches_keeps_its_labels_and_leaves_the_box_its_ow
         ("<div><button type=button>Salary</button><div hidden><input name=a> - <input name=b></div></div>", "Salary | Salary"),
         ("<div><label>Patent<br>number</label><div><input name=a></div></div>", "Patent number"),
         ("<div><label>Patent<br><small>(digits only)</small></label><div><input name=a></div></div>", "Patent"),
+        ("<table><tr><td>From<td>To<tr><td><input name=a><td><input name=b></table>", "From | To"),
+        ("<div><p>お名前</p><div><input name=a placeholder=佐藤><input name=b placeholder=一郎></div></div>", "お名前 | お名前"),
         ("<input name=a placeholder=From><input name=b placeholder=To>", "From | To"),
     ],
 )  # fmt: skip

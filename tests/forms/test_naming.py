@@ -121,14 +121,14 @@ def test_a_name_or_value_that_could_mean_two_things_is_refused(markup, field, me
 
 def picker(name):
     return (
-        f"<div><input name={name} style='visibility:hidden' title='For the script'><span>"
+        f"<div><input name={name} style='visibility:hidden' title='For the script'><table><tr><td>"
         f"<input name={name}$dateInput id={name}_dateInput class=riTextBox>"
-        f"<input type=hidden name={name}_dateInput_ClientState></span><a href=#>Open calendar</a></div>"
+        f"<input type=hidden name={name}_dateInput_ClientState><td><a href=#>Open calendar</a></table></div>"
     )
 
 
 def test_the_boxes_of_a_widget_are_one_parameter_and_are_filled_together():
-    markup = f"<h4>Filed</h4>{picker('first')} to {picker('last')}"
+    markup = f"<h4>Filed</h4>{picker('first')} ～ {picker('last')}"
     markup += '<script>$create({"dateFormat":"M/d/yyyy"})</script>'
     assert [(p.label, p.range) for p in form(markup).parameters] == [("Filed", True)]
     found = dict(values(markup, "Filed=3/4/2024.."))

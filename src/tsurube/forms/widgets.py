@@ -5,11 +5,14 @@ from itertools import islice
 
 from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
 from tsurube.html import Element, is_hidden, text
+from tsurube.html.layout import hidden_in
 from tsurube.words import bare
 
 _BOXES = frozenset(("text", "search", "number", "tel", "date"))
 # A widget's boxes are no more than this many controls apart, and its wrapper this many levels up.
 _MAX_APART, _MAX_CLIMB = 2, 3
+# Its shown box may be this deep in a table of its own, among this many controls.
+_MAX_DEPTH, _MAX_INSIDE = 8, 12
 
 
 def hidden_twins(form: FormTree) -> dict[Control, Control]:
@@ -27,6 +30,25 @@ def hidden_twins(form: FormTree) -> dict[Control, Control]:
             if found := named or [other for other in shown if _wrapped_together(box, other)]:
                 twins[box] = found[0]
     return twins
+
+
+def widget_wrappers(twins: dict[Control, Control]) -> dict[Control, Element]:
+    """For each shown box, the element that is the whole widget, if it has nothing to read."""
+    found = {}
+    for hidden, shown in twins.items():
+        around = set(islice(shown.element.ancestors, _MAX_DEPTH))
+        wrapper = hidden.element.parent
+        if type(wrapper) is Element and wrapper in around and wrapper.tag in ("div", "span"):
+            alone = _shown_controls(wrapper) == [shown.element]
+            # Its links only open its calendar or its list.
+            if alone and not text(wrapper, {*hidden_in(wrapper), *wrapper.select("a")}):
+                found[shown] = wrapper
+    return found
+
+
+def _shown_controls(wrapper: Element) -> list[Element]:
+    inside = islice(wrapper.iter_elements(("input", "select", "textarea")), _MAX_INSIDE)
+    return [e for e in inside if e.attr("type") != "hidden" and not is_hidden(e)]
 
 
 def _spare_menus(menus: list[Control]) -> dict[Control, Control]:
@@ -49,8 +71,6 @@ def _wrapped_together(hidden: Control, shown: Control) -> bool:
     for wrapper in islice(hidden.element.ancestors, _MAX_CLIMB):
         if type(wrapper) is not Element or wrapper.tag == "form":
             break
-        inside = list(islice(wrapper.iter_elements(("input", "select", "textarea")), 12))
-        if shown.element in inside:
-            others = [e for e in inside if e.attr("type") != "hidden" and not is_hidden(e)]
-            return others == [shown.element] and not text(wrapper)
+        if shown.element in (inside := _shown_controls(wrapper)):
+            return len(inside) == 1 and not text(wrapper)
     return False

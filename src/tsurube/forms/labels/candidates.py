@@ -171,6 +171,10 @@ def _own(control: Control, kind: str, names: str) -> list[Candidate]:
                 # On a page of results, the box holds the last query.
                 asks = text.endswith(("...", "…")) or meanings(wording.name) & _ASKING
                 features.append("value that asks" if asks else "value that may have been typed")
+            if not wording.is_known:
+                features.append(
+                    f"{source} of unknown words{'' if text.isascii() else ', not ASCII'}"
+                )
             if _echoes(wording.name, names):
                 features.append(f"{source} echoes name")
             found.append(Candidate(wording.name, source, tuple(features)))

@@ -1,6 +1,5 @@
 """The part of a page around a form's fields, in reading order: runs of text and controls."""
 
-from collections.abc import Container
 from itertools import chain, pairwise
 
 import msgspec
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
 from tsurube.forms.labels.looks import Looks, Styles, class_styles
 from tsurube.forms.labels.reach import find_root, find_spine, heading_before, is_big, near_spine
+from tsurube.forms.widgets import widget_wrappers
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, layout
 
 # What parts two items, from the least to the most.
@@ -50,7 +50,8 @@ class Item(msgspec.Struct, eq=False, gc=False):
 
     A `reserved` run is the text of a radio button or checkbox. `phrases` is None until it is read.
     `next_line` is the run that goes on from it, after a `br`, in an element that holds no field.
-    A run `leads_a_field` if it belongs to the field after it rather than to the one before.
+    A run `leads_a_field` if it belongs to the field after it rather than to the one before,
+    and `heads_a_column` if its cell follows one with text.
     """
 
     index: int
@@ -66,24 +67,26 @@ class Item(msgspec.Struct, eq=False, gc=False):
     next_line: "Item | None" = None
     is_later_line: bool = False
     leads_a_field: bool = False
+    heads_a_column: bool = False
 
 
 class Flow:
     """Only the ancestors of fields and their small neighbours are read, never the whole page."""
 
     def __init__(
-        self, form: FormTree, fields: list[tuple[Control, ...]], unseen: Container[Control]
+        self, form: FormTree, fields: list[tuple[Control, ...]], twins: dict[Control, Control]
     ) -> None:
         self.tree = form.tree
         self.items: list[Item] = []
         self.of: dict[Control, Item] = {}
         self.cells: dict[Element, range] = {}
         """The items in each table cell that was read."""
-        self._controls: dict[Node, Control] = {
-            c.element: c for c in form.controls if c not in unseen
-        }
+        # A widget is read as one control, whatever tables it is built of.
+        wrappers = widget_wrappers(twins)
+        places = {c: wrappers.get(c, c.element) for c in form.controls if c not in twins}
+        self._controls: dict[Node, Control] = {place: c for c, place in places.items()}
         wanted = set(chain.from_iterable(fields))
-        self._spine = find_spine([c.element for c in form.controls if c in wanted])
+        self._spine = find_spine([place for c, place in places.items() if c in wanted])
         self._pieces: list[Piece] = []
         self._looks = Looks()
         self._gap = FAR
@@ -99,6 +102,8 @@ class Flow:
         self._part(FAR)
         outside.end, outside.fields = len(self.items), self._fields
         items = self.items
+        for last, run in pairwise(items):
+            run.heads_a_column = bool(last.text) and run.gap == CELL
         for run, field, after in zip(items, items[1:], [*items[2:], None], strict=False):
             if run.text and field.is_field and field.gap <= BLOCK:
                 opens = run.gap >= CELL and run.group.start <= field.index < run.group.end
@@ -142,7 +147,7 @@ class Flow:
             self._add_control(self._controls[element])
         elif tag == "br":
             self._break(element)
-        elif tag in UNSEEN or tag == "input":
+        elif tag in UNSEEN or tag == "input" or element in self._looks:
             return
         elif is_big(element):
             self._part(FAR)

@@ -12,7 +12,7 @@ class Label(msgspec.Struct, gc=False):
     has the text of each radio button or checkbox. `headings` are the names over the field, nearest
     first; a `lone` checkbox has one only if it opens a run. `other_names` are texts that a person
     might also call it by, such as its placeholder. `twin` is the box that a widget shows in its
-    place.
+    place. A field `has_a_sample` if its placeholder shows a value, and is no name.
 
     `picker` is the pull-down or the first radio button that says what the box holds, and `picked`
     whether that is the box's only real name. `operator` marks a pull-down that says how to compare
@@ -27,6 +27,7 @@ class Label(msgspec.Struct, gc=False):
     after: str = ""
     line: int = -1
     terms: tuple[str, ...] = ()
+    has_a_sample: bool = False
     lone: bool = False
     headings: tuple[str, ...] = ()
     other_names: tuple[str, ...] = ()

@@ -49,6 +49,9 @@ def _read(run: Item) -> list[Phrase]:
         heads = "th" in run.pieces[0].styles and run.gap > CELL and run.text.isalpha()
         if heads:
             return [Phrase(run.text, ("size 0", "th"))]
+        # In a row of headings, "To" has no box before it to be glued to.
+        if run.heads_a_column and "high" in meaning(run.text):
+            return [Phrase(run.text.strip(" :："), ("size 0", "part", *_looks(run.pieces)))]
         # 名 counts people in "[ ]名", but is the given name in "姓[ ] 名[ ]".
         if run.leads_a_field and "unit or name" in meaning(run.text):
             return [Phrase(run.text.strip(" :："), ("size 0", *_looks(run.pieces)))]

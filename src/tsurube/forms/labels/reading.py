@@ -101,12 +101,17 @@ class Reading:
             label.text, label.source, label.confidence = best.text, best.source, confidence
             label.switch = self._switches.get(best.run)
             label.other_names = rivals
+            prompt = read_wording(control.element.attr("placeholder") or "")
+            label.has_a_sample = bool(best.run and prompt.name) and not prompt.is_known
 
     def name_halves(self) -> None:
         """Name the later fields of ranges and split values."""
         for first, label in self._heirs:
-            if first.text and not label.text and first.source not in _OWN:
+            # If the first box's placeholder was only a sample ("Jane"), so is the next one's.
+            sample = label.source == "placeholder" and first.has_a_sample
+            if first.text and (sample or not label.text) and first.source not in _OWN:
                 label.text, label.source = first.text, "neighbour"
+                label.has_a_sample = sample
                 label.confidence, label.switch = min(first.confidence, _BESIDE), first.switch
         # After "Price", "to" is glue. After "From" or nothing, or on a new line, a name.
         labels = [self.labels[group[0]] for group in self.fields]
@@ -117,6 +122,8 @@ class Reading:
             if ends and first.line == label.line and label.confidence != _TIED:
                 label.text, label.source, label.confidence = last, "before", _BESIDE
             if not 0 < len(label.before) < _SHORT or label.confidence == _TIED:
+                continue
+            if "low" in meaning(label.text) or label.source == "above":
                 continue
             senses = meaning(without_currency(label.before))
             if "joiner" in senses and "suffix" not in senses:

@@ -34,6 +34,11 @@ class Wording(msgspec.Struct, frozen=True, gc=False):
     name: str
     traits: tuple[str, ...]
 
+    @property
+    def is_known(self) -> bool:
+        """Whether it has a word that names a field or asks for one, as a sample value has not."""
+        return not {"part", "noun", "a field's name", "prompt", "search"}.isdisjoint(self.traits)
+
 
 _GLUE_WORDING = Wording("", ())
 
