@@ -111,6 +111,7 @@ def test_query_is_put_back_in_a_link_that_drops_it_on_page_three(serve):
     ("key", "numbers", "complete"),
     [
         ("page", (2, 9), False),
+        ("page", (5, 6), False),
         ("start", (10, 80), False),
         ("offset", (11, 21), True),
         ("page", (1, 2), True),
@@ -142,6 +143,7 @@ def test_a_limit_that_is_met_exits_0(serve, cli, end, limit, status):
         ('<span id="ctl00_Validator1" style="color:Red">{}</span>', "Date is invalid"),
         ("<font color=red>{}</font>", "日付が正しくありません"),
         ('<p role="alert">{}</p>' + listing([1, 2, 3]), "Ungültiges Datum"),
+        ('<p class="error">{}</p>' + NOTHING, "Please select a court."),
         ("<p>{}</p>", "Your query is too short."),
         ("<p>{}</p>", "The start date must be before the end date."),
     ],
@@ -157,6 +159,8 @@ def test_complaint_is_passed_on_and_is_not_no_results(serve, markup, said):
         ("", '<p class="error">No results were found.</p>', 0),
         ("", f"{NOTHING}<p>Words must be spelled correctly.</p>", 0),
         ("", f'{NOTHING}<span class="error" style="display:none">Date is invalid</span>', 0),
+        ("", "<p>該当する資料はありません。別のキーワードを入力してください。</p>", 0),
+        ("", listing([1, 2]) + "<p class=warning>A deposit is required.</p>", 2),
         ("<p class=warning>A name is required.</p>", NOTHING, 0),
         ("", listing([1, 2]).replace("</li>", "<i class=invalid>Pass is invalid</i></li>"), 2),
     ],
@@ -174,6 +178,8 @@ def links(*texts, href="/list?kind={}&q=garden"):
 @pytest.mark.parametrize(
     "counts",
     [
+        links("12 results for garden in Books", "3 results for garden in Maps", href="#"),
+        "<table><tr><th>Collection<th>Hits<tr><td>Books<td>12<tr><td>Maps<td>3<tr><td>Films<td>40",
         links("Books (23)", "Maps (4)", "Films (110)"),
         links("High Court: 12 documents", "Court of Appeal: 1,204 documents", href="#"),
         links("図書 23件", "雑誌 4件", "地図 11件"),
@@ -221,3 +227,47 @@ def test_forms_page_that_comes_back_unchanged_is_no_answer_for_a_date(serve):
     same = page(ten(1, "latest"), form)
     with pytest.raises(tsurube.SiteError, match="ignored the query"):
         search(serve({"/": same, "/find": same}), None, fields={"Filed": "2024-03-01"})
+
+
+NUMBERS = "".join(f'<a href="/find?q=garden&page={n}">{n}</a> ' for n in range(1, 9))
+
+
+@pytest.mark.parametrize(
+    ("pages", "complete"),
+    [
+        ([ten(1) + "<p>Page 1 of 5</p>"], False),
+        ([ten(1) + "<p>1 / 5 ページ</p>"], False),
+        ([ten(1) + "<p>Page 1 of 1</p>"], True),
+        ([ten(1), ten(2) + "<p>Seite 2 von 40</p>"], False),
+        ([ten(1), ten(2) + "<p>Page 2 of 2</p>"], True),
+        ([ten(1), ten(7) + "<p>Page 7 of 7</p>"], False),
+        ([ten(1), "<p>Showing 61-70</p>" + ten(7)], False),
+        ([ten(1), "<p>Showing 11-20</p>" + ten(2)], True),
+        ([ten(1).replace("</li>", " <i>Page 3 of 200</i></li>")], True),
+        ([ten(1) + "<p>© 2015-2024</p>"], True),
+        ([ten(1), ten(2) + NUMBERS, NOTHING], False),
+    ],
+)
+def test_where_a_page_says_that_it_stands(serve, pages, complete):
+    assert search(serve(site_of(*pages)))[1].complete == complete
+
+
+@pytest.mark.parametrize(("second", "complete"), [(ten(2), False), (listing([10, 11]), True)])
+def test_bare_form_after_a_full_page_is_no_sign_of_the_end(serve, cli, second, complete):
+    ran = cli("search", serve(site_of(ten(1), second, "")), "garden", "--all", "--delay", 0)
+    assert ran.status == (0 if complete else 3)
+
+
+def test_page_that_is_the_same_for_nonsense_has_forgotten_the_query(serve):
+    def find(call):
+        n = int(call.form().get("page", 1))
+        more = f'<a rel=next href="/find?q=garden&page={n + 1}">Next page</a>' * (n < 4)
+        return page(ten(n, "garden" if n < 3 else "other", "40 results") + more, HOLDING)
+
+    records, ending = search(serve(answering(find)))
+    assert (len(records), "forgot the query on page 3" in ending.message) == (20, True)
+
+
+def test_related_searches_are_no_results(serve):
+    related = "".join(f'<li><a href="/find?q=garden+{w}">garden {w}</a>' for w in "abcde")
+    assert search(serve(site_of(f"<ul>{related}</ul>")))[0] == []

@@ -101,8 +101,12 @@ CHECKED_FORM = """<form action="/find"><label>Keyword <input name="q"></label>
 <label>Date <input type="date" name="from"></label> to <input type="date" name="to">
 <label><input type="checkbox" name="stock" value="1"> In stock only</label>
 <label><input type="checkbox" name="gone" value="1"> Include sold out</label>
-<button>Search</button></form>"""
+<label><input type="checkbox" name="hide" value="1"> Hide sold out</label>
+<label>Rating <input name="stars"></label><label>Min price <select name="least"><option value="">Any
+<option>12<option>15</select></label><button>Search</button></form>"""
 HEEDED = {
+    "hide": lambda n, asked: n % 2 == 0,
+    "least": lambda n, asked: 10 + n >= int(asked),
     "year": lambda n, asked: str(1990 + n) == asked,
     "max": lambda n, asked: 10 + n <= float(asked),
     "from": lambda n, asked: f"2024-03-1{n}" >= asked,
@@ -136,6 +140,8 @@ def shop(*heeded):
         ({"Max price": 12}, "012"),
         ({"Date": "2024-03-12..2024-03-14"}, "234"),
         ({"In stock only": True}, "0246"),
+        ({"Hide sold out": True}, "0246"),
+        ({"Min price": 15}, "567"),
         ({"In stock only": False}, "01234567"),
         ({"Include sold out": True}, "01234567"),
     ],

@@ -9,8 +9,9 @@
 - `page_size`, `own_order`: fewer pages, by what the form or a page's `offers` allow. `shortcut`:
   a saved site with no form page.
 - `relearn`, `shifted_columns`, `column_names`: does the saved rule still read the page?
-- `paging`: the later pages, less their `repeats`. `continuity` checks each, and `ending` and
-  `silent_caps` judge whether they were all. `details` reads the records' own pages.
+- `paging`: the later pages, less their `repeats`. `continuity` checks each, and `ending`,
+  `standing` and `silent_caps` judge whether they were all.
+  `details` reads the records' own pages.
 - `site_search`: all of the above for one site, with `browser_fallback` where that fails. It gives
   `events`: records, and a status. `memory` and `saved_pages` keep what it has seen.
 - `feed`, `reader`: a site's pages as they are asked for, and one caller's place in them.

@@ -12,35 +12,44 @@ _OF_A_FIELD = (
     ".field_with_errors + *, .ui-message-error, .has-error .help-block, .field-error, "
     "[aria-invalid=true] + :is(span, div, p, small)[class*=error i]"
 )
-# Sites show "nothing found" in these too, so here the words must complain as well.
-_ALARMING = (
-    "[class*=error i], [id*=error i], [class*=invalid i], [class*=validat i], [id*=validat i], "
-    "[class*=danger i], [class*=warning i], [role=alert], font[color], [style*=red i]"
-)
+_ERRORS = "[class*=error i], [id*=error i], [class*=invalid i], [class*=danger i], [id*=validat i]"
+# Sites put notices and tips in these too, so here the words must complain as well.
+_ALARMING = "[class*=validat i], [role=alert], font[color], [style*=red i]"
+_WARNINGS = "[class*=warning i]"
 
 
 def complaint(tree: Tree, hints: Hints, listing: Listing) -> str | None:
     """The site's own words against what was sent, unless the form's page had them already."""
-    words = vocabulary("answers")["complaint"]
+    words, nothing = vocabulary("answers")["complaint"], vocabulary("records")["empty"]
     for said in _new(tree, hints.before, _OF_A_FIELD):
         if words.find(fold(said)) or not (listing.reason and listing.reason in said):
             return said
-    # Beside records, "invalid" or "required" may be a record's own status.
-    shown = [record.text for record in listing.records if len(listing.records) > 1]
-    marked = [s for s in _new(tree, hints.before, _ALARMING) if not any(s in r for r in shown)]
+    errors = _new(tree, hints.before, _ERRORS)
+    suspects = errors + _new(tree, hints.before, _ALARMING)
     if listing.records:
-        plain = []
-    elif listing.says_empty:  # The rest of such a page is tips: "words must be at least…".
-        plain = [listing.reason or ""]
+        # "Invalid" or "required" may be a record's own status.
+        shown = [record.text for record in listing.records if len(listing.records) > 1]
+        suspects = [said for said in suspects if not any(said in record for record in shown)]
+    elif listing.says_empty:
+        # "Nothing found" may be styled as an error. Another error beside it is about the query.
+        reason = listing.reason or ""
+        if other := [said for said in errors if reason and not _overlap(said, reason)]:
+            return other[0]
+        # The rest of such a page is tips: "words must be at least three letters long".
+        suspects += [*_new(tree, hints.before, _WARNINGS), reason]
     else:
-        plain = News(tree, hints.before).lines
-    for said in (*marked, *plain):
+        suspects += News(tree, hints.before).lines
+    for said in suspects:
         own = fold(said)
         for typed in hints.query:
             own = own.replace(fold(typed), " ") if words.find(fold(typed)) else own
-        if len(said) <= _MAX_LENGTH and words.find(own):
+        if len(said) <= _MAX_LENGTH and words.find(own) and not nothing.find(own):
             return said
     return None
+
+
+def _overlap(said: str, reason: str) -> bool:
+    return said in reason or reason in said or bool(vocabulary("records")["empty"].find(fold(said)))
 
 
 def _new(tree: Tree, before: Tree | None, selector: str) -> list[str]:
@@ -50,5 +59,7 @@ def _new(tree: Tree, before: Tree | None, selector: str) -> list[str]:
 
 
 def _messages(tree: Tree, selector: str) -> list[str]:
-    texts = (text(element) for element in tree.body.select(selector) if is_shown(element))
+    # A block that holds more than a message, such as a page of errors and tips, is no message.
+    marked = (e for e in tree.body.select(selector) if not e.select_one("input, select, a[href]"))
+    texts = (text(element) for element in marked if is_shown(element))
     return [said for said in texts if any(map(str.isalpha, said)) and len(said) <= _MAX_LENGTH]

@@ -15,6 +15,7 @@ from tsurube.words import text_words
 # Where a ranking runs out of close matches, it does so in the middle of a page. A fall from
 # nearly all records showing the query to nearly none, between two pages, is another list.
 _NEARLY_ALL, _NEARLY_NONE = 0.9, 0.25
+_FEW = 0.6
 # An estimate may be revised by half, but a total that grows this much counts something else.
 _TOTAL_JUMP = 3
 
@@ -24,7 +25,7 @@ def check_alike(
 ) -> None:
     """A page that isn't like the first is either past the end or no result page at all.
 
-    `opening` is the first page's listing, and `short` says that the total is not reached yet.
+    `opening` is the first page's listing, and `short` says that there is a sign of more to come.
     """
     if listing.records and not listing.reinferred:
         return
@@ -37,7 +38,11 @@ def check_alike(
         # Past the end, a page has the frame of those before it and nothing else to say.
         said, usual = (News(one.tree, hints.before, hints.query).lines for one in (page, first))
         silent = set(map(without_digits, said)) <= set(map(without_digits, usual))
-        alike = listing.says_empty or (not short and silent and bool(search_forms(page.tree)))
+        # A visitor whose session has ended is sent home, or shown the form with a blank box.
+        is_home = hints.before is not None and page.url == hints.before.url != first.url
+        is_blank = keeps_query(first, hints.query) and not keeps_query(page, hints.query)
+        is_past_end = silent and not (short or is_home or is_blank)
+        alike = listing.says_empty or (is_past_end and bool(search_forms(page.tree)))
     if not alike:
         raise SiteError(f"{page.url} is unlike the result pages before it, so paging stopped.")
 
@@ -53,12 +58,21 @@ def forgot_query(
             return False
         if listing.total > _TOTAL_JUMP * earlier.total and not earlier.estimated:
             return showing(listing.records, typed) < _NEARLY_ALL
-    if not typed or _showing_any(listing, typed) > _NEARLY_NONE or keeps_query(page, typed):
+    if not typed or _showing_any(listing, typed) > _NEARLY_NONE:
+        return False
+    if keeps_query(page, typed) and not (earlier.total and not listing.total):
         return False
     if keeps_query(before, typed) and search_forms(page.tree) and not _mentions(page, typed):
         return True  # Its box has gone blank, and nothing else speaks of the query.
     fell = showing(earlier.records, typed) >= _NEARLY_ALL
     return fell and len(listing.records) > 2
+
+
+def has_fallen(listing: Listing, earlier: Listing, typed: tuple[str, ...]) -> bool:
+    """Whether most records lack the query, where nearly all on the page before showed it."""
+    if not listing.records or showing(listing.records, typed) > _FEW:
+        return False
+    return showing(earlier.records, typed) >= _NEARLY_ALL
 
 
 def skips(requests: list[Request], size: int) -> bool:
@@ -68,7 +82,16 @@ def skips(requests: list[Request], size: int) -> bool:
     anything else may be a record's id.
     """
     if len(requests) < 3:
-        return False
+        first, second = (dict(address(request).positions) for request in requests)
+        # The second page is 2, or 1 if they count from 0. A large number is an id.
+        return any(
+            "page" in key.lower()
+            and not is_offset(key)
+            and key not in first
+            and 2 < number < 1000
+            and number not in (size, size + 1)
+            for key, number in second.items()
+        )
     first, second, third = (dict(address(request).positions) for request in requests[-3:])
     for key in second.keys() & third.keys():
         step = size if is_offset(key) else 1

@@ -14,38 +14,47 @@ _COUNT = r"\d[\d.,]*"
 
 def only_counts(listing: Listing, typed: tuple[str, ...]) -> bool:
     """Whether each "record" only says how many results there are of some kind."""
-    records = listing.records
-    nouns = vocabulary("records")["noun"]
-    if any(len(r.text) > _MAX_COUNT_LINE or len(r.fields) > 3 for r in records):
-        return False
-
-    def is_count(record: Record) -> bool:
-        shown = fold(record.text)
-        if len(re.findall(_COUNT, shown)) != 1:
-            return False
-        leads_on = not record.url or _carries(record, typed) or bool(listing.total)
-        # "Dune (1965)" is a record, so a bare number counts only beside other signs.
-        is_bracketed = re.search(rf"[(\[]{_COUNT}[)\]]$", shown) and not re.search(r"\d{4}", shown)
-        after = re.split(_COUNT, shown)[1].strip()
-        named = any(start == 0 for start, _ in nouns.spans(after))
-        return bool(named or (is_bracketed and leads_on))
-
-    shown = fold(" ".join(record.text for record in records))
-    has_query = any(fold(words) in shown for words in typed)
-    return bool(records) and not has_query and all(map(is_count, records))
-
-
-def only_searches(listing: Listing, typed: tuple[str, ...]) -> bool:
-    """Whether each "record" only offers the same search elsewhere: "Search for X in Music"."""
-    offers = vocabulary("labels")["search"]
-    return (
-        len(listing.records) > 1
-        and all(
-            _carries(record, typed) and len(record.fields) == 1 and offers.find(fold(record.text))
-            for record in listing.records
-        )
-        and not any(offers.find(fold(words)) for words in typed)
+    return bool(listing.records) and all(
+        _is_count(record, typed, bool(listing.total)) for record in listing.records
     )
+
+
+def _is_count(record: Record, typed: tuple[str, ...], has_total: bool) -> bool:
+    if len(record.text) > _MAX_COUNT_LINE or len(record.fields) > 3:
+        return False
+    nouns, shown = vocabulary("records")["noun"], fold(record.text)
+    if len(parts := re.split(_COUNT, shown)) != 2:
+        return False
+    is_named = any(start == 0 for start, _ in nouns.spans(parts[1].strip()))
+    # "Garden chairs, 4 rows" is a record, but "4 results for garden" is not.
+    if any(fold(words) in parts[0] for words in typed):
+        return False
+    if is_named or any(
+        fold(name) in nouns and value.isdecimal() for name, value in record.fields.items()
+    ):
+        return True
+    # "Dune (1965)" is a record, so a bare number counts only beside other signs.
+    is_bracketed = re.search(r"[(\[]\d{1,3}([.,]\d{3})*[)\]]$", shown)
+    return bool(is_bracketed) and (not record.url or has_total or _carries(record, typed))
+
+
+def only_searches(listing: Listing, typed: tuple[str, ...], page_url: str) -> bool:
+    """Whether each "record" only offers a search: "Search for X in Music", or "X tables"."""
+    offers = vocabulary("labels")["search"]
+    here = urlsplit(page_url)
+    boxes = {name for name, value in parse_qsl(here.query) if value in typed}
+
+    def is_search(record: Record) -> bool:
+        if len(record.fields) > 1 or not record.url:
+            return False
+        shown, there = fold(record.text), urlsplit(record.url)
+        asks = (fold(value) for name, value in parse_qsl(there.query) if name in boxes)
+        if there.path == here.path and shown in asks:
+            return True
+        says_so = offers.find(shown) and not any(offers.find(fold(words)) for words in typed)
+        return bool(says_so) and _carries(record, typed)
+
+    return len(listing.records) > 1 and all(map(is_search, listing.records))
 
 
 def is_furniture(listing: Listing, hints: Hints) -> bool:

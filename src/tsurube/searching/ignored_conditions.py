@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from msgspec.structs import replace
@@ -27,8 +27,8 @@ log = logging.getLogger(__name__)
 
 # One or two records may well be held by every branch, or sold in every size.
 _TOO_FEW = 2
-# 08/04/2019 and 1.200 may mean one thing to the site and another to us.
-_PLAIN_VALUE = r"\d{4}-\d\d-\d\d|-?\d+(\.\d\d?)?"
+# This many records don't all meet a condition by chance.
+_MANY = 10
 
 
 class _Condition:
@@ -68,7 +68,7 @@ class _Choice(_Condition):
     def __init__(self, parameter: Parameter, column: str | None, chosen: list[Option]) -> None:
         super().__init__(parameter.label, column, [fold(option.label) for option in chosen])
         self._first = parameter.options[0] in chosen
-        self._others = [o for o in parameter.options if o not in chosen and not _lifts(o)]
+        self._others = [o for o in parameter.options if o not in chosen and not lifts(o)]
         self._labels = Words(option.label for option in parameter.options)
 
     def holds(self, record: Record) -> bool:
@@ -104,9 +104,16 @@ class _Bound(_Condition):
     "1990..1999" does.
     """
 
-    def __init__(self, label: str, test: Condition, around: tuple[str, str] = ("", "")) -> None:
+    def __init__(
+        self,
+        label: str,
+        test: Condition,
+        around: tuple[str, str] = ("", ""),
+        options: Sequence[str] = (),
+    ) -> None:
         super().__init__(label, test.field, [test.text])
         self._test, self._around = test, around
+        self._options = [option for option in options if option != test.text]
 
     def holds(self, record: Record) -> bool:
         return passes(record, [self._test])
@@ -118,21 +125,43 @@ class _Bound(_Condition):
 
     def rivals(self, records: list[Record]) -> list[str]:
         """The value of a record that breaks it, which is sure to fit the field."""
+        before, after = self._around
+        if self._options:  # A pull-down takes only its own, of which one end is the loosest.
+            ends = dict.fromkeys((self._options[0], self._options[-1]))
+            return [f"{before}{end}{after}" for end in ends]
         value = next(cell(r, self._test.field)[1] for r in records if self.is_broken_by(r))
         if isinstance(value, date) and not isinstance(self._test.value, date):
             value = value.year
         shown = value.amount if isinstance(value, Money) else value
-        return [f"{self._around[0]}{shown}{self._around[1]}"]
+        return [f"{before}{shown}{after}"]
+
+
+class _Figure(_Bound):
+    """A number that may mean exactly, at least or at most, as in "Bedrooms: 2"."""
+
+    def can_filter(self, records: list[Record]) -> bool:
+        return False
+
+    def rivals(self, records: list[Record]) -> list[str]:
+        """Records on one side of it alone may be just what it asks for."""
+        sides = (replace(self._test, operator=operator) for operator in ("<", ">"))
+        on_both = all(any(passes(record, [side]) for record in records) for side in sides)
+        return super().rivals(records) if on_both else []
 
 
 class _Tick(_Condition):
     """A ticked checkbox, with the column that tells its records from the others.
 
-    `values` has the column's text for them, if the label leaves no doubt about that.
+    `values` has the column's text for them, if the label leaves no doubt about that, or else,
+    where the box `hides` records, the text for the others.
     """
 
+    def __init__(self, label: str, column: str, values: list[str], hides: bool = False) -> None:
+        super().__init__(label, column, values)
+        self._hides = hides
+
     def holds(self, record: Record) -> bool:
-        return fold(self._shown(record)) in self.values
+        return (fold(self._shown(record)) in self.values) != self._hides
 
     def can_filter(self, records: list[Record]) -> bool:
         return bool(self.values)
@@ -151,6 +180,7 @@ class ConditionCheck:
     def __init__(self, visit: Visit, answer: Answer) -> None:
         self._visit, self._answer = visit, answer
         self._untested = dict(_conditions(answer))
+        self._count = 0
         self._ignored: list[_Condition] = []
         self.notes: list[tuple[str, bool]] = []
 
@@ -162,12 +192,16 @@ class ConditionCheck:
             if is_ignored is None and isinstance(condition, _Bound):
                 self.notes.append((f"some records don't meet {label}.", True))
             elif not is_ignored:
-                continue
+                # It held for every record so far, and a site may forget it between two pages.
+                broken = sum(map(condition.is_broken_by, records))
+                is_sure = isinstance(condition, _Choice | _Bound) and condition.can_filter(records)
+                if is_sure and self._count >= _MANY and 3 * broken >= len(records):
+                    self.notes.append((f"its later pages don't keep to {label}.", True))
             elif condition.can_filter(records):
                 self._ignored.append(condition)
                 self.notes.append((f"it ignores {label}, so its records were filtered.", False))
-            elif isinstance(condition, _Tick):
-                self.notes.append((f"it ignores {label}: it finds the same without.", True))
+            elif isinstance(condition, _Tick | _Figure):
+                self.notes.append((f"it ignores {label}: it finds the same either way.", True))
             elif isinstance(condition, _Choice):
                 # Every hit may be in stock, and then both options fairly find the same.
                 unchanged = is_unchanged(self._answer.page.tree, self._answer.hints)
@@ -178,6 +212,7 @@ class ConditionCheck:
                     f'{self._answer.page.url} ignored the condition on "{label}", '
                     "and its records cannot be filtered by it. Search without it."
                 )
+        self._count += len(records)
         return [record for record in records if all(c.holds(record) for c in self._ignored)]
 
     async def _is_ignored(
@@ -224,29 +259,34 @@ def _bounds(answer: Answer, parameter: Parameter, value: str) -> list[_Bound]:
     """The tests that a number, a date or a range stands for, if a column can take them."""
     label = parameter.label
     column = None if parameter.main else _column_within(answer, label)
-    if not column or (parameter.options and not parameter.range):
+    senses = meanings(label) & {"low", "high"}
+    if not column or (parameter.options and not (parameter.range or senses)):
         return []
     ends = [end.strip() for end in re.split(r"\.\.|[~～〜]", value)]
-    senses = meanings(label) & {"low", "high"}
     if parameter.range:
         sides = [(">=", ends[0], ("", f"..{ends[-1]}")), ("<=", ends[-1], (f"{ends[0]}..", ""))]
     elif len(senses) == 1:
         sides = [(">=" if "low" in senses else "<=", value, ("", ""))]
     elif not senses and (column == "year" or parameter.data_type == "date" or "date" in column):
         sides = [("=", value, ("", ""))]
-    else:  # "Bedrooms: 2" may mean exactly two, at least two or at most two.
+    elif value.isdecimal() and not parameter.options:
+        return [_Figure(label, parse_condition(f"{column}={value}"))]
+    else:
         return []
+    others = [o.label for o in parameter.options if parse_value(o.label) is not None]
     return [
-        _Bound(label, parse_condition(f"{column}{operator}{end}"), around)
+        _Bound(label, parse_condition(f"{column}{operator}{end}"), around, others)
         for operator, end, around in sides
-        if re.fullmatch(_PLAIN_VALUE, end) and parse_value(end) is not None
+        if parse_value(end) is not None  # None for 08/04/2019, which sites read in two ways.
     ]
 
 
 def _column_within(answer: Answer, label: str) -> str | None:
     """The column that a label names, beside words such as "max" or "only"."""
     rule, records = answer.listing.rule, answer.listing.records
-    plain = " ".join(w for w in text_words(label) if not meanings(w) & {"low", "high"})
+    only = vocabulary("answers")["only"]
+    words = (w for w in text_words(label) if w not in only and not meanings(w) & {"low", "high"})
+    plain = " ".join(words)
     if column := column_named(rule, label, plain):
         return column
     # "Decision date" is not the date of receipt, so only a meaning that is plain will do.
@@ -264,6 +304,8 @@ def _tick(answer: Answer, label: str) -> _Tick | None:
                 rest = said.replace(value, " ")
                 if vocabulary("answers")["only"].find(rest) and not _negates(rest):
                     return _Tick(label, column, [value])
+                if vocabulary("answers")["hide"].find(rest):
+                    return _Tick(label, column, [value], hides=True)
                 return None if any(map(str.isalpha, rest)) else _Tick(label, column, [])
     column_or_none = _column_within(answer, label)
     narrows = vocabulary("answers")["only"].find(said) or column_named(answer.listing.rule, label)
@@ -287,7 +329,7 @@ def _condition(
     if parameter.data_type == "choice":
         held = set().union(*plan(answer.opened.form, None, own).values.values())
         chosen = [option for option in parameter.options if option.value in held]
-        restricts = chosen and not any(map(_lifts, chosen))
+        restricts = chosen and not any(map(lifts, chosen))
         return _Choice(parameter, column, chosen) if restricts else None
     is_one_of_several = takes_words(parameter) and len(answer.typed) > 1
     return _Condition(label, column, [answer.typed[label]]) if is_one_of_several else None
@@ -302,7 +344,7 @@ def _column_of_options(parameter: Parameter, records: list[Record]) -> str | Non
     )
 
 
-def _lifts(option: Option) -> bool:
+def lifts(option: Option) -> bool:
     """Whether an option asks for nothing, as "All formats" does."""
     means_any = match_option("any", [OptionRow(option.value, option.label)])
     return bool(means_any or not (option.value and option.label))

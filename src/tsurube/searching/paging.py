@@ -4,21 +4,32 @@ import logging
 import math
 import re
 from collections.abc import AsyncGenerator
+from urllib.parse import parse_qsl
 
 import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
-from tsurube.html import Tree, text
+from tsurube.html import Element, Tree, text
 from tsurube.pager import Next, find_next
 from tsurube.pager.address import address
 from tsurube.records import Hints, Listing, Record, find_records
 from tsurube.records.widening import widened
 from tsurube.request import Request
-from tsurube.searching.continuity import check_alike, forgot_query, records_before, skips
+from tsurube.searching.continuity import (
+    check_alike,
+    forgot_query,
+    has_fallen,
+    records_before,
+    skips,
+)
 from tsurube.searching.ending import Tally
+from tsurube.searching.false_results import is_unchanged
+from tsurube.searching.offers import with_parameter
 from tsurube.searching.page_size import best_size, size_offers
+from tsurube.searching.probe_queries import NONSENSE
 from tsurube.searching.repeats import Repeats
+from tsurube.searching.standing import pages_offered, standing_of
 from tsurube.searching.verdict import echoes
 from tsurube.searching.visit import read_page
 from tsurube.web.response import Response
@@ -66,6 +77,10 @@ class Paging:
         self._first, self._opening = page, listing
         self._page, self._listing = page, listing
         self._requests, self._forgetful, self._skipped = [page.request], False, False
+        self._pasted, self._fell = pasted, False
+        # The latest page that had records, its number, and how many records came before it.
+        self._latest = page, listing, 1, 0
+        self._control: Element | None = None
         self.tally = Tally(hints.before)
         self._passed = records_before(page.request, len(listing.records)) if pasted else 0
         self.tally.count = self._passed
@@ -80,6 +95,7 @@ class Paging:
             has_pager = listing.records and not listing.single_item
             following = None
             if has_pager:
+                self._latest = page, listing, number, tally.count - len(records)
                 following = await self._session.find_next(page, number, listing.elements)
             scripted = following and not self._session.can_follow(following)
             if following is None or (scripted and tally.has_all):
@@ -105,6 +121,7 @@ class Paging:
             if scripted:
                 yield ResultPage(page, [], cut="its pager needs JavaScript.", scripted=True)
                 return
+            self._control = following.element
             if not await self._turn(following):
                 yield self._last([], f"it forgot the query on page {number + 1}.")
                 return
@@ -113,7 +130,8 @@ class Paging:
             new = repeats.new(self._listing.records)
             if self._page.missed and (new is None or not self._listing.records):
                 raise self._page.missed
-            short = tally.mismatch() is not None
+            is_form_again = not tally.seems_last and is_unchanged(self._page.tree, self._hints)
+            short = is_form_again or tally.mismatch() is not None
             check_alike(self._page, self._listing, self._first, self._opening, self._hints, short)
             if new is None:
                 yield self._last([], None if tally.seems_last or following.enlarges else _LOOP)
@@ -124,12 +142,28 @@ class Paging:
 
     def _last(self, records: list[Record], cut: str | None) -> ResultPage:
         tally = self.tally
-        if self._skipped and not tally.has_all:
-            cut = cut or "its pager skips pages."
-        if cut := cut or tally.shortfall():
+        cut = cut or tally.shortfall() or (None if tally.has_all else self._missing_pages())
+        if cut:
             return ResultPage(self._page, records, cut=cut)
         begun = "the pages before the one given were not read." if self._passed else None
         return ResultPage(self._page, records, note=tally.mismatch() or begun)
+
+    def _missing_pages(self) -> str | None:
+        """What the pages say of their own place in the list, against the pages that were read."""
+        page, listing, number, before = self._latest
+        if not listing.records or listing.single_item:
+            return None
+        if self._fell and self.tally.count > (self.tally.total or math.inf):
+            return "it gave more records than it states, and the later ones lack the query."
+        stands, size = standing_of(page.tree, listing), len(listing.records)
+        is_ahead = (stands.page or 0) > number or (stands.first_record or 0) > before + size
+        if self._skipped or (is_ahead and not self._pasted):
+            return "its pager skips pages."
+        last, reached = stands.last_page or 0, stands.page or number
+        if self._control and not self._listing.records:
+            # A pager may offer one page too many, but not two.
+            last = max(last, pages_offered(self._control) - 1)
+        return f"it states {last:,} pages, but shows {reached:,}." if last > reached else None
 
     async def _enlarge(self) -> bool:
         """Read the first page again at a larger size, if it offers one that saves requests."""
@@ -175,14 +209,30 @@ class Paging:
             if _texts(other) not in ([], _texts(self._opening), _texts(listing)):
                 page, listing, self._forgetful = again, other, True
                 lost = forgot_query(page, listing, before, earlier, hints.query)
-            elif other.records:
-                # The query changed nothing, or began the search anew: the site had kept it.
-                lost = False
+            elif _texts(other) == _texts(self._opening):
+                lost = False  # The query began the search anew, so the site keeps it in a session.
+        if not lost and has_fallen(listing, earlier, hints.query):
+            self._fell = True
+            lost = await self._ignores_query(page, listing, hints)
         if self._widens:
             listing = widened(page.tree, listing, earlier, hints)
         self._page, self._listing = page, listing
         self._requests = [*self._requests[-2:], page.request]
         return not lost
+
+    async def _ignores_query(self, page: Response, listing: Listing, hints: Hints) -> bool:
+        """Whether a page's address brings the same records with nonsense in place of the query."""
+        place, _, query = page.url.partition("?")
+        pairs = parse_qsl(query, encoding=f"whatwg-{page.tree.encoding}")
+        name = next((name for name, value in pairs if value in hints.query), None)
+        if not name or page.request.method != "GET" or self._session.settings.browser:
+            return False
+        log.info("probing %s with a word that matches nothing", place)
+        try:
+            other = await self._session.fetch(f"{place}?{with_parameter(query, name, NONSENSE)}")
+            return _texts(read_page(other, hints)) == _texts(listing)
+        except SiteError:
+            return False
 
 
 def _with_query(following: Next, first: Response) -> Next | None:

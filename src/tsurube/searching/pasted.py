@@ -37,8 +37,12 @@ async def open_pasted_search(visit: Visit) -> Start | None:
     answers = listing.records or listing.says_empty
     if hints.query and not answers and needs_scripts(page.tree):
         raise script_error(page.url, "results")
+    if hints.query and not answers:
+        advice = f'Give its words as the query, as in: "{hints.query[0]}".'
+        unknown = SiteError(f"found no records at {page.url}, nor a sign of none. {advice}")
+        raise perhaps_scripted(unknown, page.tree)
     if hints.query:
-        return (page, hints, listing) if answers else None
+        return page, hints, listing
     # With nothing typed, it may be a form's page that shows some news or bestsellers beside it.
     forms = search_forms(page.tree)
     sent = {name for name, value in parse_qsl(address.query) if value}

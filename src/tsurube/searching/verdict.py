@@ -45,16 +45,16 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
     if said := complaint(page.tree, hints, listing):
         rejection = QueryError(f'{answer.opened.address} rejected the query. It says "{said}"')
         raise stands_in(page, listing, hints) or rejection
-    if only_searches(listing, hints.query) or await _is_another_list(visit, answer):
+    if only_searches(listing, hints.query, page.url) or await _is_another_list(visit, answer):
         return _empty(listing, None)
-    if echoed(answer):
-        return listing
     if only_counts(listing, hints.query):
         counts = SiteError(
             f"{page.url} only counts its results, and the way on to them was not found. "
             "Open one of its lists in your browser, and give that address."
         )
         raise perhaps_scripted(counts, page.tree)
+    if echoed(answer):
+        return listing
     if is_furniture(listing, hints):
         listing = replace(listing, records=[])
     return await _put_to_the_test(visit, replace(answer, listing=listing))
@@ -274,7 +274,9 @@ async def _finds_anything(visit: Visit, answer: Answer) -> bool:
 
 
 def _empty(listing: Listing, reason: str | None) -> Listing:
-    return replace(listing, records=[], says_empty=True, reason=listing.reason or reason)
+    return replace(
+        listing, records=[], says_empty=True, reason=listing.reason or reason, doubt=None
+    )
 
 
 def _alike(answer: Answer, other: Answer) -> bool:
