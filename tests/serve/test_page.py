@@ -323,6 +323,7 @@ def test_adding_goes_on_while_another_view_is_shown(page, shelf, api):
     ("answer", "said"),
     [
         ("<h1>Log in</h1><form method=post><input name=u><input type=password></form>", "login"),
+        ('<div id="root"></div><script src="/app.js"></script>', "JavaScript"),
         (Reply("<h1>Not found</h1>", 404), "Check the address"),
         ("<h1>Our story</h1><p>We began in a shed.</p>", "search page"),
     ],
@@ -335,3 +336,78 @@ def test_a_site_that_cannot_be_added_gets_advice_for_this_screen(page, serve, ap
     alert = page.get_by_role("alert")
     expect(alert).to_contain_text(said)
     assert not re.search(r"--\w|\w=", alert.text_content())
+
+
+def test_a_site_with_terms_is_added_only_once_they_are_accepted(page, shelf, serve, api, site_file):
+    inner = shelf(None)
+    terms = """<title>Terms of use</title><h1>Terms of use</h1><p>The register may not be resold.
+    <form method=post action=/accept><button>I agree</button></form>"""
+
+    def site(call):
+        if call.path == "/accept":
+            return Reply("", 302, {"Location": "/", "Set-Cookie": "agreed=1"})
+        return inner(call) if "agreed" in call.headers.get("Cookie", "") else terms
+
+    url = serve(site)
+    page.goto(f"{api(**OPEN).url}/#/sites")
+    page.get_by_label("Address").fill(url)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("may not be resold")).to_be_visible()
+    expect(page.get_by_role("button", name="Agree and add")).to_be_disabled()
+    assert "/accept" not in url.paths
+    page.get_by_label("I have read the terms").check()
+    press(page, "Agree and add")
+    expect(page.get_by_text("The site is added")).to_be_visible()
+    assert load_sites(site_file).sites[0].settings.agree
+
+
+@pytest.mark.parametrize(("old", "new"), [("price", "cost"), ("price", "Price"), ("title", "book")])
+def test_a_renamed_column_shows_the_same_values(page, shelf, api, old, new):
+    shelf("one"), shelf("other")
+    client = api()
+    assert client.patch("/api/sites/one", json={"columns": {old: new}}).status_code == 204
+    search(page, client, "moss")
+    expect(page.locator(".summary")).to_have_text("6 results so far")
+    first = page.locator(".record").first
+    expect(first.locator("h3")).to_have_text("moss volume 1")
+    expect(first.locator(".offer strong")).to_have_text(["$7.50", "$7.50"])
+    expect(first.locator("dt")).to_have_text(["Author"])
+    prices = page.get_by_label("Sort").locator("option", has_text="lowest first")
+    expect(prices).to_have_count(1)
+
+
+def test_the_calls_for_one_site_keep_its_settings_from_any_folder(
+    page, shelf, api, cli, capsys, monkeypatch, tmp_path
+):
+    shelf("one"), shelf("other")
+    page.goto(f"{api().url}/#/?site=other&q=moss&field.format=Hardcover&pages=3")
+    expect(titles(page)).to_have_count(9)
+    press(page, "Code")
+    _, command, python, _ = page.locator(".call code").all_text_contents()
+    monkeypatch.chdir(tmp_path.parent)
+    rows = cli(*shlex.split(command)[1:]).rows
+    assert ({row["site"] for row in rows}, rows[0]["fields"]["price"]) == ({"other"}, "$7.52")
+    exec(python, {})
+    assert len(capsys.readouterr().out.splitlines()) == len(rows) == 9
+
+
+def test_a_list_that_was_rejected_is_never_the_results(shelf, serve, api, site_file):
+    inner = shelf(None)
+
+    def site(call):
+        word = call.form().get("q", "")
+        films = "".join(
+            f'<li><a href="/film/{n}">{word} the film, part {n}</a> <i>{n + 1990}</i>'
+            for n in range(4 * (word == "garden"))
+        )
+        return f"{inner(call)}<ul class=films>{films}</ul>"
+
+    client = api(**OPEN)
+    client.post("/api/sites", json={"url": serve(site), "name": "both", "probe": "garden"})
+    lists = client.get("/api/sites/both/preview").json()["lists"]
+    (films,) = (each for each in lists if "film" in each["records"][0]["text"])
+    assert not films["chosen"]
+    client.patch("/api/sites/both", json={"list": films["selector"]})
+    assert len(client.get("/api/search?q=garden").json()["records"]) == 4
+    answer = client.get("/api/search?q=moss").json()
+    assert (answer["records"], answer["sites"][0]["status"]) == ([], "empty")

@@ -8,7 +8,7 @@ import logging
 from msgspec.structs import replace
 
 from tsurube.errors import ChangedError, InputError, QueryError, SiteError
-from tsurube.records import Listing, find_records
+from tsurube.records import Hints, Listing, find_records
 from tsurube.records.reading import unfilled, with_names_of
 from tsurube.rules import Field, Rule
 from tsurube.rules.edits import finds_nothing, with_columns
@@ -122,8 +122,20 @@ async def mended(visit: Visit, answer: Answer) -> Answer:
     except QueryError as error:
         raise ChangedError(f"{site.name} has changed: {error}") from error
     if probed.listing.records and probe_fits(site, probed.listing):
-        return answer  # The site is as it was; this page is of another kind, such as an item's own.
+        # The site is as it was. This page lacks the results, or is of another kind: an item's own.
+        if _is_beside_results(answer.listing, probed):
+            return replace(answer, listing=Listing(says_empty=True))
+        return answer
     return _read_anew(site, answer, relearned(site, probed).listing.rule)
+
+
+def _is_beside_results(listing: Listing, probed: Answer) -> bool:
+    """Whether a list stands on the probe's page too, apart from the results, as adverts do."""
+    if not listing.rule or listing.single_item:
+        return False
+    there = find_records(probed.page.tree, Hints(rule=listing.rule, selector=listing.rule.scope))
+    results = {element for run in probed.listing.elements for element in run}
+    return bool(there.records) and results.isdisjoint(e for run in there.elements for e in run)
 
 
 async def verified(visit: Visit, answer: Answer) -> Answer:

@@ -149,7 +149,7 @@ class SharedFeeds:
         finally:
             self._waiting[name] -= 1
             feed.fetching, feed.used = None, time.monotonic()
-            self._open[feed] = _BROWSER_COST if feed.settings.browser else 1
+            self._open[feed] = _BROWSER_COST if feed.search.in_browser else 1
         if len(feed.pages) == 1:
             feed.born = feed.used  # Its time in the queue doesn't age it.
         if feed.ended:

@@ -8,6 +8,8 @@ works from there.
 import re
 from typing import Literal, NamedTuple
 
+from tsurube.web.access import INSTALL_BROWSER
+
 Cause = Literal["login", "terms", "script", "no form", "robots", "private", "no records"]
 
 
@@ -18,7 +20,7 @@ class Advice(NamedTuple):
 
 # By the option that an error names. The first that fits decides.
 _STEPS: dict[str, tuple[Cause, str]] = {
-    "agree": ("terms", "Its terms have to be accepted first."),
+    "agree": ("terms", "Only a person can accept them."),
     "allow.hosts?": (
         "private",
         "Give a public address, or have the server started with `--allow-host` for this one.",
@@ -29,10 +31,9 @@ _STEPS: dict[str, tuple[Cause, str]] = {
         "No login is used for an address that is given here. Give the address of a search page "
         "that is open to all.",
     ),
-    "browser": (
+    "(?:no-)?browser": (
         "script",
-        "This server runs no browser. Give the address of a plain search page, or have the server "
-        "started where Chromium and tsurube's `browser` extra are installed.",
+        "This server runs no browser. Give the address of a search page that works without one.",
     ),
     "form": ("no form", "Open the site's search page in your browser, and give that address."),
     "(?:probe|records)": ("no records", "Try a word that the site is sure to have."),
@@ -47,6 +48,8 @@ def advised(message: str) -> Advice:
             # The first sentence gives the cause, and the others the remedies.
             kept = [s for s in sentences[1:] if not re.search(_named(r"[a-z_-]+"), s)]
             return Advice(cause, " ".join([sentences[0], *kept, step]))
+    if INSTALL_BROWSER in message:
+        return Advice("script", message.replace(INSTALL_BROWSER, _STEPS["(?:no-)?browser"][1]))
     return Advice(None, message)
 
 

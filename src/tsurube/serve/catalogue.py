@@ -75,6 +75,7 @@ class Catalogue:
             file = self._load()
             access = Access([site.url for site in file.sites], **self._fetching)
             self.settings, self._credentials = access.settings, access.credentials
+            self.network, self.forbids_browser = access.network, access.forbids_browser
             self._edition, self._stamp = Edition(file), stamp
         return self._edition
 
@@ -86,10 +87,12 @@ class Catalogue:
             access.urls = frozenset([site.url])
         return access
 
-    def public_access(self) -> Access:
+    def public_access(self, *, agree: bool = False) -> Access:
         """For a URL that a client gave: no credentials, and no private host unless allowed."""
-        access = Access()
+        access = Access(browser=self._fetching.get("browser"), network=self.network)
         access.settings = replace(self.settings, public_only=True)
+        if agree:
+            access.settings = replace(access.settings, agree=True)
         return access
 
 

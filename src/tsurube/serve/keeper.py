@@ -29,6 +29,8 @@ class NewSite(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     url: Text
     name: Text | None = None
     probe: Text | None = None
+    agree: bool = False
+    """The user has read the site's terms, and accepts them for every search of it."""
 
 
 class Added(msgspec.Struct, frozen=True):
@@ -51,7 +53,7 @@ class Keeper:
         words = [new.probe] if new.probe and new.probe.strip() else []
         with self._job():
             (outcome,) = await add_sites(
-                catalogue.path, [url], catalogue.public_access(), words, name
+                catalogue.path, [url], catalogue.public_access(agree=new.agree), words, name
             )
         if outcome.saved is None:
             raise refusal(RefusedError(422, outcome.message or outcome.status), of_url=True)

@@ -27,6 +27,8 @@ class Scope(msgspec.Struct, frozen=True):
     fields: list[Parameter]
     columns: dict[str, str | None]
     example: str | None
+    roles: dict[str, str]
+    """What one site calls its title, its price and so on."""
 
 
 class Overview(msgspec.Struct, frozen=True):
@@ -37,13 +39,21 @@ class Overview(msgspec.Struct, frozen=True):
     all: Scope
     sites: list[Scope]
     settings: Settings
+    forbids_browser: bool
 
 
 def overview(catalogue: Catalogue, db: StrPath | None) -> Overview:
     edition, database = catalogue.now(), str(Path(db).absolute()) if db else None
     sites = [_scope(edition.only(s.name), s.name, bare_url(s.url)) for s in edition.file.sites]
     everything = _scope(edition.file, None, None)
-    return Overview(str(catalogue.path), database, everything, sites, catalogue.settings)
+    return Overview(
+        str(catalogue.path),
+        database,
+        everything,
+        sites,
+        catalogue.settings,
+        catalogue.forbids_browser,
+    )
 
 
 def _scope(file: SiteFile, name: str | None, url: str | None) -> Scope:
@@ -54,5 +64,7 @@ def _scope(file: SiteFile, name: str | None, url: str | None) -> Scope:
     # Fields that ask about the records come before those that only sort or lay out the page.
     carried = Counter(c for site in file.sites for c in columns(SiteFile(sites=(site,))))
     fields = sorted(search_fields(file), key=lambda field: -carried[field.key])
+    rule = file.sites[0].rule if name else None
+    roles = rule.roles if rule else {}
     boxes = (p.label for s in file.sites if name and s.form for p in s.form.fields if p.main)
-    return Scope(name, url, takes_query, next(boxes, None), fields, columns(file), example)
+    return Scope(name, url, takes_query, next(boxes, None), fields, columns(file), example, roles)

@@ -116,11 +116,18 @@ def _with_enums(schema: Schema) -> Schema:
 def columns(file: SiteFile) -> dict[str, str | None]:
     """Each column that the sites' records are known to have, and the kind of value in it."""
     kinds: dict[str, str | None] = {}
-    for site in file.sites:
-        for field in site.rule.fields if site.rule else ():
+    rules = [site.rule for site in file.sites if site.rule]
+    # One site's "cost" and another's "price" are one column, which answers to its role.
+    names = {
+        role: {rule.roles.get(role) for rule in rules} - {None} for r in rules for role in r.roles
+    }
+    for rule in rules:
+        for field in rule.fields:
             kind = field.type.kind if field.type and field.type.kind != "text" else None
+            is_shared = rule.roles.get(field.role) == field.name and len(names[field.role]) > 1
+            name = field.role if is_shared else field.name
             if field.role != "url":
-                kinds[field.name] = kinds.get(field.name) or kind
+                kinds[name] = kinds.get(name) or kind
     return kinds
 
 
@@ -188,7 +195,7 @@ def record_schema(file: SiteFile, value: Schema) -> Schema:
         **offer,
         "links": texts | {"description": "The address of each field that is a link"},
         "roles": texts | {"description": "The names of renamed columns, by what they hold"},
-        "sources": array(closed(offer)),
+        "sources": array(closed(offer | {"sold_out": {"type": "boolean"}}, ("sold_out",))),
     }
     return closed(whole, optional=("roles", "sources"))
 

@@ -10,9 +10,11 @@ from msgspec.structs import replace
 from tsurube.errors import SiteTimeoutError, UsageError
 from tsurube.forms import Parameter
 from tsurube.searching import instalment
+from tsurube.searching.browser_fallback import with_browser_if_needed
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site, SiteFile, site_at
-from tsurube.searching.visit import Visit
+from tsurube.searching.visit import Opened, Visit
+from tsurube.sites.survey import surveyed
 from tsurube.web.access import Access
 from tsurube.web.address import bare_url, typed_url
 from tsurube.web.settings import Settings
@@ -22,7 +24,7 @@ _MAX_KEPT = 200
 
 
 class Description(msgspec.Struct, frozen=True):
-    """A site's search form. `url` is the page that it is on."""
+    """A site's search form. `url` is where the way to it starts."""
 
     url: str
     takes_query: bool
@@ -65,8 +67,12 @@ async def in_time(site: Site) -> AsyncIterator[None]:
 
 
 async def describe(access: Access, typed: str) -> Description:
+    async def open_form(site: Site) -> Opened:
+        async with Visit(access, site) as visit:
+            return await surveyed(visit, await visit.open(Query()))
+
     site = _public_site(public_url(typed))
-    async with in_time(site), Visit(access, site) as visit:
-        opened = await visit.open(Query())
-    fields = opened.form.parameters
+    async with in_time(site):
+        opened = await with_browser_if_needed(access, site, open_form)
+    fields = list(opened.parameters)
     return Description(opened.address, any(field.main for field in fields), fields)

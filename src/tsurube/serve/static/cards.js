@@ -6,13 +6,18 @@ import { button, capital, counted, dot, h, isWeb, link, said } from "./dom.js";
 const OFFER = ["price", "stock", "availability", "condition", "shipping"];
 const STATUSES = { empty: "nothing found", blocked: "blocked", changed: "has changed", timeout: "timed out", error: "failed" };
 
+// What an offer's site calls the column with a role. A user may have renamed it.
+export const nameOf = (role, { site }, overview) => overview.sites.find(({ name }) => name === site)?.roles[role] ?? role;
+
 export function card(record, overview) {
   const sources = record.sources ?? [record];
-  const lowest = lowestPrice(sources);
-  const facts = Object.entries(record.fields).filter(([name]) => name !== "title" && !OFFER.includes(name));
+  const price = (source) => source.typed[nameOf("price", source, overview)];
+  const lowest = lowestPrice(sources.filter(({ sold_out }) => !sold_out).map(price));
+  const apart = new Set(sources.flatMap((source) => ["title", ...OFFER].map((role) => nameOf(role, source, overview))));
+  const facts = Object.entries(record.fields).filter(([name]) => !apart.has(name));
   const title = record.title || record.text.slice(0, 200);
   const about = h("div.about", {}, h("h3", {}, link(record.url, "", said(title))), factList(facts));
-  const offers = sources.map((source) => offer(source, overview, amount(source) === lowest));
+  const offers = sources.map((source) => offer(source, overview, !source.sold_out && amount(price(source)) === lowest));
   return h("article.card.record", {}, about, h("div.offers", {}, offers));
 }
 
@@ -26,8 +31,8 @@ export function factList(facts) {
 }
 
 function offer(source, overview, isLowest) {
-  const { price } = source.fields;
-  const terms = OFFER.slice(1).map((name) => source.fields[name]).filter(Boolean);
+  const [price, ...others] = OFFER.map((role) => source.fields[nameOf(role, source, overview)]);
+  const terms = others.filter(Boolean);
   return link(
     source.url,
     isLowest ? ".offer.lowest" : ".offer",
@@ -38,12 +43,12 @@ function offer(source, overview, isLowest) {
   );
 }
 
-const amount = ({ typed }) => Number(typed.price?.amount ?? typed.price);
+const amount = (price) => Number(price?.amount ?? price);
 
 // Only among prices of one currency that are not all the same.
-function lowestPrice(sources) {
-  const priced = sources.filter((source) => !Number.isNaN(amount(source)));
-  const currencies = new Set(priced.map(({ typed }) => typed.price.currency));
+function lowestPrice(prices) {
+  const priced = prices.filter((price) => !Number.isNaN(amount(price)));
+  const currencies = new Set(priced.map((price) => price.currency));
   const amounts = new Set(priced.map(amount));
   return currencies.size === 1 && amounts.size > 1 ? Math.min(...amounts) : null;
 }

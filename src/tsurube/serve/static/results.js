@@ -17,7 +17,7 @@ export function resultsPane(overview, scope, parameters, leaving) {
   const statuses = h("ul.chips", { "aria-label": "Sites" });
   const [notes, filters, list, footer] = [h("div"), h("div.chips"), h("div.list"), h("div.more")];
   const [summary, code] = [h("h2.summary", { "aria-live": "polite" }), h("div.card.panel")];
-  const { image, ...columns } = { title: null, ...scope.columns };
+  const { image, ...columns } = { [scope.roles.title ?? "title"]: null, ...scope.columns };
   const filter = h("div.card.panel", {}, filterForm(columns, (condition) => {
     parameters.append("where", condition);
     reshape();
@@ -28,7 +28,7 @@ export function resultsPane(overview, scope, parameters, leaving) {
   } });
   // `ended` has the status of each site that has one, and `cursors` the last answer's ways on.
   let [records, ended, cursors, running] = [[], new Map(), null, new AbortController()];
-  const csv = button("", () => downloadCsv(records), "Download CSV");
+  const csv = button("", () => downloadCsv(records, overview), "Download CSV");
   const tools = h("div.tools", {}, summary,
     names.length > 1 && h("label.check", {}, merge, "Group offers"), sorter(columns, parameters, reshape),
     h("div.actions", {}, disclosure("Filter", filter), csv, disclosure("Code", code)));

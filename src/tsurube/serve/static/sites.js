@@ -2,7 +2,7 @@
 
 import { call, sitePath } from "./api.js";
 import { factList } from "./cards.js";
-import { button, dot, fill, form, h, labelled, link, problem, said, setTitle, working } from "./dom.js";
+import { button, dot, fill, form, h, isWeb, labelled, link, problem, said, setTitle, working } from "./dom.js";
 
 const reviewHash = (name) => `#/sites/${encodeURIComponent(name)}`;
 
@@ -51,8 +51,15 @@ export function sitesView({ overview, signal, show }) {
   return [h("h1", {}, "Sites"), adding, h("div.list", {}, cards)];
 }
 
-function failure({ error }) {
-  return problem("The site could not be added", error.message);
+function failure({ entered, error }, submit) {
+  if (error.cause !== "terms") return problem("The site could not be added", error.message);
+  const read = h("input", { type: "checkbox", onchange: () => (agree.disabled = !read.checked) });
+  const agree = Object.assign(button(".primary", () => submit({ agree: true }), "Agree and add"), { disabled: true });
+  const address = error.message.match(/^\S+/)[0];
+  return h("div.terms", {}, h("strong", {}, "This site has terms"),
+    h("blockquote", {}, said(error.message.match(/"(.*)"/s)?.[1] ?? error.message)),
+    link(isWeb(address) ? address : entered.url, "", "Read them in full at the site"),
+    h("label.check", {}, read, "I have read the terms, and accept them for every search of this site"), agree);
 }
 
 function siteCard(site, overview, show) {

@@ -1,17 +1,19 @@
 // The search on screen, to take elsewhere: as CSV, or as a call to copy.
 
 import { token } from "./api.js";
+import { nameOf } from "./cards.js";
 import { button, h } from "./dom.js";
 import { FORMULA } from "./formula.js"; // The server writes this module.
 
 // A line for each offer. The mark at the start makes Excel read it as UTF-8.
-export function downloadCsv(records) {
+export function downloadCsv(records, overview) {
   const offers = records.flatMap((record) => (record.sources ?? [record]).map((source) => [record, source]));
-  const names = [...new Set(offers.flatMap(([, offer]) => Object.keys(offer.fields)))].filter((name) => name !== "title");
-  const heading = (name) => (["site", "url"].includes(name) ? `${name} (field)` : name);
+  const others = (offer) => Object.keys(offer.fields).filter((name) => name !== nameOf("title", offer, overview));
+  const names = [...new Set(offers.flatMap(([, offer]) => others(offer)))];
+  const heading = (name) => (["site", "title", "url"].includes(name) ? `${name} (field)` : name);
   const lines = offers.map(([record, offer]) => {
     const fields = new Map(Object.entries(offer.fields));
-    const title = fields.get("title") ?? record.title ?? record.text;
+    const title = fields.get(nameOf("title", offer, overview)) ?? record.title ?? record.text;
     return [offer.site, title, ...names.map((name) => fields.get(name)), offer.url];
   });
   const rows = [["site", "title", ...names.map(heading), "url"], ...lines];
@@ -47,20 +49,23 @@ function pythonCall(name, positional, keywords, use) {
 }
 
 // The server's own fetching options, as flags and as keywords.
-function fetching({ delay, timeout, ignore_robots, allow_hosts = [], browser, agree }) {
+function fetching({ settings, forbids_browser }) {
+  const { delay, timeout, ignore_robots, allow_hosts = [], browser, agree, encoding } = settings;
   const numbers = Object.entries({ delay, timeout }).filter(([, value]) => value != null);
   const switches = Object.entries({ ignore_robots, browser, agree }).filter(([, on]) => on).map(([name]) => name);
   const flags = [
     ...numbers.flatMap(([name, value]) => [`--${name}`, String(value)]),
     ...switches.map((name) => `--${name.replace("_", "-")}`),
     ...allow_hosts.flatMap((host) => ["--allow-host", host]),
-    ...(browser === false ? ["--no-browser"] : []),
+    ...(encoding ? ["--encoding", encoding] : []),
+    ...(forbids_browser ? ["--no-browser"] : []),
   ];
   const keywords = Object.fromEntries([
     ...numbers.map(([name, value]) => [name, String(value)]),
     ...switches.map((name) => [name, "True"]),
+    ["encoding", encoding && python(encoding)],
     ["allow_hosts", allow_hosts.length && python(allow_hosts)],
-    ...(browser === false ? [["browser", "False"]] : []),
+    ...(forbids_browser ? [["browser", "False"]] : []),
   ]);
   return [flags, keywords];
 }
@@ -74,7 +79,7 @@ export function searchCalls(endpoint, parameters, scope, overview) {
   const skipped = parameters.getAll("skip");
   const others = overview.sites.map((site) => site.name).filter((name) => !skipped.includes(name));
   const sites = scope.name ? [scope.name] : skipped.length ? others : [];
-  const [flags, settings] = fetching(overview.settings);
+  const [flags, settings] = fetching(overview);
   const words = [overview.file, ...(query ? [query] : [])];
   const options = [
     ...sites.map((name) => `--site=${name}`),
