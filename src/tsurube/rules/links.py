@@ -15,6 +15,7 @@ _OPENS = re.compile(
     r"""\s*(?:javascript:\s*)?(?:(?:window|document|self|top)\.)?"""
     r"""(?:location(?:\.href)?\s*=|open\()\s*(['"])([^'"\\]+)\1(?!\s*\+)"""
 )
+_NUMBERS = re.compile(r"(%[\da-fA-F]{2})|\d+")
 # A picture that loads lazily waits in a data attribute, while `src` has a stand-in.
 _LAZY = re.compile(r"data-(?:[\w-]*src|original|lazy|echo|img|image|url|bg|background-image)")
 _SET = re.compile(r"(?:data-[\w-]*)?src-?set")
@@ -30,11 +31,22 @@ _LONGEST_STOCK_NAME = 24
 _LARGEST_ICON = 32
 
 
-def address_of(link: Element, tree: Tree, *, is_name: bool) -> str | None:
-    """Where a link leads, if it passes the guard. `is_name` if its text is the name of a thing."""
+def address_of(
+    link: Element, tree: Tree, *, is_name: bool, verdicts: dict[str, bool] | None = None
+) -> str | None:
+    """Where a link leads, if it passes the guard. `is_name` if its text is the name of a thing.
+
+    The links of one column may share `verdicts`. The guard reads no digit, so it is asked once
+    about those that differ only in their numbers, as "PDF" and "Details" do.
+    """
     href = link.attr("href")
     url = tree.link(href) or tree.link(_opened(link.attr("onclick")) or _opened(href))
-    return None if url is None or refusal(link, url, is_name=is_name) else url
+    if url is None or is_name or verdicts is None:
+        return None if url is None or refusal(link, url, is_name=is_name) else url
+    # An escape such as %64 is a letter, so its digits stay.
+    if (mould := _NUMBERS.sub(lambda match: match[1] or "2", link.html)) not in verdicts:
+        verdicts[mould] = refusal(link, url) is None
+    return url if verdicts[mould] else None
 
 
 def row_address(record: Element, tree: Tree) -> str | None:

@@ -16,6 +16,7 @@ from tsurube.rules.runs import Run, runs_between, runs_from
 from tsurube.rules.tables import Tables, is_banner, is_total, rows_of
 from tsurube.rules.texts import Marks, full_date, in_full
 from tsurube.safety import address_changes, are_names, is_command
+from tsurube.safety.labels import Says, read_label
 from tsurube.values import Locale, Value, reads_as_price, type_column
 from tsurube.words import squeeze
 
@@ -27,6 +28,7 @@ _BATCH = 500
 _LINKS_JUDGED = 12
 # What a table's cell shows in place of a value that it lacks.
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", "―", "－"})
+_NO_COMMAND = (Says.UNKNOWN, Says.TITLE, Says.READ, Says.NUMBER)
 
 
 class _Roles(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -252,7 +254,7 @@ def _fill(
     name, role = field.name, field.role
     is_address = role == IMAGE or field.attribute in ADDRESSES
     is_date = role == "date" or (field.type is not None and field.type.kind == "date")
-    named = None
+    named, verdicts = None, dict[str, bool]()
     for part, row, own in zip(values, rows, links, strict=True):
         if part is None or (field.fallback and name in row):
             continue
@@ -268,7 +270,7 @@ def _fill(
             row[name] = f"{before} {value}"
         elif link:
             named = _are_names(values, field) if named is None else named
-            if address := address_of(link, tree, is_name=named):
+            if address := address_of(link, tree, is_name=named, verdicts=verdicts):
                 own[name] = address
 
 
@@ -286,7 +288,13 @@ def _completed(value: str, element: Element, field: Field, *, is_date: bool) -> 
 
 def _are_names(values: list[Part | None], field: Field) -> bool:
     texts = [part.text for part in values[:_LINKS_JUDGED] if part]
-    return not all(map(is_command, texts)) if field.role == TITLE else are_names(texts)
+    if field.role == TITLE:
+        return not all(map(is_command, texts))
+    # A command has one text and many addresses. A value that recurs, as an author does, has one.
+    some = [part for part in values[:_LINKS_JUDGED] if part]
+    links = filter(None, (link_of(p.text, p.element, p.line, any_=False) for p in some))
+    recur = len({link.attr("href") for link in links}) <= len(set(texts)) < len(texts)
+    return are_names(texts) or (recur and all(read_label(t) in _NO_COMMAND for t in set(texts)))
 
 
 def _fill_addresses(
@@ -294,6 +302,7 @@ def _fill_addresses(
 ) -> None:
     """Give each record that has none yet the first of a field's addresses that passes the guard."""
     named = are_names([text(parts[0].element) for parts in found[:_LINKS_JUDGED] if parts])
+    verdicts: dict[str, bool] = {}
     for number, parts in enumerate(found):
         picked = value_of(parts, field) if field.position else None
         for part in filter(None, [picked]) if field.position else parts:
@@ -302,7 +311,9 @@ def _fill_addresses(
             if field.attribute == "href":
                 # The links that follow the first are something else than the record's name.
                 is_name = named and part is parts[0]
-                addresses[number] = address_of(part.element, tree, is_name=is_name)
+                addresses[number] = address_of(
+                    part.element, tree, is_name=is_name, verdicts=verdicts
+                )
             elif (url := tree.link(part.text)) and not address_changes(url):
                 addresses[number] = url
 

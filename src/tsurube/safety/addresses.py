@@ -5,12 +5,12 @@ An address has *names*: its path's segments, its query's keys, and the value of 
 """
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from tsurube.safety.labels import letters
-from tsurube.words import has_a_hump, name_words, vocabulary
+from tsurube.words import Words, fold, has_a_hump, name_words, vocabulary
 
 # `delete-customer-order` is a command; a longer name is a title that has the word in it.
 _MAX_COMMAND_WORDS = 3
@@ -45,6 +45,22 @@ def address_changes(url: str | None) -> bool:
 def address_may_change(url: str) -> bool:
     """Whether it even may: `/remove-rust` can be an article or a command."""
     return bool(commands(read_address(url)))
+
+
+def has_a_verb(url: str) -> bool:
+    """A quick first test: without some such word, even inside another, no address commands."""
+    return _verbs().occurs(fold(unquote(url, errors="replace") if "%" in url else url))
+
+
+@cache
+def _verbs() -> Words:
+    words = vocabulary("safety")
+    phrases = (
+        p for key in ("destroy", "leave", "address verb", "key verb") for p in words[key].words
+    )
+    return Words(
+        [*(max(phrase.split(), key=len) for phrase in phrases), "delete", "remove", "cancel"]
+    )
 
 
 def read_address(url: str) -> Address:

@@ -1,12 +1,13 @@
 """The verdict on one link or button."""
 
-from tsurube.html import Element, text
+from tsurube.html import Element, squeeze, text
 from tsurube.safety import markup
 from tsurube.safety.addresses import (
     Address,
     Name,
     carries_token,
     commands,
+    has_a_verb,
     names_a_page,
     read_address,
     spells,
@@ -25,6 +26,9 @@ def danger(element: Element, url: str | None = None, *, is_name: bool = False) -
     """
     if reason := markup.warning(element):
         return reason
+    if is_name and not has_a_verb(url or "") and not _has_other_words(element):
+        # This is every record's link, and most have nothing more to them.
+        return "it is styled as a command" if markup.is_styled_as_change(element) else None
     shown = shown_text(element)
     address = read_address(url or "")
     slugs = spells(address, shown) if commands(address) or not is_name else []
@@ -41,6 +45,12 @@ def danger(element: Element, url: str | None = None, *, is_name: bool = False) -
     if not is_name and markup.icon(element) is Says.COMMAND:
         return "its icon is that of a command"
     return None
+
+
+def _has_other_words(element: Element) -> bool:
+    """Whether a link has a tooltip that says anything but its own text."""
+    tips = markup.tooltips(element)
+    return bool(tips) and set(tips) != {squeeze(element.text)}
 
 
 def refusal(element: Element, url: str, *, is_name: bool = False) -> str | None:

@@ -14,12 +14,15 @@ _WRITES = re.compile(r"(?:data-)?hx-(?:delete|put|patch)$")
 _SCRIPTS = frozenset(
     ("onclick", "onsubmit", "onmousedown", "href", "ng-click", "@click", "x-on:click")
 )
+_HARMLESS = frozenset(("class", "id", "title", "target", "rel", "style"))
 _ASKS = re.compile(r"(?i)confirm\w*\s*\(|are you sure|よろしいですか")
 _CALL = re.compile(r"(\w+)\s*\(")
 # A record's own picture has its number in its name. Icons are up to 32 pixels high.
 _PHOTOGRAPH = re.compile(r"(?i)\d[^/]*\.(?:jpe?g|webp|avif)\b")
 _ICON_SIZE = r"[12]?\d|3[0-2]"
 _TOOLTIPS = ("title", "aria-label", "alt", "data-original-title", "data-tooltip")
+_TIPS = ", ".join(f"[{name}]" for name in _TOOLTIPS)
+_TIPPED = f"{_TIPS}, :has({_TIPS}, title)"
 _ICONS = ("img", "i", "span", "svg", "use", "em", "title")
 # A link's icon is among its first few elements.
 _MAX_ICONS = 4
@@ -30,6 +33,8 @@ _MAX_FILE_WORDS = 3
 def warning(element: Element) -> str | None:
     """What the markup says outright, whatever the element is called."""
     for name in element.attrs:
+        if name in _HARMLESS:
+            continue
         value = element.attr(name) or ""
         if name in _SCRIPTS:
             if name == "href" and not value.lstrip().lower().startswith("javascript:"):
@@ -47,13 +52,16 @@ def warning(element: Element) -> str | None:
 
 def is_styled_as_change(element: Element) -> bool:
     """Whether the element's class, or the function that it calls, is named for a change."""
-    called = _CALL.search(element.attr("onclick") or "")
+    script = element.attr("onclick")
+    called = _CALL.search(script) if script else None
     return _names_a_change(f"{element.attr('class') or ''} {called[1] if called else ''}")
 
 
 def tooltips(element: Element) -> list[str]:
     """The texts that name an element without being shown in it."""
-    found = []
+    found: list[str] = []
+    if not element.matches(_TIPPED):
+        return found
     for part in (element, *islice(element.iter_elements(_ICONS), _MAX_ICONS)):
         if part.tag == "title":  # That of an SVG drawing.
             found.append(part.text)
