@@ -2,8 +2,10 @@
 
 The default method's ranker is cross-validated in five folds grouped by site, and scored by the
 corpus's scorer; invented forms join each training fold. Its features, its word lists and its
-rules for pull-downs were written with these pages in view, but for a third of the sites of `more`,
-and no fold corrects for that. The `authored` labels are their page authors'; the others are
+rules for pull-downs were written with these pages in view, which no fold corrects for. A third of
+the sites of `more` were kept out of sight until the features were nearly done, and scored 0.941
+then (136 fields; Japanese 0.930, search forms 0.886). That is the better guide to a new site.
+The `authored` labels are their page authors'; the others are
 model-labelled. Baselines are the corpus's own figures.
 
 The paper's measure is F over a site's mean precision and mean recall of each text field's

@@ -15,7 +15,7 @@ from training.fitting import fit_classifier, save
 from training.kinds_examples import examples
 from tsurube.forms import find_forms
 from tsurube.forms.controls import FormTree
-from tsurube.forms.kinds.cues import FormCues, read_cues
+from tsurube.forms.cues import FormCues, read_cues
 from tsurube.forms.kinds.decide import KINDS_FILE, ROLES_FILE
 from tsurube.forms.kinds.features import kind_features, role_features
 from tsurube.html import Tree

@@ -169,3 +169,8 @@ def test_a_link_beside_the_box_beats_the_headers_button():
     state = "<input type=hidden name=__EVENTTARGET><input type=hidden name=__VIEWSTATE value=s>"
     found = dict(values(f"{state}{HEADER}<div>Owner <input name=o>{link}</div>", "Owner=x"))
     assert (found["__EVENTTARGET"], "top" in found) == ("find", False)
+
+
+def test_a_caption_hidden_behind_an_icon_still_keeps_a_button_from_being_pressed():
+    markup = "<input name=q><button name=b value=1><span class=hide>Delete</span></button>"
+    assert sent(markup, query="moon") == "q=moon"

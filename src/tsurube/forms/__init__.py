@@ -7,7 +7,7 @@ hold one range or date. `form` ties the steps together.
 1. Read: `controls`, with `owner` (whose is each?) and `sanitise` (what does it hold?).
 2. Understand: `labels/` names the controls, `widgets` finds the hidden ones that belong to another,
    `kinds/` says what the form is for, and `fields` holds the result. `lexicon` knows the words.
-   `hazard` and `transactions` say what must never be submitted.
+   `hazard` and `transactions` say what must never be submitted. Kinds and hazards rest on `cues`.
 3. Offer: `compounds` joins ranges and dates, `checkboxes` groups tick boxes, `query_box` finds
    the box for a bare query, `parameters` makes the `targets`, `parameter_labels` tells them apart,
    and `schema` lists them.

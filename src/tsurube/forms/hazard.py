@@ -10,7 +10,7 @@ from itertools import islice
 from urllib.parse import urlencode
 
 from tsurube.forms.controls import CHECK_TYPES, SUBMIT_TYPES, FormTree
-from tsurube.forms.kinds.cues import BARE, LINE_TYPES, SEARCHING, Cue, FormCues
+from tsurube.forms.cues import BARE, LINE_TYPES, SEARCHING, Cue, FormCues
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.lexicon import concepts
 from tsurube.safety import address_changes, button_changes, button_reads, warning

@@ -1,7 +1,6 @@
 """What a form is for (its *kind*), and what each of its controls is for (its *role*).
 
-- `cues` reads a form's markup as words and concepts.
-- `features` turns cues into the signs that the two classifiers weigh.
+- `features` turns a form's cues (`forms.cues`) into the signs that the two classifiers weigh.
 - `decide` applies the classifiers, whose weights are `kinds.json` and `roles.json`.
 """
 

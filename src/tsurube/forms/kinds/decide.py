@@ -7,8 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.forms.controls import Control, FormTree
+from tsurube.forms.cues import Cue, FormCues, read_cues
 from tsurube.forms.hazard import danger, doubt, only_searches, separate_search
-from tsurube.forms.kinds.cues import Cue, FormCues, read_cues
 from tsurube.forms.kinds.features import kind_features, role_features
 from tsurube.model import Classifier, load
 

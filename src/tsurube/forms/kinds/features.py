@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from tsurube.forms.controls import CHECK_TYPES, Choice
-from tsurube.forms.kinds.cues import BARE, LINE_TYPES, Cue, FormCues
+from tsurube.forms.cues import BARE, LINE_TYPES, Cue, FormCues
 from tsurube.forms.lexicon import NOTHING, concepts
 from tsurube.forms.owner import CONTROL_TAGS
 from tsurube.html import UNSEEN, Element, Text, is_hidden, layout

@@ -16,8 +16,14 @@ def caption(button: Element) -> str:
     if button.tag == "input":
         shown = (button.attr("alt") if button.attr("src") else None) or button.attr("value")
     else:
-        shown = text(button) or next(
-            (alt for image in button.iter_elements("img", True) if (alt := image.attr("alt"))), ""
+        # A caption that a style sheet hides behind an icon still says what the button does.
+        shown = (
+            text(button)
+            or text(button, ())
+            or next(
+                (alt for image in button.iter_elements("img", True) if (alt := image.attr("alt"))),
+                "",
+            )
         )
     return squeeze(shown or button.attr("aria-label") or button.attr("title") or "")
 
