@@ -11,7 +11,7 @@ from tsurube.request import Request
 
 if TYPE_CHECKING:
     from tsurube.forms import Form
-    from tsurube.records import Record
+    from tsurube.records import Listing, Record
 
 
 class Page:
@@ -31,21 +31,31 @@ class Page:
     @cached_property
     def records(self) -> "list[Record]":
         """The results that the page lists."""
-        from tsurube.records import find_records
-
-        return find_records(self.tree).records
+        return self._listing.records
 
     @cached_property
     def next_page(self) -> Request | None:
         """The request for the next page of results."""
         from tsurube.pager import find_next
 
-        following = find_next(self.tree)
+        if self.tree.is_json:
+            from tsurube.pager.replies import next_in_json
+
+            found = self._listing.item_list
+            following = next_in_json(self.tree, found) if found else None
+        else:
+            following = find_next(self.tree)
         return following.request if following else None
+
+    @cached_property
+    def _listing(self) -> "Listing":
+        from tsurube.records import find_records
+
+        return find_records(self.tree)
 
 
 def parse(data: bytes | str, url: str | None = None, encoding: str | None = None) -> Page:
-    """Read a page, with no I/O. `encoding` is the charset of the HTTP header, if it had one."""
+    """Read a page or JSON, with no I/O. `encoding` is the HTTP header's charset, if any."""
     if not isinstance(data, bytes | str):
         raise UsageError(f"parse takes a page's bytes or text, not a {type(data).__name__}.")
     if url is not None and not resolve("?", url):

@@ -63,7 +63,7 @@ def test_user_agent_is_honest(serve):
 def test_robots_refusal_quotes_the_rule_and_the_way_out(serve, start):
     rules = "User-agent: *\nDisallow: /f\n\nUser-agent: other\nDisallow: /find"
     site = serve({"/robots.txt": start + rules})
-    with pytest.raises(BlockedError, match=r'"Disallow: /f".*--ignore-robots'):
+    with pytest.raises(BlockedError, match=r'"Disallow: /f".*ignore_robots=True'):
         fetch(f"{site}/find?q=a")
     assert site.paths == []
 
@@ -141,7 +141,7 @@ def test_retries_are_bounded(serve, waits):
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433"])
 def test_redirect_to_another_loopback_port_is_refused(serve, host):
     other = serve({"/": "secret"})
-    with pytest.raises(BlockedError, match="--allow-host"):
+    with pytest.raises(BlockedError, match="allow_hosts"):
         fetch(serve({"/": redirect(other.replace("127.0.0.1", host))}))
     assert other.calls == []
 
@@ -200,7 +200,7 @@ def test_meta_refresh_is_followed_only_as_a_redirect(serve, content, lands):
 def test_response_that_never_ends_meets_the_deadline(serve):
     pause = threading.Event().wait
     drip = (b"x" for _ in range(200) if not pause(0.05))
-    with pytest.raises(SiteTimeoutError, match="--timeout"):
+    with pytest.raises(SiteTimeoutError, match="timeout="):
         fetch(serve({"/": Reply(drip)}), timeout=0.3, ignore_robots=True)
 
 

@@ -26,7 +26,7 @@ LENGTH = b"Content-Length: %d\r\n" % len(PAGE)
 
 async def visit(url, network=None, named=None, **options):
     access = Access(
-        [url] if named is None else named, network, ignore_robots=True, delay=0, **options
+        [url] if named is None else named, network=network, ignore_robots=True, delay=0, **options
     )
     async with access.session() as visitor:
         return await visitor.fetch(url)

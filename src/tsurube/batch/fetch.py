@@ -63,7 +63,7 @@ async def _fetch(session: Visitor, url: str) -> RawPage | Problem:
     try:
         response = await session.fetch(url)
         check_status(response)
-        if not response.is_html and response.media_type != "text/plain":
+        if not (response.is_html or response.media_type == "text/plain" or response.is_json):
             raise SiteError(f"{response.url} is {response.media_type}, not an HTML page.")
     except SiteError as error:
         return Problem(bare_url(url), error)

@@ -1,13 +1,15 @@
-"""The pages in a HAR file, which a browser's network panel saves."""
+"""The pages and the results in a HAR file, which a browser's network panel saves."""
 
 import base64
 import re
 from collections.abc import Iterator
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.batch.shards import Note, Outcome, RawPage, unreadable
 from tsurube.html import decode
+from tsurube.request import Request
 
 
 class _Content(msgspec.Struct, rename="camel"):
@@ -16,8 +18,15 @@ class _Content(msgspec.Struct, rename="camel"):
     encoding: str | None = None
 
 
-class _Request(msgspec.Struct):
+class _Posted(msgspec.Struct, rename="camel"):
+    mime_type: str | None = None
+    text: str | None = None
+
+
+class _Request(msgspec.Struct, rename="camel"):
     url: str
+    method: str = "GET"
+    post_data: _Posted | None = None
 
 
 class _Response(msgspec.Struct):
@@ -43,7 +52,7 @@ def is_har(head: bytes) -> bool:
 
 
 def har_pages(source: str, data: bytes) -> Iterator[Outcome]:
-    """The pages that were fetched with success."""
+    """The pages that were fetched with success, and the JSON replies that answer a search."""
     try:
         entries = msgspec.json.decode(decode(data), type=_Har).log.entries
     except (msgspec.DecodeError, RecursionError) as error:
@@ -51,9 +60,27 @@ def har_pages(source: str, data: bytes) -> Iterator[Outcome]:
         return
     answered = [e for e in entries if 200 <= (e.response.status or 0) < 300]
     pages = [e for e in answered if "html" in (e.response.content.mime_type or "")]
-    yield from (_page(entry) for entry in pages if entry.response.content.text)
+    read = [_page(entry) for entry in pages if entry.response.content.text]
+    replies = [(_request(entry), _page(entry)) for entry in answered if _is_json(entry)]
+    results = []
+    if replies:
+        from tsurube.batch.recorded_search import results_among  # Few jobs need its imports.
+
+        results = results_among(replies, read)
+    for page in read:
+        yield replace(page, is_results=False) if results and isinstance(page, RawPage) else page
+    yield from (replace(page, is_results=True) for page in results)
     if lacking := sum(not entry.response.content.text for entry in pages):
         yield Note(source, f"it lacks the content of {lacking} of its pages. Save it with content.")
+
+
+def _is_json(entry: _Entry) -> bool:
+    return "json" in (entry.response.content.mime_type or "") and bool(entry.response.content.text)
+
+
+def _request(entry: _Entry) -> Request:
+    sent, posted = entry.request, entry.request.post_data or _Posted()
+    return Request(sent.method, sent.url, posted.mime_type, (posted.text or "").encode())
 
 
 def _page(entry: _Entry) -> Outcome:

@@ -40,11 +40,14 @@ class Bulk(Fetching, total=False):
     progress: Callable[[str], None] | None
 
 
-def map_pages(pages: Pages, work: Work[R], **options: "Unpack[Bulk]") -> Generator[R, None, None]:
+def map_pages(
+    pages: Pages, work: Work[R], lists: bool = False, **options: "Unpack[Bulk]"
+) -> Generator[R, None, None]:
     """The rows of `work(source, tree)` for each page, lazily and in the order of the input.
 
     A page that can't be read, or for which `work` raises, is a problem and doesn't stop the rest.
     If no page at all could be read, that raises. `work` and its rows must be picklable.
+    Work that reads `lists` is given JSON too, and of a HAR file only the pages of results.
     """
     url, tell = options.pop("url", None), options.pop("progress", None)
     workers, cluster = options.pop("workers", None), options.pop("cluster", None)
@@ -57,7 +60,7 @@ def map_pages(pages: Pages, work: Work[R], **options: "Unpack[Bulk]") -> Generat
 
         url = typed_url(url)
     shards = shards_of(pages, options)
-    job: Callable[[Shard], list[Done[R]]] = partial(_work_on_shard, work, url, encoding)
+    job: Callable[[Shard], list[Done[R]]] = partial(_work_on_shard, work, lists, url, encoding)
     done: Iterator[list[Done[R]]] = map_tasks(job, shards, _lost, workers, cluster)
     outcomes = _without_notes(chain.from_iterable(done), note)
     for count, rows in enumerate(_succeeded(outcomes, report), 1):
@@ -114,19 +117,26 @@ def _succeeded(
 
 
 def _work_on_shard(
-    work: Work[R], url: str | None, encoding: str | None, shard: Shard
+    work: Work[R], lists: bool, url: str | None, encoding: str | None, shard: Shard
 ) -> list[Done[R]]:
     done: list[Done[R]] = []
     for page in shard.pages():
-        done += _work_on(page, work, url, encoding) if isinstance(page, RawPage) else [page]
+        if not isinstance(page, RawPage):
+            done.append(page)
+        elif page.is_results in (None, lists):
+            done += _work_on(page, work, lists, url, encoding)
     return done
 
 
-def _work_on(page: RawPage, work: Work[R], url: str | None, encoding: str | None) -> list[Done[R]]:
+def _work_on(
+    page: RawPage, work: Work[R], lists: bool, url: str | None, encoding: str | None
+) -> list[Done[R]]:
     try:
         tree = Tree(page.data, page.url or url, overriding(encoding, page.data, page.encoding))
         if _is_binary(page.data, tree):
             raise InputError("this is binary data, not an HTML page. Give the page's HTML.")
+        if tree.is_json and not lists:
+            raise InputError("this is JSON, not an HTML page. `tsurube records` reads its records.")
         rows = work(page.source, tree)
         return [Note(page.source, tree.garbled), rows] if tree.garbled else [rows]
     except UsageError:

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from tsurube.batch.pages import Bulk, map_pages
 from tsurube.batch.sources import Pages
 from tsurube.html import Tree, select
+from tsurube.page import Page
 from tsurube.records import Hints, Record, find_records
 from tsurube.records.reading import unfilled, with_own_columns
 from tsurube.request import Request
@@ -41,7 +42,9 @@ def read_records(
         select(Tree("").document, records)
     logged_in = bool(options.get("cookies") or options.get("headers"))
     own = written_columns(columns)
-    found = map_pages(pages, partial(_records, Hints(selector=records), own, logged_in), **options)
+    found = map_pages(
+        pages, partial(_records, Hints(selector=records), own, logged_in), True, **options
+    )
     return _checked(found, own) if own else found
 
 
@@ -57,7 +60,7 @@ def _checked(records: Iterator[PageRecord], own: Sequence[Field]) -> Iterator[Pa
 
 def read_next_pages(pages: Pages, **options: Unpack[Bulk]) -> Iterator[NextPage]:
     """For each page, the request for the next page of results."""
-    return map_pages(pages, _next_page, **options)
+    return map_pages(pages, _next_page, True, **options)
 
 
 def _records(
@@ -81,7 +84,4 @@ def _raise_obstacle(tree: Tree, url: str, logged_in: bool) -> None:
 
 
 def _next_page(source: str, tree: Tree) -> list[NextPage]:
-    from tsurube.pager import find_next
-
-    following = find_next(tree)
-    return [NextPage(source, following.request if following else None)]
+    return [NextPage(source, Page(tree).next_page)]

@@ -36,6 +36,8 @@ class RawPage(msgspec.Struct, frozen=True):
     data: bytes
     url: str | None = None
     encoding: str | None = None
+    is_results: bool | None = None
+    """In a HAR file: True for a reply that is only results, False for a page that only ran it."""
 
 
 class Note(msgspec.Struct, frozen=True):

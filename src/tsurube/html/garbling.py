@@ -22,6 +22,9 @@ def garbling(tree: "Tree") -> str | None:
     if isinstance(data, str) or data.isascii() or used.startswith("utf-16"):
         return None
     really_utf_8 = is_utf_8(data)
+    if tree.is_json:  # It has no text of its own to look at, and should be UTF-8.
+        is_sound = really_utf_8 or tree.declared not in (None, "utf-8", "UTF-8") or b"\0" in data
+        return None if is_sound else _warning("it is JSON that is not in UTF-8")
     if really_utf_8 and used == "utf-8":
         return None
     shown = text(tree.body)
@@ -43,6 +46,10 @@ def garbling(tree: "Tree") -> str | None:
         cause = f"it declares the encoding {used}, but looks like {likelier}"
     else:
         return None
+    return _warning(cause)
+
+
+def _warning(cause: str) -> str:
     return f"its text may be garbled: {cause}. Name the right one with --encoding NAME."
 
 

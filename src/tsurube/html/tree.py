@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import Any
 
 import turbohtml
 from turbohtml import Document, Element, Node, TokenType
@@ -10,6 +11,7 @@ from tsurube.errors import InputError, LimitError, UsageError
 from tsurube.html.encoding import output_encoding
 from tsurube.html.garbling import garbling
 from tsurube.html.grid import Grid
+from tsurube.html.json_text import decoded_json
 from tsurube.html.urls import resolve
 from tsurube.signatures import other_kind
 
@@ -34,7 +36,11 @@ class Tree:
         label = encoding if encoding and output_encoding(encoding) else None
         self.data = data
         self.url = url
-        self.document: Document = turbohtml.parse(data, encoding=label, detect_encoding=True)
+        self.json: Any = decoded_json(data, label)
+        """The value of data that is JSON and no page. The document is blank then."""
+        self.is_json = self.json is not None
+        markup = "" if self.is_json else data
+        self.document: Document = turbohtml.parse(markup, encoding=label, detect_encoding=True)
         self.declared = label
         """The encoding that was given with the page, or that its XML declaration gives."""
         self._grids: dict[Element, Grid] = {}

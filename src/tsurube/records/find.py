@@ -16,7 +16,24 @@ _SURE = 0.8
 
 
 def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
-    """The records of a result page, or what the page says instead."""
+    """The records of a result page or a JSON reply, or what it says instead."""
+    is_by_json = tree.is_json or (hints.rule is not None and hints.rule.json is not None)
+    shown = (
+        Listing()
+        if tree.is_json
+        else _shown(tree, replace(hints, rule=None) if is_by_json else hints)
+    )
+    is_plain = not shown.doubt and any(record.url for record in shown.records[:3])
+    if not is_by_json and (hints.selector or (is_plain and not tree.document.select_one("pre"))):
+        return shown
+    from tsurube.records import from_json  # Most pages show their records, and need none of it.
+
+    return (
+        from_json.in_reply(tree, hints) if tree.is_json else from_json.in_page(tree, hints, shown)
+    )
+
+
+def _shown(tree: Tree, hints: Hints) -> Listing:
     rule = _given_rule(hints)
     given = apply(tree, rule, hints) if rule else Listing()
     if rule and given.records and (plain := _if_plain(given, rule, tree, hints)):

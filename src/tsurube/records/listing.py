@@ -1,6 +1,7 @@
 """What goes into record extraction beside the page, and what comes out."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -8,6 +9,9 @@ from tsurube.html import Element, Tree
 from tsurube.rules.records import Record
 from tsurube.rules.rule import Rule
 from tsurube.words.tokens import STEM, text_words
+
+if TYPE_CHECKING:
+    from tsurube.payloads.lists import ItemList
 
 _OPERATORS = frozenset({"and", "or", "not", "the", "of", "search"})
 
@@ -65,3 +69,5 @@ class Listing(msgspec.Struct, frozen=True):
     """The search went straight to the page of its only result."""
     elements: list[tuple[Element, ...]] = []
     """Each record's top elements."""
+    item_list: "ItemList | None" = None
+    """The JSON list that the records were made of, if they were."""

@@ -81,6 +81,10 @@ def with_own_columns(
         return listing
     if listing.rule is None:
         return _item_with(tree, listing, Rule(fields=tuple(columns)), hints)
+    if listing.item_list:  # In JSON, a column's selector is a path.
+        from tsurube.records.from_json import with_paths
+
+        return with_paths(tree, listing, columns)
     rule = with_columns(listing.rule, columns)
     anew = apply(tree, rule, hints)
     if not anew.records:

@@ -24,6 +24,10 @@ def widened(tree: Tree, listing: Listing, earlier: Listing, hints: Hints) -> Lis
     rule = listing.rule
     if not (rule and listing.records and earlier.records) or listing.reinferred:
         return listing
+    if listing.item_list:
+        from tsurube.records.from_json import with_new_keys  # Few lists are JSON.
+
+        return with_new_keys(tree, listing)
     # Learning is the dear part, so it is done only for a page that leaves more text unread.
     if max(map(_unread, listing.records)) <= max(map(_unread, earlier.records)) + _SLACK:
         return listing

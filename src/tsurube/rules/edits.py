@@ -76,6 +76,10 @@ def check_rule(rule: Rule) -> None:
             for selector in filter(None, (field.selector, field.without)):
                 select(blank, within(selector))
             _check_keys(field)
+            if field.json or field.json_link:
+                from tsurube.payloads.templates import check_template  # Few rules read JSON.
+
+                check_template(field.json + field.json_link)
         except UsageError as error:
             raise UsageError(f'the column "{field.name}" can\'t work: {error}') from error
 

@@ -82,6 +82,11 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     type: ColumnType | None = None
     """How the text is typed. None until the site's pages have settled it."""
 
+    json: str = ""
+    """Where the records come as JSON: the template of the text, such as `by {{author.name}}`."""
+    json_link: str = ""
+    """The template of the address that the text links to."""
+
 
 class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A scope, and the fields in it."""
@@ -99,6 +104,8 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     """The labels that the records show. A labelled value ends where the next label begins."""
     count: str | None = None
     """CSS for the text that states the number of results."""
+    json: str | None = None
+    """In place of a scope: the path of the list, where a site's pages are JSON or hold it."""
 
     @property
     def names(self) -> list[str]:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from tsurube.errors import SiteError
 from tsurube.html import Tree, fold, text
 from tsurube.records import Record, column_name
+from tsurube.searching.item_data import stated_fields
 from tsurube.values import parse_column
-from tsurube.web.obstacles import check_status, obstacle
+from tsurube.web.obstacles import check_status, needs_scripts, obstacle, script_error
 from tsurube.web.response import Response
 from tsurube.web.session import Session
 from tsurube.wrappers import Attribute, Extractor, labelled_values, learn
@@ -43,11 +44,21 @@ class Details:
             async with self._turns:
                 page = await self._session.fetch(url, listed_on)
             check_status(page)
+            if page.is_json:
+                return url, page.tree
             if not page.is_html:
                 return url, None  # A record may be a PDF, which has no fields to add.
             is_its_page = title and fold(title).rstrip(". ") in fold(text(page.tree.body))
             if not is_its_page and (blocked := obstacle(page, before=listed_on.tree)):
                 raise blocked
+            is_plain = not self._session.settings.browser
+            if (
+                not is_its_page
+                and is_plain
+                and needs_scripts(page.tree)
+                and not stated_fields(page.tree)
+            ):
+                raise script_error(page.url, "details")
         except SiteError as error:
             self.failures.append(error)
             return url, None
@@ -55,7 +66,7 @@ class Details:
 
 
 def _values(examples: list[tuple[Record, Tree]]) -> list[dict[str, str]]:
-    """Each page's labelled values, and what wrappers find of the list's own columns."""
+    """Each page's labelled and stated values, and what wrappers find of the list's own columns."""
     if not examples:
         return []
     words: dict[str, list[str]] = {}
@@ -65,6 +76,9 @@ def _values(examples: list[tuple[Record, Tree]]) -> list[dict[str, str]]:
                 words.setdefault(name, []).append(value)
     trees = [tree for _, tree in examples]
     found = [{column_name(k): v for k, v in page.items()} for page in labelled_values(trees)]
+    for values, tree in zip(found, trees, strict=True):
+        for name, value in stated_fields(tree).items():
+            values.setdefault(name, value)
     wanting = [name for name in words if any(_lacks(record, name) for record, _ in examples)]
     if wanting:
         attributes = [Attribute(name, tuple(words[name])) for name in wanting]

@@ -23,6 +23,8 @@ _HIDDEN, _NEARLY = 0.1, 0.25
 
 def search_forms(tree: Tree) -> list[Form]:
     """The forms that may be submitted as searches, best first."""
+    if tree.is_json:
+        return _in_address(tree)
     forms = [form for form in find_forms(tree) if _is_search(form)]
     return sorted(forms or _described(tree), key=score, reverse=True)
 
@@ -126,6 +128,27 @@ def template_form(template: str, tree: Tree, encoding: str = "utf-8") -> list[Fo
         button = f'<button type="button" onclick="{escape(script)}">Search</button>'
     form = f'<form role="search" action="{escape(address)}" accept-charset="{escape(encoding)}">'
     return find_forms(Tree(f"{form}{box}{button}</form>", tree.url))
+
+
+def _in_address(tree: Tree) -> list[Form]:
+    """A JSON reply's own address as a form, if it has a query: `/api?q=tea` takes any words."""
+    from tsurube.payloads.paths import key_is  # Few sites are JSON.
+
+    address, _, query = (tree.url or "").partition("?")
+    sent = parse_qsl(query, keep_blank_values=True)
+    box = next((name for name, _ in sent if key_is(name, "query")), None)
+    if box is None:
+        return []
+    controls = f'<input type="search" name="{escape(box)}" aria-label="Search">'
+    for name, value in sent:
+        # Another search begins at its own first page.
+        is_later = key_is(name, "cursor") or (key_is(name, "offset") and value != "0")
+        if name != box and not is_later and not (key_is(name, "page") and value not in ("0", "1")):
+            controls += f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">'
+    form = (
+        f'<form role="search" action="{escape(address)}">{controls}<button>Search</button></form>'
+    )
+    return find_forms(Tree(form, tree.url))
 
 
 def _is_search(form: Form) -> bool:

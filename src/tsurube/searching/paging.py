@@ -97,6 +97,11 @@ class Paging:
             if has_pager:
                 self._latest = page, listing, number, tally.count - len(records)
                 following = await self._session.find_next(page, number, listing.elements)
+            if listing.item_list and has_pager and not (following or tally.has_all):
+                from tsurube.pager.replies import next_in_json  # Few lists are JSON.
+
+                links = ", ".join(page.headers.all("Link"))
+                following = next_in_json(page.tree, listing.item_list, page.request, links)
             scripted = following and not self._session.can_follow(following)
             if following is None or (scripted and tally.has_all):
                 # A last page may lead to itself, but so does a pager that is broken.

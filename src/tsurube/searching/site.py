@@ -6,6 +6,7 @@ from itertools import zip_longest
 import msgspec
 from msgspec.structs import replace
 
+from tsurube.endpoints.endpoint import Endpoint
 from tsurube.forms import Parameter
 from tsurube.records import Listing
 from tsurube.rules import Field, Rule
@@ -58,6 +59,8 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     """What is chosen and pressed on the way from the URL to the form."""
     form: SavedForm | None = None
     shortcut: Shortcut | None = None
+    endpoint: Endpoint | None = None
+    """The request behind a scripted search, which is sent in place of using a browser."""
     rule: Rule | None = None
     pager: str | None = None
     """How the next page was reached, for the reader; each page's own pager is followed."""
@@ -113,6 +116,9 @@ def scope_key(rule: Rule) -> str:
 def place_of(field: Field) -> str:
     """Where a field looks: all that it says, but for what its values are called and count as."""
     place = replace(field, name="", role="", type=None, optional=False)
+    # Its place on the page stays the same when its place in an endpoint's reply is learned.
+    if (on_page := replace(place, json="", json_link="")) != Field(""):
+        place = on_page
     keys = msgspec.to_builtins(place).items()
     return " ".join(f"{key}={value}" for key, value in keys if value)
 

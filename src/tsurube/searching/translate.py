@@ -58,6 +58,22 @@ def translate(file: SiteFile, site: Site, form: Form, query: Query) -> Translati
     return Translation(Query(query.text, tuple(fields)), tuple(filters))
 
 
+def saved_terms(
+    file: SiteFile, site: Site, query: Query
+) -> tuple[list[tuple[Parameter, str]], tuple[Condition, ...]]:
+    """As `translate`, by the saved form alone: each field with its value, and the filters."""
+    fields, filters = [], list[Condition]()
+    for name, value in query.fields:
+        field = saved_field(file, site, name)
+        if field and (field.range or not _is_range(value)):
+            fields.append((field, _option(field, value)))
+        elif column := _column(file, site, name):
+            filters += _filters(column, value)
+        else:
+            raise QueryError(f'its form has no field "{name}" for that, and its records have none.')
+    return fields, tuple(filters)
+
+
 def own_names(file: SiteFile, site: Site, query: Query) -> dict[str, str]:
     """What a site's own pages call each field of a query. Those that they lack are left out."""
     if site.form is None:

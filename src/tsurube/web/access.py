@@ -13,6 +13,7 @@ from tsurube.web.network import Network, shared
 from tsurube.web.settings import Settings
 
 if TYPE_CHECKING:
+    from tsurube.web.session import Session
     from tsurube.web.visitor import Visitor
 
 
@@ -57,6 +58,13 @@ class Access:
             agree=options.get("agree", False),
         )
         self.credentials = Credentials(urls, options.get("cookies"), header_lines(options))
+
+    def plain_session(self, saved: Settings) -> "Session":
+        """A session that only sends requests, even for a site whose pages need a browser."""
+        from tsurube.web.session import Session
+
+        settings = replace(self.settings.over(saved), browser=False)
+        return Session(self.urls, settings, self.credentials, self.network)
 
     def session(self, saved: Settings | None = None) -> "Visitor":
         """A new visitor, with no cookies but the user's. `saved` are a site's own settings."""

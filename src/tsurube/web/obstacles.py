@@ -45,6 +45,8 @@ def obstacle(
     texts in `own`, such as the query. `login` is False where a password box proves nothing.
     """
     tree, words = response.tree, vocabulary("obstacles")
+    if tree.is_json:
+        return None
     if not response.is_html and response.media_type != "text/plain":
         return SiteError(f"{tree.url} answers with {response.media_type}, not with an HTML page.")
     news = News(tree, before, own)

@@ -1,13 +1,16 @@
 """An answer from a site."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote_plus
 
 from tsurube.errors import InputError, SiteError
 from tsurube.html import Tree
 from tsurube.request import Request
 from tsurube.web.headers import Headers
+from tsurube.words import fold
 
 
 class Response:
@@ -41,6 +44,15 @@ class Response:
         """Whether it says that it is HTML, or names no type at all, as old servers may."""
         return "html" in (self.media_type or "html")
 
+    @property
+    def is_json(self) -> bool:
+        """By its content, since servers call JSON by many types."""
+        may_be = any(kind in self.media_type for kind in ("json", "javascript", "text/"))
+        try:
+            return (may_be or not self.media_type) and self.tree.is_json
+        except SiteError:
+            return False
+
     @cached_property
     def tree(self) -> Tree:
         try:
@@ -62,3 +74,27 @@ class Response:
         stated = ";".join(self.headers.all("Content-Type"))
         charsets = re.findall(r"""(?i)charset\s*=\s*["']?([^\s;,"']+)""", stated)
         return charsets[-1] if charsets else None
+
+
+class Exchange(NamedTuple):
+    """A request that a page made in the browser, and its answer. `kind` is as in DevTools."""
+
+    kind: str
+    headers: dict[str, str]
+    response: Response
+
+    @property
+    def cookies(self) -> dict[str, str]:
+        """Those that the request had."""
+        pairs = (pair.strip().partition("=") for pair in self.headers.get("Cookie", "").split(";"))
+        return {name: value for name, _, value in pairs if name}
+
+    def carries(self, words: str) -> bool:
+        return carries(self.response.request, [fold(words)])
+
+
+def carries(request: Request, folded: Iterable[str]) -> bool:
+    """Whether a request has any of some texts in its path, its query or its body."""
+    sent = f"{request.url.split('/', 3)[-1]} {request.body.decode('latin-1')}"
+    plain = fold(f"{unquote_plus(sent)} {request.body.decode(errors='replace')}")
+    return any(text in plain for text in folded)

@@ -25,7 +25,7 @@ from tsurube.web.network import Network
 from tsurube.web.pace import retry_after
 from tsurube.web.proxies import proxy_for
 from tsurube.web.referrer import referrer_headers
-from tsurube.web.response import Response
+from tsurube.web.response import Exchange, Response
 from tsurube.web.robots import AGENT, MAX_ROBOTS_BYTES, Robots
 from tsurube.web.settings import DEFAULT_TIMEOUT, Settings
 from tsurube.web.transport import Route
@@ -65,6 +65,8 @@ class Session:
         """Called with each page that `fetch` lands on."""
         self.garbled: str | None = None
         """If a page of this visit may have been read in the wrong encoding: why, and the remedy."""
+        self.exchanges: list[Exchange] | None = None
+        """Set it to a list, and what pages fetch in a browser is added to that."""
         self._reading_robots = asyncio.Lock()
         self._queues = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
@@ -114,6 +116,17 @@ class Session:
         if response.is_html:
             response.charset = overriding(self.settings.encoding, response.body, response.charset)
         return response
+
+    def note_exchange(self, kind: str, headers: dict[str, str], response: Response) -> None:
+        """Add to `exchanges`. The user's own cookies are among those sent."""
+        if self.exchanges is not None:
+            cookies = "; ".join(self._cookies(response.url, origin_of(response.url), headers))
+            self.exchanges.append(Exchange(kind, headers | {"Cookie": cookies}, response))
+
+    def cookies_for(self, url: str) -> dict[str, str]:
+        """The cookies that would be sent to a URL, by name."""
+        pairs = (pair.partition("=") for pair in self._cookies(url, origin_of(url), {}))
+        return {name: value for name, _, value in pairs}
 
     async def delay(self, url: str) -> float | None:
         """The gap to keep before fetching a URL. Raises if the guard or robots.txt refuses it."""

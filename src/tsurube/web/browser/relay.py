@@ -12,7 +12,6 @@ from urllib.parse import unquote_plus
 import msgspec
 
 from tsurube.errors import BlockedError, SiteError, SiteTimeoutError
-from tsurube.html import fold
 from tsurube.request import Request
 from tsurube.safety import address_may_change
 from tsurube.web import pace
@@ -20,7 +19,7 @@ from tsurube.web.address import origin_of
 from tsurube.web.browser.launch import GoneError, Window
 from tsurube.web.browser.wire import read_headers, read_request, reply
 from tsurube.web.obstacles import check_status, obstacle
-from tsurube.web.response import Response
+from tsurube.web.response import Response, carries
 from tsurube.web.session import Session
 
 T = TypeVar("T")
@@ -106,9 +105,7 @@ class Relay:
             task.cancel()
 
     def carries(self, request: Request) -> bool:
-        sent = f"{request.url.split('/', 3)[-1]} {request.body.decode('latin-1')}"
-        plain = fold(f"{unquote_plus(sent)} {request.body.decode(errors='replace')}")
-        return any(word in plain for word in self.words)
+        return carries(request, self.words)
 
     def _paused(self, event: dict[str, Any]) -> None:
         if not self._closed:
@@ -181,6 +178,7 @@ class Relay:
         except SiteError as error:
             self._note(flight, error, sure=flight.wanted or flight.is_data or not flight.foreign)
             return None
+        self._session.note_exchange(flight.kind, headers, response)
         if flight.kind == "Document":
             return self._arrive(response)
         try:
