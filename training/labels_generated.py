@@ -71,6 +71,9 @@ class _Writer:
                 prompt,
                 f'{self.one("placeholder|placeholder|title|onfocus=wipe() value")}="{prompt}"',
             )
+            if self.chance(0.3):
+                first = self.one("{}|{}...|-- {} --").format(prompt)
+                box = f"<select {self.marked(prompt)}><option value=''>{first}<option>1</select>"
             term, link = self.one(self.words.terms), self.one(self.words.links)
             beside = self.one(f"|||<button type=button>{term}</button>|<a href=/x>{link}</a>")
             parts.append(wrap.format(beside + box + self.validator(name)))
@@ -169,7 +172,8 @@ class _Writer:
             (3, lambda: self.sampled(name)),
             (1, lambda: self.box(name, f'placeholder="{self.one(words.prompts).format(name)}"')),
             (roomy, lambda: self.join(*[self.sampled(name) for _ in range(2)])),
-            (3, lambda: self.menu(name)),
+            (2, lambda: self.menu(name)),
+            (1, lambda: self.menu(name, self.one(f"{words.terms}|{words.samples}"))),
             (2, lambda: make(name) + unit),
             (3, lambda: self.join(make(name), joiner, make(name) + unit)),
             (2, lambda: self.join(make(name) + unit, joiner, make(name) + unit)),
@@ -230,8 +234,8 @@ class _Writer:
     def sampled(self, name: str) -> str:
         return self.box(name, f'placeholder="{self.one(self.words.samples)}"')
 
-    def menu(self, name: str) -> str:
-        return f"<select {self.marked(name)}><option>1<option>2</select>"
+    def menu(self, name: str, first: str = "") -> str:
+        return f"<select {self.marked(name)}><option value=''>{first}<option>1<option>2</select>"
 
     def checks(self, name: str) -> str:
         box = f"<input type={self.one('radio|checkbox')} {self.marked(name)}>"

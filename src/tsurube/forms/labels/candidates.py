@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import msgspec
 
-from tsurube.forms.controls import CHECK_TYPES, Control
+from tsurube.forms.controls import CHECK_TYPES, Choice, Control
 from tsurube.forms.labels.flow import FAR, Flow, Item, common_group
 from tsurube.forms.labels.phrases import is_remark, phrases
 from tsurube.forms.labels.routes import Routes
@@ -152,7 +152,7 @@ def _own(control: Control, kind: str, names: str) -> list[Candidate]:
     if kind == "box":
         texts["placeholder"] = attr("placeholder") or attr("data-placeholder")
         texts["value"] = control.value[:200]
-    elif control.choices and control.choices[0].value in ("", "0", "-1"):
+    elif control.choices and _is_a_prompt(control.choices[0], names):
         texts["option"] = control.choices[0].label
     found = []
     for source, text in texts.items():
@@ -179,6 +179,13 @@ def _own(control: Control, kind: str, names: str) -> list[Candidate]:
                 features.append(f"{source} echoes name")
             found.append(Candidate(wording.name, source, tuple(features)))
     return found
+
+
+def _is_a_prompt(first: Choice, names: str) -> bool:
+    """Whether a pull-down's first option asks for a choice, as "Select a town" does."""
+    if first.value in ("", "0", "-1") or first.disabled:
+        return True
+    return "prompt" in meanings(first.label) or _echoes(first.label, names)
 
 
 def _echoes(text: str, names: str) -> bool:
