@@ -5,7 +5,7 @@ The answer has to show that the site is as it was. Where it doesn't, the form is
 
 import logging
 import re
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qs
 
 from tsurube.errors import SiteError
 from tsurube.forms.submit import urlencoded
@@ -14,6 +14,7 @@ from tsurube.html.encoding import missing_characters
 from tsurube.pager.address import is_position
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
+from tsurube.safety import address_changes
 from tsurube.searching.complaints import complaint
 from tsurube.searching.filter_sort import column_named
 from tsurube.searching.offers import with_parameter
@@ -45,6 +46,8 @@ async def by_shortcut(visit: Visit, file: SiteFile, query: Query, wanted: float)
     size = best_size(shortcut.sizes, min(shortcut.sizes, default=0), wanted)
     if not (request := request_for(shortcut, typed, size)):
         return None
+    if address_changes(request.url):
+        return None
     log.info("sending the saved request: %s %s", request.method, request.url)
     hints = Hints(tuple(typed.values()), None, site.rule, None, site.known)
     try:
@@ -56,7 +59,7 @@ async def by_shortcut(visit: Visit, file: SiteFile, query: Query, wanted: float)
         log.info("%s", error)
         return None
     may_be_capped = not listing.total and len(listing.records) in USUAL_CAPS - {size}
-    if may_be_capped or not _is_as_saved(site, shortcut, typed, page, hints, listing):
+    if may_be_capped or not is_as_saved(site, shortcut, typed, page, hints, listing):
         log.info("its answer leaves a doubt, so reading the form")
         return None
     return page, hints, listing
@@ -91,7 +94,7 @@ def _typed(file: SiteFile, site: Site, query: Query) -> dict[str, str] | None:
     return typed if len(typed) == len(parts) else None
 
 
-def _is_as_saved(
+def is_as_saved(
     site: Site,
     shortcut: Shortcut,
     typed: dict[str, str],
@@ -100,13 +103,9 @@ def _is_as_saved(
     listing: Listing,
 ) -> bool:
     """Whether the site plainly took the whole query, and answered in the way that was learned."""
-    sent = dict(parse_qsl(shortcut.sends, encoding=f"whatwg-{shortcut.encoding}"))
-    for hidden in page.tree.body.select("input[type=hidden i][name][value]"):
-        name = hidden.attr("name") or ""
-        old = "" if name == shortcut.size or is_position(name) else sent.get(name, "")
-        if old and "{" not in old and old != hidden.attr("value"):
-            return False
-    if page.status != 200 or complaint(page.tree, hints, listing):
+    if page.status != 200 or _has_other_constants(page, shortcut):
+        return False
+    if complaint(page.tree, hints, listing):
         return False
     was_heard = all(keeps_query(page, [words]) for words in typed.values())
     if not listing.records:
@@ -126,3 +125,16 @@ def _is_as_saved(
         if not holds:
             return False
     return True
+
+
+def _has_other_constants(page: Response, shortcut: Shortcut) -> bool:
+    """Whether the page's forms now hide other values under a name that the shortcut sends."""
+    sent = parse_qs(shortcut.sends, encoding=f"whatwg-{shortcut.encoding}")
+    hidden: dict[str, set[str]] = {}
+    for field in page.tree.body.select("input[type=hidden i][name][value]"):
+        hidden.setdefault(field.attr("name") or "", set()).add(field.attr("value") or "")
+    return any(
+        hidden[name].isdisjoint(sent[name]) and "{" not in sent[name][0]
+        for name in sent.keys() & hidden.keys()
+        if name != shortcut.size and not is_position(name)
+    )

@@ -101,14 +101,14 @@ async def with_answer(visit: Visit, answer: Answer) -> Site:
     nothing = await ask_nonsense(visit, answer)
     said = no_results_line(nothing) if nothing else visit.site.no_results
     said = None if said in answer.news().lines else said
-    site = visit.site.reading(answer.listing)
+    site = replace(visit.site.reading(answer.listing), probe=answer.query, no_results=said)
     # A site that lists something for any word gives no answer that could vouch for a shortcut.
     is_strict = not (nothing and nothing.listing.records and not nothing.listing.reinferred)
     opened = answer.opened
     is_direct = not (opened.steps or opened.agreed or opened.others) and answer.lists == 1
-    shortcut = await learn_shortcut(visit, answer) if is_strict and is_direct else None
+    shortcut = await learn_shortcut(visit, site, answer) if is_strict and is_direct else None
     pager = following and following.label
-    return replace(site, probe=answer.query, pager=pager, no_results=said, shortcut=shortcut)
+    return replace(site, pager=pager, shortcut=shortcut)
 
 
 async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> Answer | None:

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from tsurube.errors import QueryError, SiteError
 from tsurube.forms import Form, fill
 from tsurube.forms.submit import form_encoding
+from tsurube.records import Hints
 from tsurube.request import Request
 from tsurube.searching.page_size import size_menu, size_offers
 from tsurube.searching.probe_queries import takes_words
-from tsurube.searching.shortcut import FORM_TYPE, request_for
-from tsurube.searching.site import Shortcut
+from tsurube.searching.shortcut import FORM_TYPE, is_as_saved, request_for
+from tsurube.searching.site import Shortcut, Site
 from tsurube.searching.visit import Answer, Visit, read_page
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ _PASSING_NAME = r"(?i)token|csrf|nonce|sess|sid$|state|stamp|sig|auth|key$"
 _AWKWARD = "a B&c+/~"
 
 
-async def learn_shortcut(visit: Visit, answer: Answer) -> Shortcut | None:
+async def learn_shortcut(visit: Visit, site: Site, answer: Answer) -> Shortcut | None:
     """A shortcut that has brought a new visitor the same records as the form did, if any does."""
     form = answer.opened.form
     if form.doubt or visit.session.settings.browser:
@@ -40,8 +41,7 @@ async def learn_shortcut(visit: Visit, answer: Answer) -> Shortcut | None:
         typed[main[0]] = answer.query.text
     shortcut = replace(shortcut, page=answer.opened.address)
     for tried in dict.fromkeys((_with_sizes(shortcut, answer), shortcut)):
-        request = request_for(tried, typed, max(tried.sizes, default=None))
-        if request and await _brings_the_same(visit, request, answer):
+        if await _works(visit, site, tried, typed, answer):
             return tried
     return None
 
@@ -90,14 +90,20 @@ def _with_sizes(shortcut: Shortcut, answer: Answer) -> Shortcut:
     return replace(shortcut, size=name, sizes=(now, *larger)) if larger else shortcut
 
 
-async def _brings_the_same(visit: Visit, request: Request, answer: Answer) -> bool:
-    log.info("probing %s with its form's request alone", visit.site.name)
-    hints = replace(answer.hints, rule=answer.listing.rule)
+async def _works(
+    visit: Visit, site: Site, shortcut: Shortcut, typed: dict[str, str], answer: Answer
+) -> bool:
+    """Whether it brings a new visitor the probe's records, as a search would believe."""
+    if not (request := request_for(shortcut, typed, max(shortcut.sizes, default=None))):
+        return False
+    log.info("probing %s with its form's request alone", site.name)
+    hints = Hints(tuple(typed.values()), None, site.rule, None, site.known)
     try:
-        async with Visit(visit.access, visit.site) as other:
-            listing = read_page(await other.session.fetch(request), hints)
+        async with Visit(visit.access, site) as other:
+            page = await other.session.fetch(request)
+        listing = read_page(page, hints)
     except SiteError as error:
         log.info("%s", error)
         return False
     old, new = ([record.text for record in one.records] for one in (answer.listing, listing))
-    return new[: len(old)] == old
+    return new[: len(old)] == old and is_as_saved(site, shortcut, typed, page, hints, listing)
