@@ -29,19 +29,26 @@ from tsurube.request import Request
 
 MADE_UP = 4000
 # Made-up pages are many and alike, so one counts for less than a real one.
-MADE_UP_WEIGHT = 0.5
+MADE_UP_WEIGHT = 0.4
 RIDGE = 0.03
 # A pager that is missed loses records in silence, while a false one ends in an error.
 MISS_WEIGHT = 2
 # A few sites could give these the wrong direction by chance.
 RISING = (
     "rel=next", "named next", "in a pager", "same list", "advances", "adds one to the page number",
-    "after the records", "starts after the records shown", "repeats the search",
+    "after the records", "before the records", "starts after the records shown", "says next page",
+    "repeats the search", "differs by a number",
 )  # fmt: skip
 FALLING = (
     "in a carousel or calendar", "in a wizard", "unfolds something", "in a heading", "in a record",
     "beside the list", "steps something else", "other host", "unlike the pages so far",
+    "a double arrow beside a single one", "skips the next number",
 )  # fmt: skip
+OF_THE_PAGER = frozenset((
+    "in a pager", "advances", "says next page", "says more results", "after the presumed number",
+    "skips the next number", "a double arrow beside a single one", "menu of pages",
+    "box for the page number",
+))  # fmt: skip
 
 
 class Labelled(NamedTuple):
@@ -80,14 +87,20 @@ def real_choices(labelled: list[Labelled]) -> Iterator[Choice]:
     for each in labelled:
         tree = each.tree()
         for known in filter(lambda known: known is not None, ({}, each.live(tree))):
-            # Only links are labelled, so nothing is known of the other candidates.
-            links = [c for c in _candidates(tree, **known) if c.target and c.clicks[0].is_link]
-            right = [each.accepts(c.target.request) for c in links]
-            # Where a label is missing or names a twin, the next number is not thereby wrong.
-            kept = [i for i, c in enumerate(links) if right[i] or c.signs.isdisjoint(IN_ORDER)]
-            yield from _choices(
-                each.row["site"], [links[i] for i in kept], [right[i] for i in kept], 1
-            )
+            found = _candidates(tree, **known)
+            right = [bool(c.target and each.accepts(c.target.request)) for c in found]
+            # Only links are labelled, and of twins only one. So what looks like a part of the
+            # pager is not thereby wrong.
+            kept = [i for i, c in enumerate(found) if right[i] or _is_surely_wrong(c, any(right))]
+            site = each.row["site"]
+            yield from _choices(site, [found[i] for i in kept], [right[i] for i in kept], 1)
+
+
+def _is_surely_wrong(unlabelled: Candidate, has_pager: bool) -> bool:
+    if not IN_ORDER.isdisjoint(unlabelled.signs):
+        return False
+    is_link = unlabelled.target is not None and unlabelled.clicks[0].is_link
+    return is_link or (has_pager and OF_THE_PAGER.isdisjoint(unlabelled.signs))
 
 
 def made_up_choices() -> Iterator[Choice]:
@@ -95,7 +108,9 @@ def made_up_choices() -> Iterator[Choice]:
         tree = Tree(page.html, page.url)
         records = [(record,) for record in tree.body.select("[record]")]
         live = _candidates(tree, page.number, page.previous, records)
-        for found in [live] if page.needs_live else [live, _candidates(tree)]:
+        # A plain pager must not be lost where a search has missed the records.
+        blind = [_candidates(tree), _candidates(tree, page.number, page.previous)]
+        for found in [live] if page.needs_live else [live, *blind]:
             right = [any(c.element.attr("right") is not None for c in one.clicks) for one in found]
             yield from _choices("", found, right, MADE_UP_WEIGHT)
     # On a saved page, which may be an article, a bare "Next" to another path is not enough.
@@ -117,17 +132,20 @@ def _choices(
     signs = [[*sorted(candidate.signs), ""] for candidate in found]
     if len(found) > 1:
         yield Choice(site, signs, [*right, not any(right)], weight)
-    # Beside a right one that can be followed, a wrong one need only rank lower.
+    # Another part of a pager that works need only rank lower. Anything else is on the last page
+    # too, where it must not be taken.
     is_settled = any(c.target and is_right for c, is_right in zip(found, right, strict=True))
     for own, is_right in zip(signs, right, strict=True):
-        if is_right or not is_settled:
+        if is_right or not is_settled or OF_THE_PAGER.isdisjoint(own):
             yield Choice(
                 site, [own], [is_right, not is_right], weight * (MISS_WEIGHT if is_right else 1)
             )
 
 
 def train(choices: list[Choice]) -> Linear:
-    weights = fit_ranker(choices, RIDGE, rising=RISING, falling=FALLING).weights
+    # Two signs that agree can only count for a candidate.
+    pairs = {sign for c in choices for own in c.signs for sign in own if " + " in sign}
+    weights = fit_ranker(choices, RIDGE, rising={*RISING, *pairs}, falling=FALLING).weights
     bias = weights.pop("")
     return Linear(weights, bias)
 

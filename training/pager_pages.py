@@ -19,6 +19,7 @@ NEXT_THINGS = ["Next 10 books", "次の商品", "Next cases"]
 MORE = ["More", "Show more", "もっと見る", "Load more", "More results"]
 ARROWS = ["›", "&gt;", "→", "<i class='fa fa-angle-right'></i>", "<img src=arrow_r.gif>"]
 DOUBLE_ARROWS = ["»", "&gt;&gt;"]
+FAR = f"<p>{'Prices include tax and may change. ' * 6}</p>"
 POSTBACK = "<input type=hidden name=__EVENTTARGET><input type=hidden name=__EVENTARGUMENT>"
 
 
@@ -87,7 +88,7 @@ def pages(count: int) -> Iterator[Page]:
             held = POSTBACK if site.kind == "postback" else "<input type=hidden name=q value=tea>"
             pager = f"<form method=post action=/s>{held}{pager}</form>"
         above = pager if random.random() < (0.5 if site.kind == "elsewhere" else 0.15) else ""
-        far = f"<p>{'Prices include tax and may change. ' * 6}" * (random.random() < 0.1)
+        far = FAR * (random.random() < 0.1)
         is_clear = site.kind == "elsewhere" or not needs_live
         below = "" if above and is_clear and random.random() < 0.5 else pager
         before, after = ("".join(_distractions(random)) for _ in range(2))
@@ -169,7 +170,8 @@ def next_in_the_session(site: Site, number: int, last: int) -> tuple[str, bool]:
         f"<a right href='/l?cmd=next'>{label}</a>",
         f"<form method=post action=/l><input right type=submit name=n value='{label}'></form>",
     ]
-    return site.random.choice(ways) * (number == 1 < last), True
+    again = f"<a right href='/s?q=tea&go=next'>{label}</a>"
+    return (site.random.choice(ways) if number == 1 else again) * (number < last), True
 
 
 def picture(site: Site, number: int, last: int) -> tuple[str, bool]:
@@ -216,6 +218,10 @@ def load_more(site: Site, number: int, last: int) -> tuple[str, bool]:
 
 def without_words(site: Site, number: int, last: int) -> tuple[str, bool]:
     site.kind, to = "page", f"/s?q=tea&page={number + 1}"
+    if site.random.random() < 0.15:  # The address tells nothing of the page.
+        site.kind = "script"
+        box = f"<input type=hidden name=q value=tea>Page <input name=n value={number}> of {last}"
+        return f"{FAR}<form right action=/s>{box}</form>", True
     held = "<input type=hidden name=q value=tea>"
     options = "".join(f"<option {'selected' * (n == number)}>{n}" for n in range(1, last + 1))
     jumps = "".join(
@@ -272,6 +278,7 @@ def _records(site: Site, random: Random) -> str:
         f"<a href='/b/99'>{random.choice(['Next', 'Next of Kin', 'More', '»'])}</a>",
         f"<a href='/s?q=tea&b=71'>{random.choice(['Next of Kin', 'More', '›'])}</a>",
         f"<button type=button>{random.choice(MORE[:3])}</button>",
+        f"<button type=button>{random.choice(ARROWS)}</button>",
         "<div hx-get='/stock?id=3' hx-trigger=load></div>",
     ]
     rows[at] += random.choice(extras) * (random.random() < 0.25)
@@ -288,7 +295,7 @@ def _distractions(random: Random) -> Iterator[str]:
     choices = [
         f"<div class={widget}><a class=next {step}>{random.choice([word, arrow])}</a></div>",
         f"<div class={widget}><button class=next>{word}</button></div>",
-        f"<a href='/s?q=tea&m=5' title='Next {random.choice(['month', 'slide'])}'>{word}</a>",
+        f"<a href='/s?q=tea&m=5' title='Next {random.choice(['month', 'slide'])}'>Next</a>",
         f"<div class=wizard><a href=/details>{word}</a></div>",
         f"<a href=/step2>{word}</a>",
         f"<a href=http://other.test/ring>{word}</a>",
@@ -304,6 +311,8 @@ def _distractions(random: Random) -> Iterator[str]:
         apart + "".join(f"<a href='/s?q=tea&rating={n}'>{n}</a> " for n in (1, 2, 3)) + apart,
         f"{apart}<p>Show <b>10</b> <a href='/s?q=tea&per_page=20'>20</a></p>{apart}",
         f"<div hx-get=/cart/count hx-trigger=load></div>{apart}",
+        f"<button type=button>{random.choice([arrow, '»'])}</button>",
+        f"{apart}<a href=# onclick='turn(1)'>{random.choice([arrow, '»'])}</a>",
         f"{apart}<a class=next-up href=/b/77><img src=shoe.jpg></a>",
         f"{apart}<a href=# onclick='shut()'>{random.choice(['Weiter einkaufen', 'Next time'])}</a>",
         "<turbo-frame id=news src=/news></turbo-frame>",

@@ -337,7 +337,10 @@ def test_the_address_that_a_script_would_load(html):
     assert follow(html) == "/s?q=tea&page=2"
 
 
-@pytest.mark.parametrize(("label", "target"), [("Vai a pagina", "/s?w=10"), ("Stanze", None)])
+@pytest.mark.parametrize(
+    ("label", "target"),
+    [("Vai a pagina", "/s?w=10"), ("<p>Tea</p>Page", "/s?w=10"), ("Stanze", None)],
+)
 def test_a_menu_of_addresses_that_is_labelled_page(label, target):
     assert follow(f'{label} <select><option value="?w=0">1<option value="?w=10">2') == target
 

@@ -7,7 +7,16 @@ from msgspec.structs import replace
 
 from tsurube.forms.controls import CHECK_TYPES, SUBMIT_TYPES, Control, FormTree, read_forms
 from tsurube.forms.owner import CONTROL_TAGS
-from tsurube.forms.submit import Entry, Values, action_url, filled, form_entries, posted, submit
+from tsurube.forms.submit import (
+    URLENCODED,
+    Entry,
+    Values,
+    action_url,
+    filled,
+    form_entries,
+    posted,
+    submit,
+)
 from tsurube.html import Element, Tree
 from tsurube.html.editing import path_to
 from tsurube.request import Request, Update
@@ -110,7 +119,9 @@ class PageState:
 
     def post_in_place(self, url: str, entries: list[Entry], headers: dict[str, str]) -> Request:
         """A script's POST, whose reply changes a part of the page."""
-        return replace(posted(url, entries), headers=tuple(headers.items()), update=self.update())
+        # Without the charset, a server would read it in the encoding of the page.
+        sent = posted(url, entries, f"{URLENCODED}; charset=UTF-8")
+        return replace(sent, headers=tuple(headers.items()), update=self.update())
 
     def update(self) -> Update:
         typed = {c: held for c, held in self.held.items() if c.type != "hidden"}

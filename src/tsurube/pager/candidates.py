@@ -10,6 +10,7 @@ from tsurube.pager.controls import (
     Click,
     find_labelled,
     find_marked,
+    find_marked_links,
     find_plain_numbers,
     meaningful,
 )
@@ -40,21 +41,22 @@ class Round(msgspec.Struct, frozen=True):
     proposals: list[Proposal]
     clicks: list[Click] = []
     rows: list[Row] = []
+    has_every_label: bool = False
 
 
 def rounds(origin: Origin) -> Iterator[Round]:
     """Ever fuller sets of proposals. The last has them all."""
     tree = origin.tree
-    marked = find_marked(tree)
-    yield Round(_links_that_say_next(marked))
+    yield Round(_links_that_say_next(find_marked_links(tree)))
     labelled = find_labelled(tree)
     yield Round(_links_that_say_next(labelled))
-    clicks = list(number_ellipses(meaningful(labelled, marked)))
+    clicks = list(number_ellipses(meaningful(labelled, find_marked(tree))))
     rows = list(find_rows(clicks, origin.page))
     said = _said(clicks, rows)
     # Any other click costs reading the page's forms.
     yield Round([proposal for proposal in said if proposal.click.is_link], clicks, rows)
-    yield Round([*said, *_unlabelled(origin)], clicks, rows)
+    yield Round(said, clicks, rows, has_every_label=True)
+    yield Round([*said, *_unlabelled(origin)], clicks, rows, has_every_label=True)
 
 
 def _links_that_say_next(clicks: list[Click]) -> list[Proposal]:

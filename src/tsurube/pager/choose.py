@@ -60,9 +60,18 @@ def find_next(
         # Of those that are likelier than not, one that can be followed is the most use.
         likely = [candidate for candidate, score in scores.items() if score > 0]
         best = max(likely, key=lambda c: (c.target is not None, scores[c]), default=None)
-        if best and best.target and scores[best] > _SURE and best.signs & IN_ORDER:
+        is_sure = best and best.target and scores[best] > _SURE
+        if best and is_sure and (found.has_every_label or best.signs & IN_ORDER):
             break
-    return _way_on(origin, best, records) if best else None
+    return _way_on(origin, _first_copy(best, likely), records) if best else None
+
+
+def _first_copy(best: Candidate, likely: list[Candidate]) -> Candidate:
+    """A pager above the records and its copy below them are two controls. Take the first."""
+    label = best.clicks[0].label
+    above = (c for c in likely if "before the records" in c.signs and c.clicks[0].label == label)
+    is_pressed = best.target and not best.clicks[0].is_link
+    return next((copy for copy in above if copy.target and is_pressed), best)
 
 
 def _way_on(origin: Origin, best: Candidate, records: Records) -> Next:

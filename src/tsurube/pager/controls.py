@@ -50,6 +50,16 @@ class Click(msgspec.Struct, frozen=True, eq=False):
         return bool(href) and not href.startswith(("#", "javascript:"))
 
 
+def find_marked_links(tree: Tree) -> list[Click]:
+    """The links whose own class or `rel` says "next". This takes no walk through the page."""
+    links = tree.document.select("a:is([rel~=next i], [class*=next i])")[-_NEAR_AN_END:]
+    labels = {link: link.text.strip() for link in links}
+    return [
+        Click(e, label, *read_label(label), e.matches(_NAMED_NEXT), e.matches(_REL_NEXT))
+        for e, label in labels.items()
+    ]
+
+
 def find_marked(tree: Tree) -> list[Click]:
     """The controls whose `rel`, or whose own, icon's or wrapper's name, speaks of going on."""
     marked = tree.document.select(f"{_NAMED_NEXT}, {_REL_NEXT}")

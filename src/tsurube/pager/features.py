@@ -128,8 +128,9 @@ class Examiner:
             signs |= target.signs | {"can be followed"}
         else:
             signs.add("scripted" if _has_handler(element) else "has no handler")
-        if "in a pager" not in signs and "adds one to the page number" not in signs:
-            signs.update(["beside the list"] * self._places.is_beside_the_list(element))
+        is_paging = "in a pager" in signs or IN_ORDER & (signs | proposal.signs)
+        if not is_paging and self._places.is_beside_the_list(element):
+            signs.add("beside the list")
         if "loads by itself" in proposal.signs and "load" not in _trigger(element):
             signs.add("loads on scrolling")
         if origin.page:
@@ -148,6 +149,8 @@ class _RowOfNumbers:
         target, element = candidate.target, candidate.clicks[0].element
         # Some templates put a "next" on every page, the last included.
         at_end = bool(self._marked) and all(row.passed == row.clicks for row in self._marked)
+        if at_end and not target:  # Unless it leads on from the last number of a block.
+            at_end = not is_given(element, (self._marked[0].current or 0) + 1)
         if at_end and (not target or all(c.element.tag == "link" for c in candidate.clicks)):
             yield "a stump after the last number"
         if not target:

@@ -76,7 +76,7 @@ def _just_before(control: Element) -> str:
 
 def beside(control: Element) -> tuple[str, str]:
     """The words just before a control, and those just after it."""
-    return " ".join(_near(control.preceding)), " ".join(_near(control.following))
+    return " ".join(reversed(_near(control.preceding))), " ".join(_near(control.following))
 
 
 def find_rows(clicks: list[Click], page: int | None) -> Iterator[Row]:

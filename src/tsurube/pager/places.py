@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from tsurube.html import Element, Text, Tree
+from tsurube.html import Element, Node, Text, Tree
 from tsurube.html.markup import Regions, own_regions
 
 _PAGER = re.compile(r"pag(?:er|ing|in|e.?(?:nav|num|link|list|bar|s\b))|nav.?links|pagn")
@@ -59,6 +59,8 @@ class Places:
         if record is None:
             if element in self._after:
                 yield "after the records"
+            elif element in self._before:
+                yield "before the records"
         elif record in self._records[-1]:
             yield "in the last record"
         else:
@@ -73,17 +75,25 @@ class Places:
         return {element for record in self._records for element in record}
 
     @cached_property
+    def _before(self) -> set[Element]:
+        return _within_reach(self._records[0][0].preceding)
+
+    @cached_property
     def _after(self) -> set[Element]:
-        """The elements that come soon after the last record."""
-        found, letters = set(), 0
-        for node in islice(self._records[-1][-1].following, _REACH_NODES):
-            if type(node) is Element:
-                found.add(node)
-            elif type(node) is Text and not _is_unread(node):
-                letters += sum(map(str.isalpha, node.data[: 4 * _REACH_LETTERS]))
-                if letters > _REACH_LETTERS:
-                    break
-        return found
+        return _within_reach(self._records[-1][-1].following)
+
+
+def _within_reach(nodes: Iterator[Node]) -> set[Element]:
+    """The elements that come before much is said."""
+    found, letters = set(), 0
+    for node in islice(nodes, _REACH_NODES):
+        if type(node) is Element:
+            found.add(node)
+        elif type(node) is Text and not _is_unread(node):
+            letters += sum(map(str.isalpha, node.data[: 4 * _REACH_LETTERS]))
+            if letters > _REACH_LETTERS:
+                break
+    return found
 
 
 def _names(element: Element) -> str:

@@ -13,12 +13,11 @@ from tsurube.safety import danger
 from tsurube.words import vocabulary
 
 _MAY_STEP = (
-    "a[href*=page i], a[href*=start i], a[href*=offset i], a[href*=skip i], "
-    "a[href*='p=' i], a[href*='pg=' i], [data-next-url]"
+    "a:is([href*=page i], [href*=start i], [href*=offset i], [href*=skip i], [href*='p=' i], "
+    "[href*='pg=' i])"
 )
-_ADDRESSES = ("href", "data-next-url")
 _MAY_LOAD = (
-    "turbo-frame[src]:not([complete]), "
+    "turbo-frame[src]:not([complete]), [data-next-url], "
     ":is([hx-get], [hx-post], [data-hx-get], [data-hx-post]):is([hx-trigger], [data-hx-trigger])"
 )
 _BOX = "form input[name]:is(:not([type]), [type=text i], [type=number i])"
@@ -37,7 +36,7 @@ def stepping_link(tree: Tree, here: Address, page: int | None) -> tuple[Element,
     numbered = r"(?:page|start|offset|skip)\w*\W\d" + r"|\bpg?=\d" * bool(page)
     steps = []
     for link in links:
-        href = next(filter(None, map(link.attr, _ADDRESSES)), "")
+        href = link.attr("href") or ""
         url = re.search(numbered, href.lower()) and tree.link(href)
         if not url or (there := address(Request("GET", url))).path != here.path:
             continue
@@ -66,9 +65,9 @@ def loaders(tree: Tree) -> list[Element]:
     found = tree.document.select(_MAY_LOAD)
     if not found:
         return []
-    from tsurube.forms.frameworks.htmx import loads_by_itself  # Slow to import, seldom needed.
+    from tsurube.forms.frameworks.htmx import REQUESTS, loads_by_itself  # Slow to import.
 
-    return [e for e in found[-_MAX_LOADERS:] if e.tag == "turbo-frame" or loads_by_itself(e)]
+    return [e for e in found[-_MAX_LOADERS:] if not e.matches(REQUESTS) or loads_by_itself(e)]
 
 
 def is_given(control: Element, number: int) -> bool:

@@ -105,10 +105,12 @@ def counts(tree: Tree, listing: Listing, before: Tree | None, typed: Sequence[st
     Filters beside real results have counts too, and so has an index of authors. So every record
     that the page seems to list must be such a line, and none may show what was typed.
     """
-    # A page with no list often has some line of its frame taken for a lone record.
-    records = [r for r in listing.records if r.url or len(listing.records) > 1]
+    records = listing.records
     if len(records) > _MAX_COUNTS or not (found := list(_count_lines(tree))):
         return []
+    # On a page with no list, some line of its frame, or all of it, is often taken for one record.
+    if len(records) == 1 and (not records[0].url or found[0].name in records[0].text):
+        records = []
     old = {count.name for count in _count_lines(before)} if before else set()
     found = [count for count in found if count.name not in old]
     shows_query = any(fold(words) in fold(count.name) for words in typed for count in found)

@@ -25,8 +25,11 @@ Conditions = Sequence[tuple[str, str]]
 Held = dict[Control, Sequence[str]]
 
 _MAX_CAPTION = 40
+_SUBMITS = "button:not([type=button i]), input[type=submit i]"
 # A tab's name is on it, or on the cell or list just around it.
 _TAB_LEVELS = 4
+# Between a row of tabs and its form there may be a heading and a line of help.
+_NODES_ABOVE = 80
 _TAB_WORDS = frozenset(("tab", "tabs", "tablist", "tabstrip", "tabcontrol", "rts"))
 _OPEN_WORDS = frozenset(("active", "selected", "selectedtab", "current", "act"))
 _MAY_BE_TABS = f"{BUTTONS}, td[onclick], li[onclick], [role=tab], [hx-get]:not(form, input, select)"
@@ -115,46 +118,57 @@ def find_tabs(tree: Tree, forms: list[Form], wanted: Sequence[str] = ()) -> list
 
 
 def _clicked_tabs(tree: Tree, forms: list[Form]) -> Iterator[Tab]:
-    known = vocabulary("discover")
-    inside = {form.source.element for form in forms}
-    for element in tree.body.select(_MAY_BE_TABS):
-        href = (element.attr("href") or "").strip()
-        name = caption(element)
-        if not 0 < len(name) <= _MAX_CAPTION or not any(map(str.isalpha, name)):
+    """A search's tabs are in its form or just above it. With no form yet, they may be anywhere."""
+    holders = [form.source.element for form in forms if form.source.element]
+    above = (node for holder in holders for node in islice(holder.preceding, _NODES_ABOVE))
+    near = [node for node in above if type(node) is Element and node.matches(_MAY_BE_TABS)]
+    inside = [e for holder in holders or [tree.body] for e in holder.select(_MAY_BE_TABS)]
+    for element in (*reversed(near), *inside):
+        name, url = caption(element), tree.link((element.attr("href") or "").strip() or None)
+        if not 1 < len(name) <= _MAX_CAPTION or not any(map(str.isalpha, name)):
             continue
         around = [e for e in islice(element.ancestors, _TAB_LEVELS) if type(e) is Element]
-        is_tab = any(not _TAB_WORDS.isdisjoint(_names(e)) for e in (element, *around))
-        # "Advanced search" or "Search by date" in the form, but not its own "Search" button.
-        is_link = element.tag == "a" and not tree.link(href or None)
-        is_mode = known["advanced"].find(fold(name)) or (
-            is_link and known["search"].find(fold(name)) and " by " in fold(name)
-        )
-        if not (
-            is_tab
-            or (is_mode and not tree.link(href or None) and element.closest("form") in inside)
-        ):
-            continue
+        # A button in a tab's panel is not thereby a tab.
+        named = [element] if element.tag == "input" else [element, *around]
+        is_tab = any(not _TAB_WORDS.isdisjoint(_names(e)) for e in named) and not _sends(element)
         is_open = element.attr("aria-selected") == "true" or any(
             not _OPEN_WORDS.isdisjoint(_names(e)) for e in (element, *around[:1])
         )
-        if not is_open and is_shown(element) and not danger(element, tree.link(href or None)):
+        is_offered = is_tab or (not url and _names_another_search(element, name))
+        if is_offered and not is_open and is_shown(element) and not danger(element, url):
             yield Tab(name, element)
+
+
+def _sends(element: Element) -> bool:
+    """Whether it is a form's first submit button, which is the one that searches."""
+    form = element.closest("form")
+    return (
+        form is not None and element == form.select_one(_SUBMITS) and "tab" not in _names(element)
+    )
+
+
+def _names_another_search(element: Element, name: str) -> bool:
+    """Such as "Advanced search" or "Search by date", but not the form's own "Search" button."""
+    known, folded = vocabulary("discover"), fold(name)
+    is_by = element.tag == "a" and known["search"].find(folded) and " by " in folded
+    return bool(is_by or known["advanced"].find(folded))
 
 
 def _modes(forms: list[Form]) -> Iterator[Tab]:
     """The options of a short choice that sends the form as it changes: "Search by (•) name"."""
+    searching = vocabulary("discover")["search"]
     for form in forms:
         for field in form.fields:
             if field.type not in ("radio", "select") or not 1 < len(field.options) <= _MAX_MODES:
                 continue
-            is_by = field.type == "radio" or vocabulary("discover")["search"].find(
-                fold(field.label)
-            )
+            if not (
+                searching.find(fold(field.label)) or (field.type, form.method) == ("radio", "post")
+            ):
+                continue
             controls = field.controls * (len(field.options) if field.type == "select" else 1)
             for control, option in zip(controls, field.options, strict=False):
-                handlers = ("onchange", "onclick", "hx-get", "hx-post")
-                is_live = any(map(control.element.attr, handlers))
-                if is_by and is_live and option.value and option.value not in control.initial:
+                is_live = control.element.matches("[onchange], [onclick], [hx-get], [hx-post]")
+                if is_live and option.value and option.value not in control.initial:
                     yield Tab(option.label, control.element, form, {control: [option.value]})
 
 

@@ -10,7 +10,7 @@ from tsurube.forms import Field, Form, find_forms
 from tsurube.forms.controls import Control
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.transactions import may_change_data
-from tsurube.html import Element, Tree, fold, is_shown, lines
+from tsurube.html import Element, Tree, fold, is_shown, lines, text
 from tsurube.safety import address_changes, warning
 from tsurube.searching.form import knows
 from tsurube.searching.steps import BUTTONS, Conditions, goes_on, only_words, page_names
@@ -136,4 +136,8 @@ def _in_notice(element: Element) -> bool:
     names = " ".join(
         f"{e.attr('id') or ''} {e.attr('class') or ''}" for e in around if e.tag != "html"
     )
-    return not _NOTICES.isdisjoint(name_words(names))
+    if not _NOTICES.isdisjoint(name_words(names)):
+        return True
+    # Terms may speak of cookies too, but a notice says little else.
+    said = next((s for e in element.ancestors if len(s := text(e)) > _MAX_CAPTION), "")
+    return len(said) < _MAX_QUOTE and "cookie" in said.lower()

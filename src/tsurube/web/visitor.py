@@ -1,5 +1,6 @@
 """What a visitor does on a page: submit a form, and turn to the next page."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from tsurube.errors import BlockedError
@@ -80,11 +81,7 @@ class Visitor(Session):
             return reply
         from tsurube.forms.frameworks.replies import updated_page  # Slow to import, seldom needed.
 
-        # Scripts read UTF-8 unless the header says otherwise.
-        text = reply.body.decode(f"whatwg-{output_encoding(reply.charset or '') or 'utf-8'}")
-        outcome = updated_page(
-            page.tree, request.update, text.lstrip("\ufeff"), reply.headers, read
-        )
+        outcome = updated_page(page.tree, request.update, _text_of(reply), reply.headers, read)
         if outcome is None:
             return reply
         if isinstance(outcome, Request):
@@ -97,3 +94,10 @@ class Visitor(Session):
         shown = Response(request, 200, page.headers, outcome, page.tree.encoding)
         shown.url = page.url
         return shown
+
+
+def _text_of(reply: Response) -> str:
+    """A reply as a script reads it: in UTF-8, unless it declares something else."""
+    declared = re.match(rb"""\s*<\?xml[^>]* encoding=["']([\w-]+)""", reply.body)
+    label = reply.charset or (declared[1].decode() if declared else "")
+    return reply.body.decode(f"whatwg-{output_encoding(label) or 'utf-8'}").lstrip("\ufeff")
