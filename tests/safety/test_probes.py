@@ -2,6 +2,7 @@ import pytest
 
 from tsurube.forms import find_forms
 from tsurube.html import Tree
+from tsurube.safety import is_command
 
 GOODS = "".join(
     f'<li><a href="/item/{n}">{name} stool</a> <b>${n}.00</b>'
@@ -21,6 +22,7 @@ def sent(site):
         "<button>検索して置換</button>",
         "<button>Suchen und ersetzen</button>",
         "<button>Create search alert</button>",
+        "<button>Update saved search</button>",
         "<button>Notify me of new search results</button>",
         "<button>検索条件を登録する</button>",
         "<label>Replace with <input name=r></label><button>Go</button>",
@@ -37,12 +39,13 @@ def test_a_form_that_may_do_more_than_search_is_never_posted(serve, cli, rest):
 
 @pytest.mark.parametrize(
     "caption",
-    ["Search", "Search orders", "Search and filter", "予約を検索", "Go"],
+    ["Search", "Start Search", "Search orders", "Search and filter", "予約を検索", "Go"],
 )
 def test_a_form_that_only_searches_is_not_doubted(caption):
     html = f"<form method=post>Keywords <input name=q><button>{caption}</button></form>"
     (form,) = find_forms(Tree(html))
     assert (form.kind, form.doubt) == ("search", None)
+    assert not is_command(caption)
 
 
 def test_a_doubted_form_that_the_user_chose_gets_the_query_and_no_probe(serve, cli):

@@ -49,6 +49,8 @@ def read_label(label: str) -> Says:
         return Says.COMMAND
     if not text:
         return Says.NUMBER if any(map(str.isdigit, label)) else Says.NOTHING
+    if text in vocabulary("safety")["starts a search"]:
+        return Says.READ
     if verdict := _as_command(text):
         return verdict
     if _length(text) > _MAX_COMMAND_WORDS:
@@ -70,6 +72,8 @@ def button_changes(caption: str) -> bool:
     In "Search orders" and 予約を検索 the other verb is only what is searched for.
     """
     words, text = vocabulary("safety"), letters(caption.replace("&", " and ").replace("/", " and "))
+    if text in words["starts a search"]:
+        return False
     starts = [0, *(end for _, end in words["and"].spans(text))]
     clauses = [text[start:].lstrip() for start in starts]
     if _UNSPACED.search(text):
