@@ -119,7 +119,7 @@ def live(source, *fields):
 def test_a_field_of_unknown_name_means_what_its_column_means():
     found = groups(
         form("a", "Author", "Title"),
-        live("b", ("Nimeke", None, "title"), ("Tekijä", None, "author")),
+        live("b", ("Otsake", None, "title"), ("Laatija", None, "author")),
     )
     assert found == {"author": "a0 b1", "title": "a1 b0"}
 
@@ -142,3 +142,7 @@ def test_a_car_is_returned_or_dropped_off():
         form("b", "Vehicle class", "Pickup date", "Drop-off date"),
     )
     assert set(found.values()) == {"a0 b1", "a1 b2", "a2 b0"}
+
+
+def test_by_is_no_author_in_a_form():
+    assert [concept(label) for label in ("By", "Sort by", "Written by")] == [None, "sort", "author"]

@@ -28,6 +28,8 @@ class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fields: tuple[Parameter, ...]
     shown: dict[str, str] = {}
     """Each field's label on the page, by key, whatever a user has changed it to above."""
+    columns: dict[str, str] = {}
+    """For fields whose labels say nothing known, the column in which a typed value came back."""
 
     @property
     def as_shown(self) -> list[Parameter]:

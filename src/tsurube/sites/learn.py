@@ -32,6 +32,7 @@ from tsurube.searching.site import SavedForm, Site
 from tsurube.searching.translate import follow_renames
 from tsurube.searching.verdict import ask_instead, ask_nonsense, echoed, judge, no_results_line
 from tsurube.searching.visit import Answer, Opened, Visit
+from tsurube.sites.field_columns import with_probed_columns
 from tsurube.sites.shortcut import learn_shortcut
 from tsurube.sites.survey import surveyed
 from tsurube.web.access import Access
@@ -60,12 +61,14 @@ def with_form(site: Site, opened: Opened) -> Site:
     fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in opened.parameters)
     action = form.action.partition("?")[0].partition(";")[0]  # The rest may be a session's id.
     shown = {parameter.key: parameter.label for parameter in opened.parameters}
+    echoes = site.form.columns.items() if site.form else ()
+    columns = {live[key].key: column for key, column in echoes if key in live}
     probe = site.probe and probe_query(site, opened)
     return replace(
         site,
         url=opened.address,
         steps=opened.steps,
-        form=SavedForm(form.index, form.method, action, fields, shown),
+        form=SavedForm(form.index, form.method, action, fields, shown, columns),
         probe=probe,
     )
 
@@ -84,6 +87,7 @@ async def _learn(
             return site
         if site.rule is None:
             best = renamed(best, await _echo_names(visit, best))
+            visit.site = await with_probed_columns(visit, best)
         elif not fits(site, best.listing):
             try:
                 best = relearned(site, best)

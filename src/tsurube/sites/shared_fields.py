@@ -30,8 +30,9 @@ def _form_row(site: Site, shared: Site) -> FormRow:
     names = {old: new for ours, theirs in pairs for old, new in zip(ours, theirs, strict=True)}
     columns, parameters = field_columns(site), site.form.fields if site.form else ()
     row = form_row(site.name, parameters)
+    columns = {key: names.get(column, column) for key, column in columns.items()}
     fields = [
-        replace(field, data_type=p.data_type, column=names.get(columns.get(p.key, "")))
+        replace(field, data_type=p.data_type, column=columns.get(p.key))
         for field, p in zip(row.fields, parameters, strict=True)
     ]
     return replace(row, fields=fields)

@@ -32,7 +32,7 @@ _FAMILY_OF = {one: family for family, some in _FAMILIES.items() for one in some.
 # A result list may have both of these columns, but forms use the two words for one field.
 _SAME_IN_FORMS = {"category": "subject", "stock": "status"}
 # As a whole label "By" is the author and "Pages" the length of a book. Inside one they are not.
-_ONLY_COLUMNS = frozenset(("by", "… by", "posted", "released", "id", "pages", "score", "relevance"))
+_ONLY_COLUMNS = frozenset(("by", "posted", "released", "id", "pages", "score", "relevance"))
 
 
 # Forms repeat one another: "Title", the months, the numbers to 31.
@@ -65,9 +65,9 @@ class Lexicon:
 def field_lexicon(without: frozenset[str] = frozenset()) -> Lexicon:
     """The names of fields. Leaving some meanings out shows how a new subject would fare."""
     table = field_table(loosely=True).items()
-    meanings = {word: _SAME_IN_FORMS.get(meaning, meaning) for word, meaning in table}
+    meanings = {plain(word): _SAME_IN_FORMS.get(meaning, meaning) for word, meaning in table}
     return Lexicon(
-        {plain(w): m for w, m in meanings.items() if w not in _ONLY_COLUMNS and m not in without}
+        {w: m for w, m in meanings.items() if w not in _ONLY_COLUMNS and m not in without}
     )
 
 
