@@ -16,9 +16,7 @@ _HTMX = "[hx-get], [hx-post], [data-hx-get], [data-hx-post]"
 _HAS_HANDLER = f"[onclick], [href^='javascript:' i], {_HTMX}, turbo-frame"
 _FORM_HAS_HANDLER = f"[onsubmit], [action^='javascript:' i], {_HTMX}"
 _WIDGETS = ".ui-paginator, .rf-ds"
-TURBO_PAGE = (
-    "turbo-frame, [data-turbo-track], [data-turbo-stream], script[src*=turbo i]:not([src*=links])"
-)
+_TURBO_MARKS = ("turbo-frame", "link[data-turbo-track]", "script[src*=turbo i]:not([src*=links])")
 
 
 def click(tree: Tree, element: Element, values: Values | None = None) -> Request | None:
@@ -33,7 +31,7 @@ def click(tree: Tree, element: Element, values: Values | None = None) -> Request
             return send(form, values or {}, button) if form and is_submit else None
         if not (url := tree.link(href or None)):
             return None
-        if not tree.document.select_one(TURBO_PAGE):
+        if not uses_turbo(tree, element):
             return Request("GET", url.partition("#")[0])
     from tsurube.forms.frameworks import handlers
 
@@ -45,7 +43,7 @@ def send(form: FormTree, values: Values, button: Control | None = None) -> Reque
     if form.element is None:
         return None
     is_webforms = any(control.name == "__VIEWSTATE" for control in form.controls)
-    is_turbo = form.tree.document.select_one(TURBO_PAGE)
+    is_turbo = uses_turbo(form.tree, form.element)
     if not (is_webforms or is_turbo or form.element.matches(_FORM_HAS_HANDLER)):
         return submit(form, values, button)
     from tsurube.forms.frameworks import handlers
@@ -61,3 +59,8 @@ def change(tree: Tree, control: Control, values: Values) -> Request | None:
     from tsurube.forms.frameworks import handlers
 
     return handlers.change(tree, control, values)
+
+
+def uses_turbo(tree: Tree, element: Element) -> bool:
+    """Whether Turbo may send a link or a form. A query for one tag takes no walk of the page."""
+    return element.matches("[data-turbo-stream]") or any(map(tree.document.select, _TURBO_MARKS))

@@ -6,13 +6,14 @@ from itertools import islice
 
 import msgspec
 
+from tsurube.html import Element
 from tsurube.pager.controls import (
     Click,
     find_labelled,
-    find_marked,
-    find_marked_links,
+    find_named,
     find_plain_numbers,
     meaningful,
+    read_marked,
 )
 from tsurube.pager.numbers import Row, find_rows, number_ellipses
 from tsurube.pager.targets import Origin
@@ -47,16 +48,23 @@ class Round(msgspec.Struct, frozen=True):
 def rounds(origin: Origin) -> Iterator[Round]:
     """Ever fuller sets of proposals. The last has them all."""
     tree = origin.tree
-    yield Round(_links_that_say_next(find_marked_links(tree)))
-    labelled = find_labelled(tree)
+    named, pagers = find_named(tree)
+    marked = read_marked(named)
+    yield Round(_links_that_say_next(marked))
+    # A pager that is named as one can be read without the rest of the page's links.
+    for pager in pagers[:_MAX_REPEATS]:
+        clicks = [click for click in find_labelled(pager) if click.meaning]
+        rows = list(find_rows(clicks, origin.page))
+        yield Round([each for each in _said(clicks, rows) if each.click.is_link], clicks, rows)
+    labelled = find_labelled(tree.document)
     yield Round(_links_that_say_next(labelled))
-    clicks = list(number_ellipses(meaningful(labelled, find_marked(tree))))
+    clicks = list(number_ellipses(meaningful(labelled, marked)))
     rows = list(find_rows(clicks, origin.page))
     said = _said(clicks, rows)
     # Any other click costs reading the page's forms.
     yield Round([proposal for proposal in said if proposal.click.is_link], clicks, rows)
     yield Round(said, clicks, rows, has_every_label=True)
-    yield Round([*said, *_unlabelled(origin)], clicks, rows, has_every_label=True)
+    yield Round([*said, *_unlabelled(origin, pagers)], clicks, rows, has_every_label=True)
 
 
 def _links_that_say_next(clicks: list[Click]) -> list[Proposal]:
@@ -98,7 +106,7 @@ def _rank(click: Click) -> float:
     return _ONWARD.index("more results") + 0.5 if click.meaning else len(_ONWARD)
 
 
-def _unlabelled(origin: Origin) -> Iterator[Proposal]:
+def _unlabelled(origin: Origin, pagers: list[Element]) -> Iterator[Proposal]:
     tree, page = origin.tree, origin.page
     stepping = {
         "menu of pages": stepping_menu(tree),
@@ -110,6 +118,6 @@ def _unlabelled(origin: Origin) -> Iterator[Proposal]:
             yield Proposal(Click(found[0], "", ""), frozenset([sign]), found[1])
     for element in loaders(tree):
         yield Proposal(Click(element, "", ""), frozenset(["loads by itself"]))
-    for row in find_rows(find_plain_numbers(tree), page):
+    for row in find_rows(find_plain_numbers(pagers), page):
         if row.successor and len(row.clicks) > 1:
             yield Proposal(row.successor, frozenset(["next number of a pager without links"]))

@@ -1,11 +1,12 @@
 """The things on a page that can be clicked and that could be part of a pager."""
 
 import re
+from functools import lru_cache
 from itertools import compress, islice
 
 import msgspec
 
-from tsurube.html import Element, Tree, fold, is_hidden
+from tsurube.html import Element, Node, Tree, fold, is_hidden
 from tsurube.pager.labels import NO_SPAN, Meaning, Span, first_words, openings, read_label
 from tsurube.words import vocabulary
 
@@ -29,8 +30,8 @@ _TIPS = ("aria-label", "alt", "title")
 _NEAR_AN_END = 500
 # A control's icon or picture is among its first elements.
 _MAX_PARTS = 4
-# A pager's own parts are often named for it too.
-_MAX_PAGERS, _MAX_PAGER_PARTS = 40, 80
+# A pager's own parts, a few levels down, are often named for it too.
+_MAX_PAGERS, _MAX_PAGER_PARTS, _PAGER_LEVELS = 10, 80, 4
 
 
 class Click(msgspec.Struct, frozen=True, eq=False):
@@ -50,20 +51,24 @@ class Click(msgspec.Struct, frozen=True, eq=False):
         return bool(href) and not href.startswith(("#", "javascript:"))
 
 
-def find_marked_links(tree: Tree) -> list[Click]:
-    """The links whose own class or `rel` says "next". This takes no walk through the page."""
-    links = tree.document.select("a:is([rel~=next i], [class*=next i])")[-_NEAR_AN_END:]
-    labels = {link: link.text.strip() for link in links}
-    return [
-        Click(e, label, *read_label(label), e.matches(_NAMED_NEXT), e.matches(_REL_NEXT))
-        for e, label in labels.items()
-    ]
+def find_named(tree: Tree) -> tuple[list[Element], list[Element]]:
+    """The elements that are named as a "next", and the outermost that are named as a pager.
+
+    Each query is a walk through the whole page, so one finds both.
+    """
+    found = tree.document.select(f"{_NAMED_NEXT}, {_REL_NEXT}, {_NAMED_PAGER}")
+    del found[_NEAR_AN_END:-_NEAR_AN_END]
+    pagers: list[Element] = []
+    for element in found:
+        if not element.matches(_NAMED_PAGER):
+            continue
+        if not (pagers and pagers[-1] in islice(element.ancestors, _PAGER_LEVELS)):
+            pagers.append(element)
+    return [e for e in found if e.matches(f"{_NAMED_NEXT}, {_REL_NEXT}")], pagers[:_MAX_PAGERS]
 
 
-def find_marked(tree: Tree) -> list[Click]:
+def read_marked(marked: list[Element]) -> list[Click]:
     """The controls whose `rel`, or whose own, icon's or wrapper's name, speaks of going on."""
-    marked = tree.document.select(f"{_NAMED_NEXT}, {_REL_NEXT}")
-    del marked[_NEAR_AN_END:-_NEAR_AN_END]
     rel = {e: None for e in marked if e.matches(_REL_NEXT)}
     named = {owner: None for e in marked if e.matches(_NAMED_NEXT) and (owner := _owner(e))}
     labels = {e: _label(e).strip() for e in rel | named}
@@ -72,9 +77,9 @@ def find_marked(tree: Tree) -> list[Click]:
     ]
 
 
-def find_labelled(tree: Tree) -> list[Click]:
+def find_labelled(within: Node) -> list[Click]:
     """The links and buttons, in page order, whose text is a pager's or is next to nothing."""
-    elements = tree.document.select(_CLICKABLE)
+    elements = within.select(_CLICKABLE)
     texts = [e.text or _label(e) for e in elements]
     words = first_words(texts)
     kept = list(compress(range(len(words)), map(openings().__contains__, words)))
@@ -85,11 +90,11 @@ def find_labelled(tree: Tree) -> list[Click]:
     return [click for click in clicks if click.meaning or len(click.label) < 2]
 
 
-def find_plain_numbers(tree: Tree) -> list[Click]:
+def find_plain_numbers(pagers: list[Element]) -> list[Click]:
     """The numbers of a pager that has no links, since a script listens for clicks on all of it."""
     found: dict[Element, Click] = {}
-    for pager in tree.document.select(_NAMED_PAGER)[:_MAX_PAGERS]:
-        if pager in found or pager.select_one("a, button, input, select, [onclick], [role=button]"):
+    for pager in pagers:
+        if pager.select_one("a, button, input, select, [onclick], [role=button]"):
             continue
         for element in islice(pager.iter_elements(), _MAX_PAGER_PARTS):
             label = element.text.strip()
@@ -124,6 +129,8 @@ def steps_something_else(click: Click) -> bool:
     parts = (click.element, *click.element.find_all("img", limit=1))
     tips = (part.attr(name) or "" for part in parts for name in _TIPS)
     said = fold(" ".join((click.label, *tips)))
+    if said.isdecimal():
+        return False
     return bool(words["not a page"].find(said)) and not words["page"].find(said)
 
 
@@ -164,8 +171,8 @@ def _described(wordless: list[Click]) -> dict[Element, Click]:
     likely = map(openings().__contains__, first_words([tip for _, tip in tips]))
     said = [(click, tip, read_label(tip)) for click, tip in compress(tips, likely)]
     for click, part in parts:
-        icon = (part.attr("src") or part.attr("class") or "").lower()
-        if re.search(_RIGHT, icon) and (arrow := _icon_arrow(icon.rpartition("/")[2])):
+        icon = (part.attr("src") or part.attr("class") or "").rpartition("/")[2].lower()
+        if arrow := _icon_arrow(icon):
             said.append((click, "icon", (arrow, NO_SPAN)))
     # Backwards, so that the first thing said of a control stands.
     return {
@@ -175,6 +182,7 @@ def _described(wordless: list[Click]) -> dict[Element, Click]:
     }
 
 
+@lru_cache(1024)
 def _icon_arrow(name: str) -> Meaning:
     if not re.search(_RIGHT, name) or not re.search("arr|chevron|angle|caret", name):
         return ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import msgspec
 
@@ -64,6 +65,8 @@ class Examiner:
 
     def candidates(self, found: Round) -> list[Candidate]:
         """Controls that lead to one place are one candidate, and pool their signs."""
+        if not found.proposals:
+            return []
         pooled: dict[object, Candidate] = {}
         for proposal in found.proposals:
             if not (examined := self._examine(proposal)):
@@ -80,7 +83,7 @@ class Examiner:
                 pooled[key] = Candidate((click,), target, signs)
         rivals, row = list(pooled.values()), _RowOfNumbers(self._origin, found)
         return [
-            Candidate(c.clicks, c.target, c.signs.union(row.signs(c, rivals), _pairs(c.signs)))
+            Candidate(c.clicks, c.target, _with_pairs(c.signs).union(row.signs(c, rivals)))
             for c in rivals
         ]
 
@@ -173,7 +176,7 @@ class _RowOfNumbers:
 
     def _leads_back(self, candidate: Candidate, target: Target) -> bool:
         """Whether it leads where "previous" does, or the first number, or one just passed."""
-        if "after the current number" in candidate.signs:
+        if "after the current number" in candidate.signs or not self._found.clicks:
             return False
         rows, clicks = self._found.rows, self._found.clicks
         ends = [click for row in self._marked for click in (*row.passed[:1], *row.passed[-2:])]
@@ -182,6 +185,11 @@ class _RowOfNumbers:
         alike = [c for c in ends if c.is_link == candidate.clicks[0].is_link]
         requests = (self._origin.request(c.element) for c in alike + backs[:_MAX_COMPARED])
         return any(request and address(request) == target.place for request in requests)
+
+
+@lru_cache(256)
+def _with_pairs(signs: frozenset[str]) -> frozenset[str]:
+    return signs.union(_pairs(signs))
 
 
 def _pairs(signs: frozenset[str]) -> Iterator[str]:

@@ -20,7 +20,7 @@ _MAY_LOAD = (
     "turbo-frame[src]:not([complete]), [data-next-url], "
     ":is([hx-get], [hx-post], [data-hx-get], [data-hx-post]):is([hx-trigger], [data-hx-trigger])"
 )
-_BOX = "form input[name]:is(:not([type]), [type=text i], [type=number i])"
+_BOX = "input[name]:is(:not([type]), [type=text i], [type=number i])"
 # A page with more such links has them on each record, and its pager is at one end.
 _MAX_LINKS = 60
 # Each record may load a part of itself. What loads more records comes after them.
@@ -131,7 +131,7 @@ def _may_list_pages(menu: Element) -> bool:
 
 def stepping_box(tree: Tree, page: int | None) -> tuple[Element, Request] | None:
     """The next number typed into "Page [ 1 ] of 9", in a live search."""
-    boxes = tree.document.select(_BOX)
+    boxes = tree.document.select(_BOX) if page else []
     for box in (b for b in boxes[:_MAX_LINKS] if page and b.attr("value") == str(page)):
         last = re.match(r"\D{1,12}(\d{1,6})", f" {box.attr('max') or beside(box)[1]}")
         if not (page and last and page < int(last[1]) and _is_for_the_page(box)):

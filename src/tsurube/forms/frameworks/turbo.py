@@ -5,7 +5,7 @@ Outside frames and streams, Turbo sends what a browser would, so there is nothin
 
 from msgspec.structs import replace
 
-from tsurube.forms.gestures import TURBO_PAGE
+from tsurube.forms.gestures import uses_turbo
 from tsurube.forms.state import PageState
 from tsurube.html import Element
 from tsurube.html.editing import Draft, by_id, fragment, path_to, select_or_none
@@ -27,7 +27,7 @@ def as_turbo_sends(state: PageState, request: Request, *senders: Element) -> Req
     """A link's or a form's request, with what Turbo adds. A button comes before its form."""
     document = state.tree.document
     switch = senders[0].closest("[data-turbo]")
-    if not document.select_one(TURBO_PAGE) or (switch and switch.attr("data-turbo") == "false"):
+    if not uses_turbo(state.tree, senders[-1]) or (switch and switch.attr("data-turbo") == "false"):
         return request
     headers, update = {}, state.update()
     if request.method == "POST" or any(e.attr("data-turbo-stream") is not None for e in senders):
