@@ -65,3 +65,26 @@ def test_sorting_keeps_kinds_and_currencies_apart():
     texts = ["9", "10", "€2", "€30", "$1", "$20", "2020-01-01", "apple", "Banana"]
     backwards = texts[::-1]
     assert sorted(backwards, key=lambda text: sort_key(text, parse_value(text))) == texts
+
+
+@pytest.mark.parametrize(
+    ("written", "text", "holds"),
+    [
+        ("f<10", "$5 - $15", True),
+        ("f>10", "$5 - $15", True),
+        ("f>20", "$5 - $15", False),
+        ("f<$20", "CA$5", True),
+        ("f<$20", "€5", False),
+        ("f<$20 USD", "CA$5", False),
+        ("f=9784101010137", "ISBN 978-4-10-101013-7", True),
+        ("f~978-4-10-101013-7", "9784101010137", True),
+        ("f=4101010137", "978-4-10-101013-7", False),
+    ],
+)
+def test_ranges_shared_signs_and_codes(written, text, holds):
+    assert parse_condition(written).holds(text, parse_value(text)) is holds
+
+
+def test_one_day_is_sorted_by_its_times():
+    texts = ["May 1, 2024 12:05 AM", "May 1, 2024 9:00 AM", "May 1, 2024 1:00 PM"]
+    assert sorted(texts[1:] + texts[:1], key=lambda text: sort_key(text, parse_value(text))) == texts

@@ -11,7 +11,7 @@ import msgspec
 
 from tsurube.errors import UsageError
 from tsurube.html import fold
-from tsurube.values import Money, Value, parse_value
+from tsurube.values import Money, Value, currencies_in, parse_value, time_of_day
 
 Operator = Literal["~", "!~", "=", "!=", "<", "<=", ">", ">="]
 
@@ -26,6 +26,8 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_CODE, _SHORTEST_CODE = re.compile(r"\d[\d-]+[\dxX]"), 10
+_SECONDS_A_DAY = 86_400
 _HOW = (
     "Write FIELD, one of ~ !~ = != < <= > >=, and a value, such as 'title~garden' or "
     "'price<=1000'. Quote it, or the shell takes < and > for itself."
@@ -43,14 +45,55 @@ class Condition(msgspec.Struct, frozen=True):
     def holds(self, text: str | None, value: Value | None) -> bool:
         """Whether a field with this text and value passes. A missing one passes `!~` and `!=`."""
         if self.operator in ("~", "!~"):
-            return (fold(self.text) in fold(text or "")) == (self.operator == "~")
-        pair = _comparable(value, self.value)
+            found = fold(self.text) in fold(text or "") or self._code_in(text, whole=False)
+            return found == (self.operator == "~")
+        scale = self._on_one_scale(value)
         if self.operator in _ORDERINGS:
-            return pair is not None and _ORDERINGS[self.operator](*pair)
-        if pair is None and isinstance(value, Money) and isinstance(self.value, Money):
+            # A range of prices passes if any price in it does.
+            compare = _ORDERINGS[self.operator]
+            return scale is not None and any(compare(end, scale[2]) for end in scale[:2])
+        if scale is None and isinstance(value, Money) and isinstance(self.value, Money):
             return False  # Without a rate, two currencies are neither equal nor unequal.
-        equal = pair[0] == pair[1] if pair else fold(self.text) == fold(text or "")
-        return equal == (self.operator == "=")
+        if scale:
+            equal = scale[0] <= scale[2] <= scale[1]
+        else:
+            equal = fold(self.text) == fold(text or "") or self._code_in(text, whole=True)
+        return bool(equal) == (self.operator == "=")
+
+    def compares(self, value: Value | None) -> bool:
+        """Whether a value is on the same scale as the condition's."""
+        return self._on_one_scale(value) is not None
+
+    def _code_in(self, text: str | None, *, whole: bool) -> bool:
+        """An ISBN is the same with its hyphens and without."""
+        wanted = _CODE.fullmatch(self.text) and self.text.replace("-", "").lower()
+        if not (wanted and text and len(wanted) >= _SHORTEST_CODE):
+            return False
+        shown = re.sub(r"(?<=\d)[- ‐](?=[\dx])", "", fold(text))
+        return wanted in (re.findall(r"\d+x?", shown) if whole else shown)
+
+    def _on_one_scale(self, found: Value | None) -> tuple[Any, Any, Any] | None:
+        """The least and the most that a value stands for, and the condition's, if they compare."""
+        wanted = self.value
+        if found is None or wanted is None:
+            return None
+        if isinstance(found, date):
+            if isinstance(wanted, date):
+                return found, found, wanted
+            return (found.year, found.year, wanted) if isinstance(wanted, int) else None
+        if isinstance(wanted, date):
+            return (found, found, wanted.year) if isinstance(found, int) else None
+        if not isinstance(found, Money):
+            return _amount(found), _amount(found), _amount(wanted)
+        if isinstance(wanted, Money) and found.currency and not self.is_in(found.currency):
+            return None
+        return found.amount, found.up_to or found.amount, _amount(wanted)
+
+    def is_in(self, currency: str) -> bool:
+        """Whether the condition's amount can be in a currency. `20` can be in any."""
+        if not isinstance(self.value, Money) or self.value.currency == currency:
+            return True
+        return currency in currencies_in(self.text) and not re.search("[A-Z]{3}", self.text)
 
 
 def parse_condition(text: str) -> Condition:
@@ -63,7 +106,9 @@ def parse_condition(text: str) -> Condition:
         raise UsageError(f'the condition "{text}" has no {"value" if field else "field"}. {_HOW}')
     if wanted.translate(_NARROW)[0] in "<>~" and match[0] == "=":
         raise UsageError(f'the condition "{text}" has an unknown operator. {_HOW}')
-    condition = Condition(field, _SPELLINGS[match[0]], wanted, parse_value(wanted))
+    value = parse_value(wanted)
+    is_range = isinstance(value, Money) and value.up_to
+    condition = Condition(field, _SPELLINGS[match[0]], wanted, None if is_range else value)
     if condition.operator not in _ORDERINGS or condition.value is not None:
         return condition
     if re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?|\.\d{1,30}", wanted):
@@ -80,24 +125,10 @@ def sort_key(text: str | None, value: Value | None) -> tuple[int, str, Decimal]:
     if value is None:
         return 3, fold(text or ""), Decimal(0)
     if isinstance(value, date):
-        return 2, "", Decimal(value.toordinal())
+        return 2, "", Decimal(value.toordinal() * _SECONDS_A_DAY + time_of_day(text or ""))
     if isinstance(value, Money) and value.currency:
         return 1, value.currency, value.amount
     return 0, "", _amount(value)
-
-
-def _comparable(found: Value | None, wanted: Value | None) -> tuple[Any, Any] | None:
-    """The two values on one scale, or None if they have none in common."""
-    if found is None or wanted is None:
-        return None
-    if isinstance(found, date):
-        if isinstance(wanted, date):
-            return found, wanted
-        return (found.year, wanted) if isinstance(wanted, int) else None
-    if isinstance(wanted, date):
-        return (found, wanted.year) if isinstance(found, int) else None
-    currencies = {v.currency for v in (found, wanted) if isinstance(v, Money) and v.currency}
-    return (_amount(found), _amount(wanted)) if len(currencies) < 2 else None
 
 
 def _amount(value: int | float | Money) -> Decimal:

@@ -152,7 +152,8 @@ def test_ctrl_c_ends_it_cleanly(serve):
 def test_demo_shows_the_cheapest_shop_first_even_behind_a_proxy(cli, serve, monkeypatch):
     monkeypatch.setenv("http_proxy", serve({}))
     monkeypatch.setenv("no_proxy", "")
-    books = [book for shop in range(3) for book in matching(shelf(shop), "Kafka")]
+    # Two of the shops show what is sold out, and that is not the cheapest.
+    books = [b for s in range(3) for b in matching(shelf(s), "Kafka") if s == 1 or b.copies]
     cheapest = {b.title: str(b.price) for b in sorted(books, key=lambda book: -book.price)}
     ran = cli("demo", "Kafka")
     assert ran.status == 0

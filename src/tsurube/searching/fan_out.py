@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tsurube.errors import QueryError, TsurubeError, UsageError
 from tsurube.searching.events import Event, Result, SiteStatus
 from tsurube.searching.reader import Reader
-from tsurube.searching.shaping import AskedColumns, Shaping, arranged, passing
+from tsurube.searching.shaping import AskedColumns, Shaping, Sieve, arranged
 
 # Each site holds a socket or two, and 256 is the lowest common limit on open files.
 MAX_AT_ONCE = 100
@@ -49,7 +49,7 @@ class FanOut:
         self.left_over = False
         """Whether a sorted or merged list has more records than went into the answer."""
         self._late = False
-        self._columns = AskedColumns(shaping)
+        self._columns, self._sieve = AskedColumns(shaping), Sieve(shaping)
         self._seen: dict[Reader, int] = {}
         self._fetches: dict[Reader, asyncio.Task[None]] = {}
         self._held: dict[Reader, list[Result]] = {reader: [] for reader in readers}
@@ -101,6 +101,10 @@ class FanOut:
         return arranged(records, searches, self._shaping)[self._bounds.given :]
 
     def status(self, reader: Reader) -> SiteStatus:
+        status, feed = self._ending(reader), reader.feed
+        return self._sieve.reported(status, feed.search, self._held[reader]) if feed else status
+
+    def _ending(self, reader: Reader) -> SiteStatus:
         status, feed = reader.status(), reader.feed
         if self._late and not reader.done:
             came = f"only its first {reader.page} page{'s' * (reader.page != 1)} came"
@@ -184,7 +188,7 @@ class FanOut:
             self._columns.see(reader.feed.search, reader.at_hand())
 
     def _passing(self, reader: Reader, records: list[Result]) -> list[Result]:
-        return passing(reader.feed.search, records, self._shaping) if reader.feed else records
+        return self._sieve.passing(reader.feed.search, records) if reader.feed else records
 
     def _add(self, record: Result, to: list[Result]) -> bool:
         fits = self._bounds.fits

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from tsurube.conditions import Condition, sort_key
 from tsurube.html import fold
@@ -10,10 +13,15 @@ from tsurube.records import Record, column_name
 from tsurube.rules import Rule
 from tsurube.searching.events import Result
 from tsurube.unify import concept
-from tsurube.values import Value
+from tsurube.values import ColumnType, Money, Value, find_values, type_column
+from tsurube.values.locale import Order
+from tsurube.words import vocabulary
 
 # What every record has beside its fields.
 OWN_KEYS = ("site", "title", "url", "text")
+_DIGIT = re.compile(r"\d")
+_ORDERS: tuple[Order, ...] = ("dmy", "mdy")
+_LONGEST_STOCK = 60
 
 
 def cell(record: Record, name: str) -> tuple[str | None, Value | None]:
@@ -49,7 +57,64 @@ def _spellings(name: str) -> tuple[str | None, ...]:
 
 
 def passes(record: Record, conditions: Iterable[Condition]) -> bool:
-    return all(condition.holds(*cell(record, condition.field)) for condition in conditions)
+    return all(verdict(record, condition) for condition in conditions)
+
+
+def verdict(record: Record, condition: Condition) -> bool | None:
+    """Whether a record passes. None if it shows a figure there that could not be read."""
+    text, value = cell(record, condition.field)
+    by_value = condition.value is not None and condition.operator not in ("~", "!~")
+    if value is not None or not by_value or not text or not _DIGIT.search(text):
+        return condition.holds(text, value)
+    # 03/04/2004 is after the year 2000 whichever of day and month comes first.
+    readings = [type_column([text], known=ColumnType("date", order=o))[1][0] for o in _ORDERS]
+    if all(map(condition.compares, readings)):
+        verdicts = {condition.holds(text, reading) for reading in readings}
+        return verdicts.pop() if len(verdicts) == 1 else None
+    return condition.holds(text, None) if condition.operator in ("=", "!=") else None
+
+
+def is_sold_out(record: Record) -> bool:
+    """Whether its stock says so, or any field says just that."""
+    words = vocabulary("values")["sold out"]
+    for name, text in record.fields.items():
+        said = fold(text).strip(" .!()[]【】") if len(text) <= _LONGEST_STOCK else ""
+        if name != record.name_of("title") and said in words:
+            return True
+        if name in (record.name_of("stock"), record.name_of("price")) and words.find(said):
+            return True
+    return record.typed.get(record.name_of("stock")) == 0
+
+
+def with_column_settled(records: list[Result], name: str) -> list[Result]:
+    """One site's records, with values that only a later page showed how to read."""
+    cells = [cell(record, name) for record in records]
+    if all(value is not None or not text for text, value in cells):
+        return records
+    settled, values = type_column([text for text, _ in cells], name)
+    # Values that the rule has typed otherwise, or left as text on purpose, overrule this.
+    pairs = [(old, new) for (_, old), new in zip(cells, values, strict=True) if old is not None]
+    if not (settled and (settled.order or settled.decimal) and pairs):
+        return records
+    if settled.kind == "money" or any(old != new for old, new in pairs):
+        return records
+    return [
+        replace(record, typed={**record.typed, name: value})
+        if value is not None and name in record.fields
+        else record
+        for record, value in zip(records, values, strict=True)
+    ]
+
+
+def unread_in(records: Sequence[Record], name: str) -> list[str]:
+    """The texts of a column of values that have a figure in them, but no value."""
+    cells = [cell(record, name) for record in records]
+    unread = [text for text, value in cells if value is None and text and _DIGIT.search(text)]
+    if any(value is not None for _, value in cells):
+        return unread
+    # With no value at all, it may be a column of words, or of dates such as 03/04/2004.
+    like_values = sum(bool(find_values("date", t) or find_values("money", t)) for t in unread)
+    return unread if name != "title" and like_values * 2 > len(cells) else []
 
 
 def _padded(text: str) -> str:
@@ -62,12 +127,23 @@ def sort_records(
 ) -> list[Result]:
     """Sort by FIELD or -FIELD. Kinds of value and currencies stay apart, and missing ones last.
 
-    `columns` has a site's own name for the field, where that is another.
+    From the lowest price up, what is out of stock comes after what can be bought. `columns` has a
+    site's own name for the field, where that is another.
     """
-    field = order.removeprefix("-")
-    cells = [(cell(record, columns.get(record.site, field)), record) for record in records]
-    present = [(text, value, record) for (text, value), record in cells if text]
-    present.sort(key=lambda row: sort_key(_padded(row[0]), row[1]), reverse=order.startswith("-"))
+    field, descends = order.removeprefix("-"), order.startswith("-")
+    cells = [(*cell(record, columns.get(record.site, field)), record) for record in records]
+    present = [(text, value, record) for text, value, record in cells if text]
+    present.sort(key=lambda row: _key(row[0], row[1], descends), reverse=descends)
     # Stable, so that descending turns the values round but leaves "Ask for a price" after them.
-    present.sort(key=lambda row: row[1] is None)
-    return [row[2] for row in present] + [record for (text, _), record in cells if not text]
+    present.sort(key=lambda row: (row[1] is None, not descends and is_lost_offer(*row[1:])))
+    return [row[2] for row in present] + [record for text, _, record in cells if not text]
+
+
+def is_lost_offer(value: Value | None, record: Record) -> bool:
+    return isinstance(value, Money) and is_sold_out(record)
+
+
+def _key(text: str, value: Value | None, descends: bool) -> tuple[int, str, Decimal]:
+    if descends and isinstance(value, Money) and value.up_to:
+        value = Money(value.up_to, value.currency)
+    return sort_key(_padded(text) if value is None else text, value)

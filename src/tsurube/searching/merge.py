@@ -18,7 +18,7 @@ _MAKERS = (
 _PLACES = ("location", "city", "address")
 _BARCODES = r"isbn|jan|ean|gtin|upc|barcode"
 # What is true of the thing wherever it is sold. Only these are lent to another site's record.
-_FACTS = (*_MAKERS, "isbn", "jan", "doi", "year", "publisher", "subject", "description", "image")
+FACTS = (*_MAKERS, "isbn", "jan", "doi", "year", "publisher", "subject", "description", "image")
 
 
 class _Thing(msgspec.Struct, eq=False):
@@ -144,7 +144,7 @@ def _merged(records: list[Result]) -> Result:
     first = records[0]
     fields, typed = dict(first.fields), dict(first.typed)
     for other in records[1:]:
-        for name in [name for name in other.fields if name not in fields and name in _FACTS]:
+        for name in [name for name in other.fields if name not in fields and name in FACTS]:
             fields[name] = other.fields[name]
             if name in other.typed:
                 typed[name] = other.typed[name]

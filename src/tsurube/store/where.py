@@ -98,7 +98,7 @@ def _comparisons(db: sqlite3.Connection, condition: Condition) -> list[Sql]:
     wanted, operator = condition.value, "=" if condition.operator == "!=" else condition.operator
     if wanted is None:
         return []
-    _, currency, value = stored_value(wanted, "")
+    _, _, value = stored_value(wanted, "")
     number, day = "type = 'number' AND currency = ''", "type = 'date' AND currency = ''"
     compared = f"value {operator} ?"
     if isinstance(wanted, date):
@@ -106,7 +106,7 @@ def _comparisons(db: sqlite3.Connection, condition: Condition) -> list[Sql]:
         return [Sql(f"{day} AND {compared}", (value,)), Sql(year, (wanted.year,))]
     tests = [Sql(f"{number} AND {compared}", (value,))]
     for found in _currencies(db, condition.field):
-        if currency in ("", found):
+        if condition.is_in(found):
             tests.append(Sql(f"type = 'money' AND currency = ? AND {compared}", (found, value)))
         elif condition.operator == "!=":
             tests.append(Sql("type = 'money' AND currency = ?", (found,)))

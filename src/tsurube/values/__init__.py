@@ -17,6 +17,8 @@ from tsurube.values.column import (
     parse_value,
     type_column,
 )
+from tsurube.values.currencies import currencies_in
+from tsurube.values.dates import time_of_day
 from tsurube.values.locale import Locale
 from tsurube.values.money import Money
 from tsurube.values.prices import Amounts, name_amounts, reads_as_price
@@ -27,10 +29,12 @@ __all__ = [
     "Locale",
     "Money",
     "Value",
+    "currencies_in",
     "find_values",
     "name_amounts",
     "parse_column",
     "parse_value",
     "reads_as_price",
+    "time_of_day",
     "type_column",
 ]

@@ -3,11 +3,12 @@
 A sign gives a *currency key*: an ISO 4217 code, or one of `SHARED` until the page has settled it.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from unicodedata import category
 
 from tsurube.values import cldr
+from tsurube.values.numerals import narrow
 from tsurube.words import vocabulary
 
 # The signs that several countries use, and what each means where nothing points elsewhere.
@@ -57,6 +58,13 @@ def currency_in(text: str) -> str | None:
             if key:
                 return key
     return None
+
+
+@lru_cache(64)
+def currencies_in(text: str) -> frozenset[str]:
+    """All that a text's sign may stand for. A user's `$20` is in whichever dollar a site uses."""
+    key = currency_in(narrow(text))
+    return meant_by(key) if key else frozenset()
 
 
 @cache

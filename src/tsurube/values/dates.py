@@ -100,6 +100,15 @@ def short_day(text: str, order: Order) -> date | None:
     return _valid(latest - (latest - parts["y"]) % 100, parts["m"], parts["d"])
 
 
+def time_of_day(text: str) -> int:
+    """The seconds since midnight that a text shows beside its date, or 0."""
+    found = re.search(r"(?<![\d:])(\d\d?)[:時时](\d\d)(?::(\d\d))? ?([ap](?=\.?m\b))?", fold(text))
+    if not found:
+        return 0
+    hour = int(found[1]) % 12 + 12 * (found[4] == "p") if found[4] else int(found[1])
+    return (hour * 60 + int(found[2])) * 60 + int(found[3] or 0)
+
+
 def era_year(text: str) -> int | None:
     """The year that a text such as `昭和45年` states."""
     before, year = _ERAS.get(text[:2]), text[2:].removesuffix("年").replace("元", "1").strip()
