@@ -87,4 +87,6 @@ def test_ranges_shared_signs_and_codes(written, text, holds):
 
 def test_one_day_is_sorted_by_its_times():
     texts = ["May 1, 2024 12:05 AM", "May 1, 2024 9:00 AM", "May 1, 2024 1:00 PM"]
-    assert sorted(texts[1:] + texts[:1], key=lambda text: sort_key(text, parse_value(text))) == texts
+    assert (
+        sorted(texts[1:] + texts[:1], key=lambda text: sort_key(text, parse_value(text))) == texts
+    )

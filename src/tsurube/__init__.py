@@ -14,7 +14,7 @@ _MODULES = {
     "batch.learning": ("learn",),
     "batch.records": ("NextPage", "PageRecord", "read_next_pages", "read_records"),
     "batch.shards": ("Problem",),
-    "client": ("Client", "add", "check", "search"),
+    "client": ("Client", "add", "check", "harvest", "search"),
     "errors": (
         "BlockedError",
         "ChangedError",
@@ -30,6 +30,7 @@ _MODULES = {
         "UsageError",
     ),
     "forms": ("Field", "Form"),
+    "harvesting.results": ("Harvest",),
     "page": ("Page", "parse"),
     "records": ("Record",),
     "request": ("Request",),

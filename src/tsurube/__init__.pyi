@@ -9,6 +9,7 @@ from tsurube.batch.shards import Problem as Problem
 from tsurube.client import Client as Client
 from tsurube.client import add as add
 from tsurube.client import check as check
+from tsurube.client import harvest as harvest
 from tsurube.client import search as search
 from tsurube.crawling import crawl as crawl
 from tsurube.crawling.run import Crawled as Crawled
@@ -26,6 +27,7 @@ from tsurube.errors import TsurubeError as TsurubeError
 from tsurube.errors import UsageError as UsageError
 from tsurube.forms import Field as Field
 from tsurube.forms import Form as Form
+from tsurube.harvesting.results import Harvest as Harvest
 from tsurube.page import Page as Page
 from tsurube.page import parse as parse
 from tsurube.records import Record as Record

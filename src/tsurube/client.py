@@ -13,10 +13,12 @@ import tsurube
 from tsurube.conditions import parse_condition
 from tsurube.errors import InputError, UsageError, unknown_name
 from tsurube.files import StrPath
+from tsurube.harvesting import DEFAULT_BUDGET as HARVEST_BUDGET
 from tsurube.html import Tree, select
 from tsurube.rules.edits import Columns, written_columns
 from tsurube.searching.each import Rows, read_rows
 from tsurube.searching.form_hunt import DEFAULT_BUDGET
+from tsurube.searching.keeping import Keeping
 from tsurube.searching.memory import Memory
 from tsurube.searching.query import Best, Query
 from tsurube.searching.results import Results
@@ -38,10 +40,31 @@ if TYPE_CHECKING:
     from tsurube.batch.learning import learn
     from tsurube.batch.records import read_next_pages, read_records
     from tsurube.crawling import crawl
+    from tsurube.harvesting.results import Harvest
     from tsurube.sites.add import Outcome
     from tsurube.sites.discover import Found, discover
 
 Fields = Mapping[str, Any] | Iterable[tuple[str, Any]]
+
+
+class Harvesting(Fetching, total=False):
+    """The keywords of `search` that a harvest takes too."""
+
+    sites: str | Iterable[str]
+    limit: int | None
+    where: str | Iterable[str]
+    sort: str | None
+    merge: bool
+    details: bool
+    output: StrPath | None
+    db: StrPath | None
+    changes: bool
+    key: str | Iterable[str]
+    download: StrPath | None
+    form: int | None
+    records: str | None
+    columns: Columns
+    save_pages: StrPath | None
 
 
 class _WithOptions:
@@ -101,6 +124,10 @@ class Client:
         details: bool = False,
         each: Rows | None = None,
         output: StrPath | None = None,
+        db: StrPath | None = None,
+        changes: bool = False,
+        key: str | Iterable[str] = (),
+        download: StrPath | None = None,
         form: int | None = None,
         records: str | None = None,
         columns: Columns = (),
@@ -133,13 +160,18 @@ class Client:
             raise UsageError(
                 "--form, --records and --column are for one site. Edit the site file instead."
             )
+        keeping = Keeping(output, db, changes, several(key), download)
         if output and each is None:
-            raise UsageError("--output is for --each. Redirect the output of a single search.")
+            from tsurube.exporting.output import format_of
+
+            format_of(output)
+        if changes and merge:
+            raise UsageError("--changes tells of each site's own records. Leave out --merge.")
         if records is not None:
             select(Tree("").body, records)
         shaping = Shaping(tuple(map(parse_condition, several(where))), sort, merge, limit)
         enough = None if shaping.where or shaping.arranges else limit
-        is_plain = not (merge or details or pages)
+        is_plain = not (merge or details or pages or db)
         job = Job(
             file,
             asked,
@@ -157,7 +189,28 @@ class Client:
             saved=saved,
         )
         rows = None if each is None else read_rows(each, asked, job.access.settings.encoding)
-        return Results(job, shaping, pages, rows, output)
+        return Results(job, shaping, pages, rows, keeping)
+
+    def harvest(
+        self,
+        site: StrPath | SiteFile | Iterable[StrPath],
+        query: str | None = None,
+        fields: Fields = (),
+        *,
+        budget: int = HARVEST_BUDGET,
+        **options: Unpack[Harvesting],
+    ) -> "Harvest":
+        """Every record that matches, however many queries that takes, in at most `budget` requests.
+
+        The other keywords are those of `search`. Nothing is fetched until it is read.
+        """
+        from tsurube.harvesting.results import Harvest
+
+        if budget < 1:
+            raise UsageError(f"the budget is {budget}. Give 1 or more.")
+        if unknown := options.keys() - Harvesting.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+        return Harvest(self.search(site, query, fields, **options), budget)
 
     def add(
         self,
@@ -240,7 +293,7 @@ class Client:
 
 # The calls on PAGEs need no client, but keep the same pace as these.
 _default = Client(network=shared())
-search, add, check = _default.search, _default.add, _default.check
+search, harvest, add, check = _default.search, _default.harvest, _default.add, _default.check
 
 
 def _open_sites(site: StrPath | SiteFile | Iterable[StrPath]) -> tuple[SiteFile, list[str]]:

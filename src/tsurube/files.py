@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import msgspec
 
@@ -108,6 +108,12 @@ def json_line(row: object) -> bytes:
 
 
 def write_bytes(path: StrPath, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[IO[bytes]]:
     """Replace a file in one step: a reader sees the old content or the new, never a part."""
     import tempfile  # Slow to import, and only writers need it.
 
@@ -116,7 +122,7 @@ def write_bytes(path: StrPath, data: bytes) -> None:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
             draft = Path(folder, target.name)
             with draft.open("wb") as file:
-                file.write(data)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

@@ -30,6 +30,12 @@ def offers(**asked):
     return [book for shop in range(3) for book in matching(shelf(shop), **asked)]
 
 
+def in_stock_first(**asked):
+    """By price, but for what two of the shops show to be sold out."""
+    books = [(shop, book) for shop in range(3) for book in matching(shelf(shop), **asked)]
+    return sorted(((s != 1 and not b.copies, b.price, b) for s, b in books), key=lambda o: o[:2])
+
+
 def test_fields_are_unified_across_languages_and_layouts(books):
     shared = {field.name: list(field.members.values()) for field in load_sites(books).fields}
     assert shared["author"] == ["t2", "writer", "in:author"]
@@ -40,7 +46,7 @@ def test_fields_are_unified_across_languages_and_layouts(books):
 def test_cheapest_shop_for_each_book(books, name):
     found = list(tsurube.search(books, fields={name: "Soseki"}, merge=True, sort="price"))
     prices = {}
-    for book in sorted(offers(author="Soseki"), key=lambda book: book.price):
+    for _, _, book in in_stock_first(author="Soseki"):
         prices.setdefault(book.title, []).append(book.price)
     assert {r.title: [s.typed["price"].amount for s in r.sources] for r in found} == prices
     assert [r.typed["price"].amount for r in found] == [offered[0] for offered in prices.values()]

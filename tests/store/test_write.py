@@ -110,7 +110,7 @@ def test_reader_does_not_hold_up_a_writer(db):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda db: (put(db, "a", x=["1"]), sql(db, "PRAGMA user_version = 2")), "Upgrade"),
+        (lambda db: (put(db, "a", x=["1"]), sql(db, "PRAGMA user_version = 3")), "Upgrade"),
         (lambda db: sql(db, "CREATE TABLE pages (x)"), "another program"),
         (lambda db: db.write_text("a word list\n" * 20), "not a database"),
     ],

@@ -14,6 +14,7 @@ from tsurube.option_names import on_command_line
 COMMANDS = (
     "demo",
     "search",
+    "harvest",
     "forms",
     "records",
     "discover",

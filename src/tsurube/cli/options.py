@@ -107,7 +107,9 @@ def shaping_options(function: F) -> F:
 
 def pages_to_read(every: bool, options: dict[str, Any]) -> int | None:
     """The first page, unless some option asks for more. None is all of them."""
-    return None if every or any(options[name] for name in ("limit", "sort", "merge")) else 1
+    return (
+        None if every or any(options[name] for name in ("limit", "sort", "merge", "changes")) else 1
+    )
 
 
 def pairs(
@@ -131,3 +133,69 @@ column_option = click.option(
     metavar="NAME=SELECTOR[@ATTRIBUTE]",
     help="Add or replace a column, by CSS within a record. May be repeated.",
 )
+
+_QUERY_OPTIONS = (
+    click.argument("site"),
+    click.argument("query", nargs=-1, metavar="[QUERY]"),
+    click.option(
+        "--field",
+        "-f",
+        "fields",
+        multiple=True,
+        callback=pairs,
+        metavar="LABEL=VALUE",
+        help="Fill in a field, named by its label or its control. May be repeated.",
+    ),
+    click.option(
+        "--site",
+        "sites",
+        multiple=True,
+        metavar="NAME",
+        help="Search only this site of the file. May be repeated.",
+    ),
+    click.option("--form", type=int, metavar="N", help="Use this form, as `forms` numbers them."),
+    click.option("--records", metavar="SELECTOR", help="The records are these elements."),
+    column_option,
+    click.option("--save-pages", metavar="DIR", help="Keep the pages, for a bug report."),
+)
+
+
+def query_options(function: F) -> F:
+    """Which sites are asked what, and how their answers are read."""
+    for option in reversed(_QUERY_OPTIONS):
+        function = option(function)
+    return function
+
+
+_KEEPING_OPTIONS = (
+    click.option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write the records to a .csv, .xlsx, .json or .jsonl file.",
+    ),
+    click.option("--db", metavar="FILE", help="Keep the records in this SQLite database."),
+    click.option(
+        "--changes",
+        is_flag=True,
+        help="With --db, give only what is new, changed or gone since the last run of this search.",
+    ),
+    click.option(
+        "--key",
+        multiple=True,
+        metavar="FIELD",
+        help="With --db, the field that identifies a record. May be repeated. Default: inferred.",
+    ),
+    click.option(
+        "--download",
+        metavar="DIR",
+        help="Save the documents that records link to, each of up to 256 MB.",
+    ),
+)
+
+
+def keeping_options(function: F) -> F:
+    """Where the records go beside, or instead of, standard output."""
+    for option in reversed(_KEEPING_OPTIONS):
+        function = option(function)
+    return function

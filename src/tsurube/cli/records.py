@@ -9,6 +9,7 @@ from tsurube.cli.cells import LINKS, record_cells, request_cells
 from tsurube.cli.options import (
     column_option,
     format_option,
+    keeping_options,
     pages_to_read,
     shaping_options,
     verbose_option,
@@ -18,7 +19,18 @@ from tsurube.cli.terminal import say
 if TYPE_CHECKING:
     from tsurube.batch.records import PageRecord
 
-_SHAPING = ("limit", "where", "sort", "merge", "details")
+_SHAPING = (
+    "limit",
+    "where",
+    "sort",
+    "merge",
+    "details",
+    "output",
+    "db",
+    "changes",
+    "key",
+    "download",
+)
 
 
 @click.command("records", epilog=PAGE_HELP)
@@ -28,6 +40,7 @@ _SHAPING = ("limit", "where", "sort", "merge", "details")
 @column_option
 @click.option("--next", "following", is_flag=True, help="Print each page's next page instead.")
 @shaping_options
+@keeping_options
 @format_option
 @verbose_option
 @bulk_options
@@ -48,7 +61,7 @@ def command(
     if every or any(shaping.values()):
         if following or options.pop("cluster") or options.pop("workers"):
             raise click.UsageError(
-                "--next, --workers and --cluster don't go with options that follow or shape a list."
+                "--next, --workers and --cluster don't go with options that shape or keep a list."
             )
         return _print_lists(
             pages, every, format, {"records": records, "columns": columns} | shaping | options
@@ -83,8 +96,9 @@ def command(
 def _print_lists(
     pages: tuple[str, ...], every: bool, format: str | None, options: dict[str, Any]
 ) -> int:
-    from tsurube.cli.results import print_results
+    from tsurube.cli.results import check_format, print_results
     from tsurube.client import search
 
+    check_format(format, options)
     results = search(pages, as_list=True, pages=pages_to_read(every, options), **options)
-    return print_results(results, format)
+    return print_results(results, format, options)

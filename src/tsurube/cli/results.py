@@ -1,8 +1,12 @@
 """Print a search as it runs, and say how each site ended."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
+from pathlib import Path
+from typing import Any
 
+import click
 from msgspec.structs import replace
 
 from tsurube.cli.cells import LINKS, record_cells
@@ -14,28 +18,64 @@ from tsurube.searching.results import Results
 from tsurube.web.loop import iterate
 
 
-def print_results(results: Results, format: str | None, quiet: bool = False) -> int:
-    """Returns the exit status. With `quiet`, the records go to a file and are only counted."""
-    several, failure = len(results.names) > 1, None
+def check_format(format: str | None, options: Mapping[str, Any]) -> None:
+    if options["output"] and format:
+        from tsurube.exporting.output import FORMATS
+
+        if format != FORMATS.get(Path(options["output"]).suffix.lower(), "jsonl"):
+            raise click.UsageError("the ending of --output chooses its format. Leave --format out.")
+
+
+def print_results(
+    results: Results,
+    format: str | None,
+    options: Mapping[str, Any] = {},
+    state: Callable[[], str] | None = None,
+) -> int:
+    """Returns the exit status. `state` gives the line that shows progress."""
+    several, failure, given = len(results.names) > 1, None, 0
+    path, changes = options.get("output"), options.get("changes")
+    # A table of a whole database is of no use to the eye, and would have to be held in memory.
+    only_stored = options.get("db") and not (changes or format) and sys.stdout.isatty()
     output: Output[Result] = Output(
-        format, lambda record: _cells(record, several, output.format), LINKS
+        "jsonl" if path else format, lambda record: _cells(record, several, output.format), LINKS
     )
     with output, closing(iterate(results.events())) as events:
         try:
             for event in events:
-                if isinstance(event, list) and not quiet:
-                    output.add(*event)
+                if isinstance(event, list):
+                    given += len(event)
+                    if not (path or only_stored):
+                        output.add(*event)
                 done = f", {len(results.sites)} done" if results.sites else ""
-                progress(f"searching: {counted(results.read, 'record')}{done}")
+                progress(
+                    state() if state else f"searching: {counted(results.read, 'record')}{done}"
+                )
         except SiteError as error:
             failure = error
     if failure:
         say(str(failure), "error")
     else:
-        _report(results.sites, several)
+        # With --changes, only what is wrong is said, so that cron sends no mail on a quiet day.
+        told = [site for site in results.sites if site.failed or not changes]
+        if told or not changes:
+            _report(told, several)
+    _report_files(results, options, given, bool(only_stored))
     if not any(site.failed for site in results.sites):
         return 0
     return PARTIAL if any(s.count or s.status in ("ok", "empty") for s in results.sites) else FAILED
+
+
+def _report_files(
+    results: Results, options: Mapping[str, Any], given: int, only_stored: bool
+) -> None:
+    path, records = options.get("output"), counted(given, "record")
+    if path and results.written and results.written != Path(path):
+        say(f"{path} is unchanged. What this run found is in {results.written}.", "warning")
+    elif results.written and sys.stderr.isatty():
+        say(f"wrote {records} to {path}.")
+    if only_stored and given:
+        say(f"stored {records} in {options['db']}.")
 
 
 def _report(sites: list[SiteStatus], several: bool) -> None:
@@ -58,11 +98,21 @@ def _cells(record: Result, several: bool, format: str) -> Iterator[Cells]:
     first = {
         f"input.{k}": str(v) for k, v in (record.input or {}).items() if isinstance(v, str | int)
     }
+    if record.change:
+        first["change"] = record.change
+    last = {}
+    if record.before:
+        last["before"] = "; ".join(f"{name}: {text or ''}" for name, text in record.before.items())
+    if record.files:
+        last["files"] = "\n".join(record.files)
     sources = record.sources or []
     if sources and format == "table":
-        others = (" ".join(filter(None, (s.site, s.fields.get("price")))) for s in sources[1:])
+        others = (
+            " ".join(filter(None, (s.site, s.fields.get(s.roles.get("price", "price")))))
+            for s in sources[1:]
+        )
         yield record_cells(record, **first, site=record.site) | {"also at": ", ".join(others)}
         return
     offers = [replace(record, site=s.site, url=s.url, fields=s.fields) for s in sources]
     for offer in offers or [record]:
-        yield record_cells(offer, **first, **({"site": offer.site} if several else {}))
+        yield record_cells(offer, **first, **({"site": offer.site} if several else {})) | last

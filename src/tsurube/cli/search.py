@@ -6,11 +6,11 @@ import click
 
 from tsurube.cli.cells import request_cells
 from tsurube.cli.options import (
-    column_option,
     fetch_options,
     format_option,
+    keeping_options,
     pages_to_read,
-    pairs,
+    query_options,
     shaping_options,
     verbose_option,
 )
@@ -21,41 +21,15 @@ if TYPE_CHECKING:
 
 
 @click.command("search")
-@click.argument("site")
-@click.argument("query", nargs=-1, metavar="[QUERY]")
-@click.option(
-    "--field",
-    "-f",
-    "fields",
-    multiple=True,
-    callback=pairs,
-    metavar="LABEL=VALUE",
-    help="Fill in a field, named by its label or its control. May be repeated.",
-)
-@click.option(
-    "--site",
-    "sites",
-    multiple=True,
-    metavar="NAME",
-    help="Search only this site of the file. May be repeated.",
-)
+@query_options
 @shaping_options
 @click.option(
     "--each",
     metavar="ROWS",
     help="Search once for each row of a CSV or JSON Lines file, or -, filling in {column}.",
 )
-@click.option(
-    "--output",
-    "-o",
-    metavar="FILE",
-    help="With --each, write JSON Lines here. Running again resumes.",
-)
-@click.option("--form", type=int, metavar="N", help="Use this form, as `forms` numbers them.")
-@click.option("--records", metavar="SELECTOR", help="The records are these elements.")
-@column_option
+@keeping_options
 @click.option("--dry-run", is_flag=True, help="Print the request instead of sending it.")
-@click.option("--save-pages", metavar="DIR", help="Keep the pages, for a bug report.")
 @format_option
 @verbose_option
 @fetch_options
@@ -71,15 +45,14 @@ def command(
 
     Given the URL of a page of results, with no QUERY and no --field, it goes on with that search.
     """
-    from tsurube.cli.results import print_results
+    from tsurube.cli.results import check_format, print_results
     from tsurube.client import search
 
-    if options["output"] and format not in (None, "jsonl"):
-        raise click.UsageError("--output writes JSON Lines. Leave --format out.")
+    check_format(format, options)
     results = search(site, " ".join(query), pages=pages_to_read(every, options), **options)
     if dry_run:
         return _print_requests(results, format)
-    return print_results(results, format, quiet=bool(options["output"]))
+    return print_results(results, format, options)
 
 
 def _print_requests(results: "Results", format: str | None) -> int:

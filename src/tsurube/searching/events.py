@@ -1,6 +1,6 @@
 """What a search gives: records, and how each site ended."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -9,13 +9,16 @@ from tsurube.records import Record
 from tsurube.values import Value
 
 
-class Source(msgspec.Struct, frozen=True):
+class Source(msgspec.Struct, frozen=True, omit_defaults=True):
     """One site's offer of a merged record."""
 
     site: str
     url: str | None
     fields: dict[str, str]
     typed: dict[str, Value]
+    links: dict[str, str] = {}
+    roles: dict[str, str] = {}
+    sold_out: bool = False
 
 
 class Result(Record, frozen=True, omit_defaults=True):
@@ -28,6 +31,11 @@ class Result(Record, frozen=True, omit_defaults=True):
     sources: list[Source] | None = None
     input: dict[str, Any] | None = None
     source: str | None = None
+    files: list[str] | None = None
+    """The paths of its documents, where they were downloaded."""
+    change: Literal["new", "changed", "gone"] | None = None
+    before: dict[str, str | None] | None = None
+    """The old text of each field that has changed, or None for one that it lacked."""
 
 
 class SiteStatus(msgspec.Struct, frozen=True, omit_defaults=True):

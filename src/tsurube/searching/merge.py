@@ -9,7 +9,7 @@ import msgspec
 
 from tsurube.html import fold
 from tsurube.searching.events import Result, Source
-from tsurube.searching.filter_sort import cell
+from tsurube.searching.filter_sort import cell, is_sold_out
 
 _MAKERS = (
     "author", "creator", "maker", "brand", "manufacturer",
@@ -70,7 +70,9 @@ def _normal(text: str) -> str:
 def _codes(record: Result) -> set[str]:
     """Global identifiers. Only a column that says it holds one counts: a site's own ids don't."""
     codes = set()
-    for name, value in record.fields.items():
+    roles = {name: role for role, name in record.roles.items()}
+    for own, value in record.fields.items():
+        name = roles.get(own, own)
         if re.match(rf"({_BARCODES})(?![a-z])", fold(name)):
             found = re.search(r"\d{12,14}|\d{9}[\dx]|\d{8}", re.sub(r"[-\s‐−]", "", fold(value)))
             codes.add(_barcode(found[0]) if found else None)
@@ -144,9 +146,13 @@ def _merged(records: list[Result]) -> Result:
     first = records[0]
     fields, typed = dict(first.fields), dict(first.typed)
     for other in records[1:]:
-        for name in [name for name in other.fields if name not in fields and name in FACTS]:
-            fields[name] = other.fields[name]
-            if name in other.typed:
-                typed[name] = other.typed[name]
-    sources = [Source(r.site, r.url, r.fields, r.typed) for r in records]
+        for role in FACTS:
+            name, theirs = first.name_of(role), other.name_of(role)
+            if name not in fields and theirs in other.fields:
+                fields[name] = other.fields[theirs]
+                if theirs in other.typed:
+                    typed[name] = other.typed[theirs]
+    sources = [
+        Source(r.site, r.url, r.fields, r.typed, r.links, r.roles, is_sold_out(r)) for r in records
+    ]
     return msgspec.structs.replace(first, fields=fields, typed=typed, sources=sources)

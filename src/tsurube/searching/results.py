@@ -2,21 +2,32 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, closing, nullcontext
-from itertools import product
+from copy import copy
+from hashlib import blake2b
+from itertools import islice, product
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec.structs import replace
 
-from tsurube.errors import InputError, QueryError, SiteError
-from tsurube.files import StrPath
+from tsurube.errors import InputError, QueryError, SiteError, UsageError
 from tsurube.request import Request
 from tsurube.searching.each import Row, filled
 from tsurube.searching.events import Event, Result, SiteStatus
 from tsurube.searching.fan_out import FanOut
 from tsurube.searching.feed import Feed
+from tsurube.searching.keeping import Keeper, Keeping
 from tsurube.searching.reader import Place, Reader
 from tsurube.searching.shaping import Shaping
 from tsurube.searching.site_search import Job, SiteSearch
 from tsurube.web.loop import iterate, run
+
+if TYPE_CHECKING:
+    from tsurube.exporting.rows import Row as FlatRow
+
+_WRITTEN_AT_THE_END = (".csv", ".xlsx", ".json")
+_PREVIEWED = 20
 
 
 class Results:
@@ -31,10 +42,18 @@ class Results:
         shaping: Shaping,
         pages: int | None = None,
         rows: list[Row] | None = None,
-        output: StrPath | None = None,
+        keeping: Keeping | None = None,
     ) -> None:
         self._job, self._shaping, self._pages = job, shaping, pages
-        self._rows, self._output = rows, output
+        self._rows, self._keeping = rows, keeping or Keeping()
+        # A batch writes JSON Lines row by row, so that it can resume.
+        self._output = self._keeping.output if rows is not None else None
+        if Path(self._output or "").suffix.lower() in _WRITTEN_AT_THE_END:
+            self._output = None
+        elif self._output and self._keeping.changes:
+            raise UsageError("with --each and --changes, end --output in .csv, .xlsx or .json.")
+        self.written: Path | None = None
+        """The file that `output` went to. That of a failed run is beside the old one."""
         self.names = [site.name for site in job.file.sites]
         self.sites: list[SiteStatus] = []
         self.read = 0
@@ -52,6 +71,29 @@ class Results:
                 for record in event if isinstance(event, list) else ():
                     yield record
 
+    def rows(self) -> "list[FlatRow]":
+        """Search, and give flat dicts of plain values, for `pandas.DataFrame` and the like."""
+        from tsurube.exporting.rows import flat_rows
+        from tsurube.store.kept import kept
+
+        return flat_rows(map(kept, self))
+
+    def run(self) -> int:
+        """Search for the sake of `output`, `db` or `download`. Gives the number of records."""
+        return sum(1 for _ in self)
+
+    def _repr_html_(self) -> str:
+        """A notebook shows the first few records. Merely showing a search stores nothing."""
+        from tsurube.exporting.rows import flat_rows, html_table
+        from tsurube.store.kept import kept
+
+        preview = copy(self)
+        preview._keeping, preview._output = Keeping(), None
+        records = list(islice(preview, _PREVIEWED + 1))
+        more = f"<p>The first {_PREVIEWED}; <code>.rows()</code> gives them all.</p>"
+        table = html_table(flat_rows(map(kept, records[:_PREVIEWED]))) or "<p>No records.</p>"
+        return table + more * (len(records) > _PREVIEWED)
+
     def requests(self) -> list[tuple[str, Request]]:
         """A dry run: each site's name and the request that the search would send it.
 
@@ -63,11 +105,25 @@ class Results:
         """A list of records for each page that arrives, and a `SiteStatus` as each site ends."""
         self.sites, self.read = [], 0
         events = self._lone() if self._rows is None else self._batch(self._rows)
+        keeping = replace(self._keeping, output=None) if self._output else self._keeping
+        keeper = Keeper(keeping, self._job, self._what()) if keeping != Keeping() else None
+        if keeper:
+            self._job = replace(self._job, visited=keeper.note_visit)
+            events = keeper.events(events)
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, SiteStatus):
                     self.sites.append(event)
+                    self.written = keeper.written if keeper else None
                 yield event
+
+    def _what(self) -> str:
+        """What makes this the same search as an earlier one. Its order and its length don't."""
+        job = self._job
+        where = sorted(f"{c.field}{c.operator}{c.text}" for c in self._shaping.where)
+        asked = job.query.text, sorted(job.query.fields), where, job.form, job.records, job.details
+        rows = blake2b(msgspec.json.encode(self._rows), digest_size=8).hexdigest()
+        return msgspec.json.encode((*asked, rows) if self._rows else asked).decode()
 
     async def _lone(self) -> AsyncGenerator[Event, None]:
         fan_out = self._fan_out(self._job)

@@ -169,7 +169,7 @@ def _group_passes(merged: Result, condition: Condition, sites: dict[str, SiteSea
     """One offer that shows the ISBN brings the others in, and under `!=` takes them out."""
     verdicts = (
         verdict(
-            replace(merged, fields=offer.fields, typed=offer.typed),
+            replace(merged, fields=offer.fields, typed=offer.typed, roles=offer.roles),
             replace(condition, field=own_column(sites[offer.site], condition.field)),
         )
         for offer in merged.sources or ()

@@ -71,6 +71,8 @@ class Job(msgspec.Struct, frozen=True):
     """The user's own, which join those of each site's rule."""
     details: bool = False
     keep: Callable[[Response], None] | None = None
+    visited: Callable[[str, Session], None] | None = None
+    """Told of each visit's session, with its site's name."""
     memory: Memory | None = None
     as_list: bool = False
     """Each site's URL is a list to read, and no form is used."""
@@ -116,8 +118,8 @@ class SiteSearch:
 
     async def request(self) -> Request:
         """What would be sent. Only the pages on the way to the form are fetched."""
-        async with self._visit(self.site) as visit:
-            opened, translation = await self._open(visit)
+        async with self.visit(self.site) as visit:
+            opened, translation = await self.open(visit)
             query = _queries(opened, translation)[0]
             query = with_page_size(opened.form, query, self._wanted)
             return fill(opened.form, query.text, query.fields).request
@@ -137,7 +139,7 @@ class SiteSearch:
         async with AsyncExitStack() as visits:
 
             async def start(site: Site) -> tuple[Site, AsyncGenerator[ResultPage, None]]:
-                visit = await visits.enter_async_context(self._visit(site))
+                visit = await visits.enter_async_context(self.visit(site))
                 pages = await self._pages(visit)
                 self._session = visit.session
                 self.in_browser = visit.session.settings.browser
@@ -167,14 +169,16 @@ class SiteSearch:
                     why = f"In a browser: {error}"
             yield await self._results(replace(page, cut=f"{page.cut} {why}".rstrip()))
 
-    def _visit(self, site: Site) -> Visit:
+    def visit(self, site: Site) -> Visit:
         visit = Visit(self.job.access, site, self.job.form, self.job.records, self.job.memory)
         visit.session.on_page = self.job.keep
+        if self.job.visited:
+            self.job.visited(site.name, visit.session)
         return visit
 
     async def _pages(self, visit: Visit) -> AsyncGenerator[ResultPage, None]:
         """Get the first page of results, and give the way to it and to all that follow."""
-        self._details = self._details_for(visit)
+        self._details = self.details_for(visit)
         widens = not (self.job.columns or (self.site.rule and not self.job.records))
         pasted = await self._pasted(visit)
         if start := pasted or await self._by_shortcut(visit):
@@ -270,7 +274,7 @@ class SiteSearch:
         if note and note not in self._notes:
             self._notes.append(note)
 
-    async def _open(self, visit: Visit) -> tuple[Opened, Translation]:
+    async def open(self, visit: Visit) -> tuple[Opened, Translation]:
         """The form, and what is left of the query after the pages before it, in its own terms."""
         file, query = self.job.file, self.job.query
         own = own_names(file, self.site, query)
@@ -280,7 +284,7 @@ class SiteSearch:
         return opened, translate(file, self.site, opened.form, Query(query.text, rest))
 
     async def _first_page(self, visit: Visit) -> tuple[Answer, tuple[Condition, ...]]:
-        opened, translation = await self._open(visit)
+        opened, translation = await self.open(visit)
         filters, queries = translation.filters, _queries(opened, translation)
         answer = await self._at_best_size(visit, opened, queries[0])
         if len(queries) > 1 and not _searches_column(answer.listing.records, filters):
@@ -328,7 +332,7 @@ class SiteSearch:
             log.info("records: %s", answer.listing.rule.scope)
         return answer
 
-    def _details_for(self, visit: Visit) -> "Details | None":
+    def details_for(self, visit: Visit) -> "Details | None":
         if not self.job.details:
             return None
         from tsurube.searching.details import Details  # The wrapper learner takes long to import.

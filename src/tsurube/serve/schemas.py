@@ -38,7 +38,9 @@ MONEY: Schema = closed(
     {
         "amount": TEXT | {"description": "An exact decimal number"},
         "currency": MAYBE_TEXT | {"description": "An ISO 4217 code"},
-    }
+        "up_to": TEXT | {"description": "The top of a range, of which `amount` is the bottom"},
+    },
+    optional=("up_to",),
 )
 SITE_STATUS = closed(
     {
@@ -189,14 +191,12 @@ def record_schema(file: SiteFile, value: Schema) -> Schema:
         },
     }
     texts = {"type": "object", "additionalProperties": TEXT}
-    whole = {
-        "title": MAYBE_TEXT,
-        "text": TEXT,
-        **offer,
+    offer |= {
         "links": texts | {"description": "The address of each field that is a link"},
         "roles": texts | {"description": "The names of renamed columns, by what they hold"},
-        "sources": array(closed(offer | {"sold_out": {"type": "boolean"}}, ("sold_out",))),
     }
+    source = closed(offer | {"sold_out": {"type": "boolean"}}, ("links", "roles", "sold_out"))
+    whole = {"title": MAYBE_TEXT, "text": TEXT, **offer, "sources": array(source)}
     return closed(whole, optional=("roles", "sources"))
 
 

@@ -12,11 +12,12 @@ from tsurube.values import Money, Value, parse_column
 Stored = tuple[str, str, int | float | str]
 
 
-class Extracted(msgspec.Struct, frozen=True, gc=False):
-    """The values on one page. `source` is its path or URL."""
+class Extracted(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
+    """The values on one page, or of one record. `source` is its path or URL."""
 
     source: str
     values: dict[str, list[str]]
+    title: str | None = None
 
 
 class Entry(msgspec.Struct, frozen=True):

@@ -68,6 +68,15 @@ def attributes(db: StrPath) -> list[str]:
         return list(_attributes(connection))
 
 
+def column_values(db: StrPath, name: str) -> list[str]:
+    """The different texts of an attribute or of a field, over all sites, commonest first."""
+    with reading(db) as connection:
+        counted = (
+            "SELECT text FROM page_values WHERE attribute = ? GROUP BY text ORDER BY count(*) DESC"
+        )
+        return [text for (text,) in connection.execute(counted, _attribute(connection, name)[:1])]
+
+
 def commonest(
     db: StrPath, attribute: str, conditions: Conditions = (), *, limit: int = 10
 ) -> list[tuple[str, int]]:

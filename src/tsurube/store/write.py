@@ -24,12 +24,10 @@ def stored(
     """
     with writing(path) as db:
         with transaction(db):
-            db.executemany("INSERT OR IGNORE INTO attributes (name) VALUES (?)", zip(names))
-            known = dict(db.execute("SELECT name, id FROM attributes"))
-        rows = {name: known[name] << PAGE_BITS for name in names}
+            rows = attribute_rows(db, names)
         for batch in _batches(entries):
             with transaction(db):
-                _put(db, rows, batch)
+                put(db, rows, {page: e for e in batch if (page := _put_page(db, rows, e))})
             yield from (entry.page for entry in batch)
 
 
@@ -49,9 +47,15 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     yield batch
 
 
-def _put(db: sqlite3.Connection, rows: dict[str, int], batch: list[Entry]) -> None:
-    """`rows` gives each attribute's first row in `search`."""
-    changed = {page: entry for entry in batch if (page := _put_page(db, rows, entry))}
+def attribute_rows(db: sqlite3.Connection, names: Sequence[str]) -> dict[str, int]:
+    """Each attribute's first row in `search`. New ones are added."""
+    db.executemany("INSERT OR IGNORE INTO attributes (name) VALUES (?)", zip(names))
+    known = dict(db.execute("SELECT name, id FROM attributes"))
+    return {name: known[name] << PAGE_BITS for name in names}
+
+
+def put(db: sqlite3.Connection, rows: dict[str, int], changed: dict[int, Entry]) -> None:
+    """Index some pages, by number, whose old values have been cleared away."""
     db.executemany(
         "INSERT INTO page_values VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
@@ -85,7 +89,7 @@ def _put_page(db: sqlite3.Connection, names: Iterable[str], entry: Entry) -> int
     kept = {name: texts for name, texts in before.items() if name in values or name not in names}
     db.execute(
         "UPDATE pages SET source = ?, location = ?, extracted = ? WHERE id = ?",
-        (source, entry.location, _json(Extracted(source, kept | values)), page),
+        (source, entry.location, _json(Extracted(source, kept | values, entry.page.title)), page),
     )
     if kept | values == before:
         return None

@@ -1,0 +1,7 @@
+"""Records on their way out of tsurube, to a data frame, a file or a folder.
+
+- `rows`: flat rows of plain values, with one type for each column.
+- `output`: a file in the format that its ending names, replaced only by a whole run.
+- `sheets`: CSV and xlsx.
+- `downloads`: the documents that records link to.
+"""

@@ -1,0 +1,398 @@
+"""What a harvest has seen, what the site's cap is, and when a region is proved to be whole.
+
+A region is whole when as many different records have come as the site states for it. With no
+stated total, it is whole when it was listed to its end below the cap, or was split with nothing
+left over; and narrower queries are then asked, to see whether they find a record that it lacked.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager
+from typing import Literal, Protocol
+
+import msgspec
+
+from tsurube.harvesting.journal import Journal, Page, Refusal
+from tsurube.harvesting.register import Cell, Register
+from tsurube.store.kept import Kept
+from tsurube.store.keys import Key, infer_key
+from tsurube.words import fold
+
+# "whole": the parts leave nothing out. "gaps": so it would be, but for a part that no way of
+# splitting could finish. "unsure": it may leave records out, so another way is worth trying.
+# "later": it has turned out to cost more than it said, and takes a new turn.
+Outcome = Literal["whole", "gaps", "unsure", "later"]
+
+_SAMPLE, _KEY_SAMPLE = 2000, 20
+# No site cuts a list off below this.
+_SMALLEST_CAP = 5
+# An audit reads at most this many pages, or this share of what the harvest has read.
+_AUDIT_PAGES, _AUDIT_SHARE, _PAGES_A_PROBE = 8, 0.05, 3
+# A cap hides many records, so a few show it. It takes more to find one in fifty that has no date.
+_CHECKED_FOR_CAP, _CHECKED_FOR_LEAK = 15, 150
+
+
+class Region(msgspec.Struct, eq=False):
+    """The records that match a cell. `serial` numbers the query that first asked for them."""
+
+    cell: Cell
+    serial: int
+    total: int | None = None
+    """What the site states, if that is exact."""
+    guess: int | None = None
+    """What the site states, exact or not."""
+    listed: int = 0
+    count: int = 0
+    """How many different records it, and the queries within it, have listed."""
+    sample: list[Kept] = []
+    identities: list[bytes] = []
+    refusal: Refusal | None = None
+    ended: bool = False
+    """It was read to the last page that the site gives."""
+    is_cut: bool = False
+    """There is, or may be, more than the site lists."""
+    is_tested: bool = False
+    is_counted: bool = False
+    is_short: bool = False
+    """It lists fewer than it states, but not for a cap, so no narrower query would help."""
+
+    @property
+    def is_full(self) -> bool:
+        return self.total is not None and self.count >= self.total
+
+    def echoes(self, other: "Region") -> bool:
+        """Whether the site answered both alike, as it does if it ignores what sets them apart."""
+        size = min(len(self.identities), len(other.identities))
+        if not size:
+            return self.refusal == other.refusal == "too many"
+        return self.guess == other.guess and self.identities[:size] == other.identities[:size]
+
+
+class Splitter(Protocol):
+    """One way to narrow a query."""
+
+    def cost(self, coverage: "Coverage", region: Region) -> float | None:
+        """The cheapest is tried first. None if it cannot narrow this region."""
+
+    async def split(
+        self, coverage: "Coverage", region: Region, others: Sequence["Splitter"]
+    ) -> Outcome: ...
+
+    def probes(self, coverage: "Coverage", region: Region) -> Iterator[Cell]:
+        """Narrow queries within a region, those likeliest to find something new first."""
+
+
+class _FullError(Exception):
+    """Ends the splitting of a region, from however deep, as soon as it has all its records."""
+
+    def __init__(self, region: Region) -> None:
+        self.region = region
+
+
+class Coverage:
+    """`deliver` is given each page's records that were not seen before."""
+
+    def __init__(
+        self, register: Register, journal: Journal, deliver: Callable[[list[Kept]], Awaitable[None]]
+    ) -> None:
+        self.register, self._journal, self._deliver = register, journal, deliver
+        self.count = self.pages = 0
+        self.cap: int | None = None
+        self.page_size = 0
+        """The records on a page that has a next one. 0 while every list has had one page."""
+        self.estimate: float | None = None
+        """How many records there are, judged by how often the same ones come back."""
+        self.gaps: list[str] = []
+        self.watchers: list[Callable[[list[Kept]], None]] = []
+        self._key: Key | None = None
+        self._serial = self._audits = self._longest = self._refusals = 0
+        self._refuses = False
+        self._highest_total: int | None = None
+        self._open: list[Region] = []
+        self._leaky: set[Splitter] = set()
+        """The ways of splitting that have been seen to leave records out."""
+        self._tops: list[Region] = []
+        self.first_records: list[Kept] = []
+        self._alone: dict[str, bytes] = {}
+        """Records that have come only by themselves, by title, until a list shows them."""
+        self._aliases: dict[bytes, bytes] = {}
+
+    @property
+    def room(self) -> int:
+        """The most records that a query can have and still be listed, as far as is known."""
+        if self.cap:
+            return self.cap
+        # A site that refuses seldom says where, so the longest list is tried against until it does.
+        return max(self._longest * (2 if self._refusals < 2 else 1), 4 * _SMALLEST_CAP)
+
+    @property
+    def stated(self) -> bool:
+        return bool(self._tops) and all(top.total is not None for top in self._tops)
+
+    @property
+    def size(self) -> int | None:
+        """How many records there are: as stated, or as estimated."""
+        sizes = [self._size_of(top) for top in self._tops]
+        return max(sum(filter(None, sizes)), self.count) if sizes and None not in sizes else None
+
+    def _size_of(self, top: Region) -> int | None:
+        if top.total is not None or (top.ended and not top.is_cut):
+            return top.total or top.count
+        if self.estimate or (top.guess or 0) > top.count:
+            return round(self.estimate or top.guess or 0)
+        # The share of its first list that narrower queries have found again is their share of all.
+        again = self.relisted(top, top.serial)
+        return top.count * len(top.identities) // again if again else None
+
+    async def ask(
+        self,
+        cell: Cell,
+        *,
+        to_the_cap: bool = False,
+        enough: Callable[[Region], bool] | None = None,
+    ) -> Region:
+        """List a cell's records. One that states more than the cap is left after its first page."""
+        full = next((region for region in self._open if region.is_full), None)
+        if full and not self._audits:
+            raise _FullError(full)
+        self._serial += 1
+        region, twins, page = Region(cell, self._serial), Counter[bytes](), Page()
+        self._tops = self._tops or [region]
+        async with aclosing(self.register.pages(cell)) as pages:
+            async for page in pages:
+                self.pages += 1
+                self._read_statements(region, page)
+                await self._sight(region, page, twins)
+                is_over = self.cap and region.total and region.total > self.cap
+                if page.more and ((is_over and not to_the_cap) or (enough and enough(region))):
+                    break
+        region.ended, region.refusal = not page.more and not page.refusal, page.refusal
+        self._judge_length(region, page)
+        return region
+
+    async def finish(self, region: Region, splitters: Sequence[Splitter]) -> bool:
+        """Get the rest of a region that has been asked for. Says whether it is proved whole."""
+        if not self._open and region not in self._tops:
+            self._tops = [top for top in self._tops if top.is_counted] + [region]
+        region.is_counted = True
+        if not region.is_cut and not await self.is_cut_after_all(region, splitters):
+            return self._note_gap(region) if region.is_short else True
+        with self._within(region) as is_top:
+            return await self._split(region, splitters, is_top)
+
+    async def is_cut_after_all(self, region: Region, splitters: Sequence[Splitter]) -> bool:
+        """Test a list that seemed to end, once."""
+        if not region.is_tested:
+            region.is_tested = True
+            with self._within(region) as is_top:
+                if await self._has_hidden_cap(region, splitters, is_top):
+                    region.is_cut, region.total, self.cap = True, None, region.listed
+        return region.is_cut
+
+    @contextmanager
+    def _within(self, region: Region) -> Iterator[bool]:
+        """Count what is listed meanwhile as the region's. Gives whether it is the widest one."""
+        self._open.append(region)
+        try:
+            yield len(self._open) == 1
+        finally:
+            self._open.pop()
+
+    def probe_size(self, region: Region) -> float:
+        """How many of a region's sample a probe should match, to be well under the cap."""
+        records = min(self.cap or region.listed or self.room, 3 * (self.page_size or self.room)) / 2
+        return max(records * len(region.sample) / max(region.count, 1), 1)
+
+    def relisted(self, region: Region, since: int) -> int:
+        """How many of the records that a region listed have come again in later queries."""
+        return sum(self._journal.last_listed(record) > since for record in region.identities)
+
+    async def _split(self, region: Region, splitters: Sequence[Splitter], is_top: bool) -> bool:
+        untried = list(splitters)
+        while costs := {s: c for s in untried if (c := s.cost(self, region)) is not None}:
+            splitter, since = min(costs, key=lambda s: (s in self._leaky, costs[s])), self._serial
+            others = [other for other in splitters if other is not splitter]
+            try:
+                outcome = await splitter.split(self, region, others)
+            except _FullError as error:
+                if error.region is not region:
+                    raise
+                outcome = "unsure"
+            if region.is_full:
+                # "1,000 results" may be only as far as the site counts.
+                if not (
+                    is_top
+                    and _is_round(region.total or 0)
+                    and await self._audit(region, splitters, _CHECKED_FOR_CAP)
+                ):
+                    return True
+                self._highest_total, region.total = region.total, None
+                continue
+            if outcome == "gaps":
+                return False
+            if outcome != "later":
+                untried.remove(splitter)
+            # A record with no date is in no range of dates, which shows if it was in the sample.
+            is_tight = outcome == "whole" and self.relisted(region, since) == len(region.identities)
+            is_tight = is_tight and splitter not in self._leaky
+            is_tight = is_tight and region.total is None and bool(region.count or not is_top)
+            if is_tight and not (is_top and await self._audit(region, others, _CHECKED_FOR_LEAK)):
+                return True
+            if outcome == "whole" and region.count:
+                self._leaky.add(splitter)
+        if not region.ended and not region.refusal:
+            await self.ask(region.cell, to_the_cap=True)
+        return region.is_full or self._note_gap(region)
+
+    def _note_gap(self, region: Region) -> bool:
+        asked = ", ".join(f'{key or "the query"}="{text}"' for key, text in region.cell.items())
+        subject = f"for {asked}, it" if asked else "it"
+        if region.refusal:
+            self.gaps.append(
+                f"{subject} gives no list ({self.register.last_error or 'it refuses'})"
+            )
+        elif region.is_short:
+            self.gaps.append(
+                f"{subject} states {region.total:,} results but shows {region.count:,}"
+            )
+        else:
+            self.gaps.append(
+                f"{subject} lists only {region.listed:,} at once, "
+                "and no narrower queries are sure to reach the rest"
+            )
+        return False
+
+    async def _has_hidden_cap(
+        self, region: Region, splitters: Sequence[Splitter], is_top: bool
+    ) -> bool:
+        """Whether a list that seemed to end was cut off. Only the longest so far can have been."""
+        if region.is_short or not region.listed or region.listed < self._longest:
+            return False
+        is_round = _is_round(region.listed)
+        if not is_top and (self.cap or self._refuses or region.listed < 2 * _SMALLEST_CAP):
+            return False
+        # A wildcard, or what a form lists unasked, may be only a part however truly it is counted.
+        if region.total and not is_round and not (is_top and region.cell):
+            return False
+        found = await self._audit(region, splitters, _CHECKED_FOR_CAP * (1 + is_round))
+        return (is_round and not region.total) if found is None else found
+
+    async def _audit(
+        self, region: Region, splitters: Sequence[Splitter], wanted: int
+    ) -> bool | None:
+        """Whether narrower queries find a record that a region lacks. None if none could tell.
+
+        It goes on until lists of `wanted` records in all have been read to their ends.
+        """
+        until = self.pages + max(_AUDIT_PAGES, int(self.pages * _AUDIT_SHARE))
+        sources = [s.probes(self, region) for s in splitters if s.cost(self, region) is not None]
+        yields = dict.fromkeys(sources, math.inf)
+        before, checked, last = region.count, 0, 0
+
+        def has_told(_: Region) -> bool:
+            return region.count > before or self.pages >= last
+
+        self._audits += 1
+        try:
+            while yields and checked < wanted and self.pages < until:
+                source = max(yields, key=lambda one: yields[one])
+                if (cell := next(source, None)) is None:
+                    del yields[source]
+                    continue
+                last = self.pages + _PAGES_A_PROBE
+                probe = await self.ask(cell, enough=has_told)
+                if region.count > before:
+                    return True
+                is_same = probe.echoes(region) and probe.listed == region.listed
+                read = probe.listed if probe.ended and not (probe.is_cut or is_same) else 0
+                checked += read
+                # Each way of probing is tried twice, and then the one that checks most is kept to.
+                yields[source] = _SAMPLE + read if yields[source] == math.inf else read
+        finally:
+            self._audits -= 1
+        return False if checked else None
+
+    def _read_statements(self, region: Region, page: Page) -> None:
+        if page.more and not region.listed:
+            self.page_size = max(self.page_size, len(page.records))
+        if page.cap and page.cap >= self._longest:
+            self.cap = page.cap
+        if not page.total or region.refusal:
+            return
+        region.guess = page.total
+        parent = self._open[-1] if self._open else None
+        if (
+            parent
+            and parent.guess == page.total
+            and _is_round(page.total)
+            and region.cell != parent.cell
+        ):
+            # Either the condition was ignored, or the site stops counting here.
+            region.total = None
+        else:
+            is_limit = page.total in (self.cap, self._highest_total)
+            region.total = None if page.estimated or is_limit else page.total
+
+    def _judge_length(self, region: Region, last: Page) -> None:
+        """Decide whether a list is cut, and learn the cap from it."""
+        listed, stated = region.listed, region.total or 0
+        if region.refusal == "too many":
+            self._refuses, self._refusals = True, self._refusals + 1
+        if listed > self._longest:
+            self._longest, self._refusals = listed, 0
+        if self.cap and listed > self.cap:
+            self.cap = None
+        if not region.ended:
+            region.is_cut = True
+        elif region.total:
+            is_below_cap = listed < (self.cap or self._longest)
+            region.is_short = listed < stated and is_below_cap and stated <= self.room
+            region.is_cut = listed < stated and not region.is_short
+        else:
+            is_capped = last.cap == 0 and listed == self._longest
+            falls_short = last.cut and (not region.guess or listed == self._longest)
+            region.is_cut = bool(listed and (listed == self.cap or is_capped or falls_short))
+        if region.ended and region.is_cut and listed == self._longest >= _SMALLEST_CAP:
+            self.cap = listed
+
+    async def _sight(self, region: Region, page: Page, twins: Counter[bytes]) -> None:
+        records = page.records
+        if not records:
+            return
+        named = [(self._identity(r, page, twins), fold(r.title or "")) for r in records]
+        lasts = self._journal.sight(named, region.serial)
+        region.listed += len(records)
+        for one in (region, *self._open):
+            one.count += sum(last < one.serial for last in lasts)
+        room = _SAMPLE - len(region.sample)
+        region.sample += records[:room]
+        region.identities += [identity for identity, _ in named[:room]]
+        new = [record for record, last in zip(records, lasts, strict=True) if not last]
+        self.count += len(new)
+        self.first_records += new[: _KEY_SAMPLE * 5 - len(self.first_records)]
+        for watcher in self.watchers:
+            watcher(records)
+        await self._deliver(new)
+
+    def _identity(self, record: Kept, page: Page, twins: Counter[bytes]) -> bytes:
+        # A record's own page has other fields than its row in a list, so only its title tells.
+        if len(page.records) == 1 and (page.is_item or self._key is None):
+            title = fold(record.title or record.text)
+            known = self._journal.titled(title) if page.is_item else None
+            return known or self._alone.setdefault(title, title.encode(errors="replace"))
+        if self._key is None:
+            self._key = infer_key(page.records[:_KEY_SAMPLE])
+        identity = self._alone.pop(fold(record.title or record.text), None) if self._alone else None
+        own = self._key.identity(record)
+        if identity:
+            self._aliases[own] = identity
+        # Equal rows in one list are different records, and are told apart by their turn.
+        twins[own] += 1
+        return self._aliases.get(own, own) if twins[own] == 1 else b"%b%d" % (own, twins[own])
+
+
+def _is_round(count: int) -> bool:
+    """Whether it is a number that someone may have chosen as a limit."""
+    usual = count in (10, 15, 20, 25, 30, 40, 60, 75, 80, 99, 120, 255, 999, 9999)
+    return usual or (count >= 32 and count.bit_count() == 1) or (count > 0 and count % 50 == 0)

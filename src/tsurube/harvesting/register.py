@@ -1,0 +1,206 @@
+"""Ask one site many queries in one visit, at a request for each page and few others."""
+
+import logging
+import math
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.errors import BlockedError, ChangedError, QueryError, SiteError, TooManyError
+from tsurube.forms import fill
+from tsurube.harvesting.journal import Journal, Page
+from tsurube.records import Hints, Listing
+from tsurube.records.reading import corrected
+from tsurube.records.widening import widened
+from tsurube.rules import Rule
+from tsurube.searching.ignored_conditions import ConditionCheck
+from tsurube.searching.page_size import sets_page_size, with_page_size
+from tsurube.searching.paging import Paging
+from tsurube.searching.query import Query
+from tsurube.searching.relearn import fits, mended
+from tsurube.searching.site_search import Job
+from tsurube.searching.verdict import judge
+from tsurube.searching.visit import Answer, Opened, Visit, read_page
+from tsurube.store.kept import kept
+from tsurube.web.news import without_digits
+
+log = logging.getLogger(__name__)
+
+Cell = Mapping[str, str]
+"""A value for each of some fields, by the field's key. `TEXT` is the key of the free-text box."""
+TEXT = ""
+# A site that fails this many queries in a row is down, or has had enough.
+_MAX_FAILURES = 4
+
+
+class Register:
+    """`query` is what this form takes of the job's own. A cell adds to that."""
+
+    def __init__(
+        self, visit: Visit, opened: Opened, query: Query, job: Job, journal: Journal
+    ) -> None:
+        self.visit, self.opened, self.query, self._journal = visit, opened, query, journal
+        self._job = job
+        self._earlier: Listing | None = None
+        self._widens = not (job.columns or (visit.site.rule and not job.records))
+        self.rule: Rule | None = journal.begin(visit.site.name) or (
+            None if job.records else visit.site.rule
+        )
+        self.last_error: QueryError | SiteError | None = None
+        self.notes: list[tuple[str, bool]] = []
+        """Remarks on the user's conditions, each with whether it leaves the records in doubt."""
+        self.is_proven = False
+        """Whether the site has given records that were judged to answer their query."""
+        self._is_fresh, self._reopens = True, visit.session.settings.browser
+        self._failures = 0
+        self._conditions: ConditionCheck | None = None
+        self._verdicts: dict[str, TooManyError | QueryError | None] = {}
+
+    async def pages(self, cell: Cell) -> AsyncGenerator[Page, None]:
+        """A query's pages: from the journal as far as it has them, and then from the site."""
+        fields = [pair for pair in self.query.fields if pair[0] not in cell]
+        fields += [pair for pair in cell.items() if pair[0] != TEXT]
+        query = Query(cell.get(TEXT, self.query.text), tuple(fields))
+        name, number, last = msgspec.json.encode(query).decode(), 0, None
+        while page := self._journal.page(name, number):
+            yield page
+            if not page.more:
+                return
+            number, last = number + 1, page
+        log.info("asking for %s", ", ".join(f"{k or 'text'}={v}" for k, v in cell.items()) or "all")
+        try:
+            async with aclosing(self._from_site(query, number, last)) as pages:
+                async for page in pages:
+                    self._journal.keep(name, number, page)
+                    number, self._failures = number + 1, 0
+                    yield page
+        except (TooManyError, QueryError) as error:
+            self.last_error = error
+            page = Page(refusal="too many" if isinstance(error, TooManyError) else "rejected")
+            self._journal.keep(name, number, page)
+            yield page
+        except SiteError as error:
+            self.last_error, self._failures = error, self._failures + 1
+            if isinstance(error, BlockedError | ChangedError) or self._failures >= _MAX_FAILURES:
+                raise
+            yield Page(refusal="failed", cut=str(error))
+
+    async def _from_site(
+        self, query: Query, had: int, last: Page | None
+    ) -> AsyncGenerator[Page, None]:
+        """The pages after those that the journal `had`, of which `last` is the latest."""
+        paging, is_item = await self._picked_up(query, last) if last and had > 1 else None, False
+        skipped = 1 if paging else had
+        if paging is None:
+            answer = await self._answer(with_page_size(self.opened.form, query, math.inf))
+            wanted = 0 if sets_page_size(self.opened.form, answer.query) else math.inf
+            paging = Paging(
+                self.visit.session,
+                answer.page,
+                answer.hints,
+                answer.listing,
+                False,
+                wanted,
+                self._widens,
+            )
+            is_item = answer.listing.single_item
+            if answer.lists > 1:
+                self.notes = [("it answers with several lists, and only the first was read.", True)]
+        async with aclosing(paging.pages()) as pages:
+            async for page in pages:
+                if (skipped := skipped - 1) >= 0 and page.more:
+                    continue
+                tally, request, records = paging.tally, page.response.request, page.records
+                if self._conditions:
+                    records = await self._conditions.passing(records)
+                    self.notes = self._conditions.notes
+                yield Page(
+                    [kept(record) for record in records] if skipped < 0 else [],
+                    page.more,
+                    tally.total if len(records) == len(page.records) else None,
+                    bool(tally.total) and tally.estimated,
+                    (tally.cap or 0) if tally.capped else None,
+                    page.cut,
+                    is_item=is_item,
+                    address=request.url if request.method == "GET" else None,
+                )
+
+    async def _picked_up(self, query: Query, last: Page) -> Paging | None:
+        """The paging of a long list from where it was left, if that page is still the same."""
+        if not last.address or self.visit.session.settings.browser:
+            return None
+        hints = Hints(tuple(filter(None, [query.text])), self.opened.page.tree, self.rule)
+        try:
+            page = await self.visit.session.fetch(last.address)
+            listing = read_page(page, hints)
+        except SiteError:
+            return None
+        same = [r.title for r in listing.records] == [r.title for r in last.records]
+        return Paging(self.visit.session, page, hints, listing, True) if same else None
+
+    async def _answer(self, query: Query) -> Answer:
+        """The form is fetched once, unless the site turns out to want a fresh one each time."""
+        fill(self.opened.form, query.text, query.fields)
+        if not self._reopens or self._is_fresh:
+            was_fresh = self._is_fresh
+            try:
+                return await self._judged(query)
+            except (TooManyError, ChangedError):
+                raise
+            except (QueryError, SiteError) as error:
+                is_known = error in self._verdicts.values()
+                if was_fresh or is_known:
+                    raise
+        self.opened, self._is_fresh = await self.visit.reopen(self.opened, self._job.query), True
+        answer = await self._judged(query)
+        self._reopens = self._reopens or any(f.type == "hidden" for f in self.opened.form.fields)
+        return answer
+
+    async def _judged(self, query: Query) -> Answer:
+        was_fresh, self._is_fresh = self._is_fresh, False
+        answer = await self.visit.ask(self.opened, query, self.rule)
+        listing = answer.listing
+        if self.is_proven and listing.records and not (listing.reinferred or listing.says_empty):
+            return self._learned(answer)
+        # Judging may take probes, so pages that say the same share a verdict.
+        said = without_digits(" ".join(answer.news().lines))
+        if said not in self._verdicts:
+            try:
+                answer = replace(answer, listing=await judge(self.visit, answer))
+            except (TooManyError, QueryError) as error:
+                if was_fresh or isinstance(error, TooManyError):
+                    self._verdicts[said] = error
+                raise
+            if answer.listing.records:
+                return self._learned(await self._first_records(answer))
+            self._verdicts[said] = None
+        if verdict := self._verdicts[said]:
+            raise verdict.with_traceback(None)
+        return replace(answer, listing=replace(listing, records=[], total=None))
+
+    async def _first_records(self, answer: Answer) -> Answer:
+        if not self.is_proven:
+            site = self.visit.site
+            if site.rule and self.rule is site.rule and not fits(site, answer.listing):
+                answer = await mended(self.visit, answer)
+            own = [pair for pair in answer.query.fields if pair in self.query.fields]
+            if own and len(own) == len(answer.query.fields):
+                self._conditions = ConditionCheck(self.visit, answer)
+        self.is_proven = True
+        return answer
+
+    def _learned(self, answer: Answer) -> Answer:
+        """One rule reads every answer, so that the columns and their types stay the same."""
+        tree, listing, hints = answer.page.tree, answer.listing, answer.hints
+        if not hints.rule or hints.rule is self.visit.site.rule or listing.reinferred:
+            listing = corrected(tree, listing, self._job.columns, hints)
+        elif self._widens and self._earlier:
+            listing = widened(tree, listing, self._earlier, hints)
+        is_list = len(listing.records) > 1 and not listing.single_item
+        self._earlier = listing if is_list else self._earlier
+        if is_list and listing.rule and listing.rule != self.rule:
+            self.rule = listing.rule
+            self._journal.keep_rule(listing.rule)
+        return replace(answer, listing=listing)

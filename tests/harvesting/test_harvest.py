@@ -1,0 +1,153 @@
+from itertools import count
+
+import pytest
+from registers import Register, entries, number_of
+
+import tsurube
+from tsurube.demo.server import Reply
+
+ALL = entries(400)
+
+
+def harvest(serve, site, *query, **options):
+    """The numbers of the records, which must each come once, and how the site ended."""
+    results = tsurube.harvest(serve(site), *query, delay=0, **options)
+    found = [number_of(record) for record in results]
+    assert len(found) == len(set(found))
+    return set(found), results.sites[0]
+
+
+def numbers(records):
+    return {entry.number for entry in records}
+
+
+@pytest.mark.parametrize("kind", ["stated", "total", "counted", "silent", "refusal"])
+@pytest.mark.parametrize("boxes", ["words dates", "fees", "prefix", "trades prefix"])
+def test_every_record_comes_past_each_kind_of_cap(serve, kind, boxes):
+    site = Register(ALL, tuple(boxes.split()), kind, cap=50)
+    found, ending = harvest(serve, site)
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+def test_a_register_with_no_cap_is_only_paged(serve):
+    site = Register(ALL[:333], cap=1000)
+    assert harvest(serve, site)[1].complete
+    assert site.requests == 2 + 14
+
+
+def test_a_silent_cap_need_not_be_a_round_number(serve):
+    found, ending = harvest(serve, Register(ALL, kind="silent", cap=37, page_size=100))
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+def test_a_list_in_order_of_date_goes_on_from_its_last_date(serve):
+    site = Register(ALL, kind="silent", cap=50, page_size=50, newest_first=True)
+    assert harvest(serve, site)[0] == numbers(ALL)
+    assert site.requests < 25
+
+
+@pytest.mark.parametrize("kind", ["stated", "silent"])
+@pytest.mark.parametrize(
+    "quirk", [{"demands": True}, {"ignores": ("from", "to")}, {"excludes_end": True}]
+)
+def test_a_form_with_a_quirk_is_still_harvested_whole(serve, kind, quirk):
+    site = Register(ALL, ("dates", "trades", "prefix"), kind, 50, **quirk)
+    found, ending = harvest(serve, site)
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+@pytest.mark.parametrize("kind", ["stated", "silent"])
+def test_records_with_no_date_are_reached_another_way(serve, kind):
+    some = [e._replace(day="") if e.number % 20 == 0 else e for e in ALL]
+    site = Register(some, ("dates", "prefix"), kind, 50, newest_first=True)
+    found, ending = harvest(serve, site)
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+@pytest.mark.parametrize("kind", ["stated", "silent", "refusal"])
+def test_a_choice_with_no_option_for_all_is_taken_in_turn(serve, kind):
+    found, ending = harvest(serve, Register(ALL, ("one trade", "dates"), kind, 25))
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+def test_words_alone_reach_nearly_all_and_claim_no_more(serve):
+    site = Register(ALL, ("words",), "silent", 25, demands=True)
+    found, ending = harvest(serve, site)
+    assert len(found) > 0.98 * len(ALL)
+    assert ending.failed
+    assert "an estimated 9" in ending.message
+
+
+@pytest.mark.parametrize("kind", ["stated", "silent"])
+def test_what_no_query_can_reach_is_admitted(serve, kind):
+    same_day = [entry._replace(day="2020-01-01") for entry in ALL[:100]] + ALL[100:]
+    found, ending = harvest(serve, Register(same_day, ("dates",), kind, 50))
+    assert (len(found), ending.failed) == (350, True)
+    assert "2020-01-01" in ending.message
+    assert kind == "silent" or "87% of the 400" in ending.message
+
+
+def test_the_users_own_query_is_never_widened(serve):
+    site = Register(ALL, ("words", "dates", "trades"), cap=25)
+    found, ending = harvest(serve, site, "baker", {"Registered": "2019-01-01..2024-06-30"})
+    wanted = [e for e in ALL if e.trade == "Baker" and "2019" <= e.day <= "2024-06-30"]
+    assert (found, ending.complete) == (numbers(wanted), True)
+    assert len(found) > 25
+
+
+def test_a_query_with_no_results_is_complete(serve):
+    found, ending = harvest(serve, Register(ALL), "astronaut")
+    assert (found, ending.status, ending.complete) == (set(), "empty", True)
+
+
+@pytest.mark.parametrize("cap", [50, 1000])
+def test_the_budget_holds_and_running_again_resumes(serve, cli, tmp_path, cap):
+    site, out = Register(ALL, cap=cap, page_size=10), tmp_path / "all.jsonl"
+    command = "harvest", serve(site), "-o", out, "--delay", "0"
+    first = cli(*command, "--budget", "25")
+    assert (first.status, site.requests) == (3, 25)
+    assert "% of the 400" in first.err
+    second = cli(*command)
+    assert second.status == 0
+    assert "10,000 requests" in second.err
+    assert len(set(out.read_text().splitlines())) == len(ALL)
+    assert site.requests < (70 if cap == 50 else 56)
+    assert [path.name for path in tmp_path.iterdir()] == ["all.jsonl"]
+
+
+def test_a_form_whose_token_works_once_is_fetched_for_each_query(serve):
+    register, tokens, unused = (
+        Register(ALL, page_size=100, ignores=("token",)),
+        map(str, count()),
+        set(),
+    )
+
+    def site(call):
+        if call.path == "/find" and call.form().get("token") not in unused:
+            return Reply("Invalid token", 403)
+        unused.discard(call.form().get("token"))
+        unused.add(token := next(tokens))
+        return register(call).replace(
+            "<button", f"<input type=hidden name=token value={token}><button"
+        )
+
+    found, ending = harvest(serve, site)
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+def test_a_site_that_goes_down_ends_the_harvest_with_what_it_has(serve):
+    register = Register(ALL, cap=50)
+    found, ending = harvest(
+        serve, lambda c: register(c) if register.requests < 9 else Reply("", 500)
+    )
+    assert 0 < len(found) < len(ALL)
+    assert ending.failed
+    assert "500" in ending.message
+
+
+def test_records_are_filtered_sorted_and_limited_as_a_searchs_are(serve):
+    results = tsurube.harvest(
+        serve(Register(ALL)), where="Trade=Baker", sort="-Fee", limit=3, delay=0
+    )
+    dearest = sorted((e for e in ALL if e.trade == "Baker"), key=lambda e: -e.fee)[:3]
+    assert list(map(number_of, results)) == [entry.number for entry in dearest]
