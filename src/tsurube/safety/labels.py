@@ -13,8 +13,7 @@ from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 
-from tsurube.html import fold
-from tsurube.words import vocabulary
+from tsurube.words import fold, name_words, vocabulary
 
 # "Cancel my reservation now" has four words. Japanese has about three characters for each.
 _MAX_COMMAND_WORDS = 4
@@ -25,7 +24,6 @@ _MAX_LEAVING_WORDS = 8
 _MAX_LABEL = 120
 # Names differ from record to record. "Enable" and "Disable" in turn do not differ this much.
 _DISTINCT_SHARE = 0.6
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u2e80-\u9fff]")
 _VERBS = ("destroy", "command")
 _CROSSES = frozenset("x×✕✖✗✘❌⨯🗑✎✏🛒🚫⛔")
@@ -103,7 +101,7 @@ def are_names(labels: Sequence[str]) -> bool:
 
 def letters(label: str) -> str:
     """A text's words, folded, without digits or punctuation."""
-    return _NOT_LETTERS.sub(" ", fold(label[:_MAX_LABEL])).strip()
+    return " ".join(name_words(fold(label[:_MAX_LABEL])))
 
 
 def _as_command(text: str) -> Says | None:
