@@ -142,15 +142,17 @@ def test_a_limit_that_is_met_exits_0(serve, cli, end, limit, status):
         ('<div class="invalid-feedback">{}</div>' + NOTHING, "Anna kelvollinen päivä."),
         ('<span id="ctl00_Validator1" style="color:Red">{}</span>', "Date is invalid"),
         ("<font color=red>{}</font>", "日付が正しくありません"),
-        ('<p role="alert">{}</p>' + listing([1, 2, 3]), "Ungültiges Datum"),
+        ('<p role="alert">{}</p>' + listing([1, 2, 3], "any"), "Ungültiges Datum"),
         ('<p class="error">{}</p>' + NOTHING, "Please select a court."),
         ("<p>{}</p>", "Your query is too short."),
         ("<p>{}</p>", "The start date must be before the end date."),
     ],
 )
 def test_complaint_is_passed_on_and_is_not_no_results(serve, markup, said):
+    form = FORM.replace("<button", '<label>Filed <input name="d"></label><button')
+    site = {"/": page(form=form), "/find": page(markup.format(said), form)}
     with pytest.raises(tsurube.QueryError, match=said):
-        search(serve(answering(page(markup.format(said)))))
+        search(serve(site), fields={"Filed": "soon"})
 
 
 @pytest.mark.parametrize(
@@ -161,6 +163,7 @@ def test_complaint_is_passed_on_and_is_not_no_results(serve, markup, said):
         ("", f'{NOTHING}<span class="error" style="display:none">Date is invalid</span>', 0),
         ("", "<p>該当する資料はありません。別のキーワードを入力してください。</p>", 0),
         ("", listing([1, 2]) + "<p class=warning>A deposit is required.</p>", 2),
+        ("", f"{NOTHING}<form><input name=mail><p class=error>Enter a valid address.</form>", 0),
         ("<p class=warning>A name is required.</p>", NOTHING, 0),
         ("", listing([1, 2]).replace("</li>", "<i class=invalid>Pass is invalid</i></li>"), 2),
     ],

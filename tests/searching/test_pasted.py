@@ -38,6 +38,11 @@ def test_later_page_reads_on_and_says_so(serve, cli):
     assert "pages before" in ran.err
 
 
+def test_short_last_page_that_says_where_it_stands_is_the_end(serve, cli):
+    last = page("<p>Showing 21-23 of 23 results</p>" + listing([21, 22, 23]))
+    assert cli("search", f"{serve(paged(3, {3: last}))}/find?q=garden&page=3", "--all").status == 0
+
+
 @pytest.mark.parametrize(
     ("path", "html"),
     [

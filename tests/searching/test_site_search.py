@@ -136,6 +136,7 @@ def test_equal_records_on_one_page_are_all_kept(serve):
         (page("<p>該当件数が多すぎます。</p>"), "SiteError", "Narrow the query"),
         (page("<p>23 results found.</p>"), "SiteError", "neither"),
         (page("<form><button>I agree</button></form>"), "BlockedError", "agree"),
+        (Reply("{}", headers={"Content-Type": "application/json"}), "SiteError", "ignored"),
         (Reply("", 204), "SiteError", "neither"),
         (
             page('<div id="results"></div><script src="/a.js"></script>'),
@@ -143,9 +144,9 @@ def test_equal_records_on_one_page_are_all_kept(serve):
             "pip install",
         ),
         (
-            Reply("{}", headers={"Content-Type": "application/json"}),
+            Reply("%PDF-1.4", headers={"Content-Type": "application/pdf"}),
             "SiteError",
-            "application/json",
+            "application/pdf",
         ),
     ],
 )

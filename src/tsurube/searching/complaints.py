@@ -1,6 +1,8 @@
 """Find where a site sent its form back with a complaint, in place of an answer."""
 
-from tsurube.html import Tree, fold, is_shown, text
+import re
+
+from tsurube.html import Element, Tree, fold, is_shown, text
 from tsurube.records import Hints, Listing
 from tsurube.web.news import News
 from tsurube.words import vocabulary
@@ -21,11 +23,11 @@ _WARNINGS = "[class*=warning i]"
 def complaint(tree: Tree, hints: Hints, listing: Listing) -> str | None:
     """The site's own words against what was sent, unless the form's page had them already."""
     words, nothing = vocabulary("answers")["complaint"], vocabulary("records")["empty"]
-    for said in _new(tree, hints.before, _OF_A_FIELD):
+    for said in _new(tree, hints, _OF_A_FIELD):
         if words.find(fold(said)) or not (listing.reason and listing.reason in said):
             return said
-    errors = _new(tree, hints.before, _ERRORS)
-    suspects = errors + _new(tree, hints.before, _ALARMING)
+    errors = _new(tree, hints, _ERRORS)
+    suspects = errors + _new(tree, hints, _ALARMING)
     if listing.records:
         # "Invalid" or "required" may be a record's own status.
         shown = [record.text for record in listing.records if len(listing.records) > 1]
@@ -36,9 +38,10 @@ def complaint(tree: Tree, hints: Hints, listing: Listing) -> str | None:
         if other := [said for said in errors if reason and not _overlap(said, reason)]:
             return other[0]
         # The rest of such a page is tips: "words must be at least three letters long".
-        suspects += [*_new(tree, hints.before, _WARNINGS), reason]
+        suspects += [*_new(tree, hints, _WARNINGS), reason]
     else:
-        suspects += News(tree, hints.before).lines
+        news = News(tree, hints.before)
+        suspects += news.lines if news.is_short else []
     for said in suspects:
         own = fold(said)
         for typed in hints.query:
@@ -52,14 +55,28 @@ def _overlap(said: str, reason: str) -> bool:
     return said in reason or reason in said or bool(vocabulary("records")["empty"].find(fold(said)))
 
 
-def _new(tree: Tree, before: Tree | None, selector: str) -> list[str]:
-    shown = _messages(tree, selector)
-    old = _messages(before, selector) if shown and before else []
+def _new(tree: Tree, hints: Hints, selector: str) -> list[str]:
+    """The messages about this search that the form's page lacks."""
+    shown = [said for element, said in _messages(tree, selector) if _is_ours(element, hints)]
+    old = [said for _, said in _messages(hints.before, selector)] if shown and hints.before else []
     return [said for said in shown if said not in old]
 
 
-def _messages(tree: Tree, selector: str) -> list[str]:
+def _messages(tree: Tree, selector: str) -> list[tuple[Element, str]]:
     # A block that holds more than a message, such as a page of errors and tips, is no message.
     marked = (e for e in tree.body.select(selector) if not e.select_one("input, select, a[href]"))
-    texts = (text(element) for element in marked if is_shown(element))
-    return [said for said in texts if any(map(str.isalpha, said)) and len(said) <= _MAX_LENGTH]
+    texts = ((element, text(element)) for element in marked if is_shown(element))
+    return [
+        (e, said) for e, said in texts if re.search(r"[^\W\d]", said) and len(said) <= _MAX_LENGTH
+    ]
+
+
+def _is_ours(message: Element, hints: Hints) -> bool:
+    """Not in another form, such as a filter's or a newsletter's, where a style sheet hides it."""
+    if (form := message.closest("form")) is None:
+        return True
+    boxes = form.select("input[name]:not([type=hidden i]), select[name], textarea[name]")
+    if any((box.attr("value") or box.text) in hints.query for box in boxes):
+        return True
+    old = hints.before.body.select("input, select, textarea") if hints.before else []
+    return bool(boxes) and {box.attr("name") for box in boxes} <= {e.attr("name") for e in old}

@@ -6,6 +6,7 @@ from tsurube.pager.address import address, is_offset
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
 from tsurube.searching.form import search_forms
+from tsurube.searching.standing import standing_of
 from tsurube.searching.verdict import showing, stands_in
 from tsurube.searching.visit import keeps_query
 from tsurube.web.news import News, without_digits
@@ -101,14 +102,19 @@ def skips(requests: list[Request], size: int) -> bool:
     return False
 
 
-def records_before(request: Request, size: int) -> int:
-    """How many records an address says that it passes over, for pages of this size."""
-    passed = (
-        number if is_offset(key) else (number - 1) * size
-        for key, number in address(request).positions
-        if number > 1
+def records_before(page: Response, listing: Listing) -> int:
+    """How many records of its list come before a page, by its own word or else its address."""
+    stands, size = standing_of(page.tree, listing), len(listing.records)
+    if stands.first_record:
+        return stands.first_record - 1
+    positions = [("page", stands.page)] if stands.page else address(page.request).positions
+    passed = max(
+        (n if is_offset(key) else (n - 1) * size for key, n in positions if n > 1), default=0
     )
-    return max(passed, default=0)
+    # A last page may be short, and then the pages before it were larger than it is.
+    rest = (listing.total or 0) - passed - size
+    is_last = passed and stands.page and stands.page == stands.last_page
+    return passed + rest if is_last and rest > 0 else passed
 
 
 def _showing_any(listing: Listing, typed: tuple[str, ...]) -> float:

@@ -82,7 +82,7 @@ class Paging:
         self._latest = page, listing, 1, 0
         self._control: Element | None = None
         self.tally = Tally(hints.before)
-        self._passed = records_before(page.request, len(listing.records)) if pasted else 0
+        self._passed = records_before(page, listing) if pasted else 0
         self.tally.count = self._passed
 
     async def pages(self) -> AsyncGenerator[ResultPage, None]:
@@ -135,7 +135,9 @@ class Paging:
             new = repeats.new(self._listing.records)
             if self._page.missed and (new is None or not self._listing.records):
                 raise self._page.missed
-            is_form_again = not tally.seems_last and is_unchanged(self._page.tree, self._hints)
+            is_form_again = not (self._listing.records or tally.seems_last) and is_unchanged(
+                self._page.tree, self._hints
+            )
             short = is_form_again or tally.mismatch() is not None
             check_alike(self._page, self._listing, self._first, self._opening, self._hints, short)
             if new is None:

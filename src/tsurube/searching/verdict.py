@@ -42,7 +42,9 @@ _MORE_TO_COME = "frame, iframe, meta[http-equiv=refresh i]"
 async def judge(visit: Visit, answer: Answer) -> Listing:
     """The answer's records, or none if the site really has none. Raises for anything else."""
     page, hints, listing = answer.page, answer.hints, answer.listing
-    if said := complaint(page.tree, hints, listing):
+    # A site may list records in spite of a field that it rejects, but not of the only words sent.
+    is_plain = not answer.query.fields and len(listing.records) > 1
+    if not is_plain and (said := complaint(page.tree, hints, listing)):
         rejection = QueryError(f'{answer.opened.address} rejected the query. It says "{said}"')
         raise stands_in(page, listing, hints) or rejection
     if only_searches(listing, hints.query, page.url) or await _is_another_list(visit, answer):
