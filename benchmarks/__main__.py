@@ -10,6 +10,8 @@ from pathlib import Path
 AREAS = (
     "submit",
     "search",
+    "replay",
+    "frameworks",
     "labels",
     "kinds",
     "records",

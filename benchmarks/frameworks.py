@@ -42,13 +42,13 @@ def run(shared: Path) -> list[Row]:
         check=True,
         capture_output=True,
     )
-    answer, sent = hypermedia.application(scratch("npm") / "node_modules"), []
+    answer, sent = hypermedia.application(scratch("npm") / "node_modules"), set()
 
     def app(call):
         asked = call.form()
         if asked.get("q") == "oak":
             names = ("HX-Request", "HX-Target", "HX-Trigger-Name", "Turbo-Frame")
-            sent.append((call.method, call.path, asked, [call.headers.get(n) for n in names]))
+            sent.add((call.method, call.path, *asked.items(), *map(call.headers.get, names)))
         return answer(call)
 
     wrong, unlike = [], []

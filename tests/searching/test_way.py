@@ -7,7 +7,7 @@ from pages import FORM, listing, page
 
 import tsurube
 from tsurube.demo.server import Reply
-from tsurube.errors import BlockedError, NoFormError, QueryError
+from tsurube.errors import BlockedError, NoFormError, QueryError, ScriptError
 
 NOTHING = "<p>No results were found.</p>"
 TERMS = "<h1>Disclaimer</h1><p>The register may be copied for private study only.</p>"
@@ -283,3 +283,15 @@ def test_filters_with_counts_beside_results_are_not_followed(serve):
     )
     assert volumes(site, "garden") == [1, 2, 3]
     assert "/Books" not in site.paths
+
+
+def test_a_tab_that_a_script_fills_is_opened_in_a_browser(serve, chromium):
+    fill = "box.innerHTML = '<label>Author <input name=q></label>'"
+    tabs = f'<ul class=tabs><li class=active>Words<li><a href=# onclick="{fill}">People</a></ul>'
+    form = (
+        f"<form action=/find>{tabs}<p id=box>Title <input name=t></p><button>Search</button></form>"
+    )
+    site = serve({"/": page(form=form), "/find": finding})
+    assert volumes(site, fields={"Author": "garden"}) == [1, 2, 3]
+    with pytest.raises(ScriptError, match='"People"'):
+        volumes(site, fields={"Author": "garden"}, browser=False)

@@ -2,8 +2,9 @@
 
 - `query`, `site`: what is asked, and what is known of a site. `translate` puts one in the
   other's terms.
-- `visit`: one visitor at one site. It picks a `form`, or looks for one (`form_hunt`), submits it,
-  and takes the `steps` that lead on to the results. `pasted` starts at the results instead.
+- `visit`: one visitor at one site. It takes the `way` to a `form`, past any `terms` and `steps`,
+  or looks for one (`form_hunt`). It submits that, and goes `onward` through any pages `between`
+  it and the results. `pasted` starts at the results instead.
 - `verdict`, `complaints`, `false_results`: is that page an answer? `ignored_conditions`: to all
   that was asked? They may send `probe_queries` to find out.
 - `page_size`, `own_order`: fewer pages, by what the form or a page's `offers` allow. `shortcut`:

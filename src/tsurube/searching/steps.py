@@ -65,6 +65,14 @@ class Tab(msgspec.Struct, frozen=True):
     form: Form | None = None
     held: Held = {}
 
+    def needs_script(self, tree: Tree) -> bool:
+        """Whether a script may fetch its fields. It has no address, and no panel in the page."""
+        href = (self.element.attr("href") or "").strip()
+        name = self.element.attr("aria-controls") or href.partition("#")[2]
+        panel = tree.document.find(attrs={"id": name}) if name else None
+        is_here = panel is not None and bool(text(panel) or panel.select_one("input, select"))
+        return not (is_here or tree.link(href or None))
+
 
 def find_chooser(tree: Tree, conditions: Conditions) -> Chooser | None:
     """The form that asks for a choice, and then only goes on.

@@ -102,6 +102,7 @@ class Way:
         """The steps that are not to be taken twice, by kind and name."""
         self._elsewhere: dict[str, list[str]] = {}
         """The labels of the fields under each tab that was opened in vain."""
+        self._unopened: list[str] = []
 
     async def walk(self) -> Opened:
         page = await self._session.fetch(self._address)
@@ -268,6 +269,7 @@ class Way:
             if tab is None:
                 break
             if not (opened := await open_tab(self._session, at, tab)):
+                self._unopened += [tab.name] if tab.needs_script(at.tree) else []
                 continue
             found = self._read(opened)
             if self._fits(found) or (unknown and found and not self._unknown(found)):
@@ -346,6 +348,10 @@ class Way:
                 raise ScriptError(
                     f"{message}\nJavaScript fills that list in. Pass --browser."
                 ) from None
+            if self._unopened and self._unknown([form]) and not self._session.settings.browser:
+                tabs = ", ".join(f'"{name}"' for name in self._unopened)
+                advice = f"Only JavaScript opens its tabs {tabs}. Pass --browser."
+                raise ScriptError(f"{message}\n{advice}") from None
             raise QueryError(message) from None
 
 
