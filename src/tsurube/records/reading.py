@@ -21,7 +21,9 @@ from tsurube.rules.records import (
     typed,
 )
 from tsurube.rules.rule import TITLE, URL, Field, Rule, Separator
+from tsurube.rules.runs import Run, runs_from
 from tsurube.rules.selectors import selector_for
+from tsurube.rules.tables import Tables, cells_of, rows_of
 from tsurube.safety import address_changes
 
 _NO_HINTS = Hints()
@@ -45,6 +47,8 @@ def learn(
     opens: str | None = None,
 ) -> Listing:
     """The records that some elements are, begin or hold, and a rule that finds them again."""
+    if run and (rows := _whole_rows(tree, runs_from(list(anchors)))):
+        anchors, run = rows, False
     alike = anchors
     if opens and isinstance(parent := anchors[0].parent, Element):
         # The label picks the starts out of their siblings, which CSS could not.
@@ -58,6 +62,22 @@ def learn(
         wider = apply(tree, listing.rule, hints)
         return wider if set(wider.elements) > set(listing.elements) else listing
     return listing
+
+
+def _whole_rows(tree: Tree, runs: list[Run]) -> list[Element]:
+    """The rows of some runs, if each is a record that only shares a cell with the row above.
+
+    That is so where they all fill the columns of one line of headings, as a tea's sizes do.
+    """
+    rows, tables = [row for run in runs for row in rows_of(run)], Tables(tree)
+    if len(rows) <= len(runs) or not (headings := tables.headings(rows[0])).texts:
+        return []
+    for row in rows:
+        cells = tables.cells(row)
+        if len(cells) != len(headings.texts) or len(set(cells)) < len(cells):
+            return []
+    is_shared = any(len(cells_of(row)) < len(headings.texts) for row in rows)
+    return rows if is_shared and len(headings.rows) == 1 else []
 
 
 def read_item(tree: Tree, region: Element, heading: Element | None, hints: Hints) -> Listing:

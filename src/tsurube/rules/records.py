@@ -13,7 +13,7 @@ from tsurube.rules.links import ADDRESSES, address_of, link_of, row_address
 from tsurube.rules.parts import Part, Scope, elements_of, parts_of, source_of, value_of
 from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, URL, Field, Rule
 from tsurube.rules.runs import Run, runs_between, runs_from
-from tsurube.rules.tables import Tables, is_banner, is_total, rows_of
+from tsurube.rules.tables import Tables, is_total, rows_of
 from tsurube.rules.texts import Marks, full_date, in_full
 from tsurube.safety import address_changes, are_names, is_command
 from tsurube.safety.labels import Says, read_label
@@ -70,7 +70,7 @@ def apply_rule(tree: Tree, rule: Rule, form_page: Tree | None = None) -> Reading
     if not page.found or not _has_headings(page, rule):
         return Reading([], [], rule)
     records = page.read(rule)
-    kept = _fitting(page, records, rule)
+    kept = _fitting(records, rule)
     found = [page.found[at] for at in kept]
     return typed(Reading([records[at] for at in kept], found, rule), tree, form_page)
 
@@ -145,21 +145,21 @@ def _is_tabular(rule: Rule) -> bool:
 
 
 def _without_frame(found: list[Found], tables: Tables) -> list[Found]:
-    """Leave out the rows that frame a table's records: its headings, and totals at the end."""
+    """Leave out the rows that frame a table's records: headings, banners and totals."""
+    firsts = [one if isinstance(one, Element) else one[0] for one in found]
+    frames = [first in tables.headings(one).rows for first, one in zip(firsts, found, strict=True)]
+    banners = list(map(tables.is_banner, found))
+    if 2 * sum(banners) <= len(found):
+        frames = [frame or banner for frame, banner in zip(frames, banners, strict=True)]
     kept: list[Found] = []
     for at, one in enumerate(found):
-        first = one if isinstance(one, Element) else one[0]
-        if first in tables.headings(one).rows:
-            continue
-        following = found[at + 1 : at + 4]
-        is_late = len(following) < 3 or not _are_siblings(first, following[-1])
-        if not (kept and is_late and any(map(is_total, rows_of(one)[:1]))):
+        # A total is among the last three rows of its group. Elsewhere "Total" may be a name.
+        end = at + 3
+        is_late = end >= len(found) or firsts[at].parent != firsts[end].parent
+        is_late = is_late or any(frames[at + 1 : end])
+        if not (frames[at] or (kept and is_late and any(map(is_total, rows_of(one)[:1])))):
             kept.append(one)
     return kept
-
-
-def _are_siblings(first: Node, other: Found) -> bool:
-    return first.parent == (other if isinstance(other, Element) else other[0]).parent
 
 
 def _wrapped(run: Run) -> Element:
@@ -187,14 +187,12 @@ def _has_headings(page: RecordPage, rule: Rule) -> bool:
     )
 
 
-def _fitting(page: RecordPage, records: list[Record], rule: Rule) -> list[int]:
+def _fitting(records: list[Record], rule: Rule) -> list[int]:
     """Which matches are records: not a heading, a pager or an advert that the scope let in."""
     has_titles = TITLE in rule.roles
     kept, filled, titled = [], 0, 0
     for at, record in enumerate(records):
         if not record.text:
-            continue
-        if page.tables and _is_uniform(record) and is_banner(page.scope(at).cells):
             continue
         has_title = bool(record.title if has_titles else record.fields or not rule.fields)
         filled += 1
@@ -202,10 +200,6 @@ def _fitting(page: RecordPage, records: list[Record], rule: Rule) -> list[int]:
         if has_title or len(record.fields) >= 2:
             kept.append(at)
     return kept if titled * 2 >= len(kept) and len(kept) * 3 >= filled - 2 else []
-
-
-def _is_uniform(record: Record) -> bool:
-    return len(set(record.fields.values())) < 2
 
 
 def _records(tree: Tree, scopes: list[Scope], rule: Rule, labels: Labels) -> list[Record]:

@@ -4,10 +4,12 @@ A row is a `tr`, a division whose children are set out as cells, or several `tr`
 counted as one line.
 """
 
+import re
 from itertools import islice
 
-from tsurube.html import Element, Tree, text
+from tsurube.html import Element, Node, Tree, text
 from tsurube.html.grid import column_span
+from tsurube.html.layout import hidden_in
 from tsurube.html.markup import CELLS, child_elements
 from tsurube.rules.labels import COLONS, clean_label, label_key, meaning_of, names_a_thing
 from tsurube.rules.runs import Run
@@ -22,6 +24,12 @@ _LONGEST_LABEL = 40
 _MOST_WORDS = 4
 # A row group, a table and a box that scrolls may stand between a row and its headings.
 _WRAPPERS = 4
+_ALL_HEADINGS = "tr:not(:has(> td))"
+_NO_HEADING = (
+    "[role=tooltip], [class*=tooltip], ul, select, sup:has(a), .material-icons, .sr-only, "
+    ".visually-hidden, .screen-reader-text"
+)
+_FOOTNOTE = re.compile(r"(?<=\S)\[\w{1,2}\]$")
 # No real table is wider, however large its spans say that it is.
 _WIDEST = 5000
 
@@ -61,6 +69,7 @@ class Tables:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._headings: dict[object, Headings] = {}
+        self._sections: dict[object, Headings] = {}
         self._spanned: dict[object, dict[Element, Cells]] = {}
 
     @property
@@ -72,8 +81,20 @@ class Tables:
         """The headings over a record."""
         group = (record if isinstance(record, Element) else record[0]).parent
         if group not in self._headings:
-            self._headings[group] = self._find_headings(rows_of(record))
-        return self._headings[group]
+            self._headings[group] = first = self._find_headings(rows_of(record))
+            if isinstance(record, Element) and record.tag == "tr" and group and first.texts:
+                self._find_sections(group, first)
+        return self._sections.get(record, self._headings[group])
+
+    def _find_sections(self, group: Node, headings: Headings) -> None:
+        """Further rows of headings in a table hold for the rows below them."""
+        rows = group.select(f":scope > {_ALL_HEADINGS}")
+        width = len(headings.texts)
+        later = {r for r in rows if r not in headings.rows and len(cells_of(r)) == width > 1}
+        for row in child_elements(group) if later and isinstance(group, Element) else ():
+            if row in later:
+                headings = self._headings[row] = Headings(list(map(_heading, cells_of(row))), [row])
+            self._sections[row] = headings
 
     def cells(self, record: Element | Run) -> Cells:
         """A record's cells."""
@@ -83,6 +104,18 @@ class Tables:
         if group not in self._spanned:
             self._spanned[group] = self._rows_with_spans(record)
         return self._spanned[group].get(record) or [*cells_of(record)]
+
+    def is_banner(self, record: Element | Run) -> bool:
+        """Whether a row is one text across several columns, as a group's heading or a pager is."""
+        if not isinstance(record, Element) or record.tag != "tr":
+            return False
+        if record.parent not in self._spanned:
+            self._spanned[record.parent] = self._rows_with_spans(record)
+        cells = self._spanned[record.parent].get(record, ())
+        if len(set(cells)) == len(cells):
+            return False
+        filled = [cell for cell in cells if cell and cell.text.strip()]
+        return len(filled) > 1 and len(set(filled)) == 1
 
     def _rows_with_spans(self, row: Element) -> dict[Element, Cells]:
         group, table = row.parent, row.closest("table")
@@ -141,14 +174,6 @@ def is_total(row: Element) -> bool:
     return any(character.isdigit() for cell in others for character in cell.text)
 
 
-def is_banner(cells: Cells) -> bool:
-    """Whether a row is one text across several columns, as a group's heading or a pager is."""
-    if len(set(cells)) == len(cells):
-        return False
-    filled = [cell for cell in cells if cell and cell.text.strip()]
-    return len(filled) > 1 and len(set(filled)) == 1
-
-
 def header_row(table: Element) -> Element | None:
     """The last of the rows at the top of a table that hold labels rather than values."""
     groups = (g for g in table if type(g) is Element and g.tag in ("thead", "tbody"))
@@ -194,11 +219,12 @@ def _placed(spans: list[tuple[Element, int, int]]) -> Cells:
 
 
 def _with_groups(last: Element) -> list[Element]:
-    """A row of headings, after those above it that gather its columns in groups."""
+    """A row of headings, after those above it, which may gather its columns in groups."""
     rows = [last]
     for row in last.previous_siblings if last.tag == "tr" else ():
         if type(row) is Element:
-            if not row.select_one(":scope > [colspan], :scope > [rowspan]"):
+            spans = row.select_one(":scope > [colspan], :scope > [rowspan]")
+            if not (spans or row.matches(f"thead > *, {_ALL_HEADINGS}")):
                 break
             if len(cells_of(row)) < 2 or row.select_one("table, select, input[type=text]"):
                 break
@@ -213,8 +239,9 @@ def _stacked(lines: list[Cells], column: int) -> str:
 
 
 def _heading(cell: Element) -> str:
-    extras = cell.select("[role=tooltip], [class*=tooltip], ul, .material-icons")
-    shown = (extras and text(cell, set(extras))) or text(cell)
+    extras = cell.select(_NO_HEADING)
+    shown = (extras and text(cell, {*extras, *hidden_in(cell)})) or text(cell)
+    shown = _FOOTNOTE.sub("", shown)
     if not shown and (named := (cell.closest("[title]") == cell and cell) or _icon(cell)):
         shown = named.attr("title") or named.attr("alt") or named.attr("aria-label") or ""
     label = clean_label(shown)

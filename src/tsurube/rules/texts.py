@@ -14,14 +14,22 @@ _NO_VALUE = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .element-invisible, "
     ".a11y, [class*=isuallyHidden], .material-symbols-outlined, :is(i, span)[class*=icons]"
 )
-_RAISED = "sup, [class*=cents], [class*=fraction], [class*=ecimal]"
+_CENTS = "[class*=cents], [class*=fraction], [class*=ecimal]"
+_RAISED = f"sup, {_CENTS}"
 _SPECIAL = f"{_NO_VALUE}, {_RAISED}, {STRUCK}"
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _ICON_NAME = re.compile(r"\s*[a-z_]+\s*")
+_SIGNS = r"[$€£¥₹₽₺]|zł|kr\b|Kč|lei\b|CHF|EUR|USD|GBP"
+_SIGN = re.compile(_SIGNS)
+# "$2499" and "24 99 €" may each be two elements.
+_MAY_HAVE_CENTS = re.compile(rf"(?:{_SIGNS}) ?[\d.,]*\d ?\d\d(?![\d.,])|\d ?\d\d ?(?:{_SIGNS})")
+# Digits that have no cents yet, perhaps with a decimal mark or a sign after them.
+_OPEN_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*(?:[.,]|€)?$")
 _FOOTNOTE = re.compile(r"\[\w{1,3}\]|[*†‡]+")
 _ELLIPSES = ("...", "…")
 _FULL_VALUES = ("datetime", "content", "title", "data-original-title", "aria-label")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|令和|平成|昭和")
+_PATH = re.compile(r"(?:https?:/|www\.[\w.-]+|/[\w.~-]+)/\S*(?<![,;:])", re.ASCII)
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 # "On loan" and "5 stars" are values. A longer text describes a picture.
@@ -87,42 +95,53 @@ def value_lines(
     nodes: Iterable[Node], parent: Element, without: Container[Element], marks: Marks
 ) -> list[str]:
     """The lines of some of an element's children."""
+    nodes = tuple(nodes)
     if parent not in marks.over_raised:
-        return lines(nodes, without)
+        found = lines(nodes, without)
+        if not any(map(_MAY_HAVE_CENTS.search, found)):
+            return found
     whole = ""
-    found = pieces(nodes, without)
-    plain = "".join([shown for shown, _ in found])
-    for shown, node in found:
+    shown_pieces = pieces(nodes, without)
+    plain = "".join([shown for shown, _ in shown_pieces])
+    for shown, node in shown_pieces:
         holder = node.parent if type(node) is Text else None
-        if type(holder) is Element and holder in marks.raised:
-            whole = _with_raised(whole, shown, holder, plain)
-        else:
+        if type(holder) is not Element or holder == parent:
             whole += shown
+        elif _are_cents(shown.strip(), whole.rstrip(" \t\r\n\xa0"), holder, plain):
+            whole = _with_cents(whole.rstrip(), shown.strip())
+        else:
+            whole = _with_raised(whole, shown, holder) if holder in marks.raised else whole + shown
     return list(filter(None, map(squeeze, whole.split(BREAK))))
 
 
-def _with_raised(before: str, shown: str, holder: Element, plain: str) -> str:
-    """A text with raised characters added: the cents of a price, a footnote's mark or a power."""
+def _are_cents(shown: str, before: str, holder: Element, plain: str) -> bool:
+    """Whether two digits in an element of their own are the end of the price before them."""
+    if len(shown) != 2 or not shown.isdecimal() or not _OPEN_AMOUNT.search(before):
+        return False
+    if holder.matches("mark, [class*=highlight]"):
+        return False
+    is_marked = holder.matches(_CENTS) or holder.closest("[class*=price i]") is not None
+    return is_marked or bool(_SIGN.search(plain))
+
+
+def _with_cents(before: str, cents: str) -> str:
+    if not before[-1].isdigit():
+        return before + cents  # "479€95" and "24.99" are whole as they stand.
+    return before + ("," if re.search(r"\.\d{3}$", before) else ".") + cents
+
+
+def _with_raised(before: str, shown: str, holder: Element) -> str:
+    """A text with raised characters added: a power is kept, and a footnote's mark is not."""
     raised, base = shown.strip(), before.rstrip()
-    if len(raised) == 2 and raised.isdecimal() and _is_priced(holder, plain):
-        if base[-1:].isdigit():
-            return base + ("," if re.search(r"\.\d{3}$", base) else ".") + raised
-        if base[-2:-1].isdigit():
-            return base + raised
-    if not holder.closest("sup") or not base:
+    if not holder.closest("sup"):
         return before + shown
     if _FOOTNOTE.fullmatch(raised) or holder.closest("sup a[href], sup[class*=ref]"):
         return before
-    if not raised.lstrip("-−").isdecimal():
+    if not base or not raised.lstrip("-−").isdecimal():
         return before + shown
     if base[-1].isdigit() and not re.search(r"(?<![\d.,])10$", base):
         return before  # After any number but 10, it marks a footnote.
     return base + raised.translate(_SUPERSCRIPTS)
-
-
-def _is_priced(holder: Element, plain: str) -> bool:
-    in_a_price = holder.closest("[class*=price i], :not(sup)[class*=cents]") is not None
-    return in_a_price or holder.tag != "sup" or bool(extracted("money", squeeze(plain)))
 
 
 def in_full(text: str, element: Element) -> str:
@@ -151,13 +170,15 @@ def full_date(text: str, element: Element) -> str:
 
 
 def icon_text(cell: Element) -> str:
-    """What a table's cell says with a picture, a button or a tick, where it has no text."""
+    """What a table's cell says with a picture, a control or a tick, where it has no text."""
+    if chosen := cell.select_one("option[selected]"):
+        return squeeze(chosen.text)
     for element in cell.select("img, input, i, span, svg, div")[:3]:
         kind = (element.attr("type") or "").lower() if element.tag == "input" else None
         if kind == "checkbox" and element.attr("disabled") is not None:
             return "✘" if element.attr("checked") is None else "✔"
         if kind is not None:
-            if kind in ("submit", "button"):
+            if kind in ("submit", "button", "text", "number", ""):
                 return squeeze(element.attr("value") or "")
             continue
         if element.closest("a[href], button"):
@@ -176,6 +197,8 @@ def trimmed(text: str) -> str:
     if text[:1].isalnum() and text[-1].isalnum():
         return text
     text = text.strip()
+    if _PATH.fullmatch(text):
+        return text
     bare = text.removeprefix(". ").strip(_LOOSE_ENDS)
     if not bare or (bare[0].isalnum() and bare[-1].isalnum() and text[0] != "-"):
         return bare

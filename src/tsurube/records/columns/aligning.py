@@ -20,6 +20,7 @@ from tsurube.rules.labels import (
     clean_label,
     label_key,
     meaning_of,
+    names_a_thing,
     text_before,
 )
 from tsurube.rules.parts import Part, narrowed, parts_in, value_of, with_labels
@@ -112,7 +113,7 @@ def _labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[s
             for part in parts:
                 for label, is_marked in _possible_labels(part, place, reader, roots[number]):
                     holders.setdefault(label, set()).add(number)
-                    if is_marked and meaning_of(label) is not None:
+                    if is_marked and (meaning_of(label) is not None or place.linked):
                         sure.add(label)
                     if (is_marked and part.text.startswith(label)) or len(part.text) <= len(
                         label
@@ -143,6 +144,9 @@ def _possible_labels(
             is_plain = all(map(str.isalpha, whole.split()))
             yield from ((one, True) for one in ([whole] if is_plain else reader.possible(text)))
         return
+    if place.linked and place.caption and (meaning_of(text) is not None or names_a_thing(text)):
+        # A term that leads to its part of the record's page is a label all the same.
+        yield text, True
     if place.linked or (_is_indivisible(place) and not is_short):
         return
     if ":" in text or "：" in text or "【" in text:

@@ -10,7 +10,7 @@ import msgspec
 
 from tsurube.html import Node, Text
 from tsurube.html.markup import HEADINGS
-from tsurube.records.columns.markup_names import markup_meaning
+from tsurube.records.columns.markup_names import is_highlight, markup_meaning
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import extracted, kind_of_value
 from tsurube.rules.labels import COLONS, LONGEST_LABEL, meaning_of
@@ -20,10 +20,6 @@ from tsurube.rules.texts import STRUCK, trimmed
 from tsurube.safety import is_command
 from tsurube.words import fold, squeeze, vocabulary
 
-_HIGHLIGHTS = frozenset(
-    """highlight highlighted highlighting highlite hilite hilight hl hit match matched searchmatch
-    found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
-)
 BADGES = frozenset({"badge", "label", "tag", "new", "ribbon", "flag", "pill", "sticker"})
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sup", "sub", "ruby", "nobr"})
 _SELF_CONTAINED = frozenset({"a", "time", "cite", "label", "button"})
@@ -162,7 +158,7 @@ def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
     classed = place.is_classed
     sides = [(_edge(e.previous_sibling), _edge(e.next_sibling)) for e in elements]
     is_beside_text = bool(parent.own_texts) and any(left or right for left, right in sides)
-    if classed and len(place.words) < 4 and not _HIGHLIGHTS.isdisjoint(place.words[-1:]):
+    if any(map(is_highlight, place.own_names.split())):
         return not is_beside_text and _has_company(place, parent)
     if parent.tag == "a" and place.tag in _EMPHASIS and not classed:
         return False

@@ -49,7 +49,11 @@ def worth_keeping(
     better_first = sorted(kept, key=lambda c: (-offers[c][0], -len(c.values), -len(c.texts[0])))
     distinct = [title] if title else []
     for column in better_first:
-        if _is_headed(column) or not any(_repeats(column, offers, other) for other in distinct):
+        if (
+            _is_headed(column)
+            or _is_plain_cell(column)
+            or not any(_repeats(column, offers, other) for other in distinct)
+        ):
             distinct.append(column)
     chosen = set(distinct)
     nameless = [c for c in kept if c in chosen and offers[c][0] == Basis.NONE and not _is_a_cell(c)]
@@ -83,6 +87,10 @@ def _is_a_cell(column: Column) -> bool:
     while place.parent and len(place.parent.children) == 1 and not place.parent.own_texts:
         place = place.parent
     return bool(column.field.column) and place.parent is None and not column.field.position
+
+
+def _is_plain_cell(column: Column) -> bool:
+    return bool(column.field.column) and column.place.parent is None and not column.field.position
 
 
 def _is_headed(column: Column) -> bool:

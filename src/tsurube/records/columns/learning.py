@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from tsurube.html import Element, Tree
-from tsurube.records.columns.addresses import image_field, link_field
 from tsurube.records.columns.aligning import Column, columns_of
+from tsurube.records.columns.attributes import image_field, link_field, silent_fields
 from tsurube.records.columns.cells import table_columns, whole_cell
 from tsurube.records.columns.cutting import sources_of
 from tsurube.records.columns.junk import is_a_leftover, is_control, worth_keeping
@@ -90,6 +90,7 @@ def with_fields(
     fields = [*_title_fields(titles), *_other_fields(offers), *_extractions(offers)]
     if not is_item and not any(_is_linked(column, page.tree) for column in titles):
         fields += filter(None, [link_field(scopes, page.tree)])
+    fields += silent_fields(scopes, {field.name for field in fields})
     fields += filter(None, [image_field(scopes)])
     uses_labels = any(field.label or field.unlabelled for field in fields)
     return replace(

@@ -14,6 +14,10 @@ _FORMER = frozenset(
 _UTILITIES = frozenset("font bg fa icon glyphicon btn border line has is no".split())  # noqa: SIM905
 # These words are seldom part of an unrelated one, so they count at the end of `productprice`.
 _ENDINGS = ("title", "price", "author", "description", "date", "rating", "address", "category")
+_HIGHLIGHTS = frozenset(
+    """highlight highlighted highlighting highlite hilite hilight hl hit match matched searchmatch
+    found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
+)
 _HASH = re.compile(r"\d.*[A-Za-z]|[A-Z].*\d|[A-Z].*[A-Z].*[A-Z]")
 _FALSE_ENDINGS = ("update", "candidate", "subtitle", "operating", "validate")
 
@@ -71,6 +75,12 @@ def _ending(word: str) -> str | None:
     if not word.endswith(_ENDINGS) or word in _FALSE_ENDINGS:
         return None
     return next(end for end in _ENDINGS if word.endswith(end))
+
+
+def is_highlight(name: str) -> bool:
+    """Whether a class marks the words that matched the query."""
+    words = name_words(name)
+    return 0 < len(words) < 4 and words[-1] in _HIGHLIGHTS
 
 
 def qualifier_of(names: tuple[str, ...], meaning: str) -> str | None:

@@ -205,7 +205,7 @@ def _second_choice(column: Column, taken: str, basis: Basis) -> str | None:
     if basis == Basis.NONE:
         return None
     if label := column.label or (not column.cell and column.header):
-        return clean_label(label)
+        return clean_label(label) if fold(clean_label(label)) != fold(taken) else None
     if caption := caption_of(column):
         return caption
     if basis != Basis.VALUES and (by_values := name_of_values(column)) not in (None, taken):

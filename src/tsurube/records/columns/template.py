@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Text
 from tsurube.html.markup import CELLS, HEADINGS, lasting_names
-from tsurube.records.columns.markup_names import marks_a_former_price, markup_meaning
+from tsurube.records.columns.markup_names import is_highlight, marks_a_former_price, markup_meaning
 from tsurube.rules.selectors import PLAIN_NAME, index, tag, within
 from tsurube.rules.texts import Marks
 from tsurube.words import name_words
@@ -56,7 +56,10 @@ class Template:
         for classes in {element.attr("class") for _, element in found}:
             shared = tuple(q for q in shared if q[0] != "." or q[1:] in (classes or "").split())
         # A record's own classes say what sort of thing it is, and nothing of any one field.
-        return Place(self, found, None, shared if first.tag in CELLS else ())
+        place = Place(self, found, None, shared if first.tag in CELLS else ())
+        # A cell that heads its own row is a value, unless every row has the same one.
+        place.caption = place.caption and len({element.text for _, element in found}) < 2
+        return place
 
 
 class Place:
@@ -271,6 +274,8 @@ def _position(occurrence: Occurrence) -> tuple[int, int, int]:
 def _are_one(one: _Group, other: _Group, parents: int) -> bool:
     ours, theirs = set(one.qualifiers), set(other.qualifiers)
     if ours == theirs:
+        return True
+    if any(is_highlight(_name_in(qualifier)) for qualifier in ours & theirs):
         return True
     differences = " ".join(map(_name_in, ours ^ theirs))
     if _STRUCK in ours ^ theirs or "line-through" in differences:

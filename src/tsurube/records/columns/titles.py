@@ -106,12 +106,12 @@ _NO_TITLES = frozenset(
 
 
 def _heading_merit(place: Place | None) -> float:
-    """Of two headings, the smaller is a kicker or a subtitle. A `dt` is a heading of sorts."""
+    """Of two headings, the smaller is a kicker or a subtitle. A `dt` or `th` is one of sorts."""
     while place:
         if place.tag in HEADINGS:
             return 2.5 - 0.6 * max(int(place.tag[1]) - 4, 0)
-        if place.tag == "dt":
-            return 0.5
+        if place.tag == "dt" or (place.tag == "th" and place.parent is None):
+            return 0.5 if place.tag == "dt" else 2
         place = place.parent
     return 0
 

@@ -28,7 +28,7 @@ _FORMS = r"""
   | (?P<location> [A-Z][\w\ .'-]{2,30},\ [A-Z]{2}(?:\ \d{5})? | \d{5}\ [A-ZÄÖÜ][^\W\d]{2}.{0,40} )
   | (?P<address>  \d+\w?\ [\w\ .'-]+\ (?:St|Street|Ave|Avenue|Rd|Road|Blvd|Dr|Drive|Ln|Way)\b.*
                   | .{2,3}[都道府県].{1,6}[市区町村].* | .{1,6}[市区町村].{1,12}丁目.* )
-  | (?P<id>       \d{6,} | (?=.*\d\d)(?!\d+[a-zA-Z]+$)
+  | (?P<id>       \d{6,} | (?=.*\d\d)(?!\d+[a-zA-Z]*$)(?![\d.,]+$)
                   [A-Za-z]{0,8}[A-Z\d]*(?:[-/:.]?\d|[-/][A-Z])[-/.A-Z\d]{3,} )
 """
 _QUANTITY = re.compile(r"\d[\d.,]*[km]?\+? ?(\D.{0,24})")
@@ -60,7 +60,7 @@ def name_of_values(column: Column) -> str | None:
 def is_a_date(column: Column) -> bool:
     """Whether a column shows ages, such as "3 days ago", or has whole dates in its markup."""
     part = next(iter(column.values.values()))
-    if column.looks.tag == "time":
+    if column.looks.tag == "time" or part.element.attr("datetime"):
         return True
     if len(part.text) > _LONGEST_AGE or not any(map(str.isdigit, "".join(column.texts[:3]))):
         return False

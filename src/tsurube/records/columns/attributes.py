@@ -1,16 +1,25 @@
-"""Choose the fields that give each record its own address, and its picture."""
+"""Choose the fields that stand in attributes: a record's address, its picture and silent values."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 
 from tsurube.html import Element, Tree, text
 from tsurube.html.markup import lasting_names
+from tsurube.records.columns.markup_names import markup_meaning
+from tsurube.rules.labels import meaning_of
 from tsurube.rules.links import address_of, picture_of
 from tsurube.rules.parts import Scope
 from tsurube.rules.rule import IMAGE, URL, Field
-from tsurube.rules.selectors import tag, within
+from tsurube.rules.selectors import PLAIN_NAME, tag, within
 from tsurube.safety import are_names, danger
 
 _PICTURES = "img, [style*=background][style*=url], [data-bg], [data-background-image]"
+_SILENT = (
+    "[itemprop][content], :is([class*=star i], [class*=rating i]):is([aria-label], [title], [alt]), "
+    "img[alt*=star i]"
+)
+_MICRODATA = ("price", "rating", "reviews", "date", "isbn", "sku", "brand", "author")
+_RATING = re.compile(r"(?i)(?:rated:? \d|\d(?:[.,]\d+)? (?:out of \d|stars?\b))")
 
 
 def link_field(scopes: list[Scope], tree: Tree) -> Field | None:
@@ -40,6 +49,46 @@ def image_field(scopes: list[Scope]) -> Field | None:
     if different[best] * 3 < count + (count > 1) * 2 or count * 5 < len(scopes):
         return None
     return Field(IMAGE, IMAGE, selector=best, position=1)
+
+
+def silent_fields(scopes: list[Scope], names: Collection[str]) -> list[Field]:
+    """Values that only the markup has: microdata's `content`, and the rating that stars draw.
+
+    `names` are the columns that the page shows as text, which need no second source.
+    """
+    fields: dict[str, Field] = {}
+    for scope in scopes[:3]:
+        for element in scope.root.select(_SILENT)[:20]:
+            if (field := _silent_field(element)) and field.name not in (*names, *fields):
+                fields[field.name] = field
+    return [field for field in fields.values() if _differs(field, scopes)]
+
+
+def _silent_field(element: Element) -> Field | None:
+    if (name := element.attr("itemprop")) and element.attr("content"):
+        meaning = markup_meaning((name,)) if PLAIN_NAME.fullmatch(name) else None
+        if meaning in _MICRODATA and not name.startswith(("best", "worst", "priceC", "priceV")):
+            role = meaning if meaning_of(meaning) == meaning else ""
+            return Field(
+                meaning, role, selector=f"[itemprop={name}]", attribute="content", position=1
+            )
+        return None
+    for attribute in ("aria-label", "title", "alt"):
+        if _RATING.match(element.attr(attribute) or ""):
+            word = next(
+                w
+                for w in ("out of", "star", "rated")
+                if w in (element.attr(attribute) or "").lower()
+            )
+            selector = f'{tag(element)}[{attribute}*="{word}" i]'
+            return Field("rating", "rating", selector=selector, attribute=attribute, position=1)
+    return None
+
+
+def _differs(field: Field, scopes: list[Scope]) -> bool:
+    found = (scope.root.select_one(field.selector) for scope in scopes)
+    values = {element.attr(field.attribute) for element in found if element}
+    return len(values) > 1 or len(scopes) < 3
 
 
 def _by_selector(
