@@ -425,3 +425,59 @@ def test_bold_values_in_a_lone_term_are_no_labels():
 def test_by_before_a_japanese_name_is_a_byline():
     page = linked(*(f"<p>By {name} 一郎</p>" for name in ("鈴木", "佐藤", "高橋")))
     assert without_titles(page)[0] == {"author": "鈴木 一郎"}
+
+
+@pytest.mark.parametrize(
+    ("markup", "name"),
+    [
+        ('<p class="card_brand__7F2VE">{word}</p>', "brand"),
+        ('<p class="oddnew text-color-red medium">{word}</p>', "text"),
+        ('<p class="size-12">{word}</p>', "text"),
+        ("<p>{n}2 comments</p>", "comments"),
+        ("<p>{n}5 m<sup>2</sup></p>", "area"),
+        ('<a href="/author/{n}">{word}</a>', "author"),
+        ('<p><i class="fa fa-map-marker"></i> {word}</p>', "location"),
+        ('<p data-label="Lot">{word}</p>', "Lot"),
+        ("<div><div>Harbour</div><div>{word}</div></div>", "Harbour"),
+        ('<p title="2024-03-1{n}">{n} days ago</p>', "date"),
+        ('<div class="stars" aria-label="4.{n} out of 5 stars"></div>', "rating"),
+        ("<p>{word} | 3{n} ft | {word} engine</p>", "details"),
+    ],
+)
+def test_name_of_an_unlabelled_column(markup, name):
+    words = ("Oslo", "Lyon", "Nara", "Kiev")
+    page = linked(*(markup.format(n=n + 1, word=word) for n, word in enumerate(words)))
+    assert list(without_titles(page)[0]) == [name]
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "<button>Quick shop</button>",
+        '<a href="/map/{n}">Zur Karte</a>',
+        "<p>Lovingly packed by hand</p>",
+        "<span>1 / {n}4</span>",
+        "<span>{n}.</span>",
+        "<p>{title}</p>",
+    ],
+)
+def test_what_says_nothing_of_its_own_is_no_column(junk):
+    page = linked(*(junk.format(n=n + 1, title=book[0]) for n, book in enumerate(BOOKS)))
+    assert without_titles(page) == [{}] * 5
+
+
+def test_value_that_all_records_share_is_kept_if_it_has_a_name():
+    page = linked(*['<p class="author">Ann Reed</p><p>In stock</p>'] * 4)
+    assert without_titles(page)[0] == {"author": "Ann Reed", "stock": "In stock"}
+
+
+def test_lower_of_two_amounts_is_the_price_where_a_discount_is_shown():
+    page = linked(*(f"<p><i>${n}0</i> <b>${n - 1}5</b> <u>Save {n}%</u></p>" for n in (3, 4, 5)))
+    assert (fields(page)[0]["price"], fields(page)[0]["old price"]) == ("$25", "$30")
+
+
+def test_term_that_is_a_link_still_labels_its_value():
+    hit = '<dl><dt><a href="/{0}#summary">Summary</a><dd>Moon <b class="match t{0}">{1}</b></dl>'
+    assert without_titles(linked(hit.format(0, "Well")), query=("well",)) == [
+        {"Summary": "Moon Well"}
+    ]

@@ -91,3 +91,77 @@ def test_tables_with_one_header_are_one_list_however_each_is_wrapped():
     tables = (HEADED.replace("…", "".join(map(row.format, ns))) for ns in (range(2), range(2, 30)))
     page = FRAME.format("".join(f"<div><h3>Term</h3><div>{one}</div></div>" for one in tables))
     assert len(find(page).records) == 30
+
+
+def rows(html):
+    return [record.fields for record in find(f"<table>{html}</table>", selector="tr").records]
+
+
+def test_headings_of_several_rows_are_joined():
+    head = "<tr><th rowspan=2>Item<th colspan=2>Autumn<sup><a href=#n>[1]</a></sup><tr><th>Made<th>Sold"
+    assert rows(f"{head}<tr><td>Bowl<td>3<td>4")[0] == {
+        "title": "Bowl",
+        "Autumn Made": "3",
+        "Autumn Sold": "4",
+    }
+
+
+def test_cell_over_two_columns_is_under_both_headings():
+    found = rows(
+        "<tr><th>Item<th>From<th>To<tr><td>Bowl<td>Porto<td>Braga<tr><td>Cup<td colspan=2>Lyon"
+    )
+    assert found[1] == {"title": "Cup", "From": "Lyon", "To": "Lyon"}
+
+
+def test_later_headings_hold_for_the_rows_below_them():
+    part = "<tr><th>City<th>{}<tr><td>Oslo<td>1<tr><td>Rome<td>2"
+    assert rows(part.format(2023) + part.format(2021))[1:3] == [
+        {"title": "Rome", "2023": "2"},
+        {"title": "Oslo", "2021": "1"},
+    ]
+
+
+def test_banners_and_totals_are_no_records_but_a_name_like_one_is():
+    lines = [
+        "Total<td>9",
+        "Apple<td>1",
+        "Pear<td>2",
+        "Plum<td>2",
+        "Total Recall<td>2",
+        "Total<td>16",
+    ]
+    html = "<tr><th>Name<th>Qty<tr><td colspan=2>Fruit" + "".join(f"<tr><td>{x}" for x in lines)
+    assert [row["title"] for row in rows(html)] == [
+        "Total",
+        "Apple",
+        "Pear",
+        "Plum",
+        "Total Recall",
+    ]
+
+
+def test_rows_that_share_a_cell_are_each_a_record():
+    tea = "<tr><td rowspan=2><a href=/{0}>Tea {0}</a><td>Pouch<td>${0}.25<tr><td>Tin<td>${0}.75"
+    found = fields(f"<table><tr><th>Tea<th>Pack<th>Price{''.join(map(tea.format, '123'))}</table>")
+    assert (len(found), found[1]) == (6, {"title": "Tea 1", "Pack": "Tin", "price": "$1.75"})
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("<span>✘</span>", "✘"),
+        ("<i class='fa fa-check'></i>", "✔"),
+        ("<input type=checkbox disabled checked>", "✔"),
+        ("<input type=checkbox>", None),
+        ("A-", "A-"),
+    ],
+)
+def test_mark_is_a_value(cell, value):
+    assert rows(f"<tr><th>Plan<th>API<tr><td>Basic<td>{cell}")[0].get("API") == value
+
+
+def test_no_column_of_a_wide_table_is_lost():
+    head, line = (
+        "".join(f"<{tag}>{mark}{n}" for n in range(400)) for tag, mark in (("th", "D"), ("td", ""))
+    )
+    assert len(rows(f"<tr><th>Name{head}<tr><td>Alder{line}<tr><td>Birch{line}")[0]) == 401

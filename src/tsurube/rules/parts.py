@@ -211,8 +211,10 @@ def _label_outside(
         return label
     # `<dt>Authors<dd>Ann<dd>Bo`, or `by <a>Ann</a> and <a>Bo</a>`.
     last = values[-1] if values else None
-    if last and last.label and element.tag in ("dd", "a") and _follows(element, last.element):
-        return last.label
+    if last and last.label and element.tag in ("dd", "a", "li") and _follows(element, last.element):
+        # An item that had its label in its own text is no start of a list.
+        is_whole = element.tag != "li" or len(last.element.text.strip()) <= len(last.written) + 2
+        return last.label if is_whole else None
     return None
 
 
@@ -303,6 +305,9 @@ def _joined(parts: list[Part]) -> Part:
     if all(part.mark for part in parts[1:]):
         whole = trimmed(first.written + "".join([part.mark + part.written for part in parts[1:]]))
         return Part(whole, first.element, first.line)
+    if not first.label and all(part.line and part.element == first.element for part in parts):
+        # The lines of one text keep the punctuation at their ends.
+        parts = [Part((part.written or part.text).strip(), part.element) for part in parts]
     texts = list(dict.fromkeys([part.text for part in parts]))
     is_list = first.label or (first.element != parts[1].element and first.element.tag in _LISTED)
     whole = texts[0]
@@ -310,4 +315,4 @@ def _joined(parts: list[Part]) -> Part:
         numbers = whole[-1].isdigit() and text[0].isdigit()
         is_listed = is_list and whole[-1] not in ",;、。…"
         whole += ("; " if numbers else ", " if is_listed else " ") + text
-    return Part(whole, first.element, first.line)
+    return Part(trimmed(whole) or whole if first.line else whole, first.element, first.line)

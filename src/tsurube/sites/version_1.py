@@ -18,7 +18,7 @@ from tsurube.searching.site import VERSION, SiteFile, place_of, scope_key
 from tsurube.values import ColumnType
 
 _Kind = Literal["money", "date", "year", "number", "prose"]
-_CELL = re.compile(r"td\[(\d+)(?:-\d+)?\]")
+_CELL = re.compile(r"td\[(\d+)(?:-(\d+))?\]")
 # Version 1 cut a line of details at any of these.
 _SEPARATORS = (" | ", " / ", " · ", " • ", " — ", " -- ", "｜", "／")
 # This label stood for the name in a title such as "Kokoro by Soseki".
@@ -118,6 +118,10 @@ def _fields(column: _Column, old: _Rule) -> list[Field]:
         field = replace(field, split=split, position=column.position + 1, among=among)
     if field.role == TITLE and any(other.label == _CREDIT for other in old.columns):
         return [replace(field, right=" by "), replace(field, fallback=True)]
+    if column.holds == "prose" and old.ignore and not field.among:
+        # A link such as "Read more" at the end of a description was a piece of its own.
+        ends = [replace(field, right=f" {text}", fallback=True) for text in old.ignore]
+        return [*ends, replace(field, fallback=True)]
     return [field]
 
 
@@ -203,7 +207,9 @@ def _selector(steps: list[str], old: _Rule, *, in_a_cell: bool) -> str:
 
 def _step(step: str) -> str:
     if cell := _CELL.fullmatch(step):
-        return f":is(td, th):nth-child({cell[1]})"
+        width = int(cell[2] or cell[1]) - int(cell[1]) + 1
+        span = f'[colspan="{width}"]' if width > 1 else ':not([colspan]:not([colspan="1"]))'
+        return f":is(td, th):nth-child({cell[1]}){span}"
     if step == "struck":
         return f":is({STRUCK})"
     name, bracket, rest = step.partition("[itemprop=")

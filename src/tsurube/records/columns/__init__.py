@@ -8,8 +8,8 @@ it judges are the very ones that the rule will give.
     aligning      lines each source's texts up in *columns*, by label, separator and position
     cells         does those steps for a table's rows, whose cells are mostly whole values
     titles        chooses the column of titles
-    names         names the others, with `markup_names` for what classes and microdata say
+    names         names the others, from `markup_names`, `value_names` and `captions`
     junk          leaves out commands, captions, counters and copies
-    addresses     finds the record's own link and its picture
+    attributes    finds the record's own link, its picture, and values that have no text
     learning      runs these steps, and writes the fields
 """

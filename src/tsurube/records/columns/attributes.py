@@ -15,8 +15,8 @@ from tsurube.safety import are_names, danger
 
 _PICTURES = "img, [style*=background][style*=url], [data-bg], [data-background-image]"
 _SILENT = (
-    "[itemprop][content], :is([class*=star i], [class*=rating i]):is([aria-label], [title], [alt]), "
-    "img[alt*=star i]"
+    "[itemprop][content], img[alt*=star i], "
+    ":is([class*=star i], [class*=rating i]):is([aria-label], [title], [alt])"
 )
 _MICRODATA = ("price", "rating", "reviews", "date", "isbn", "sku", "brand", "author")
 _RATING = re.compile(r"(?i)(?:rated:? \d|\d(?:[.,]\d+)? (?:out of \d|stars?\b))")

@@ -16,6 +16,8 @@ from tsurube.words import fold
 # Tables that fold up on a small screen carry each cell's heading in one of the first three.
 _ATTRIBUTES = ("data-label", "data-title", "data-th", "title", "aria-label")
 _LEVELS = 3
+_ENOUGH = 3
+_CAPTIONS = "th, dt, label, [class*=_th], [class*=label i], [class*=title i]"
 
 
 def caption_of(column: Column) -> str | None:
@@ -29,10 +31,10 @@ def caption_of(column: Column) -> str | None:
             return clean_label(caption)
     if not varies or column.field.position > 1 or column.kind == "prose":
         return None
-    caption = _neighbour(parts[0])
+    caption = _neighbour(parts[0], is_sure=len(parts) >= _ENOUGH)
     return (
         caption
-        if _is_a_name(caption) and all(_neighbour(p) == caption for p in parts[1:])
+        if _is_a_name(caption) and all(_neighbour(p, is_sure=True) == caption for p in parts[1:])
         else None
     )
 
@@ -44,8 +46,11 @@ def _is_a_name(text: str) -> bool:
     return not is_control_text(text) and fold(text) not in listed("value of ")
 
 
-def _neighbour(part: Part) -> str:
-    """The text that is alone with a value in their element, or else the cell before its cell."""
+def _neighbour(part: Part, *, is_sure: bool) -> str:
+    """The text that is alone with a value in their element, or else the cell before its cell.
+
+    Unless the records are so many that one text in all `is_sure` to be no value, markup must agree.
+    """
     nodes: list[Node] = [*part.line] or [part.element]
     for _ in range(_LEVELS):
         parent = nodes[0].parent
@@ -53,13 +58,9 @@ def _neighbour(part: Part) -> str:
             break
         others = [node for node in parent.children if node not in nodes and node.text.strip()]
         before = previous(nodes[0]) if type(nodes[0]) is Element else None
-        if (
-            len(others) > 1
-            and before
-            and before.matches("th, dt, label, [class*=_th], [class*=label]")
-        ):
+        if len(others) > 1 and before and before.matches(_CAPTIONS):
             others = [before]
-        if len(others) == 1:
+        if len(others) == 1 and (is_sure or (before and before.matches(_CAPTIONS))):
             # Words after a value are its caption only if it is a number: "95 m² living area".
             if not part.text[0].isdigit() and others[0] not in nodes[0].previous_siblings:
                 break

@@ -9,7 +9,7 @@ from tsurube.records.columns.value_names import is_document
 from tsurube.rules.labels import COLONS
 from tsurube.rules.rule import PRICE
 from tsurube.safety import address_changes
-from tsurube.words import bare, fold
+from tsurube.words import bare, fold, vocabulary
 
 # Fewer records than this don't show what is the same in all.
 _ENOUGH = 3
@@ -58,7 +58,10 @@ def worth_keeping(
     chosen = set(distinct)
     nameless = [c for c in kept if c in chosen and offers[c][0] == Basis.NONE and not _is_a_cell(c)]
     telling = [c for c in distinct if c is not title and offers[c][1] in (PRICE, "reviews")]
-    chosen.difference_update(c for c in nameless if any(_restates(c, other) for other in telling))
+    sentences = [c for c in kept if offers[c][1] == PRICE and c.texts[0].count(" ") > 3]
+    for column in (*nameless, *sentences):
+        if any(other is not column and _restates(column, other) for other in telling):
+            chosen.discard(column)
     chosen.difference_update(
         c for c in nameless if title and c.place.button and _restates(c, title)
     )
@@ -78,7 +81,9 @@ def is_a_leftover(column: Column, offer: Offer, size: int) -> bool:
 def _restates(column: Column, other: Column) -> bool:
     """Whether a column is a sentence about another's value, as those for screen readers are."""
     pairs = [(p.text, other.values[n].text) for n, p in column.values.items() if n in other.values]
-    return bool(pairs) and all(len(theirs) > 1 and theirs in own for own, theirs in pairs)
+    return bool(pairs) and all(
+        theirs in own.split() or (len(theirs) > 3 and theirs in own) for own, theirs in pairs
+    )
 
 
 def _is_a_cell(column: Column) -> bool:
@@ -105,9 +110,13 @@ def _says_nothing(column: Column, offer: Offer, size: int, terms: list[str]) -> 
         return bool(column.label) and size > 2 and texts[0] == "1" and _is_a_counter(column)
     if all(text.endswith(COLONS) for text in texts) or not any(map(str.isalnum, "".join(texts))):
         return name != "rating" and not (column.field.column and len(set(texts)) > 1)
-    if _is_a_counter(column) and name in ("number", "text", "rank", "id"):
+    if (
+        _is_a_counter(column)
+        and (basis != Basis.CLASS or name in ("rank", "id"))
+        and name != "year"
+    ):
         return True
-    if all(map(_TALLY.fullmatch, texts)):
+    if all(map(_TALLY.fullmatch, texts)) or texts[0].lower() in vocabulary("records")["lead in"]:
         return True
     if _is_a_cell(column):
         return (

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from itertools import permutations
 
 from tsurube.html import Node
 from tsurube.records.columns.aligning import Column
@@ -12,11 +13,12 @@ from tsurube.records.columns.value_names import is_a_date, name_of_values
 from tsurube.rules.kinds import WORDY
 from tsurube.rules.labels import clean_label, meaning_of
 from tsurube.rules.rule import OLD_PRICE, PRICE, TITLE
-from tsurube.values import Amounts, name_amounts, reads_as_price
+from tsurube.values import Amounts, Money, name_amounts, parse_value, reads_as_price
 from tsurube.words import fold, name_words, squeeze, vocabulary
 
 DETAILS = "details"
 _SHORTEST_DESCRIPTION = 25
+_MOST_PRICES = 4
 _LONGEST_BARE_PRICE = 10
 # What these mean is shown with digits: a "Sale!" badge in the box of the price is not the price.
 _NUMERIC = frozenset(
@@ -57,7 +59,31 @@ def offers_for(columns: list[Column], known: Sequence[Mapping[str, str]]) -> dic
     if amounts:
         for column, role in zip(amounts, name_amounts(list(map(_amounts, amounts))), strict=True):
             offers[column] = offers[column][0], role
+    prices = [column for column in amounts if offers[column][1] == PRICE][:_MOST_PRICES]
+    is_reduced = any(name in ("discount", "saving") for _, name in offers.values())
+    for higher, lower in permutations(prices, 2):
+        # Only a style sheet crosses the higher one out, but the page speaks of a reduction.
+        on_sale = any(word in vocabulary("columns")["reduced"] for word in lower.place.words)
+        is_plain = len(prices) == 2 and not (
+            lower.label or any(map(str.isalpha, lower.texts[0][3:-3]))
+        )
+        if (on_sale or (is_reduced and is_plain and not caption_of(lower))) and _exceeds(
+            higher, lower
+        ):
+            offers[higher] = offers[higher][0], OLD_PRICE
     return offers
+
+
+def _exceeds(one: Column, other: Column) -> bool:
+    """Whether a column's amounts are the greater, but within reason, wherever a record has both."""
+    both = [number for number in one.values if number in other.values][:4]
+    pairs = [[parse_value(c.values[n].text, PRICE) for c in (one, other)] for n in both]
+    return bool(pairs) and all(
+        isinstance(high, Money)
+        and isinstance(low, Money)
+        and low.amount < high.amount < 5 * low.amount
+        for high, low in pairs
+    )
 
 
 def _amounts(column: Column) -> Amounts:

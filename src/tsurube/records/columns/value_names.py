@@ -19,6 +19,7 @@ _FORMS = r"""
   | (?P<size>     [\d.,]+\ ?(?:[kKMG]i?B?|[bB]ytes) )
   | (?P<author>   .{2,30}[\ /／(（\[【]\s?(?:著|編著|作|共著)[)）\]】]? | .{2,12}[^名]著 )
   | (?P<discount> (?i:[-−]|save)\ ?\d\d?\ ?%\W? )
+  | (?P<reviews>  \(\d[\d,.]{0,2}\) )
   | (?P<score>    \d{1,3}(?:\.\d+)?\ ?% )
   | (?P<date>     \d\d?[./]\d\d?[./]\d\d(?:,?\ \d.*)? | [A-Z][a-z]{2,8}\ (?:19|20)\d\d )
   | (?P<time>     (?:\d\d?:\d\d\ ?(?i:[ap]\.?m\.?)(?:\ ?[-–]\ ?)?){1,2} )
@@ -110,7 +111,7 @@ def _unit(texts: list[str]) -> str | None:
 
 def _target(column: Column) -> str | None:
     """`author` for links that lead to `/author/…` or `?user=…`."""
-    if not column.looks.linked:
+    if not column.looks.linked or column.kind == "number":
         return None
     names: set[str | None] = set()
     for part in list(column.values.values())[:3]:
