@@ -481,3 +481,9 @@ def test_term_that_is_a_link_still_labels_its_value():
     assert without_titles(linked(hit.format(0, "Well")), query=("well",)) == [
         {"Summary": "Moon Well"}
     ]
+
+
+def test_markup_tells_the_day_from_the_month():
+    page = linked(*(f'<time datetime="2025-05-0{n}">05/0{n}/25</time>' for n in (7, 8, 9)))
+    record = find(page).records[0]
+    assert (record.fields["date"], record.typed["date"]) == ("05/07/25", date(2025, 5, 7))

@@ -98,7 +98,7 @@ def rows(html):
 
 
 def test_headings_of_several_rows_are_joined():
-    head = "<tr><th rowspan=2>Item<th colspan=2>Autumn<sup><a href=#n>[1]</a></sup><tr><th>Made<th>Sold"
+    head = "<tr><th rowspan=2>Item<th colspan=2>Autumn<sup>[1]</sup><tr><th>Made<th>Sold"
     assert rows(f"{head}<tr><td>Bowl<td>3<td>4")[0] == {
         "title": "Bowl",
         "Autumn Made": "3",

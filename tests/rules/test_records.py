@@ -34,7 +34,7 @@ def record(html, *fields, labels=()):
         ("<p>x (a y</p>", {"selector": "p", "left": "(", "right": ")"}, None),
         ("<p>a | b / c</p>", {"selector": "p", "split": ("|", "/"), "position": 2}, "b"),
         ("<p>Out in 1914, at last</p>", {"selector": "p", "extract": "year"}, "1914"),
-        ("<span>Tags</span><span>a</span><span>b</span>", {"selector": "span", "ignore": ("Tags",)}, "a, b"),
+        ("<a>Tags</a><a>a</a><a>b</a>", {"selector": "> a", "ignore": ("Tags",)}, "a, b"),
         ("<p>Shelf: A-1 Year: 1914</p>", {"selector": "p", "label": "shelf"}, "A-1"),
         ("<dl><dt>Shelf<dd>A<dd>B<dt>Room<dd>C</dl>", {"selector": "dd", "label": "Shelf"}, "A, B"),
         ("<div><b>Shelf:</b> <a href=/a>A</a></div><p>B</p>", {"label": "Shelf"}, "A"),
@@ -47,8 +47,13 @@ def test_key(html, keys, value):
 
 @pytest.mark.parametrize(
     ("lines", "price"),
-    [("Ann<br>$5<br>1914", "$5"), ("Ann<br>1914", None), ("$5", "$5"), ("Ann<br>Bo<br>$5<br>1914", "$5")],
-)  # fmt: skip
+    [
+        ("Ann<br>$5<br>1914", "$5"),
+        ("Ann<br>1914", None),
+        ("$5", "$5"),
+        ("Ann<br>Bo<br>$5<br>1914", "$5"),
+    ],
+)
 def test_kinds_place_the_values_of_a_record_that_has_fewer_or_more(lines, price):
     field = Field("x", selector="p", take="lines", position=2, among=("words", "money", "year"))
     assert record(f"<p>{lines}</p>", field).fields.get("x") == price

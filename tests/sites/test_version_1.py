@@ -35,7 +35,7 @@ def test_rule_gives_the_rows_that_it_gave(style):
     (site,) = [site for site in load_sites(SAVED).sites if site.name == style]
     assert [[record.title, record.url, record.fields] for record in read(site)] == ROWS[style]
     assert site.known[0]["title"] == BOOKS[0][0]
-    assert not (site.edited or site.scope_is_edited)
+    assert (site.edited, site.scope_is_edited) == ([], False)
 
 
 def test_migrated_file_is_saved_as_version_2_with_nothing_lost(tmp_path):

@@ -14,7 +14,7 @@ from tsurube.rules.parts import Part, Scope, elements_of, parts_of, source_of, v
 from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, URL, Field, Rule
 from tsurube.rules.runs import Run, runs_between, runs_from
 from tsurube.rules.tables import Tables, is_total, rows_of
-from tsurube.rules.texts import Marks, full_date, in_full
+from tsurube.rules.texts import Marks, full_date, in_full, marked_day
 from tsurube.safety import address_changes, are_names, is_command
 from tsurube.safety.labels import Says, read_label
 from tsurube.values import Locale, Value, reads_as_price, type_column
@@ -206,6 +206,7 @@ def _records(tree: Tree, scopes: list[Scope], rule: Rule, labels: Labels) -> lis
     roles = rule.roles
     rows: list[dict[str, str]] = [{} for _ in scopes]
     links: list[dict[str, str]] = [{} for _ in scopes]
+    days: list[dict[str, Value]] = [{} for _ in scopes]
     addresses: list[str | None] = [None] * len(scopes)
     sources: dict[object, list[list[Part]]] = {}
     for field in rule.fields:
@@ -216,6 +217,8 @@ def _records(tree: Tree, scopes: list[Scope], rule: Rule, labels: Labels) -> lis
         else:
             values = [value_of(parts, field) if parts else None for parts in sources[source]]
             _fill(field, values, rows, links, tree)
+            if _is_date(field) and not (field.type and field.type.kind == "text"):
+                _fill_days(field.name, values, rows, days)
     if PRICE in roles and OLD_PRICE in roles:
         # Where nothing is reduced, the list price stands in for the price and is not an old one.
         for row in rows:
@@ -224,7 +227,7 @@ def _records(tree: Tree, scopes: list[Scope], rule: Rule, labels: Labels) -> lis
     title = next((field for field in rule.fields if field.role == TITLE), None)
     renamed = {role: name for role, name in roles.items() if role not in (name, URL)}
     records = []
-    for scope, row, own, url in zip(scopes, rows, links, addresses, strict=True):
+    for scope, row, day, own, url in zip(scopes, rows, days, links, addresses, strict=True):
         name = row.get(title.name) if title else None
         url = url or (own.get(title.name) if title else None) or row_address(scope.root, tree)
         if title and not name:
@@ -233,7 +236,7 @@ def _records(tree: Tree, scopes: list[Scope], rule: Rule, labels: Labels) -> lis
             url = url or (address_of(blank[0], tree, is_name=True) if blank else None)
             name = url if url in row.values() else None
         shown = text(scope.root, scope.marks.hidden)
-        records.append(Record(name, url, shown, row, {}, own, roles=renamed))
+        records.append(Record(name, url, shown, row, day, own, roles=renamed))
     return records
 
 
@@ -247,7 +250,7 @@ def _fill(
     """Put a field's values, and the addresses of those that are links, in their records."""
     name, role = field.name, field.role
     is_address = role == IMAGE or field.attribute in ADDRESSES
-    is_date = role == "date" or (field.type is not None and field.type.kind == "date")
+    is_date = _is_date(field)
     named, verdicts = None, dict[str, bool]()
     for part, row, own in zip(values, rows, links, strict=True):
         if part is None or (field.fallback and name in row):
@@ -266,6 +269,19 @@ def _fill(
             named = _are_names(values, field) if named is None else named
             if address := address_of(link, tree, is_name=named, verdicts=verdicts):
                 own[name] = address
+
+
+def _is_date(field: Field) -> bool:
+    return field.role == "date" or (field.type is not None and field.type.kind == "date")
+
+
+def _fill_days(
+    name: str, values: list[Part | None], rows: list[dict[str, str]], days: list[dict[str, Value]]
+) -> None:
+    """Type the dates whose markup tells the day from the month, which their text may not."""
+    for part, row, own in zip(values, rows, days, strict=True):
+        if part and row.get(name) == part.text and (day := marked_day(part.text, part.element)):
+            own[name] = day
 
 
 def _completed(value: str, element: Element, field: Field, *, is_date: bool) -> str:
@@ -330,5 +346,5 @@ def typed(reading: Reading, tree: Tree, form_page: Tree | None) -> Reading:
             fields[at] = replace(field, type=settled)
         for record, value in zip(records, values, strict=True):
             if value is not None:
-                record.typed[name] = value
+                record.typed.setdefault(name, value)
     return replace(reading, rule=replace(rule, fields=tuple(fields)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Container, Iterable
+from datetime import date
 
 from tsurube.html import Element, Node, Text
 from tsurube.html.layout import BREAK, hidden_in, lines, pieces
@@ -30,6 +31,7 @@ _ELLIPSES = ("...", "…")
 _FULL_VALUES = ("datetime", "content", "title", "data-original-title", "aria-label")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|令和|平成|昭和")
 _PATH = re.compile(r"(?:https?:/|www\.[\w.-]+|/[\w.~-]+)/\S*(?<![,;:])", re.ASCII)
+_IN_NUMBERS = re.compile(r"(\d\d?)([./-])(\d\d?)\2\d\d")
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 # "On loan" and "5 stars" are values. A longer text describes a picture.
@@ -156,7 +158,7 @@ def in_full(text: str, element: Element) -> str:
 
 def full_date(text: str, element: Element) -> str:
     """Where a page shows "3 days ago" or "May 3", the whole date from its markup, if it has one."""
-    if _YEAR.search(text):
+    if _YEAR.search(text) or _IN_NUMBERS.match(text):
         return text
     holders = [element, *element.select("[datetime], [content], [title]")[:2]]
     if around := element.closest("time, abbr[title], span[title], a[title]"):
@@ -167,6 +169,19 @@ def full_date(text: str, element: Element) -> str:
             if value and _YEAR.search(value) and extracted("date", value := squeeze(value)):
                 return value
     return text
+
+
+def marked_day(text: str, element: Element) -> date | None:
+    """The day that "05/09/25" means, where a `datetime` beside it has those very numbers."""
+    shown = _IN_NUMBERS.match(text)
+    holder = (element.closest("[datetime]") or element.select_one("[datetime]")) if shown else None
+    if not (shown and holder):
+        return None
+    try:
+        day = date.fromisoformat((holder.attr("datetime") or "")[:10])
+    except ValueError:
+        return None
+    return day if {day.day, day.month} == {int(shown[1]), int(shown[3])} else None
 
 
 def icon_text(cell: Element) -> str:

@@ -136,7 +136,8 @@ def _possible_labels(
     if not text or place.button:
         return
     is_short = len(text) <= LONGEST_LABEL
-    if is_short and text.endswith(COLONS) and text.count(" ") <= _MOST_WORDS:
+    is_a_title = _is_indivisible(place) and text.count(":") > 1
+    if is_short and text.endswith(COLONS) and text.count(" ") <= _MOST_WORDS and not is_a_title:
         # In "Published: London : Heron", the second colon is a catalogue's punctuation.
         before = text_before(part.line[0] if part.line else part.element, root)
         if not (text.endswith(" :") and before.endswith(COLONS) and meaning_of(text) is None):
@@ -222,6 +223,11 @@ def _by_label(
     if _is_indivisible(place) and counts[None] * 2 > len(after) and len(after) >= len(rows):
         is_list = len(before) > len(rows) and len(counts) > 1
         counts, is_cut = (counts, is_cut) if is_list else (Counter[str | None]([None]), False)
+    if is_cut and place.linked and any(key and meaning_of(key) is None for key in counts):
+        counts, is_cut = Counter[str | None]([None]), False  # The colon is the title's own.
+    if set(counts) == {None, "by"} and counts[None] > counts["by"] and len(after) == len(rows):
+        # In a line that has other things in other records, "by" is only its first word.
+        counts, is_cut = Counter[str | None]([None]), False
     if not is_cut and list(counts) == [None]:
         yield from _lined_up(place, field, rows)
         return

@@ -2,6 +2,7 @@
 
 import re
 
+from tsurube.html.markup import HEADINGS
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
 from tsurube.records.columns.names import Basis, Offer
@@ -44,7 +45,11 @@ def worth_keeping(
     offers: dict[Column, Offer], title: Column | None, size: int, terms: list[str]
 ) -> list[Column]:
     """The columns, of a sample of `size` records, that say something of their own."""
-    kept = [c for c, offer in offers.items() if not _says_nothing(c, offer, size, terms)]
+    kept = [
+        column
+        for column, offer in offers.items()
+        if not _says_nothing(column, offer, size, terms) or _is_a_subheading(column, title)
+    ]
     # Of two columns that say the same, the one with the better name stays.
     better_first = sorted(kept, key=lambda c: (-offers[c][0], -len(c.values), -len(c.texts[0])))
     distinct = [title] if title else []
@@ -69,6 +74,18 @@ def worth_keeping(
     nameless.sort(key=lambda column: (-len(column.values), column.kind == "number"))
     chosen.difference_update(nameless[_MOST_NAMELESS:])
     return [column for column in kept if column in chosen]
+
+
+def _is_a_subheading(column: Column, title: Column | None) -> bool:
+    """A heading right beside the title is the record's own, even if this page's all agree in it."""
+    if not title or column.place.tag not in HEADINGS or len(column.values) < len(title.values):
+        return False
+    if column.texts[0].endswith(COLONS) or not title.looks.heading:
+        return False
+    number, part = next(iter(title.values.items()))
+    parent = column.values[number].element.parent if number in column.values else None
+    headings = parent.select(", ".join(HEADINGS)) if parent else []
+    return len(headings) == 2 and part.element.closest(", ".join(HEADINGS)) in headings
 
 
 def is_a_leftover(column: Column, offer: Offer, size: int) -> bool:
@@ -158,7 +175,7 @@ def _is_boilerplate(column: Column, offer: Offer, size: int, terms: list[str]) -
             return False
         # One text with another address in each record is a command. A value has one address.
         if len(set(targets)) > 1 or not targets or targets[0].startswith(("#", "javascript:")):
-            return name != "stock"
+            return name != "stock" and not text[0].isdigit()
     if len(column.texts) == size and not column.place.template.is_in_all(text):
         return False
     if (

@@ -19,7 +19,7 @@ _HIGHLIGHTS = frozenset(
     found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
 )
 _HASH = re.compile(r"\d.*[A-Za-z]|[A-Z].*\d|[A-Z].*[A-Z].*[A-Z]")
-_FALSE_ENDINGS = ("update", "candidate", "subtitle", "operating", "validate")
+_FALSE_ENDINGS = ("candidate", "subtitle", "operating", "validate", "mandate")
 
 
 @lru_cache(4096)
@@ -74,7 +74,8 @@ def _meaning_of_class(name: str) -> str | None:
 def _ending(word: str) -> str | None:
     if not word.endswith(_ENDINGS) or word in _FALSE_ENDINGS:
         return None
-    return next(end for end in _ENDINGS if word.endswith(end))
+    end = next(end for end in _ENDINGS if word.endswith(end))
+    return end if len(word) >= len(end) + 3 else None
 
 
 def is_highlight(name: str) -> bool:

@@ -173,7 +173,8 @@ def _suiting(meaning: str | None, column: Column) -> str | None:
         return "reviews"
     if meaning == "description" and max(map(len, column.texts)) < _SHORTEST_DESCRIPTION:
         return meaning if column.looks.own_names else None
-    return None if kind == "prose" and meaning in _NEVER_PROSE else meaning
+    is_list_of_names = meaning == "author" and not texts[0].endswith(".")
+    return None if kind == "prose" and meaning in _NEVER_PROSE and not is_list_of_names else meaning
 
 
 def _may_be_a_price(text: str) -> bool:
