@@ -99,6 +99,8 @@ def _is_aside(piece: Piece) -> bool:
     if not _ASIDES.isdisjoint(piece.styles):
         return True
     senses = meanings(piece.text)
+    if "link" in piece.styles and not senses.isdisjoint(("hint", "detour")):
+        return True
     return "message" in senses or ("mark" in senses and "mark" in meaning(piece.text))
 
 
