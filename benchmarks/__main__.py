@@ -21,6 +21,7 @@ AREAS = (
     "many_sites",
     "serve",
     "browser",
+    "scripted",
     "bulk",
     "interfaces",
 )

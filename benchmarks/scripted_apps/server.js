@@ -92,7 +92,7 @@ const ROWS = books
   .join("\n");
 
 async function start(name) {
-  const app = express();
+  const app = require("json-server").create(); // Express 4, which its router needs.
   const verify = (req, _, body) => (req.rawBody = body.toString());
   app.use(express.json(), express.urlencoded({ extended: true, verify }));
   app.use("/lib", express.static(process.env.NODE_PATH));

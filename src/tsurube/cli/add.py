@@ -53,10 +53,11 @@ def command(path: str, urls: tuple[str, ...], **options: Any) -> int:
 
 
 def _learned(site: "Site") -> str:
-    probe = site.probe
+    probe, endpoint = site.probe, site.endpoint
     words = [probe.text or "", *(value for _, value in probe.fields)] if probe else []
     facts = {
-        "form": site.url + " (needs a browser)" * site.settings.browser,
+        "form": site.url + " (needs a browser)" * (site.settings.browser and not endpoint),
+        "request": endpoint and f"{endpoint.request['method']} {endpoint.request['url']}",
         "steps": " > ".join(map(str, site.steps)),
         "fields": ", ".join(field.label for field in site.form.fields) if site.form else None,
         "columns": site.rule and ", ".join(site.rule.names),

@@ -17,6 +17,7 @@ from tsurube.cli.options import (
 from tsurube.cli.terminal import exit_status, plain, say
 
 if TYPE_CHECKING:
+    from tsurube.request import Request
     from tsurube.searching.results import Results
 
 
@@ -55,11 +56,17 @@ def command(
     return print_results(results, format, options)
 
 
+def _headers(request: "Request") -> dict[str, Any]:
+    """Those that a page's script adds, if any."""
+    lines = [f"{name}: {value}" for name, value in request.headers]
+    return {"headers": lines} if lines else {}
+
+
 def _print_requests(results: "Results", format: str | None) -> int:
     from tsurube.cli.output import Output, flat
 
     rows = [
-        {"site": site, "url": request.url} | request_cells(request)
+        {"site": site, "url": request.url} | request_cells(request) | _headers(request)
         for site, request in results.requests()
     ]
     output = Output(format, flat)
@@ -69,8 +76,9 @@ def _print_requests(results: "Results", format: str | None) -> int:
     else:
         for row in rows:
             kind = row["content_type"]
+            head = "".join(f"\n{line}" for line in row.get("headers") or ())
             body = f"\nContent-Type: {kind}\n\n{row['body']}" if kind else ""
-            click.echo(plain(f"{row['method']} {row['url']}{body}"))
+            click.echo(plain(f"{row['method']} {row['url']}{head}{body}"))
     for site in results.sites:
         say(f"{site.site}: {site.message}", "warning")
     return exit_status([True] * len(rows) + [False] * len(results.sites))

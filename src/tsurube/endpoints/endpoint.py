@@ -63,8 +63,9 @@ class Endpoint(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     keys: tuple[str, ...] = ()
     """Paths that every item has. If they go, the site has changed."""
     total: str = ""
+    pages: str = ""
     more: str = ""
-    """The paths of the number of results, and of whether a page follows."""
+    """The paths of the number of results, the number of pages, and whether a page follows."""
     page_size: int = 0
     grows: bool = False
     """Each page repeats those before it."""

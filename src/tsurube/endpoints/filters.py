@@ -46,7 +46,7 @@ async def learn_matching(
 
     def agrees(way: Matching, one: Watch) -> bool:
         found = matched(way, records, items, one.word)
-        is_as_long = len(found) == len(one.records) if one.ended else len(found) > len(one.records)
+        is_as_long = len(found) == len(one.records) if one.ended else len(found) >= len(one.records)
         return is_as_long and all(map(same_record, one.records, found))
 
     longest = max(seen, key=lambda one: len(one.records))

@@ -153,7 +153,10 @@ def _source(values: list[str], seen: Sequence[tuple[Watch, Exchange]]) -> Token 
 def change_from(expected: Call, call: Call, unsteady: Sequence[Address]) -> Call:
     """How a call differs from what was expected, apart from its tokens."""
     for address in unsteady:
-        expected, call = (changed(one, change_at(address, ABSENT)) for one in (expected, call))
+        expected, call = (
+            one if _at(one, address) is MISSING else changed(one, change_at(address, ABSENT))
+            for one in (expected, call)
+        )
     return dict(difference(expected, call))
 
 
@@ -175,7 +178,7 @@ def page_holes(first: Call, changes: Sequence[Call], replies: Sequence[Any], ite
     template = changes[0]
     for address, leaf in leaves(changes[0]):
         values = [_at(change, address) for change in changes]
-        if address[-1] == "$absent":
+        if address[-1:] in ((), ("$absent",)):
             continue
         cursor, counter = _cursor(values, replies, items), _counter(_at(first, address), values)
         # An id or an offset that the reply gives may happen to rise evenly too.

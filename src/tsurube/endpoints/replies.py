@@ -17,7 +17,7 @@ from tsurube.web.obstacles import check_status, obstacle
 from tsurube.web.response import Response
 
 # What a server says of a request that it no longer understands.
-_NOT_UNDERSTOOD = (400, 404, 405, 406, 410, 415, 422)
+_NOT_UNDERSTOOD = (400, 404, 405, 406, 410, 415, 419, 422)
 
 
 class Reply(NamedTuple):
@@ -47,6 +47,9 @@ def read_reply(endpoint: Endpoint, rule: Rule, response: Response, page: str, qu
         return Reply([], [], shapeless=True)
     if response.status in _NOT_UNDERSTOOD:
         raise changed_error(response, f"answers HTTP {response.status}")
+    # A server that wants its token in another way says so as it would to a stranger.
+    if response.status in (401, 403) and endpoint.tokens and not obstacle(response):
+        raise changed_error(response, f"is refused (HTTP {response.status})")
     check_status(response)
     if endpoint.items is None and endpoint.html is None:
         if response.is_json:

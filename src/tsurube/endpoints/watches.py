@@ -19,6 +19,9 @@ from tsurube.words import bare
 
 # A title that a page has cut short, or added an id to, still has this much of the item's.
 _TELLING = 12
+# A page may add a word to a title, as in "Vol. 2".
+_MAX_ADDED = 6
+_RECORDS_SOUGHT, _MAX_MARKUPS = 5, 5
 _CUT_SHORT = ("…", "...")
 
 
@@ -47,37 +50,50 @@ class Place(NamedTuple):
     frame: str = ""
 
 
-def places(exchange: Exchange, watch: Watch, rule: Rule) -> Iterator[Place]:
-    """The places in a reply that hold the first record that the page showed."""
-    response, first = exchange.response, watch.records[0]
-    if response.status != 200:
+def source_of(watch: Watch, rule: Rule) -> tuple[Exchange, Place] | None:
+    """The reply that a watch's first page was made of, and where in that the records are."""
+    found = [
+        (strength, exchange.carries(watch.word), number, exchange, place)
+        for number, exchange in enumerate(watch.exchanges)
+        for strength, place in _places(exchange, watch, rule)
+    ]
+    # A page may load its first records before it is asked anything, and then ask for them.
+    best = max(found, key=lambda one: one[:3], default=None)
+    return (best[3], best[4]) if best else None
+
+
+def _places(exchange: Exchange, watch: Watch, rule: Rule) -> Iterator[tuple[int, Place]]:
+    """The places in a reply that hold the page's first records, each with how many it holds."""
+    response, first = exchange.response, watch.records[:_RECORDS_SOUGHT]
+    if response.status != 200 or exchange.kind == "Stylesheet":
         return
-    markups: list[tuple[str | None, str]]
+    markups: list[tuple[str | None, str]] = []
     try:
         payloads = payloads_of(response)
-        markups = [(None, response.body.decode(errors="replace"))] if response.is_html else []
     except SiteError:  # It is neither a page nor JSON.
         return
-    for payload in payloads:
-        for address, items, among in lists_in(payload):
-            if not among and aligned([first], items):
-                yield Place(items=joined(address))
     if response.is_json:
         texts = ((joined(address), leaf) for address, leaf in leaves(payloads[0]))
         markups = [(path, leaf) for path, leaf in texts if isinstance(leaf, str) and "</" in leaf]
-    for path, markup in markups:
-        frames = [""] if exchange.kind == "Document" else _frames(watch.anchor)
-        for frame in frames:
+    elif response.is_html:
+        markups = [(None, response.body.decode(errors="replace"))]
+    for path, markup in markups[:_MAX_MARKUPS]:
+        for frame in [""] if exchange.kind == "Document" else _frames(watch.anchor):
             tree = Tree(frame + markup, watch.page.url) if frame or path else response.tree
-            if any(same_record(first, record) for record in apply_rule(tree, rule).records):
-                yield Place(html=path, frame=frame)
+            read = apply_rule(tree, rule).records
+            if count := sum(any(same_record(one, other) for other in read) for one in first):
+                yield count, Place(html=path, frame=frame)
                 break
+    for payload in payloads:
+        for address, items, among in lists_in(payload):
+            pairs = [] if among else aligned(first, items)
+            if count := sum(_shows_whole(record, item) for record, item in pairs):
+                yield count, Place(items=joined(address))
 
 
 def aligned(records: Sequence[Record], items: Sequence[Any]) -> list[tuple[Record, Any]]:
     """Each record with the item that it shows, as far as the first record that has none."""
-    values = [{bare(formatted(v, "html") or "") for _, v in leaves(item)} - {""} for item in items]
-    pairs, free = [], dict(enumerate(values))
+    pairs, free = [], dict(enumerate(map(_texts, items)))
     for record in records:
         title = bare(record.title or record.text)
         shown = bare(f"{record.text} {' '.join(record.fields.values())} {record.url}")
@@ -101,6 +117,20 @@ def same_text(shown: str | None, read: str | None) -> bool:
     if one.endswith(_CUT_SHORT) and (start := one.rstrip(".…")):
         return other.startswith(start)
     return one == other
+
+
+def _texts(item: Any) -> set[str]:
+    return {bare(formatted(leaf, "html") or "") for _, leaf in leaves(item)} - {""}
+
+
+def _shows_whole(record: Record, item: Any) -> bool:
+    """Whether an item accounts for a title, and doesn't only share some words with it."""
+    title, texts = bare(record.title or record.text), _texts(item)
+    if (record.title or "").endswith(_CUT_SHORT):
+        return any(text.startswith(title) for text in texts)
+    for text in sorted(texts, key=len, reverse=True):
+        title = title.replace(text, "", 1)
+    return len(title) <= _MAX_ADDED
 
 
 def _names(value: str, title: str) -> bool:

@@ -18,6 +18,7 @@ from tsurube.errors import BlockedError, ChangedError
 from tsurube.html import resolve
 from tsurube.payloads.calls import request_of
 from tsurube.payloads.paths import at, leaves
+from tsurube.payloads.statement import whole
 from tsurube.payloads.templates import paths_in
 from tsurube.records import Listing, Record
 from tsurube.request import Request
@@ -120,6 +121,8 @@ class EndpointSearch:
             return reply.more
         if reply.total is not None:
             return self.tally.count < reply.total
+        if endpoint.pages and (pages := whole(at(reply.payload, endpoint.pages))) is not None:
+            return len(self.tally.sizes) < pages
         # A cursor that is given at all says that there is more, unless it is only an item's own id.
         is_invited = any("-1" not in path.split(".") for path in onward)
         return is_invited or len(reply.records if not endpoint.grows else new) >= endpoint.page_size

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,15 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from tsurube.conditions import Condition
-from tsurube.errors import QueryError, SiteError, SiteTimeoutError, Status, TsurubeError
+from tsurube.endpoints.endpoint import UnlearnedError
+from tsurube.errors import (
+    ChangedError,
+    QueryError,
+    SiteError,
+    SiteTimeoutError,
+    Status,
+    TsurubeError,
+)
 from tsurube.forms import fill
 from tsurube.option_names import worded
 from tsurube.records import Listing, Record
@@ -39,11 +47,13 @@ from tsurube.searching.site import Site, SiteFile
 from tsurube.searching.translate import Translation, own_names, translate
 from tsurube.searching.verdict import judge
 from tsurube.searching.visit import Answer, Opened, Visit
-from tsurube.web.access import Access
+from tsurube.web.access import Access, has_browser
 from tsurube.web.response import Response
 from tsurube.web.session import Session
+from tsurube.web.settings import Settings
 
 if TYPE_CHECKING:
+    from tsurube.searching.by_endpoint import EndpointSearch
     from tsurube.searching.details import Details
     from tsurube.searching.own_order import OwnOrder
 
@@ -118,6 +128,9 @@ class SiteSearch:
 
     async def request(self) -> Request:
         """What would be sent. Only the pages on the way to the form are fetched."""
+        if self._has_endpoint:
+            with suppress(UnlearnedError):
+                return self._endpoint_search()[0].request()
         async with self.visit(self.site) as visit:
             opened, translation = await self.open(visit)
             query = _queries(opened, translation)[0]
@@ -125,8 +138,58 @@ class SiteSearch:
             return fill(opened.form, query.text, query.fields).request
 
     def run(self) -> AsyncGenerator[list[Result], None]:
-        saved = self.job.saved
-        return self._from_saved(saved) if saved and not self.site.url else self._from_site()
+        if self.job.saved and not self.site.url:
+            return self._from_saved(self.job.saved)
+        return self._from_endpoint() if self._has_endpoint else self._from_site()
+
+    @property
+    def _has_endpoint(self) -> bool:
+        """`--browser`, and the options that speak of the page's elements, ask for the page."""
+        job = self.job
+        wants_page = job.access.settings.browser or job.form is not None or job.records
+        return bool(self.site.endpoint and not wants_page and not job.columns)
+
+    def _endpoint_search(self) -> "tuple[EndpointSearch, tuple[Condition, ...]]":
+        from tsurube.searching.by_endpoint import endpoint_search  # Few sites have one.
+
+        self._session = session = self.job.access.plain_session(self.site.settings)
+        session.on_page = self.job.keep
+        if self.job.visited:
+            self.job.visited(self.site.name, session)
+        return endpoint_search(session, self.job.file, self.site, self.job.query)
+
+    async def _from_endpoint(self) -> AsyncGenerator[list[Result], None]:
+        """By the request that `add` learned, or in a browser where that won't do."""
+        access = self.job.access
+        can_browse = has_browser() and not access.forbids_browser
+        try:
+            search, filters = self._endpoint_search()
+            first = await search.first()
+        except (ChangedError, UnlearnedError) as error:
+            is_changed = isinstance(error, ChangedError)
+            repair = "Run `tsurube check --repair`." if is_changed else ""
+            if not can_browse:
+                advice = repair or browser_advice(access, replace(self.site, settings=Settings()))
+                raise type(error)(f"{error.args[0]} {advice}") from error
+            log.info("using a browser: %s", error)
+            self._note(f"{error.args[0]} A browser was used. {repair}" if is_changed else None)
+            async with aclosing(self._from_site()) as in_browser_instead:
+                async for results in in_browser_instead:
+                    yield results
+            return
+        self.tally = search.tally
+        if names := ", ".join(dict.fromkeys(condition.field for condition in filters)):
+            self._note(f"its form cannot take {names}, so its records were filtered.")
+        # The records' own pages may need scripts too. No browser starts unless one is fetched.
+        settings = replace(self.site.settings, browser=can_browse and self.job.details)
+        async with (
+            self.visit(replace(self.site, settings=settings)) as visit,
+            aclosing(search.pages(*first)) as pages,
+        ):
+            self._details = self.details_for(visit)
+            async for page in pages:
+                records = [record for record in page.records if passes(record, filters)]
+                yield await self._results(replace(page, records=records))
 
     async def _from_saved(self, read: SavedLists) -> AsyncGenerator[list[Result], None]:
         records = read(lambda problem: self._note(str(problem), flaw=True))

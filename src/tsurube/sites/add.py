@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tsurube.errors import ChangedError, QueryError, Status, TsurubeError, UsageError
 from tsurube.files import StrPath
 from tsurube.rules import Field
+from tsurube.searching.browser_fallback import browser_advice
 from tsurube.searching.fan_out import MAX_AT_ONCE
 from tsurube.searching.query import Query, Step
 from tsurube.searching.relearn import probe_fits, probe_query, relearned
@@ -20,8 +21,9 @@ from tsurube.sites.file import editing, load_or_start
 from tsurube.sites.learn import learn_site, with_answer, with_form
 from tsurube.sites.shared_fields import with_sites
 from tsurube.sites.survey import surveyed
-from tsurube.web.access import Access
+from tsurube.web.access import Access, has_browser
 from tsurube.web.address import bare_url
+from tsurube.web.settings import Settings
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -66,7 +68,8 @@ async def add_sites(
         site = replace(site, name=old.name if old else name or site.name)
         site = replace(site, settings=access.settings.over(site.settings))
         if site.rule:
-            return Outcome(site.name, "ok", None, site)
+            site, why = await _with_endpoint(access, site)
+            return Outcome(site.name, "ok", why, site)
         advice = "no probe found records, so its columns are unknown. Give a word with --probe."
         return Outcome(site.name, "empty", advice, site)
 
@@ -112,6 +115,8 @@ async def check_sites(path: StrPath, file: SiteFile, access: Access, repair: boo
 async def _check(access: Access, site: Site, repair: bool) -> Outcome:
     if not site.probe:
         return await _check_unlearned(access, site, repair)
+    if site.endpoint:
+        return await _check_endpoint(access, site, repair)
     async with Visit(access, site) as visit:
         opened = await surveyed(visit, await visit.open(Query()))
         changes = _form_changes(site, opened)
@@ -129,6 +134,38 @@ async def _check(access: Access, site: Site, repair: bool) -> Outcome:
         visit.site = with_form(site, opened)
         repaired = await with_answer(visit, answer)
         return Outcome(site.name, "ok", f"repaired: {'; '.join(changes)}.", repaired)
+
+
+async def _with_endpoint(access: Access, site: Site) -> tuple[Site, str | None]:
+    """A site that needs a browser, with the request behind its search or the reason for none."""
+    if not site.settings.browser:
+        return replace(site, endpoint=None), None
+    from tsurube.sites.endpoint import with_endpoint  # Few sites need it.
+
+    site, why = await with_endpoint(access, site)
+    return site, why and f"each search will use a browser: {why}"
+
+
+async def _check_endpoint(access: Access, site: Site, repair: bool) -> Outcome:
+    """Checking needs no browser. Repairing does."""
+    from tsurube.searching.by_endpoint import check_endpoint
+
+    try:
+        await check_endpoint(access, site)
+    except ChangedError as error:
+        if not repair:
+            return Outcome(site.name, "changed", f"{error} Pass --repair.")
+        if access.forbids_browser or not has_browser():
+            advice = browser_advice(access, replace(site, settings=Settings()))
+            return Outcome(
+                site.name, "changed", f"{error} Only a browser can repair that. {advice}"
+            )
+        learned = await learn_site(access, site)
+        if loss := _loss(site, learned):
+            return Outcome(site.name, "changed", f"{error} And {loss}. Add it again with --probe.")
+        learned, why = await _with_endpoint(access, learned)
+        return Outcome(site.name, "ok", f"repaired: {error} {why or ''}".rstrip(), learned)
+    return Outcome(site.name, "ok")
 
 
 async def _check_unlearned(access: Access, site: Site, repair: bool) -> Outcome:

@@ -23,12 +23,12 @@ from tsurube.endpoints.holes import (
     without_secrets,
 )
 from tsurube.endpoints.replies import Reply, payloads_of, read_reply
-from tsurube.endpoints.watches import Place, Watch, aligned, places, same_record, same_text
+from tsurube.endpoints.watches import Place, Watch, aligned, same_record, same_text, source_of
 from tsurube.errors import QueryError, SiteError
 from tsurube.forms import Parameter
 from tsurube.payloads.calls import Call, change_at, changed
 from tsurube.payloads.lists import items_of
-from tsurube.payloads.paths import Address, at, joined, leaves
+from tsurube.payloads.paths import Address, at, joined, key_is, leaves
 from tsurube.payloads.statement import means, surroundings, whole
 from tsurube.records import Record
 from tsurube.searching.by_endpoint import EndpointSearch
@@ -181,22 +181,10 @@ class _Learning:
 
     def _source_of(self, watches: list[Watch]) -> tuple[list[Seen], Place]:
         """Each watch with the exchange that brought its first page, and the place in that."""
-        first = watches[0]
-        for exchange in (*first.carrying(first.word), *reversed(first.exchanges)):
-            for place in places(exchange, first, self._rule):
-                twins = [self._twin(watch, exchange, first.word, place) for watch in watches[1:]]
-                if all(twins):
-                    return list(zip(watches, [exchange, *filter(None, twins)], strict=True)), place
-        raise UnlearnedError("no reply holds the records that its page shows.")
-
-    def _twin(self, watch: Watch, like: Exchange, word: str, place: Place) -> Exchange | None:
-        carries = like.carries(word)
-        for one in (*watch.carrying(watch.word), *([] if carries else watch.exchanges)):
-            if one.kind == like.kind and place[:2] in (
-                p[:2] for p in places(one, watch, self._rule)
-            ):
-                return one
-        return None
+        sources = [source for watch in watches if (source := source_of(watch, self._rule))]
+        if len(sources) < len(watches) or len({place[:2] for _, place in sources}) > 1:
+            raise UnlearnedError("no one reply holds the records that its page shows.")
+        return [(w, one) for w, (one, _) in zip(watches, sources, strict=True)], sources[0][1]
 
     def _learn_request(self, seen: list[Seen]) -> bool:
         """False if the query is in no request, because the page has all its data."""
@@ -335,8 +323,16 @@ class _Learning:
             counts = [(whole(at(reply.payload, place)), watch) for watch, reply in replies]
             return not whole(at(empty, place)) and all(
                 count is not None
-                and (count == len(watch.records) if watch.ended else count > len(watch.records))
+                and (count == len(watch.records) if watch.ended else count >= len(watch.records))
                 for count, watch in counts
+            )
+
+        def is_page_count(place: str) -> bool:
+            size = self._endpoint.page_size or 1
+            return all(
+                (count := whole(at(reply.payload, place)) or 0) * size >= len(watch.records)
+                and (not watch.ended or (count - 1) * size < len(watch.records))
+                for watch, reply in replies
             )
 
         def is_flag(place: str) -> bool:
@@ -353,6 +349,8 @@ class _Learning:
         )
         flags = (joined(address) for address, _ in near if means(address, "more"))
         self._set(total=next(filter(is_total, named), ""), more=next(filter(is_flag, flags), ""))
+        counts = (joined(address) for address, _ in near if means(address, "pages"))
+        self._set(pages=next(filter(is_page_count, counts), ""))
 
     # Fields
 
@@ -417,7 +415,15 @@ class _Learning:
         )
         if not (is_as_long and all(map(same_record, watch.records, read))):
             raise UnlearnedError("the page shows other records than the reply has.")
-        return change_from(expected, call_in(exchange), self._unsteady)
+        # A number that rises with each request, or the page's own, is nothing of the field's.
+        counters = [
+            address for address, leaf in leaves(self._endpoint.next_page) if "{{page" in str(leaf)
+        ]
+        change = change_from(expected, call_in(exchange), [*self._unsteady, *counters])
+        resizes = any(address and key_is(address[-1], "size") for address, _ in leaves(change))
+        if fields and (resizes or len(read) > self._endpoint.page_size > 0):
+            raise UnlearnedError("it changes the size of a page.")
+        return change
 
     # The proof
 
