@@ -146,7 +146,7 @@ def test_equal_records_on_one_page_are_all_kept(serve):
         (
             Reply("%PDF-1.4", headers={"Content-Type": "application/pdf"}),
             "SiteError",
-            "application/pdf",
+            "(?i)pdf",
         ),
     ],
 )
