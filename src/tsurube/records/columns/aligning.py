@@ -34,6 +34,7 @@ Rows = dict[int, list[Part]]
 _MOST_AT_A_PLACE = 10
 _LONGEST_DETAILS = 160
 _MOST_WORDS = 3
+_MOST_LABELS = 300
 # A slash between numbers is a date's or a score's, and a dash before a long text a sentence's.
 _SEPARATORS = re.compile(r" (?:[|｜·•∙]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
 _DASH = re.compile(r" [-–] ")
@@ -125,7 +126,8 @@ def _labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[s
         for label, some in holders.items()
         if label in sure or len(some) >= (enough if label in apart else max(enough, len(roots) / 2))
     ]
-    return {label_key(label): label for label in reversed(found) if any(map(str.isalpha, label))}
+    found = [label for label in found if any(map(str.isalpha, label))][:_MOST_LABELS]
+    return {label_key(label): label for label in reversed(found)}
 
 
 def _possible_labels(
@@ -189,7 +191,7 @@ def _is_a_caption(part: Part, place: Place, root: Element) -> bool:
     if place.heading and not known:
         return False
     # One element classed as a label is as often a badge, and one `dt` a title.
-    several = len(place.found) >= 2 * len({number for number, _ in place.found})
+    several = place.repeats
     if not (known or place.caption):
         return several and place.template.size > 1 and not part.line and _opens_a_pair(part.element)
     if place.caption and not known:

@@ -20,6 +20,8 @@ Occurrence = tuple[int, Element]
 # Besides classes, these attributes say what an element is for.
 _NAMING = ("itemprop", "data-testid", "data-test", "data-qa", "data-cy", "data-automation")
 _NAMED = ", ".join(f"[{name}]" for name in _NAMING)
+# Siblings with more different classes than this are a list, whose classes carry its values.
+_MOST_CLASSES = 40
 _STRUCK = "[style*=line-through]"
 # Bold around a link is a title, beside other bold that only stresses a word.
 _WRAPPERS, _LINKED = frozenset({"b", "strong", "font", "i", "em", "span"}), ":has(a)"
@@ -177,6 +179,11 @@ class Place:
     def exact_step(self) -> str:
         return f"{self.step}:nth-of-type({self.nth})" if self.nth else self.step
 
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether the records that have it mostly have it more than once."""
+        return len(self.found) >= 2 * len({number for number, _ in self.found})
+
     @property
     def is_classed(self) -> bool:
         """Whether a class or a naming attribute is part of its step."""
@@ -255,7 +262,11 @@ def _merged(groups: list[_Group], parents: int) -> list[_Group]:
     if len(groups) == 1:
         return groups
     kept: list[_Group] = []
-    for group in sorted(groups, key=lambda group: -len(group.parents)):
+    groups = sorted(groups, key=lambda group: -len(group.parents))
+    if rest := groups[_MOST_CLASSES:]:
+        found = sorted((one for group in rest for one in group.found), key=_position)
+        groups[_MOST_CLASSES:] = [_Group((), found)]
+    for group in groups:
         twin = next((other for other in kept if _are_one(other, group, parents)), None)
         if twin is None:
             kept.append(group)
