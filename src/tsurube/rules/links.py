@@ -18,6 +18,7 @@ _OPENS = re.compile(
 _NUMBERS = re.compile(r"(%[\da-fA-F]{2})|\d+")
 # A picture that loads lazily waits in a data attribute, while `src` has a stand-in.
 _LAZY = re.compile(r"data-(?:[\w-]*src|original|lazy|echo|img|image|url|bg|background-image)")
+_PLAIN = frozenset({"src", "alt", "title", "class", "id", "width", "height", "border", "loading"})
 _SET = re.compile(r"(?:data-[\w-]*)?src-?set")
 _IN_A_SET = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+(?:(\d+(?:\.\d+)?)[wx])?[^,]*|$)")
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*['"]?([^'")]+)""")
@@ -64,7 +65,10 @@ def link_of(text: str, element: Element, line: Sequence[Node], *, any_: bool) ->
     """The link that a value is: most of the one must be the other, unless `any_` link will do."""
     if around := element.closest("a[href]"):
         # A whole card may be one link, which is its title's and not its price's.
-        return around if any_ or len(squeeze(around.text)) <= 2 * len(text) else None
+        is_all = any_ or (around == element and not line)
+        return around if is_all or len(squeeze(around.text)) <= 2 * len(text) else None
+    if not element.select_one("a") and element.tag != "a":
+        return None
     inside = [node for node in line if type(node) is Element] if line else [element]
     links = [a for node in inside for a in ([node] if node.tag == "a" else node.select("a[href]"))]
     shown = [(link, own) for link in links if (own := squeeze(link.text)) and own[:20] in text]
@@ -87,6 +91,8 @@ def picture_of(element: Element) -> str:
     if size.isdecimal() and len(size) < 3 and 1 < int(size) <= _LARGEST_ICON:
         return ""
     names = list(element.attrs)
+    if size != "1" and _PLAIN.issuperset(names) and (found := _usable(element, "src")):
+        return found
     for name in names:
         if name.startswith("data-") and _LAZY.fullmatch(name) and (found := _usable(element, name)):
             return found

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Container, Iterable
 from datetime import date
 
-from tsurube.html import Element, Node, Text
+from tsurube.html import UNSEEN, Element, Node, Text
 from tsurube.html.layout import BREAK, hidden_in, lines, pieces
 from tsurube.rules.kinds import extracted
 from tsurube.words import squeeze
@@ -85,6 +85,14 @@ def value_text(element: Element, without: Container[Element], marks: Marks) -> s
     children = element.children
     if len(children) == 1 and type(only := children[0]) is Text:
         return " ".join(only.data.split())
+    # Most other values are one text too, in a wrapper or two with white space around them.
+    strings = list(element.stripped_strings)
+    if not strings:
+        return ""
+    if len(strings) == 1 and element not in marks.over_raised:
+        inside = element.select("*")
+        if not any(below in without or below.tag in UNSEEN for below in inside):
+            return " ".join(strings[0].split())
     found = value_lines(children, element, without, marks)
     whole = found[0] if found else ""
     for line in found[1:]:
