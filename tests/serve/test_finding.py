@@ -11,7 +11,11 @@ def test_pages_are_found_sorted_counted_and_paged(api, database):
     names = [page["values"]["name"] for page in first["pages"] + second["pages"]]
     assert names == [["Grilled aubergine"], ["Mapo aubergine"]]
     assert (first["total"], second["next"]) == (2, None)
-    assert first["commonest"]["ingredients"][0] == {"value": "ナス", "count": 2}
+    assert first["commonest"]["ingredients"][0] == {
+        "value": "ナス",
+        "count": 2,
+        "where": "ingredients=ナス",
+    }
 
 
 def test_an_unknown_attribute_lists_the_known_ones(api, database):

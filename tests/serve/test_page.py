@@ -8,6 +8,7 @@ import pytest
 
 from tsurube.demo.server import Reply
 from tsurube.sites.file import load_sites
+from tsurube.store import Extracted, entry, stored
 
 OPEN = {"allow_hosts": ["127.0.0.1"], "delay": 0}
 
@@ -411,3 +412,53 @@ def test_a_list_that_was_rejected_is_never_the_results(shelf, serve, api, site_f
     assert len(client.get("/api/search?q=garden").json()["records"]) == 4
     answer = client.get("/api/search?q=moss").json()
     assert (answer["records"], answer["sites"][0]["status"]) == ([], "empty")
+
+
+def test_everything_is_collected_stopped_downloaded_and_compared(page, shelf, api):
+    site, release = shelf(), threading.Event()
+    site.before = lambda asked: asked.get("page") == "3" and release.wait(30) and None
+    page.goto(api().url)
+    page.get_by_role("searchbox").fill("moss")
+    press(page, "Collect everything")
+    expect(page.get_by_text("6 records of about 9")).to_be_visible()
+    press(page, "Stop")
+    release.set()
+    press(page, "Go on")
+    expect(page.get_by_text("All 9 records")).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "Download xlsx")
+    assert download.value.path().read_bytes().startswith(b"PK")
+    site.suffix = " revised"
+    press(page, "Collect again")
+    expect(page.locator(".changes li").first).to_contain_text("1 → moss volume 1 revised")
+
+
+def test_recipes_are_counted_and_found_by_names_without_amounts(page, api, tmp_path):
+    recipes = {
+        "プリン": ["卵 2個", "砂糖 50g"],
+        "卵焼き": ["卵", "砂糖 大さじ1"],
+        "ゆで卵": ["卵 1個"],
+    }
+    pages = [
+        Extracted(f"pages/{n}.html", {"ingredients": values}, title)
+        for n, (title, values) in enumerate(recipes.items())
+    ]
+    list(stored(tmp_path / "r.db", ["ingredients"], map(entry, pages)))
+    page.goto(f"{api(db=tmp_path / 'r.db').url}/#/pages")
+    press(page, "卵 3")
+    press(page, "砂糖 2")
+    expect(titles(page)).to_have_text(["プリン", "卵焼き"])
+
+
+def test_a_filter_on_one_shops_isbn_keeps_all_offers_of_that_book(page, shop_api):
+    search(page, shop_api, "Soseki")
+    expect(page.locator(".summary")).to_have_text("9 results")
+    book = page.locator(".record", has=page.locator(".offer + .offer"), has_text="ISBN").first
+    isbn = book.locator(".facts div", has_text="ISBN").locator("dd").text_content()
+    shops = book.locator(".shop").all_text_contents()
+    press(page, "Filter")
+    page.get_by_label("Column").select_option("isbn")
+    page.get_by_label("Value").fill(isbn)
+    page.keyboard.press("Enter")
+    expect(titles(page)).to_have_count(1)
+    expect(page.locator(".shop")).to_have_text(shops)

@@ -23,6 +23,8 @@ from tsurube.searching.instalment import Draft
 from tsurube.searching.shared_feeds import CACHE_SECONDS
 from tsurube.serve import atom
 from tsurube.serve.ask import Ask, checked, read_ask
+from tsurube.serve.collecting import Collector
+from tsurube.serve.collection_routes import collection_routes
 from tsurube.serve.corrections import Correction
 from tsurube.serve.finding import Find, found
 from tsurube.serve.keeper import Keeper, NewSite
@@ -71,11 +73,12 @@ def create_app(
     if db:
         store.attributes(db)  # So that a wrong path stops the start.
     service = Service(path, queue, cache_seconds, **fetching)
-    api = _Api(service, db, bool(token))
+    api, collector = _Api(service, db, bool(token)), Collector(service)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
+        await collector.close()
         await service.close()
 
     routes = [
@@ -84,6 +87,7 @@ def create_app(
         Route("/api/sites/{site:path}/preview", api.preview),
         Route("/api/sites/{site:path}", api.site, methods=["PATCH", "DELETE"]),
         Route("/api/sites", api.sites, methods=["GET", "POST"]),
+        *collection_routes(collector),
         Route("/api/find", api.find),
         Route("/openapi.json", api.openapi),
         Route("/static/{name}", api.static),

@@ -8,6 +8,7 @@ from msgspec import Meta
 from tsurube import store
 from tsurube.files import StrPath
 from tsurube.serve.ask import MAX_CONDITIONS, Text
+from tsurube.serve.facets import Common, facet
 
 DEFAULT_LIMIT, MAX_LIMIT = 20, 1000
 
@@ -17,11 +18,6 @@ class Find(msgspec.Struct, frozen=True):
     sort: Text | None = None
     limit: Annotated[int, Meta(ge=1, le=MAX_LIMIT)] = DEFAULT_LIMIT
     cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,9}$")] | None = None
-
-
-class Common(msgspec.Struct, frozen=True):
-    value: str
-    count: int
 
 
 class Found(msgspec.Struct, frozen=True):
@@ -37,8 +33,5 @@ def found(db: StrPath, find: Find) -> Found:
     where, offset = tuple(filter(str.strip, find.where)), int(find.cursor or 0)
     pages = list(store.find(db, where, sort=find.sort, limit=find.limit, offset=offset))
     total, end = store.count(db, where), offset + len(pages)
-    commonest = {
-        name: [Common(*pair) for pair in store.commonest(db, name, where)]
-        for name in (() if offset else store.attributes(db))
-    }
+    commonest = {} if offset else {name: facet(db, name, where) for name in store.attributes(db)}
     return Found(pages, total, commonest, str(end) if end < total else None)

@@ -1,5 +1,6 @@
 """The OpenAPI 3.1 document for a site file."""
 
+from functools import partial
 from typing import Any, get_args
 from urllib.parse import quote
 
@@ -10,6 +11,8 @@ from tsurube.searching.site import SiteFile
 from tsurube.serve import atom, schemas
 from tsurube.serve.advice import Cause
 from tsurube.serve.catalogue import Edition
+from tsurube.serve.collecting import Changes, Collection, Collections, Wanted
+from tsurube.serve.collection_routes import XLSX
 from tsurube.serve.corrections import Correction
 from tsurube.serve.finding import Find, Found
 from tsurube.serve.keeper import Added, NewSite
@@ -21,7 +24,7 @@ from tsurube.serve.schemas import TEXT, Schema, array, closed
 _REFERENCE = "#/components/schemas/{name}"
 _ERRORS = {
     400: "A parameter is wrong, or the query fits no site",
-    404: "There is no such site",
+    404: "There is no such site or collection",
     409: "There are no sites yet, or the name is taken",
     410: "The sites have changed since the cursor was made",
     422: "The site could not be learned",
@@ -38,6 +41,7 @@ _VALUE = {
         {"$ref": _REFERENCE.format(name="Money")},
     ]
 }
+_COLLECTING = (Wanted, Collection, Collections, Changes)
 _RETRY = {"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}}
 _STREAM = (
     "With `Accept: text/event-stream`: the events `records`, `draft` and `site` as sites answer, "
@@ -47,7 +51,15 @@ _STREAM = (
 
 def document(edition: Edition, root: str, has_database: bool, has_token: bool) -> dict[str, Any]:
     """Each site's search has a path of its own. `root` is where the application is mounted."""
-    shapes = [Overview, NewSite, Added, Preview, Correction, *([Found] if has_database else [])]
+    shapes = [
+        Overview,
+        NewSite,
+        Added,
+        Preview,
+        Correction,
+        *_COLLECTING,
+        *([Found] if has_database else []),
+    ]
     _, components = msgspec.json.schema_components(shapes, ref_template=_REFERENCE)
     problem = {"error": TEXT, "choices": array(TEXT), "sites": array(_named("SiteStatus"))}
     problem["cause"] = TEXT | {"enum": list(get_args(Cause))}
@@ -69,7 +81,7 @@ def document(edition: Edition, root: str, has_database: bool, has_token: bool) -
         components[f"{stem}Answer"] = answer
         path = f"/api/sites/{quote(site, safe=':')}/search" if site else "/api/search"
         paths[path] = {"get": _search(name, site, file, f"{stem}Answer")}
-    paths |= _upkeep() | (_find() if has_database else {})
+    paths |= _upkeep() | _collections() | (_find() if has_database else {})
     bearer = {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}}
     return {
         "openapi": "3.1.0",
@@ -112,12 +124,49 @@ def _parameter(name: str, schema: Schema) -> Schema:
     return {"name": name, "in": "query", "description": about, "schema": bare}
 
 
-def _upkeep() -> Schema:
-    def operation(name: str, summary: str, responses: Schema, body: str | None = None) -> Schema:
-        sent = {"requestBody": {"required": True, "content": _json(body)}} if body else {}
-        about = {"operationId": name, "summary": summary, "tags": ["sites"]}
-        return {**about, **sent, "responses": responses}
+def _operation(tag: str, name: str, summary: str, responses: Schema, body: str = "") -> Schema:
+    sent = {"requestBody": {"required": True, "content": _json(body)}} if body else {}
+    return {"operationId": name, "summary": summary, "tags": [tag], **sent, "responses": responses}
 
+
+def _collections() -> Schema:
+    operation = partial(_operation, "collections")
+    key = {"name": "id", "in": "path", "required": True, "schema": TEXT}
+    started, workbook = (
+        _responses(202, "Collection", 400, 404, 429),
+        _responses(200, None, 400, 404),
+    )
+    # Client generators know only the general type.
+    binary = {"schema": TEXT | {"format": "binary"}}
+    workbook["200"]["content"] = {"application/octet-stream": binary, XLSX: binary}
+    whole = {"type": "boolean", "description": "The last complete run, not the last run"}
+    return {
+        "/api/collections": {
+            "get": operation("list_collections", "List them", _responses(200, "Collections")),
+            "post": operation("collect", "Harvest a search of one site", started, "Wanted"),
+        },
+        "/api/collections/{id}": {
+            "parameters": [key],
+            "get": operation("get_collection", "Its progress", _responses(200, "Collection", 404)),
+            "delete": operation("remove_collection", "Remove it", _responses(204, None, 404)),
+        },
+        "/api/collections/{id}/stop": {
+            "parameters": [key],
+            "post": operation("stop_collection", "Stop it", _responses(200, "Collection", 404)),
+        },
+        "/api/collections/{id}/xlsx": {
+            "parameters": [key, _parameter("whole", whole)],
+            "get": operation("download_collection", "Its records as a workbook", workbook),
+        },
+        "/api/collections/{id}/changes": {
+            "parameters": [key, _parameter("cursor", TEXT | {"description": "An answer's `next`"})],
+            "get": operation("list_changes", "What changed", _responses(200, "Changes", 400, 404)),
+        },
+    }
+
+
+def _upkeep() -> Schema:
+    operation = partial(_operation, "sites")
     added, changed = _responses(201, "Added", 400, 409, 422, 429), _responses(204, None, 400, 404)
     shown = _responses(200, "Preview", 400, 404, 429, 502, 504)
     site = {"name": "site", "in": "path", "required": True, "schema": TEXT}

@@ -16,8 +16,10 @@ from tsurube.files import StrPath
 from tsurube.html import fold
 from tsurube.searching.events import Event, Result, SiteStatus
 from tsurube.searching.instalment import Draft, Instalment, Position
+from tsurube.searching.keeping import Keeping
 from tsurube.searching.memory import Memory
 from tsurube.searching.query import Query
+from tsurube.searching.results import Results
 from tsurube.searching.shaping import Shaping
 from tsurube.searching.shared_feeds import CACHE_SECONDS, SharedFeeds
 from tsurube.searching.site import SiteFile
@@ -75,13 +77,18 @@ class Service:
             raise RefusedError(409, "there are no sites yet. Add one with `tsurube add`.")
         if start and len(start.places) != len(file.sites):
             raise RefusedError(410, _CHANGED)
-        query = Query(ask.query, ask.fields)
-        check_names(file, query)
-        shaping = Shaping(tuple(map(parse_condition, ask.where)), ask.sort, ask.merge, ask.limit)
+        query, shaping = _understood(ask, file)
         job = partial(Job, edition.file, query, details=ask.details, memory=self.memory)
         jobs = [(job(self.catalogue.access(site)), site) for site in file.sites]
         instalment = Instalment(self.feeds, jobs, shaping, ask.pages, start, fits)
         return Search(instalment, file, ask, edition.roster)
+
+    def whole_search(self, ask: Ask, keeping: Keeping) -> Results:
+        """A search of one site that shares nothing with other clients, and has no deadline."""
+        file = self.catalogue.now().only(ask.site)
+        query, shaping = _understood(ask, file)
+        job = Job(file, query, self.catalogue.access(file.sites[0]), memory=self.memory)
+        return Results(job, shaping, keeping=keeping)
 
     def _edition(self, ask: Ask) -> Edition:
         """Anyone can write a cursor, so its URL is checked like any other."""
@@ -90,6 +97,12 @@ class Service:
         if self._visited or ask.url:
             raise UsageError("this cursor belongs to another server. Leave it out to start anew.")
         return self.catalogue.now()
+
+
+def _understood(ask: Ask, file: SiteFile) -> tuple[Query, Shaping]:
+    query = Query(ask.query, ask.fields)
+    check_names(file, query)
+    return query, Shaping(tuple(map(parse_condition, ask.where)), ask.sort, ask.merge, ask.limit)
 
 
 class Search:

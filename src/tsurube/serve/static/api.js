@@ -1,5 +1,7 @@
 // Calls to the server. The token, if there is one, lives in this tab only.
 
+import { saveFile } from "./dom.js";
+
 export class Refusal extends Error {
   constructor(status, { error, sites = [], cause = null }) {
     super(error);
@@ -27,6 +29,11 @@ async function send(path, { body, headers = {}, ...options }) {
 export async function call(path, options = {}) {
   const response = await send(path, options);
   return response.status === 204 ? null : response.json();
+}
+
+// A link could send no token, so the file is fetched and then handed to the browser.
+export async function download(path, name) {
+  saveFile(await (await send(path, {})).blob(), name);
 }
 
 // EventSource can send no token and read no error, so the stream is read here.

@@ -76,4 +76,10 @@ export function remember(view, parameters, step = "pushState") {
   if (location.hash !== hash) history[step](null, "", hash);
 }
 
+export function saveFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
 export const setTitle = (...parts) => (document.title = [...parts.filter(Boolean), "tsurube"].join(" · "));

@@ -1,6 +1,7 @@
 // Shows the view that the address names.
 
 import { call, token } from "./api.js";
+import { collectionsView } from "./collections.js";
 import { blank, button, fill, form, h, labelled, problem, setTitle } from "./dom.js";
 import { pagesView } from "./pages.js";
 import { reviewView } from "./review.js";
@@ -23,6 +24,7 @@ async function show() {
     document.querySelector("#api").hidden = Boolean(token.get());
     setTitle();
     if (view === "sites") content = site ? reviewView(context, decodeURIComponent(site)) : sitesView(context);
+    else if (view === "collections") content = collectionsView(context);
     else content = view === "pages" ? pagesView(context) : searchView(context);
   } catch (error) {
     if (signal.aborted) return;

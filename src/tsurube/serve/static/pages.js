@@ -48,11 +48,10 @@ export function pagesView({ overview, parameters, signal: leaving }) {
     // Where no value repeats, as with titles, counts tell nothing.
     const shared = Object.entries(commonest).filter(([, values]) => values[0]?.count > 1);
     fill(facets, shared.map(([name, values]) =>
-      h("section.facet", {}, h("h3", {}, said(capital(name))), values.map((value) => facet(name, value)))));
+      h("section.facet", {}, h("h3", {}, said(capital(name))), values.map(facet))));
   }
 
-  function facet(name, { value, count }) {
-    const condition = `${name}=${value}`;
+  function facet({ value, count, where: condition }) {
     const isOn = parameters.has("where", condition);
     const toggle = button(".quiet", () => {
       parameters[isOn ? "delete" : "append"]("where", condition);
@@ -68,9 +67,9 @@ export function pagesView({ overview, parameters, signal: leaving }) {
   return [h("h1", {}, "Extracted pages"), filter, h("div.faceted", {}, facets, h("div", {}, tools, code, filters, list, footer))];
 }
 
-function pageCard({ source, values }) {
+function pageCard({ source, values, title }) {
   const named = TITLES.find((name) => values[name]?.length);
   const facts = Object.entries(values).filter(([name]) => name !== named).map(([name, texts]) => [name, texts.join(", ")]);
-  const heading = h("h3", {}, link(source, "", said(named ? values[named][0] : source)));
-  return h("article.card.record", {}, h("div.about", {}, heading, named && h("span.address", {}, source), factList(facts)));
+  const heading = h("h3", {}, link(source, "", said(named ? values[named][0] : title ?? source)));
+  return h("article.card.record", {}, h("div.about", {}, heading, (named || title) && h("span.address", {}, source), factList(facts)));
 }

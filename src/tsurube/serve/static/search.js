@@ -1,6 +1,7 @@
 // The search view: the form over the results.
 
-import { blank, button, counted, dot, fill, form, h, said, select, setTitle } from "./dom.js";
+import { collect } from "./collections.js";
+import { blank, button, counted, dot, fill, form, h, problem, said, select, setTitle } from "./dom.js";
 import { fieldControl } from "./fields.js";
 import { PAGES_AT_A_TIME, resultsPane } from "./results.js";
 
@@ -50,6 +51,13 @@ export function searchView({ overview, parameters, signal }) {
     if (!scope.name && overview.sites.length > 1 && !parameters.has("merge")) parameters.set("merge", true);
     results.search();
   };
+  const refused = h("div");
+  const collectAll = () => {
+    readForm();
+    const sites = (scope.name ? [scope] : overview.sites).map(({ name }) => name);
+    collect(sites.filter((name) => !parameters.has("skip", name)), parameters)
+      .catch((error) => fill(refused, problem("It could not be collected", error.message)));
+  };
   const elements = controls.map(([element]) => element);
   const folded = controls.slice(FIELDS_SHOWN);
   const more = h("details", { open: folded.some(([, read]) => read().length) },
@@ -57,7 +65,8 @@ export function searchView({ overview, parameters, signal }) {
   const searchForm = form(".card.search", submit,
     h("div.bar", {}, scope.takes_query && box, scopePicker(overview, scope, parameters, readForm), h("button.primary", {}, "Search")),
     elements.length > 0 && h("div.fields", {}, elements.slice(0, FIELDS_SHOWN)),
-    folded.length > 0 && more);
+    folded.length > 0 && more,
+    h("div.collect", {}, button(".link", collectAll, "Collect everything"), " that matches, as a spreadsheet"), refused);
   searchForm.role = "search";
   const tryExample = () => {
     box.value = scope.example;

@@ -2,7 +2,7 @@
 
 import { token } from "./api.js";
 import { nameOf } from "./cards.js";
-import { button, h } from "./dom.js";
+import { button, h, saveFile } from "./dom.js";
 import { FORMULA } from "./formula.js"; // The server writes this module.
 
 // A line for each offer. The mark at the start makes Excel read it as UTF-8.
@@ -18,9 +18,7 @@ export function downloadCsv(records, overview) {
   });
   const rows = [["site", "title", ...names.map(heading), "url"], ...lines];
   const text = rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
-  h("a", { href, download: "results.csv" }).click();
-  URL.revokeObjectURL(href);
+  saveFile(new Blob(["\ufeff", text], { type: "text/csv" }), "results.csv");
 }
 
 // A spreadsheet must show a site's text, not run it as a formula.
