@@ -24,7 +24,8 @@ _MAX_LEAVING_WORDS = 8
 _MAX_LABEL = 120
 # Names differ from record to record. "Enable" and "Disable" in turn do not differ this much.
 _DISTINCT_SHARE = 0.6
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u2e80-\u9fff]")
+# So wide a range takes long to compile, and ASCII texts never need it.
+_UNSPACED = r"[\u0e00-\u0e7f\u2e80-\u9fff]"
 _VERBS = ("destroy", "command")
 _CROSSES = frozenset("x×✕✖✗✘❌⨯🗑✎✏🛒🚫⛔")
 
@@ -74,7 +75,7 @@ def button_changes(caption: str) -> bool:
         return False
     starts = [0, *(end for _, end in words["and"].spans(text))]
     clauses = [text[start:].lstrip() for start in starts]
-    if _UNSPACED.search(text):
+    if not text.isascii() and re.search(_UNSPACED, text):
         return any(_ends_with(verb, _without_ending(text)) for verb in _VERBS)
     leads = any(_starts_with(verb, c) for c in clauses for verb in _VERBS)
     return leads or _ends_with("destroy", text)
@@ -146,5 +147,5 @@ def _without_ending(text: str) -> str:
 
 def _length(text: str) -> float:
     """About how many words a text has, in scripts with and without spaces."""
-    unspaced = len(_UNSPACED.findall(text))
-    return len(_UNSPACED.sub(" ", text).split()) + unspaced / _CHARACTERS_IN_A_WORD
+    spaced, unspaced = (text, 0) if text.isascii() else re.subn(_UNSPACED, " ", text)
+    return len(spaced.split()) + unspaced / _CHARACTERS_IN_A_WORD

@@ -10,7 +10,7 @@
 from functools import cache
 
 from tsurube.words.matching import Words
-from tsurube.words.tokens import fold
+from tsurube.words.tokens import fold, fold_all
 from tsurube.words.topics import written_words
 
 
@@ -26,7 +26,7 @@ def field_table(*, loosely: bool = False) -> dict[str, str]:
     for key, words in written_words("fields").items():
         meaning, _, doubt = key.partition(", ")
         if not doubt or (loosely and doubt == "loosely"):
-            table.update(dict.fromkeys(map(fold, words), meaning))
+            table.update(dict.fromkeys(fold_all(words), meaning))
     return table
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
-from tsurube.words.tokens import FIRST_CJK, STEM, fold, name_words
+from tsurube.words.tokens import FIRST_CJK, STEM, fold_all, name_words
 
 NOTHING: frozenset[str] = frozenset()
 # Thai to Myanmar, Khmer, Hangul and the CJK blocks: scripts in which no space marks a word's end.
@@ -30,7 +30,7 @@ class Words:
     @cached_property
     def words(self) -> frozenset[str]:
         """Folded on first use, since a search needs few of a topic's meanings."""
-        return frozenset(filter(None, map(fold, self._written)))
+        return frozenset(filter(None, fold_all(self._written)))
 
     def __contains__(self, folded: str) -> bool:
         """Whether the whole text is one of the words."""
@@ -111,30 +111,24 @@ class Meanings:
 
     @cached_property
     def _whole(self) -> dict[str, frozenset[str]]:
-        return self._by_spelling(lambda entry: (fold(entry),))
+        return _senses({meaning: fold_all(entries) for meaning, entries in self._table.items()})
 
     def _finder(self, is_ascii: bool) -> tuple[AhoCorasick, list[frozenset[str]]]:
         """Building one is a large part of a short run, so an ASCII text gets only ASCII words."""
         if is_ascii not in self._finders:
-            senses = self._by_spelling(self._ascii_patterns if is_ascii else self._patterns)
+            senses = _senses(
+                {m: self._spelled(words, is_ascii) for m, words in self._table.items()}
+            )
             # This kind is the quickest to build.
             kind = Implementation.ContiguousNFA
             automaton = AhoCorasick(senses, MatchKind.LeftmostLongest, False, implementation=kind)
             self._finders[is_ascii] = automaton, list(senses.values())
         return self._finders[is_ascii]
 
-    def _by_spelling(self, spell: Callable[[str], Iterable[str]]) -> dict[str, frozenset[str]]:
-        senses: dict[str, frozenset[str]] = {}
-        for meaning, entries in self._table.items():
-            only = NOTHING if meaning == "none" else frozenset((meaning,))
-            for entry in entries:
-                for spelling in spell(entry):
-                    senses[spelling] = senses[spelling] | only if spelling in senses else only
-        return senses
-
-    def _ascii_patterns(self, entry: str) -> tuple[str, ...]:
+    def _spelled(self, entries: Iterable[str], is_ascii: bool) -> list[str]:
         # "Título" may be tokenised without its accent, and "Straße" is folded to "strasse".
-        return self._patterns(entry) if entry < "\u0370" else ()
+        wanted = [entry for entry in entries if entry < "\u0370"] if is_ascii else entries
+        return [pattern for entry in wanted for pattern in self._patterns(entry)]
 
     def _patterns(self, entry: str) -> tuple[str, ...]:
         """How a word is looked for: with a space at each end that must be the end of a word."""
@@ -154,6 +148,16 @@ class Meanings:
             return (word,)
         # The twin with a space lets "mailing" outrun "mail*", which starts a space earlier.
         return (word, " " + word) if is_stem or entry[0] == "*" else (" " + word,)
+
+
+def _senses(table: Mapping[str, Iterable[str]]) -> dict[str, frozenset[str]]:
+    """The meanings of each spelling."""
+    senses: dict[str, frozenset[str]] = {}
+    for meaning, spellings in table.items():
+        only = NOTHING if meaning == "none" else frozenset((meaning,))
+        for spelling in spellings:
+            senses[spelling] = senses[spelling] | only if spelling in senses else only
+    return senses
 
 
 def _is_boundary(text: str, at: int) -> bool:

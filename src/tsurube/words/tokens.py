@@ -17,7 +17,8 @@ _RUN = re.compile(r"[^\W_]+")
 _NOT_WORD = re.compile(r"[\W_]+")
 _ASCII_WORD = re.compile(r"[a-z]+")
 _ASCII_PART = re.compile(r"[a-z]+|\d+")
-_PART = re.compile(rf"\d+|[^\W\d_{FIRST_CJK}-\U0003ffff]+|[^\W\d_\0-\u2e7f]+|[※〒]")
+# Its wide ranges take long to compile, so that waits for a name that isn't ASCII.
+_PART = rf"\d+|[^\W\d_{FIRST_CJK}-\U0003ffff]+|[^\W\d_\0-\u2e7f]+|[※〒]"
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -28,7 +29,13 @@ def squeeze(raw: str) -> str:
 
 def fold(raw: str) -> str:
     """The form in which texts are compared: case, width and spacing make no difference."""
-    return squeeze(raw.lower() if raw.isascii() else normalize("NFKC", raw).casefold())
+    return " ".join((raw.lower() if raw.isascii() else normalize("NFKC", raw).casefold()).split())
+
+
+def fold_all(texts: Iterable[str]) -> list[str]:
+    """`fold` for each of a list of words, in one pass. A cold search folds ten thousand."""
+    together = fold("\0".join(texts))
+    return together.replace(" \0", "\0").replace("\0 ", "\0").split("\0") if together else []
 
 
 def bare(text: str) -> str:
@@ -57,7 +64,9 @@ def name_parts(name: str) -> tuple[str, ...]:
     """
     if not name.islower():
         name = _HUMP.sub(" ", name)
-    return tuple(_ASCII_PART.findall(name.lower()) if name.isascii() else _PART.findall(fold(name)))
+    return tuple(
+        _ASCII_PART.findall(name.lower()) if name.isascii() else re.findall(_PART, fold(name))
+    )
 
 
 @lru_cache(REMEMBERED)
