@@ -17,6 +17,8 @@ from tsurube.html.encoding import guessed_encoding, is_utf_8
 from tsurube.html.garbling import BYTES_TO_TELL, count_foreign
 from tsurube.signatures import other_kind
 
+_LONGEST_WAIT_SECONDS = 24 * 3600
+
 StrPath = str | os.PathLike[str]
 Saved = TypeVar("Saved", bound=msgspec.Struct)
 
@@ -142,7 +144,9 @@ def locked(path: StrPath, *, wait: bool = True) -> Iterator[None]:
     lock = FileLock(marker, mode=0o666, thread_local=False)
     try:
         target.parent.stat()  # Or filelock would create a mistyped folder.
-        lock.acquire(blocking=wait)
+        # A pool's thread may have taken the lock for one task and now ask for another. With no
+        # time limit, filelock calls that a deadlock.
+        lock.acquire(timeout=_LONGEST_WAIT_SECONDS, blocking=wait)
     except Timeout as error:
         raise InputError(f"another run is writing {path}. Wait for it.") from error
     except OSError as error:

@@ -33,6 +33,16 @@ def test_a_collection_has_every_record_and_outlives_the_server(shelf, api):
     assert later.get(f"{path}/xlsx").status_code == 404
 
 
+def test_many_collections_run_at_once(shelf, api):
+    shelf()
+    client, wanted = api(), [MOSS | {"query": f"moss{letter}"} for letter in "abcdefgh"]
+    for one in wanted:
+        client.post("/api/collections", json=one)
+    while "running" in (listed := client.get("/api/collections")).text:
+        time.sleep(0.02)
+    assert [one["state"] for one in listed.json()["collections"]] == ["complete"] * 8
+
+
 def test_collecting_again_tells_what_has_changed(shelf, api):
     site, client = shelf(), api()
     collected(client)

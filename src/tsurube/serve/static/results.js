@@ -59,7 +59,7 @@ export function resultsPane(overview, scope, parameters, leaving) {
     remember("", parameters);
     const shaping = asked((name) => SHAPING.includes(name));
     shaping.set("cursor", cursors.again);
-    await read(shaping, (arrived) => arrived, { keepStatuses: true }).catch((error) =>
+    await read(shaping, (arrived) => arrived).catch((error) =>
       error.status === 410 ? search() : fill(footer, problem("The list is as it was", error.message)));
   }
 
@@ -85,7 +85,7 @@ export function resultsPane(overview, scope, parameters, leaving) {
   }
 
   // Shows an answer as it streams in. False if another took its place. `joined` makes the list of it.
-  async function read(query, joined, { drafts = true, keepStatuses = false } = {}) {
+  async function read(query, joined, { drafts = true } = {}) {
     running.abort();
     const signal = AbortSignal.any([leaving, (running = new AbortController()).signal]);
     let [arrived, drafted] = [[], false];
@@ -95,7 +95,7 @@ export function resultsPane(overview, scope, parameters, leaving) {
     if (!records.length) summary.textContent = "Searching…";
     try {
       for await (const [name, data] of events(`${endpoint}?${query}`, signal)) {
-        if (name === "site" && !keepStatuses) noteStatus(data);
+        if (name === "site") noteStatus(data);
         if (name === "done") cursors = data;
         if (name !== "records" && !(name === "draft" && drafts)) continue;
         arrived = drafted || name === "draft" ? data : arrived.concat(data);
@@ -113,10 +113,9 @@ export function resultsPane(overview, scope, parameters, leaving) {
     return true;
   }
 
-  // A site that failed in an earlier answer said why only then.
+  // A site that ended early in another answer said why only then.
   function noteStatus(status) {
-    const earlier = ended.get(status.site);
-    if (!(earlier && hasFailed(earlier) && hasFailed(status))) ended.set(status.site, status);
+    if (!(ended.has(status.site) && status.message?.includes("an earlier answer"))) ended.set(status.site, status);
     drawStatuses(names);
   }
 
