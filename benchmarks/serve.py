@@ -8,6 +8,9 @@ Under load, each client asks again as soon as it has an answer. Half of the word
 are drawn from 50 that all clients share; a third of the searches follow their cursor to page two.
 Memory is the server's resident set, compared from when its cache has filled.
 
+Beside a hanging site, a third site takes every search and never answers. Half of the clients search
+all three, and the other half one that works.
+
 What the server adds is the median time of a search for a new word on one site through HTTP, less
 that of the same search called from Python, in alternation. On a busy machine that includes
 waiting for a core, so the difference in mean CPU time is given too.
@@ -37,6 +40,7 @@ from tsurube.sites.file import load_sites
 
 CLIENTS, SECONDS, SHARED_WORDS, PAIRS = 200, 60, 50, 300
 SITES, PAGE_SIZE, PAGES = ("east", "west"), 10, 3
+STUCK = "stuck"
 FORM = '<form action="find" role="search"><input name="q"><button>Search</button></form>'
 
 
@@ -48,7 +52,40 @@ def run(shared: Path) -> list[Row]:
         with running_server(scratch("one.json")) as (url, process):
             added = asyncio.run(_overhead(url, process, scratch("one.json")))
         with running_server(scratch("two.json")) as (url, process):
-            return [*asyncio.run(_load(url, process)), *added]
+            loaded = asyncio.run(_load(url, process))
+        return [*loaded, *_beside_hanging(scratch("two.json")), *added]
+
+
+def _beside_hanging(path: Path) -> list[Row]:
+    with _sites() as base:
+        add(path, f"{base}/{STUCK}/", name=STUCK, probe="garden", delay=0)
+        with running_server(path) as (url, _):
+            statuses, waits = asyncio.run(_ask_beside_hanging(url))
+    failed, count = sum(n for status, n in statuses.items() if status >= 500), statuses.total()
+    return [
+        Row("beside a hanging site: 5xx responses", str(failed), f"of {count:,} answers", "0"),
+        Row("the slowest answer for all sites", f"{max(waits['']):.1f} s", "", "25 s and a little"),
+        Row("the slowest for a site that works", f"{max(waits['/sites/east']):.1f} s"),
+    ]
+
+
+async def _ask_beside_hanging(url: str) -> tuple[Counter[int], dict[str, list[float]]]:
+    statuses, waits = Counter[int](), {"": list[float](), "/sites/east": list[float]()}
+    end = time.monotonic() + SECONDS
+
+    async def client(session: aiohttp.ClientSession, number: int, scope: str) -> None:
+        chance = random.Random(number)
+        while (start := time.monotonic()) < end:
+            word = f"own{chance.getrandbits(48)}"
+            async with session.get(f"{url}/api{scope}/search?q={word}") as response:
+                answer = await response.json()
+            waits[scope].append(time.monotonic() - start)
+            statuses[response.status] += 1
+            assert response.status != 200 or answer["records"][0]["title"].startswith(word)
+
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        await asyncio.gather(*(client(session, n, list(waits)[n % 2]) for n in range(CLIENTS)))
+    return statuses, waits
 
 
 async def _overhead(url: str, server: psutil.Process, path: Path) -> list[Row]:
@@ -135,6 +172,8 @@ def _titles(site: str, word: str, page: int) -> list[str]:
 async def _page(request: web.Request) -> web.Response:
     word, page = request.query.get("q"), int(request.query.get("page", 0))
     body = FORM
+    if request.match_info["site"] == STUCK and (word or "").startswith("own"):
+        await asyncio.sleep(10 * SECONDS)
     if word and re.fullmatch(r"garden|[a-z]+\d+", word):
         rows = "".join(
             f'<tr><td><a href="book/{page}{n}">{title}</a><td>Writer {n}<td>${n + 5}.50'
