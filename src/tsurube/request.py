@@ -18,6 +18,8 @@ class Update(msgspec.Struct, frozen=True):
     target: Path | None = None
     swap: str = "innerHTML"
     select: str = ""
+    moves: bool = False
+    """Whether the page then takes the request's address, against which its links resolve."""
     also: tuple[tuple[Path, str, str], ...] = ()
     """What the script itself then changes: a target, a way to swap, and the HTML."""
 

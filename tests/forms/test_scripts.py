@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from tsurube.forms.gestures import click
@@ -138,3 +140,23 @@ def test_a_forms_own_handler_runs_after_its_button(form, url):
     tree = Tree(html, "http://shop.test/")
     request = click(tree, tree.body.select_one("button"), {"q": "tea"})
     assert request.url == f"http://shop.test{url}"
+
+
+WORDS = r"""f f.q f.p .value .action .checked .submit() = + - ! ? : ( ) [ ] { } , ; . 1 'a' '\ud800'
+    null this document location $ .val( new return if( else switch( case with( function go go( =>
+    var __doPostBack( mojarra.ab( jsfcljs( PrimeFaces.ab( A4J.AJAX.Submit( RichFaces.ajax( [f]
+    Event.fire( WebForm_DoPostBackWithOptions( setTimeout( jsf.ajax.request( {s:'f'}"""
+PIECES = WORDS.split()
+
+
+def test_no_script_makes_the_reader_fail():
+    random, sent = Random(0), 0
+    for _ in range(1500):
+        code, script = (" ".join(random.choices(PIECES, k=random.randint(1, 7))) for _ in range(2))
+        closed = code + ")" * (code.count("(") - code.count(")"))
+        sent += clicked(closed, f"function go(a) {{ {script} }}") is not None
+    assert sent
+
+
+def test_what_asks_for_confirmation_is_not_sent():
+    assert clicked("if (confirm('Sure?')) f.submit()") is None

@@ -1,5 +1,6 @@
 """A copy of a page that may be changed, as a site's script changes the page that is showing."""
 
+from collections.abc import Iterable
 from copy import deepcopy
 
 import turbohtml
@@ -9,6 +10,8 @@ from tsurube.html.encoding import encode
 from tsurube.html.tree import Tree
 from tsurube.request import Path
 
+# A reply changes a few dozen parts of a page, and each costs a search of the page.
+MAX_CHANGES = 2000
 _BESIDE = ("beforebegin", "afterbegin", "beforeend", "afterend")
 
 
@@ -53,7 +56,7 @@ class Draft:
 
     def __init__(self, tree: Tree) -> None:
         self.document = deepcopy(tree.document)
-        self._encoding = tree.encoding
+        self._original, self._encoding = tree.document, tree.encoding
         body = self.document.select_one("html > body") or self.document.root
         assert body is not None  # The parser always makes a root.
         self.body = body
@@ -66,6 +69,12 @@ class Draft:
                 return None
             node = node.children[step]
         return node if type(node) is Element else None
+
+    def copies(self, originals: Iterable[Element]) -> list[Element]:
+        """The copies of many elements of the original. Ask before changing anything."""
+        wanted = set(originals)
+        pairs = zip(self._original.iter_elements(), self.document.iter_elements(), strict=True)
+        return [copy for original, copy in pairs if original in wanted] if wanted else []
 
     def put(self, target: Element, swap: str, html: str) -> None:
         """`swap` is `outerHTML`, `innerHTML`, `delete`, or a place of `insertAdjacentHTML`."""

@@ -57,7 +57,7 @@ def obstacle(
         return BlockedError(f"{tree.url} asks for a login, or yours has expired. {_LOG_IN}")
     if _asks_for_consent(news):
         return BlockedError(
-            f"{tree.url} asks you to agree to something, and tsurube never agrees for you. "
+            f"{tree.url} asks you to agree to something that --agree cannot accept. "
             "Agree in your browser, and pass its cookies with --cookies cookies.txt."
         )
     # "If there are too many results, …" is a tip.

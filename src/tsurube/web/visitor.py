@@ -92,7 +92,9 @@ class Visitor(Session):
                 )
             return await self.fetch(outcome, page)
         shown = Response(request, 200, page.headers, outcome, page.tree.encoding)
-        shown.url = page.url
+        pushed = page.tree.link(reply.headers.get("HX-Push-Url", "").removeprefix("false") or None)
+        url = pushed or (reply.url if request.update.moves else page.url)
+        shown.url = url if origin_of(url) == origin_of(page.url) else page.url
         return shown
 
 

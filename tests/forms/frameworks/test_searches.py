@@ -5,6 +5,9 @@ import pytest
 import tsurube
 from tsurube.demo.server import Reply
 from tsurube.errors import BlockedError, SiteError
+from tsurube.forms.frameworks.replies import updated_page
+from tsurube.forms.gestures import click
+from tsurube.html import Tree
 
 COUNT, SIZE = 8, 3
 BOX = "<label>Keyword <input name=q></label>"
@@ -178,11 +181,17 @@ def test_turbo_streams_append_rows_and_replace_the_link(serve):
     assert found(serve(hypermedia(f"{form}<table>{HEAD}<tbody id=r></table><p id=m>", reply)))
 
 
-def test_records_that_were_read_are_dropped_as_more_are_added(serve):
-    from tsurube.forms.frameworks.replies import updated_page
-    from tsurube.forms.gestures import click
-    from tsurube.html import Tree
+def test_links_resolve_against_the_address_that_htmx_pushes(serve):
+    def find(call):
+        page = int(call.form().get("page", 1))
+        link = f'<a href=# hx-get="?q=tea&page={page + 1}">Next</a>' * has_more(page)
+        return f"<table>{HEAD}{rows('tea', page)}</table>{link}"
 
+    form = f"<form hx-get=/find hx-push-url=true>{BOX}<button>Search</button></form>"
+    assert found(serve({"/": f"<div hx-target=main>{form}<main></main></div>", "/find": find}))
+
+
+def test_records_that_were_read_are_dropped_as_more_are_added():
     page = Tree("<ul><li>old<li hx-get=/ hx-swap=afterend>older</ul>", "http://shop.test/")
     items = page.body.select("li")
     html = updated_page(page, click(page, items[1]).update, "<li>new", {}, items)

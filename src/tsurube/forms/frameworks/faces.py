@@ -13,7 +13,7 @@ from tsurube.forms.scripts import Library, Value, as_text
 from tsurube.forms.state import PageState, UnreadableError
 from tsurube.forms.submit import Entry
 from tsurube.html import Element
-from tsurube.html.editing import Draft, by_id, fragment
+from tsurube.html.editing import MAX_CHANGES, Draft, by_id, fragment
 from tsurube.request import Request
 
 _HEADERS = {"Faces-Request": "partial/ajax"}
@@ -22,7 +22,7 @@ _DOM_EVENTS = {"action": "click", "valueChange": "change"}
 _OPTIONS = ("execute", "render", "onevent", "onerror", "params", "delay", "resetValues", "myfaces")
 _STATE_FIELD = re.compile(r"(?:javax|jakarta)\.faces\.(?:ViewState|ClientWindow)")
 _CHANGE = re.compile(
-    r"<(update|eval|delete|redirect|error)\b([^<>]*?)(?:/>|>((?:<!\[CDATA\[.*?]]>|[^<]++|<(?!/\1>))*+))",
+    r"<(update|eval|delete|redirect|error)\b([^<>]*?)(?:/>|>((?:<!\[CDATA\[.*?(?:]]>|\Z)|[^<]++|<(?!/\1>))*+))",
     re.DOTALL,
 )
 # PrimeFaces pages a table or a grid by sending only what goes inside these parts of it.
@@ -164,7 +164,7 @@ def is_partial_response(reply: str) -> bool:
 def apply_partial_response(draft: Draft, reply: str) -> str | None:
     """Make a reply's changes. Returns the address that it redirects to, if it does."""
     states = {}
-    for kind, attributes, inside in (change.groups("") for change in _CHANGE.finditer(reply)):
+    for kind, attributes, inside in _CHANGE.findall(reply)[:MAX_CHANGES]:
         tag = next(fragment(f"<i {attributes}></i>").iter_elements("i"), draft.body)
         name, content = tag.attr("id") or "", _character_data(inside)
         if kind == "redirect":
@@ -200,4 +200,4 @@ def put_component(draft: Draft, name: str, html: str) -> None:
 
 
 def _character_data(inside: str) -> str:
-    return re.sub(r"<!\[CDATA\[(.*?)]]>", r"\1", inside, flags=re.DOTALL)
+    return re.sub(r"<!\[CDATA\[(.*?)(?:]]>|\Z)", r"\1", inside, flags=re.DOTALL)

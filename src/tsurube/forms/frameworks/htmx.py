@@ -13,7 +13,7 @@ from tsurube.forms.scripts import Value, as_text, literal
 from tsurube.forms.state import PageState, UnreadableError
 from tsurube.forms.submit import MULTIPART, URLENCODED, Entry, form_entries, posted, urlencoded
 from tsurube.html import Element
-from tsurube.html.editing import Draft, by_id, fragment, path_to, select_or_none
+from tsurube.html.editing import MAX_CHANGES, Draft, by_id, fragment, path_to, select_or_none
 from tsurube.request import Request
 
 _SENDING = ("hx-get", "hx-post", "data-hx-get", "data-hx-post")
@@ -22,6 +22,7 @@ REQUESTS = ", ".join(f"[{name}]" for name in _SENDING)
 SPENT = "spent"
 # The other methods change data.
 _CHANGES = ", ".join(f"[{p}hx-{m}]" for m in ("put", "patch", "delete") for p in ("", "data-"))
+_HISTORY = ("hx-push-url", "hx-replace-url")
 _BY_ITSELF = frozenset(("load", "revealed", "intersect"))
 _FIELDS = ("input", "select", "textarea")
 _HEADER_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
@@ -70,6 +71,7 @@ def request(state: PageState, source: Element) -> Request:
         target=path_to(target),
         swap=_swap(_inherited(source, "hx-swap")[1]),
         select=_inherited(source, "hx-select")[1],
+        moves=any(_inherited(source, name)[1] == "true" for name in _HISTORY),
         also=((path_to(source), SPENT, ""),) if loads_by_itself(source) else (),
     )
     return replace(sent, headers=_headers(state, source, target), update=update)
@@ -212,7 +214,7 @@ def swap_in(
 ) -> None:
     """Put a reply at its target, and those parts that name places of their own at theirs."""
     content = fragment(reply)
-    for apart in content.select("[hx-swap-oob], [data-hx-swap-oob]"):
+    for apart in content.select("[hx-swap-oob], [data-hx-swap-oob]")[:MAX_CHANGES]:
         way, _, selector = (_own(apart, "hx-swap-oob") or "").partition(":")
         way = "outerHTML" if way in ("true", "") else _swap(way)
         named = [by_id(draft.document, apart.attr("id") or "")]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from tsurube.forms.frameworks import faces, htmx, richfaces, turbo, webforms
 from tsurube.html import Element, Tree
-from tsurube.html.editing import Draft, path_to
+from tsurube.html.editing import Draft
 from tsurube.request import Request, Update
 
 _WHOLE_PAGE = re.compile(r"<(?:html|body)[\s>]|<!doctype", re.IGNORECASE)
@@ -27,7 +27,7 @@ def updated_page(
     draft = Draft(page)
     target = None if update.target is None else draft.at(update.target)
     also = [(draft.at(path), swap, html) for path, swap, html in update.also]
-    old = {e: e.text for e in (draft.at(path_to(record)) for record in read) if e}
+    old = {e: e.text for e in draft.copies(read)}
     for path, values in update.held:
         if control := draft.at(path):
             draft.hold(control, values)

@@ -18,7 +18,7 @@ from tsurube.forms.scripts import Function, Library, Value, arguments_of, as_tex
 from tsurube.forms.state import PageState
 from tsurube.forms.submit import Entry
 from tsurube.html import Element, Tree
-from tsurube.html.editing import Draft, by_id, xml
+from tsurube.html.editing import MAX_CHANGES, Draft, by_id, xml
 from tsurube.request import Request
 
 _SCROLL = "rich:datascroller:onscroll"
@@ -111,7 +111,7 @@ def apply_ajax_response(draft: Draft, reply: str) -> str | None:
     said = {meta.attr("name"): meta.attr("content") or "" for meta in document.select("meta")}
     if said.get("Ajax-Response") == "redirect":
         return said.get("Location")
-    for name in said.get("Ajax-Update-Ids", "").split(","):
+    for name in said.get("Ajax-Update-Ids", "").split(",")[:MAX_CHANGES]:
         if changed := by_id(document, name.strip()):
             put_component(draft, name.strip(), _as_html(changed))
     if state := by_id(document, "ajax-view-state"):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tsurube.forms.gestures import uses_turbo
 from tsurube.forms.state import PageState
 from tsurube.html import Element
-from tsurube.html.editing import Draft, by_id, fragment, path_to, select_or_none
+from tsurube.html.editing import MAX_CHANGES, Draft, by_id, fragment, path_to, select_or_none
 from tsurube.request import Request
 
 _ACCEPT = "text/vnd.turbo-stream.html, text/html, application/xhtml+xml"
@@ -34,7 +34,8 @@ def as_turbo_sends(state: PageState, request: Request, *senders: Element) -> Req
         headers["Accept"] = _ACCEPT
     if frame := _frame(state, senders):
         headers["Turbo-Frame"] = frame.attr("id") or ""
-        update = replace(update, target=path_to(frame), select="turbo-frame")
+        moves = any(e.attr("data-turbo-action") for e in (*senders, frame))
+        update = replace(update, target=path_to(frame), select="turbo-frame", moves=moves)
     token = document.select_one("meta[name=csrf-token][content]")
     if request.method == "POST" and token:
         headers["X-CSRF-Token"] = token.attr("content") or ""
@@ -81,7 +82,7 @@ def is_stream(reply: str) -> bool:
 
 
 def apply_streams(draft: Draft, reply: str) -> None:
-    for stream in fragment(reply).select("turbo-stream"):
+    for stream in fragment(reply).select("turbo-stream")[:MAX_CHANGES]:
         template = stream.select_one("template")
         targets = select_or_none(draft.document, stream.attr("targets") or "")
         targets += filter(None, [by_id(draft.document, stream.attr("target") or "")])

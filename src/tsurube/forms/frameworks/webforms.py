@@ -6,6 +6,7 @@ UpdatePanel the same post is sent by script, and the reply is a list of changes,
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -14,7 +15,7 @@ from tsurube.forms.controls import Control, FormTree
 from tsurube.forms.scripts import Library, Value, arguments_of, as_text
 from tsurube.forms.state import PageState, UnreadableError
 from tsurube.html import Element
-from tsurube.html.editing import Draft, by_id
+from tsurube.html.editing import MAX_CHANGES, Draft, by_id
 from tsurube.request import Request
 
 _HEADERS = {"X-MicrosoftAjax": "Delta=true", "X-Requested-With": "XMLHttpRequest"}
@@ -115,7 +116,7 @@ def apply_delta(draft: Draft, reply: str) -> str | None:
     """Make a delta's changes. Returns the address that it redirects to, if it does."""
     state = draft.document.select_one("input[name=__VIEWSTATE], input[name=__EVENTTARGET]")
     form = state.closest("form") if state else None
-    for kind, name, content in _changes(reply):
+    for kind, name, content in islice(_changes(reply), MAX_CHANGES):
         if kind == "pageRedirect":
             return unquote(content) if "%2f" in content.lower() else content
         if kind == "error":

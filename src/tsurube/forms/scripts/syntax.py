@@ -106,7 +106,7 @@ def _mentions(tree: Tree, name: str, following: str, beside: str = "") -> Iterat
 
 def _places(code: str, name: str, following: str) -> list[int]:
     after, places = re.compile(following), list[int]()
-    at = code.find(name)
+    at = code.find(name) if name else -1  # The parser fills a gap with an empty name.
     while at >= 0 and len(places) < _MAX_MENTIONS:
         before = code[at - 1 : at]
         if not (before.isalnum() or before in ("_", "$")) and after.match(code, at + len(name)):
