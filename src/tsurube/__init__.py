@@ -41,7 +41,7 @@ _MODULES = {
     "searching.site": ("Site",),
     "searching.results": ("Results",),
     "sites.unify_forms": ("unify_forms",),
-    "sites.add": ("Outcome",),
+    "sites.outcomes": ("Outcome",),
     "store": ("Extracted", "find"),
     "unify": ("Unified",),
     "values": ("Money", "Value"),

@@ -39,9 +39,9 @@ from tsurube.searching.results import Results as Results
 from tsurube.searching.site import Site as Site
 from tsurube.serve.app import create_app as create_app
 from tsurube.serve.tools import mcp_server as mcp_server
-from tsurube.sites.add import Outcome as Outcome
 from tsurube.sites.discover import Found as Found
 from tsurube.sites.discover import discover as discover
+from tsurube.sites.outcomes import Outcome as Outcome
 from tsurube.sites.unify_forms import unify_forms as unify_forms
 from tsurube.store import Extracted as Extracted
 from tsurube.store import find as find

@@ -18,6 +18,7 @@ from tsurube.html import Tree, select
 from tsurube.rules.edits import Columns, written_columns
 from tsurube.searching.each import Rows, read_rows
 from tsurube.searching.form_hunt import DEFAULT_BUDGET
+from tsurube.searching.job import Job, SavedLists
 from tsurube.searching.keeping import Keeping
 from tsurube.searching.memory import Memory
 from tsurube.searching.query import Best, Query
@@ -25,7 +26,6 @@ from tsurube.searching.results import Results
 from tsurube.searching.saved_pages import PageKeeper
 from tsurube.searching.shaping import Shaping
 from tsurube.searching.site import Site, SiteFile, site_at
-from tsurube.searching.site_search import Job, SavedLists
 from tsurube.searching.translate import check_names
 from tsurube.sites.file import load_sites
 from tsurube.web.access import Access, Fetching, several
@@ -41,8 +41,8 @@ if TYPE_CHECKING:
     from tsurube.batch.records import read_next_pages, read_records
     from tsurube.crawling import crawl
     from tsurube.harvesting.results import Harvest
-    from tsurube.sites.add import Outcome
     from tsurube.sites.discover import Found, discover
+    from tsurube.sites.outcomes import Outcome
 
 Fields = Mapping[str, Any] | Iterable[tuple[str, Any]]
 
@@ -260,7 +260,7 @@ class Client:
     async def check_async(
         self, path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]
     ) -> "list[Outcome]":
-        from tsurube.sites.add import check_sites
+        from tsurube.sites.check import check_sites
 
         file = load_sites(path)
         return await check_sites(path, file, self._access(file.named_urls, fetching), repair)

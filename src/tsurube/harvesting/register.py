@@ -16,11 +16,11 @@ from tsurube.records.reading import corrected
 from tsurube.records.widening import widened
 from tsurube.rules import Rule
 from tsurube.searching.ignored_conditions import ConditionCheck
+from tsurube.searching.job import Job
 from tsurube.searching.page_size import sets_page_size, with_page_size
 from tsurube.searching.paging import Paging
 from tsurube.searching.query import Query
 from tsurube.searching.relearn import fits, mended
-from tsurube.searching.site_search import Job
 from tsurube.searching.verdict import judge
 from tsurube.searching.visit import Answer, Opened, Visit, read_page
 from tsurube.store.kept import kept

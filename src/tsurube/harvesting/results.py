@@ -172,15 +172,15 @@ class _SiteHarvest:
 
     async def _harvest(self, site: Site) -> bool:
         job, search = self._search.job, self._search
-        async with search.visit(site) as visit:
-            opened, translation = await search.open(visit)
+        async with job.visit(site) as visit:
+            opened, translation = await search.pages.open(visit)
             plan(opened.form, translation.query.text, translation.query.fields)
             openings = Openings(opened.form, translation.query)
             register = Register(visit, opened, openings.query, job, self._journal)
-            details = search.details_for(visit)
+            details = job.details_for(visit)
 
             async def deliver(new: list[Kept]) -> None:
-                search.rule = register.rule
+                search.found.rule = register.rule
                 records = [r for r in _results(new, site.name) if passes(r, translation.filters)]
                 if details and records:
                     added = await details.add(list(records), opened.page)

@@ -2,12 +2,15 @@
 
 import logging
 import re
-from collections.abc import Awaitable, Callable
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from tsurube.errors import NoFormError, ScriptError, SiteError, TsurubeError
+from tsurube.records import Record
+from tsurube.searching.paging import ResultPage
 from tsurube.searching.site import Site
 from tsurube.web.access import INSTALL_BROWSER, Access, has_browser
 
@@ -47,6 +50,39 @@ async def with_browser_if_needed(
             raise
         _advise(plain, f"No browser would start: {error}")
     raise plain
+
+
+class Given:
+    """The records that plain requests gave before their pager needed a browser.
+
+    A record goes by its title, which stays the same from one visit to another, as a link's token
+    and hidden text don't.
+    """
+
+    def __init__(self) -> None:
+        self._titles = Counter[int]()
+
+    def add(self, page: ResultPage) -> None:
+        self._titles.update(hash(record.title or record.text) for record in page.records)
+
+    async def beyond(self, pages: AsyncIterator[ResultPage]) -> AsyncIterator[ResultPage]:
+        """A list that was begun again, less these records.
+
+        It gives no page at all unless it proves to be the same list, and a longer one.
+        """
+        is_same, is_longer = not self._titles, False
+        async for page in pages:
+            new = [record for record in page.records if not self._strike(record)]
+            is_same = is_same or len(new) < len(page.records)
+            if not is_same:
+                return
+            if is_longer := is_longer or bool(new):
+                yield replace(page, records=new)
+
+    def _strike(self, record: Record) -> bool:
+        """Whether a record was given. Each that was stands for one that comes again."""
+        self._titles[key := hash(record.title or record.text)] -= 1
+        return self._titles[key] >= 0
 
 
 def in_browser(access: Access, site: Site) -> Site | None:

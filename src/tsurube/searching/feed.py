@@ -6,8 +6,9 @@ from typing import Any
 
 from tsurube.errors import SiteError, TsurubeError
 from tsurube.searching.events import Result
+from tsurube.searching.job import Job
 from tsurube.searching.site import Site
-from tsurube.searching.site_search import Job, SiteSearch
+from tsurube.searching.site_search import SiteSearch
 
 log = logging.getLogger(__name__)
 

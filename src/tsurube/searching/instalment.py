@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from tsurube.errors import BusyError
 from tsurube.searching.events import Event, Result, SiteStatus
 from tsurube.searching.fan_out import Bounds, FanOut
+from tsurube.searching.job import Job
 from tsurube.searching.reader import Count, Place, Reader
 from tsurube.searching.shaping import Shaping
 from tsurube.searching.shared_feeds import MAX_PAGES, SharedFeeds
 from tsurube.searching.site import Site
-from tsurube.searching.site_search import Job
 
 # An answer is made of what has come by then. Proxies and MCP clients give up at about a minute.
 PATIENCE_SECONDS = 25.0

@@ -17,10 +17,11 @@ from tsurube.searching.each import Row, filled
 from tsurube.searching.events import Event, Result, SiteStatus
 from tsurube.searching.fan_out import FanOut
 from tsurube.searching.feed import Feed
+from tsurube.searching.job import Job
 from tsurube.searching.keeping import Keeper, Keeping
 from tsurube.searching.reader import Place, Reader
 from tsurube.searching.shaping import Shaping
-from tsurube.searching.site_search import Job, SiteSearch
+from tsurube.searching.site_search import SiteSearch
 from tsurube.web.loop import iterate, run
 
 if TYPE_CHECKING:

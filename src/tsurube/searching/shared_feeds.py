@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from tsurube.errors import SiteTimeoutError, TsurubeError
 from tsurube.searching.fan_out import MAX_AT_ONCE
 from tsurube.searching.feed import Feed
+from tsurube.searching.job import Job
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
-from tsurube.searching.site_search import Job
 from tsurube.web.pace import GAP
 
 # Long enough to sort, filter and reload without a fetch; too short for a price to go stale.

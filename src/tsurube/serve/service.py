@@ -16,6 +16,7 @@ from tsurube.files import StrPath
 from tsurube.html import fold
 from tsurube.searching.events import Event, Result, SiteStatus
 from tsurube.searching.instalment import Draft, Instalment, Position
+from tsurube.searching.job import Job
 from tsurube.searching.keeping import Keeping
 from tsurube.searching.memory import Memory
 from tsurube.searching.query import Query
@@ -23,7 +24,6 @@ from tsurube.searching.results import Results
 from tsurube.searching.shaping import Shaping
 from tsurube.searching.shared_feeds import CACHE_SECONDS, SharedFeeds
 from tsurube.searching.site import SiteFile
-from tsurube.searching.site_search import Job
 from tsurube.searching.translate import check_names, shared_field
 from tsurube.serve.ask import Ask, Cursor, read_cursor
 from tsurube.serve.catalogue import Catalogue, Edition
