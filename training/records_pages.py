@@ -141,6 +141,8 @@ STYLES = {
     "tiny table": _table("th", "Item={word}", "Qty={n}"),
     "row pairs under a header": ("<table@><tr><th>Title</th><th>Year</th></tr>…</table>", '<tr><td>{link}</td><td>{year}</td></tr><tr><td colspan="2">{author}</td></tr>'),
     "row groups": ("<table@><thead><tr><th>Title</th><th>Year</th></tr></thead>…</table>", "<tbody><tr><td>{link}</td><td>{year}</td></tr><tr><td>{author}</td><td>{word}</td></tr></tbody>"),
+    "numbered rows": ("<table@>…</table>", '<tr><td><b>Document {n}</b></td></tr><tr><td><a href="{url}">Full text</a> <a href="/print/{id}">Print</a></td></tr><tr><td><p>{title}</p><p>{date}</p><p>{text} {text}</p></td></tr>'),
+    "numbered headings": ("<div@>…</div>", "<h4>Record {n} of 50</h4><p>{title}</p><p>{author}, {year}</p>"),
     "short rows": ("<table@>…</table>", "<tr><td>{link}</td><td>{id}</td></tr>"),
     "wrapped terms": ("<dl@>…</dl>", "<div@><dt>{link}</dt><dd>{date}</dd><dd>{text}</dd></div>"),
     "two columns": _table("th", "Page={link}", "Date={date}"),
@@ -234,11 +236,12 @@ def _with_an_odd_one(
     """One sibling is unlike the rest: a record with other contents, or an advert or a pager."""
     at = w.random.choice([0, w.random.randrange(len(records))])
     opening, closing = records[at][: records[at].index(">") + 1], records[at][records[at].rindex("<") :]  # fmt: skip
-    if w.random.random() < 0.55:
+    if w.random.random() < 0.6:
         inside = w.of(
             '<h3>{link}</h3><div class="gone"><i></i> Unavailable <span class="off">Add to cart</span></div>',
             '<figure><a href="{url}">{img}</a><figcaption><em>Featured</em></figcaption></figure><h2>{link}</h2><blockquote>{text} {text}</blockquote>',
             "<span>{link}</span> <em>withdrawn</em>",
+            records[at][len(opening) : -len(closing)].replace('href="', 'href="/series/7/'),
             re.sub("</?a\\b.*?>", "", records[at][len(opening) : -len(closing)]),
         )
         records[at] = opening + inside.format(**items[at]) + closing
@@ -444,7 +447,7 @@ def invent(seed: int) -> Page:
     else:
         outcome, main = w.random.choice([
             ("one item", _details(w)), ("no list", _article(w)), ("no list", top + _notice(w)), ("no list", top + _notice(w)),
-            ("no list", top + _other_searches(w)), ("no results", top + _nothing_found(w, style)),
+            ("no list", top + _other_searches(w)), ("no list", top + _suggestions(w)), ("no results", top + _nothing_found(w, style)),
             ("no results", top + _nothing_found(w, style)),
         ])  # fmt: skip
     constant = w.maybe(0.25, _suggestions(w)) + w.maybe(0.1, _tips(w))

@@ -4,6 +4,7 @@ This is the one judge of a page's regions: whether an element is in a menu, a si
 """
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
@@ -79,8 +80,10 @@ _REMEMBERED = 4096
 class Regions:
     """The regions of one page. Keep it while you ask about many elements: it remembers."""
 
-    def __init__(self, body: Element) -> None:
+    def __init__(self, body: Element, plain_text: Callable[[Element], int] | None = None) -> None:
+        """`plain_text` gives the amount of text outside links, if the caller has measured that."""
         self._body = body
+        self._plain_text = plain_text or _plain_text
         self._known: dict[Element, frozenset[Region]] = {body: _NOWHERE}
         self._page_text: int | None = None
 
@@ -114,8 +117,8 @@ class Regions:
         if element.tag in _REGION_OF_TAG:
             return False
         if self._page_text is None:
-            self._page_text = _plain_text(self._body)
-        return _plain_text(element) > _MOST_OF_THE_PAGE * self._page_text
+            self._page_text = self._plain_text(self._body)
+        return self._plain_text(element) > _MOST_OF_THE_PAGE * self._page_text
 
 
 def _plain_text(element: Element) -> int:

@@ -63,7 +63,8 @@ class Tally:
         """With no page left to fetch: why the records are not all there are. None if they are."""
         missing = (self.total or 0) - self.count
         # "At most 500 are shown" may stand above any list, however short.
-        at_cap = self.cap is None or self.count >= _NEARLY_ALL * self.cap
+        # And "the first 20" above a pager, or "over 1,000", caps nothing if more have come.
+        at_cap = self.cap is None or _NEARLY_ALL * self.cap <= self.count <= self.cap
         if self.capped and at_cap and self.count:
             of = f" of {self.total:,}" if self.total and missing > 0 else ""
             return f"it gives only the first {self.count:,}{of}. Narrow the query."

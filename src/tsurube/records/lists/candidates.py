@@ -1,5 +1,6 @@
 """The ways in which a page may set out a list. Most candidates are wrong, and all are cheap."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
@@ -27,6 +28,7 @@ from tsurube.rules.tables import header_row
 _STARTS = 4
 _ROWS_TO_A_RECORD = 40
 _LONGEST_LABEL = 24
+_NUMBERED = re.compile(r"([^\W\d]\D*?) ?\d+(?: ?(?:/|\w+) ?\d+)?\W?")
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 ALIKE = 0.4
 # Among more siblings than this, nearly all of one shape, no record is a run of several.
@@ -150,11 +152,12 @@ def _with_and_without_odd_ones(boxes: list[Box]) -> Iterator[list[Box]]:
         yield [box for box in boxes if box not in odd]
     if len(boxes) > 2:
         # A heading or a pager in the records' own markup is at one end of the list.
-        ends = (boxes[0], boxes[-1])
+        middle = boxes[len(boxes) // 2].chars
+        ends = [b for b in (boxes[0], boxes[-1]) if b.shape != usual or b.chars * 2 < middle]
         if pattern := usual_pattern(boxes):
             strangers = {box for box in (*odd, *ends) if link_pattern(box.href) != pattern}
         else:
-            strangers = {box for box in ends if box.chars * 4 < boxes[len(boxes) // 2].chars}
+            strangers = {box for box in ends if box.chars * 4 < middle}
         if strangers and strangers != odd:
             yield [box for box in boxes if box not in strangers]
 
@@ -182,28 +185,36 @@ def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
 
 
 def _labelled_runs(outline: Outline, parent: Box) -> Iterator[Candidate]:
-    """Rows of a label and a value, where each return of the first label starts a record."""
-    if parent.tag not in ("tbody", "dl"):
-        return
+    """Each return of the first label starts a record: "Title:" in rows of details, or "Record 2"."""
     rows = [kid for kid in parent.kids if kid.chars]
     labels = [_label_of(outline, row) for row in rows[:_ROWS_TO_A_RECORD]]
     at = next((i for i, label in enumerate(labels) if label and label in labels[i + 2 :]), None)
-    if at is None or len({label for label in labels if label and labels.count(label) > 1}) < 2:
+    if at is None:
         return
     opens = labels[at]
+    is_numbered = not _is_a_pair(rows[at])
+    if not is_numbered and len({one for one in labels if one and labels.count(one) > 1}) < 2:
+        return
     starts = [row for row in rows if row.tag == rows[at].tag and _label_of(outline, row) == opens]
     yield Candidate(runs_at(outline, starts), starts, run=True, opens=opens)
 
 
+def _is_a_pair(row: Box) -> bool:
+    return row.tag == "dt" or (row.tag == "tr" and len(row.kids) == 2)
+
+
 def _label_of(outline: Outline, row: Box) -> str | None:
-    if row.tag not in ("tr", "dt") or (row.tag == "tr" and len(row.kids) != 2):
+    cell = row.kids[0] if row.tag == "tr" and _is_a_pair(row) else row
+    if cell.links or cell.chars > _LONGEST_LABEL or row.tag not in BLOCKS:
         return None
-    cell = row.kids[0] if row.tag == "tr" else row
-    if cell.links or cell.chars > _LONGEST_LABEL:
-        return None
-    if row.copied:  # Its kids are a sibling's.
-        return text(row.element.select_one("td, th") or row.element)
-    return outline.text(cell)
+    if not _is_a_pair(row):
+        numbered = _NUMBERED.fullmatch(outline.text(row))
+        return numbered[1] if numbered else None
+    if row.copied and cell is not row:  # Its kids are a sibling's.
+        label = text(row.element.select_one("td, th") or row.element)
+    else:
+        label = outline.text(cell)
+    return label if any(map(str.isalpha, label)) else None
 
 
 def _separated(outline: Outline, parent: Box) -> Iterator[Candidate]:

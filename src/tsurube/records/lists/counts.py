@@ -6,6 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.words import Words, vocabulary
 
@@ -44,6 +45,8 @@ class Count(msgspec.Struct, frozen=True):
     """The site gives a reason, such as a query that is too short."""
     estimated: bool = False
     """The number is a guess or a lower bound: "about 1,200", "500+"."""
+    at_least: bool = False
+    """It is a lower bound, which is how a site that stops counting states its cap."""
 
 
 class Cap(msgspec.Struct, frozen=True):
@@ -89,10 +92,9 @@ def read_count(folded: str) -> Count | None:
         return None
     span = re.search(_RANGE, folded)
     shown = int(span[2]) - int(span[1]) + 1 if span else 0
-    estimated = _is_estimated(folded, total)
-    if 0 < shown <= total:
-        return Count(total, shown, SURE, estimated=estimated)
-    return Count(total, None, weight, estimated=estimated)
+    hedge = _hedge(folded, total)
+    count = Count(total, None, weight, estimated=bool(hedge), at_least=hedge == "at least")
+    return replace(count, shown=shown, weight=SURE) if 0 < shown <= total else count
 
 
 def read_cap(folded: str) -> Cap | None:
@@ -135,21 +137,22 @@ def _is_about_results(folded: str) -> bool:
     words = vocabulary("records")
     if words["not a cap"].find(folded):
         return False
-    things = words_for("noun", "thing", "search").find(folded)
+    things = words_for("noun", "thing", "search").find(folded) or "list" in folded
     return bool(things or re.search(r"\d \w+ \d", folded))
 
 
-def _is_estimated(folded: str, total: int) -> bool:
-    roughly = vocabulary("records")["roughly"]
+def _hedge(folded: str, total: int) -> str | None:
+    """How a line hedges its total: "roughly", "at least" or not at all."""
+    words = vocabulary("records")
     for number in re.finditer(_NUMBER, folded):
         if _integer(number[0]) == total:
             before, after = folded[: number.start()].rstrip(), folded[number.end() :]
-            if after.startswith("+") or before.endswith((">", "~", "≈")):
-                return True
-            near = f"{' '.join(before.split()[-2:])[-16:]} {' '.join(after.split()[:3])[:16]}"
-            if roughly.find(near):
-                return True
-    return False
+            near = f"{' '.join(before.split()[-3:])[-16:]} {' '.join(after.split()[:3])[:16]}"
+            if after.startswith("+") or before.endswith(">") or words["at least"].find(near):
+                return "at least"
+            if before.endswith(("~", "≈")) or words["roughly"].find(near):
+                return "roughly"
+    return None
 
 
 def _apology(folded: str) -> int:
@@ -184,6 +187,11 @@ def _counts(folded: str) -> Iterator[tuple[int, int]]:
         if word in words["of"]:
             if after and re.search(_RANGE + r"\W*(?:[^\W\d]+ )?$", head):
                 yield _integer(after[1]), SURE
+            elif after and words["giving"].find(" ".join(head.split()[-2:-1])):
+                yield (
+                    _integer(after[1]),
+                    PLAIN,
+                )  # "Showing 20 of 345", but not "showing page 2 of 9".
             continue
         # "Total" and "found" take the number after them, and else the one before.
         leads = word in words["total"] and (after or not word.isascii())

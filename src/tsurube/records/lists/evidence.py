@@ -37,7 +37,7 @@ class Evidence:
         self.is_typed = bool(hints.query and self.terms)
         """Whether the terms are known to be the query, and not only found in a box."""
         self.is_search = bool(hints.query or hints.before)
-        self.said = Statements(outline, query)
+        self.said = Statements(outline, query, hints.terms)
         values = (fold(value) for fields in hints.known for value in fields.values())
         self.templates: dict[Hashable, tuple[dict[str, float], list[str], int]] = {}
         """What has been worked out about the records of each template, for `list_signs`."""

@@ -183,7 +183,8 @@ def _linked_parts(box: Box, pattern: str) -> list[Box]:
     kids = [kid for kid in box.kids if kid.chars and (kid.links or kid.tag not in HEADINGS)]
     linked = [kid for kid in kids if link_pattern(kid.href) == pattern]
     if len({kid.href for kid in linked}) > 1 and len({kid.tag for kid in linked}) == 1:
-        return linked
+        alike = [kid for kid in kids if kid.tag == linked[0].tag and kid.links]
+        return alike if len(linked) > 0.7 * len(alike) else linked
     if len(kids) == 1 and kids[0].kids and kids[0].tag != "a" and kids[0].tag not in HEADINGS:
         return _linked_parts(kids[0], pattern)
     is_one = link_pattern(box.href) == pattern and box.chars > box.link_chars

@@ -46,7 +46,7 @@ _ROWS_CHECKED = 30
 _PRICE = re.compile(r"[$€£¥] ?\d|\d ?(?:[€円元₽원]|yen|eur|usd|kr|zł|руб)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DIGIT = re.compile(r"\d")
-_RANK = re.compile(r"\W{0,2}(\d{1,5})\b")
+_RANK = re.compile(r"\W{0,2}(?:(?:record|result|document|item|no|nr)\w*\W{1,2})?(\d{1,5})\b")
 _TALLY = re.compile(r"\D{2,60}(?:[(\[（]\d[\d,. ]*[)\]）]|\d[\d,.]*(\D{0,24}))")
 _NAMED_TAGS = frozenset({"tr", "td", "li", "p", "dt", "table", "a", "section", "article"})
 # A pager within this many pieces of text after a list is its own. Most pieces are blank.
@@ -69,11 +69,15 @@ def list_signs(evidence: Evidence, candidate: Candidate) -> Signs:
     signs = template | _place(evidence, candidate, core[0])
     signs |= _against_statements(evidence, candidate)
     live = _against_hints(evidence, candidate, shown, texts)
+    is_set_apart = signs["titled as extras"] or "in extras" in signs
+    signs["as extras, lacks the typed query"] = is_set_apart and live.get(
+        "lacks the typed query", 0
+    )
     if "under a denial" in signs:
         hits = live.get("shows the query", 0)
         signs["under a denial, shows the query"] = hits
         signs["under a denial, lacks the query"] = live.get("lacks the query", 0)
-        signs["under a denial, as extras"] = signs["titled as extras"] or "in extras" in signs
+        signs["under a denial, as extras"] = is_set_apart
     if len(records) == 1:
         # One record is judged on the same things as many, but may weigh them otherwise.
         signs |= live
@@ -140,7 +144,7 @@ def _contents(boxes: list[Box]) -> Signs:
     signs = {
         "length": log1p(min(middle, 300)) - 4,
         "short": middle < 20,
-        "long": max(0, log1p(middle / 600) - 0.5),
+        "long": min(max(0, log1p(middle / 600) - 0.5), 1),
         "elements": log(min(sum([box.size for box in boxes]) / count + 1, 30)) - 2,
         "variety": log1p(min(boxes[count // 2].shape.bit_count(), 30)) - 2,
         "text in links": sum([box.link_chars for box in boxes]) / (sum(chars) + 1),
@@ -169,6 +173,7 @@ _HOLDINGS = (
 
 def _wording(texts: list[str]) -> Signs:
     small_print = vocabulary("records")["small print"]
+    searching = vocabulary("records")["search"]
     heads = [text[:30] for text in texts]
     firsts = [head.partition(":" if ":" in head else " ")[0] for head in heads]
     labelled = 0.0
@@ -180,6 +185,7 @@ def _wording(texts: list[str]) -> Signs:
         "digits": _share([bool(_DIGIT.search(text)) for text in texts]),
         "small print": _share([len(text) < 200 and small_print.occurs(text) for text in texts]),
         "labels of one item": labelled,
+        "speaks of searching": _share([len(t) < 60 and bool(searching.find(t)) for t in texts]),
         "a name and a tally": _share([len(text) < 80 and _is_a_tally(text) for text in texts]),
         "ends as a sentence": _share([text.endswith((".", "。", "!", "?", ":")) for text in texts]),
     }

@@ -5,7 +5,7 @@ finding records, so it skips big menus, and only skims a record that is built li
 """
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import nlargest
 from itertools import accumulate, cycle
 
@@ -78,7 +78,7 @@ class Outline:
         self.root.end = len(self.parts)
         self.lines = squeeze("".join(self.parts)).split(BREAK)[1:]
         """The text between each two breaks, with a space at either end if the source has one."""
-        self.regions = Regions(body)
+        self.regions = Regions(body, partial(_plain_text, self.root))
         parents = [box for box in self.boxes if len(box.kids) > 1 and box.chars and not box.copied]
         self.parents = nlargest(_PARENTS, parents, key=_repeated_text)
         """The boxes that are likeliest to hold a list, the likeliest first."""
@@ -278,6 +278,17 @@ class Outline:
                 break
         self._styles[key] = style = (bit, kind, tag in BLOCKS)
         return style
+
+
+def _plain_text(root: Box, element: Element) -> int:
+    """The text outside links in an element, looked up from the root down. 0 if it is small."""
+    box, line = root, {element, *element.ancestors}
+    while box.element != element:
+        big = [kid for kid in box.kids if kid.chars * 4 > root.chars and kid.element in line]
+        if not big:
+            return 0
+        box = big[0]
+    return box.chars - box.link_chars
 
 
 def _repeated_text(parent: Box) -> float:

@@ -50,7 +50,7 @@ class Statement(msgspec.Struct, frozen=True):
 class Statements:
     """What one page says."""
 
-    def __init__(self, outline: Outline, query: Sequence[str]) -> None:
+    def __init__(self, outline: Outline, query: Sequence[str], typed: list[str]) -> None:
         found: list[Statement] = []
         self.caps: list[tuple[Cap, Box]] = []
         self.substitutions: list[tuple[str, Box]] = []
@@ -61,7 +61,9 @@ class Statements:
             box, sentence = outline.line_boxes[number], outline.lines[number].strip()
             parts = outline.parts[box.start : min(box.end, box.start + _PARTS_READ)]
             count, cap = read_count(with_numbers_apart(folded, parts)), read_cap(folded)
-            is_substitution = vocabulary("records")["instead"].find(folded)
+            is_substitution = _is_substitution(folded, typed)
+            if count and count.at_least and count.weight > WEAK and not cap:
+                cap = Cap(count.total)
             if (count or cap or is_substitution) and _speaks_for_the_page(box, outline):
                 if count and not _is_the_query(count, sentence, query):
                     found.append(Statement(count, sentence, number, box))
@@ -74,6 +76,8 @@ class Statements:
         """The surest first."""
         self.denials = [said for said in found if not said.count.total]
         """Those that say that nothing was found, the surest first."""
+        if self.substitutions:
+            self.denials = []  # They are about the query as it was typed, not about these results.
         self.is_counted = bool(self.counts) and self.counts[0].count.weight > WEAK
 
 
@@ -97,7 +101,7 @@ def may_qualify(first: Element, last: Element, *, denials: bool) -> bool:
         around += node.next_siblings
     texts = [one for node in around for one in node.stripped_strings if len(one) <= LONGEST_APOLOGY]
     whole = fold(" ".join(texts)).replace("’", "'")
-    if words_for("instead", "cut short").spans(whole):
+    if words_for("instead", "results for", "cut short").spans(whole):
         return True
     if denials and words_for("empty").spans(whole):
         return True
@@ -112,7 +116,9 @@ def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
     whole = fold(BREAK.join(short)).replace("’", "'")
     folded = whole.split(BREAK)
     numbered = list(filter(_DIGIT.search, folded))
-    wanted = _lines_with(words_for("empty", "refusal", "found", "cut short", "instead"), whole)
+    wanted = _lines_with(
+        words_for("empty", "refusal", "found", "cut short", "instead", "results for"), whole
+    )
     wanted |= _lines_with(counting_words(), BREAK.join(numbered))
     wanted.update(
         line
@@ -129,6 +135,16 @@ def _lines_with(words: Words, lines: str) -> set[str]:
         lines[lines.rfind(BREAK, 0, start) + 1 : lines.find(BREAK, end)]
         for start, end in words.spans(lines)
     }
+
+
+def _is_substitution(folded: str, typed: list[str]) -> bool:
+    """Whether a line says that the results are for other words than those that were typed."""
+    words = vocabulary("records")
+    if words["instead"].find(folded):
+        return True
+    spans = words["results for"].spans(folded) if typed else []
+    subject = re.split(r"[.;:!] ", folded[spans[0][1] :].lstrip(": "))[0] if spans else ""
+    return bool(subject.strip()) and not any(term in subject for term in typed)
 
 
 def _is_the_query(count: Count, sentence: str, query: Sequence[str]) -> bool:
