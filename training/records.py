@@ -26,7 +26,8 @@ FOR = """share of the main part;
     count; shows the query; shows the typed query; starts with a link; before a pager; known values;
     new since the form; joined, as best and rest; groups under one header; after the page's heading;
     share of the longest list; share under the heading; nearly all of the page"""
-AGAINST = """as extras, lacks the typed query; speaks of searching;
+AGAINST = """foreign parts; left out a part of each;
+    as extras, lacks the typed query; speaks of searching;
     item, the query in a link; joined, small; joined, has controls;
     left out; left out a like link; left out a like group; left out a like table; uneven; a
     runt; some unlinked; repeated texts; a run of like parts; holds a list; inside a like list;

@@ -143,6 +143,7 @@ STYLES = {
     "row groups": ("<table@><thead><tr><th>Title</th><th>Year</th></tr></thead>…</table>", "<tbody><tr><td>{link}</td><td>{year}</td></tr><tr><td>{author}</td><td>{word}</td></tr></tbody>"),
     "numbered rows": ("<table@>…</table>", '<tr><td><b>Document {n}</b></td></tr><tr><td><a href="{url}">Full text</a> <a href="/print/{id}">Print</a></td></tr><tr><td><p>{title}</p><p>{date}</p><p>{text} {text}</p></td></tr>'),
     "numbered headings": ("<div@>…</div>", "<h4>Record {n} of 50</h4><p>{title}</p><p>{author}, {year}</p>"),
+    "nested definitions": ("<dl@>…</dl>", '<dt><a href="{url}">{word}{id}</a></dt><dd class="about"><div>/{word}/{id}</div><dl><dt><a href="{url}#s">Summary</a></dt><dd>{title}</dd></dl></dd>'),
     "short rows": ("<table@>…</table>", "<tr><td>{link}</td><td>{id}</td></tr>"),
     "wrapped terms": ("<dl@>…</dl>", "<div@><dt>{link}</dt><dd>{date}</dd><dd>{text}</dd></div>"),
     "two columns": _table("th", "Page={link}", "Date={date}"),
@@ -242,7 +243,7 @@ def _with_an_odd_one(
             '<figure><a href="{url}">{img}</a><figcaption><em>Featured</em></figcaption></figure><h2>{link}</h2><blockquote>{text} {text}</blockquote>',
             "<span>{link}</span> <em>withdrawn</em>",
             records[at][len(opening) : -len(closing)].replace('href="', 'href="/series/7/'),
-            re.sub("</?a\\b.*?>", "", records[at][len(opening) : -len(closing)]),
+            *[re.sub("</?a\\b.*?>", "", records[at][len(opening) : -len(closing)])] * 2,
         )
         records[at] = opening + inside.format(**items[at]) + closing
         return before + "".join(records) + after, records
@@ -299,7 +300,7 @@ def _article(w: Writer) -> str:
     def section(n: int) -> str:
         points = w.maybe(0.25, f"<ul>{some(lambda _: f'<li>{w.words(4, 20)}.</li>', 2, 8)}</ul>")
         return wrapper.format(
-            f"<h2>{w.words(1, 4)}</h2>{some(lambda _: paragraph(), 1, 4)}{points}"
+            f"<h2>{numbered.format(n + 1) or w.words(1, 4)}</h2>{some(lambda _: paragraph(), 1, 4)}{points}"
         )
 
     def reference(n: int) -> str:
@@ -310,6 +311,7 @@ def _article(w: Writer) -> str:
         said = '<div class="comment"><b>{author}</b> <a href="#c{n}">{date}</a><p>{text}</p></div>'
         return said.format(**w.item(n, hit=False))
 
+    numbered = w.of("", "", "", "Step {}", "Chapter {}")
     wrapper = w.of("{}", "{}", "<section>{}</section>")
     contents = some(lambda n: f'<li><a href="#s{n}">{n + 1} {w.words(1, 4)}</a></li>', 3, 12)
     references = f"<h2>{w.of('References', w.words(1, 1))}</h2><ol>{some(reference, 3, 25)}</ol>"

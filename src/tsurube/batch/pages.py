@@ -37,7 +37,17 @@ class Bulk(Fetching, total=False):
     """Told of each page that is left out. By default it is logged as a warning."""
     on_note: Callable[[str], None] | None
     """Told of what loses no page, such as text that may be garbled. By default it is logged."""
+    on_doubt: Callable[[str], None] | None
+    """Told of each page whose rows may be wrong. By default it is as for `on_note`."""
     progress: Callable[[str], None] | None
+
+
+class Doubted(list[R]):
+    """A page's rows, which may be wrong for the reason given."""
+
+    def __init__(self, rows: Iterable[R], doubt: str) -> None:
+        super().__init__(rows)
+        self.doubt = doubt
 
 
 def map_pages(
@@ -53,6 +63,7 @@ def map_pages(
     workers, cluster = options.pop("workers", None), options.pop("cluster", None)
     report = options.pop("on_problem", None) or log_problem
     note = options.pop("on_note", None) or log_problem
+    doubt = options.pop("on_doubt", None) or note
     if encoding := options.get("encoding"):
         named_encoding(encoding)
     if url is not None and not resolve("?", url):
@@ -62,7 +73,7 @@ def map_pages(
     shards = shards_of(pages, options)
     job: Callable[[Shard], list[Done[R]]] = partial(_work_on_shard, work, lists, url, encoding)
     done: Iterator[list[Done[R]]] = map_tasks(job, shards, _lost, workers, cluster)
-    outcomes = _without_notes(chain.from_iterable(done), note)
+    outcomes = _without_notes(chain.from_iterable(done), note, doubt)
     for count, rows in enumerate(_succeeded(outcomes, report), 1):
         yield from rows
         if tell:
@@ -76,7 +87,7 @@ def log_problem(problem: Problem | str) -> None:
 
 
 def _without_notes(
-    outcomes: Iterable[Done[R]], tell: Callable[[str], None]
+    outcomes: Iterable[Done[R]], tell: Callable[[str], None], doubt: Callable[[str], None]
 ) -> Iterator[list[R] | Problem]:
     notes: set[int] = set()
     for outcome in outcomes:
@@ -84,7 +95,9 @@ def _without_notes(
             yield outcome
         elif hash(outcome) not in notes:  # Each span of an archive may say the same of it.
             notes.add(hash(outcome))
-            if len(notes) <= _MAX_NOTES:
+            if outcome.is_doubt:
+                doubt(worded(f"{outcome.source}: {outcome.message}"))
+            elif len(notes) <= _MAX_NOTES:
                 tell(worded(f"{outcome.source}: {outcome.message}"))
     if len(notes) > _MAX_NOTES:
         tell(f"there are {len(notes) - _MAX_NOTES:,} more such warnings.")
@@ -138,7 +151,10 @@ def _work_on(
         if tree.is_json and not lists:
             raise InputError("this is JSON, not an HTML page. `tsurube records` reads its records.")
         rows = work(page.source, tree)
-        return [Note(page.source, tree.garbled), rows] if tree.garbled else [rows]
+        notes = [Note(page.source, tree.garbled)] if tree.garbled else []
+        if isinstance(rows, Doubted):
+            return [*notes, Note(page.source, rows.doubt, is_doubt=True), list(rows)]
+        return [*notes, rows]
     except UsageError:
         raise
     except SiteError as error:

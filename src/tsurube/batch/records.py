@@ -7,7 +7,7 @@ from typing import Unpack
 import msgspec
 from msgspec.structs import asdict
 
-from tsurube.batch.pages import Bulk, map_pages
+from tsurube.batch.pages import Bulk, Doubted, map_pages
 from tsurube.batch.sources import Pages
 from tsurube.html import Tree, select
 from tsurube.page import Page
@@ -69,7 +69,8 @@ def _records(
     listing = with_own_columns(tree, find_records(tree, hints), own, hints)
     if source == tree.url and not (listing.records or listing.says_empty):
         _raise_obstacle(tree, source, logged_in)
-    return [PageRecord(**asdict(record), source=source) for record in listing.records]
+    rows = [PageRecord(**asdict(record), source=source) for record in listing.records]
+    return Doubted(rows, listing.doubt) if listing.doubt else rows
 
 
 def _raise_obstacle(tree: Tree, url: str, logged_in: bool) -> None:

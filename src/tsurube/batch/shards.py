@@ -45,6 +45,8 @@ class Note(msgspec.Struct, frozen=True):
 
     source: str
     message: str
+    is_doubt: bool = False
+    """The page's rows may be wrong."""
 
 
 Outcome = RawPage | Problem | Note

@@ -71,7 +71,7 @@ def command(
     from tsurube.cli.output import Output, flat
 
     problems = Problems()
-    options |= problems.callbacks
+    options |= problems.callbacks | {"on_doubt": problems}
     if following:
         with Output(format, flat) as steps:
             for page in read_next_pages(pages, **options):

@@ -17,6 +17,8 @@ from tsurube.signatures import other_kind
 
 # Dense HTML takes about 19 times its size in memory; real result pages are under 5 MB.
 MAX_PAGE_BYTES = 32 * 2**20
+# Tiny elements take far more: with its share of the records, each needs about 500 bytes.
+MAX_ELEMENTS = 1_500_000
 
 _XML_ENCODING = rb"""<\?xml[^>]{0,100}encoding\s*=\s*["']([\w-]+)"""
 
@@ -117,9 +119,20 @@ def select(node: Node, selector: str) -> list[Element]:
 def _refuse_what_is_no_page(data: bytes | str) -> None:
     if len(data) > MAX_PAGE_BYTES:
         raise LimitError(f"the page is over the limit of {MAX_PAGE_BYTES >> 20} MB.")
+    if len(data) > 3 * MAX_ELEMENTS and _start_tags(data) > MAX_ELEMENTS:
+        raise LimitError(
+            f"the page is over the limit of {MAX_ELEMENTS:,} elements. "
+            "Split it, or ask the site for fewer rows at a time."
+        )
     if isinstance(data, bytes) and (kind := other_kind(data)):
         advice = kind[1] or "Give the page's HTML."
         raise InputError(f"this is {kind[0]}, not an HTML page. {advice}")
+
+
+def _start_tags(data: bytes | str) -> int:
+    if isinstance(data, str):
+        return data.count("<") - data.count("</")
+    return data.count(b"<") - data.count(b"</")
 
 
 def _xml_encoding(data: bytes | str) -> str | None:

@@ -43,7 +43,8 @@ def _shown(tree: Tree, hints: Hints) -> Listing:
         return _with_totals(given, choice)
     listing = Listing(rule=rule)
     if choice.says_empty:
-        listing = Listing(rule=rule, total=0, says_empty=True, reason=choice.reason)
+        listing = _with_totals(listing, choice)
+        listing = replace(listing, total=0, says_empty=True, reason=choice.reason)
     elif hints.selector:
         return _with_totals(listing, choice)
     elif choice.item:
@@ -79,7 +80,7 @@ def _if_plain(given: Listing, rule: Rule, tree: Tree, hints: Hints) -> Listing |
     count = count_at(tree, rule.count) if rule.count else None
     total = count.total if count else None
     # One match may be the frame of many records, if the rule was made on a page of one.
-    if total == 0 or (len(given.records) == 1 and total != 1):
+    if total == 0 or (count and count.at_least) or (len(given.records) == 1 and total != 1):
         return None
     are_results = bool(total) or _show_query(given, hints)
     if hints.query and not are_results:

@@ -149,7 +149,7 @@ def holds_a_list(box: Box) -> bool:
                 for kid in box.kids
                 if kid.bit == biggest.bit
                 and kid.links
-                and (kid is biggest or kid.href != biggest.href or kid.shape == biggest.shape)
+                and (kid is biggest or kid.href != biggest.href or kid.size > 8)
                 and likeness(kid.shape, biggest.shape) > TWINS
             ]
             if len(twins) > 1 and sum(twins) > 0.6 * whole:

@@ -96,7 +96,7 @@ def siblings(outline: Outline, kids: Sequence[Box]) -> Iterator[Candidate]:
             if all(map(_is_only_a_wrapper, group)):
                 continue
         parts = _grouped(group, _cell_count if is_rows else attrgetter("kind"))
-        for some in [group, *[part for part in parts[:3] if len(part) < len(group)]]:
+        for some in [group, *[part for part in parts[:3] if _stands_out(part, group)]]:
             for variant in _with_and_without_odd_ones(some) if len(some) > 1 else ():
                 if len(variant) > 1 and not _runs_on(variant):
                     yield Candidate(variant, variant, header=outline.header_over(variant[0]))
@@ -143,6 +143,29 @@ def is_a_part_of_each(candidate: Candidate) -> bool:
     return sum([box.chars for box in parents]) > 1.05 * sum([box.chars for box in records])
 
 
+def lacks_only_a_link(box: Box, usual: int, usual_chars: int) -> bool:
+    """Whether a box with no link is otherwise like the records, as one that is withdrawn is."""
+    return not box.links and box.chars * 3 > usual_chars and likeness(box.shape, usual) >= 0.5
+
+
+def _stands_out(part: list[Box], group: list[Box]) -> bool:
+    """Whether the siblings of one class may be a list without the others. Stripes may not."""
+    if len(part) == len(group):
+        return False
+    usual, kind = usual_shape(part), part[0].kind
+    others = [box for box in group[:_ROWS_TO_A_RECORD] if box.kind != kind]
+    return sum([box.shape == usual for box in others]) * 3 < len(group[:_ROWS_TO_A_RECORD])
+
+
+def _is_several_records(run: Box) -> bool:
+    """Whether the parts of a run are rich, built alike and link to different pages."""
+    first, *others = [kid for kid in run.kids if kid.chars] or [run]
+    return first.size > 4 and any(
+        kid.tag == first.tag and kid.href != first.href and likeness(kid.shape, first.shape) > 0.8
+        for kid in others
+    )
+
+
 def _with_and_without_odd_ones(boxes: list[Box]) -> Iterator[list[Box]]:
     """Some siblings; then without the odd ones; then without those that link elsewhere."""
     yield boxes
@@ -158,6 +181,7 @@ def _with_and_without_odd_ones(boxes: list[Box]) -> Iterator[list[Box]]:
             strangers = {box for box in (*odd, *ends) if link_pattern(box.href) != pattern}
         else:
             strangers = {box for box in ends if box.chars * 4 < middle}
+        strangers = {box for box in strangers if not lacks_only_a_link(box, usual, middle)}
         if strangers and strangers != odd:
             yield [box for box in boxes if box not in strangers]
 
@@ -180,12 +204,14 @@ def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
             starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
         records = runs_at(outline, starts)
         longer = sum([r.chars > s.chars for r, s in zip(records, starts, strict=True)])
-        if longer * 2 > len(starts) and not all(map(_is_a_group, records[:3])):
+        if longer * 2 <= len(starts) or all(map(_is_several_records, records[:3])):
+            continue
+        if not all(map(_is_a_group, records[:3])):
             yield Candidate(records, starts, run=True)
 
 
 def _labelled_runs(outline: Outline, parent: Box) -> Iterator[Candidate]:
-    """Each return of the first label starts a record: "Title:" in rows of details, or "Record 2"."""
+    """Each return of the first label starts a record: "Title:" among details, or "Record 2"."""
     rows = [kid for kid in parent.kids if kid.chars]
     labels = [_label_of(outline, row) for row in rows[:_ROWS_TO_A_RECORD]]
     at = next((i for i, label in enumerate(labels) if label and label in labels[i + 2 :]), None)

@@ -137,7 +137,7 @@ def _is_about_results(folded: str) -> bool:
     words = vocabulary("records")
     if words["not a cap"].find(folded):
         return False
-    things = words_for("noun", "thing", "search").find(folded) or "list" in folded
+    things = words_for("noun", "thing", "search", "found").find(folded) or "list" in folded
     return bool(things or re.search(r"\d \w+ \d", folded))
 
 
@@ -147,7 +147,10 @@ def _hedge(folded: str, total: int) -> str | None:
     for number in re.finditer(_NUMBER, folded):
         if _integer(number[0]) == total:
             before, after = folded[: number.start()].rstrip(), folded[number.end() :]
-            near = f"{' '.join(before.split()[-3:])[-16:]} {' '.join(after.split()[:3])[:16]}"
+            # "About" counts only before the number: "12 results about bees" is exact.
+            lead = " ".join(before.split()[-3:])[-16:]
+            trail = after[:3] if not after.isascii() else "or more" * (" or more" in after[:20])
+            near = f"{lead} {trail}"
             if after.startswith("+") or before.endswith(">") or words["at least"].find(near):
                 return "at least"
             if before.endswith(("~", "≈")) or words["roughly"].find(near):

@@ -79,7 +79,7 @@ def other_groups(outline: Outline, members: list[Box]) -> list[Box]:
     """The first record of each like list that stands under another parent, and is no extra."""
     model, usual = members[len(members) // 2], usual_shape(members)
     parents = {box.parent for box in members}
-    hrefs = {box.href for box in members if box.href}
+    hrefs = {box.href for box in members[:50]} if link_pattern(model.href) else set()
     firsts: dict[Box | None, Box] = {}
     for box in outline.kin(model):
         is_new = box.parent not in parents and box.parent not in firsts and box.href not in hrefs
@@ -138,7 +138,7 @@ def _widened(outline: Outline, candidate: Candidate) -> Candidate | None:
     usual = usual_shape(records)
     wider: list[Box] = []
     for box in found:
-        inside = wider and box.start < wider[-1].end
+        inside = wider and box.start < wider[-1].end and box.parent is not wider[-1].parent
         fits = not inside and likeness(box.shape, usual) >= ALIKE
         if fits and outline.may_be_a_record(box):
             wider.append(box)
@@ -153,11 +153,13 @@ def _joined(outline: Outline, candidate: Candidate) -> Iterator[Candidate]:
     if not pattern:
         return
     own = {box.href for box in records}
+    shortest = min([box.longest_link for box in records[:5]])
     for end, step in ((records[0], -1), (records[-1], 1)):
         for neighbour in _neighbours(end, step):
             more = [box for box in _linked_parts(neighbour, pattern) if box.href not in own]
             # Links that happen to be alike are a small part of the box that they stand in.
-            if sum([box.chars for box in more]) * 2 > neighbour.chars:
+            is_titled = all(box.longest_link * 2.5 > shortest for box in more[:3])
+            if is_titled and sum([box.chars for box in more]) * 2 > neighbour.chars:
                 whole = sorted([*records, *more], key=attrgetter("start"))
                 yield Candidate(whole, whole, joined=more)
                 break

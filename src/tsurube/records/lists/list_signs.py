@@ -1,6 +1,7 @@
 """Describe a candidate list by signs that mean the same on any site."""
 
 import re
+from itertools import pairwise
 from math import log, log1p, sqrt
 from urllib.parse import unquote_plus
 
@@ -22,7 +23,7 @@ from tsurube.records.lists.boxes import (
     usual_pattern,
     usual_shape,
 )
-from tsurube.records.lists.candidates import Candidate
+from tsurube.records.lists.candidates import Candidate, lacks_only_a_link
 from tsurube.records.lists.counts import WEAK, counting_words
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.joins import (
@@ -48,7 +49,10 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _DIGIT = re.compile(r"\d")
 _RANK = re.compile(r"\W{0,2}(?:(?:record|result|document|item|no|nr)\w*\W{1,2})?(\d{1,5})\b")
 _TALLY = re.compile(r"\D{2,60}(?:[(\[（]\d[\d,. ]*[)\]）]|\d[\d,.]*(\D{0,24}))")
-_NAMED_TAGS = frozenset({"tr", "td", "li", "p", "dt", "table", "a", "section", "article"})
+_PLACE_OF_TITLES = (
+    "share of the main part", "share under the heading", "share of the longest list", "count",
+)  # fmt: skip
+_NAMED_TAGS = frozenset({"tr", "td", "li", "p", "dt", "dd", "table", "a", "section", "article"})
 # A pager within this many pieces of text after a list is its own. Most pieces are blank.
 _NEAR = 80
 
@@ -84,9 +88,15 @@ def list_signs(evidence: Evidence, candidate: Candidate) -> Signs:
         signs |= {f"alone, {name}": value for name, value in signs.items() if value}
         return signs | lone_signs(evidence, candidate, texts[0])
     signs |= live | _extent(evidence, candidate) | _regularity(candidate, core, texts)
+    if "bare links" in signs:
+        # A menu and a list of titles are built alike. Only their places tell them apart.
+        signs |= {f"bare links, {name}": signs.get(name, 0) for name in _PLACE_OF_TITLES}
     signs["rows that share cells"] = is_spanned
     signs["several, searched"] = evidence.is_search
     signs |= _links(evidence, boxes) | _left_out(evidence, candidate, core)
+    if searches := signs.get("links repeat the search"):
+        # That a link to another search shows the query is no sign of a result.
+        signs |= {name: live[name] * (1 - searches) for name in live if name.startswith("shows")}
     if candidate.joined:
         signs |= _joined(evidence, candidate, live.get("shows the query", 0))
     return signs
@@ -128,6 +138,8 @@ def _of_template(
     if known:
         return known[0], shown
     signs = _contents(spread(records, _MEASURED)) | _wording(list(map(fold, shown)))
+    if signs["only a link"] > 0.5 and not signs["a card in a link"]:
+        signs |= {"bare links": 1, "bare links, a long link": signs["a long link"]}
     if candidate.header:
         # A table's rows are plain and short by nature.
         signs |= {f"table, {name}": signs[name] for name in ("variety", "short", "a long link")}
@@ -151,6 +163,7 @@ def _contents(boxes: list[Box]) -> Signs:
         "only a link": sum([b.links == 1 and b.link_chars > b.chars - 8 for b in boxes]) / count,
         "a card in a link": sum([b.size > 4 and b.longest_link > 0.8 * b.chars for b in boxes])
         / count,
+        "unlinked prose": sum([not b.links and b.chars > 60 * b.size for b in boxes]) / count,
         "linked": sum([box.links > 0 for box in boxes]) / count,
         "many links": min(max(0, log1p(sum([box.links for box in boxes]) / count) - 1.8), 1.2),
         "a long link": log1p(min(sorted([box.longest_link for box in boxes])[count // 2], 60) / 10),
@@ -347,6 +360,7 @@ def _regularity(candidate: Candidate, records: list[Box], texts: list[str]) -> S
     alike = {shape: likeness(shape, usual) for shape in {box.shape for box in records}}
     sizes = sorted([box.chars for box in records])
     middle = len(sizes) // 2
+    unlinked = [box for box in records if not box.links]
     ranks = [int(match[1]) for match in map(_RANK.match, texts) if match]
     words = [set(text.split()) for text in texts]
     signs = {
@@ -355,7 +369,11 @@ def _regularity(candidate: Candidate, records: list[Box], texts: list[str]) -> S
         "ends alike": min(alike[records[0].shape], alike[records[-1].shape]),
         "uneven": min(log((sizes[-1] + 20) / (sizes[middle - 1] + 20)), 3),
         "a runt": min(log((sizes[middle] + 5) / (sizes[0] + 5)), 3),
-        "some unlinked": 0 < sum([box.links > 0 for box in records]) < len(records),
+        "some unlinked": len(unlinked) < len(records)
+        and not all(lacks_only_a_link(box, usual, sizes[middle]) for box in unlinked),
+        "foreign parts": max(
+            [(shape & ~usual).bit_count() / (shape.bit_count() or 1) for shape in alike]
+        ),
         "two sorts in turn": _alternate(records),
         "repeated texts": 1 - len(set(texts)) / len(texts),
         "common words": len(set.intersection(*words)) / (max(map(len, words)) or 1),
@@ -431,10 +449,12 @@ def _left_out(evidence: Evidence, candidate: Candidate, core: list[Box]) -> Sign
         if kid.tag == model.tag and kid.chars and kid not in members
     ]
     pattern = link_pattern(model.href)
+    between = _share([_has_text_between(*pair) for pair in pairwise(candidate.records[:5])])
     beside = [box for box in beside if outline.may_be_a_record(box) and is_shown(box.element)]
     twins = [box for box in beside if likeness(box.shape, usual) > TWINS]
     signs = {
         "left out": sqrt(len(twins) / (len(twins) + len(anchors))),
+        "left out a part of each": between if between > 0.7 and not candidate.run else 0,
         "left out a like link": bool(pattern)
         and any(link_pattern(box.href) == pattern for box in beside[:50]),
     }
@@ -450,6 +470,13 @@ def _left_out(evidence: Evidence, candidate: Candidate, core: list[Box]) -> Sign
         signs["left out a like group"] = bool(groups)
         signs["left out a like table"] = any(share_a_header(outline, model, b) for b in groups)
     return signs
+
+
+def _has_text_between(one: Box, other: Box) -> bool:
+    if not one.parent or one.parent is not other.parent or one.run:
+        return False
+    kids = one.parent.kids
+    return any(kid.chars > 3 for kid in kids[kids.index(one) + 1 : kids.index(other)])
 
 
 def _joined(evidence: Evidence, candidate: Candidate, core_hits: float) -> Signs:

@@ -211,18 +211,22 @@ class Outline:
                 self.boxes.append(kid)
                 kids.append(kid)
                 if is_block:
-                    parts.append(BREAK)
                     if len(kids) <= _MODELS or not self._copy(kid, kids):
+                        parts.append(BREAK)
                         line_boxes.append(kid)
                         self._measure(kid, kid)
+                    if len(kids) > _LONG_LIST and kid.copied and kids[-2].copied:
+                        # Far down a list, skimmed records share one place, which saves memory.
+                        kid.line, kid.start, kid.end = kids[-2].line, kids[-2].start, kids[-2].end
+                    else:
                         parts.append(BREAK)
-                    line_boxes.append(block)
+                        line_boxes.append(block)
                 elif name != "img":
                     self._measure(kid, block)
                     if name == "a" and (href := child.attr("href")) is not None:
                         kid.links, kid.href = 1, href
                         kid.link_chars = kid.longest_link = kid.chars
-                kid.end = len(parts)
+                kid.end = kid.end or len(parts)
                 chars += kid.chars
                 shape |= kid.shape | bit
                 box.size += kid.size
@@ -273,7 +277,7 @@ class Outline:
         parent_tag, tag, classes = key
         bit, kind = _HELD.get(tag, 0) | self._pairs[parent_tag, tag], tag
         for name in classes.split() if classes else ():
-            if (stem := name.rstrip("0123456789")) and stem not in _STATES:
+            if (stem := name.rstrip("0123456789")) and stem.lower() not in _STATES:
                 bit, kind = bit | self._pairs[tag, "." + stem], f"{tag}.{stem}"
                 break
         self._styles[key] = style = (bit, kind, tag in BLOCKS)

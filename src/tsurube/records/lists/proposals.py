@@ -19,7 +19,7 @@ from tsurube.records.lists.outline import Outline
 # How many of each sort are worth looking at.
 _PARENTS = 14
 _FAMILIES = 7
-_PARENTS_OF_RUNS = 5
+_PARENTS_OF_RUNS = 8
 _LISTS = 18
 # A list gains no promise by having more records than this.
 _MANY = 10
@@ -42,8 +42,9 @@ class Proposals:
         for family in _families(best):
             text = sum([box.weight for box in family])
             self._add(_LINKED * sqrt(_MANY) * text, cousins(outline, family))
-        for parent, bound in zip(best[:_PARENTS_OF_RUNS], bounds, strict=False):
-            self._add(bound, stretches(outline, parent))
+        for place, (parent, bound) in enumerate(zip(best, bounds, strict=False)):
+            if place < _PARENTS_OF_RUNS or parent.tag == "dl":
+                self._add(bound, stretches(outline, parent))
 
     def next_list(self, floor: float) -> Candidate | None:
         """The most promising list that is left, if it promises at least `floor`."""
@@ -64,7 +65,10 @@ class Proposals:
     def unseen(self, candidate: Candidate) -> Candidate | None:
         """A candidate's shown records, unless another candidate had just the same ones."""
         candidate = shown_part(self._outline, candidate)
-        if not candidate.records or (extent := candidate.extent) in self._seen:
+        if (
+            not candidate.records
+            or (extent := (candidate.extent, bool(candidate.joined))) in self._seen
+        ):
             return None
         self._seen.add(extent)
         return candidate

@@ -1,0 +1,148 @@
+"""What a page is taken for, and that its list is taken whole."""
+
+import pytest
+from record_pages import BOOKS, FRAME, find, titles
+
+from tsurube.errors import LimitError
+from tsurube.html import Tree
+
+TITLES = [book[0] for book in BOOKS]
+LIVE = {"query": ("moon",), "before": Tree(FRAME.format(""))}
+PROSE = "The well was dug by hand over three dry summers, and lined with stone from the river. "
+
+
+def item(n, attributes=""):
+    title, author, year, _ = BOOKS[n]
+    return f'<li{attributes}><a href="/book/{n}">{title}</a> <span>{author}, {year}</span></li>'
+
+
+def row(n, attributes=""):
+    title, author, year, _ = BOOKS[n]
+    return f'<tr{attributes}><td><a href="/book/{n}">{title}</a><td>{author}<td>{year}'
+
+
+def rich(n):
+    title, author, _, price = BOOKS[n]
+    inside = (
+        f'<img src="/{n}.jpg"><h3><a href="/book/{n}">{title}</a></h3><p>{author}</p><b>{price}</b>'
+    )
+    return f'<div class="lead">{inside}</div>'
+
+
+def items(numbers):
+    return f"<ul>{''.join(map(item, numbers))}</ul>"
+
+
+def table(*rows, attributes=""):
+    return f"<table{attributes}><tr><th>Title<th>Author<th>Year{''.join(rows)}</table>"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<h2>Best matches</h2>{rich(0)}{rich(1)}<h2>Other results</h2>{items([2, 3, 4])}",
+        f"<p>5 results</p>{rich(0)}{items([1, 2, 3, 4])}",
+        table(row(0), row(1), *(row(n, ' style="display:none"') for n in (2, 3, 4))),
+        "<p>Loading…</p>" + table(*map(row, range(5)), attributes=" hidden"),
+        table(*(row(n, f' class="{"oddRow" if n % 2 else "plain"}"') for n in range(5))),
+    ],
+    ids=["best and rest", "featured first", "hidden tail", "hidden table", "stripes"],
+)
+def test_list_is_read_whole_and_so_by_its_rule(page):
+    listing = find(FRAME.format(page), **LIVE)
+    assert titles(listing) == TITLES
+    assert titles(find(FRAME.format(page), rule=listing.rule)) == TITLES
+
+
+def test_hidden_details_and_patterns_are_no_records():
+    details = '<tr hidden><td colspan="3">Shelf 4, ask at the desk'
+    pattern = "<tr hidden><td><a href='{{url}}'>{{title}}</a><td>{{author}}<td>{{year}}"
+    assert titles(find(table(*(row(n) + details for n in range(5))))) == TITLES
+    assert titles(find(table(*map(row, range(5)), pattern))) == TITLES
+
+
+def test_record_that_lacks_the_others_offer_is_kept():
+    offers = ["<p class=price>£5.50</p><form><button>Add to cart</button></form>"] * 5
+    offers[2] = "<i></i> Unavailable <span class=off>Add to cart</span>"
+    cards = (
+        f"<li><h3><a href=/b/{n}>{title}</a></h3><div>{offer}</div>"
+        for n, (title, offer) in enumerate(zip(TITLES, offers, strict=True))
+    )
+    assert titles(find(f"<ol>{''.join(cards)}</ol>")) == TITLES
+
+
+def test_numbered_heading_starts_each_run_of_rows():
+    rows = "".join(
+        f"<tr><td><b>Documento {n + 1}</b><tr><td><a href=/{n}.pdf>{b[0]}</a><tr><td>{b[1]}, {b[2]}"
+        for n, b in enumerate(BOOKS)
+    )
+    records = find(f"<table>{rows}</table>").records
+    assert [b[0] in r.text and b[1] in r.text for r, b in zip(records, BOOKS, strict=True)] == [
+        True
+    ] * 5
+
+
+def test_article_has_no_records():
+    sections = "".join(f"<h2>Part {n}</h2><p>{PROSE * 3}</p><p>{PROSE * 4}</p>" for n in range(5))
+    contents = "".join(f'<li><a href="#p{n}">Part {n}</a>' for n in range(5))
+    listing = find(FRAME.format(f"<h1>How the well was dug</h1><ol>{contents}</ol>{sections}"))
+    assert (listing.records, listing.says_empty, listing.not_a_list) == ([], False, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['<a href="/{0}?q=zebra">Search for zebra in {0}</a>', '<a href="/in/{0}">{0}</a> (12)'],
+)
+def test_other_searches_and_counts_are_no_records(line):
+    links = "".join(f"<li>{line.format(shelf)}" for shelf in ("Books", "Music", "Films", "Toys"))
+    assert not find(FRAME.format(f"<ul>{links}</ul>"), query=("zebra",)).records
+
+
+@pytest.mark.parametrize("said", ["We couldn't find an exact match.", "Did you mean one of these?"])
+def test_what_is_offered_for_want_of_a_match_is_no_result(said):
+    listing = find(f"<p>{said}</p>{items(range(5))}", query=("zebra",))
+    assert (listing.records, listing.says_empty) == ([], True)
+
+
+@pytest.mark.parametrize("with_rule", [False, True])
+def test_results_for_another_query_come_with_a_warning(with_rule):
+    rule = find(items(range(5))).rule if with_rule else None
+    page = f"<p>Showing results for <b>moon</b>. No results for mooon.</p>{items(range(5))}"
+    listing = find(page, query=("mooon",), rule=rule)
+    assert titles(listing) == TITLES
+    assert "changed the query" in listing.doubt
+    assert find(f"<p>Showing results for moon</p>{items(range(5))}", **LIVE).doubt is None
+
+
+@pytest.mark.parametrize("with_rule", [False, True])
+@pytest.mark.parametrize(
+    ("said", "cap"), [("Only the first 10 are listed. Results", 10), ("", None)]
+)
+def test_cap_is_found_with_or_without_a_rule(with_rule, said, cap):
+    rule = find(items(range(5))).rule if with_rule else None
+    listing = find(f"{items(range(5))}<p>{said}</p>", rule=rule, **LIVE)
+    assert (listing.capped, listing.cap, listing.total) == (cap is not None, cap, None)
+
+
+def test_two_equally_likely_lists_are_a_doubt_and_one_is_none():
+    def other(folder, tag):
+        cards = (
+            f"<{tag}><a href=/{folder}/{b[2]}>{b[0]}</a> {b[1]}, {b[2]}</{tag}>" for b in BOOKS
+        )
+        return f"<div class={folder}><h2>{folder}</h2><ul>{''.join(cards)}</ul></div>"
+
+    unsure = find(other("films", "li") + other("plays", "li") + other("songs", "li"))
+    assert unsure.confidence < 0.5
+    assert "--records" in unsure.doubt
+    sure = find(FRAME.format(other("films", "li")), **LIVE)
+    assert (sure.confidence > 0.9, sure.doubt) == (True, None)
+
+
+def test_long_table_keeps_every_row_in_order():
+    rows = "".join(f"<tr><td>Well {n}<td>{n % 7} m" for n in range(700))
+    assert titles(find(f"<table><tr><th>Name<th>Depth{rows}")) == [f"Well {n}" for n in range(700)]
+
+
+def test_page_of_too_many_elements_is_refused_before_parsing():
+    with pytest.raises(LimitError, match="1,500,000 elements"):
+        Tree(b"<p>x" * 1_500_001)
