@@ -144,6 +144,7 @@ STYLES = {
     "numbered rows": ("<table@>…</table>", '<tr><td><b>Document {n}</b></td></tr><tr><td><a href="{url}">Full text</a> <a href="/print/{id}">Print</a></td></tr><tr><td><p>{title}</p><p>{date}</p><p>{text} {text}</p></td></tr>'),
     "numbered headings": ("<div@>…</div>", "<h4>Record {n} of 50</h4><p>{title}</p><p>{author}, {year}</p>"),
     "nested definitions": ("<dl@>…</dl>", '<dt><a href="{url}">{word}{id}</a></dt><dd class="about"><div>/{word}/{id}</div><dl><dt><a href="{url}#s">Summary</a></dt><dd>{title}</dd></dl></dd>'),
+    "gappy table": _table("th", "Title={word}", "Note={sale}", "Shelf=A"),
     "short rows": ("<table@>…</table>", "<tr><td>{link}</td><td>{id}</td></tr>"),
     "wrapped terms": ("<dl@>…</dl>", "<div@><dt>{link}</dt><dd>{date}</dd><dd>{text}</dd></div>"),
     "two columns": _table("th", "Page={link}", "Date={date}"),

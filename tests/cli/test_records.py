@@ -51,3 +51,14 @@ def test_page_that_is_not_in_its_declared_charset_gets_the_cause(cli, page):
     page.write_text("<meta charset=euc-jp>" + PAGE.replace("Kokoro", "こころ"), encoding="utf-8")
     assert "--encoding" in cli("records", page).err
     assert cli("records", page, "--encoding", "utf-8").err == ""
+
+
+def test_page_that_may_be_read_in_several_ways_gets_a_warning(cli, page):
+    row = "<li><a href=/{0}/{1}>The well of {0}, part {1}</a> Ann Reed, 199{1}"
+    lists = ("".join(row.format(name, n) for n in range(5)) for name in ("film", "play", "song"))
+    page.write_text(
+        "".join(f"<div class=c{'abc'[n]}><ul>{x}</ul></div>" for n, x in enumerate(lists))
+    )
+    ran = cli("records", page)
+    assert (ran.status, len(ran.rows)) == (3, 5)
+    assert "--records" in ran.err

@@ -83,7 +83,7 @@ def test_numbered_heading_starts_each_run_of_rows():
 
 
 def test_article_has_no_records():
-    sections = "".join(f"<h2>Part {n}</h2><p>{PROSE * 3}</p><p>{PROSE * 4}</p>" for n in range(5))
+    sections = "".join(f"<h2>{title}</h2><p>{PROSE * 3}</p><p>{PROSE * 4}</p>" for title in TITLES)
     contents = "".join(f'<li><a href="#p{n}">Part {n}</a>' for n in range(5))
     listing = find(FRAME.format(f"<h1>How the well was dug</h1><ol>{contents}</ol>{sections}"))
     assert (listing.records, listing.says_empty, listing.not_a_list) == ([], False, True)

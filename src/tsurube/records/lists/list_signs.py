@@ -88,6 +88,10 @@ def list_signs(evidence: Evidence, candidate: Candidate) -> Signs:
         signs |= {f"alone, {name}": value for name, value in signs.items() if value}
         return signs | lone_signs(evidence, candidate, texts[0])
     signs |= live | _extent(evidence, candidate) | _regularity(candidate, core, texts)
+    if candidate.header:
+        signs["table, share of page"] = min(
+            sum([b.chars for b in records]) * 2 / evidence.outline.root.chars, 1
+        )
     if "bare links" in signs:
         # A menu and a list of titles are built alike. Only their places tell them apart.
         signs |= {f"bare links, {name}": signs.get(name, 0) for name in _PLACE_OF_TITLES}
