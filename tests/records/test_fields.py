@@ -115,9 +115,14 @@ def test_microdata_names_a_column():
 def test_highlighting_splits_nothing(mark):
     hit = f"<{mark}>moon</{mark.split()[0]}>"
     texts = [f"Honey{hit}s by the sea", f"{hit}light on the bay", f"The {hit} and the {hit}"]
-    html = cards(*(f'<a href="/{n}">{text}</a><p>See {text}</p>' for n, text in enumerate(texts)))
+    html = cards(
+        *(
+            f'<a href="/{n}">{text}</a><p>{text} was seen by all, far and wide</p>'
+            for n, text in enumerate(texts)
+        )
+    )
     assert [list(row.values()) for row in fields(html)] == [
-        [text, f"See {text}"]
+        [text, f"{text} was seen by all, far and wide"]
         for text in ("Honeymoons by the sea", "moonlight on the bay", "The moon and the moon")
     ]
 
@@ -487,3 +492,28 @@ def test_markup_tells_the_day_from_the_month():
     page = linked(*(f'<time datetime="2025-05-0{n}">05/0{n}/25</time>' for n in (7, 8, 9)))
     record = find(page).records[0]
     assert (record.fields["date"], record.typed["date"]) == ("05/07/25", date(2025, 5, 7))
+
+
+def test_label_in_the_plural_is_the_same_column():
+    page = linked("<p>Director: Ann</p>", "<p>Directors: Bo, Cy</p>", "<p>Director: Di</p>")
+    assert [row["Director"] for row in fields(page)] == ["Ann", "Bo, Cy", "Di"]
+
+
+@pytest.mark.parametrize("offer", ["from <b>${}</b>", "<b>${}</b> – <b>$9</b>"])
+def test_price_keeps_the_words_that_qualify_it(offer):
+    page = linked(*(f"<p class=price>{offer.format(n)}</p>" for n in (3, 4, 5)))
+    assert without_titles(page)[0] == {
+        "price": offer.format(3).replace("<b>", "").replace("</b>", "")
+    }
+
+
+def test_date_in_several_elements_is_one_value():
+    day = '<div class="date"><b class="m">May</b> <b class="d">{}</b> <b class="y">2024</b></div>'
+    assert find(linked(*map(day.format, (3, 4, 5)))).records[0].typed == {"date": date(2024, 5, 3)}
+
+
+def test_tile_with_only_a_picture_and_a_price_is_titled_by_the_picture():
+    tile = '<a href="/item/{2}"><img src="/{2}.jpg" alt="{0}"><p>{3}</p></a>'
+    record = find(cards(*(tile.format(*book) for book in BOOKS)), selector="li > a").records[0]
+    assert (record.title, record.url) == (BOOKS[0][0], "https://site.test/item/1994")
+    assert record.fields["price"] == BOOKS[0][3]

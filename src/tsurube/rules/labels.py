@@ -64,6 +64,12 @@ def label_key(label: str) -> str:
     return fold(label).strip(_TRIMMINGS)
 
 
+def numbers_of(label: str) -> tuple[str, ...]:
+    """A label in the singular and the plural, as far as English spelling shows them."""
+    one = label.removesuffix("(s)").removesuffix("s")
+    return (one, f"{one}s", f"{one}(s)") if len(one) > 2 and one.isascii() else ()
+
+
 class Labels:
     """Reads texts by a site's own labels. Before a colon, a label of known meaning counts too.
 
@@ -127,6 +133,9 @@ class Labels:
             if len(self._keys) > _REMEMBERED:
                 self._keys.clear()
             key = label_key(written)
+            if key not in self._own:
+                # One record has a "Director", and the next "Directors".
+                key = next((form for form in numbers_of(key) if form in self._own), key)
             self._keys[written] = (
                 key if key in self._own or meaning_of(written) is not None else None
             )

@@ -235,7 +235,7 @@ def _records(tree: Tree, scopes: list[Scope], rule: Rule, labels: Labels) -> lis
             blank = [element for element in elements_of(scope, title)[:1] if element.tag == "a"]
             url = url or (address_of(blank[0], tree, is_name=True) if blank else None)
             name = url if url in row.values() else None
-        shown = text(scope.root, scope.marks.hidden)
+        shown = text(scope.root, scope.marks.surely_hidden)
         records.append(Record(name, url, shown, row, day, own, roles=renamed))
     return records
 
@@ -311,7 +311,7 @@ def _fill_addresses(
     field: Field, found: list[list[Part]], addresses: list[str | None], tree: Tree
 ) -> None:
     """Give each record that has none yet the first of a field's addresses that passes the guard."""
-    named = are_names([text(parts[0].element) for parts in found[:_LINKS_JUDGED] if parts])
+    named = are_names([_said(parts[0].element) for parts in found[:_LINKS_JUDGED] if parts])
     verdicts: dict[str, bool] = {}
     for number, parts in enumerate(found):
         picked = value_of(parts, field) if field.position else None
@@ -326,6 +326,12 @@ def _fill_addresses(
                 )
             elif (url := tree.link(part.text)) and not address_changes(url):
                 addresses[number] = url
+
+
+def _said(link: Element) -> str:
+    """What a link calls the thing that it leads to, in words or in its picture's description."""
+    image = link.select_one("img[alt]")
+    return f"{image.attr('alt') if image else ''} {text(link)}".strip()
 
 
 def typed(reading: Reading, tree: Tree, form_page: Tree | None) -> Reading:

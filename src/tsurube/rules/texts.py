@@ -23,7 +23,9 @@ _ICON_NAME = re.compile(r"\s*[a-z_]+\s*")
 _SIGNS = r"[$€£¥₹₽₺]|zł|kr\b|Kč|lei\b|CHF|EUR|USD|GBP"
 _SIGN = re.compile(_SIGNS)
 # "$2499" and "24 99 €" may each be two elements.
-_MAY_HAVE_CENTS = re.compile(rf"(?:{_SIGNS}) ?[\d.,]*\d ?\d\d(?![\d.,])|\d ?\d\d ?(?:{_SIGNS})")
+_MAY_HAVE_CENTS = re.compile(
+    rf"(?:{_SIGNS}) ?[\d.,]*\d ?\d\d(?![\d.,])|\d ?\d\d ?(?:{_SIGNS})|\d [.,]\d\d"
+)
 # Digits that have no cents yet, perhaps with a decimal mark or a sign after them.
 _OPEN_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*(?:[.,]|€)?$")
 _FOOTNOTE = re.compile(r"\[\w{1,3}\]|[*†‡]+")
@@ -46,8 +48,10 @@ class Marks:
     def __init__(self, around: Node, records: Collection[Element]) -> None:
         self.hidden: set[Element] = set()
         """What the page hides inside the records, with everything in it."""
+        self.surely_hidden: set[Element] = set()
+        """Those of them that more than a class hides. A record's whole text lacks only these."""
         self.unread: set[Element] = set()
-        """The same, and what is shown but is no value."""
+        """All that is hidden, and what is shown but is no value."""
         self.struck: set[Element] = set()
         self.raised: set[Element] = set()
         self.over_raised: set[Node] = set()
@@ -55,7 +59,9 @@ class Marks:
 
     def add(self, around: Node, records: Collection[Element]) -> None:
         """Look through some more of the page. The `records` count as shown."""
-        for top in hidden_in(around):
+        tops = hidden_in(around)
+        self.surely_hidden |= hidden_in(around, by_class=False) if tops else tops
+        for top in tops:
             below = top.select("*")
             if top not in records and not any(element in records for element in below):
                 self.hidden.update(below, (top,))
@@ -126,7 +132,7 @@ def value_lines(
 
 def _are_cents(shown: str, before: str, holder: Element, plain: str) -> bool:
     """Whether two digits in an element of their own are the end of the price before them."""
-    if len(shown) != 2 or not shown.isdecimal() or not _OPEN_AMOUNT.search(before):
+    if not re.fullmatch(r"[.,]?\d\d", shown) or not _OPEN_AMOUNT.search(before):
         return False
     if holder.matches("mark, [class*=highlight]"):
         return False
@@ -135,7 +141,7 @@ def _are_cents(shown: str, before: str, holder: Element, plain: str) -> bool:
 
 
 def _with_cents(before: str, cents: str) -> str:
-    if not before[-1].isdigit():
+    if not (before[-1].isdigit() and cents[0].isdigit()):
         return before + cents  # "479€95" and "24.99" are whole as they stand.
     return before + ("," if re.search(r"\.\d{3}$", before) else ".") + cents
 

@@ -21,6 +21,7 @@ from tsurube.rules.labels import (
     label_key,
     meaning_of,
     names_a_thing,
+    numbers_of,
     text_before,
 )
 from tsurube.rules.parts import Part, narrowed, parts_in, value_of, with_labels
@@ -127,7 +128,11 @@ def _labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[s
         if label in sure or len(some) >= (enough if label in apart else max(enough, len(roots) / 2))
     ]
     found = [label for label in found if any(map(str.isalpha, label))][:_MOST_LABELS]
-    return {label_key(label): label for label in reversed(found)}
+    written: dict[str, str] = {}
+    for label in sorted(found, key=lambda label: -len(holders[label])):
+        if written.keys().isdisjoint(numbers_of(key := label_key(label))):
+            written.setdefault(key, label)
+    return written
 
 
 def _possible_labels(
@@ -225,7 +230,8 @@ def _by_label(
     if _is_indivisible(place) and counts[None] * 2 > len(after) and len(after) >= len(rows):
         is_list = len(before) > len(rows) and len(counts) > 1
         counts, is_cut = (counts, is_cut) if is_list else (Counter[str | None]([None]), False)
-    if is_cut and place.linked and any(key and meaning_of(key) is None for key in counts):
+    is_unknown = any(key and meaning_of(key) is None for key in counts)
+    if is_cut and place.linked and (is_unknown or 2 * counts[None] > len(after)):
         counts, is_cut = Counter[str | None]([None]), False  # The colon is the title's own.
     if set(counts) == {None, "by"} and counts[None] > counts["by"] and len(after) == len(rows):
         # In a line that has other things in other records, "by" is only its first word.

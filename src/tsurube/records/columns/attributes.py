@@ -9,7 +9,7 @@ from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.links import address_of, picture_of
 from tsurube.rules.parts import Scope
-from tsurube.rules.rule import IMAGE, URL, Field
+from tsurube.rules.rule import IMAGE, TITLE, URL, Field
 from tsurube.rules.selectors import PLAIN_NAME, tag, within
 from tsurube.safety import are_names, danger
 
@@ -24,6 +24,8 @@ _RATING = re.compile(r"(?i)(?:rated:? \d|\d(?:[.,]\d+)? (?:out of \d|stars?\b))"
 
 def link_field(scopes: list[Scope], tree: Tree) -> Field | None:
     """The first link that leads somewhere else in each record, for records whose titles don't."""
+    if all(scope.root.closest("a[href]") == scope.root for scope in scopes):
+        return Field(URL, URL, attribute="href")
     for selector, links in _by_selector(scopes, "a[href]", _harmless_target).items():
         if len({link.attr("href") for link in links}) > 0.6 * len(scopes):
             named = are_names([text(link) for link in links])
@@ -49,6 +51,16 @@ def image_field(scopes: list[Scope]) -> Field | None:
     if different[best] * 3 < count + (count > 1) * 2 or count * 5 < len(scopes):
         return None
     return Field(IMAGE, IMAGE, selector=best, position=1)
+
+
+def pictured_title(scopes: list[Scope]) -> Field | None:
+    """The description of each record's picture, for tiles that show only that and a price."""
+    for selector, found in _by_selector(scopes, "img[alt]", lambda e: e.attr("alt")).items():
+        texts = {element.attr("alt") or "" for element in found}
+        is_worded = all(any(map(str.isalpha, text)) for text in texts)
+        if is_worded and len(texts) > max(1, 0.6 * len(scopes)):
+            return Field(TITLE, TITLE, selector=selector, attribute="alt", position=1)
+    return None
 
 
 def silent_fields(scopes: list[Scope], names: Collection[str]) -> list[Field]:

@@ -31,6 +31,8 @@ _SIGNS = frozenset("$€£¥￥₩₹₽%円元원")
 # In bytes of UTF-8. Less text around a link is a line of details: "Posted by … in …".
 _SHORTEST_PROSE = 50
 _LONGEST_AMOUNT = 24
+_LONGEST_DATE = 32
+_RANGE = re.compile(r"^ ?(?:[-–—~〜]|to|bis|à) ?\D{0,3}\d")
 
 
 class Source(msgspec.Struct):
@@ -59,7 +61,7 @@ def sources_of(root: Place, terms: list[str]) -> list[Source]:
 
 def _sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
     children = place.children
-    if children and (_is_one_amount(place) or _is_a_captioned_value(place) or _is_one_title(place)):
+    if children and any(test(place) for test in _WHOLES):
         yield Source(place, Field(""))
         return
     fields = [child for child in children if _is_field(child, place, terms)]
@@ -90,6 +92,44 @@ def _is_one_title(place: Place) -> bool:
         if child.block or is_apart or "name" in child.words:
             return False
     return True
+
+
+def _is_one_offer(place: Place) -> bool:
+    """Whether a price's element has words or a dash of its own: "from $5", "$5 – $9", "$5 / kg"."""
+    if not place.own_texts or markup_meaning((place.own_names,)) != "price":
+        return False
+    for child in place.children:
+        is_other = markup_meaning((child.own_names,)) not in (None, "price")
+        if child.block or child.struck or child.former or child.button or is_other:
+            return False
+    texts = [squeeze(element.text) for _, element in place.found]
+    amounts = [extracted("money", text) for text in texts if len(text) <= 2 * _LONGEST_AMOUNT]
+    return (
+        len(amounts) == len(texts)
+        and all(
+            len(found) == 1 or (len(found) == 2 and _RANGE.search(text.partition(found[0])[2]))
+            for found, text in zip(amounts, texts, strict=True)
+            if found
+        )
+        and not any(text.partition(":")[1] for text in texts)
+    )
+
+
+def _is_one_date(place: Place) -> bool:
+    """Calendars set the day, the month and the hour of a date each in its own element."""
+    if place.tag != "time" and markup_meaning((place.own_names,)) != "date":
+        return False
+    if place.parent is None or any(child.linked or child.heading for child in place.children):
+        return False
+    if any(
+        markup_meaning((c.own_names,)) not in (None, "date", "year", "time") for c in place.children
+    ):
+        return False
+    texts = [squeeze(element.text) for _, element in place.found]
+    is_short = all(len(text) <= _LONGEST_DATE and not text.partition(": ")[1] for text in texts)
+    # A whole date that has other things beside it needs no putting together.
+    first = (squeeze(child.found[0][1].text) for child in place.children)
+    return is_short and len(place.children) > 1 and "date" not in map(kind_of_value, first)
 
 
 def _has_words_before(place: Place) -> bool:
@@ -144,6 +184,10 @@ def _is_a_captioned_value(place: Place) -> bool:
         for label, marked in labels
     )
     return sure * 2 > len(labels)
+
+
+# Each of these says that an element is one value, however many elements it has.
+_WHOLES = (_is_one_amount, _is_one_offer, _is_one_date, _is_a_captioned_value, _is_one_title)
 
 
 def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
@@ -207,7 +251,8 @@ def _is_a_quantity(texts: list[str], sides: list[tuple[str, str]]) -> bool:
         is_unit = (
             0 < len(unit) < 16 and (unit[0].isalpha() or unit[0] in _SIGNS) and ":" not in unit
         )
-        if not (is_unit or left.rstrip()[-1:] in _SIGNS):
+        is_scale = bool(re.search(r"\d (?:of|out of|/|von|de|sur) ?$", left))
+        if not (is_unit or is_scale or left.rstrip()[-1:] in _SIGNS):
             return False
     return True
 

@@ -5,6 +5,7 @@ import re
 from tsurube.html.markup import HEADINGS
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
+from tsurube.records.columns.markup_names import listed
 from tsurube.records.columns.names import Basis, Offer
 from tsurube.records.columns.value_names import is_document
 from tsurube.rules.labels import COLONS
@@ -15,6 +16,12 @@ from tsurube.words import bare, fold, vocabulary
 # Fewer records than this don't show what is the same in all.
 _ENOUGH = 3
 _LONGEST_CAPTION = 24
+_FEW_WORDS = 3
+# What only one of so many records has is no column, unless it is the sort of thing that is rare.
+_MANY = 8
+_FLAGS = frozenset(
+    "badge stock status discount rating reviews shipping promotion document date".split()  # noqa: SIM905
+)
 # Beyond this many, nameless columns are more noise than news. The record's text has them still.
 _MOST_NAMELESS = 4
 # "1 / 23" under a gallery, and "+5" after some swatches.
@@ -67,9 +74,7 @@ def worth_keeping(
     for column in (*nameless, *sentences):
         if any(other is not column and _restates(column, other) for other in telling):
             chosen.discard(column)
-    chosen.difference_update(
-        c for c in nameless if title and c.place.button and _restates(c, title)
-    )
+    chosen.difference_update(c for c in nameless if title and _names_again(c, title))
     nameless = [column for column in nameless if column in chosen]
     nameless.sort(key=lambda column: (-len(column.values), column.kind == "number"))
     chosen.difference_update(nameless[_MOST_NAMELESS:])
@@ -93,6 +98,16 @@ def is_a_leftover(column: Column, offer: Offer, size: int) -> bool:
     if offer[0] >= Basis.LABEL or _is_a_cell(column) or size == 1:
         return False
     return len(set(column.texts)) == 1 or len(column.texts) * 2 < size
+
+
+def _names_again(column: Column, title: Column) -> bool:
+    """Whether a column is the title with a few words added: "Compare Kokoro"."""
+    pairs = [(p.text, title.values[n].text) for n, p in column.values.items() if n in title.values]
+    again = 0
+    for own, name in pairs:
+        ours, theirs = set(own.split()), set(name.split())
+        again += len(ours & theirs) > 0.6 * len(theirs) and len(ours - theirs) <= _FEW_WORDS
+    return again > 0.8 * len(pairs) and len(pairs) > 1
 
 
 def _restates(column: Column, other: Column) -> bool:
@@ -145,6 +160,8 @@ def _says_nothing(column: Column, offer: Offer, size: int, terms: list[str]) -> 
         return _is_boilerplate(column, offer, size, terms)
     if len(set(texts)) == 1 and len(texts) >= min(_ENOUGH, max(size, 2)):
         return _is_boilerplate(column, offer, size, terms)
+    if len(texts) == 1 and size >= _MANY and name not in _FLAGS and column.kind != "money":
+        return True
     if basis > Basis.CLASS_AROUND:
         return False
     is_rare = size > 1 and len(texts) * 2 <= size
@@ -175,7 +192,7 @@ def _is_boilerplate(column: Column, offer: Offer, size: int, terms: list[str]) -
             return False
         # One text with another address in each record is a command. A value has one address.
         if len(set(targets)) > 1 or not targets or targets[0].startswith(("#", "javascript:")):
-            return name != "stock" and not text[0].isdigit()
+            return fold(text) not in listed("value of ") and not text[0].isdigit()
     if len(column.texts) == size and not column.place.template.is_in_all(text):
         return False
     if (

@@ -6,7 +6,12 @@ from msgspec.structs import replace
 
 from tsurube.html import Element, Tree
 from tsurube.records.columns.aligning import Column, columns_of
-from tsurube.records.columns.attributes import image_field, link_field, silent_fields
+from tsurube.records.columns.attributes import (
+    image_field,
+    link_field,
+    pictured_title,
+    silent_fields,
+)
 from tsurube.records.columns.cells import table_columns, whole_cell
 from tsurube.records.columns.cutting import sources_of
 from tsurube.records.columns.junk import is_a_leftover, is_control, worth_keeping
@@ -78,6 +83,10 @@ def with_fields(
     columns = [column for column in columns if not is_control(column)] or columns[:1]
     title = _labelled_title(columns) if is_item else choose_title(columns, roots, terms)
     titles = _titles(title, columns, roots, terms) if title else []
+    is_poor = title is not None and not is_item and _are_poor(titles, len(roots))
+    pictured = pictured_title(scopes) if is_poor else None
+    if title and is_poor and (pictured or title.kind != "money"):
+        title, titles = None, []  # A rule whose titles most records lack would fit no page.
     offers = offers_for([column for column in columns if column not in titles], known)
     offers = _with_lines_whole(_with_cells_whole(offers, titles), titles)
     offers = {column: offers[column] for column in worth_keeping(offers, title, len(roots), terms)}
@@ -87,7 +96,12 @@ def with_fields(
     if leftovers := [c for c in numbered if is_a_leftover(c, offers[c], len(roots))]:
         offers = {column: offer for column, offer in offers.items() if column not in leftovers}
         settle_names(offers, title)
-    fields = [*_title_fields(titles), *_other_fields(offers), *_extractions(offers)]
+    fields = [
+        *filter(None, [pictured]),
+        *_title_fields(titles),
+        *_other_fields(offers),
+        *_extractions(offers),
+    ]
     if not is_item and not any(_is_linked(column, page.tree) for column in titles):
         fields += filter(None, [link_field(scopes, page.tree)])
     fields += silent_fields(scopes, {field.name for field in fields})
@@ -160,6 +174,11 @@ def _titles(
         titles.append(best)
         titled.update(best.values)
     return titles
+
+
+def _are_poor(titles: list[Column], size: int) -> bool:
+    """Whether the best titles are only prices, or are missing from most records."""
+    return titles[0].kind == "money" or 2 * sum(len(title.values) for title in titles) <= size
 
 
 def _with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:

@@ -9,7 +9,7 @@ from tsurube.html import Node
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.captions import caption_of, icon_of
 from tsurube.records.columns.markup_names import is_vague, markup_meaning, qualifier_of
-from tsurube.records.columns.value_names import is_a_date, name_of_values
+from tsurube.records.columns.value_names import counted_word, is_a_date, name_of_values
 from tsurube.rules.kinds import WORDY
 from tsurube.rules.labels import clean_label, meaning_of
 from tsurube.rules.rule import OLD_PRICE, PRICE, TITLE
@@ -55,6 +55,7 @@ def offers_for(columns: list[Column], known: Sequence[Mapping[str, str]]) -> dic
         leads = vocabulary("columns")["price lead"]
         led = [c for c in columns if c.label and fold(c.label) in leads and c.kind == "money"]
         offers |= dict.fromkeys(led[:1], (Basis.LABEL, PRICE))
+    _name_by_company(offers)
     amounts = [c for c in columns if offers[c][1] == PRICE and offers[c][0] < Basis.OLD_VALUES]
     if amounts:
         for column, role in zip(amounts, name_amounts(list(map(_amounts, amounts))), strict=True):
@@ -72,6 +73,19 @@ def offers_for(columns: list[Column], known: Sequence[Mapping[str, str]]) -> dic
         ):
             offers[higher] = offers[higher][0], OLD_PRICE
     return offers
+
+
+def _name_by_company(offers: dict[Column, Offer]) -> None:
+    """Beside a price a percentage is a discount, and a whole number after a rating is a count."""
+    is_priced = any(name == PRICE for _, name in offers.values())
+    before = ""
+    for column, (basis, name) in offers.items():
+        is_count = basis < Basis.LABEL and all(map(str.isdecimal, column.texts))
+        if is_priced and (basis, name) == (Basis.VALUES, "score"):
+            offers[column] = basis, "discount"
+        elif before == "rating" and is_count and name in ("number", "rating"):
+            offers[column] = Basis.VALUES, "reviews"
+        before = name
 
 
 def _exceeds(one: Column, other: Column) -> bool:
@@ -128,8 +142,8 @@ def _offer(column: Column) -> Offer:
     around = _suiting(markup_meaning(place.names[1:2]), column)
     if around and (not is_vague(around) or _is_alone_in(column, place.names[1])):
         return Basis.CLASS_AROUND, around
-    if by_values:
-        return Basis.VALUES, by_values
+    if last := by_values or counted_word(column.texts):
+        return Basis.VALUES, last
     return Basis.NONE, "number" if column.kind == "number" else "text"
 
 
@@ -169,10 +183,14 @@ def _suiting(meaning: str | None, column: Column) -> str | None:
         return meaning if has_digits and kind != "prose" else None
     if meaning == "link":
         return meaning if all("." in text and text.count(" ") < 3 for text in texts) else None
-    if meaning == "rating" and all(map(_is_a_count, column.texts)):
+    if (
+        meaning == "rating"
+        and any(map(_is_a_count, column.texts))
+        and all(t.strip("()").isdecimal() for t in column.texts)
+    ):
         return "reviews"
     if meaning == "description" and max(map(len, column.texts)) < _SHORTEST_DESCRIPTION:
-        return meaning if column.looks.own_names else None
+        return meaning if column.looks.own_names and kind in WORDY else None
     is_list_of_names = meaning == "author" and not texts[0].endswith(".")
     return None if kind == "prose" and meaning in _NEVER_PROSE and not is_list_of_names else meaning
 
@@ -198,11 +216,12 @@ def settle_names(offers: dict[Column, Offer], title: Column | None) -> list[Colu
     fullest = max((len(column.values) for column in offers), default=0)
     numbered = []
 
-    def turn(column: Column) -> tuple[bool, int]:
+    def turn(column: Column) -> tuple[bool, int, int]:
         basis, name = offers[column]
         is_sparse = len(column.values) * 2 < fullest and basis < Basis.OLD_VALUES
         # Which amount is the price is not for a class to say: the first is, unless one is labelled.
-        return is_sparse, 0 if name == PRICE and basis < Basis.LABEL else -basis
+        sureness = 0 if name == PRICE and basis < Basis.LABEL else basis
+        return is_sparse, -sureness, -sum(map(len, column.texts)) if name == "description" else 0
 
     def is_free(name: str) -> bool:
         return all(_may_share(column, other, basis) for other in holders.get(name, ()))

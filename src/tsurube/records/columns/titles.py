@@ -4,7 +4,6 @@ import re
 from math import log
 
 from tsurube.html import Element
-from tsurube.html.markup import HEADINGS
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
 from tsurube.records.columns.markup_names import markup_meaning
@@ -14,6 +13,7 @@ from tsurube.rules.labels import COLONS, meaning_of, names_a_thing
 from tsurube.rules.links import link_of
 from tsurube.words import name_words
 
+_HEADING_MERITS = {"h1": 2.7, "h2": 2.7, "h3": 2.6, "h4": 2.1, "h5": 1.7, "h6": 1.3}
 _SAMPLE = 6
 _LETTERS_READ = 200
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
@@ -108,8 +108,8 @@ _NO_TITLES = frozenset(
 def _heading_merit(place: Place | None) -> float:
     """Of two headings, the smaller is a kicker or a subtitle. A `dt` or `th` is one of sorts."""
     while place:
-        if place.tag in HEADINGS:
-            return 2.5 - 0.6 * max(int(place.tag[1]) - 4, 0)
+        if place.tag in _HEADING_MERITS:
+            return _HEADING_MERITS[place.tag]
         if place.tag == "dt" or (place.tag == "th" and place.parent is None):
             return 0.5 if place.tag == "dt" else 2
         place = place.parent
@@ -119,5 +119,7 @@ def _heading_merit(place: Place | None) -> float:
 def _target(link: Element) -> str | None:
     """What tells a link from others, if anything does: its address, or else its script."""
     href = link.attr("href") or ""
-    inert = href in ("#", "javascript:", "javascript:;") or href.startswith("javascript:void")
+    inert = href in ("#", "#?", "#!", "javascript:", "javascript:;") or href.startswith(
+        "javascript:void"
+    )
     return link.attr("onclick") if inert else href

@@ -8,7 +8,7 @@ from tsurube.records.columns.markup_names import listed
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.rule import PRICE
 from tsurube.rules.texts import full_date
-from tsurube.words import field_meaning, fold, vocabulary
+from tsurube.words import field_meaning, fold, text_words, vocabulary
 
 _NAME_OF_KIND = {"money": PRICE, "date": "date", "year": "year"}
 # Each group is named for the column whose values have that form. The first that fits wins.
@@ -21,7 +21,8 @@ _FORMS = r"""
   | (?P<discount> (?i:[-−]|save)\ ?\d\d?\ ?%\W? )
   | (?P<reviews>  \(\d[\d,.]{0,2}\) )
   | (?P<score>    \d{1,3}(?:\.\d+)?\ ?% )
-  | (?P<date>     \d\d?[./]\d\d?[./]\d\d(?:,?\ \d.*)? | [A-Z][a-z]{2,8}\ (?:19|20)\d\d )
+  | (?P<date>     \d\d?[./]\d\d?[./]\d\d(?:,?\ \d.*)? | [A-Z][a-z]{2,8}\ (?:19|20)\d\d
+                  | \d\d?(?:d|h|w|mo|y) )
   | (?P<time>     (?:\d\d?:\d\d\ ?(?i:[ap]\.?m\.?)(?:\ ?[-–]\ ?)?){1,2} )
   | (?P<phone>    (?:\+\d{1,3}\ )? (?:\(\d{2,4}\)\ ?|0?\d{2,3}[-.]) \d{3,4}[-.\ ]\d{4} )
   | (?P<email>    [\w.+-]+@[\w-]+\.[\w.]+ )
@@ -33,6 +34,7 @@ _FORMS = r"""
                   [A-Za-z]{0,8}[A-Z\d]*(?:[-/:.]?\d|[-/][A-Z])[-/.A-Z\d]{3,} )
 """
 _QUANTITY = re.compile(r"\d[\d.,]*[km]?\+? ?(\D.{0,24})")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _STEPS = re.compile(r"(?:(?<=[/?&])|^)([a-z]+)(?=/[^/]|=|\.php)")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".zip", ".epub", ".rtf")
 _LONGEST_AGE = 30
@@ -50,6 +52,8 @@ def name_of_values(column: Column) -> str | None:
         return "link" if texts[0].startswith(("http", "www.")) and _form(texts) else "description"
     if is_a_date(column):
         return "date"
+    if kind == "number" and len(set(texts)) == len(texts) > 2 and _are_serial(texts):
+        return "id"
     if name := _form(texts) or _listed_value(texts) or _unit(texts) or _target(column):
         return name
     # An excerpt is a description, however short this query has made it.
@@ -68,6 +72,11 @@ def is_a_date(column: Column) -> bool:
     ago = vocabulary("columns")["ago"]
     is_age = all(ago.find(fold(text)) for text in column.texts[:2])
     return is_age or full_date(part.text, part.element) != part.text
+
+
+def _are_serial(texts: list[str]) -> bool:
+    """Counts and amounts vary in length, and the numbers of a catalogue don't."""
+    return all(map(str.isdecimal, texts)) and len(set(map(len, texts))) == 1 and len(texts[0]) > 4
 
 
 def is_document(href: str) -> bool:
@@ -107,6 +116,15 @@ def _unit(texts: list[str]) -> str | None:
     plural = max(units, key=len)
     is_noun = plural.isalpha() and len(plural) > 3
     return plural if is_noun and all(plural.startswith(unit[:-1]) for unit in units) else None
+
+
+def counted_word(texts: list[str]) -> str | None:
+    """The longest word of texts that differ only in a number: "shops" for "in 74 shops"."""
+    frames = {_NUMBER.sub(" ", fold(text)) for text in texts}
+    if len(frames) > 1 or len(set(texts)) < 2 or len(words := text_words(frames.pop())) > 3:
+        return None
+    word = max(words, key=len, default="")
+    return listed("unit for ").get(word, word) if len(word.encode()) > 4 else None
 
 
 def _target(column: Column) -> str | None:
