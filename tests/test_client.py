@@ -60,7 +60,7 @@ def test_an_error_names_a_keyword_in_python_and_a_flag_on_the_command_line(serve
 @pytest.mark.parametrize(
     ("flags", "keywords"),
     [
-        ("Raise --delay.", "Raise delay=."),
+        ("Raise --delay.", "Raise delay=…"),
         ("Pass --cookies cookies.txt.", 'Pass cookies="cookies.txt".'),
         ("pass --allow-host 10.0.0.1:8080", 'pass allow_hosts="10.0.0.1:8080"'),
         ("Name one with --field LABEL=VALUE.", "Name one with fields={LABEL: VALUE}."),

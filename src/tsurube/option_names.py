@@ -45,7 +45,7 @@ _FLAG = (
 def worded(message: str) -> str:
     if "--" not in message or _on_command_line.get():
         return message
-    return re.sub(_FLAG, _keyword, message)
+    return re.sub(_FLAG, _keyword, message).replace("=….", "=…").replace('=… "', '="')
 
 
 @contextmanager
@@ -66,7 +66,7 @@ def _keyword(found: re.Match[str]) -> str:
         return _SWITCHES[flag] + (f" {value}" if value else "")
     keyword = _RENAMED.get(flag, flag.replace("-", "_"))
     if not value:
-        return f"{keyword}="
+        return f"{keyword}=…"
     name, mark, rest = value.partition("=")
     if mark:
         return f"{keyword}={{{name}: {rest}}}"

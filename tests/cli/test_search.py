@@ -38,7 +38,7 @@ def test_row_has_the_documented_keys(search, serve):
 )
 def test_first_page_by_default_with_a_note(search, serve, options, count, more):
     ran = search(serve(paged(3)), "garden", *options)
-    assert (ran.status, len(ran.rows), "--all" in ran.err) == (0, count, more)
+    assert (ran.status, len(ran.rows), "more results" in ran.err) == (0, count, more)
 
 
 def test_no_results_is_success(search, serve):

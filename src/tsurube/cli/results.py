@@ -59,7 +59,7 @@ def print_results(
         # With --changes, only what is wrong is said, so that cron sends no mail on a quiet day.
         told = [site for site in results.sites if site.failed or not changes]
         if told or not changes:
-            _report(told, several)
+            _report(told, several, options.get("limit"))
     _report_files(results, options, given, bool(only_stored))
     if not any(site.failed for site in results.sites):
         return 0
@@ -78,7 +78,7 @@ def _report_files(
         say(f"stored {records} in {options['db']}.")
 
 
-def _report(sites: list[SiteStatus], several: bool) -> None:
+def _report(sites: list[SiteStatus], several: bool, limit: int | None) -> None:
     batch = len({site.site for site in sites}) < len(sites)
     if not sites:
         say("there are no rows left to search for.", "note")
@@ -90,7 +90,8 @@ def _report(sites: list[SiteStatus], several: bool) -> None:
         elif not batch and (several or site.message or not site.count):
             say(line)
     if any(site.stopped for site in sites):
-        say("there are more results. --all gets every page.", "note")
+        more = " beyond --limit." if limit else ". --all gets every page."
+        say(f"there are more results{more}", "note")
 
 
 def _cells(record: Result, several: bool, format: str) -> Iterator[Cells]:

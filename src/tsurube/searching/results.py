@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, closing, nullcontext
 from copy import copy
-from hashlib import blake2b
 from itertools import islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -123,6 +122,8 @@ class Results:
         job = self._job
         where = sorted(f"{c.field}{c.operator}{c.text}" for c in self._shaping.where)
         asked = job.query.text, sorted(job.query.fields), where, job.form, job.records, job.details
+        from hashlib import blake2b  # It loads OpenSSL, which only a kept search needs.
+
         rows = blake2b(msgspec.json.encode(self._rows), digest_size=8).hexdigest()
         return msgspec.json.encode((*asked, rows) if self._rows else asked).decode()
 
