@@ -1,10 +1,13 @@
 """Wrappers learned from a word list.
 
 Mean F1 over the tasks of the values corpus, by its own scorer, with 40 words for recipes and the
-whole dictionary for SWDE. Every site is learned with models that were trained without it (four
-folds, grouped by site); the features and rules were developed on all of these sites. Recipe labels
-come from recipe-scrapers, from the pages' own JSON-LD, and from a model (most of `recipes-plain`
-and `recipes-ja`). SWDE is by Hao, Cai, Pang and Zhang. Times are CPU times and include parsing.
+whole dictionary otherwise. `items` is the item pages of 22 subjects; three of its sites get
+`--encoding utf-8`. Every task is learned with models that were trained without its subject (six
+folds). Recipes, which are one subject and half of the corpus, are left out by site. The signs were
+written with the pages in view, but for seven subjects of `items`, which have a row of their own.
+Recipe labels come from recipe-scrapers, from the pages' own JSON-LD, and from a model (most of
+`recipes-plain` and `recipes-ja`); `items` is model-labelled. SWDE is by Hao, Cai, Pang and Zhang.
+Times are CPU times and include parsing.
 autoscraper gets the four shortest hits on each of two pages. `--method paper` has the text around a
 word in its delimiters, so few wrappers recur on two or three pages; the corpus's own reading of the
 paper returns whole text nodes, and scores higher. The plot comes from
@@ -13,6 +16,7 @@ paper returns whole text nodes, and scores higher. The plot comes from
 ![Precision, recall and F1 against the size of the dictionary](img/dictionary-size.svg)
 """
 
+import json
 import random
 import time
 from collections import Counter, defaultdict
@@ -27,11 +31,12 @@ import msgspec
 from autoscraper import AutoScraper
 
 from benchmarks.harness import Row, bare_parse_ms, cpu_ms
-from training.wrappers import FOLD_MODELS, RECIPE_WORDS, Corpus, fold_of
+from training.wrappers import FOLD_MODELS
+from training.wrappers_cases import RECIPE_WORDS, Corpus
 from tsurube.html import Tree, decode
-from tsurube.wrappers import Attribute, Extractor, Wrappers, learn
-from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.forest import Models
+from tsurube.wrappers import Attribute, Extractor, Learned, Wrappers, learn
+from tsurube.wrappers.choose import Models
+from tsurube.wrappers.dictionary import Clues
 from tsurube.wrappers.sample import SamplePage
 
 TARGETS = {
@@ -39,9 +44,12 @@ TARGETS = {
     "recipes-intl": 0.95,
     "recipes-plain": 0.82,
     "recipes-ja": 0.85,
-    "swde-10": 0.90,
-    "swde-200": 0.92,
+    "swde-10": 0.87,
+    "swde-200": 0.97,
+    "items": 0.82,
 }
+# The subjects of `items` whose pages were not looked at while the signs were written.
+UNREAD = ("auto", "company", "game", "music", "racing", "shop", "theatre")
 TIMED_SITES = 20
 
 
@@ -50,13 +58,17 @@ def run(shared: Path) -> list[Row]:
     sets = defaultdict(list)
     for task in corpus.tasks:
         sets[task["set"]].append(task)
-    rows, learned, scores = [], {}, {}
+    rows, results, f1s, scores = [], {}, {}, {}
     for name, target in TARGETS.items():
-        learned |= {task["id"]: learn_task(corpus, task) for task in sets[name]}
-        scores[name] = fmean(counts(corpus, t, learned[t["id"]]).f1 for t in sets[name])
+        results |= {task["id"]: learn_fully(corpus, task) for task in sets[name]}
+        f1s |= {t["id"]: counts(corpus, t, results[t["id"]].wrappers).f1 for t in sets[name]}
+        scores[name] = fmean(f1s[task["id"]] for task in sets[name])
         paper = _mean_f1(corpus, sets[name], method="paper")
         beside = f"`--method paper` {paper:.3f}"
         rows.append(Row(f"F1, {name}", f"{scores[name]:.3f}", beside, str(target)))
+    rows += _honesty(sets["items"], results, f1s)
+    rows.append(_stated(corpus, sets["items"]))
+    learned = {task: result.wrappers for task, result in results.items()}
     english = sets["recipes-en"]
     ten = _mean_f1(corpus, english, size=10)
     rows.append(Row("F1, recipes-en, 10 words", f"{ten:.3f}", "", "0.96"))
@@ -81,17 +93,77 @@ def attribute(corpus: Corpus, task: Any, size: int = RECIPE_WORDS) -> Attribute:
 def learn_task(
     corpus: Corpus, task: Any, size: int = RECIPE_WORDS, method: Any = "default"
 ) -> Wrappers:
-    """A task's wrappers, by the models that have not seen its site."""
-    pages = ((page, Tree(corpus.data(page))) for page in task["pages"])
-    models = _folds()[fold_of(task["site"])]
-    return learn(pages, [attribute(corpus, task, size)], method=method, models=models).wrappers
+    return learn_fully(corpus, task, size, method).wrappers
+
+
+def learn_fully(
+    corpus: Corpus, task: Any, size: int = RECIPE_WORDS, method: Any = "default"
+) -> Learned:
+    """A task's wrappers and report, by the models of its fold, which have not seen it."""
+    pages = ((page, corpus.tree(page)) for page in task["pages"])
+    models = _folds()[corpus.fold(task)]
+    return learn(pages, [attribute(corpus, task, size)], method=method, models=models)
+
+
+def _honesty(tasks: list[Any], results: dict[str, Learned], f1s: dict[str, float]) -> list[Row]:
+    """How often wrong values are stored, and whether the confidence tells."""
+    kept = {}
+    for task in tasks:
+        reports = [one for t in results[task["id"]].report.templates for one in t.attributes]
+        if confidences := [one.confidence for one in reports if one.wrappers]:
+            kept[task["id"]] = min(confidences)
+    wrong = sum(f1s[task] < 0.5 for task in kept)
+    partly = sum(0.5 <= f1s[task] < 0.9 for task in kept)
+    unread = [f1s[task["id"]] for task in tasks if task["vertical"] in UNREAD]
+    japanese = [f1s[task["id"]] for task in tasks if task["language"] == "ja"]
+
+    def right(low: float, high: float) -> str:
+        some = [f1s[task] >= 0.9 for task, confidence in kept.items() if low <= confidence < high]
+        return f"{sum(some)} of {len(some)}"
+
+    return [
+        Row(
+            f"F1, the {len(unread)} tasks of `items` in the seven unread subjects",
+            f"{fmean(unread):.3f}",
+            f"the {len(japanese)} in Japanese, read or not, {fmean(japanese):.3f}",
+        ),
+        Row(
+            f"Tasks of `items` with wrong values (F1 under 0.5), of {len(tasks)}",
+            f"{wrong} ({wrong / len(tasks):.1%})",
+            f"{partly} partly right (under 0.9), {len(tasks) - len(kept)} refused",
+            "5%",
+        ),
+        Row(
+            "Of those kept at a confidence of 0.9 or more, right (F1 from 0.9)",
+            right(0.9, 2),
+            f"from 0.7: {right(0.7, 0.9)}; under 0.7: {right(0, 0.7)}",
+            "9 in 10",
+        ),
+    ]
+
+
+def _stated(corpus: Corpus, tasks: list[Any]) -> Row:
+    """The corpus has its JSON-LD removed, so the gold of every other page is put in its place."""
+    scores = []
+    for task in tasks[::2]:
+        name, trees = task["attribute"], []
+        for at, page in enumerate(task["pages"]):
+            stated = json.dumps({"@type": "Thing", name: corpus.whole_texts(page, name)})
+            script = f'<script type="application/ld+json">{stated}</script>' * (at % 2 == 0)
+            tree = corpus.tree(page)
+            trees.append((page, Tree(tree.data + script.encode(), None, tree.document.encoding)))
+        result = learn(trees, [Attribute(name, stated=True)], models=_folds()[corpus.fold(task)])
+        scores.append(counts(corpus, task | {"pages": task["pages"][1::2]}, result.wrappers).f1)
+    measure = f"F1 with no word list, on {len(scores)} tasks of `items`"
+    beside = "half of the pages state their gold as JSON-LD; scored on the other half"
+    return Row(measure, f"{fmean(scores):.3f}", beside)
 
 
 def counts(corpus: Corpus, task: Any, wrappers: Wrappers | Extractor) -> Any:
     """The right, wrong and missed values on a task's pages."""
     extractor = wrappers if isinstance(wrappers, Extractor) else Extractor(wrappers)
     name, pages = task["attribute"], task["pages"]
-    found = [(extractor.extract(Tree(corpus.data(page))) or {}).get(name, []) for page in pages]
+    found = [(extractor.extract(corpus.tree(page)) or {}).get(name, []) for page in pages]
     return corpus.counts(found, [corpus.gold(page, name) for page in pages])
 
 
@@ -126,7 +198,7 @@ def _shuffled(corpus: Corpus, tasks: list[Any], apart: float) -> list[Row]:
     stream = ((str(at), Tree(corpus.data(page))) for at, page in enumerate(pages))
     result = learn(stream, [attribute(corpus, tasks[0])], models=_folds()[0])
     together = Extractor(result.wrappers)
-    held_out = [task for task in tasks if fold_of(task["site"]) == 0]
+    held_out = [task for task in tasks if corpus.fold(task) == 0]
     mixed = fmean(counts(corpus, task, together).f1 for task in held_out)
     whole = fmean(counts(corpus, task, together).f1 for task in tasks)
     others = [task["pages"][0] for task in corpus.tasks if task["set"] != "recipes-en"]

@@ -1,213 +1,114 @@
-"""Train the two models of the default wrapper method: python -m training.wrappers CORPUS
+"""Train the models of the default wrapper method: python -m training.wrappers CORPUS
 
-CORPUS is the values corpus. One model predicts a candidate wrapper's F1, the other whether an
-item of a list is a value. Each task is seen in several variants (fewer words, fewer pages, no
-telling name, a type, words of another language or attribute), so that no one kind of evidence is
-relied on. The models of each cross-validation fold are saved too, for the benchmark. It takes ten
-minutes.
+CORPUS is the values corpus, with its `more/`. The first model scores a candidate wrapper, the
+second says whether an item of a list is a value, and the third whether the final choice is right.
+The second and third learn from what the earlier ones do on subjects that those have not seen. The
+models of each cross-validation fold are saved too, for the benchmark. It takes ten minutes.
 """
 
-import importlib.util
-import random
+import gc
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import msgspec
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
 
-from benchmarks.harness import read_jsonl, unpacked
-from training.wrappers_small_sites import TYPES, field_site, list_site
-from tsurube.html import Tree
-from tsurube.wrappers import Attribute, default, features, items
-from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.features import Evidence
-from tsurube.wrappers.forest import MODELS, Forest, Models
-from tsurube.wrappers.propose import propose
+from training.fitting import Choice, fit_forest, fit_ranker
+from training.wrappers_cases import FOLDS, Case, Corpus, cases
+from tsurube.model import Forest, Linear
+from tsurube.rules import Field
+from tsurube.rules.conditions import values
+from tsurube.wrappers import choose, list_items
+from tsurube.wrappers.candidates import Candidate, propose
+from tsurube.wrappers.choose import MODELS, Models, Ranker
+from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.features import Evidence, Ranked
 from tsurube.wrappers.sample import Sample, SamplePage
 
-FOLDS = 4
-RECIPE_WORDS = 40
-SMALL_SITES = 900
 FOLD_MODELS = Path(__file__).with_name("wrappers_folds.json")
-# Dictionaries of attributes that only the pages of one subject have.
-FOREIGN = ("book-isbn_13", "auto-engine", "auto-fuel_economy", "movie-mpaa_rating", "job-location")
-LANGUAGES = ("en", "ja", "de", "fr", "es")
-RISING = """exact hit covered shape form vocabulary length typed likeness label_names heading_names
-class_names outer_class_names any_names pages_found variety pages_hit words_hit words_exact merit
-list_merit exact_gap likeness_gap any_names_gap words_hit_gap merit_gap list_merit_gap titles
-anchored agreement score score_share in_best vote run_hit run_words run_merit_share run_familiar
-familiar same_section near_heading_names section_names_gap run_covered column_hits""".split()  # noqa: SIM905
-FALLING = """constant aside hidden colon duplicates best_merit best_list_merit run_constant
-barren unlike
-odd_markup passed_over rival_numbers rival_score rival_names""".split()  # noqa: SIM905
-
-
-class Case(NamedTuple):
-    """One variant of a task. `gold` has a list of values for each page."""
-
-    site: str
-    kind: str
-    pages: list[str]
-    attribute: Attribute
-    gold: list[list[Any]]
+# Signs that may only count for a candidate, and those that may only count against it.
+RISING = """exact hit covered shape form script vocabulary spelling ending length magnitude typed
+likeness least_likeness label_names heading_names class_names outer_class_names address_names
+any_names lead_names pages_found variety pages_hit words_hit words_exact distinct_words merit
+list_merit exact_gap likeness_gap spelling_gap any_names_gap lead_names_gap words_hit_gap
+merit_gap list_merit_gap likeness_gap_in_place pages_found_gap_in_place titles anchored agreement
+in_summary plural_fit kin_taken labelled_hit named_and_alike coded_likeness one_place
+lead_in_place is_named is_known score lead expected score_share in_best vote run_hit run_words
+run_merit_share run_familiar familiar same_section near_heading_names section_names_gap
+run_covered column_hits""".split()  # noqa: SIM905
+FALLING = """twin constant partly_constant aside extras hidden control colon duplicates
+best_merit best_list_merit run_constant barren unlike stray lacks menu goes_on fixed_words
+names_another is_cut missed unexplained_constant list_goes_on single_with_kin relabelled
+alternates unsupported contradicted other_type odd_markup passed_over rival_numbers rival_score
+rival_names""".split()  # noqa: SIM905
+# What the confidence may depend on. With more, it would learn the subjects by heart.
+JUDGED_BY = """score lead lead_in_place expected is_covered is_named is_known unsupported
+contradicted other_type twin exact likeness least_likeness lead_names names_another
+distinct_words menu titles pages uniform_words has_type plural_fit is_cut taken goes_on
+one_place""".split()  # noqa: SIM905
+# Of a case's wrong candidates, so many are learned from. The rest only repeat them.
+WRONG_KEPT = 40
 
 
 class Table(NamedTuple):
     """The rows of one case, and what a model should say of each."""
 
-    site: str
-    kind: str
+    case: Case
+    names: tuple[str, ...]
     rows: Any
     targets: Any
-
-
-class Corpus:
-    """The tasks, gold and scorer of the values corpus."""
-
-    def __init__(self, folder: Path, pages: Path | None = None) -> None:
-        self.folder, self.root = folder, pages or unpacked(folder)
-        self.tasks = read_jsonl(folder / "tasks.jsonl")
-        spec = importlib.util.spec_from_file_location("values_score", folder / "score.py")
-        sys.modules[spec.name] = self.scorer = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(self.scorer)
-        self.scorer.normalise = cache(self.scorer.normalise)
-        self._gold = {row["source"]: row["values"] for row in read_jsonl(folder / "gold.jsonl")}
-        self.words = cache(lambda name: tuple((folder / name).read_text("utf-8").splitlines()))
-
-    def data(self, page: str) -> bytes:
-        """A page of the corpus by its path, or a made-up one by its HTML."""
-        return (self.root / page).read_bytes() if page.startswith("pages/") else page.encode()
-
-    def gold(self, page: str, name: str) -> list[Any]:
-        return [self.scorer.Gold.from_json(value) for value in self._gold[page][name]]
-
-    def texts(self, page: str, name: str) -> list[str]:
-        return [value.get("names", [value["text"]])[0] for value in self._gold[page][name]]
-
-    def counts(self, found: Iterable[list[str]], gold: Iterable[list[Any]]) -> Any:
-        total = self.scorer.Counts()
-        for values, wanted in zip(found, gold, strict=True):
-            total.add(self.scorer.score_page(values, wanted))
-        return total
-
-
-def fold_of(site: str) -> int:
-    """A site's fold. The book and camera pages of one shop count as one site."""
-    return crc32(site.rpartition("-")[2].encode()) % FOLDS
-
-
-def cases(corpus: Corpus) -> Iterator[Case]:
-    for task in corpus.tasks:
-        chance = random.Random(task["id"])
-        variants = _list_variants if task["vertical"] == "recipe" else _field_variants
-        for kind, pages, attribute in variants(corpus, task, chance):
-            name = task["attribute"]
-            gold = [[] if kind == "absent" else corpus.gold(page, name) for page in pages]
-            yield Case(task["site"], kind, pages, attribute, gold)
-
-
-def small_cases(corpus: Corpus) -> Iterator[Case]:
-    normalise = corpus.scorer.normalise
-    for at in range(SMALL_SITES):
-        chance = random.Random(at)
-        kind, make = ("small field", field_site) if at % 2 else ("small list", list_site)
-        site = make(chance, lambda name: corpus.words(f"dictionaries/{name}.txt"))
-        gold = [
-            [corpus.scorer.Gold((normalise(v.text),), (normalise(v.name),)) for v in page]
-            for page in site.gold
-        ]
-        yield Case(str(at), kind, site.pages, site.attribute, gold)
-        lacking = ["ingredients-en", *(name for name in FOREIGN if name not in site.sources)]
-        other = chance.choice(lacking[not at % 2 :])
-        if at % 3 == 0:
-            yield Case(str(at), "absent", site.pages, _foreign(corpus, other), [[] for _ in gold])
-
-
-Variants = Iterator[tuple[str, list[str], Attribute]]
-
-
-def _list_variants(corpus: Corpus, task: Any, chance: random.Random) -> Variants:
-    name, pages, words = task["attribute"], task["pages"], corpus.words(task["dictionary"])
-    kind = "list" if task["set"] in ("recipes-en", "recipes-intl") else "plain list"
-    yield kind, pages, Attribute(name, words[:RECIPE_WORDS])
-    if kind == "plain list" or chance.random() < 0.3:
-        yield kind, pages, Attribute(chance.choice((name, "x")), words[: chance.choice((3, 10))])
-    if kind == "plain list" or chance.random() < 0.15:
-        yield kind, [chance.choice(pages)], Attribute(chance.choice((name, "x")), words[:20])
-    if chance.random() < 0.35:
-        yield "absent", pages, _foreign(corpus, chance.choice(FOREIGN))
-    if chance.random() < 0.25:
-        other = chance.choice([one for one in LANGUAGES if one != task["language"]])
-        words = corpus.words(f"dictionaries/ingredients-{other}.txt")[:RECIPE_WORDS]
-        yield "other language", pages, Attribute(name, words)
-
-
-def _field_variants(corpus: Corpus, task: Any, chance: random.Random) -> Variants:
-    name, words = task["attribute"], corpus.words(task["dictionary"])
-    pages = task["pages"][:12]
-    few = pages[3:6]
-    yield "field", pages, Attribute(name, words)
-    yield "field", pages[:6], Attribute("x", words)
-    yield "field", few, Attribute(name, words[:10])
-    yield "field", pages[-2:], Attribute(name, words[:100])
-    yield "field", pages[-1:], Attribute(name, words)
-    if own := [text for page in few[: chance.choice((1, 3))] for text in corpus.texts(page, name)]:
-        yield "field", few, Attribute(chance.choice((name, "x")), own)
-    if name in TYPES:
-        yield "field", pages[:6], Attribute(name, type=TYPES[name])
-        yield "field", few, Attribute(name, type=TYPES[name])
-    others = [other for other in FOREIGN if not other.startswith(task["vertical"])]
-    other = chance.choice([*others[:-1], "ingredients-en", "ingredients-en"])
-    yield "absent", few, _foreign(corpus, other)
-
-
-def _foreign(corpus: Corpus, dictionary: str) -> Attribute:
-    name = "ingredients" if dictionary.startswith("ingredients") else dictionary.partition("-")[2]
-    return Attribute(name, corpus.words(f"dictionaries/{dictionary}.txt")[:100])
+    wrappers: tuple[Field, ...] = ()
 
 
 class Examples:
-    """Every case's candidates. The item model learns from the ranker's out-of-fold scores."""
+    """The tables that the models learn from."""
 
-    def __init__(self, corpus: Corpus, chosen: Iterable[Case]) -> None:
-        self.corpus, self.cases = corpus, list(chosen)
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self._page = lru_cache(40)(lambda page: SamplePage(corpus.tree(page)))
+        self._sample = lru_cache(8)(lambda pages: Sample(list(map(self._page, pages))))
+        self._clues = lru_cache(32)(Clues)
 
-    def _evidence(self) -> Iterator[tuple[Case, Evidence]]:
-        clues, site, pages = cache(Clues), None, {}
-        for case in self.cases:
-            if case.site != site:
-                site, pages = case.site, {}
-            for page in case.pages:
-                if page not in pages:
-                    pages[page] = SamplePage(Tree(self.corpus.data(page)))
-            attribute = msgspec.structs.replace(case.attribute, words=tuple(case.attribute.words))
-            yield case, Evidence(Sample([pages[page] for page in case.pages]), clues(attribute))
+    def evidence(self, case: Case) -> Evidence:
+        attribute = msgspec.structs.replace(case.attribute, words=tuple(case.attribute.words))
+        return Evidence(self._sample(tuple(case.pages)), self._clues(attribute))
 
-    def wrappers(self) -> Iterator[Table]:
-        for case, evidence in self._evidence():
-            if candidates := propose(evidence.sample, evidence.clues):
-                found = [[[value for _, value in page] for page in c.found] for c in candidates]
-                targets = [self.corpus.counts(values, case.gold).f1 for values in found]
-                rows = np.array(evidence.of_candidates(candidates), dtype=float)
-                yield Table(case.site, case.kind, rows, np.array(targets))
+    def candidates(self, chosen: Iterable[Case]) -> Iterator[Table]:
+        for case in chosen:
+            evidence = self.evidence(case)
+            if found := propose(evidence.sample, evidence.clues):
+                signs = evidence.of_candidates(found)
+                rows = np.array([list(one.values()) for one in signs], dtype=np.float32)
+                targets = np.array([self.corpus.counts(c.texts, case.gold).f1 for c in found])
+                yield Table(case, tuple(signs[0]), rows, targets, tuple(c.wrapper for c in found))
 
-    def list_items(self, rankers: list[Forest]) -> Iterator[Table]:
-        for case, evidence in self._evidence():
-            ranked = default.rank(evidence, rankers[fold_of(case.site)])
-            if judged := default.lists(ranked, evidence.clues):
-                found = items.describe(evidence, judged)
+    def items(self, tables: list[Table], rankers: list[Ranker]) -> Iterator[Table]:
+        for table in tables:
+            case = table.case
+            if choose.lists(ranked := _ranked(table, rankers[case.fold])):
+                evidence = self.evidence(case)
+                found = list_items.describe(evidence, choose.lists(_on(evidence, ranked)))
                 gold = dict(zip(evidence.sample.pages, case.gold, strict=True))
-                targets = self._item_targets(found, gold)
-                rows = np.array([item.row for item in found], dtype=float)
-                yield Table(case.site, case.kind, rows, np.array(targets, dtype=float))
+                rows = np.array([item.row for item in found], dtype=np.float32)
+                targets = np.array(self._item_targets(found, gold), dtype=float)
+                yield Table(case, list_items.FEATURES, rows, targets)
 
-    def _item_targets(self, found: list[items.Item], gold: dict[Any, list[Any]]) -> list[bool]:
+    def choices(
+        self, tables: list[Table], rankers: list[Ranker], judges: list[Forest]
+    ) -> Iterator[Table]:
+        for table in tables:
+            case, evidence = table.case, self.evidence(table.case)
+            ranked = _on(evidence, _ranked(table, rankers[case.fold]))
+            wrappers, signs = choose.choose(evidence, ranked, judges[case.fold])
+            found = [values(page, wrappers) for page in evidence.sample.pages]
+            f1 = self.corpus.counts(found, case.gold).f1
+            yield Table(case, tuple(signs), np.array([list(signs.values())], float), np.array([f1]))
+
+    def _item_targets(self, found: list[list_items.Item], gold: dict[Any, list[Any]]) -> list[bool]:
         """Each gold value goes to the list that matches best. A second mention is wrong."""
         keys = [self.corpus.scorer.normalise(item.passage.text) for item in found]
         options = [
@@ -230,77 +131,118 @@ class Examples:
         return targets
 
 
-def fit(
-    tables: list[Table], names: tuple[str, ...], shares: dict[str, float], trees: int
-) -> Forest:
+def _ranked(table: Table, ranker: Ranker) -> list[Ranked]:
+    """A table's candidates in the ranker's order. They have no pages yet, which cost the most."""
+    signs = [dict(zip(table.names, row, strict=True)) for row in table.rows.tolist()]
+    candidates = [Candidate(None, wrapper) for wrapper in table.wrappers]
+    return choose.in_order(map(Ranked, ranker.scores(signs), candidates, signs))
+
+
+def _on(evidence: Evidence, ranked: list[Ranked]) -> list[Ranked]:
+    sample = evidence.sample
+    return [one._replace(candidate=Candidate(sample, one.candidate.wrapper)) for one in ranked]
+
+
+def fit(tables: list[Table], shares: dict[str, float], **settings: Any) -> Forest:
     """Boosted trees for targets from 0 to 1. Each kind of case gets its share of the weight."""
-    sizes = Counter(table.kind for table in tables)
-    rows = np.concatenate([table.rows for table in tables])
-    targets = np.concatenate([table.targets for table in tables])
-    weights = np.concatenate(
-        [np.full(len(t.rows), shares[t.kind] / sizes[t.kind] / len(t.rows) ** 0.5) for t in tables]
+    pairs = zip(tables, _weights(tables, shares), strict=True)
+    weights = np.concatenate([np.full(len(t.rows), w / len(t.rows) ** 0.5) for t, w in pairs])
+    return fit_forest(
+        np.concatenate([table.rows for table in tables]).astype(float),
+        np.concatenate([table.targets for table in tables]),
+        weights * len(weights) / weights.sum(),
+        tables[0].names,
+        rising=RISING,
+        falling=FALLING,
+        **settings,
     )
-    weights *= len(weights) / weights.sum()
-    # A row counts as right and as wrong, in proportion to its target.
-    right, wrong = targets > 0, targets < 1
-    model = HistGradientBoostingClassifier(
-        max_iter=trees,
-        learning_rate=0.08,
-        max_leaf_nodes=12,
-        min_samples_leaf=30,
-        l2_regularization=10,
-        max_features=0.2,
-        max_bins=63,
-        early_stopping=False,
-        monotonic_cst=[(name in RISING) - (name in FALLING) for name in names],
-        random_state=0,
-    ).fit(
-        np.concatenate([rows[right], rows[wrong]]),
-        np.concatenate([np.ones(right.sum()), np.zeros(wrong.sum())]),
-        np.concatenate([(weights * targets)[right], (weights * (1 - targets))[wrong]]),
-    )
-    exported = [_export(stage[0].nodes, 0) for stage in model._predictors]
-    return Forest(list(names), round(float(model._baseline_prediction.item()), 4), exported)
 
 
-def _export(nodes: Any, at: int) -> Any:
-    node = nodes[at]
-    if node["is_leaf"]:
-        return round(float(node["value"]), 4)
-    below, above = _export(nodes, node["left"]), _export(nodes, node["right"])
-    return [int(node["feature_idx"]), round(float(node["num_threshold"]), 5), below, above]
+def fit_candidates(tables: list[Table]) -> Ranker:
+    shares = {"list": 0.8, "plain list": 0.5, "item": 2.5, "field": 1.2, "absent": 0.5}
+    shares |= {"small field": 0.6, "small list": 0.5, "other language": 0.2, "labelled": 0.5}
+    telling = list(map(_telling, tables))
+    trees = fit(telling, shares, max_iter=150, max_leaf_nodes=16, learning_rate=0.1)
+    return Ranker(trees, _fit_weights([t for t in telling if t.targets.max() > 0.2], shares))
 
 
-def fit_ranker(tables: list[Table]) -> Forest:
-    shares = {"list": 1, "plain list": 0.5, "field": 1.5, "absent": 0.6}
-    shares |= {"small field": 0.8, "small list": 0.6, "other language": 0.25}
-    # Squared, so that most of the effort goes into telling the right from the nearly right.
-    squared = [table._replace(targets=table.targets**2) for table in tables]
-    return fit(squared, features.FEATURES, shares, trees=200)
+def _fit_weights(tables: list[Table], shares: dict[str, float]) -> Linear:
+    """Weights under which each case's best candidates win. Signs are scaled alike for the fit."""
+    names = tables[0].names
+    scales = np.concatenate([table.rows for table in tables]).std(axis=0) + 1e-3
+    choices = []
+    for table, weight in zip(tables, _weights(tables, shares), strict=True):
+        scaled = ((table.rows - np.median(table.rows, axis=0)) / scales).tolist()
+        right = [*(table.targets >= 0.85 * table.targets.max()), False]
+        signs = [dict(zip(names, row, strict=True)) for row in scaled]
+        # The offsets put "none of them" out of the running: that is for the confidence to say.
+        choices.append(Choice(table.case.task, signs, right, weight, [100] * len(signs)))
+    fitted = fit_ranker(choices, ridge=10, rising=RISING, falling=FALLING).weights
+    scale_of = dict(zip(names, scales.tolist(), strict=True))
+    return Linear({name: round(weight / scale_of[name], 3) for name, weight in fitted.items()})
+
+
+def _telling(table: Table) -> Table:
+    """The right candidates, and the wrong ones that look best."""
+    merit = sum(table.rows[:, table.names.index(name)] for name in ("merit", "list_merit"))
+    wrong = [at for at in np.argsort(-merit) if table.targets[at] == 0]
+    some = [*wrong[: WRONG_KEPT // 2], *wrong[WRONG_KEPT // 2 :: 4][: WRONG_KEPT // 2]]
+    kept = [*np.flatnonzero(table.targets), *some]
+    # Cubed, so that most of the effort goes into telling the right from the nearly right.
+    return table._replace(rows=table.rows[kept], targets=table.targets[kept] ** 3)
 
 
 def fit_items(tables: list[Table]) -> Forest:
-    shares = defaultdict(lambda: 0.1, {"list": 1, "plain list": 0.8, "small list": 0.7})
-    shares["absent"] = 0.3
-    return fit(tables, items.FEATURES, shares, trees=120)
+    shares = defaultdict(lambda: 0.1, {"list": 1, "plain list": 0.8, "small list": 0.6})
+    shares |= {"item": 0.6, "absent": 0.2}
+    return fit(tables, shares, max_iter=120)
 
 
-def without(tables: list[Table], fold: int) -> list[Table]:
-    return [table for table in tables if fold_of(table.site) != fold]
+def fit_confidence(tables: list[Table]) -> Linear:
+    shares = {"list": 0.5, "plain list": 0.5, "item": 2.5, "field": 1.2, "absent": 1.0}
+    shares |= {"small field": 0.6, "small list": 0.4, "other language": 0.2, "labelled": 0.3}
+    choices = []
+    for table, weight in zip(tables, _weights(tables, shares), strict=True):
+        every = dict(zip(table.names, table.rows[0].tolist(), strict=True))
+        signs = [{name: every[name] for name in JUDGED_BY} | {"": 1}]
+        # Wrappers count as wrong up to an F1 of 0.3, as right from 0.9, and as both in between.
+        right = float(np.clip((table.targets[0] - 0.3) / 0.6, 0, 1))
+        choices.append(Choice(table.case.task, signs, [True, False], weight * right))
+        choices.append(Choice(table.case.task, signs, [False, True], weight * (1 - right)))
+    weights = fit_ranker(
+        choices, lambda sign: 1.0 if sign else 0, rising=RISING, falling=FALLING
+    ).weights
+    bias = weights.pop("")
+    return Linear(weights, bias)
+
+
+def _weights(tables: list[Table], shares: dict[str, float]) -> list[float]:
+    """Each case's weight, about 1, such that each kind of case has its share."""
+    sizes = Counter(table.case.kind for table in tables)
+    scale = len(tables) / sum(shares[kind] for kind in sizes)
+    return [scale * shares[table.case.kind] / sizes[table.case.kind] for table in tables]
+
+
+def by_fold(train: Any, tables: list[Table]) -> list[Any]:
+    """For each fold, a model that was trained on the cases outside it."""
+    return [train([t for t in tables if t.case.fold != fold]) for fold in range(FOLDS)]
 
 
 def train(corpus: Corpus) -> tuple[Models, list[Models]]:
-    """The models from all the sites, and for each fold those from the sites outside it."""
-    examples = Examples(corpus, [*cases(corpus), *small_cases(corpus)])
-    wrappers = list(examples.wrappers())
-    rankers = [fit_ranker(without(wrappers, fold)) for fold in range(FOLDS)]
-    listed = list(examples.list_items(rankers))
-    folds = [Models(rankers[fold], fit_items(without(listed, fold))) for fold in range(FOLDS)]
-    return Models(fit_ranker(wrappers), fit_items(listed)), folds
+    """The models from all the cases, and for each fold those from the cases outside it."""
+    examples = Examples(corpus)
+    candidates = list(examples.candidates(cases(corpus)))
+    rankers = by_fold(fit_candidates, candidates)
+    listed = list(examples.items(candidates, rankers))
+    judges = by_fold(fit_items, listed)
+    choices = list(examples.choices(candidates, rankers, judges))
+    folds = list(map(Models, rankers, judges, by_fold(fit_confidence, choices)))
+    return Models(fit_candidates(candidates), fit_items(listed), fit_confidence(choices)), folds
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    gc.set_threshold(200_000, 50, 100)  # Looking for garbage would be a fifth of the time.
     for path, models in zip((MODELS, FOLD_MODELS), train(Corpus(Path(sys.argv[1]))), strict=True):
         path.write_bytes(msgspec.json.encode(models) + b"\n")

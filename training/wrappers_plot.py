@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.wrappers import counts, learn_task
-from training.wrappers import Corpus
+from training.wrappers_cases import Corpus
 
 SIZES = (1, 2, 3, 5, 10, 20, 30, 40)
 COLOURS = {"default": "#0b62a4", "paper": "#c2571a"}

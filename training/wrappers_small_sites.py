@@ -41,11 +41,14 @@ ITEMS = (
     ("<ul class=a>{}</ul>", "<li><span>{0}</span> <b>{1}</b></li>"),
     ("<ul>{}</ul>", "<li>{0} <a href=/x>{1}</a></li>"),
     ("<p>{}</p>", "{1} {0}<br>"),
+    ("<ul>{}</ul>", "<li>{0} <a class=buy href=/x>$2.50</a> {1}</li>"),
     ("{}", "{0} {1}<br>"),
     ("{}", "<p>{0} {1}</p>"),
     ("<div class=b>{}</div>", "<div>{1} {0}</div>"),
     ("<table>{}</table>", "<tr><td>{1}</td><td>{0}</td></tr>"),
     ("<dl>{}</dl>", "<dt>{1}</dt><dd>{0}</dd>"),
+    ("<table><tr>{}</tr></table>", "<td>{1}</td><td>{0}</td>"),
+    ("<div class=c>{}</div>", "<div><p>{1}</p><p>{0}</p></div>"),
 )
 STEPS = (("<ul>{}</ul>", "<li>{}</li>"), ("<ol>{}</ol>", "<li>{}</li>"), ("{}", "<p>{}</p>"))
 
@@ -79,8 +82,14 @@ def field_site(chance: Random, words: Words) -> Site:
     around = {name: (_phrase(chance, 2).capitalize(), _phrase(chance, 2)) for name in pools}
     order = chance.sample(list(pools)[1:], len(pools) - 1)
     frame, related = _frame(chance), chance.random() < 0.4
+    menu = ""
+    if wanted != names[0] and chance.random() < 0.25:
+        # The attribute has few values, and every page links to them all.
+        pools[wanted] = chance.sample(list(pools[wanted]), chance.randint(8, 15))
+        links = "".join(f"<li><a href=/m>{escape(one)}</a></li>" for one in pools[wanted])
+        menu = f"<h3>{labels[wanted]}</h3><ul class={chance.choice((wanted, 'm'))}>{links}</ul>"
     pages, gold = [], []
-    for _ in range(chance.choice((1, 2, 2, 3, 3, 5))):
+    for _ in range(chance.choice((2, 3, 5) if menu else (1, 2, 2, 3, 3, 5))):
         values = {name: chance.choice(pool) for name, pool in pools.items()}
         shown = [name for name in order if name == wanted or chance.random() < 0.85]
         rows = [row.format(labels[n], escape(values[n]), order.index(n), *around[n]) for n in shown]
@@ -88,7 +97,7 @@ def field_site(chance: Random, words: Words) -> Site:
         if related:
             others = chance.sample(list(pools[wanted]), 3)
             body += "<h3>See also</h3>" + "".join(f"<a href=/o>{escape(o)}</a><br>" for o in others)
-        pages.append(frame(values[names[0]], body))
+        pages.append(frame(values[names[0]], body + menu))
         value, (left, right) = values[wanted], around[wanted]
         in_sentence = "{3}" in row and wanted != names[0]
         gold.append([Value(value, f"{left} {value} {right}" if in_sentence else value)])
@@ -96,7 +105,7 @@ def field_site(chance: Random, words: Words) -> Site:
         return Site(pages, Attribute(wanted, type=TYPES[wanted]), gold, sources)
     known = [page[0].name for page in gold[: chance.choice((0, 1, 2, 5))]]
     name = wanted if not known or chance.random() < 0.6 else "x"
-    more = chance.sample(list(pools[wanted]), chance.choice((2, 8, 40)))
+    more = chance.sample(list(pools[wanted]), min(len(pools[wanted]), chance.choice((2, 8, 40))))
     return Site(pages, Attribute(name, known + more), gold, sources)
 
 

@@ -7,10 +7,13 @@ import pytest
 from tsurube.batch import shards
 from tsurube.batch.extraction import extract
 from tsurube.files import save_json
+from tsurube.rules import Field, Rule
 from tsurube.store import count, find
-from tsurube.wrappers import Signature, Template, Wrapper, Wrappers
+from tsurube.wrappers import Signature, Template, Wrappers
 
-SHOP = Template("shop", {"price": [Wrapper("b")]}, [Signature(layout=(".shop",))])
+SHOP = Template(
+    "shop", Rule(fields=(Field("price", selector="b"),)), [Signature(layout=(".shop",))]
+)
 
 
 def write(name, price):

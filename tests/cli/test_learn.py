@@ -4,10 +4,12 @@ from pathlib import Path
 import pytest
 
 from tsurube.batch.extraction import extract
-from tsurube.batch.learning import learn, word_list
+from tsurube.batch.learning import learn
 from tsurube.demo.recipes import WORDS, write_sample
 from tsurube.demo.server import Reply
 from tsurube.errors import InputError
+from tsurube.tabular import word_list
+from tsurube.wrappers.migration import load_wrappers
 
 LEARN = ("learn", "pages/", "--dict", "ingredients=words.txt", "-o", "wrappers.json")
 
@@ -64,9 +66,7 @@ def test_failing_attribute_does_not_stop_the_others(cli):
     ran = cli(*LEARN, "--type", "published=date")
     assert ran.status == 3
     assert 'no wrapper for "published"' in ran.err
-    assert (
-        "ingredients" in json.loads(Path("wrappers.json").read_bytes())["templates"][0]["wrappers"]
-    )
+    assert "ingredients" in load_wrappers("wrappers.json").templates[0].wrappers
 
 
 def test_learning_nothing_keeps_the_old_file(cli):
@@ -162,7 +162,7 @@ def test_word_list_that_would_be_misread_is_refused(cli, text, encoding, cause):
 @pytest.mark.parametrize(("text", "encoding"), [("ナス", "cp932"), ("crème", "cp1252")])
 def test_short_word_list_in_a_plain_enough_encoding_is_read(text, encoding):
     Path("words.txt").write_bytes(text.encode(encoding))
-    assert word_list("ingredients", "words.txt") == [text]
+    assert word_list("words.txt", "ingredients") == [text]
 
 
 @pytest.mark.parametrize(
@@ -180,6 +180,39 @@ def test_bad_input(cli, arguments, status, message):
     ran = cli("learn", "pages", "-o", "w.json", *arguments)
     assert ran.status == status
     assert message in ran.err
+
+
+def test_pages_that_state_their_values_need_no_word_list(cli):
+    Path("lamps").mkdir()
+    for name, price in (("Reed lamp", 12), ("Moth lamp", 40), ("Tide lamp", 7)):
+        stated = json.dumps({"@type": "Product", "name": name, "offers": {"price": price}})
+        script = f'<script type="application/ld+json">{stated}</script>'
+        Path(f"lamps/{price}.html").write_text(f"{script}<h1>{name}</h1><p>${price}.00")
+    for asked, values in (
+        ([], {"name": ["Reed lamp"], "price": ["$12.00"]}),
+        (["--stated", "title"], {"title": ["Reed lamp"]}),
+    ):
+        assert cli("learn", "lamps", *asked, "-o", "w.json").status == 0
+        assert cli("extract", "w.json", "lamps/12.html").rows[0]["values"] == values
+
+
+@pytest.mark.parametrize("given", ["ingredients=recipes.db", "food=recipes.db:ingredients"])
+def test_a_column_of_a_database_is_a_word_list(cli, given):
+    cli(*LEARN)
+    cli("extract", "wrappers.json", "pages/01.html", "pages/02.html", "--db", "recipes.db")
+    assert cli("learn", "pages", "--dict", given, "-o", "again.json").status == 0
+    (row,) = cli("extract", "again.json", "pages/07.html").rows
+    assert "スパゲッティ" in row["values"][given.partition("=")[0]]
+    missing = cli("learn", "pages", "--dict", "food=recipes.db", "-o", "again.json")
+    assert (missing.status > 0, "ingredients" in missing.err) == (True, True)
+    assert cli("learn", "pages", "--dict", given, "-o", "recipes.db").status == 2
+
+
+def test_a_stored_page_has_its_heading_for_a_title(cli):
+    cli(*LEARN)
+    (row,) = cli("extract", "wrappers.json", "pages/01.html", "--db", "recipes.db").rows
+    assert list(row) == ["source", "values"]
+    assert cli("find", "recipes.db").rows[0]["title"] == "夏野菜の煮込み"
 
 
 def test_from_python_with_a_function_for_candidates():

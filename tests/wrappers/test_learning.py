@@ -8,9 +8,12 @@ import pytest
 
 from tsurube.errors import UsageError
 from tsurube.html import Tree
-from tsurube.wrappers import Attribute, features, items, learn
-from tsurube.wrappers.forest import shipped
-from tsurube.wrappers.grouping import SAMPLE_PAGES, Grouping
+from tsurube.wrappers import Attribute, learn, list_items
+from tsurube.wrappers.choose import rank, shipped
+from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.features import Evidence
+from tsurube.wrappers.sample import Sample, SamplePage
+from tsurube.wrappers.templates import SAMPLE_PAGES, Grouping
 
 FOODS = "salt sugar eggs butter leeks oats rice milk honey plums dates kale".split()  # noqa: SIM905
 INGREDIENTS = Attribute("ingredients", FOODS[:4])
@@ -168,8 +171,10 @@ def test_wrong_usage_is_refused(attributes, method):
 
 
 def test_the_shipped_models_were_trained_on_today_s_features():
-    assert tuple(shipped().wrappers.features) == features.FEATURES
-    assert tuple(shipped().items.features) == items.FEATURES
+    evidence = Evidence(Sample([SamplePage(Tree("<p>eggs"))]), Clues(Attribute("x", ["eggs"])))
+    (best,) = rank(evidence, shipped().wrappers)
+    assert set(shipped().wrappers.trees.features) == set(best.signs)
+    assert tuple(shipped().items.features) == list_items.FEATURES
 
 
 def test_the_manual_s_example_runs():

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tsurube.wrappers import Attribute, Wrapper
-from tsurube.wrappers.cover import agreeing
+from tsurube.rules import Field
+from tsurube.wrappers import Attribute
+from tsurube.wrappers.list_cover import agreeing
 
 INGREDIENTS = Attribute("材料", ["卵", "砂糖", "塩", "醤油", "玉ねぎ", "バター", "牛乳", "酒"])
 DISHES = [
@@ -95,5 +96,5 @@ def test_the_lists_of_variations_are_left_out(learned):
 
 
 def test_wrappers_agree_on_whether_a_heading_s_later_sections_count():
-    rules = [Wrapper("b", after="needs"), Wrapper("li", after="needs", once=True), Wrapper("p")]
+    rules = [Field("b", after="needs"), Field("li", after="needs", once=True), Field("p")]
     assert [rule.once for rule in agreeing(rules)] == [True, True, False]

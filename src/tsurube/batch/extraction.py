@@ -1,6 +1,7 @@
 """Apply wrappers to many pages, and store the values."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Unpack, overload
@@ -11,10 +12,14 @@ from tsurube.batch.pages import Bulk, log_problem, map_pages
 from tsurube.batch.shards import Problem
 from tsurube.batch.sources import Pages
 from tsurube.errors import InputError
-from tsurube.files import StrPath, load_json
-from tsurube.html import Tree
+from tsurube.files import StrPath
+from tsurube.html import Tree, squeeze, text
 from tsurube.store import Entry, Extracted, entry, stored
-from tsurube.wrappers import FORMAT, VERSION, Extractor, Wrappers
+from tsurube.wrappers import Extractor, Wrappers
+from tsurube.wrappers.migration import load_wrappers
+
+_MAX_TITLE = 200
+_HEADINGS_TRIED = 5
 
 
 class Unfit(Problem, frozen=True):
@@ -52,13 +57,20 @@ def extracted(
 ) -> Generator[Extracted, None, None]:
     """With `db`, a page comes out once it is committed."""
     if not isinstance(wrappers, Wrappers):
-        wrappers = load_json(wrappers, Wrappers, name=FORMAT, version=VERSION)
+        wrappers = load_wrappers(wrappers)
     work = partial(_entries, Extractor(wrappers), None if db is None else Path.cwd())
     entries = _fitting(map_pages(pages, work, **options), options.get("on_problem") or log_problem)
     if db is None:
         return (one.page for one in entries)
     names = [*wrappers.attributes, *(name for t in wrappers.templates for name in t.wrappers)]
-    return stored(db, list(dict.fromkeys(names)), entries)
+    # The title is for the database. A row is the same with `db` as without.
+    pages_stored = stored(db, list(dict.fromkeys(names)), entries)
+    return _untitled(pages_stored)
+
+
+def _untitled(pages: Generator[Extracted, None, None]) -> Generator[Extracted, None, None]:
+    with closing(pages):
+        yield from (Extracted(page.source, page.values) for page in pages)
 
 
 def _entries(
@@ -74,8 +86,21 @@ def _entries(
         else:
             why = f'`learn` found none for its template, "{template.name}"'
         return [Unfit(source, InputError(f"no wrapper fits {source}: {why}."), bool(template))]
-    page = Extracted(source, values)
-    return [entry(page, _location(page, tree, folder)) if folder else Entry(page, "", {}, {})]
+    if not folder:
+        return [Entry(Extracted(source, values), "", {}, {})]
+    page = Extracted(source, values, _title(tree))
+    return [entry(page, _location(page, tree, folder))]
+
+
+def _title(tree: Tree) -> str | None:
+    """What to call a page in a list: its heading, unless that is only the site's name or logo."""
+    own = tree.document.select_one("title")
+    title = squeeze(own.text) if own else ""
+    headings = tree.document.select("h1, h2")[:_HEADINGS_TRIED]
+    opening = [one for one in map(text, headings) if one and title.startswith(one)]
+    main = [text(heading) for heading in headings if heading.tag == "h1"]
+    unsigned = [one for one in main if one and not title.endswith(one)]
+    return next(iter(opening or unsigned), title)[:_MAX_TITLE] or None
 
 
 def _location(page: Extracted, tree: Tree, folder: Path) -> str:

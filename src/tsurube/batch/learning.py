@@ -12,18 +12,16 @@ from tsurube import wrappers
 from tsurube.batch.pages import Bulk, log_problem, map_pages
 from tsurube.batch.shards import Problem
 from tsurube.batch.sources import Pages
+from tsurube.batch.word_lists import file_and_column, words_from
 from tsurube.batch.workers import map_tasks
 from tsurube.errors import InputError, UsageError
-from tsurube.files import StrPath, load_json, read_bytes, read_text, save_json, write_bytes
-from tsurube.html import decode
-from tsurube.wrappers import FORMAT, VERSION, Attribute, Learned, Wrappers, read_words
-from tsurube.wrappers.grouping import see
+from tsurube.files import StrPath, read_text, save_json, write_bytes
+from tsurube.tabular import word_list
+from tsurube.wrappers import Attribute, Learned, Wrappers
+from tsurube.wrappers.migration import load_wrappers
+from tsurube.wrappers.templates import see
 
 Finder = Callable[[str], Iterable[str]]
-
-# About twenty words. Up to ten in Shift_JIS are now and then taken for another encoding.
-_BYTES_TO_TELL = 100
-_SAVE_AS = "Save it as UTF-8 text or CSV, a word on each line."
 
 
 def learn(
@@ -32,6 +30,7 @@ def learn(
     *,
     types: Mapping[str, str] | None = None,
     finders: Mapping[str, Finder] | None = None,
+    stated: Iterable[str] = (),
     output: StrPath | None = None,
     method: Literal["default", "paper"] = "default",
     extend: bool = False,
@@ -40,17 +39,24 @@ def learn(
 ) -> Learned:
     """Learn each attribute's wrappers on each template, and write them to `output`.
 
-    A dictionary is a word list's path, or the words. A finder gives the candidates in a text.
+    A dictionary is the words, or the path of a word list or of a database (`books.db:COLUMN`).
+    A finder gives the candidates in a text.
+    `stated` names attributes that the pages give in JSON-LD or microdata, which need neither.
+    With no attribute at all, every one that they give is learned.
     Nothing is written if nothing was learned; the report then says why.
     """
-    words = {name: word_list(name, given) for name, given in (dictionaries or {}).items()}
+    encoding = options.get("encoding")
+    words = {
+        name: words_from(given, name, encoding) for name, given in (dictionaries or {}).items()
+    }
+    stated = [stated] if isinstance(stated, str) else list(stated)
     types, finders, save_words = types or {}, finders or {}, save_words or {}
     attributes = {
-        name: Attribute(name, words.get(name, ()), types.get(name), finders.get(name))
-        for name in (*words, *types, *finders)
+        name: Attribute(
+            name, words.get(name, ()), types.get(name), finders.get(name), name in stated
+        )
+        for name in (*words, *types, *finders, *stated)
     }
-    if not attributes:
-        raise UsageError("say what to learn: --dict ATTRIBUTE=WORDS.txt or --type ATTRIBUTE=TYPE.")
     if unknown := save_words.keys() - attributes.keys():
         raise UsageError(
             f'"{min(unknown)}" has no words to save. Name one of: {", ".join(attributes)}'
@@ -103,32 +109,11 @@ def learned_names(learned: Learned) -> set[str]:
     }
 
 
-def word_list(name: str, given: StrPath | Iterable[str]) -> list[str]:
-    """An attribute's words, from a file as people save one, or as they are."""
-    if not isinstance(given, str | os.PathLike):
-        return list(given)
-    data = read_bytes(given)
-    text = decode(data)
-    if "\0" in text:
-        raise InputError(f"{given} is not text, or is UTF-16 with no byte-order mark. {_SAVE_AS}")
-    if _may_be_misread(data, text):
-        raise InputError(f"{given} is not UTF-8, and too short to tell its encoding. {_SAVE_AS}")
-    if not (words := read_words(text, name)):
-        raise InputError(f'{given} has no words. Put a value of "{name}" on each line.')
-    return words
-
-
-def _may_be_misread(data: bytes, text: str) -> bool:
-    """Whether a few bytes were read as an alphabet. 卵 in Shift_JIS is as good a Russian word."""
-    foreign = len(text) - len(text.encode("ascii", "ignore"))
-    return len(text) == len(data) and len("".join(text.split())) / 3 < foreign < _BYTES_TO_TELL
-
-
 def check_inputs_survive(
     inputs: Iterable[object], output: StrPath | None, save_words: Mapping[str, StrPath]
 ) -> None:
     """Refuse to write over an input, unless it is a plain list that only gains words."""
-    paths = [Path(given) for given in inputs if isinstance(given, str | os.PathLike)]
+    paths = [file_and_column(given)[0] for given in inputs if isinstance(given, str | os.PathLike)]
     for name, target in [(None, output), *save_words.items()]:
         if not target or not Path(target).is_file():
             continue
@@ -142,7 +127,7 @@ def _earlier_wrappers(path: StrPath | None) -> Wrappers:
     if not (path and _has_content(path)):
         return Wrappers()
     try:
-        return load_json(path, Wrappers, name=FORMAT, version=VERSION)
+        return load_wrappers(path)
     except InputError as error:
         raise InputError(f"{error} Or name a new file, so that this one is not lost.") from error
 
@@ -153,7 +138,7 @@ def _earlier_words(name: str, path: StrPath) -> list[str]:
         return []
     if not _is_plain_list(name, path):
         raise InputError(f"{path} holds more than a list of words. Name a new file.")
-    return word_list(name, path)
+    return word_list(path, name)
 
 
 def _has_content(path: StrPath) -> bool:
@@ -186,7 +171,7 @@ def _lost_wrappers(old: Wrappers, new: Wrappers, pages_left_out: bool) -> str:
 
 def _is_plain_list(name: str, path: StrPath) -> bool:
     lines = {line.strip() for line in read_text(path).splitlines()}
-    return lines <= {"", name, *word_list(name, path)}
+    return lines <= {"", name, *word_list(path, name)}
 
 
 def _lost(task: object) -> NoReturn:

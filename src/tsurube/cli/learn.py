@@ -10,7 +10,8 @@ from tsurube.cli.options import format_option, pairs
 from tsurube.cli.terminal import FAILED, PARTIAL, counted, plain, say
 
 if TYPE_CHECKING:
-    from tsurube.wrappers import AttributeReport, Report, TemplateReport, Wrapper
+    from tsurube.rules import Field
+    from tsurube.wrappers import AttributeReport, Report, TemplateReport
 
 _SAMPLE_LENGTH = 40
 _FAILURES_EXPLAINED = 3
@@ -24,7 +25,8 @@ _FAILURES_EXPLAINED = 3
     multiple=True,
     callback=pairs,
     metavar="ATTRIBUTE=WORDS.txt",
-    help="Some values of an attribute, one on each line. May be repeated.",
+    help="Some values of an attribute, one on each line, or a column of a --db database: "
+    "books.db or books.db:COLUMN. May be repeated.",
 )
 @click.option(
     "--type",
@@ -33,6 +35,13 @@ _FAILURES_EXPLAINED = 3
     callback=pairs,
     metavar="ATTRIBUTE=TYPE",
     help="Take candidates from a type: money, date or number. May be repeated.",
+)
+@click.option(
+    "--stated",
+    multiple=True,
+    metavar="ATTRIBUTE",
+    help="Learn it from the pages' own JSON-LD or microdata. May be repeated. "
+    "With no --dict, --type or --stated, all that they state is learned.",
 )
 @click.option("--output", "-o", required=True, metavar="WRAPPERS.json", help="The file to write.")
 @method_option
@@ -57,12 +66,14 @@ def command(
     """Learn wrappers for many sites from a few known values, and report on each template."""
     from pathlib import Path
 
-    from tsurube.batch.learning import check_inputs_survive, learn, learned_names, word_list
+    from tsurube.batch.learning import check_inputs_survive, learn, learned_names
+    from tsurube.batch.word_lists import words_from
 
     words: dict[str, list[str]] = {}
     for name, path in dictionaries:
         # The shell doesn't expand a tilde after "name=" in every case.
-        words.setdefault(name, []).extend(word_list(name, Path(path).expanduser()))
+        found = words_from(Path(path).expanduser(), name, options.get("encoding"))
+        words.setdefault(name, []).extend(found)
     saved = {name: Path(path).expanduser() for name, path in save_words}
     lists = [Path(path).expanduser() for _, path in dictionaries]
     check_inputs_survive(lists, options["output"], saved)
@@ -138,10 +149,12 @@ def _lines(template: "TemplateReport") -> Iterator[str]:
     yield ""
 
 
-def _rule(wrapper: "Wrapper") -> str:
+def _rule(wrapper: "Field") -> str:
     from msgspec import json, to_builtins
 
-    rest = {key: value for key, value in to_builtins(wrapper).items() if key != "selector"}
+    rest = {
+        key: value for key, value in to_builtins(wrapper).items() if key not in ("name", "selector")
+    }
     return "  ".join(
         [wrapper.selector, *(f"{k}={json.encode(v).decode()}" for k, v in rest.items())]
     )

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from tsurube.html import Element, Tree, squeeze, text
-from tsurube.wrappers.passages import INNER_LABEL, Passage
+from tsurube.rules.labels import Labels, clean_label, label_key
+from tsurube.rules.passages import INNER_LABEL, Passage
 from tsurube.wrappers.sample import Sample, SamplePage
 
 _MAX_LABEL = 40
 _MAX_LABEL_WORDS = 5
 _MAX_VALUE = 2000
 _COLONS = ":："
-_NOT_CONTENT = "body > header, label, button, dialog, [role=dialog]"
 # Pairs this many lines or fewer apart are one block.
 _BLOCK_GAP = 4
 
@@ -49,12 +49,12 @@ def _blocks(pairs: list[Pair]) -> list[list[Pair]]:
 
 def _pairs(sample: Sample, page: SamplePage) -> Iterator[Pair]:
     for at, line in enumerate(page.lines):
-        place = page.place_of(line.nodes[0])
-        if place.aside or line.element.closest(_NOT_CONTENT):
+        first = line.nodes[0]
+        if page.regions.is_aside(page.holder(first)) or page.place_of(first).control:
             continue
         pairs = _from_cells(page, line) or _from_line(sample, page, at)
         for label, value in pairs:
-            label = label.strip(_COLONS + " 【】[]■●")
+            label = clean_label(label)
             if _is_label(label) and 0 < len(value) <= _MAX_VALUE:
                 yield at, label, value
 
@@ -93,11 +93,9 @@ def _from_line(sample: Sample, page: SamplePage, at: int) -> list[tuple[str, str
     texts = [squeeze(node.data) for node in line.nodes]
     labels = [one for one in texts[:-1] if one[-1] in _COLONS and len(one) > 1]
     if len(labels) > 1 and line.text.startswith(labels[0]):
-        pairs, rest = [], line.text
-        for label, following in zip(labels, [*labels[1:], "\0"], strict=True):
-            rest = rest.partition(label)[2]
-            pairs.append((label, rest.partition(following)[0].strip(" ,;|/")))
-        return pairs
+        written = {label_key(label): label for label in labels}
+        pairs = Labels(labels).split(line.text)
+        return [(written.get(key, key), value.strip(" ,;|/")) for key, value in pairs if key]
     if page.place(line.element).heading == 1:
         return []
     if inner := INNER_LABEL.match(line.text):

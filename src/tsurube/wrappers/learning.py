@@ -7,21 +7,22 @@ from statistics import fmean
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.errors import UsageError
 from tsurube.html import Tree
-from tsurube.wrappers import default, paper
-from tsurube.wrappers.apply import values
+from tsurube.rules import Rule
+from tsurube.rules.conditions import values
+from tsurube.wrappers import paper, stated
 from tsurube.wrappers.attribute import MAX_WORDS, Attribute
-from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.default import Fit
-from tsurube.wrappers.forest import Models, shipped
-from tsurube.wrappers.grouping import SAMPLE_PAGES, SOURCES_KEPT, Grouping, Layout, Seen
+from tsurube.wrappers.choose import Fit, Models, shipped
+from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.file import Template, Wrappers
 from tsurube.wrappers.new_words import new_words
 from tsurube.wrappers.report import AttributeReport, Learned, Report, TemplateReport
 from tsurube.wrappers.sample import Sample, SamplePage
-from tsurube.wrappers.saved import Template, Wrappers
 from tsurube.wrappers.signatures import marks, signature
+from tsurube.wrappers.templates import SAMPLE_PAGES, SOURCES_KEPT, Family, Grouping, Layout, Seen
 
 Method = Callable[[Sample, Clues], Fit]
 
@@ -33,6 +34,8 @@ _ENOUGH_PAGES = 6
 _AS_GOOD = 0.6
 _SAMPLES_SHOWN = 5
 _PAGES_A_NOTE = 100
+# So many pages of a layout show which properties it states.
+_PAGES_ASKED = 8
 
 
 class _Found(msgspec.Struct, frozen=True):
@@ -57,20 +60,24 @@ def learn(
 ) -> Learned:
     """Find the templates among some pages, and learn each attribute's wrappers on each.
 
+    With no attributes, it learns those that the pages state in JSON-LD or microdata.
     With `extend`, templates that were not learned with confidence get a second try with the
     values of those that were. `models` replaces the shipped ones, as cross-validation needs.
     `spread` is a `map` that may run elsewhere, and gets a task for each site.
     """
-    names = [attribute.name for attribute in attributes]
-    if not names or len(set(names)) < len(names):
-        raise UsageError("give at least one attribute, and each attribute only once.")
+    if len({attribute.name for attribute in attributes}) < len(attributes):
+        raise UsageError("give each attribute only once.")
+    if method == "paper" and not (attributes and not any(one.stated for one in attributes)):
+        raise UsageError("the paper's method needs a word list or a type for each attribute.")
     fit, tell = _method(method, models), progress or (lambda _: None)
     grouping, count = Grouping(), 0
     for count, (source, tree) in enumerate(pages, 1):
         grouping.add(source, tree)
         if count % _PAGES_A_NOTE == 0:
             tell(f"read {count:,} pages")
-    clues, families = list(map(Clues, attributes)), grouping.families()
+    families, asked = grouping.families(), bool(attributes)
+    attributes = attributes or _stated_attributes(families)
+    clues = list(map(Clues, attributes))
     found: list[_Found] = []
     learned = spread(
         lambda layouts: list(_learn_family(layouts, clues, fit, apart=method == "default")),
@@ -81,15 +88,44 @@ def learn(
         found += templates
     if extend:
         found = list(_try_again(found, attributes, fit, tell))
+    names = [attribute.name for attribute in attributes]
+    if not asked:
+        # Pages state much that they don't show. Nobody asked for that, so it is no failure.
+        found = list(map(_without_failures, found))
+        names = [name for name in names if any(name in one.template.wrappers for one in found)]
     return _result(found, names, count)
+
+
+def _stated_attributes(families: list[Family]) -> list[Attribute]:
+    layouts = [layout for family in families for layout in family.layouts]
+    names = [
+        name
+        for layout in layouts
+        for name in stated.names(kept.tree() for kept in layout.sample[:_PAGES_ASKED])
+    ]
+    if not names:
+        raise UsageError(
+            "say what to learn, with --dict or --type: "
+            "these pages state nothing in JSON-LD or microdata."
+        )
+    return [Attribute(name, stated=True) for name in dict.fromkeys(names)]
+
+
+def _without_failures(one: _Found) -> _Found:
+    learned = [attribute for attribute in one.report.attributes if not attribute.failure]
+    return replace(one, report=replace(one.report, attributes=learned))
 
 
 def _method(name: str, models: Models | None) -> Method:
     if name == "paper":
         return paper.fit
     if name == "default":
-        return lambda sample, clues: default.fit(sample, clues, models or shipped())
+        return lambda sample, clues: _unless_doubted(stated.fit(sample, clues, models or shipped()))
     raise UsageError(f'"{name}" is not a method. The methods: default, paper.')
+
+
+def _unless_doubted(fit: Fit) -> Fit:
+    return fit if fit.doubt is None else replace(fit, wrappers=[])
 
 
 def _learn_family(
@@ -140,10 +176,15 @@ def _fit_all(layouts: list[list[SamplePage]], clues: list[Clues], fit: Method) -
 def _quality(pages: list[SamplePage], clues: list[Clues], fits: list[Fit]) -> float:
     """How much the values that some wrappers find on some pages look like the attributes'."""
     return fmean(
-        max((one.of(value).likeness for value in values(page, fit.wrappers)), default=0)
+        max((_likeness(value, one) for value in values(page, fit.wrappers)), default=0)
         for page in pages
         for one, fit in zip(clues, fits, strict=True)
     )
+
+
+def _likeness(value: str, clues: Clues) -> float:
+    """An attribute that the pages state has no words for a value to be like."""
+    return 1.0 if clues.attribute.stated and not clues.studied else clues.of(value).likeness
 
 
 def _describe(
@@ -155,12 +196,11 @@ def _describe(
         name = one.attribute.name
         found = list(dict.fromkeys(value for page in pages for value in values(page, fit.wrappers)))
         failure = None if fit.wrappers else fit.doubt or _failure(pages, one)
+        named = [replace(wrapper, name=name) for wrapper in fit.wrappers]
         confidence = round(fit.confidence, 2)
-        reports.append(
-            AttributeReport(name, fit.wrappers, confidence, found[:_SAMPLES_SHOWN], failure)
-        )
+        reports.append(AttributeReport(name, named, confidence, found[:_SAMPLES_SHOWN], failure))
         words[name] = new_words(found, one) if _is_confident(fit) else []
-    wrappers = {report.name: report.wrappers for report in reports if report.wrappers}
+    rule = Rule(fields=tuple(wrapper for report in reports for wrapper in report.wrappers))
     signatures = [signature([marks(page.tree) for page in some]) for some in layouts.values()]
     sources = [source for layout in layouts for source in layout.sources][:SOURCES_KEPT]
     count = sum(layout.count for layout in layouts)
@@ -168,7 +208,7 @@ def _describe(
     return _Found(
         list(layouts),
         fits,
-        Template(name, wrappers, signatures),
+        Template(name, rule, signatures),
         TemplateReport(name, count, sources, reports),
         words,
     )
@@ -196,7 +236,7 @@ def _try_again(
     clues = []
     for attribute in attributes:
         words = [*attribute.words, *_words(found, attribute.name)][:MAX_WORDS]
-        clues.append(Clues(msgspec.structs.replace(attribute, words=words)))
+        clues.append(Clues(replace(attribute, words=words)))
     for at, one in enumerate(found, 1):
         if all(map(_is_confident, one.fits)):
             yield one
@@ -231,8 +271,8 @@ def _result(found: list[_Found], names: list[str], pages: int) -> Learned:
     for one in found:
         seen[base := one.report.name] += 1
         name = base if seen[base] == 1 and base != "template" else f"{base} {seen[base]}"
-        templates.append(msgspec.structs.replace(one.template, name=name))
-        reports.append(msgspec.structs.replace(one.report, name=name))
+        templates.append(replace(one.template, name=name))
+        reports.append(replace(one.report, name=name))
     return Learned(
         Wrappers(attributes=names, templates=templates),
         Report(pages, reports),

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tsurube.wrappers.clues import Clues
+from tsurube.wrappers.dictionary import Clues
 
 _MAX_WORD = 200
 _REMARK = re.compile(r"[(（\[【].*?[)）\]】]|[,、].*")

@@ -7,12 +7,13 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.html import Element, Text, fold
-from tsurube.wrappers.apply import matches
-from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.default import Fit
+from tsurube.rules import Field
+from tsurube.rules.conditions import matches
+from tsurube.rules.selectors import index, lineage, previous, tag
+from tsurube.wrappers.choose import Fit
+from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.paths import styling
 from tsurube.wrappers.sample import Sample
-from tsurube.wrappers.saved import Wrapper
-from tsurube.wrappers.selectors import index, lineage, previous, styling, tag
 
 Value = tuple[Text, str]
 _FIRST = ":first-child"
@@ -28,12 +29,15 @@ class _Rule(msgspec.Struct, frozen=True):
     left: str
     right: str
 
-    def wrapper(self) -> Wrapper:
+    def wrapper(self) -> Field:
         steps = [name + (f":nth-of-type({at})" if at else "") for name, at in self.steps]
         last = steps[-1]
         last = last + _FIRST if self.left_tag == _FIRST else self.left_tag + last
         steps[-1] = last + self.right_tag
-        return Wrapper(" > ".join(steps), "nodes", self.node, left=self.left, right=self.right)
+        selector = " > ".join(steps)
+        return Field(
+            "", selector=selector, take="nodes", nth=self.node, left=self.left, right=self.right
+        )
 
 
 def fit(sample: Sample, clues: Clues) -> Fit:
@@ -44,7 +48,7 @@ def fit(sample: Sample, clues: Clues) -> Fit:
     gold = {value for value, _ in candidates}
     for rule in {rule for _, rule in remaining}:
         gold |= _extract(sample, rule)
-    wrappers: list[Wrapper] = []
+    wrappers: list[Field] = []
     covered: set[Value] = set()
     for value, rule in remaining:
         if value not in covered:

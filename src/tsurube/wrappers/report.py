@@ -2,16 +2,17 @@
 
 import msgspec
 
-from tsurube.wrappers.saved import Wrapper, Wrappers
+from tsurube.rules import Field
+from tsurube.wrappers.file import Wrappers
 
 
 class AttributeReport(msgspec.Struct, frozen=True):
     """How one attribute fared on one template. `failure` says why it has no wrappers."""
 
     name: str
-    wrappers: list[Wrapper] = []
+    wrappers: list[Field] = []
     confidence: float = 0.0
-    """From 0 to 1: an estimate of the F1 of the values."""
+    """From 0 to 1: the chance that the wrappers are right."""
     samples: list[str] = []
     failure: str | None = None
 

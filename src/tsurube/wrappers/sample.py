@@ -1,15 +1,15 @@
 """The pages of one template, with what can be told about a passage by comparing them."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
+from math import log
 from typing import NamedTuple
 
 from tsurube.html import Element, Text, Tree, fold, is_hidden, squeeze
-from tsurube.words import vocabulary
-from tsurube.wrappers.passages import (
+from tsurube.html.markup import ASIDE, Regions, kind_of
+from tsurube.rules.passages import (
     INNER_LABEL,
     MAX_HEADING,
     MINOR_RANK,
@@ -20,24 +20,27 @@ from tsurube.wrappers.passages import (
 )
 from tsurube.wrappers.signatures import strings
 
-_ASIDE_TAGS = frozenset(("aside", "footer", "nav"))
 _STRUCK = frozenset(("del", "s", "strike"))
-_CLASS_PARTS = re.compile(r"[^a-z]+")
-# The class of a page's outer wrappers ("has-sidebar") says nothing about what is in them.
-_OUTER_LEVELS = 3
+_CONTROLS = frozenset(("button", "label", "option"))
+_SUMMARIES = "meta[name=description i], meta[name=keywords i], meta[property^='og:']"
+# Text on this share of the other pages is the template's own.
+FIXED = 0.4
 # More neighbours than this are the items of a list, not the parts of one.
 _ROW_PARTS = 4
+_CHARACTERS_SEARCHED = 30_000
+_CELLS_COUNTED = 30
 
 
 class Place(NamedTuple):
     """Where an element stands."""
 
-    depth: int
     path: int
     """Equal for elements with the same tags above them."""
-    aside: bool
+    kind: int
+    """Equal for those that also have the same classes above them, and stand in the same column."""
     hidden: bool
     link: bool
+    control: bool
     heading: int
 
 
@@ -45,14 +48,23 @@ class Setting(NamedTuple):
     """What is known of a passage whatever the attribute. Every number runs from 0 to 1."""
 
     constant: float
+    """The share of the other pages that have its main text too."""
+    partly_constant: float
+    """The share of its characters that are the template's own, as a label taken with it is."""
     repeated: float
+    mentions: float
+    in_summary: float
     in_title: float
     is_title: float
     main_heading: float
     any_heading: float
     minor_heading: float
     link: float
+    links: float
+    control: float
     aside: float
+    extras: float
+    """It stands among related items, comments or advertisements."""
     hidden: float
     position: float
     from_heading: float
@@ -67,6 +79,9 @@ class Setting(NamedTuple):
     colon: float
     fixed_label: float
     colon_label: float
+    repeated_label: float
+    """Its label comes several times on the page, as in a list of other items."""
+    captioned: float
 
 
 class SamplePage(Page):
@@ -78,6 +93,8 @@ class SamplePage(Page):
         self.title = letters(title.text) if title else ""
         self.nodes = [node for line in self.lines for node in line.nodes]
         self.texts = Counter(squeeze(node.data) for node in self.nodes)
+        self.regions = Regions(tree.body)
+        self._captions: dict[Element, str] = {}
         self._places: dict[Element, Place] = {}
         self._columns: dict[Element, Hashable] = {}
 
@@ -86,28 +103,56 @@ class SamplePage(Page):
         place = self._places.get(element)
         if place is None:
             parent, tag = element.parent, element.tag
-            above = (
-                self.place(parent)
-                if type(parent) is Element
-                else Place(0, 0, False, False, False, 0)
-            )
-            names = f"{element.attr('class') or ''} {element.attr('id') or ''}"
+            top = Place(0, 0, False, False, False, 0)
+            above = self.place(parent) if type(parent) is Element else top
+            cell = _elements_before(element) if tag == "td" else 0
+            # The classes of the body often tell the page's own category.
+            kind = kind_of(tag, element.attr("class")) if above is not top and tag != "body" else ""
             place = self._places[element] = Place(
-                above.depth + 1,
                 hash((above.path, tag)),
-                above.aside
-                or tag in _ASIDE_TAGS
-                or (above.depth > _OUTER_LEVELS and _is_aside(names)),
+                hash((above.kind, kind, cell)),
                 above.hidden or tag in _STRUCK or is_hidden(element),
                 above.link or tag == "a",
+                above.control or tag in _CONTROLS,
                 RANKS.get(tag, above.heading),
             )
         return place
 
     def place_of(self, node: Text) -> Place:
         """Where a text node stands."""
+        return self.place(self.holder(node))
+
+    def holder(self, node: Text) -> Element:
+        """The element that a text node stands in."""
         parent = node.parent
-        return self.place(parent if type(parent) is Element else self.tree.body)
+        return parent if type(parent) is Element else self.tree.body
+
+    def caption(self, element: Element) -> str:
+        """The heading of the row, term or table column that an element is in."""
+        cell = element.closest("td, dd")
+        if cell is None:
+            return ""
+        if cell not in self._captions:
+            heading = _heading_of(cell)
+            text = squeeze(heading.text) if heading else ""
+            self._captions[cell] = text if len(text) <= MAX_HEADING else ""
+        return self._captions[cell]
+
+    @cached_property
+    def summary(self) -> str:
+        """The letters of what the page tells search engines about itself."""
+        metas = self.tree.document.select(_SUMMARIES)
+        return letters(" ".join(meta.attr("content") or "" for meta in metas))
+
+    @cached_property
+    def wording(self) -> str:
+        """The start of the page's text, in which a value's mentions are counted."""
+        return " ".join(self.texts.elements())[:_CHARACTERS_SEARCHED]
+
+    @cached_property
+    def worded(self) -> dict[Text, int]:
+        """The number in `labelled_nodes` of each text node that is more than punctuation."""
+        return {node: at for at, (_, _, node, _) in enumerate(self.labelled_nodes)}
 
     def column(self, element: Element) -> Hashable:
         """Equal for the elements that are the same part of different rows or items."""
@@ -172,6 +217,7 @@ class Sample:
         self._spread = Counter(text for page in pages for text in page.texts)
         self._others = len(pages) - 1
         self._settings: dict[Passage, Setting] = {}
+        self._kin: dict[SamplePage, Counter[int]] = {}
 
     def part(self, pages: Sequence[SamplePage]) -> "Sample":
         """Some of the pages, still with what all of them show to be the template's own text."""
@@ -187,6 +233,17 @@ class Sample:
     def spread(self, text: str) -> float:
         """The share of the other pages that have a text node with this text too."""
         return max(0, self._spread[text] - 1) / self._others if self._others else 0.0
+
+    def is_fixed(self, node: Text) -> bool:
+        """Whether a text node is the template's own, such as a label."""
+        return self.spread(squeeze(node.data)) > FIXED
+
+    def kin(self, page: SamplePage, node: Text) -> int:
+        """How many of a page's own texts stand in just the same markup as this one."""
+        if page not in self._kin:
+            own = (node for node in page.worded if not self.is_fixed(node))
+            self._kin[page] = Counter(page.place_of(node).kind for node in own)
+        return max(1, self._kin[page][page.place_of(node).kind])
 
     @cached_property
     def names(self) -> Counter[str]:
@@ -209,7 +266,7 @@ class Sample:
 
     def _setting(self, page: SamplePage, passage: Passage) -> Setting:
         text, nodes = passage.text, passage.nodes
-        longest = max(islice(nodes, 20), key=lambda node: len(node.data.strip()))
+        longest = main_node(passage)
         own = squeeze(longest.data)
         place, at, key = page.place_of(longest), page.line(passage), letters(text)
         line = page.lines[at].nodes if page.lines else nodes
@@ -217,8 +274,21 @@ class Sample:
         in_title = len(key) > 2 and key in page.title
         start = fold(text[:MAX_HEADING])
         digits = sum(map(str.isdigit, start))
+        some = [squeeze(node.data) for node in nodes[:8]]
+        fixed = sum([len(one) * self.spread(one) for one in some]) / max(1, sum(map(len, some)))
+        links = {node.closest("a") for node in nodes[:8]} - {None} if len(nodes) > 1 else ()
+        regions = page.regions.around(page.holder(longest))
+        mentions = page.wording.count(own) if 3 < len(own) < MAX_HEADING else page.texts[own]
         return Setting(
             constant=self.spread(own),
+            partly_constant=max(0.0, fixed - self.spread(own)),
+            mentions=min(1.0, log(max(1, mentions)) / 3),
+            in_summary=len(key) > 2 and key[:MAX_HEADING] in page.summary,
+            links=len(links) > 1,
+            control=place.control,
+            extras=not regions.isdisjoint(("extras", "comments", "carousel")),
+            repeated_label=1 - 1 / max(1, page.texts[label]),
+            captioned=self.spread(page.caption(passage.element)),
             repeated=1 - 1 / max(1, page.texts[own]),
             in_title=in_title,
             is_title=len(key) / len(page.title) if in_title else 0,
@@ -226,7 +296,7 @@ class Sample:
             any_heading=place.heading > 0,
             minor_heading=page.rank(passage) == MINOR_RANK,
             link=place.link,
-            aside=place.aside,
+            aside=not ASIDE.isdisjoint(regions),
             hidden=place.hidden,
             position=at / (len(page.lines) + 1),
             from_heading=0.5 + (at - page.main_line) / (2 * abs(at - page.main_line) + 40),
@@ -244,6 +314,25 @@ class Sample:
         )
 
 
-@lru_cache(maxsize=2**13)
-def _is_aside(names: str) -> bool:
-    return not vocabulary("wrappers")["aside"].words.isdisjoint(_CLASS_PARTS.split(names.lower()))
+def main_node(passage: Passage) -> Text:
+    """The text node that stands for a passage: its longest."""
+    return max(islice(passage.nodes, 20), key=lambda node: len(node.data.strip()))
+
+
+def _elements_before(element: Element) -> int:
+    return sum([type(e) is Element for e in islice(element.previous_siblings, 2 * _CELLS_COUNTED)])
+
+
+def _heading_of(cell: Element) -> Element | None:
+    """The term before a `dd`. For a `td`, the heading before it, or else the one above it."""
+    before = [e for e in islice(cell.previous_siblings, _CELLS_COUNTED) if type(e) is Element]
+    if cell.tag == "dd":
+        return next((other for other in before if other.tag == "dt"), None)
+    if before and before[0].tag == "th":
+        return before[0]
+    table = cell.closest("table")
+    top = table.select_one("tr") if table else None
+    headings = [e for e in top.children if type(e) is Element] if top else []
+    if len(headings) > len(before) and all(other.tag == "th" for other in headings):
+        return headings[len(before)]
+    return before[0] if len(before) == 1 else None

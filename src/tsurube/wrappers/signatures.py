@@ -10,7 +10,7 @@ from zlib import crc32
 import msgspec
 
 from tsurube.html import Element, Tree
-from tsurube.wrappers.saved import Signature
+from tsurube.wrappers.file import Signature
 
 # Pages without classes differ in how their first elements nest.
 _OPENING_ELEMENTS = 80

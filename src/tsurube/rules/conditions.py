@@ -1,77 +1,92 @@
-"""What a wrapper means: from a page to its values."""
+"""What a field means on a whole page: the passages that its conditions keep, cut into values."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from tsurube.html import Element, Text, fold
-from tsurube.values import find_values
+from tsurube.rules.kinds import extracted
+from tsurube.rules.passages import MAX_HEADING, MINOR_RANK, Page, Passage, letters
+from tsurube.rules.rule import Field
 from tsurube.words import Words
-from tsurube.wrappers.passages import MAX_HEADING, MINOR_RANK, Page, Passage, letters
-from tsurube.wrappers.saved import Wrapper
 
 # The share of a list's items that must hold a cue. Steps and tips mention a few in passing.
 _CUED_SHARE = 0.5
 # Elements that repeat under one label.
 _REPEATING = frozenset(("a", "dd", "div", "li", "p", "span"))
 _NUMBER = re.compile(r"\d+(?:[.,/⁄]\d+)*")
+_Value = TypeVar("_Value")
 
 
-def values(page: Page, wrappers: Sequence[Wrapper]) -> list[str]:
-    """What an attribute's wrappers find together, in reading order. No text is taken twice."""
+def values(page: Page, fields: Sequence[Field]) -> list[str]:
+    """What the fields of one name find together, in reading order. No text is taken twice."""
     found: list[tuple[Passage, str]] = []
-    for wrapper in wrappers:
-        if wrapper.fallback and found:
+    for field in fields:
+        if field.fallback and found:
             break
         taken = {node for passage, _ in found for node in passage.nodes}
-        new = [match for match in matches(page, wrapper) if taken.isdisjoint(match[0].nodes)]
+        new = [match for match in matches(page, field) if taken.isdisjoint(match[0].nodes)]
         if found and new:
             new = sorted(found + new, key=lambda match: page.line(match[0]))
         found = new or found
     return [value for _, value in found]
 
 
-def matches(page: Page, wrapper: Wrapper) -> list[tuple[Passage, str]]:
-    """Each value that a wrapper finds, with the passage that holds it."""
-    passages = kept(page, wrapper)
-    if wrapper.left or wrapper.right or wrapper.split or wrapper.type:
-        found = [(passage, value) for passage in passages for value in cut(passage.text, wrapper)]
+def matches(page: Page, field: Field) -> list[tuple[Passage, str]]:
+    """Each value that a field finds, with the passage that holds it."""
+    passages = kept(page, field)
+    if field.left or field.right or field.split or field.extract:
+        found = [(passage, value) for passage in passages for value in cut(passage.text, field)]
+        return at_position(found, field.position)
+    return [(passage, passage.text) for passage in at_position(passages, field.position)]
+
+
+def at_position(found: list[_Value], position: int) -> list[_Value]:
+    """All the values for 0. Otherwise the one at that place, from 1 or back from -1, if any."""
+    if not position:
+        return found
+    at = position - 1 if position > 0 else len(found) + position
+    return found[at : at + 1] if at >= 0 else []
+
+
+def kept(page: Page, field: Field) -> list[Passage]:
+    """The passages that meet a field's conditions."""
+    selector, take, without = field.selector or "body", field.take, field.without
+    if field.attribute:
+        passages = page.attributes(selector, field.attribute)
     else:
-        found = [(p, p.text) for p in (passages[:1] if wrapper.first else passages)]
-    return found[:1] if wrapper.first else found[-1:] if wrapper.last else found
-
-
-def kept(page: Page, wrapper: Wrapper) -> list[Passage]:
-    """The passages that meet a wrapper's conditions."""
-    passages = page.select(wrapper.selector, wrapper.take)
-    if nth := wrapper.nth:
-        passages = [
-            p for p in passages if p in page.passages(p.element, wrapper.take)[nth - 1 : nth]
-        ]
-    if wrapper.label:
-        passages = list(_labelled(page, passages, letters(wrapper.label)))
-    if wrapper.after and passages:
-        numbers = sections(page, fold(wrapper.after), fold(wrapper.until))
+        passages = page.select(selector, take, without)
+        if nth := field.nth:
+            passages = [
+                p for p in passages if p in page.passages(p.element, take, without)[nth - 1 : nth]
+            ]
+    if field.label:
+        passages = list(_labelled(page, passages, letters(field.label)))
+    if field.after and passages:
+        numbers = sections(page, fold(field.after), fold(field.until))
         placed = [(numbers.get(page.line_of.get(p.nodes[0], -1)), p) for p in passages]
         inside = [(number, p) for number, p in placed if number is not None]
-        passages = [p for number, p in inside if not wrapper.once or number == inside[0][0]]
-    if wrapper.skip_headings or wrapper.max_length or wrapper.cues:
-        lists = runs(page, passages, wrapper.skip_headings, wrapper.max_length)
-        passages = [p for run in lists if _is_cued(run, wrapper.cues) for p in run]
+        passages = [p for number, p in inside if not field.once or number == inside[0][0]]
+    if field.skip_headings or field.max_length or field.cues:
+        lists = runs(page, passages, field.skip_headings, field.max_length)
+        passages = [p for run in lists if _is_cued(run, field.cues) for p in run]
     return passages
 
 
-def cut(text: str, wrapper: Wrapper) -> list[str]:
-    """The values in a text, by a wrapper's delimiters and type."""
-    if wrapper.left:
-        text = text.partition(wrapper.left)[2]
-    if wrapper.right:
-        text, found, _ = text.partition(wrapper.right)
+def cut(text: str, field: Field) -> list[str]:
+    """The values in a text, by a field's delimiters and the kind that it extracts."""
+    if field.left:
+        text = text.partition(field.left)[2]
+    if field.right:
+        text, found, _ = text.partition(field.right)
         if not found:
             return []
-    parts = text.split(wrapper.split) if wrapper.split else [text]
-    if wrapper.type:
-        parts = [part[a:b] for part in parts for a, b in find_values(wrapper.type, part)]
+    parts = [text]
+    for mark in filter(None, field.split):
+        parts = [piece for part in parts for piece in part.split(mark)]
+    if kind := field.extract:
+        parts = [value for part in parts for value in extracted(kind, part)]
     return [value for part in parts if (value := part.strip())]
 
 

@@ -4,12 +4,7 @@ import re
 
 import pytest
 
-from tsurube.html import Tree
-from tsurube.wrappers import Attribute, Wrapper
-from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.default import _first_or_all
-from tsurube.wrappers.propose import evaluate
-from tsurube.wrappers.sample import Sample, SamplePage
+from tsurube.wrappers import Attribute
 
 RECIPES = [
     ("Pancakes", [("200 g", "flour"), ("2", "eggs"), ("300 ml", "milk"), ("1 tsp", "nutmeg")]),
@@ -254,17 +249,44 @@ def test_a_value_that_its_class_names_is_found_under_another_label(learned):
     assert result.values(offer(30, "Today only:")) == {"price": ["$30.99"]}
 
 
-def test_a_list_of_prices_is_widened_to_any_price_and_a_list_of_names_is_not():
-    prices = Clues(Attribute("price", ["$9.99", "$19.99"]))
-    assert (prices.hits("$12.47"), prices.widened.hits("$12.47")) == ([], ["$12.47"])
-    assert Clues(BOOK[1]).widened is None
+def test_a_list_of_prices_finds_the_page_s_own_and_not_a_round_one_that_it_happens_to_hold(learned):
+    def offer(at):
+        return page(f"Lamp {at}", f"<p class=price>${at}.47<p class=more>Bulbs from $9.99")
+
+    result = learned(map(offer, range(11, 15)), Attribute("price", ["$9.99", "$19.99"]))
+    assert result.values(offer(30)) == {"price": ["$30.47"]}
 
 
-def test_an_unlike_line_that_follows_the_value_on_every_page_is_another_field():
-    pages = [f"<p>{book[2]}<br>{book[5]}" for book in [*BOOKS, BOOKS[0]]]
-    sample, clues = Sample([SamplePage(Tree(one)) for one in pages]), Clues(BOOK[2])
-    best = _first_or_all(sample, clues, evaluate(sample, Wrapper("p", "lines")))
-    assert [value for _, value in best.found[1]] == ["Birch House"]
+def test_an_unlike_line_that_follows_the_value_on_every_page_is_another_field(learned):
+    pages = [page(book[0], f"<p>{book[2]}<br>{book[5]}") for book in BOOKS]
+    assert learned(pages[:3], BOOK[2]).values(pages[3]) == {"publisher": ["Quill Books"]}
+
+
+@pytest.mark.parametrize("heading", ["Book details: {}", "{} - reviews and prices", "「{}」の通販"])
+def test_the_template_s_own_words_are_cut_from_a_heading(learned, heading):
+    pages = [page(heading.format(book[0]), f"<p>{book[4]}") for book in BOOKS]
+    assert learned(pages[:3], BOOK[0]).values(pages[3]) == {"title": ["Nine Bridges"]}
+
+
+def test_a_number_keeps_its_unit(learned):
+    def flat(at):
+        return page(f"Flat {at}", f"<p><b>{at}.5</b> <small>m²</small><p><b>{at % 4 + 1}</b> rooms")
+
+    result = learned(map(flat, range(41, 46)), Attribute("area", ["45 m²", "52.3 m²", "60 m²"]))
+    assert result.values(flat(70)) == {"area": ["70.5 m²"]}
+
+
+def test_names_and_amounts_that_alternate_give_one_value_for_each_pair(learned):
+    pages = [page(t, f"<table><tr>{each('<td>{1}<td>{0}', rows)}</table>") for t, rows in RECIPES]
+    found = learned(pages[:3], INGREDIENTS).values(pages[3])
+    assert found == {"ingredients": [name for _, name in RECIPES[3][1]]}
+
+
+def test_a_shop_s_price_is_left_out_of_an_item(learned):
+    item = "<li>{} <a class=buy href=/buy>$2.49</a> {}"
+    pages = [page(title, f"<ul>{each(item, rows)}</ul>") for title, rows in RECIPES]
+    found = learned(pages[:3], INGREDIENTS).values(pages[3])
+    assert found == {"ingredients": [" ".join(row) for row in RECIPES[3][1]]}
 
 
 CITED = [

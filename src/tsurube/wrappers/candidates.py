@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
 from heapq import nlargest
 
 import msgspec
 from msgspec.structs import replace
 
 from tsurube.html import BLOCKS, Element, Text, squeeze
-from tsurube.wrappers.apply import matches
-from tsurube.wrappers.clues import Clues
-from tsurube.wrappers.delimiters import delimited
-from tsurube.wrappers.passages import INNER_LABEL, Passage, letters
-from tsurube.wrappers.sample import Sample, SamplePage
-from tsurube.wrappers.saved import Take, Wrapper
-from tsurube.wrappers.selectors import Selectors, index, lineage
+from tsurube.rules.conditions import matches
+from tsurube.rules.passages import INNER_LABEL, Passage, letters
+from tsurube.rules.rule import Field, Take
+from tsurube.rules.selectors import index, lineage
+from tsurube.values import find_values
+from tsurube.wrappers.delimiters import Cuts, Found, without_prices
+from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.paths import Selectors
+from tsurube.wrappers.sample import FIXED, Sample, SamplePage
 
 # How many places of each sort are tried. The right one is nearly always among the first few.
 _LIST_SEEDS = 6
-_FIELD_SEEDS = 12
+_FIELD_SEEDS = 14
 # Places with under this share of the best one's weight are not tried.
 _WEAK_LIST = 0.12
 _WEAK_FIELD = 0.25
@@ -27,15 +30,27 @@ _PLAIN_LIST = 2.0
 # A row or an item of a list is short, and has few lines.
 _MAX_ITEM_LINES = 5
 SHORT_ITEM = 50
-# A label stands on most pages; a value that happens to come first does not.
-_FIXED = 0.4
+_MAX_KIN = 60
+# A selector with more matches than this on a page is for no one attribute.
+_MAX_VALUES = 600
 
 
-class Candidate(msgspec.Struct, frozen=True, eq=False):
-    """A wrapper, and for each page of the sample the values that it finds."""
+class Candidate:
+    """A wrapper that is being considered. It gets its attribute's name only if it is chosen."""
 
-    wrapper: Wrapper
-    found: list[list[tuple[Passage, str]]]
+    def __init__(self, sample: Sample, wrapper: Field) -> None:
+        self.sample = sample
+        self.wrapper = wrapper
+
+    @cached_property
+    def found(self) -> Found:
+        """For each page of the sample, the values that it finds."""
+        return [matches(page, self.wrapper) for page in self.sample.pages]
+
+    @property
+    def texts(self) -> list[list[str]]:
+        """The same without their places."""
+        return [[value for _, value in page] for page in self.found]
 
 
 class Seed(msgspec.Struct, frozen=True):
@@ -49,11 +64,11 @@ class Seed(msgspec.Struct, frozen=True):
 def propose(sample: Sample, clues: Clues) -> list[Candidate]:
     """Candidates with different results. Of wrappers that agree, the first proposed is kept."""
     selectors = Selectors(sample)
-    wrappers: dict[Wrapper, None] = {}
+    wrappers: dict[Field, None] = {}
     lists = _strongest(_list_groups(sample, clues), _LIST_SEEDS, _WEAK_LIST)
     # Prices, dates and titles hit all over a page without there being a list.
     is_list = bool(lists) and _weight(lists[0]) >= _PLAIN_LIST * len(sample.pages)
-    is_list = is_list and not clues.type and not clues.names_the_page
+    is_list = is_list and not clues.type and not clues.name.is_title
     fields = _field_groups(sample, clues, hits_only=is_list)
     for group in _strongest(fields, _FIELD_SEEDS // (3 if is_list else 1), _WEAK_FIELD):
         for seed in group[: 1 + (len(group) > 3)]:
@@ -63,45 +78,41 @@ def propose(sample: Sample, clues: Clues) -> list[Candidate]:
             wrappers.update(dict.fromkeys(_list_wrappers(selectors, seed)))
     distinct: dict[Hashable, Candidate] = {}
     for wrapper in sorted(wrappers, key=_fragility):
-        candidate = evaluate(sample, wrapper)
+        if len(sample.pages[0].elements(wrapper.selector)) <= _MAX_VALUES or wrapper.label:
+            candidate = Candidate(sample, wrapper)
+            distinct.setdefault(_result(candidate), candidate)
+    whole = [_unpriced(sample, clues, one) for one in distinct.values() if any(one.found)]
+    distinct = {}
+    for candidate in whole:
         distinct.setdefault(_result(candidate), candidate)
-    candidates = list(distinct.values())
-    for candidate in candidates:
-        if _has_inner_hits(candidate, clues):
-            narrow = delimited(candidate.wrapper, candidate.found, clues)
-            if narrow != candidate.wrapper:
-                cut = evaluate(sample, narrow)
-                distinct.setdefault(_result(cut), cut)
+    cuts = Cuts(clues)
+    for candidate in list(distinct.values()):
+        for wrapper in cuts.of(candidate.wrapper, candidate.found):
+            cut = Candidate(sample, wrapper)
+            distinct.setdefault(_result(cut), cut)
     return [candidate for candidate in distinct.values() if any(candidate.found)]
+
+
+def _unpriced(sample: Sample, clues: Clues, candidate: Candidate) -> Candidate:
+    wrapper = without_prices(candidate.wrapper, candidate.found, clues)
+    return candidate if wrapper is candidate.wrapper else Candidate(sample, wrapper)
 
 
 def _result(candidate: Candidate) -> Hashable:
     return tuple(tuple([(p.nodes[0], value) for p, value in page]) for page in candidate.found)
 
 
-def _has_inner_hits(candidate: Candidate, clues: Clues) -> bool:
-    """Whether a candidate finds one text on a page, and a known value is only a part of it."""
-    wrapper = candidate.wrapper
-    # One item picked out of a list would look like a field once its amount is cut off.
-    picked = wrapper.first or wrapper.last or ":nth" in wrapper.selector
-    if picked or max(map(len, candidate.found)) > 1:
-        return False
-    found = [clues.of(page[0][1]) for page in candidate.found if page]
-    return sum(clue.hit - clue.exact for clue in found) > len(found) / 4
+def _wrapper(selector: str, take: Take) -> Field:
+    return Field("", selector=selector, take=take)
 
 
-def evaluate(sample: Sample, wrapper: Wrapper) -> Candidate:
-    """A wrapper with what it finds."""
-    return Candidate(wrapper, [matches(page, wrapper) for page in sample.pages])
-
-
-def _fragility(wrapper: Wrapper) -> tuple[bool, ...]:
-    """Labels outlast positions on new pages, and a rule that needs no `first` is the truer."""
+def _fragility(wrapper: Field) -> tuple[bool, ...]:
+    """Labels outlast positions on new pages, and a rule that needs no `position` is the truer."""
     anchored = bool(wrapper.label or wrapper.left)
     return (
         not anchored,
         ":nth" in wrapper.selector,
-        wrapper.first or wrapper.last,
+        bool(wrapper.position),
         wrapper.take == "nodes",
     )
 
@@ -118,13 +129,13 @@ def _list_groups(sample: Sample, clues: Clues) -> list[Iterable[Seed]]:
     for page in sample.pages:
         for line, headings in zip(page.lines, page.headings, strict=True):
             hits = clues.hits(line.text)
-            named = max((clues.naming(heading.text) for heading in headings[-2:]), default=0)
+            named = max((clues.name.fit(heading.text) for heading in headings[-2:]), default=0)
             if not (hits or named):
                 continue
             node = max(line.nodes, key=lambda n: (bool(clues.hits(squeeze(n.data))), len(n.data)))
             place = page.place(line.element)
             weight = (bool(hits) + named / 2) * min(1.0, SHORT_ITEM / len(line.text)) ** 2
-            weight *= 1 - 0.7 * max(place.aside, sample.spread(line.text))
+            weight *= 1 - 0.7 * max(page.regions.is_aside(line.element), sample.spread(line.text))
             weight *= 0.5 if page.place_of(node).link else 1
             classes = (line.element.attr("class") or "").split()[:1]
             groups[place.path, *classes][line.text] = Seed(page, node, weight)
@@ -149,16 +160,20 @@ def _field_groups(sample: Sample, clues: Clues, hits_only: bool) -> list[Iterabl
     groups: defaultdict[Hashable, dict[SamplePage, Seed]] = defaultdict(dict)
     for page in sample.pages:
         for label, inner, node, text in page.labelled_nodes:
-            named, constant = clues.naming(label), sample.spread(text)
-            if not (named or clues.hits(text)) and (hits_only or constant > _FIXED):
+            named, constant = clues.name.fit(label), sample.spread(text)
+            # By its looks alone, only a text with a place of its own stands out.
+            if not (named or clues.hits(text)) and (
+                hits_only or constant > FIXED or sample.kin(page, node) > _MAX_KIN
+            ):
                 continue
             clue, place = clues.of(text), page.place_of(node)
-            weight = clue.exact + clue.hit / 4 + clue.likeness + named
+            weight = clue.exact + clue.hit / 4 + 2 * clue.likeness**2 + named
             if type(parent := node.parent) is Element:
-                weight += clues.naming(parent.attr("class") or parent.attr("id") or "") / 2
-            if clues.names_the_page:
-                weight += (place.heading == 1) + (len(text) > 3 and letters(text) in page.title) / 2
-            weight *= 1 - 0.6 * max(place.aside, constant)
+                weight += clues.name.fit(parent.attr("class") or parent.attr("id") or "") / 2
+            if is_title := clues.name.is_title:
+                in_title = len(text) > 3 and letters(text) in page.title
+                weight += is_title * ((place.heading == 1) + in_title / 2)
+            weight *= 1 - 0.6 * max(page.regions.is_aside(page.holder(node)) / 2, constant)
             # A main heading has no label: "Dune: Book One" belongs with the other titles.
             is_labelled = place.heading != 1 and (inner or _is_fixed(sample, label))
             group = groups[place.path, label if is_labelled else ""]
@@ -168,10 +183,10 @@ def _field_groups(sample: Sample, clues: Clues, hits_only: bool) -> list[Iterabl
 
 
 def _is_fixed(sample: Sample, label: str) -> bool:
-    # "5 minutes ago" stands on every page of one crawl, and on none of the next.
-    if label[:1].isdigit() and label[-1] not in ":：":
+    # "5 minutes ago" or "$2.49" stands on every page of one crawl, and on none of the next.
+    if (label[:1].isdigit() or find_values("money", label)) and label[-1] not in ":：":
         return False
-    return bool(label) and (sample.spread(label) >= _FIXED or not sample.compared)
+    return bool(label) and (sample.spread(label) >= FIXED or not sample.compared)
 
 
 def _weight(group: list[Seed]) -> float:
@@ -204,33 +219,33 @@ def _holders(seed: Seed, rows: bool) -> Iterator[tuple[Element, Take, Passage]]:
             return
 
 
-def _list_wrappers(selectors: Selectors, seed: Seed) -> Iterator[Wrapper]:
+def _list_wrappers(selectors: Selectors, seed: Seed) -> Iterator[Field]:
     for element, take, _ in _holders(seed, rows=True):
         for selector in selectors.general(element):
-            yield Wrapper(selector, take)
+            yield _wrapper(selector, take)
         if element.tag not in ("li", "tr") and take != "lines":
             for selector in selectors.columns(element):
-                yield Wrapper(selector, take)
+                yield _wrapper(selector, take)
 
 
 def _field_wrappers(
     sample: Sample, clues: Clues, selectors: Selectors, seed: Seed
-) -> Iterator[Wrapper]:
+) -> Iterator[Field]:
     for element, take, passage in _holders(seed, rows=False):
         chain = lineage(element)
         near = [selectors.path(chain[:3]), selectors.path(chain[:2], 0)]
         if inner := INNER_LABEL.match(passage.text):
             for selector in near:
-                yield Wrapper(selector, take, left=inner[0])
-                yield Wrapper(selector, take, left=inner[0], first=True)
+                yield replace(_wrapper(selector, take), left=inner[0])
+                yield replace(_wrapper(selector, take), left=inner[0], position=1)
         label = seed.page.label(passage)
         if _is_fixed(sample, label) and not clues.of(label).exact:
             for selector in near:
-                yield (labelled := Wrapper(selector, take, label=label))
-                yield replace(labelled, first=True)
+                yield (labelled := replace(_wrapper(selector, take), label=label))
+                yield replace(labelled, position=1)
         general = list(selectors.general(element))
         for selector in (*general[:3], *general[-4:-1], *selectors.positional(element)):
-            yield Wrapper(selector, take)
-            yield Wrapper(selector, take, first=True)
+            yield _wrapper(selector, take)
+            yield replace(_wrapper(selector, take), position=1)
         if len(own := seed.page.passages(element, take)) > 1 and own[-1] is passage:
-            yield Wrapper(near[0], take, last=True)
+            yield replace(_wrapper(near[0], take), position=-1)

@@ -10,10 +10,10 @@ from statistics import fmean, median
 import msgspec
 
 from tsurube.html import Text
-from tsurube.wrappers.apply import cue_text, runs
+from tsurube.rules.conditions import cue_text, runs
+from tsurube.rules.passages import Passage
+from tsurube.wrappers.candidates import Candidate
 from tsurube.wrappers.features import VALUE_FEATURES, Evidence
-from tsurube.wrappers.passages import Passage
-from tsurube.wrappers.propose import Candidate
 from tsurube.wrappers.sample import SamplePage
 
 _RUN_MEANS = ("hit", "size", "has_number", "sentence", "link", "constant", "covered", "repeated")
@@ -128,7 +128,7 @@ def describe(evidence: Evidence, ranked: Sequence[tuple[float, Candidate]]) -> l
         placed = [
             _distance(run, core),
             _same_section(run, core),
-            evidence.clues.naming(near[0].text) if near else 0,
+            evidence.clues.name.fit(near[0].text) if near else 0,
             run.mean("heading_names") - core.mean("heading_names"),
         ]
         run_familiar = fmean(familiar[run])

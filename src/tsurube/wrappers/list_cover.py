@@ -8,14 +8,14 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from tsurube.html import Text, fold
-from tsurube.wrappers.apply import cue_text, kept
+from tsurube.rules import Field
+from tsurube.rules.conditions import cue_text, kept
+from tsurube.rules.passages import Passage
+from tsurube.wrappers.candidates import Candidate
 from tsurube.wrappers.features import Evidence
-from tsurube.wrappers.items import Item, key, tokens
-from tsurube.wrappers.passages import Passage
-from tsurube.wrappers.propose import Candidate, evaluate
+from tsurube.wrappers.list_items import Item, key, tokens
+from tsurube.wrappers.paths import Selectors
 from tsurube.wrappers.sample import SamplePage
-from tsurube.wrappers.saved import Wrapper
-from tsurube.wrappers.selectors import Selectors
 
 _MAX_WRAPPERS = 4
 _MAX_CONDITIONS = 4
@@ -29,6 +29,7 @@ _POSITION_RISK = 3
 _FAR_LESS = 0.5
 # Room for a longer item on a new page.
 _LENGTH_SLACK = (2.0, 1.3, 1.0)
+_CLEARLY_LONGER = 1.15
 _MAX_CUES = 60
 _HEADING_WORD = re.compile(r"[⺀-퟿]{2}|[^\W\d_⺀-퟿]{3,}")
 
@@ -37,7 +38,7 @@ Placed = tuple[SamplePage, Passage]
 
 def cover(
     evidence: Evidence, candidates: Sequence[Candidate], items: list[Item], chances: list[float]
-) -> tuple[list[Wrapper], float]:
+) -> tuple[list[Field], float]:
     """The wrappers with the best expected F1, and that F1."""
     gold = _Gold(evidence, items, chances)
     found = _greedy(gold, candidates, [])
@@ -53,13 +54,13 @@ def cover(
     return agreeing([_first_section(gold, wrapper) for wrapper in wrappers]), expected
 
 
-def agreeing(wrappers: list[Wrapper]) -> list[Wrapper]:
+def agreeing(wrappers: list[Field]) -> list[Field]:
     """If a heading's later sections are asides to one wrapper, they are to all."""
     once = {wrapper.after for wrapper in wrappers if wrapper.once}
     return [replace(wrapper, once=wrapper.after in once) for wrapper in wrappers]
 
 
-def _first_section(gold: "_Gold", wrapper: Wrapper) -> Wrapper:
+def _first_section(gold: "_Gold", wrapper: Field) -> Field:
     """Leave out a heading's later sections if they are far less likely: variations, asides."""
     if not (once := _once(wrapper)):
         return wrapper
@@ -73,14 +74,14 @@ def _first_section(gold: "_Gold", wrapper: Wrapper) -> Wrapper:
     return once if lesser else wrapper
 
 
-def _once(wrapper: Wrapper) -> Wrapper | None:
+def _once(wrapper: Field) -> Field | None:
     heading = wrapper.after or wrapper.label
     return replace(wrapper, after=heading, once=True) if heading and not wrapper.once else None
 
 
 def _greedy(
-    gold: "_Gold", candidates: Sequence[Candidate], chosen: list[Wrapper]
-) -> tuple[list[Wrapper], float]:
+    gold: "_Gold", candidates: Sequence[Candidate], chosen: list[Field]
+) -> tuple[list[Field], float]:
     while len(chosen) < _MAX_WRAPPERS:
         promises = {candidate: gold.promise(candidate) for candidate in candidates}
         # The ranker's order settles near ties, since it knows what lasts on new pages.
@@ -167,7 +168,7 @@ def _narrow(gold: _Gold, candidate: Candidate) -> tuple[float, Candidate]:
         charged = score - gold.score(candidate)
         options = []
         for risk, wrapper in _conditions(gold.evidence, candidate.wrapper, good, bad):
-            other = evaluate(gold.evidence.sample, wrapper)
+            other = Candidate(gold.evidence.sample, wrapper)
             options.append((gold.score(other) + charged - risk * _MIN_GAIN, other))
         best = max(options, key=lambda pair: pair[0], default=None)
         if best is None or best[0] <= score:
@@ -177,8 +178,8 @@ def _narrow(gold: _Gold, candidate: Candidate) -> tuple[float, Candidate]:
 
 
 def _conditions(
-    evidence: Evidence, wrapper: Wrapper, good: list[Placed], bad: list[Placed]
-) -> Iterator[tuple[float, Wrapper]]:
+    evidence: Evidence, wrapper: Field, good: list[Placed], bad: list[Placed]
+) -> Iterator[tuple[float, Field]]:
     """Narrower wrappers that might keep the good items and lose the bad, each with its risk."""
     if not wrapper.skip_headings and any(page.rank(passage) for page, passage in bad):
         yield 0.5, replace(wrapper, skip_headings=True)
@@ -197,8 +198,11 @@ def _conditions(
         yield 0.5, once
     longest = max(len(passage.text) for _, passage in good)
     for slack in _LENGTH_SLACK:
-        if any(len(passage.text) > longest * slack for _, passage in bad):
-            yield 2 / slack, replace(wrapper, max_length=round(longest * slack))
+        limit = round(longest * slack)
+        if over := [len(passage.text) for _, passage in bad if len(passage.text) > limit]:
+            # A bad item that only just exceeds the limit will be under it on another page.
+            narrowly = min(over) < _CLEARLY_LONGER * limit
+            yield 2 / slack + 1.5 * narrowly, replace(wrapper, max_length=limit)
     if not wrapper.cues:
         for cues in _cues(evidence, good, bad):
             yield 2, replace(wrapper, cues=cues)
@@ -224,7 +228,7 @@ def _sections(evidence: Evidence, good: list[Placed]) -> Iterator[tuple[str, str
         closing.update(_heading_words(page, page.lines[last + 1 : last + 2] + following[:2]))
     # A word that heads the list on one page only is that page's own, and won't come again.
     often = min(2, len(evidence.sample.pages))
-    naming = evidence.clues.naming
+    naming = evidence.clues.name.fit
     afters = [word for word, count in opening.most_common() if count >= often or naming(word)]
     untils = [word for word, count in closing.most_common(2) if count >= min(often, len(lines))]
     for after in sorted(afters, key=naming, reverse=True)[:3]:

@@ -1,13 +1,13 @@
-"""CSS selectors that may stand for an element on every page of its template."""
+"""The many selectors that might stand for an element on every page of its template."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
 from tsurube.html import Element
+from tsurube.rules.selectors import PLAIN_NAME, index, lineage, previous, tag
 from tsurube.wrappers.sample import Sample
 
-_NAME = re.compile(r"-?[^\W\d][\w-]*")
 _SERIAL = re.compile(r"\d{3}")
 _PLAIN_VALUE = re.compile(r"[\w#%+ .-]{1,20}")
 # On old pages these attributes do what classes do on new ones.
@@ -15,36 +15,13 @@ _STYLING = ("align", "bgcolor", "color", "size", "width", "colspan", "itemprop")
 # More classes than this on one element are utilities, which say little.
 _CLASSES_USED = 3
 _LANDMARKS_USED = 4
-
-
-def tag(element: Element) -> str:
-    """An element's tag as a selector. Office's tags, such as o:p, need escapes."""
-    return re.sub(r"[^\w-]", lambda match: f"\\{ord(match[0]):x} ", element.tag)
+_TWO_PAIRS = 4
 
 
 def styling(element: Element) -> list[str]:
     """Selectors for the attributes that style an element."""
     found = ((name, element.attr(name)) for name in _STYLING)
     return [f'[{name}="{value}"]' for name, value in found if _PLAIN_VALUE.fullmatch(value or "")]
-
-
-def index(element: Element) -> int:
-    """An element's number for :nth-of-type."""
-    own = element.tag
-    return 1 + sum(
-        type(other) is Element and other.tag == own for other in element.previous_siblings
-    )
-
-
-def lineage(element: Element) -> list[Element]:
-    """An element and those above it, nearest first, up to the body."""
-    above = [other for other in element.ancestors if type(other) is Element]
-    return [element, *above[:-1]]
-
-
-def previous(element: Element) -> Element | None:
-    """The element just before this one, under the same parent."""
-    return next((other for other in element.previous_siblings if type(other) is Element), None)
 
 
 class Selectors:
@@ -63,7 +40,7 @@ class Selectors:
             shared = [
                 name
                 for name in dict.fromkeys(names)
-                if _NAME.fullmatch(name, 1)
+                if PLAIN_NAME.fullmatch(name, 1)
                 and not _SERIAL.search(name)
                 and counts[name] >= min(2, pages)
             ]
@@ -128,6 +105,9 @@ class Selectors:
         row, own = self.path(chain[1:4]), self.step(element)
         yield f"{row} > {own}:nth-of-type({index(element)})"
         yield f"{row} > {own}:last-child"
+        if len(chain[1].select(f":scope > {tag(element)}")) >= _TWO_PAIRS:
+            # A name, its amount, the next name, its amount.
+            yield f"{row} > {own}:nth-of-type({'odd' if index(element) % 2 else 'even'})"
         if element.tag != "td":
             yield f"{row}:nth-of-type({index(chain[1])}) > {own}"
         elif before := previous(element):

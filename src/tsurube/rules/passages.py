@@ -1,0 +1,215 @@
+"""A page as passages of text: whole elements, lines and text nodes, with what stands before."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+
+import msgspec
+
+from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, fold, is_hidden, squeeze
+from tsurube.html.layout import BREAK, pieces, placed_lines
+from tsurube.rules.rule import Take
+from tsurube.words import bare
+
+# Longer than this, a text is prose and names nothing.
+MAX_HEADING = 80
+# A label further back than this many nodes belongs to something else.
+_LABEL_REACH = 40
+RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
+MINOR_RANK = 7
+_BOLD = frozenset(("b", "strong", "u", "th", "dt", "caption", "legend", "summary"))
+_BRACKETS = dict(zip("【＜<[《〈［〔〖≪", "】＞>]》〉］〕〗≫", strict=True))
+_BULLETS = "▢☐□•·・●○◦▪■◆►✓✔:： "
+INNER_LABEL = re.compile(r"[^:：]{0,30}[^\W\d][^:：]{0,4}(?::(?!//)|：)(?=.)")
+_LETTER = re.compile(r"[^\W_]")
+
+
+class Passage(msgspec.Struct, frozen=True, eq=False):
+    """A text, the text nodes that it is made of, and the element from which it was taken."""
+
+    text: str
+    nodes: list[Text]
+    element: Element
+
+
+@lru_cache(maxsize=2**12)
+def letters(text: str) -> str:
+    """A text's letters and digits, folded: what is left when punctuation makes no difference."""
+    return bare(text)
+
+
+class Page:
+    """A tree with its passages, each read at most once, and only when asked for."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._elements: dict[str, list[Element]] = {}
+        self._selected: dict[tuple[str, Take, str], list[Passage]] = {}
+        self._passages: dict[tuple[Element, Take, str], list[Passage]] = {}
+        self._before: dict[Text, Text | None] = {}
+        self._ranks: dict[Passage, int] = {}
+
+    def elements(self, selector: str) -> list[Element]:
+        """The elements that match a selector."""
+        if selector not in self._elements:
+            self._elements[selector] = self.tree.document.select(selector)
+        return self._elements[selector]
+
+    def select(self, selector: str, take: Take, without: str = "") -> list[Passage]:
+        """The passages of the elements that match, but not a marked part of one once more."""
+        found = self._selected.get((selector, take, without))
+        if found is None:
+            found = self._selected[selector, take, without] = []
+            for element in self.elements(selector):
+                own = self.passages(element, take, without)
+                is_part = own and found and own[0].nodes[0] in found[-1].nodes
+                if not is_part or element.tag in BLOCKS:
+                    found += own
+        return found
+
+    def passages(self, element: Element, take: Take, without: str = "") -> list[Passage]:
+        """An element's whole text, its own lines or its own text nodes, less some parts."""
+        found = self._passages.get((element, take, without))
+        if found is None:
+            left_out = _LeftOut(element.select(without)) if without else _HIDDEN
+            found = self._passages[element, take, without] = [
+                passage
+                for run in _runs(element, take)
+                for text, nodes in _texts(run, left_out, whole=take == "text")
+                if (passage := _passage(text, nodes, element))
+            ]
+        return found
+
+    def attributes(self, selector: str, name: str) -> list[Passage]:
+        """An attribute of each element that matches. An address is made absolute."""
+        found = []
+        for element in self.tree.document.select(selector):
+            value = squeeze(element.attr(name) or "")
+            if name in ("href", "src"):
+                value = self.tree.link(value) or value if value else ""
+            if value:
+                # It stands where the element's text does, so that a label can point to it.
+                own = self.passages(element, "text")
+                found.append(Passage(value, own[0].nodes if own else [Text(value)], element))
+        return found
+
+    @cached_property
+    def lines(self) -> list[Passage]:
+        """Every line in reading order, those in hidden blocks (such as closed tabs) included."""
+        lines = placed_lines(self.tree.body, hidden_blocks=True)
+        return [found for one in lines if (found := _passage(one.text, one.nodes, one.block))]
+
+    @cached_property
+    def line_of(self) -> dict[Text, int]:
+        """The number of the line in which each text node stands."""
+        return {node: at for at, line in enumerate(self.lines) for node in line.nodes}
+
+    def line(self, passage: Passage) -> int:
+        """The number of the line in which a passage starts."""
+        return self.line_of.get(passage.nodes[0], 0)
+
+    @cached_property
+    def outline(self) -> list[tuple[int, str]]:
+        """Each line's rank as a heading, and its folded text if it is short enough for one."""
+        return [
+            (self.rank(line), fold(line.text)) if len(line.text) <= MAX_HEADING else (0, "")
+            for line in self.lines
+        ]
+
+    def before(self, node: Text) -> Text | None:
+        """The nearest earlier text node that is more than punctuation."""
+        if node not in self._before:
+            self._before[node] = None
+            for other in islice(node.preceding, _LABEL_REACH):
+                if type(other) is Text and _LETTER.search(other.data):
+                    parent = other.parent
+                    if type(parent) is Element and parent.tag not in UNSEEN:
+                        self._before[node] = other
+                        break
+        return self._before[node]
+
+    def rank(self, passage: Passage) -> int:
+        """1 to 6 for those headings, 7 for a text that is set like one, and 0 for any other."""
+        rank = self._ranks.get(passage)
+        if rank is None:
+            rank = self._ranks[passage] = _rank(passage)
+        return rank
+
+
+def _rank(passage: Passage) -> int:
+    text = passage.text
+    if len(text) > MAX_HEADING:
+        return 0
+    bold = True
+    for node in passage.nodes:
+        tags = [above.tag for above in islice(node.ancestors, 3) if type(above) is Element]
+        for tag in tags:
+            if tag in RANKS:
+                return RANKS[tag]
+        if _BOLD.isdisjoint(tags):
+            bold = False
+            break
+    return MINOR_RANK if bold or text[-1] in ":：" or is_bracketed(text) else 0
+
+
+def is_bracketed(text: str) -> bool:
+    """Whether a whole text stands in the brackets of a heading, as 【A】 does."""
+    return _BRACKETS.get(text[0]) == text[-1]
+
+
+class _LeftOut:
+    """The elements whose text is not read: the hidden ones, and some more."""
+
+    def __init__(self, elements: Iterable[Element]) -> None:
+        self._elements = frozenset(elements)
+
+    def __contains__(self, element: object) -> bool:
+        return element in self._elements or (type(element) is Element and is_hidden(element))
+
+
+_HIDDEN = _LeftOut(())
+
+
+def _runs(element: Element, take: Take) -> list[Sequence[Node]]:
+    """An element's children, in the runs that no passage reaches across."""
+    if take == "text":
+        return [element.children]
+    runs: list[list[Node]] = [[]]
+    for child in element.children:
+        if type(child) is not Element:
+            runs[-1].append(child)
+        elif child.tag in BLOCKS or (take == "nodes" and child.tag not in UNSEEN):
+            runs.append([])
+        elif take == "lines":
+            runs[-1].append(child)
+    return list(filter(None, runs))
+
+
+def _texts(
+    run: Sequence[Node], left_out: _LeftOut, whole: bool
+) -> Iterator[tuple[str, list[Text]]]:
+    """The text of a run, whole or a line at a time. The blocks inside have lines of their own."""
+    parts: list[str] = []
+    nodes: list[Text] = []
+    inside: Node | None = None
+    for shown, node in pieces(run, left_out):
+        if shown == BREAK and not whole:
+            if inside is None:
+                yield "".join(parts), nodes
+                parts, nodes, inside = [], [], node
+            elif node == inside:
+                inside = None
+        elif inside is None:
+            parts.append(shown)
+            if type(node) is Text and not shown.isspace():
+                nodes.append(node)
+    yield "".join(parts), nodes
+
+
+def _passage(raw: str, nodes: list[Text], element: Element) -> Passage | None:
+    """A text without its bullet, if it is more than punctuation."""
+    text = squeeze(raw).lstrip(_BULLETS)
+    if text[:2] in ("- ", "* ", "– ", "— "):
+        text = text[2:]
+    return Passage(text, nodes, element) if nodes and _LETTER.search(text) else None
