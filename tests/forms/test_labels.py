@@ -248,6 +248,9 @@ def test_a_crowd_of_nameless_switches_keeps_its_labels_and_leaves_the_box_its_ow
         ("<div><p>お名前</p><div><input name=a placeholder=佐藤><input name=b placeholder=一郎></div></div>", "お名前 | お名前"),
         ("<p>Quick search</p><select name=a><option value=''>Region<option>North</select><select name=state><option>State or province<option>Ohio</select>", "Region | State or province"),
         ("<div><span>Permit</span> <a href=/p>What is this?</a></div><input name=a>", "Permit"),
+        ("<input name=a type=search><label>Shelf <select name=b><option>A<option>B</select></label>", " | Shelf"),
+        ("<input name=a><label for=b>Town</label><input name=b id=b>", " | Town"),
+        ("<label>Town <input name=a></label><button>Go</button><div><input name=b type=search></div>", "Town | "),
         ("<input name=a placeholder=From><input name=b placeholder=To>", "From | To"),
     ],
 )  # fmt: skip

@@ -71,6 +71,12 @@ class Proposer:
         plain = any("plainly" in routes[0] for routes in reached.values())
         for run, routes in reached.items():
             source = routes[0].partition(" ")[0]
+            anothers = run.text.rstrip(" :：*") in self.tied
+            # Another field's label may go on to name the rest of a range, but never an earlier
+            # field. One that is wrapped around its control names nothing further away.
+            wraps = run.group.element.tag == "label" and not continues
+            if anothers and (run.index > item.index or wraps):
+                continue
             place = self._path(run, item, kind, source)
             place += (*routes, f"only {' + '.join(routes)}")
             if continues:
@@ -79,7 +85,7 @@ class Proposer:
                 place += [f"down a column, {route}" for route in routes]
             if self.repeats[run.text] > 1:
                 place += ("repeated", f"repeated {source}")
-            if run.text.rstrip(" :：*") in self.tied and not continues:
+            if anothers and not continues:
                 place.append("another field's label")
             if source == "after" and run.leads_a_field:
                 place.append("after, but leads a field" + ", continues" * continues)
