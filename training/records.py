@@ -17,7 +17,7 @@ from tsurube.model import Linear
 from tsurube.records.lists.rank import WEIGHTS_FILE
 from tsurube.words import squeeze
 
-RIDGE = 0.15
+RIDGE = 0.1
 # So few sites could give a sign the wrong direction by chance. These may have only the right one.
 FOR = """table, share of page;
     share of the main part;

@@ -37,8 +37,8 @@ INVENTED = "invented"
 INVENTED_PAGES = 2400
 # A real page as it was saved counts for 1.
 SEARCHED, CUT, EMPTIED, ITEM, MADE_UP = 0.5, 0.3, 0.15, 0.25, 0.2
-# Most pages that users bring have records, so the many added real pages with none count for less.
-NO_LIST = 0.4
+# Most pages that users bring have records, so the many added pages with none count for less.
+NO_LIST, INVENTED_NO_LIST = 0.4, 0.6
 # With no exact candidate, one this good (by F1) is still the one to choose.
 GOOD_ENOUGH = 0.75
 # The corpus's scorer takes two texts that overlap this much for one record.
@@ -89,8 +89,9 @@ def judged(case: Case) -> Choice:
     """The signs of a page's readings, and which of those are right."""
     ranked = rank(Evidence(Outline(case.tree), case.hints), every=True)
     right = right_readings(ranked, case.truth)
-    is_added = case.weight < 1 and case.site != INVENTED
-    weight = case.weight * (NO_LIST if case.truth == "no list" and is_added else 1)
+    weight = case.weight
+    if case.truth == "no list" and weight < 1:
+        weight *= INVENTED_NO_LIST if case.site == INVENTED else NO_LIST
     # "No list" is a reading with signs of its own, so the fitter's "none of them" gets no chance.
     head_start = [50] * len(ranked)
     return Choice(case.site, [one.signs for one in ranked], [*right, False], weight, head_start)

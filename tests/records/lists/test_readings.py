@@ -86,7 +86,7 @@ def test_article_has_no_records():
     sections = "".join(f"<h2>{title}</h2><p>{PROSE * 3}</p><p>{PROSE * 4}</p>" for title in TITLES)
     contents = "".join(f'<li><a href="#p{n}">Part {n}</a>' for n in range(5))
     listing = find(FRAME.format(f"<h1>How the well was dug</h1><ol>{contents}</ol>{sections}"))
-    assert (listing.records, listing.says_empty, listing.not_a_list) == ([], False, True)
+    assert (listing.records, listing.says_empty) == ([], False)
 
 
 @pytest.mark.parametrize(

@@ -206,6 +206,10 @@ def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
         longer = sum([r.chars > s.chars for r, s in zip(records, starts, strict=True)])
         if longer * 2 <= len(starts) or all(map(_is_several_records, records[:3])):
             continue
+        # A heading opens what follows it, so it can't be the tail of a table or a list.
+        ends_in_a_heading = records[0].kids and records[0].kids[-1].tag in HEADINGS
+        if starts[0].tag in LIST_TAGS and ends_in_a_heading:
+            continue
         if not all(map(_is_a_group, records[:3])):
             yield Candidate(records, starts, run=True)
 

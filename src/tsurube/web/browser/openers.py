@@ -4,7 +4,7 @@ from itertools import islice
 
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.lexicon import meanings
-from tsurube.html import Element, Tree, is_hidden, text
+from tsurube.html import Element, Tree, is_shown, text
 from tsurube.safety import danger
 
 _OPENERS = "button, summary, label[for], [onclick], [role=button], a[href^='#']"
@@ -31,10 +31,6 @@ def belongs_to(button: Element, box: Element) -> bool:
     said = caption(button).lower()
     is_icon = said in ("ok", "submit") or not any(map(str.isalpha, said))
     return is_shown(button) and (_rank(button) > 0 or (near and is_icon))
-
-
-def is_shown(element: Element) -> bool:
-    return not any(type(e) is Element and is_hidden(e) for e in (element, *element.ancestors))
 
 
 def _rank(element: Element) -> int:

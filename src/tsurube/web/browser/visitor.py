@@ -9,13 +9,13 @@ from tsurube.errors import SiteError
 from tsurube.forms import Form, Plan, find_forms, plan
 from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES, Control
 from tsurube.forms.labels.authored import caption
-from tsurube.html import Element, fold, text
+from tsurube.html import Element, fold, is_shown, text
 from tsurube.pager import Next, Records
 from tsurube.records import Hints, find_records
 from tsurube.request import Request
 from tsurube.safety import danger
 from tsurube.web.browser.launch import Context
-from tsurube.web.browser.openers import belongs_to, find_opener, is_shown
+from tsurube.web.browser.openers import belongs_to, find_opener
 from tsurube.web.browser.tab import MARK, Tab
 from tsurube.web.credentials import Credentials
 from tsurube.web.network import Network
