@@ -15,6 +15,7 @@ AREAS = (
     "labels",
     "kinds",
     "records",
+    "columns",
     "pager",
     "wrappers",
     "unify",

@@ -117,9 +117,7 @@ def _labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[s
                     holders.setdefault(label, set()).add(number)
                     if is_marked and (meaning_of(label) is not None or place.linked):
                         sure.add(label)
-                    if (is_marked and part.text.startswith(label)) or len(part.text) <= len(
-                        label
-                    ) + 2:
+                    if is_marked and part.text.lstrip("【").startswith(label):
                         apart.add(label)
     enough = min(max(2, len(roots) / 4), len(roots))
     found = [
