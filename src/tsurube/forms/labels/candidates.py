@@ -74,7 +74,9 @@ class Proposer:
             anothers = run.text.rstrip(" :：*") in self.tied
             # Another field's label may go on to name the rest of a range, but never an earlier
             # field. One that is wrapped around its control names nothing further away.
-            wraps = run.group.element.tag == "label" and not continues
+            wraps = (
+                run.group.element.tag == "label" and not continues and run.index != item.index - 1
+            )
             if anothers and (run.index > item.index or wraps):
                 continue
             place = self._path(run, item, kind, source)
