@@ -179,7 +179,9 @@ def _is_a_counter(column: Column) -> bool:
         return False  # It may be the only way to the record's page, and its id.
     if len(numbers) == 1:
         return column.texts[0].endswith(".")
-    return numbers[1] == numbers[0] + 1 and numbers == sorted(set(numbers))
+    # The sample has the first few records, and then only some.
+    first = numbers[:4]
+    return first == list(range(first[0], first[0] + len(first))) and numbers == sorted(set(numbers))
 
 
 def _is_boilerplate(column: Column, offer: Offer, size: int, terms: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Learn a rule's fields from a sample of the records that were found, and read the page by it."""
+"""Learn a rule's fields from a sample of the records that were found."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +12,7 @@ from tsurube.records.columns.attributes import (
     pictured_title,
     silent_fields,
 )
-from tsurube.records.columns.cells import table_columns, whole_cell
+from tsurube.records.columns.cells import table_columns
 from tsurube.records.columns.cutting import sources_of
 from tsurube.records.columns.junk import is_a_leftover, is_control, worth_keeping
 from tsurube.records.columns.names import (
@@ -20,10 +20,11 @@ from tsurube.records.columns.names import (
     Basis,
     Offer,
     are_variants,
-    column_name,
     offers_for,
     settle_names,
 )
+from tsurube.records.columns.rejoining import with_cells_whole, with_lines_whole
+from tsurube.records.columns.sample import sample_of
 from tsurube.records.columns.template import Template
 from tsurube.records.columns.titles import choose_title
 from tsurube.rules.kinds import WORDY, extracted
@@ -33,12 +34,8 @@ from tsurube.rules.records import Found, RecordPage
 from tsurube.rules.rule import OLD_PRICE, PRICE, TITLE, Extract, Field, Rule
 from tsurube.rules.tables import Tables, cells_of, rows_of
 
-# The sample has the first few records, and then those that are built otherwise.
-_FIRST, _SAMPLE = 5, 14
-_SEARCHED = 200
 # A text that is the same in this many records is the template's.
 _COMPARED = 30
-_MOST_TABLES = 30
 # Only a page that is read as one record has more sources of text than this.
 _MOST_SOURCES = 400
 # A value is taken out of a line of details, never out of a description.
@@ -70,7 +67,7 @@ def with_fields(
     `terms` are the query's words, and `known` the fields of records from before a redesign. A
     page that `is_item` has much on it that is no field, so each needs a label or a known meaning.
     """
-    sample = _sample(page)
+    sample = sample_of(page)
     scopes = [page.scope(number) for number in sample]
     others = [root for n, root in enumerate(page.roots[:_COMPARED]) if n not in sample]
     roots = [scope.root for scope in scopes]
@@ -88,7 +85,7 @@ def with_fields(
     if title and is_poor and (pictured or title.kind != "money"):
         title, titles = None, []  # A rule whose titles most records lack would fit no page.
     offers = offers_for([column for column in columns if column not in titles], known)
-    offers = _with_lines_whole(_with_cells_whole(offers, titles), titles)
+    offers = with_lines_whole(with_cells_whole(offers, titles), titles)
     offers = {column: offers[column] for column in worth_keeping(offers, title, len(roots), terms)}
     if is_item:
         offers = {column: offer for column, offer in offers.items() if _is_sure(offer)}
@@ -121,43 +118,6 @@ def _is_sure(offer: Offer) -> bool:
     return basis >= Basis.LABEL or (basis > Basis.NONE and meaning_of(name) == name)
 
 
-def _sample(page: RecordPage) -> list[int]:
-    """The numbers of a few records that show, between them, every field of the list."""
-    roots = page.roots
-    if len(roots) <= _FIRST + 3:
-        return list(range(len(roots)))
-    chosen = {*range(_FIRST), len(roots) // 2, len(roots) - 1}
-    sizes = {len(roots[number].select("*")) for number in chosen}
-    for number in range(_FIRST, len(roots), len(roots) // _SEARCHED + 1):
-        if (size := len(roots[number].select("*"))) not in sizes:
-            sizes.add(size)
-            chosen.add(number)
-            if len(chosen) == _SAMPLE:
-                break
-    if page.tables and len(page.tables.seen) > 1:
-        firsts: dict[tuple[str, ...], int] = {}
-        for number, found in enumerate(page.found):
-            firsts.setdefault(tuple(page.tables.headings(found).texts), number)
-        chosen.update(list(firsts.values())[:_MOST_TABLES])
-    elif page.tables:
-        chosen.update(_rows_that_fill_gaps(page, chosen))
-    return sorted(chosen)
-
-
-def _rows_that_fill_gaps(page: RecordPage, chosen: set[int]) -> list[int]:
-    """Rows that have something in a column in which the chosen ones have nothing."""
-    rows = [page.scope(number).cells for number in chosen]
-    filled = {at for cells in rows for at, cell in enumerate(cells) if cell and cell.text.strip()}
-    gaps = set(range(max(map(len, rows)))) - filled
-    found = []
-    for number in range(min(len(page.found), _SEARCHED) if gaps else 0):
-        cells = page.scope(number).cells
-        if new := {at for at in gaps if at < len(cells) and (c := cells[at]) and c.text.strip()}:
-            gaps -= new
-            found.append(number)
-    return found
-
-
 def _titles(
     title: Column, columns: list[Column], roots: list[Element], terms: list[str]
 ) -> list[Column]:
@@ -179,54 +139,6 @@ def _titles(
 def _are_poor(titles: list[Column], size: int) -> bool:
     """Whether the best titles are only prices, or are missing from most records."""
     return titles[0].kind == "money" or 2 * sum(len(title.values) for title in titles) <= size
-
-
-def _with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:
-    """Put a headed cell together again, unless a part is the title or has a name of its own."""
-    settled: dict[Column, Offer] = {}
-    done = set()
-    for column, offer in offers.items():
-        cell, heading = column.cell, (Basis.LABEL, column_name(column.header))
-        if cell is None:
-            settled[column] = offer
-        elif any(title.cell is cell for title in titles):
-            is_free = heading[1] != TITLE and offer[0] == Basis.NONE and len(set(column.texts)) > 1
-            settled[column] = heading if is_free else offer
-        elif any(other.cell is cell and offers[other][0] >= Basis.CLASS for other in offers):
-            settled[column] = offer if offer[0] >= Basis.VALUES else heading
-        elif cell not in done:
-            done.add(cell)
-            place = Field("", header=column.header, column=column.field.column)
-            settled[whole_cell(cell, place)] = heading
-    return settled
-
-
-def _with_lines_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:
-    """Put a line of details together again if cutting it left several parts with no name.
-
-    Those that have one, such as its price, stay as columns beside it.
-    """
-    lines: dict[object, list[Column]] = {}
-    for column in offers:
-        if column.field.split and not any(title.place is column.place for title in titles):
-            lines.setdefault((column.place, column.field.label), []).append(column)
-    wholes: dict[Column, tuple[Column, Offer]] = {}
-    for parts in lines.values():
-        basis, name = offers[parts[0]]
-        alike = [part for part in parts if offers[part] == (basis, name) and part.kind in WORDY]
-        nameless = [part for part in parts if offers[part][0] == Basis.NONE]
-        if basis in (Basis.CLASS, Basis.CLASS_AROUND) and len(alike) > 1:
-            wholes |= dict.fromkeys(alike, (alike[0], (basis, name)))
-        elif len(nameless) > 1:
-            wholes |= dict.fromkeys(nameless, (nameless[0], (Basis.VALUES, DETAILS)))
-    settled = {}
-    for column, offer in offers.items():
-        if column not in wholes:
-            settled[column] = offer
-        elif column is wholes[column][0]:
-            field = replace(column.field, split=(), position=0, among=())
-            settled[Column(column.place, field, column.rows)] = wholes[column][1]
-    return settled
 
 
 def _field(column: Column, *, fallback: bool = False) -> Field:

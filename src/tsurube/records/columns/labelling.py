@@ -1,0 +1,159 @@
+"""Find the labels that records show, such as "Author:", by where and how often they stand."""
+
+import re
+from collections.abc import Iterator
+
+from tsurube.html import Element
+from tsurube.html.markup import HEADINGS
+from tsurube.records.columns.cutting import Source
+from tsurube.records.columns.markup_names import markup_meaning
+from tsurube.records.columns.template import Place
+from tsurube.rules.labels import (
+    COLONS,
+    LONGEST_LABEL,
+    Labels,
+    clean_label,
+    label_key,
+    meaning_of,
+    names_a_thing,
+    numbers_of,
+    text_before,
+)
+from tsurube.rules.parts import Part
+from tsurube.words import vocabulary
+
+# The parts of one source, by the number of their record.
+Rows = dict[int, list[Part]]
+LONGEST_DETAILS = 160
+_MOST_WORDS = 3
+_MOST_LABELS = 300
+# "/ Ann Reed. -- Tokyo : Heron Press, 1994", as catalogues write it (ISBD).
+IMPRINT = re.compile(
+    r"(?:/ (?P<author>[^:]{1,80}?)(?P<dash>\.? -{1,2} ))?(?:(?P<place>[^\d:.]{1,30}) : )?"
+    r"(?P<publisher>[^:]{1,60}?)(?P<comma> ?, ?)[\[c©]{0,2}(?:1[5-9]|20)\d\d(?![\d-])"
+)
+
+
+def is_indivisible(place: Place) -> bool:
+    """A link or a title is one value, whatever colons and slashes it has."""
+    in_heading = place.heading and (place.tag in HEADINGS or not place.block)
+    return place.linked or in_heading or markup_meaning(place.names[:1]) == "title"
+
+
+def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[str, str]:
+    """The labels that recur in the records, or have a known meaning, each by its key."""
+    reader = Labels(())
+    holders: dict[str, set[int]] = {}
+    sure: set[str] = set()
+    apart: set[str] = set()  # Those that have an element or a line to themselves.
+    for source, rows in texts:
+        place = source.place
+        for number, parts in rows.items():
+            for part in parts:
+                for label, is_marked in _possible_labels(part, place, reader, roots[number]):
+                    holders.setdefault(label, set()).add(number)
+                    if is_marked and (meaning_of(label) is not None or place.linked):
+                        sure.add(label)
+                    if is_marked and part.text.lstrip("【").startswith(label):
+                        apart.add(label)
+    enough = min(max(2, len(roots) / 4), len(roots))
+    found = [
+        label
+        for label, some in holders.items()
+        if label in sure or len(some) >= (enough if label in apart else max(enough, len(roots) / 2))
+    ]
+    found = [label for label in found if any(map(str.isalpha, label))][:_MOST_LABELS]
+    written: dict[str, str] = {}
+    for label in sorted(found, key=lambda label: -len(holders[label])):
+        if written.keys().isdisjoint(numbers_of(key := label_key(label))):
+            written.setdefault(key, label)
+    return written
+
+
+def _possible_labels(
+    part: Part, place: Place, reader: Labels, root: Element
+) -> Iterator[tuple[str, bool]]:
+    """What may be labels in a text, and whether a colon or markup says that they are."""
+    text = part.written.strip() or part.text
+    if not text or place.button:
+        return
+    is_short = len(text) <= LONGEST_LABEL
+    is_a_title = is_indivisible(place) and text.count(":") > 1
+    if is_short and text.endswith(COLONS) and text.count(" ") <= _MOST_WORDS and not is_a_title:
+        # In "Published: London : Heron", the second colon is a catalogue's punctuation.
+        before = text_before(part.line[0] if part.line else part.element, root)
+        if not (text.endswith(" :") and before.endswith(COLONS) and meaning_of(text) is None):
+            whole = clean_label(text)
+            is_plain = all(map(str.isalpha, whole.split()))
+            yield from ((one, True) for one in ([whole] if is_plain else reader.possible(text)))
+        return
+    if place.linked and place.caption and (meaning_of(text) is not None or names_a_thing(text)):
+        # A term that leads to its part of the record's page is a label all the same.
+        yield text, True
+    if place.linked or (is_indivisible(place) and not is_short):
+        return
+    if ":" in text or "：" in text or "【" in text:
+        is_lone_title = place.bold and place.template.size == 1
+        if not (is_indivisible(place) or is_lone_title or imprint_in(text)):
+            for label in reader.possible(text):
+                # Any word may stand before a colon in a sentence, and recur if it is the query.
+                is_known = meaning_of(label) is not None
+                if (
+                    is_known
+                    or len(text) < LONGEST_DETAILS // 2
+                    or text.startswith(label)
+                    or (label[:1].isupper() and text.count(":") > 1)
+                ):
+                    yield label, len(text) < LONGEST_DETAILS // 2 or text.startswith(label)
+    elif is_short and _is_a_caption(part, place, root):
+        yield clean_label(text), place.caption
+    word, _, rest = text.partition(" ")
+    # "By" and its like come before prices too.
+    if len(word) < 5 and word.lower() in vocabulary("records")["byline"] and len(text) < 100:
+        is_name = rest[:1].isalpha() and not any(map(str.isdigit, rest[:6]))
+        if is_name and not is_indivisible(place):
+            yield word.lower(), not rest[0].islower()
+
+
+def _is_a_caption(part: Part, place: Place, root: Element) -> bool:
+    """Whether a short text with no colon could be the label of whatever follows it."""
+    text = part.text
+    if any(map(str.isdigit, text)):
+        return False
+    last = part.line[-1] if part.line else part.element
+    if (
+        part.line
+        and last.next_sibling
+        and text.rpartition(" ")[2].lower() in vocabulary("records")["lead in"]
+    ):
+        return text.count(" ") < _MOST_WORDS and (" " in text or meaning_of(text) is not None)
+    known = meaning_of(text) is not None
+    if place.heading and not known:
+        return False
+    # One element classed as a label is as often a badge, and one `dt` a title.
+    several = place.repeats
+    if not (known or place.caption):
+        return several and place.template.size > 1 and not part.line and _opens_a_pair(part.element)
+    if place.caption and not known:
+        has_value = any(node.text.strip() for node in part.element.next_siblings)
+        is_term, are_many = place.tag in ("th", "dt"), place.template.size > 1
+        return has_value and is_term + are_many + several > 1
+    before = text_before(part.line[0] if part.line else part.element, root)
+    return place.caption or not (before.endswith(COLONS) or place.tag == "dd")
+
+
+def _opens_a_pair(element: Element) -> bool:
+    """Whether an element is the first of just two texts in its parent, as a row's label is."""
+    nodes = element.parent.children if element.parent else ()
+    filled = [node for node in nodes if node.text.strip()] if len(nodes) < 8 else []
+    return (
+        len(filled) == 2 and filled[0] == element and len(filled[1].text.strip()) < LONGEST_DETAILS
+    )
+
+
+def imprint_in(text: str) -> re.Match[str] | None:
+    match = IMPRINT.match(text) if " : " in text or text[0] == "/" else None
+    is_imprint = match and (
+        match["author"] or (match["place"] and meaning_of(match["place"]) is None)
+    )
+    return match if is_imprint else None
