@@ -1,5 +1,6 @@
 """A copy of a page that may be changed, as a site's script changes the page that is showing."""
 
+import re
 from collections.abc import Iterable
 from copy import deepcopy
 
@@ -80,6 +81,7 @@ class Draft:
         """`swap` is `outerHTML`, `innerHTML`, `delete`, or a place of `insertAdjacentHTML`."""
         if type(target.parent) is not Element:  # An earlier change has taken it out of the page.
             return
+        target, swap, html = _parsable(target, swap, html)
         if swap == "innerHTML" or (swap == "outerHTML" and target == self.body):
             target.set_inner_html(html)
         elif swap == "outerHTML":
@@ -116,6 +118,24 @@ class Draft:
     def finished(self) -> bytes:
         """The page, in the original's encoding, since its forms are sent in that."""
         return encode(self.document.html, self._encoding)
+
+
+def _parsable(target: Element, swap: str, html: str) -> tuple[Element, str, str]:
+    """A change that keeps its rows or items apart when the page is parsed again.
+
+    A script can put rows inside a row or a `div`, and a browser shows them as rows. No HTML says
+    that, so they take the place of that row, or get a table.
+    """
+    first = re.match(r"\s*<(tr|li)[\s>]", html, re.IGNORECASE)
+    holder = target if swap in ("innerHTML", "afterbegin", "beforeend") else target.parent
+    if not first or type(holder) is not Element:
+        return target, swap, html
+    tag = first[1].lower()
+    if holder.tag == tag or (tag == "tr" and holder.tag in ("td", "th")):
+        return holder.closest(tag) or holder, "afterend" if swap in _BESIDE else "outerHTML", html
+    if tag == "tr" and holder.tag not in ("table", "tbody", "thead", "tfoot"):
+        return target, swap, f"<table>{html}</table>"
+    return target, swap, html
 
 
 def _switch(element: Element, attribute: str, on: bool) -> None:

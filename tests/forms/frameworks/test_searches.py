@@ -196,3 +196,14 @@ def test_records_that_were_read_are_dropped_as_more_are_added():
     items = page.body.select("li")
     html = updated_page(page, click(page, items[1]).update, "<li>new", {}, items)
     assert Tree(html).body.text == "new"
+
+
+@pytest.mark.parametrize("way", ["hx-target='closest tr'", "hx-swap=outerHTML"])
+def test_rows_that_htmx_puts_inside_a_row_stay_rows(serve, way):
+    def reply(word, page):
+        button = f"<button hx-get='/?q={word}&page={page + 1}' {way}>Load more</button>"
+        shown = rows(word, page) + f"<tr><td colspan=2>{button}</td></tr>" * has_more(page)
+        return shown if page > 1 else f"<table>{HEAD}{shown}</table>"
+
+    site = hypermedia(f"<form>{BOX}<button>Search</button></form>", reply)
+    assert found(serve(site))
