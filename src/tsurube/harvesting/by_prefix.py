@@ -4,22 +4,24 @@ import math
 import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import aclosing
 from typing import Literal
 
-from tsurube.harvesting.by_word import Box, words_of
+from tsurube.harvesting.by_word import TEXT_COST, Box
 from tsurube.harvesting.coverage import Coverage, Outcome, Region, Splitter
 from tsurube.harvesting.register import Cell
+from tsurube.harvesting.word_choice import words_of
 from tsurube.store.kept import Kept
 from tsurube.words import fold
 
 # Whether a box finds the start of one column, any part or start of a word, or only whole words.
 Matching = Literal["start", "part", "word"]
 
-_SEEDS = ("s", "m", "a", "mar", "con")
+_SEEDS = ("s", "a", "mar")
 _COLUMNS_TRIED, _PROBE_LENGTH = 3, 2
 _LONGEST_PREFIX = 40
 _MAX_KNOWN = 20_000
-_BEFORE_WORDS, _AFTER_WORDS = 10, 30
+_BEFORE_WORDS, _AFTER_WORDS = TEXT_COST, 3 * TEXT_COST
 
 
 class ByPrefix:
@@ -29,6 +31,8 @@ class ByPrefix:
         self._box = box
         self._matching: Matching | None = None
         self._column = ""
+        self._ending = ""
+        """What a search engine wants after a word's beginning."""
         self._is_last_resort = False
         self._known: dict[str, None] = {}
 
@@ -46,13 +50,16 @@ class ByPrefix:
         size = coverage.probe_size(region)
         best = sorted(counts, key=lambda start: (abs(math.log(counts[start] / size)), len(start)))
         apart = [s for at, s in enumerate(best[:100]) if not s.startswith(tuple(best[:at]))]
-        return (self._box.cell(region, start) for start in apart)
+        return (self._cell(region, start) for start in apart)
 
     async def split(
         self, coverage: Coverage, region: Region, others: Sequence[Splitter]
     ) -> Outcome:
         if self._matching is None:
             self._matching = await self._find_matching(coverage, region)
+            if self._matching == "word":
+                self._ending = "*"
+                self._matching = await self._find_matching(coverage, region)
             self._is_last_resort = self._is_last_resort or self._matching == "part"
             if self._is_last_resort or self._matching == "word":
                 return "later"
@@ -71,7 +78,9 @@ class ByPrefix:
                 result = await self._expand(coverage, region, longer, others)
                 outcome = outcome if result == "whole" else result
                 continue
-            part = await coverage.ask(self._box.cell(region, longer))
+            if await self._is_unused(coverage, region, longer):
+                continue
+            part = await coverage.ask(self._cell(region, longer))
             starts = all(
                 fold(r.fields.get(self._column, "")).startswith(longer) for r in part.sample
             )
@@ -86,6 +95,18 @@ class ByPrefix:
             if not await coverage.finish(part, [*deeper, *others]):
                 outcome = "gaps"
         return outcome
+
+    async def _is_unused(self, coverage: Coverage, region: Region, prefix: str) -> bool:
+        """A first letter that no known record has is asked once of the whole site."""
+        top = coverage.top
+        if len(prefix) > 1 or region is top or any(text[:1] == prefix for text in self._known):
+            return False
+        async with aclosing(coverage.register.pages(self._cell(top, prefix))) as pages:
+            page = await anext(pages)
+        return not (page.records or page.refusal)
+
+    def _cell(self, region: Region, prefix: str) -> Cell:
+        return self._box.cell(region, prefix + self._ending)
 
     def _longer(self, prefix: str, region: Region) -> Iterator[str]:
         """The prefix with each next character, likeliest first. New ones turn up meanwhile."""
@@ -128,7 +149,7 @@ class ByPrefix:
         starts = [fold(text)[:length] for text in texts if text[: length + 1].isalnum()]
         waiting = [s for s in starts[:_COLUMNS_TRIED] or _SEEDS if len(s) >= self._box.shortest]
         for typed in waiting:
-            part = await coverage.ask(self._box.cell(region, typed), enough=lambda _: True)
+            part = await coverage.ask(self._cell(region, typed), enough=lambda _: True)
             if part.refusal and len(typed) < 4 and len(waiting) < 12:
                 self._is_last_resort |= part.refusal == "rejected" and len(typed) > 1
                 longer = [fold(t)[: len(typed) + 1] for t in texts if fold(t).startswith(typed)]
@@ -152,7 +173,11 @@ class _Longer:
         self._parent, self._prefix = parent, prefix
 
     def cost(self, coverage: Coverage, region: Region) -> float | None:
-        return _BEFORE_WORDS if region.cell.get(self._parent._box.key) == self._prefix else None
+        return (
+            _BEFORE_WORDS
+            if region.cell.get(self._parent._box.key, "").rstrip("*") == self._prefix
+            else None
+        )
 
     async def split(
         self, coverage: Coverage, region: Region, others: Sequence[Splitter]
@@ -163,4 +188,4 @@ class _Longer:
         rarest = sorted(
             self._parent._longer(self._prefix, region), key=lambda p: p[-1] not in "uoiea"
         )
-        return (self._parent._box.cell(region, p) for p in rarest if not p.endswith(" "))
+        return (self._parent._cell(region, p) for p in rarest if not p.endswith(" "))

@@ -5,7 +5,7 @@ instead, and makes each range as wide as the last one's density says will just f
 """
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import msgspec
@@ -48,8 +48,8 @@ class ByRange:
         self._works: bool | None = None
         self._extremes: list[Kept] = []
 
-    def see(self, records: list[Kept]) -> None:
-        valued = [r for r in (*self._extremes, *records) if self._scale.of(r) is not None]
+    def see(self, records: Mapping[bytes, Kept]) -> None:
+        valued = [r for r in (*self._extremes, *records.values()) if self._scale.of(r) is not None]
         valued.sort(key=lambda record: self._scale.of(record) or 0)
         self._extremes = valued[:1] + valued[-1:]
 
@@ -68,7 +68,7 @@ class ByRange:
     def probes(self, coverage: Coverage, region: Region) -> Iterator[Cell]:
         scale = self._scale
         scale.learn(region.sample, coverage.register.rule)
-        self.see(region.sample)
+        self.see(region.known)
         values, seen = self._values(region.sample), self._values(self._extremes)
         if not values:
             return

@@ -1,45 +1,33 @@
-"""Search for words of the records so far, each chosen to bring the most new ones for a request.
-
-This is the adaptive method of Ntoulas, Zerfos and Cho (2005), with one addition. Words are grouped
-by the column that they stand in, and each group's yield is learned. Every record has just one
-surname or town, so the words of such a group overlap least, and they come to be preferred.
-"""
+"""Search for one word after another, where no field can split a query into parts."""
 
 import math
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import aclosing
+from functools import partial
 from itertools import chain, islice
-
-import msgspec
 
 from tsurube.forms import Parameter
 from tsurube.harvesting.coverage import Coverage, Outcome, Region, Splitter
 from tsurube.harvesting.register import TEXT, Cell
+from tsurube.harvesting.word_choice import Pick, WordChoice, words_of
 from tsurube.html import text
 from tsurube.searching.probe_queries import NONSENSE, guesses
 from tsurube.searching.visit import Opened
-from tsurube.store.kept import Kept
-from tsurube.words import fold, vocabulary
+from tsurube.words import vocabulary
 
 WILDCARDS = ("*", "%")
-# Runs of kanji and of katakana are the nearest to words that Japanese and Chinese show.
-_WORD = re.compile(r"[一-鿿々]{2,4}|[ァ-ー]{2,}|[^\W_\u3040-\u9fff]+")
-_MAX_INDEXED, _OWN_SEEDS = 50_000, 15
-# A group's yield is mostly that of its last few words.
-_MEMORY = 0.8
+# Any box costs more than a range or an option, and words more than prefixes.
+TEXT_COST, _WORD_COST = 10, 20
+_OWN_SEEDS = 15
+# The estimate of a site's size rests mostly on the last twenty queries.
+_MEMORY = 0.95
 # The search ends when this many queries in a row, or this share of all, have brought nothing new.
 _PATIENCE, _PATIENCE_SHARE = 40, 0.25
-_SHORT_FIELD = 3
-_COST = 20
-_PAIRS = ("", "pairs")
-
-Group = tuple[str, str]
-
-
-def words_of(shown: str) -> list[str]:
-    return _WORD.findall(fold(shown))
+# The rest of a list is read if it should bring this much of what pages have lately brought.
+_WORTH_A_PAGE = 1.0
+# At most this many times what the last quarter of the queries brought is taken to be left.
+_STILL_TO_COME = 3
 
 
 class Box:
@@ -56,61 +44,6 @@ class Box:
         return {**region.cell, self.key: f"{self.given} {words}".strip()}
 
 
-class _Yield(msgspec.Struct):
-    """What a group's recent words brought, for each record that they were known to be in."""
-
-    known: float = 0.5
-    new: float = 0.0
-
-
-class _Index:
-    """The words of the records seen in one region."""
-
-    def __init__(self, shortest: int) -> None:
-        self.records: dict[str, list[str]] = {}
-        self.holders: defaultdict[str, list[str]] = defaultdict(list)
-        self.unasked: defaultdict[Group, defaultdict[int, dict[str, None]]] = defaultdict(
-            lambda: defaultdict(dict)
-        )
-        """Each group's words, by the number of records that they are in."""
-        self.groups: dict[str, Group] = {}
-        self.asked: set[str] = set()
-        self._shortest = shortest
-
-    def add(self, records: list[Kept]) -> None:
-        for record in records:
-            name = f"{record.title}\n{record.url}" if record.url else record.text
-            if name in self.records or len(self.records) >= _MAX_INDEXED:
-                continue
-            own = dict(self._grouped(record))
-            self.records[name] = list(own)
-            for word, group in own.items():
-                by_count = self.unasked[self.groups.setdefault(word, group)]
-                self._drop(word)
-                self.holders[word].append(name)
-                if word not in self.asked:
-                    by_count[len(self.holders[word])][word] = None
-
-    def take(self, word: str) -> None:
-        self._drop(word)
-        self.asked.add(word)
-
-    def _drop(self, word: str) -> None:
-        if word in self.groups:
-            by_count, count = self.unasked[self.groups[word]], len(self.holders[word])
-            by_count[count].pop(word, None)
-            if not by_count[count]:
-                del by_count[count]
-
-    def _grouped(self, record: Kept) -> Iterator[tuple[str, Group]]:
-        for name, shown in (record.fields or {"text": record.text}).items():
-            words = [] if shown.startswith("http") else words_of(shown)
-            for at, word in enumerate(words):
-                place = str(at) if len(words) <= _SHORT_FIELD else "any"
-                if len(word) >= max(self._shortest, 2):
-                    yield word, (name, "number" if word.isdecimal() else place)
-
-
 class ByWord:
     def __init__(self, box: Box) -> None:
         self._box = box
@@ -124,7 +57,7 @@ class ByWord:
     def cost(self, coverage: Coverage, region: Region) -> float | None:
         if not self._box.is_free(region) or (self._box.given and not self._wants_all):
             return None
-        return _COST + self._box.rank
+        return _WORD_COST + self._box.rank
 
     def probes(self, coverage: Coverage, region: Region) -> Iterator[Cell]:
         """Words whose lists should be short enough to read to their ends."""
@@ -150,131 +83,94 @@ class ByWord:
     async def split(
         self, coverage: Coverage, region: Region, others: Sequence[Splitter]
     ) -> Outcome:
-        index = _Index(self._box.shortest)
-        index.add(region.sample)
-        coverage.watchers.append(index.add)
+        search = _Search(self, self._box, coverage, region)
+        search.words.add(region.known)
+        coverage.watchers.append(search.words.add)
         try:
-            await _Search(self, self._box, coverage, region, index).run(others)
+            await search.run(others)
         finally:
-            coverage.watchers.remove(index.add)
+            coverage.watchers.remove(search.words.add)
         return "unsure"
 
 
 class _Search:
     """The words asked within one region."""
 
-    def __init__(
-        self, owner: ByWord, box: Box, coverage: Coverage, region: Region, index: _Index
-    ) -> None:
-        self._owner, self._box, self._coverage = owner, box, coverage
-        self._region, self._index = region, index
-        self._yields: defaultdict[Group, _Yield] = defaultdict(_Yield)
-        self._overflowing: dict[str, int] = {}
-        """The words with more records than the site lists, and about how many each has."""
-        self._recaught = self._caught = 0.0
+    def __init__(self, owner: ByWord, box: Box, coverage: Coverage, region: Region) -> None:
+        self._owner, self._box, self._coverage, self._region = owner, box, coverage, region
+        self.words = WordChoice(box.shortest)
         self._seeds = iter(_seeds(coverage.register.opened))
+        self._recaught = self._caught = 0.0
+        self._rate = 0.0
+        """New records for each page, lately."""
+        self._counts: list[int] = []
 
     async def run(self, others: Sequence[Splitter]) -> None:
-        region, asked, idle = self._region, 0, 0
-        while idle < max(_PATIENCE, _PATIENCE_SHARE * asked) and (choice := self._choose()):
-            words, group, known = choice
-            self._index.take(words)
-            before = region.count
-            part = await self._coverage.ask(
-                self._box.cell(region, words),
-                to_the_cap=True,
-                enough=lambda part, known=known, before=before: self._has_enough(
-                    part, known, before
-                ),  # type: ignore[misc]
-            )
-            if part.listed and part.echoes(region) and asked > 2 and idle == asked:
+        coverage, region, asked, idle = self._coverage, self._region, 0, 0
+        while pick := self._next(is_dry=idle >= max(_PATIENCE, _PATIENCE_SHARE * asked)):
+            before, pages = region.count, coverage.pages
+            enough = partial(self._has_enough, pick, before)
+            cell = self._box.cell(region, pick.words)
+            part = await coverage.ask(cell, to_the_cap=True, enough=enough)
+            if part.listed and part.echoes(region) and idle == asked > 2:
                 return
-            overflows = part.is_cut and (
-                part.ended or part.refusal or (part.guess or 0) > self._coverage.room
-            )
-            if overflows and part.refusal != "rejected" and " " not in words:
-                # Where the form only wanted some words, its other fields can now do the rest.
-                if region.refusal == "rejected" and any(
-                    (s.cost(self._coverage, part) or 0) < 10
-                    for s in others
-                    if s.cost(self._coverage, part) is not None
-                ):
-                    await self._coverage.finish(part, others)
-                elif await self._owner.test_narrowing(self._coverage, region, words):
-                    self._overflowing[words] = part.guess or 2 * self._coverage.room
-            self._learn(group, known, region.count - before, part)
+            self._rate += (
+                (region.count - before) / max(coverage.pages - pages, 1) - self._rate
+            ) * (1 - _MEMORY)
+            coverage.assume_cap(part)
+            is_long = part.ended or part.refusal == "too many" or (part.guess or 0) > coverage.room
+            overflows = bool(part.is_cut and is_long)
+            if overflows and region.refusal == "rejected" and self._has_fields(part, others):
+                # The form only wanted some words, and its other fields can now do the rest.
+                overflows = not await coverage.finish(part, others)
+            elif overflows and not self.words.may_pair:
+                self.words.may_pair = await self._owner.test_narrowing(coverage, region, pick.words)
+            self.words.learn(pick, region.count - before, part.listed, overflows)
+            self._estimate(pick, part, before)
             asked += 1
             idle = 0 if region.count > before or not region.count else idle + 1
 
-    def _has_enough(self, part: Region, known: int, before: int) -> bool:
+    def _next(self, is_dry: bool) -> Pick | None:
+        """Once known words bring no more, a seed may find records that share none of them."""
+        coverage, unseen = self._coverage, self._unseen_share()
+        if not is_dry and (pick := self.words.best(coverage.room, coverage.page_size, unseen)):
+            return pick
+        return next((Pick(s) for s in self._seeds if s not in self.words.asked), None)
+
+    def _has_fields(self, part: Region, others: Sequence[Splitter]) -> bool:
+        costs = (other.cost(self._coverage, part) for other in others)
+        return any(cost is not None and cost < TEXT_COST for cost in costs)
+
+    def _has_enough(self, pick: Pick, before: int, part: Region) -> bool:
         """Whether the rest of a list is not worth its pages, as nearly all of it is known."""
+        new = self._region.count - before
         if not part.total:
             return False
-        unseen = part.total - known - (self._region.count - before)
-        return unseen <= 0 or unseen / (part.total - part.listed or 1) < self._new_share() / 3
+        if part.total > self._coverage.room:
+            share = new / part.listed
+        else:
+            share = (part.total - pick.known - new) / max(part.total - part.listed, 1)
+        return share * self._coverage.page_size <= _WORTH_A_PAGE * self._rate
 
-    def _new_share(self) -> float:
+    def _unseen_share(self) -> float:
         total = self._region.total or self._coverage.estimate
-        return max(1 - self._region.count / total, 0) if total else 0
+        return max(1 - self._region.count / total, 0.005) if total else 0.5
 
-    def _learn(self, group: Group, known: int, new: int, part: Region) -> None:
-        own = self._yields[group]
-        own.known, own.new = own.known * _MEMORY + max(known, 1), own.new * _MEMORY + new
-        if part.total and part.total > known + new:
-            own.new += (part.total - known - new) / 2
-        # As in capture and recapture, less the one record that the word was taken from.
-        if known and (size := part.total or (not part.is_cut and part.listed)):
-            self._recaught = self._recaught * 0.95 + min(known, size) - 1
-            self._caught = self._caught * 0.95 + size - 1
-            if self._recaught > 0 and self._coverage.count == self._region.count:
-                self._coverage.estimate = self._region.count * self._caught / self._recaught
+    def _estimate(self, pick: Pick, part: Region, before: int) -> None:
+        """Estimate the site's size by how much of each list was known, as in capture and recapture.
 
-    def _choose(self) -> tuple[str, Group, int] | None:
-        """The words with the best hope of new records for a page, their group and known count."""
-        best, choice = -1.0, None
-        for group, by_count in self._index.unasked.items():
-            for known, words in by_count.items():
-                if words and (worth := self._worth(group, known)) > best:
-                    best, choice = worth, (next(iter(words)), group, known)
-        if (pair := self._pair()) and self._worth(_PAIRS, pair[1]) > best:
-            return pair[0], _PAIRS, pair[1]
-        seed = (
-            None if choice else next((s for s in self._seeds if s not in self._index.asked), None)
-        )
-        return (seed, ("", "seeds"), 0) if seed else choice
-
-    def _worth(self, group: Group, known: int) -> float:
-        room, size = self._coverage.room, self._coverage.page_size
-        own, share = self._yields[group], self._new_share()
-        # What a group has shown is drawn towards what any word would bring by now.
-        usual = min(share / max(1 - share, 0.01), 8) if share else 1
-        ratio = (
-            (own.new + usual * 3) / (own.known + 3) if own.known > 0.5 else max(usual * 1.5, 0.3)
-        )
-        total = known * (1 + ratio)
-        # The first of a list that is cut are the first of every list, and so are mostly known.
-        new = known * ratio * (1 if total <= room else 0.3 * room / total)
-        return new / (math.ceil(min(total, room) / size) if size else 1)
-
-    def _pair(self) -> tuple[str, int] | None:
-        """The word that lacks most records, and a second that should bring it under the cap."""
-        index, room = self._index, self._coverage.room
-        while self._overflowing:
-            word = max(
-                self._overflowing, key=lambda w: 1 - len(index.holders[w]) / self._overflowing[w]
-            )
-            holders, total = index.holders[word], self._overflowing[word]
-            beside = Counter(
-                other for name in holders for other in index.records[name] if other != word
-            )
-            fitting = 0.7 * room * len(holders) / max(total, 1)
-            for other, known in beside.most_common():
-                is_done = other in index.asked and other not in self._overflowing
-                fresh = not {f"{word} {other}", f"{other} {word}"} & index.asked
-                if known <= max(fitting, 1) and fresh and not is_done:
-                    return f"{word} {other}", known
-            del self._overflowing[word]
-        return None
+        That errs high, as words are chosen for what they may bring, so the latest yield bounds it.
+        """
+        count = self._region.count
+        self._counts.append(before)
+        if pick.known and part.listed and not part.is_cut:
+            # The record that the word was taken from doesn't count as found again.
+            self._recaught = self._recaught * _MEMORY + min(pick.known, part.listed) - 1
+            self._caught = self._caught * _MEMORY + (part.listed - 1) * before
+        if self._recaught > 0 and self._coverage.count == count:
+            lately = count - self._counts[len(self._counts) * 3 // 4]
+            estimate = min(self._caught / self._recaught, count + _STILL_TO_COME * lately)
+            self._coverage.estimate = max(estimate, count + lately / 2)
 
 
 def _seeds(opened: Opened) -> list[str]:

@@ -7,14 +7,14 @@ left over; and narrower queries are then asked, to see whether they find a recor
 
 import math
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from typing import Literal, Protocol
 
 import msgspec
 
 from tsurube.harvesting.journal import Journal, Page, Refusal
-from tsurube.harvesting.register import Cell, Register
+from tsurube.harvesting.register import TEXT, Cell, Register
 from tsurube.store.kept import Kept
 from tsurube.store.keys import Key, infer_key
 from tsurube.words import fold
@@ -24,7 +24,8 @@ from tsurube.words import fold
 # "later": it has turned out to cost more than it said, and takes a new turn.
 Outcome = Literal["whole", "gaps", "unsure", "later"]
 
-_SAMPLE, _KEY_SAMPLE = 2000, 20
+_SAMPLE, _KEY_SAMPLE, _FEWEST_FOR_KEY = 2000, 20, 4
+_TWIN = b" twin "
 # No site cuts a list off below this.
 _SMALLEST_CAP = 5
 # An audit reads at most this many pages, or this share of what the harvest has read.
@@ -56,6 +57,10 @@ class Region(msgspec.Struct, eq=False):
     is_counted: bool = False
     is_short: bool = False
     """It lists fewer than it states, but not for a cap, so no narrower query would help."""
+
+    @property
+    def known(self) -> dict[bytes, Kept]:
+        return dict(zip(self.identities, self.sample, strict=False))
 
     @property
     def is_full(self) -> bool:
@@ -104,7 +109,8 @@ class Coverage:
         self.estimate: float | None = None
         """How many records there are, judged by how often the same ones come back."""
         self.gaps: list[str] = []
-        self.watchers: list[Callable[[list[Kept]], None]] = []
+        self.watchers: list[Callable[[Mapping[bytes, Kept]], None]] = []
+        """Each is told of every page's records, by their identities."""
         self._key: Key | None = None
         self._serial = self._audits = self._longest = self._refusals = 0
         self._refuses = False
@@ -115,7 +121,7 @@ class Coverage:
         self._tops: list[Region] = []
         self.first_records: list[Kept] = []
         self._alone: dict[str, bytes] = {}
-        """Records that have come only by themselves, by title, until a list shows them."""
+        """Records that are known only by title, until they come in a list that has a key."""
         self._aliases: dict[bytes, bytes] = {}
 
     @property
@@ -145,6 +151,32 @@ class Coverage:
         again = self.relisted(top, top.serial)
         return top.count * len(top.identities) // again if again else None
 
+    @property
+    def top(self) -> Region:
+        """The widest region that is being harvested."""
+        return self._open[0]
+
+    async def finds_unseen(self, cell: Cell, first: Region) -> bool | None:
+        """Whether a query's first page has records like the `first` query's, but not yet seen.
+
+        None if it is refused as too wide. Nothing is delivered.
+        """
+        async with aclosing(self.register.pages(cell)) as pages:
+            page = await anext(pages)
+        if page.refusal == "too many":
+            return None
+        if page.total and page.total == first.total and not _is_round(page.total):
+            return False
+        # An option may choose which columns are shown, and then any text can look like a title.
+        shapes = {(bool(r.url), name) for r in self.first_records[:1] for name in r.fields}
+        alike = (
+            record
+            for record in page.records
+            if not shapes
+            or 2 * sum((bool(record.url), n) in shapes for n in record.fields) > len(shapes)
+        )
+        return any(not self._journal.titled(fold(record.title or "")) for record in alike)
+
     async def ask(
         self,
         cell: Cell,
@@ -164,7 +196,10 @@ class Coverage:
                 self.pages += 1
                 self._read_statements(region, page)
                 await self._sight(region, page, twins)
-                is_over = self.cap and region.total and region.total > self.cap
+                # A total that is just the cap may be only as far as the site counts.
+                is_over = (
+                    self.cap and region.guess and not page.estimated and region.guess >= self.cap
+                )
                 if page.more and ((is_over and not to_the_cap) or (enough and enough(region))):
                     break
         region.ended, region.refusal = not page.more and not page.refusal, page.refusal
@@ -199,6 +234,12 @@ class Coverage:
         finally:
             self._open.pop()
 
+    def assume_cap(self, region: Region) -> None:
+        """Take the longest list so far as cut if its length is round. A longer one undoes that."""
+        is_longest = region.ended and region.listed == self._longest and not self._refuses
+        if is_longest and not (self.cap or region.total) and _is_round(region.listed):
+            self.cap, region.is_cut = region.listed, True
+
     def probe_size(self, region: Region) -> float:
         """How many of a region's sample a probe should match, to be well under the cap."""
         records = min(self.cap or region.listed or self.room, 3 * (self.page_size or self.room)) / 2
@@ -209,7 +250,7 @@ class Coverage:
         return sum(self._journal.last_listed(record) > since for record in region.identities)
 
     async def _split(self, region: Region, splitters: Sequence[Splitter], is_top: bool) -> bool:
-        untried = list(splitters)
+        untried, first = list(splitters), self._serial
         while costs := {s: c for s in untried if (c := s.cost(self, region)) is not None}:
             splitter, since = min(costs, key=lambda s: (s in self._leaky, costs[s])), self._serial
             others = [other for other in splitters if other is not splitter]
@@ -236,6 +277,8 @@ class Coverage:
             # A record with no date is in no range of dates, which shows if it was in the sample.
             is_tight = outcome == "whole" and self.relisted(region, since) == len(region.identities)
             is_tight = is_tight and splitter not in self._leaky
+            if is_tight and since > first:
+                is_tight = not self._journal.any_last_listed(first + 1, since)
             is_tight = is_tight and region.total is None and bool(region.count or not is_top)
             if is_tight and not (is_top and await self._audit(region, others, _CHECKED_FOR_LEAK)):
                 return True
@@ -248,7 +291,9 @@ class Coverage:
     def _note_gap(self, region: Region) -> bool:
         asked = ", ".join(f'{key or "the query"}="{text}"' for key, text in region.cell.items())
         subject = f"for {asked}, it" if asked else "it"
-        if region.refusal:
+        if region.refusal == "rejected" and region.count:
+            self.gaps.append(f"{subject} wants words, and no more of them bring new records")
+        elif region.refusal:
             self.gaps.append(
                 f"{subject} gives no list ({self.register.last_error or 'it refuses'})"
             )
@@ -368,28 +413,39 @@ class Coverage:
         room = _SAMPLE - len(region.sample)
         region.sample += records[:room]
         region.identities += [identity for identity, _ in named[:room]]
-        new = [record for record, last in zip(records, lasts, strict=True) if not last]
+        new = [
+            record
+            for record, (identity, _), last in zip(records, named, lasts, strict=True)
+            if not last and not (_TWIN in identity and self._is_second_hit(region, record))
+        ]
         self.count += len(new)
         self.first_records += new[: _KEY_SAMPLE * 5 - len(self.first_records)]
         for watcher in self.watchers:
-            watcher(records)
+            watcher({name: record for (name, _), record in zip(named, records, strict=True)})
         await self._deliver(new)
 
+    def _is_second_hit(self, region: Region, record: Kept) -> bool:
+        """A search engine may list one page again for each part of it that has the words."""
+        has_own_page = self._key and self._key.parts and record.url
+        return bool(has_own_page and TEXT in region.cell and not record.typed)
+
     def _identity(self, record: Kept, page: Page, twins: Counter[bytes]) -> bytes:
-        # A record's own page has other fields than its row in a list, so only its title tells.
-        if len(page.records) == 1 and (page.is_item or self._key is None):
-            title = fold(record.title or record.text)
-            known = self._journal.titled(title) if page.is_item else None
-            return known or self._alone.setdefault(title, title.encode(errors="replace"))
-        if self._key is None:
+        title = fold(record.title or record.text)
+        if self._key is None and len(page.records) >= _FEWEST_FOR_KEY:
             self._key = infer_key(page.records[:_KEY_SAMPLE])
-        identity = self._alone.pop(fold(record.title or record.text), None) if self._alone else None
-        own = self._key.identity(record)
-        if identity:
-            self._aliases[own] = identity
+        # A record's own page has other fields than its row in a list, so only its title tells.
+        if page.is_item and (known := self._journal.titled(title)):
+            return known
+        if page.is_item or self._key is None:
+            own = self._alone.setdefault(title, title.encode(errors="replace"))
+        else:
+            own = self._key.identity(record)
+            if alone := self._alone.pop(title, None):
+                self._aliases[own] = alone
+            own = self._aliases.get(own, own)
         # Equal rows in one list are different records, and are told apart by their turn.
         twins[own] += 1
-        return self._aliases.get(own, own) if twins[own] == 1 else b"%b%d" % (own, twins[own])
+        return own if twins[own] == 1 else b"%b%b%d" % (own, _TWIN, twins[own])
 
 
 def _is_round(count: int) -> bool:

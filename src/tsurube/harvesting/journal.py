@@ -97,6 +97,11 @@ class Journal:
         row = self._db.execute("SELECT query FROM seen WHERE record = ?", (record,)).fetchone()
         return int(row[0]) if row else 0
 
+    def any_last_listed(self, first: int, last: int) -> bool:
+        """Whether some record came in these queries, and in none since."""
+        found = self._db.execute("SELECT 1 FROM seen WHERE query BETWEEN ? AND ?", (first, last))
+        return found.fetchone() is not None
+
     def titled(self, title: str) -> bytes | None:
         row = self._db.execute("SELECT record FROM seen WHERE title = ?", (title,)).fetchone()
         return bytes(row[0]) if row else None

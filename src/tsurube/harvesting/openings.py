@@ -19,8 +19,8 @@ from tsurube.unify import concept
 from tsurube.words import fold, vocabulary
 
 _MAX_BOXES = 3
-# A pull-down whose first few other options bring nothing new says how to search, and not what.
-_OPTIONS_TRIED = 3
+# A pull-down of which so many options bring nothing new says how to search, and not what.
+_OPTIONS_TRIED, _PROBES = 6, 6
 
 
 class Openings:
@@ -57,35 +57,30 @@ class Openings:
         first = await self._opening(coverage, cell)
         whole = await coverage.finish(first, self.splitters)
         for at, (key, values) in enumerate(closed):
-            divides = False
-            for tried, value in enumerate(values):
-                if not divides:
-                    before, other = coverage.count, {**first.cell, key: value}
-                    region = await coverage.ask(other, enough=lambda _: True)
-                    divides = (whole and coverage.count > before) or (
-                        region.refusal == "too many" != first.refusal
-                    )
-                    divides = divides or (
-                        region.is_cut and not region.echoes(first) and coverage.count > before
-                    )
-                    divides = divides or (
-                        region.refusal == "too many" and await self._differs(coverage, region)
-                    )
-                    if not divides and region.listed and tried + 1 >= _OPTIONS_TRIED:
-                        break
-                if divides:
+            if await self._divides(coverage, first, key, values):
+                for value in values:
                     whole &= await self._each_option(
                         coverage, {**cell, key: value}, closed[at + 1 :]
                     )
         return whole
 
-    async def _differs(self, coverage: Coverage, region: Region) -> bool:
-        """Whether an option that is refused, as the default was, has anything new in it."""
-        before, region.sample, region.count = coverage.count, coverage.first_records, coverage.count
-        usable = [s for s in self.splitters if s.cost(coverage, region) is not None]
-        for cell in islice(chain.from_iterable(s.probes(coverage, region) for s in usable), 5):
-            await coverage.ask(cell, enough=lambda _: True)
-        return coverage.count > before
+    async def _divides(
+        self, coverage: Coverage, first: Region, key: str, values: list[str]
+    ) -> bool:
+        """Whether other options have other records, and don't just sort or show them otherwise."""
+        spread = values[:: -(-len(values) // _OPTIONS_TRIED)]
+        for value in spread:
+            region = Region(
+                {**first.cell, key: value}, 0, sample=coverage.first_records, count=coverage.count
+            )
+            found = await coverage.finds_unseen(region.cell, first)
+            usable = (s for s in self.splitters if s.cost(coverage, region) is not None)
+            probes = chain.from_iterable(s.probes(coverage, region) for s in usable)
+            for cell in islice(probes, _PROBES if found is None else 0):
+                found = found or await coverage.finds_unseen(cell, first)
+            if found:
+                return True
+        return False
 
     async def _opening(self, coverage: Coverage, cell: Cell) -> Region:
         """The widest query that the site answers: with no words, or else with a wildcard."""
