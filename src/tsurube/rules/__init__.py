@@ -8,6 +8,8 @@ nothing. In the order in which a page passes through them:
     runs        records that are several siblings, or the text between separators
     tables      a row's cells, and the heading over each
     parts       what one field finds in one record, from its elements to its value
+    passages    a whole page as a wrapper reads it; `conditions` is what one field finds there
+    delimiters  cutting a text by `left`, `right`, `split` and `extract`, for both
     texts       the text of a value: cents, footnotes, tooltips, icons
     labels      the one reader of "Label: value"
     kinds       money, date, year, number or words: it tells which value a record lacks

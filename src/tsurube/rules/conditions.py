@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 from tsurube.html import Element, Text, fold
-from tsurube.rules.kinds import extracted
+from tsurube.rules.delimiters import at_position, cut
 from tsurube.rules.passages import MAX_HEADING, MINOR_RANK, Page, Passage, letters
 from tsurube.rules.rule import Field
 from tsurube.words import Words
@@ -16,7 +15,6 @@ _CUED_SHARE = 0.5
 # Elements that repeat under one label.
 _REPEATING = frozenset(("a", "dd", "div", "li", "p", "span"))
 _NUMBER = re.compile(r"\d+(?:[.,/⁄]\d+)*")
-_Value = TypeVar("_Value")
 
 
 def values(page: Page, fields: Sequence[Field]) -> list[str]:
@@ -42,14 +40,6 @@ def matches(page: Page, field: Field) -> list[tuple[Passage, str]]:
     return [(passage, passage.text) for passage in at_position(passages, field.position)]
 
 
-def at_position(found: list[_Value], position: int) -> list[_Value]:
-    """All the values for 0. Otherwise the one at that place, from 1 or back from -1, if any."""
-    if not position:
-        return found
-    at = position - 1 if position > 0 else len(found) + position
-    return found[at : at + 1] if at >= 0 else []
-
-
 def kept(page: Page, field: Field) -> list[Passage]:
     """The passages that meet a field's conditions."""
     selector, take, without = field.selector or "body", field.take, field.without
@@ -72,22 +62,6 @@ def kept(page: Page, field: Field) -> list[Passage]:
         lists = runs(page, passages, field.skip_headings, field.max_length)
         passages = [p for run in lists if _is_cued(run, field.cues) for p in run]
     return passages
-
-
-def cut(text: str, field: Field) -> list[str]:
-    """The values in a text, by a field's delimiters and the kind that it extracts."""
-    if field.left:
-        text = text.partition(field.left)[2]
-    if field.right:
-        text, found, _ = text.partition(field.right)
-        if not found:
-            return []
-    parts = [text]
-    for mark in filter(None, field.split):
-        parts = [piece for part in parts for piece in part.split(mark)]
-    if kind := field.extract:
-        parts = [value for part in parts for value in extracted(kind, part)]
-    return [value for part in parts if (value := part.strip())]
 
 
 def runs(

@@ -1,13 +1,13 @@
 """What a field finds in one record: from the elements that it selects to the text of its value."""
 
-import re
 from collections.abc import Container, Sequence
 from functools import lru_cache
 
 import msgspec
 
 from tsurube.html import BLOCKS, Element, Node, Text
-from tsurube.rules.kinds import WORDY, extracted, kind_of_value, line_up
+from tsurube.rules.delimiters import at_position, marked_pieces
+from tsurube.rules.kinds import WORDY, kind_of_value, line_up
 from tsurube.rules.labels import Labels, label_key
 from tsurube.rules.links import attribute_of, picture_of
 from tsurube.rules.rule import IMAGE, PRICE, Field
@@ -245,26 +245,11 @@ _key = lru_cache(1024)(label_key)
 
 
 def _cut(part: Part, field: Field) -> list[Part]:
-    text = part.written or part.text
-    if field.left:
-        text = text.partition(field.left)[2]
-    if field.right:
-        text, found, _ = text.partition(field.right)
-        if not found:
-            return []
-    pieces = ["", *(_splitter(field.split).split(text) if field.split else [text])]
-    cut = []
-    for mark, written in zip(pieces[::2], pieces[1::2], strict=True):
-        if field.extract:
-            cut += [Part(one, part.element, part.line) for one in extracted(field.extract, written)]
-        elif value := trimmed(written):
-            cut.append(Part(value, part.element, part.line, part.label, written, mark))
-    return cut
-
-
-@lru_cache(256)
-def _splitter(marks: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(f"({'|'.join(map(re.escape, sorted(marks, key=len, reverse=True)))})")
+    return [
+        Part(value, part.element, part.line, part.label, written, mark)
+        for mark, written in marked_pieces(part.written or part.text, field)
+        if (value := written if field.extract else trimmed(written))
+    ]
 
 
 def value_of(parts: list[Part], field: Field) -> Part | None:
@@ -273,15 +258,14 @@ def value_of(parts: list[Part], field: Field) -> Part | None:
     if len(parts) == 1 and not field.among and -1 <= field.position <= 1:
         return parts[0] if parts[0].text else None
     if field.among:
-        parts = _at_position(parts, field)
+        parts = _placed(parts, field)
     parts = [part for part in parts if part.text]
-    if field.position and not field.among:
-        at = field.position - (field.position > 0)
-        parts = parts[at:][:1] if at >= -len(parts) else []
+    if not field.among:
+        parts = at_position(parts, field.position)
     return _joined(parts) if len(parts) > 1 else parts[0] if parts else None
 
 
-def _at_position(parts: list[Part], field: Field) -> list[Part]:
+def _placed(parts: list[Part], field: Field) -> list[Part]:
     """A record that has more or fewer values than usual has them placed by their kinds."""
     at, usual = field.position - 1, field.among
     if len(parts) != len(usual):

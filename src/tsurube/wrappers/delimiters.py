@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tsurube.html import Element, fold
 from tsurube.html.markup import kind_of
 from tsurube.rules import Field
-from tsurube.rules.conditions import at_position, cut
+from tsurube.rules.delimiters import at_position, cut
 from tsurube.rules.passages import INNER_LABEL, Passage, letters
 from tsurube.values import find_values
 from tsurube.wrappers.dictionary import Clues
