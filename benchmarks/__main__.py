@@ -24,13 +24,14 @@ AREAS = (
     "browser",
     "scripted",
     "bulk",
+    "harvest",
     "interfaces",
 )
 
 INTRODUCTION = """# Benchmarks
 
 `make benchmarks DATA=FOLDER` prints this page, and `AREAS="records pager"` a part of it. FOLDER
-holds `corpus/` (saved pages with their labels and scorers) and `sites/` (six search applications).
+holds `corpus/` (saved pages with their labels and scorers) and `sites/` (ten search applications).
 Neither is in the repository, since the pages belong to their sites. Formasaurus needs an
 environment of its own, whose interpreter goes in `FORMASAURUS_PYTHON`.
 
