@@ -295,3 +295,38 @@ def test_a_tab_that_a_script_fills_is_opened_in_a_browser(serve, chromium):
     assert volumes(site, fields={"Author": "garden"}) == [1, 2, 3]
     with pytest.raises(ScriptError, match='"People"'):
         volumes(site, fields={"Author": "garden"}, browser=False)
+
+
+@pytest.mark.parametrize("after", ["the chooser again", "a menu"])
+def test_a_choice_is_never_dropped_for_a_site_wide_box(serve, after):
+    routes = with_chooser()
+    routes["/"] += FORM
+    routes["/form"] = routes["/"] if after == "the chooser again" else "<a href=/all>Search</a>"
+    site = serve(routes | {"/all": page()})
+    with pytest.raises(NoFormError):
+        volumes(site, "garden", fields={"Register": "Trees"})
+    assert "/find" not in site.paths
+
+
+def test_a_choice_may_lead_straight_to_the_list(serve):
+    site = serve(with_chooser() | {"/form": page(listing([1, 2, 3]), form="")})
+    assert volumes(site, fields={"Register": "Trees"}) == [1, 2, 3]
+
+
+def test_a_lone_pull_down_that_leads_on_spends_its_condition(serve):
+    routes = with_chooser()
+    routes["/"] = """<h1>Search</h1><form action=/pick><label>Register
+        <select name=r onchange="this.form.submit()"><option><option>Plans<option>Trees</select>"""
+    assert volumes(serve(routes), "garden", fields={"Register": "Trees"}) == [4, 5, 6]
+
+
+def test_a_chooser_may_have_a_pull_down_that_depends_on_another(serve):
+    towns = with_towns("__doPostBack('c','')")
+
+    def start(call):
+        if "go" in call.form():
+            return page() if call.form()["t"] == "Dale" else NOTHING
+        return towns(call).replace("value=Search", "value=Continue")
+
+    site = serve({"/": start, "/find": finding})
+    assert volumes(site, "garden", fields={"County": "South", "Town": "Dale"}) == [1, 2, 3]

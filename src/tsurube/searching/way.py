@@ -91,7 +91,7 @@ class Way:
         stays: bool = False,
     ) -> None:
         self._stays = stays
-        self._session, self._site, self._query, self._read = session, site, query, read
+        self._session, self._site, self._query, self._all_forms = session, site, query, read
         self._address = site.url
         self._defaults = [choice for step in site.steps for choice in step.fields]
         self._saved_tabs = [step.press for step in site.steps if not step.fields]
@@ -103,6 +103,10 @@ class Way:
         self._elsewhere: dict[str, list[str]] = {}
         """The labels of the fields under each tab that was opened in vain."""
         self._unopened: list[str] = []
+        self._furniture: set[object] = set()
+        """The search forms that stood beside a choice. They know nothing of it."""
+        self._last_choice: Opened | None = None
+        """The chooser that took the last of the conditions."""
 
     async def walk(self) -> Opened:
         page = await self._session.fetch(self._address)
@@ -122,6 +126,12 @@ class Way:
             )
         return self._arrive(page, forms)
 
+    def _read(self, page: Response) -> list[Form]:
+        forms = self._all_forms(page)
+        return (
+            [f for f in forms if _likeness(f) not in self._furniture] if self._furniture else forms
+        )
+
     async def _step(self, page: Response, forms: list[Form]) -> Response | None:
         """The next page on the way, or None if this one is as far as it goes."""
         if following := await self._past_terms(page, forms):
@@ -140,6 +150,8 @@ class Way:
         )
 
     def _arrive(self, page: Response, forms: list[Form]) -> Opened:
+        if not forms and self._last_choice:  # It led to no form, so it may be the search itself.
+            return self._last_choice
         if not forms:
             raise self._no_form(page)
         saved, query = self._site.form, self._query
@@ -147,6 +159,9 @@ class Way:
         log.info("form %d at %s: %s %s", form.index, page.url, form.method.upper(), form.action)
         if not saved and self._tried and not takes(form, query):
             self._explain(form)
+        return self._opened(page, form)
+
+    def _opened(self, page: Response, form: Form) -> Opened:
         steps, spent = tuple(self._steps), frozenset(self._spent)
         return Opened(
             self._address, page, form, steps, spent, tuple(self._earlier), "terms" in self._tried
@@ -207,10 +222,19 @@ class Way:
 
     async def _set_parent(self, page: Response, forms: list[Form]) -> Response | None:
         """Set a pull-down that the site answers by filling in another, or with more fields."""
-        if not (forms and self._query.fields):
+        fields = self._query.fields
+        chooser = find_chooser(page.tree, fields) if fields else None
+        if chooser and not chooser.button:  # Its one pull-down leads to another page.
             return None
-        form = choose(forms, self._query)
-        for control, held in parents(form, self._query.fields):
+        if chooser and any(knows(chooser.form, name) for name, _ in fields):
+            form, own = chooser.form, tuple(c for c in fields if knows(chooser.form, c[0]))
+            if takes(form, Query(None, own)) and not forms:
+                return None
+        elif forms and fields:
+            form = choose(forms, self._query)
+        else:
+            return None
+        for control, held in parents(form, fields):
             if self._is_first(f"set {control.name}"):
                 following = await self._session.change(page, form, control, held)
                 if following and following.status == 200:
@@ -231,13 +255,13 @@ class Way:
             return None
         if is_search and not (saved or self._unknown(forms) or self._query.text):
             return None  # It is the search form itself, and one of the values is at fault.
+        if not self._is_first(f"choose {[parameter.key for parameter in form.parameters]}"):
+            return None
         overridden = {knows(form, name) for name, _ in own}
         given = [c for c in saved if knows(form, c[0]) not in overridden] + own
         if (needed := chooser.unanswered(given)) and len(needed.options) > 1:
             raise _choice_needed(page, needed)
         given += [(needed.key, needed.options[0].value)] if needed else []
-        if not self._is_first(f"choose {[parameter.key for parameter in form.parameters]}"):
-            return None
         agreement = with_agreement(form, given, agree=self._session.settings.agree)
         held = plan(form, None, [*given, *agreement]).values
         if chooser.button:
@@ -248,6 +272,9 @@ class Way:
         if following:
             step = Step(caption(chooser.button) if chooser.button else "", tuple(given))
             log.info('chose %s, and pressed "%s"', dict(given) or "nothing", step.press)
+            takes_all = own and not self._query.text and len(own) == len(self._query.fields)
+            self._last_choice = self._opened(page, form) if takes_all and chooser.button else None
+            self._furniture.update(_likeness(each) for each in forms if given and chooser.button)
             self._steps += [step] if given else []
             self._spent.update(name for name, _ in own)
             self._earlier += form.parameters
@@ -263,7 +290,7 @@ class Way:
         if (self._query.fields and not unknown) or not (forms or unknown):
             return None
         at, there = page, forms
-        while len(self._elsewhere) < MAX_TABS:
+        for _ in range(MAX_TABS - len(self._elsewhere)):
             tabs = find_tabs(at.tree, there, unknown)
             tab = next((tab for tab in tabs if self._is_first(f"tab {tab.name}")), None)
             if tab is None:
@@ -293,7 +320,8 @@ class Way:
         found = None
         if request and request.method == "GET" and self._is_first(f"forward {start.url}"):
             found = await self._session.fetch(request, start)
-        elif not barred and self._is_first(f"hunt {bool(forms)}"):
+        # A form behind other links may know nothing of the choices that were made.
+        elif not (barred or self._steps) and self._is_first(f"hunt {bool(forms)}"):
             budget = _FULLER_BUDGET if forms else _SEARCH_BUDGET
             async with aclosing(explore(self._session, start, budget)) as pages:
                 async for page, others in pages:
@@ -352,7 +380,13 @@ class Way:
                 tabs = ", ".join(f'"{name}"' for name in self._unopened)
                 advice = f"Only JavaScript opens its tabs {tabs}. Pass --browser."
                 raise ScriptError(f"{message}\n{advice}") from None
-            raise QueryError(message) from None
+            error.args = (message,)
+            raise
+
+
+def _likeness(form: Form) -> object:
+    """What is the same of a site-wide form on every page."""
+    return tuple(parameter.key for parameter in form.parameters), form.source.attr("action")
 
 
 def _choice_needed(page: Response, needed: Parameter) -> QueryError:
@@ -373,10 +407,15 @@ class ChoiceNeededError(QueryError):
 
 
 async def open_tab(session: Visitor, page: Response, tab: Tab) -> Response | None:
-    if tab.form:
-        opened = await session.change(page, tab.form, next(iter(tab.held)), tab.held)
-    else:
-        opened = await session.click(page, tab.element)
+    """The page under a tab. None if it won't open, since another tab may."""
+    try:
+        if tab.form:
+            opened = await session.change(page, tab.form, next(iter(tab.held)), tab.held)
+        else:
+            opened = await session.click(page, tab.element)
+    except SiteError as error:
+        log.info("%s", error)
+        return None
     if opened:
         log.info('opened the tab "%s"', tab.name)
     return opened if opened and opened.status == 200 else None
