@@ -72,13 +72,7 @@ class Page:
         """An element's whole text, its own lines or its own text nodes, less some parts."""
         found = self._passages.get((element, take, without))
         if found is None:
-            left_out = _LeftOut(element.select(without)) if without else _HIDDEN
-            found = self._passages[element, take, without] = [
-                passage
-                for run in _runs(element, take)
-                for text, nodes in _texts(run, left_out, whole=take == "text")
-                if (passage := _passage(text, nodes, element))
-            ]
+            found = self._passages[element, take, without] = _read(element, take, without)
         return found
 
     def attributes(self, selector: str, name: str) -> list[Passage]:
@@ -169,6 +163,19 @@ class _LeftOut:
 
 
 _HIDDEN = _LeftOut(())
+
+
+def _read(element: Element, take: Take, without: str) -> list[Passage]:
+    children = element.children
+    if len(children) == 1 and type(only := children[0]) is Text:  # Most are, and need no walk.
+        return [passage] if (passage := _passage(only.data, [only], element)) else []
+    left_out = _LeftOut(element.select(without)) if without else _HIDDEN
+    return [
+        passage
+        for run in _runs(element, take)
+        for text, nodes in _texts(run, left_out, whole=take == "text")
+        if (passage := _passage(text, nodes, element))
+    ]
 
 
 def _runs(element: Element, take: Take) -> list[Sequence[Node]]:
