@@ -15,7 +15,9 @@ from tsurube.wrappers.dictionary import type_of
 from tsurube.wrappers.features import Evidence, Ranked, Signs
 
 # Wrappers with a smaller chance of being right are not saved.
-KEPT_FROM = 0.4
+_KEPT_FROM = 0.4
+# So many known words show that the pages have the attribute, and then a little less will do.
+_MANY_WORDS, _KEPT_WITH_MANY_FROM = 12, 0.3
 # Under this, they are not worth quoting as a guess.
 _NO_GUESS = 0.1
 _RIVALS_STUDIED = 12
@@ -72,7 +74,8 @@ def doubt(
 ) -> str | None:
     """Why not to save some wrappers: None if they may be, "" if they are not even a guess."""
     refusing = [reason for sign, reason in _REFUSING.items() if given[sign]]
-    if confidence >= KEPT_FROM and not refusing:
+    has_many = given["distinct_words"] > log(_MANY_WORDS)
+    if confidence >= (_KEPT_WITH_MANY_FROM if has_many else _KEPT_FROM) and not refusing:
         return None
     top, rival = ranked[0], _rival(ranked)
     if confidence < _NO_GUESS:
