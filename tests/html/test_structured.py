@@ -66,6 +66,19 @@ def test_a_list_has_no_subject_but_a_page_with_related_items_has():
     assert subject(page([*rows, own])).fields()["name"] == ["Kettle"]
 
 
+def test_a_recipe_is_the_subject_of_the_article_around_it():
+    article = {"@type": "Article", **dict.fromkeys("abcdefgh", "x")}
+    recipe = {
+        "@type": "Recipe",
+        "name": "Dal",
+        "recipeYield": 2,
+        "author": "Ann",
+        "cookTime": "PT9M",
+    }
+    assert subject(page([article, recipe])).types == ("Recipe",)
+    assert subject(page([article, {"@type": "Place", "name": "Leeds"}])).types == ("Article",)
+
+
 def test_the_frame_of_a_site_is_no_subject():
     frame = [{"@type": name, "name": "Shop"} for name in ("WebPage", "Organization", "WebSite")]
     assert subject(page(frame)) is None

@@ -29,6 +29,9 @@ _FRAME = frozenset(
 )
 # Types that stand beside the subject on many pages, as its publisher or its container.
 _SECONDARY = frozenset(("CollectionPage", "ItemPage", "Organization", "Person", "WebPage"))
+# Types for a page or a clip about something. Blogs put one around every recipe and product.
+_ABOUT_IT = frozenset(("Article", "BlogPosting", "FAQPage", "NewsArticle", "VideoObject"))
+_DESCRIBED = 4
 _VALUE_ATTRIBUTES = {
     **dict.fromkeys(("a", "area", "link"), "href"),
     **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
@@ -82,7 +85,10 @@ def subject(tree: Tree) -> Thing | None:
     primary = [thing for thing in found if _SECONDARY.isdisjoint(thing.types)]
     # A person is the subject of a profile. Beside other items, it is only the page's author.
     alone = [thing for thing in found if len(found) == 1 and "Person" in thing.types]
-    candidates = (stated if len(stated) == 1 else []) or primary or alone
+    particular = [one for one in primary if one.types and _ABOUT_IT.isdisjoint(one.types)]
+    # An article may name its subject's maker or venue in passing, but a subject is described.
+    described = [one for one in particular if len(one.properties) >= _DESCRIBED]
+    candidates = (stated if len(stated) == 1 else []) or described or primary or alone
     if not candidates:
         return None
     best = max(candidates, key=lambda thing: len(thing.properties))

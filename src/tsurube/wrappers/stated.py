@@ -22,7 +22,7 @@ from tsurube.wrappers.attribute import Attribute
 from tsurube.wrappers.candidates import Candidate
 from tsurube.wrappers.choose import Fit, Models
 from tsurube.wrappers.dictionary import Clues
-from tsurube.wrappers.features import Evidence
+from tsurube.wrappers.features import Evidence, Ranked
 from tsurube.wrappers.list_cover import cover
 from tsurube.wrappers.sample import Sample, SamplePage
 
@@ -127,8 +127,11 @@ def _as_shown(page: SamplePage, value: str, name: str) -> str:
         wanted = parse_value(day[0])
         for line in page.lines:
             for start, end in find_values("date", line.text[:500]):
-                if wanted and parse_value(line.text[start:end]) == wanted:
-                    return line.text[start:end]
+                written = line.text[start:end]
+                # Alone, 03/04/2020 is no one day, but it has the numbers of only two.
+                has_its_numbers = _numbers(written) == _numbers(day[0])
+                if has_its_numbers or (wanted and parse_value(written) == wanted):
+                    return written
     elif "price" in name and _PLAIN_NUMBER.fullmatch(value):
         for line in page.lines:
             for start, end in find_values("money", line.text[:500]):
@@ -136,6 +139,10 @@ def _as_shown(page: SamplePage, value: str, name: str) -> str:
                 if isinstance(shown, Money) and float(shown.amount) == float(value):
                     return line.text[start:end]
     return value
+
+
+def _numbers(text: str) -> list[int]:
+    return sorted(map(int, re.findall(r"\d+", text)))
 
 
 def _from_examples(sample: Sample, name: str, examples: Examples, models: Models) -> Fit:
@@ -146,8 +153,8 @@ def _from_examples(sample: Sample, name: str, examples: Examples, models: Models
     evidence = Evidence(sample, Clues(Attribute(name, known)))
     ranked = choose.rank(evidence, models.wrappers)
     scores = [_f1(*_agreement(one.candidate.texts, examples)) for one in ranked]
-    # Among those that agree about equally, the ranker knows which lasts on new pages.
-    order = sorted(range(len(ranked)), key=lambda at: -scores[at] - ranked[at].score / 10)
+    merits = [score + _lasts(one) for score, one in zip(scores, ranked, strict=True)]
+    order = sorted(range(len(ranked)), key=lambda at: -merits[at])
     options = [[choose.lasting(ranked[at].candidate, evidence.clues)] for at in order[:1]]
     if order and scores[order[0]] < 1 and max(map(len, examples)) > 2:
         judged = [(scores[at] + 0.01, ranked[at].candidate) for at in order]
@@ -159,6 +166,12 @@ def _from_examples(sample: Sample, name: str, examples: Examples, models: Models
             fits.append(Fit(wrappers, _confidence(*agreement, examples)))
     unseen = f'the pages state it ("{known[0][:40]}"), but show it in no place that recurs.'
     return max(fits, key=lambda one: one.confidence, default=Fit([], 0.0, unseen))
+
+
+def _lasts(one: Ranked) -> float:
+    """A little extra that settles ties. The words around a value change sooner than its markup."""
+    wrapper = one.candidate.wrapper
+    return one.score / 20 - 0.05 * bool(wrapper.right or (wrapper.left and not wrapper.extract))
 
 
 def _covered(
