@@ -453,3 +453,17 @@ def test_a_script_that_is_only_half_read_is_not_taken_for_the_end():
 def test_an_element_that_loads_more_as_it_comes_into_view(trigger, target):
     html = f'<ul class=found>{BOOKS}</ul><div hx-get="/more?c=x" hx-trigger={trigger}></div>'
     assert follow(html, page=1) == target
+
+
+@pytest.mark.parametrize(
+    ("form", "target"),
+    [
+        ("action=/s><input type=hidden name=__VIEWSTATE", "/s __VIEWSTATE=&m=&n=Next"),
+        ("action=/checkout><input type=hidden name=__VIEWSTATE", "refused"),
+        ("action=/s", "refused"),
+    ],
+)
+def test_next_in_a_form_that_holds_the_records_and_asks_for_an_address(form, target):
+    inside = f"<input type=email name=m><ul class=found>{BOOKS}</ul>"
+    html = f"<form method=post {form}>{inside}<input type=submit name=n value=Next></form>"
+    assert follow(html, page=1) == target

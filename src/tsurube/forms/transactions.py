@@ -31,6 +31,18 @@ def in_transaction(tree: Tree, element: Element) -> bool:
     )
 
 
+def only_holds_the_page(tree: Tree, element: Element) -> bool:
+    """Whether an element's form is that of a whole WebForms or JSF page, and not named for a deed.
+
+    Such a form has the page's login box and feedback box too, and acts on the button pressed.
+    """
+    form = element.closest("form:has(input[name*=viewstate i])")
+    if form is None:
+        return False
+    names = f"{form.attr('id')} {urlsplit(tree.link(form.attr('action') or '') or '').path}"
+    return not re.search(_ORDERING, f"{names} {element.attr('name')}", re.IGNORECASE)
+
+
 def is_transaction(form: FormTree) -> bool:
     """Whether a form's names, or the things that it asks for, are those of a transaction."""
     names = " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))

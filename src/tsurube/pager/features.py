@@ -16,6 +16,7 @@ from tsurube.pager.targets import Origin, Target
 from tsurube.pager.unlabelled import is_given
 
 IN_ORDER = frozenset(("adds one to the page number", "after the current number"))
+IN_A_TRANSACTION = "its form may log in, order or send something"
 # These speak against one control, and not against another that leads to the same place.
 _OF_ONE_CONTROL = frozenset((
     "in a carousel or calendar", "in a wizard", "unfolds something", "in a heading", "in a record",
@@ -107,10 +108,14 @@ class Examiner:
         target, signs = seen[0], seen[1] | proposal.signs
         is_pressed = not click.is_link and (target or click.element.tag != "a")
         if is_pressed and not proposal.request and _SURELY_PAGING.isdisjoint(signs):
-            from tsurube.forms.transactions import in_transaction  # Slow to import, seldom needed.
+            from tsurube.forms import transactions  # Slow to import, seldom needed.
 
-            if in_transaction(origin.tree, click.element):
-                return None
+            if transactions.in_transaction(origin.tree, click.element):
+                if not self._places.shares_a_form(click.element):
+                    return None
+                # It may be the list's pager after all, so it must not pass for the end.
+                if not transactions.only_holds_the_page(origin.tree, click.element):
+                    signs |= {IN_A_TRANSACTION}
         return target, signs
 
     def _look(self, proposal: Proposal) -> tuple[Target | None, frozenset[str]] | None:

@@ -54,6 +54,11 @@ class Places:
         own = self._regions.around(element) & _BESIDE_THE_LIST
         return bool(own - self._regions.around(self._records[0][0]) if self._records else own)
 
+    def shares_a_form(self, element: Element) -> bool:
+        """Whether an element's form holds the records too."""
+        form = element.closest("form")
+        return bool(form and self._records and self._records[0][0].closest("form") == form)
+
     def _among_records(self, element: Element) -> Iterator[str]:
         record = next((e for e in (element, *element.ancestors) if e in self._tops), None)
         if record is None:
