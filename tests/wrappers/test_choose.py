@@ -276,6 +276,18 @@ def test_a_number_keeps_its_unit(learned):
     assert result.values(flat(70)) == {"area": ["70.5 m²"]}
 
 
+@pytest.mark.parametrize(
+    ("words", "value"), [(["2.0L V6", "1.6L I4"], "3.0L I4 90 hp"), (["75", "110"], "90")]
+)
+def test_a_unit_that_every_page_has_is_cut_only_for_bare_numbers(learned, words, value):
+    def car(size, power):
+        engine = f"{size}.0L I4 " * (len(value) > 2)
+        return page(f"Car {size}", f"<p><b>Engine:</b> <i>{engine}{power} hp</i>")
+
+    result = learned([car(1, 75), car(2, 110), car(4, 130)], Attribute("engine", words))
+    assert result.values(car(3, 90)) == {"engine": [value]}
+
+
 def test_names_and_amounts_that_alternate_give_one_value_for_each_pair(learned):
     pages = [page(t, f"<table><tr>{each('<td>{1}<td>{0}', rows)}</table>") for t, rows in RECIPES]
     found = learned(pages[:3], INGREDIENTS).values(pages[3])

@@ -46,6 +46,8 @@ _TELLING = re.compile(r"[^\W\d]|[|｜]")
 # Up to the last place in a shared opening at which a word ends, and the same for a shared ending.
 _WHOLE_OPENING = re.compile(r".*(?:[\s:：/#(（「『【]|[⺀-퟿]$)")
 _WHOLE_ENDING = re.compile(r"(?:^[⺀-퟿]|[\s|｜(（)）」』】]).*")
+_UNIT = re.compile(r" [^\W\d]{1,4}\.?")
+_LETTER = re.compile(r"[^\W\d]")
 _DIGIT = re.compile(r"\d")
 
 
@@ -189,6 +191,10 @@ def _by_what_recurs(
     left = plain.left if left.endswith("//") else left
     right = ending[0] if ending and ending[0].strip() else ""
     if right[:1] in ")）」』】" and left[-1:] not in ("(", "（", "「", "『", "【"):
+        right = ""
+    # The " rpm" of "6000 rpm" is the value's own, unless bare numbers are wanted.
+    follows_numbers = all(value.removesuffix(right)[-1:].isdigit() for value in values)
+    if _UNIT.fullmatch(right) and follows_numbers and any(map(_LETTER.search, clues.studied)):
         right = ""
     yield replace(plain, left=left, right=right)
     yield replace(plain, left=left)
