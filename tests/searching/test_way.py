@@ -330,3 +330,12 @@ def test_a_chooser_may_have_a_pull_down_that_depends_on_another(serve):
 
     site = serve({"/": start, "/find": finding})
     assert volumes(site, "garden", fields={"County": "South", "Town": "Dale"}) == [1, 2, 3]
+
+
+def test_a_mistyped_field_beside_scripted_radio_buttons_is_only_a_mistake(serve):
+    radios = "".join(
+        f"<label><input type=radio name=m value={v} onclick=mask()>{v}</label>" for v in "AB"
+    )
+    form = FORM.replace("<button>", f"{radios}<button>").replace("<form", "<form method=post")
+    with pytest.raises(QueryError, match='no field "Colour"'):
+        volumes(serve({"/": page(form=form)}), fields={"Colour": "red"})

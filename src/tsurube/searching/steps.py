@@ -67,6 +67,8 @@ class Tab(msgspec.Struct, frozen=True):
 
     def needs_script(self, tree: Tree) -> bool:
         """Whether a script may fetch its fields. It has no address, and no panel in the page."""
+        if self.form:  # An option's handler mostly just changes a mask or a hint.
+            return False
         href = (self.element.attr("href") or "").strip()
         name = self.element.attr("aria-controls") or href.partition("#")[2]
         panel = tree.document.find(attrs={"id": name}) if name else None
