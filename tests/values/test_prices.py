@@ -95,6 +95,9 @@ def test_words_in_the_place_of_a_price_are_none():
         ("$15.00", {"struck": True}, "old price"),
         ("+ $3.00 shipping", {}, "shipping"),
         ("Save $3.00", {}, "saving"),
+        ("$15.00", {}, "old price"),
+        ("$15.00", {"label": "Hardback"}, "price"),
+        ("$99.00", {}, "price"),
     ],
 )
 def test_another_amount_beside_the_price_gets_its_role(other, said, role):

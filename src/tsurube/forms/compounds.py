@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.forms.controls import CHECK_TYPES
-from tsurube.forms.dates import ERAS
+from tsurube.forms.dates import ERAS, month_named
 from tsurube.forms.fields import BOX_TYPES, Field
 from tsurube.forms.labels.wording import without_currency
 from tsurube.forms.lexicon import meaning, meanings
@@ -176,9 +176,7 @@ def _date_part(field: Field) -> str:
     if shown and all(re.match(r"(19|20)\d\d(?!\d)", label) for label in shown[-2:]):
         return "year"
     last = fold(shown[-1]) if shown else ""
-    if len(field.options) in (12, 13) and (
-        last in ("12", "12月") or last in vocabulary("values")["month 12"]
-    ):
+    if len(field.options) in (12, 13) and (last in ("12", "12月") or month_named(last) == 12):
         return "month"
     return "day" if len(field.options) in (31, 32) and last in ("31", "31日") else ""
 

@@ -50,3 +50,10 @@ def in_era(day: date) -> tuple[str, int]:
     """The era of a day and its year in that era. Earlier days have no era."""
     era = next((era for era, start in ERAS.items() if day >= start), "")
     return era, day.year - ERAS[era].year + 1 if era else day.year
+
+
+def month_named(folded: str) -> int:
+    """The month that a word of any language names, or 0."""
+    from tsurube.values import month_names  # Slow to import, seldom needed.
+
+    return month_names().get(folded.rstrip("."), 0)

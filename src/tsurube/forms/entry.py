@@ -8,13 +8,12 @@ from datetime import date
 from tsurube.errors import QueryError
 from tsurube.forms.compounds import Slot
 from tsurube.forms.controls import Control
-from tsurube.forms.dates import ERAS, in_era, in_layout
+from tsurube.forms.dates import ERAS, in_era, in_layout, month_named
 from tsurube.forms.fields import Field, Option
 from tsurube.forms.lexicon import meaning
 from tsurube.forms.naming import find_option
 from tsurube.forms.sanitise import sanitise
 from tsurube.html import fold, missing_characters
-from tsurube.words import vocabulary
 
 Held = dict[Control, list[str]]
 _EXAMPLES = {
@@ -145,8 +144,7 @@ def _date_part(slot: Slot, value: str, label: str, encoding: str) -> Held:
     field, part, folded = slot.fields[0], slot.parts[0], fold(value).rstrip(".")
     number = int(found[1]) if (found := re.fullmatch(r"(\d{1,4})[年月日]?", folded)) else 0
     if part == "month" and not number:
-        months = vocabulary("values")
-        number = next((n for n in range(1, 13) if folded in months[f"month {n}"]), 0)
+        number = month_named(folded)
     if not field.options:
         named_month = number and not folded.isdecimal()
         return enter(Slot((field,)), [str(number) if named_month else value], label, encoding)
@@ -216,10 +214,9 @@ def _date_option(field: Field, part: str, number: int, day: date, label: str) ->
     shown = rf"(?<!\d)0?{number}(?!\d)" + ("|^元" if number == 1 else "")
     if part == "year" and era:
         shown += rf"|{era} ?(?:0?{era_year}{'|元' * (era_year == 1)})(?!\d)"
-    months = vocabulary("values")[f"month {day.month}"]
     for option in field.options:
         text = fold(option.label)
-        if re.search(shown, text) or (part == "month" and text.rstrip(".") in months):
+        if re.search(shown, text) or (part == "month" and month_named(text) == day.month):
             return option
     if part == "month" and len(field.options) in (12, 13):
         return field.options[number - 13]

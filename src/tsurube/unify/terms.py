@@ -3,13 +3,13 @@
 import re
 from functools import cache, lru_cache
 
+from tsurube.values import month_names
 from tsurube.words import (
     Meanings,
     field_table,
     name_parts,
     stems,
     unaccented,
-    vocabulary,
     written_words,
 )
 
@@ -111,5 +111,6 @@ def is_same_place(one: str | None, other: str | None) -> bool:
 
 @cache
 def months() -> dict[str, int]:
-    words = vocabulary("values")
-    return {plain(name): n for n in range(1, 13) for name in words[f"month {n}"].words}
+    """Short forms of other languages, such as `set` and `pro`, are more often words."""
+    english = "jan feb mar apr may jun jul aug sep oct nov dec"
+    return {plain(name): n for name, n in month_names().items() if len(name) > 3 or name in english}

@@ -3,7 +3,7 @@
 - `numerals`: digits and their separators.
 - `currencies`, `money`: a currency's signs, and amounts in a text.
 - `prices`: which of several amounts a buyer pays.
-- `dates`: dates in a text.
+- `dates`, `numbers`: dates and plain numbers in a text.
 - `locale`: what a page tells of its language, currency and order of dates.
 - `column`: a column's type, settled from all of these, and its values.
 - `cldr/`: facts from the Unicode CLDR, which `training/cldr.py` copies from Babel.
@@ -18,7 +18,7 @@ from tsurube.values.column import (
     type_column,
 )
 from tsurube.values.currencies import currencies_in
-from tsurube.values.dates import time_of_day
+from tsurube.values.dates import month_names, time_of_day
 from tsurube.values.locale import Locale
 from tsurube.values.money import Money
 from tsurube.values.prices import Amounts, name_amounts, reads_as_price
@@ -31,6 +31,7 @@ __all__ = [
     "Value",
     "currencies_in",
     "find_values",
+    "month_names",
     "name_amounts",
     "parse_column",
     "parse_value",

@@ -84,9 +84,8 @@ def type_column(
     different = [text for text in dict.fromkeys(texts) if text]
     short = [text for text in different if len(text) <= _MAX_VALUE_LENGTH]
     if not known and meaning != "price" and not any(map(_DIGIT_OR_UNIT.search, short)):
-        return _TEXT if len(different) >= _ENOUGH_WORDS and not meaning else None, [None] * len(
-            texts
-        )
+        is_text = len(different) >= _ENOUGH_WORDS and not meaning
+        return _TEXT if is_text else None, [None] * len(texts)
     column = _Column(
         list(map(plain, short)), name, heading, meaning, bool(known), locale or Locale()
     )
@@ -148,9 +147,8 @@ def _meaning(name: str) -> str:
 
 def _money(column: _Column, known: ColumnType) -> Typed | None:
     # Under "Price (thousands)" the cells are numbers, but not the amounts.
-    if not column.settled and vocabulary("values")["scale"].find(
-        fold(column.heading or column.name)
-    ):
+    heading = column.heading or column.name
+    if not column.settled and vocabulary("values")["scale"].find(fold(heading)):
         return None
     priced, role = column.settled or column.meaning == "price", _role(column.name)
     prices = [_price(cell, priced, role) for cell in column.cells]
@@ -187,26 +185,24 @@ def _role(name: str) -> str | None:
 
 
 def _price(cell: str, priced: bool, role: str | None) -> Price | None:
-    """Most cells are a sign and a numeral, and are read as the last one of their shape was."""
+    """Most cells have one numeral, and are read as the last one of their shape was."""
     if not _DIGIT.search(cell):
         return None
-    if simple := _simple_price(shape(cell), priced):
+    if simple := _simple_price(shape(cell), priced, role):
         return Price(cell[simple[0] : simple[1]], simple[2])
     return price_in(cell, priced=priced, role=role)
 
 
 @lru_cache(512)
-def _simple_price(alike: bytes, priced: bool) -> tuple[int, int, str | None] | None:
+def _simple_price(
+    alike: bytes, priced: bool, role: str | None
+) -> tuple[int, int, str | None] | None:
     text = alike.decode()
-    numeral = next(numerals_in(text), None)
-    for start, end, price in scan_prices(text, priced=priced):
-        if (
-            numeral
-            and (start, end) == (0, len(text))
-            and price == Price(numeral[0], price.currency)
-        ):
-            return numeral.start(), numeral.end(), price.currency
-    return None
+    numerals = list(numerals_in(text))
+    price = price_in(text, priced=priced, role=role) if len(numerals) == 1 else None
+    if not price or price != Price(numerals[0][0], price.currency):
+        return None
+    return numerals[0].start(), numerals[0].end(), price.currency
 
 
 def _currency(column: _Column, keys: set[str | None]) -> str | None:
@@ -244,12 +240,9 @@ def _dates(column: _Column, known: ColumnType) -> Typed | None:
     dated = column.settled or column.meaning == "date"
     days = [whole_day(cell, column.locale, dated=dated) for cell in column.cells]
     order, dates = read_days(days, known.order, column.locale)
-    if (
-        dated
-        and None in days
-        and any(short_day(cell, "dmy") or short_day(cell, "mdy") for cell in column.cells)
-    ):
-        order = order or column.locale.shown_order
+    if dated and not order and None in days:
+        is_short = any(short_day(c, "dmy") or short_day(c, "mdy") for c in column.cells)
+        order = column.locale.shown_order if is_short else None
     if order and None in days:
         dates = [
             day or short_day(cell, order) for day, cell in zip(dates, column.cells, strict=True)

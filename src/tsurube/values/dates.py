@@ -109,6 +109,12 @@ def time_of_day(text: str) -> int:
     return (hour * 60 + int(found[2])) * 60 + int(found[3] or 0)
 
 
+@cache
+def month_names() -> dict[str, int]:
+    """Each folded name's month, for the names that mean one month in every language."""
+    return {name: month for name, month in _months().items() if isinstance(month, int)}
+
+
 def era_year(text: str) -> int | None:
     """The year that a text such as `昭和45年` states."""
     before, year = _ERAS.get(text[:2]), text[2:].removesuffix("年").replace("元", "1").strip()

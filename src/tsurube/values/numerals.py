@@ -13,7 +13,8 @@ _UNIT = f"[{''.join(_MYRIADS)}]"
 # stands before the lookbehinds, which lets the engine skip to it.
 NUMERAL = (
     r"\d(?<![\d']\d)(?<!\d[.,]\d)(?:"
-    rf"[\d,.]{{0,8}}{_UNIT}{{1,2}}(?:\d[\d,.]{{0,8}}{_UNIT}{{1,2}}){{0,2}}(?:\d,\d{{3}}|\d{{1,4}})?"
+    rf"[\d,.]{{0,8}}(?: (?={_UNIT}+ ?[円元원]))?{_UNIT}{{1,2}}"
+    rf"(?:\d[\d,.]{{0,8}}{_UNIT}{{1,2}}){{0,2}}(?:\d,\d{{3}}|\d{{1,4}})?"
     r"|\d{0,2}(?:[ ']\d{3}){1,5}(?:[.,]\d{1,6})?"
     r"|\d{0,17}(?:[.,]\d{1,12}){0,5})(?![.,]?\d)"
 )
@@ -118,7 +119,7 @@ def _shown_mark(numeral: str) -> str | None:
 
 def _read_myriads(numeral: str) -> Decimal | None:
     total = Decimal(0)
-    for digits, units in re.findall(rf"([\d,.]+)({_UNIT}*)", numeral):
+    for digits, units in re.findall(rf"([\d,.]+) ?({_UNIT}*)", numeral):
         part = read_numeral(digits, ".")
         if part is None:
             return None

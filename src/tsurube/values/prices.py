@@ -35,6 +35,8 @@ _IN_BRACKETS = re.compile(r"\([^()]*\)")
 _OTHER_NUMBERS = re.compile(r"\d[\d.,]* ?%|% ?\d+|(?:/|\b(?:per|pro|je|of) ) ?\d[\d.,]*")
 _ARROWS = ("→", "⇒", "->", "=>", "➡")
 _SAMPLE = 5
+# A smaller share than this of the amount beside it is likelier a price for each unit, or a fee.
+_DEEPEST_CUT = Decimal("0.25")
 
 Scanned = tuple[int, int, Price]
 
@@ -247,7 +249,20 @@ def name_amounts(columns: Sequence[Amounts]) -> list[str]:
         rivals = [other for other in taxed if column not in taxed and not other.struck]
         if names[at] == PRICE and any(_bears_out(BEFORE_TAX, column, r) for r in rivals):
             names[at] = BEFORE_TAX
+    # Where only a style sheet strikes one out, the higher of two bare amounts is the old price.
+    bare = [c for c, name in zip(columns, names, strict=True) if name == PRICE and not c.label]
+    for at, column in enumerate(columns):
+        is_bare = column in bare and not any(map(str.isalpha, "".join(_around(column))))
+        if is_bare and any(_is_reduced_to(column, other) for other in bare if other is not column):
+            names[at] = OLD_PRICE
     return names
+
+
+def _is_reduced_to(column: Amounts, lower: Amounts) -> bool:
+    both = [number for number in column.texts if number in lower.texts][:_SAMPLE]
+    pairs = [(_size(column.texts[n]), _size(lower.texts[n])) for n in both]
+    is_near = all(_DEEPEST_CUT * old <= new <= old for old, new in pairs)
+    return is_near and any(new < old for old, new in pairs)
 
 
 def _outranks(claim: str | None, other: str | None) -> bool:
