@@ -151,3 +151,15 @@ def test_records_are_filtered_sorted_and_limited_as_a_searchs_are(serve):
     )
     dearest = sorted((e for e in ALL if e.trade == "Baker"), key=lambda e: -e.fee)[:3]
     assert list(map(number_of, results)) == [entry.number for entry in dearest]
+
+
+def test_a_daily_harvest_prints_only_what_has_changed(serve, cli, tmp_path):
+    site = Register(list(ALL), kind="silent", cap=50)
+    command = "harvest", serve(site), "--db", tmp_path / "r.db", "--changes", "--delay", "0"
+    assert len(cli(*command).rows) == len(ALL)
+    assert tuple(cli(*command)) == (0, "", "")
+    site.records[5] = site.records[5]._replace(fee=1.0)
+    del site.records[300]
+    ran = cli(*command, "--format", "csv")
+    assert [line.split(",")[0] for line in ran.out.splitlines()] == ["change", "changed", "gone"]
+    assert f"Fee: £{ALL[5].fee:.2f}" in ran.out

@@ -51,7 +51,11 @@ class Output(Generic[R]):
         clear_progress()
         if self.format == "json" and (self.count or not failure):
             write(b"\n]\n" if self.count else b"[]\n")
-        elif self._lines:
+        self.flush()
+
+    def flush(self) -> None:
+        """Print the CSV or the table, which waits until all of its columns are known."""
+        if self._lines:
             names = dict.fromkeys(name for line in self._lines for name in line)
             columns = sorted(names, key=lambda name: name in self._last)
             if self.format == "csv":
@@ -60,6 +64,7 @@ class Output(Generic[R]):
                 from tsurube.cli.table import print_table
 
                 print_table(self._lines, columns, optional=self._last)
+            self._lines = []
 
 
 def flat(row: Mapping[str, object]) -> list[Cells]:

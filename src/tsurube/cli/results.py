@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tsurube.cli.cells import LINKS, record_cells
 from tsurube.cli.output import Cells, Output
-from tsurube.cli.terminal import FAILED, PARTIAL, counted, progress, say
+from tsurube.cli.terminal import FAILED, PARTIAL, clear_progress, counted, progress, say
 from tsurube.errors import SiteError
 from tsurube.searching.events import Result, SiteStatus
 from tsurube.searching.results import Results
@@ -47,10 +47,11 @@ def print_results(
                     given += len(event)
                     if not (path or only_stored):
                         output.add(*event)
-                done = f", {len(results.sites)} done" if results.sites else ""
-                progress(
-                    state() if state else f"searching: {counted(results.read, 'record')}{done}"
-                )
+                elif changes:
+                    # The changes have all come, and count as told once the search goes on.
+                    clear_progress()
+                    output.flush()
+                progress(state() if state else _progress(results))
         except SiteError as error:
             failure = error
     if failure:
@@ -64,6 +65,11 @@ def print_results(
     if not any(site.failed for site in results.sites):
         return 0
     return PARTIAL if any(s.count or s.status in ("ok", "empty") for s in results.sites) else FAILED
+
+
+def _progress(results: Results) -> str:
+    done = f", {len(results.sites)} done" if results.sites else ""
+    return f"searching: {counted(results.read, 'record')}{done}"
 
 
 def _report_files(

@@ -60,7 +60,9 @@ _decode = msgspec.json.Decoder(Page).decode
 class Journal:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db, self._site = db, ""
-        self.resumes = db.execute("SELECT 1 FROM pages").fetchone() is not None
+        (begun,) = db.execute("SELECT min(time) FROM pages").fetchone()
+        self.age: float | None = begun and time.time() - begun
+        """The seconds since the run that this one resumes began, if there was one."""
         self.is_needed = True
         """Whether running again would get further with it. If not, it is deleted at the end."""
 

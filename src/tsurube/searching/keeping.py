@@ -76,11 +76,9 @@ class Keeper:
                 if self._run:
                     self._run.finish()
             statuses = [self._with_downloads(status) for status in statuses]
-            async with aclosing(self._conclude(statuses, failure is None)) as changes:
-                async for some in changes:
-                    yield some
-        for status in statuses:
-            yield status
+            async with aclosing(self._conclude(statuses, failure is None)) as ending:
+                async for event in ending:
+                    yield event
         if failure:
             raise failure
 
@@ -150,8 +148,8 @@ class Keeper:
 
     async def _conclude(
         self, statuses: list[SiteStatus], went_well: bool
-    ) -> AsyncGenerator[list[Result], None]:
-        """Give the changes and write the file. Only then does this run become the last one."""
+    ) -> AsyncGenerator[Event, None]:
+        """Give the changes, the file and the statuses. Only then is this run the last one."""
         from tsurube.store import changes
 
         names = [site.name for site in self._job.file.sites]
@@ -171,6 +169,8 @@ class Keeper:
             if self._file:
                 whole = went_well and not any(status.failed for status in statuses)
                 self.written = await asyncio.to_thread(self._file.save, whole=whole)
+            for status in statuses:
+                yield status
             if self._run:
                 changes.close(self._run, names, complete)
 
