@@ -2,9 +2,10 @@
 
 - Every labelled page of the record corpus, as it was saved.
 - The same pages edited, since few saved pages have so few records or come with a search's hints:
-  cut down to none, one, two or three records, put under a "no results", and given a query, a
-  form's page and old values. records_labels.json has model-labelled selectors for some pages whose
-  records the corpus leaves unlabelled; they are trained on but never scored.
+  cut down to none, one, two or three records, put under a "no results" or among paragraphs, and
+  given a query, a form's page and old values. records_labels.json has model-labelled selectors
+  for some pages whose records the corpus leaves unlabelled; they are
+  trained on but never scored.
 - One page from each site of the values corpus. These are recipes and other single items, so they
   have no list, or are the one result of a search for their heading.
 - Invented pages, for the styles that the corpora lack.
@@ -21,7 +22,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.harness import read_jsonl, unpacked
 from training.fitting import Choice
-from training.records_pages import DENIALS, EXTRAS, invent
+from training.records_pages import DENIALS, EXTRAS, Writer, invent
 from tsurube.html import Element, Text, Tree, text
 from tsurube.html.layout import hidden_in
 from tsurube.records import Hints
@@ -203,6 +204,10 @@ def _from_result_page(page: Any) -> Iterator[Case]:
     yield Case(site, f"{name}, searched", SEARCHED, tree, editor.hints(editor.texts), gold)
     if len(gold) <= 3:
         return
+    # Shops and portals put paragraphs for search engines around their lists.
+    prose = "".join(f"<p>{Writer(random).words(30, 90)}.</p>" for _ in range(random.randint(2, 10)))
+    wordy = editor.wordy(prose)
+    yield Case(site, f"{name}, wordy", CUT, wordy, Hints(), gold)
     for keep in (1, 1, random.choice([2, 3])):
         cut, texts = editor.cut(keep, keep if random.random() < 0.7 else None)
         hints = editor.hints(texts) if random.random() < 0.6 else Hints()
@@ -248,6 +253,18 @@ class _Editor:
                 if type(node) is Text:
                     node.data = re.sub(r"\d+(?:[,.]\d{3})*", changed, node.data)
         return copy, self.texts[start : start + keep]
+
+    def wordy(self, prose: str) -> Tree:
+        """A copy with some paragraphs before the records' container, or after it."""
+        copy = Tree(self._tree.data, self._tree.url)
+        around = [
+            box for box in self._records[0].ancestors() if box in self._records[-1].ancestors()
+        ]
+        holder = next((box for box in around[:-1] if box.tag in ("div", "ul", "table")), None)
+        if holder:
+            twin = list(copy.document.descendants)[self._place[holder.element]]
+            twin.insert_adjacent_html(self._random.choice(["beforebegin", "afterend"]), prose)
+        return copy
 
     def hints(self, texts: list[str]) -> Hints:
         """What a live search that found these records might have known."""

@@ -453,7 +453,8 @@ def invent(seed: int) -> Page:
             ("no list", top + _other_searches(w)), ("no list", top + _suggestions(w)), ("no results", top + _nothing_found(w, style)),
             ("no results", top + _nothing_found(w, style)),
         ])  # fmt: skip
-    constant = w.maybe(0.25, _suggestions(w)) + w.maybe(0.1, _tips(w))
+    notice = f'<div{w.cls("modal", "popup", "notice")}><h3>{w.words(2, 6)}</h3><p>{w.words(10, 40)} 2024. <a href="/news/812">{w.words(4, 9)}</a></p></div>'
+    constant = w.maybe(0.1, notice) + w.maybe(0.25, _suggestions(w)) + w.maybe(0.1, _tips(w))
     page = "<!doctype html><body>" + _framed(w, "\0" + constant)
     if title := re.search("<title>.*?</title>", main):
         main, page = main.replace(title[0], ""), page.replace("<body>", title[0])

@@ -176,7 +176,11 @@ def _with_and_without_odd_ones(boxes: list[Box]) -> Iterator[list[Box]]:
     if len(boxes) > 2:
         # A heading or a pager in the records' own markup is at one end of the list.
         middle = boxes[len(boxes) // 2].chars
-        ends = [b for b in (boxes[0], boxes[-1]) if b.shape != usual or b.chars * 2 < middle]
+        ends = [
+            b
+            for b in (boxes[0], boxes[-1])
+            if likeness(b.shape, usual) < 0.75 or b.chars * 2 < middle
+        ]
         if pattern := usual_pattern(boxes):
             strangers = {box for box in (*odd, *ends) if link_pattern(box.href) != pattern}
         else:

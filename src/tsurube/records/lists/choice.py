@@ -16,7 +16,7 @@ from tsurube.records.lists.totals import Statement
 from tsurube.rules.rule import Separator
 
 # Below this chance of being right, a choice is not passed on without a word.
-DOUBTFUL = 0.5
+DOUBTFUL = 0.55
 _QUOTED = 50
 
 

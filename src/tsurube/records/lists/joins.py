@@ -172,7 +172,7 @@ def _neighbours(end: Box, step: int) -> Iterator[Box]:
         kids = box.parent.kids if box.parent else [box]
         at = kids.index(box)
         for other in kids[at + 1 :] if step > 0 else kids[:at][::-1]:
-            if other.links and other.chars:
+            if other.links and other.chars and not other.element.select_one("h1"):
                 yield other
                 if (seen := seen + 1) == _NEIGHBOURS:
                     return

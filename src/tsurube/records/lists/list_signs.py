@@ -88,6 +88,8 @@ def list_signs(evidence: Evidence, candidate: Candidate) -> Signs:
         signs |= {f"alone, {name}": value for name, value in signs.items() if value}
         return signs | lone_signs(evidence, candidate, texts[0])
     signs |= live | _extent(evidence, candidate) | _regularity(candidate, core, texts)
+    # What articles have beside them, such as related posts, is seldom this long a list.
+    signs["many linked pictures"] = signs["linked picture"] * (len(records) > 8)
     if candidate.header:
         signs["table, share of page"] = min(
             sum([b.chars for b in records]) * 2 / evidence.outline.root.chars, 1
@@ -170,7 +172,7 @@ def _contents(boxes: list[Box]) -> Signs:
         "unlinked prose": sum([not b.links and b.chars > 60 * b.size for b in boxes]) / count,
         "linked": sum([box.links > 0 for box in boxes]) / count,
         "many links": min(max(0, log1p(sum([box.links for box in boxes]) / count) - 1.8), 1.2),
-        "a long link": log1p(min(sorted([box.longest_link for box in boxes])[count // 2], 60) / 10),
+        "a long link": log1p(min(sorted([box.longest_link for box in boxes])[count // 2], 45) / 10),
         "holds a list": _share([holds_a_list(box) for box in spread(boxes, 2)]),
     }
     for name, bit in _HOLDINGS:
@@ -226,7 +228,7 @@ def _place(evidence: Evidence, candidate: Candidate, first: Box) -> Signs:
         signs[f"tag {first.tag}"] = 1
     before = outline.text_before
     after = before[-1] - before[min(candidate.records[-1].line + 1, len(before) - 1)]
-    span = candidate.span
+    span, own = candidate.span, 500 + sum([box.chars for box in candidate.records])
     prose_before = sum([size for box, size in outline.paragraphs if box.end <= span.start])
     prose_after = sum([size for box, size in outline.paragraphs if box.start >= span.stop])
     if "main" in regions:
@@ -248,8 +250,8 @@ def _place(evidence: Evidence, candidate: Candidate, first: Box) -> Signs:
         "hidden": bool(outline.opened) and not is_shown(first.element),
         "text before": log1p(min(before[first.line], 4000) / 500),
         "text after": log1p(min(after, 6000) / 1000),
-        "prose before": log1p(prose_before / 300),
-        "prose after": log1p(prose_after / 300),
+        "prose before": prose_before / (prose_before + own),
+        "prose after": prose_after / (prose_after + own),
         "before a pager": any(0 <= box.start - span.stop < _NEAR for box in evidence.pagers),
     }
 

@@ -17,8 +17,9 @@ Reading = Candidate | NoList | NoResults | OneItem
 
 # The rest only saves time: it says which readings are too hopeless to describe. A list's *lead*
 # is its score less that of the best reading without a list.
-# A rival needs this share of a list's promise for each point of that list's lead.
-_PROMISE_A_POINT = 0.1
+# A rival needs this share of a list's promise for each point of lead above a low one.
+_PROMISE_A_POINT = 0.15
+_LOW_LEAD = 2.5
 _HIGHEST_BAR = 0.6
 # A lone record is not looked for beside a list with this lead.
 _NO_LONER = 4.0
@@ -56,7 +57,9 @@ def rank(evidence: Evidence, *, every: bool = False) -> list[Ranked]:
     while candidate := proposals.next_list(bar):
         lead = lead_of(candidate)
         if not every:
-            bar = max(bar, promise(candidate) * min(lead * _PROMISE_A_POINT, _HIGHEST_BAR))
+            bar = max(
+                bar, promise(candidate) * min((lead - _LOW_LEAD) * _PROMISE_A_POINT, _HIGHEST_BAR)
+            )
     if every or max([lead for lead, _ in lists], default=0) < _NO_LONER:
         for lone in few(evidence.outline, evidence.terms, counts[:4]):
             if new := proposals.unseen(lone):
@@ -65,7 +68,11 @@ def rank(evidence: Evidence, *, every: bool = False) -> list[Ranked]:
     for _, candidate in sorted(several, key=lambda pair: -pair[0])[: _VARIED + 2 * every]:
         for variant in proposals.variants_of(candidate):
             lead_of(variant)
-    return sorted(ranked, key=lambda one: -one.score)
+    ranked.sort(key=lambda one: -one.score)
+    # Lists that differ by a record or a wrapper split their chance, so "no list" needs a majority.
+    if isinstance(ranked[0].reading, NoList) and shares([one.score for one in ranked])[0] < 0.5:
+        ranked[:2] = ranked[1], ranked[0]
+    return ranked
 
 
 def weigh(ranked: list[Ranked]) -> tuple[float, Reading | None]:
