@@ -517,3 +517,22 @@ def test_tile_with_only_a_picture_and_a_price_is_titled_by_the_picture():
     record = find(cards(*(tile.format(*book) for book in BOOKS)), selector="li > a").records[0]
     assert (record.title, record.url) == (BOOKS[0][0], "https://site.test/item/1994")
     assert record.fields["price"] == BOOKS[0][3]
+
+
+def test_highlight_on_a_later_page_does_not_join_a_bold_title():
+    def page(word):
+        return cards(*(f"<b>{b[0]}</b><br>A tale of the {word}, told in {b[2]}." for b in BOOKS))
+
+    assert find(page("<b>sea</b>"), rule=find(page("sea")).rule).records[0].title == BOOKS[0][0]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "value"),
+    [
+        ("<p><b>Author:</b> {}</p>", "<p><b>Author:</b> <b>Bo</b> Lind</p>", "Bo Lind"),
+        ("<span>{}</span>", '<span>Bo Lind</span><span class="badge">New</span>', "Bo Lind"),
+    ],
+)
+def test_markup_that_a_later_page_adds_neither_cuts_a_value_nor_joins_it(first, later, value):
+    rule = find(linked(*(first.format(book[1]) for book in BOOKS))).rule
+    assert list(without_titles(linked(later, later), rule=rule)[0].values()) == [value]

@@ -71,7 +71,7 @@ def _sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
         return
     own = None
     if len(fields) < len(children) or any(_LETTER.search(node.data) for node in place.own_texts):
-        inline = dict.fromkeys(f"> {child.exact_step}" for child in fields if not child.block)
+        inline = dict.fromkeys(_apart(child) for child in fields if not child.block)
         own = Source(place, Field("", take="lines", without=", ".join(inline)))
     for child in fields:
         if own and _has_words_before(child):
@@ -130,6 +130,13 @@ def _is_one_date(place: Place) -> bool:
     # A whole date that has other things beside it needs no putting together.
     first = (squeeze(child.found[0][1].text) for child in place.children)
     return is_short and len(place.children) > 1 and "date" not in map(kind_of_value, first)
+
+
+def _apart(child: Place) -> str:
+    """The selector that leaves a field out of its parent's text."""
+    # Bold that opens a record is its title, but on another page more bold may mark the query.
+    is_first = child.tag in _EMPHASIS and all(previous(e) is None for _, e in child.found)
+    return f"> {child.exact_step}" + ":first-child" * (is_first and not child.is_classed)
 
 
 def _has_words_before(place: Place) -> bool:

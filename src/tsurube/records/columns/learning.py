@@ -40,6 +40,7 @@ _COMPARED = 30
 _MOST_SOURCES = 400
 # A value is taken out of a line of details, never out of a description.
 _LONGEST_DETAILS = 110
+_PLAIN = (" span", " div", " p")
 _MIXED = (DETAILS, "publisher")
 _EXTRACTED: tuple[tuple[Extract, str], ...] = (("money", PRICE), ("date", "date"), ("year", "year"))
 
@@ -144,6 +145,10 @@ def _are_poor(titles: list[Column], size: int) -> bool:
 def _field(column: Column, *, fallback: bool = False) -> Field:
     field = column.field
     selector = column.place.loose_selector if field.label else column.place.selector
+    if selector.endswith(_PLAIN) and not (field.label or column.role == TITLE):
+        # On another page, a sibling with a class of its own is something else.
+        is_bare = all(element.attr("class") is None for _, element in column.place.found)
+        selector += ":not([class])" * is_bare
     return replace(field, name=column.name, role=column.role, selector=selector, fallback=fallback)
 
 
@@ -151,7 +156,12 @@ def _title_fields(titles: list[Column]) -> list[Field]:
     fields: list[Field] = []
     for column in titles:
         column.name = column.role = TITLE
-        fields.append(_field(column, fallback=bool(fields)))
+        field = _field(column, fallback=bool(fields))
+        if field.take == "text" and not (field.position or column.place.parent is None):
+            # On another page, the query's words may be marked up just as the title is.
+            is_single = all(len(parts) == 1 for parts in column.rows.values())
+            field = replace(field, position=int(is_single))
+        fields.append(field)
     if titles and (place := titles[0].place).tag == "a" and (around := place.parent):
         # On another page, a record that has no page of its own has its title there unlinked.
         wraps = around.parent is not None and len(around.children) == 1 and not around.own_texts
