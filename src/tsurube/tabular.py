@@ -32,13 +32,14 @@ _WORD_IN_LINE = r' *"[^"]*"|(?:[^\t;,、，；､]|(?<=\d),(?=\d{3}(?!\d)))+'
 
 def read_table(text: str, name: str, columns: list[str]) -> list[dict[str, str]]:
     """The rows under the first line that has all these columns. `name` is the file's."""
+    text = re.sub(r"(?m)^```\w*\s*$", "", text).replace("\xa0", " ")
     wanted, tops = set(map(fold, columns)), list[Cells]()
     for separator in ",;\t|":
         rows = split_cells(text, separator, name)
         if table := _from_header(rows, lambda row: wanted <= set(map(fold, row))):
             return _under(table[0], table[1:], name)
         tops += rows[:_MAX_TITLE_LINES]
-    header = max(tops, key=lambda row: sum(map(bool, row)))
+    header = max(tops, key=lambda row: sum(map(bool, row)), default=[])
     raise no_column(next(c for c in columns if fold(c) not in map(fold, header)), header)
 
 

@@ -12,10 +12,12 @@ To use one (`searching/by_endpoint` sends it):
     replies     the records in a reply, or the error that the site has changed
     matching    the page's own filter, for a site that loads all its data
 
-To learn one (`sites/endpoint` drives the browser):
+To learn one (`sites/endpoint` leads, and `sites/watching` drives the browser):
 
+    draft       what is known so far
     watches     which reply, and which list in it, a page showed
     holes       where the query, the fields, the tokens and the page go in the request
     fitting     the template that turns an item into each column's text
+    turns       how it turns pages, and how a reply tells the last
     filters     which queries tell one way of matching from another
 """

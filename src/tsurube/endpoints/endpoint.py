@@ -62,6 +62,8 @@ class Endpoint(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """The template of a record's whole text."""
     keys: tuple[str, ...] = ()
     """Paths that every item has. If they go, the site has changed."""
+    order: str = ""
+    """The column by which the page sorts a reply, with `-` before it for a falling order."""
     total: str = ""
     pages: str = ""
     more: str = ""

@@ -19,6 +19,8 @@ from tsurube.words import fold
 
 # Letters, digits, and the marks inside names and numbers.
 _WORDS = r"\w+([ .,-]+\w+)*"
+# What the filters of tables and lists read as a phrase, a negation or a regular expression.
+_SYNTAX = r"""["!*^$|\\()\[\]{}?+~]|(?<!\S)-"""
 _NUMBER = r"-?\d+(\.\d+)?"
 _YES = ("yes", "true", "on", "1")
 _MUTATION = r"(?s)\s*(mutation|subscription)\b.*\{"
@@ -98,6 +100,8 @@ def _named_values(call: Call) -> list[tuple[str, str]]:
 
 
 def _check_text(endpoint: Endpoint, typed: str) -> None:
+    if endpoint.matching and re.search(_SYNTAX, typed):
+        raise UnlearnedError("its page may take some of these marks for operators.")
     # In a path, dots alone would lead to another address.
     if not typed.strip(". ") or (endpoint.only_words and not re.fullmatch(_WORDS, typed)):
         raise UnlearnedError("its saved request takes only words, with no punctuation.")

@@ -125,6 +125,8 @@ def _telling_queries(columns: list[list[str]]) -> Iterator[tuple[str, bool]]:
     yield from ((query, False) for query in (f"{second} {first}", f"{first} {_NONSENSE}"))
     accented = (word for words in cells for word in words if unaccented(word) != word)
     yield unaccented(next(accented, first)), False
+    marked = (re.search(r"\w+['&,.:/-] ?\w+", text) for column in columns for text in column)
+    yield next((found[0] for found in marked if found), f"{first},"), True
     # A page may forgive a slip or an ending, or show only so many records.
     yield second[:-2] + second[-1:] + second[-2:-1], True
     yield f"{second}s", True

@@ -22,7 +22,7 @@ from tsurube.rules.items import with_query
 from tsurube.rules.rule import IMAGE, TITLE, URL, Rule
 from tsurube.words import squeeze
 
-# The reading of the page may itself slip on an odd record.
+# The reading of the page may miss a text on an odd record.
 _SLIPS = 0.05
 _EXAMPLES_TRIED, _MAX_ALTERNATIVES = 8, 3
 # A wrong text counts this many times as much as a right one.
@@ -98,8 +98,6 @@ def _template(
     chosen: list[str] = []
     left = list(range(len(texts)))
     while (shown := [n for n in left if texts[n]]) and len(chosen) < _MAX_ALTERNATIVES:
-        if chosen and len(shown) <= _SLIPS * len(texts) and not _are_alike(shown, texts):
-            break
         options = _proposals(shown, texts, written_as, page)
         merits = {option: merit(option, left) for option in options}
         best = max(merits, key=merits.__getitem__)
@@ -108,12 +106,16 @@ def _template(
         chosen.append(best)
         left = [n for n in left if not rendered(best, items[n])]
     template = OTHERWISE.join(chosen)
-    wrong = sum(not gives(template, n) for n in range(len(texts)))
-    return template if wrong <= _SLIPS * len(texts) else None
-
-
-def _are_alike(numbers: list[int], texts: list[str | None]) -> bool:
-    return len({texts[number] for number in numbers}) == 1
+    wrong = [texts[n] for n in range(len(texts)) if not gives(template, n)]
+    # A text that never varied may hang on a flag that never did, as "In stock" does.
+    has_flag = any(set(values) <= {"true", "false"} for values in written_as.values())
+    if (
+        any(wrong)
+        or len(wrong) > _SLIPS * len(texts)
+        or (template and has_flag and not paths_in(template))
+    ):
+        return None
+    return template
 
 
 def _proposals(

@@ -8,7 +8,7 @@ from typing import Any
 from tsurube.endpoints.endpoint import Token, UnlearnedError
 from tsurube.endpoints.filling import filled
 from tsurube.endpoints.tokens import read_token, sources
-from tsurube.endpoints.watches import Watch
+from tsurube.endpoints.watches import Seen, Watch
 from tsurube.html import resolve
 from tsurube.payloads.calls import ABSENT, Call, call_of, change_at, changed, difference
 from tsurube.payloads.formats import written
@@ -22,6 +22,9 @@ from tsurube.words import name_words
 _NOT_THE_SCRIPTS = r"(?i)user-agent|cookie|referer|origin|host|content-(type|length)|sec-|upgrade-"
 _WRITINGS = ((), ("lower",), ("upper",), ("url",), ("lower", "url"), ("slug",))
 _OPAQUE = r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.-]{20,}"
+_RANDOM = r"0\.\d{8,}|(?=.*\d)[\w-]{8,}"
+# Names of long codes that are the same for everyone, such as the hash of a stored GraphQL query.
+_NO_SECRET = frozenset(("hash", "id", "index", "version", "build"))
 _A_DAY = 86_400
 # Names that are a token's only if the value looks like one: a sort has a "key" too.
 _MAYBE_SECRET = frozenset(("key", "session", "security"))
@@ -42,7 +45,9 @@ def with_holes(calls: Sequence[Call], values: Sequence[Mapping[str, str]]) -> An
         if len(calls) > 1 and all(other == leaf for other in others):
             continue
         for option in _with_a_hole(address, leaf, values[0]):
-            if all(filled(option, own) == other for own, other in zip(values, others, strict=True)):
+            # A leaf may have the page's hole already, which fills alike on both sides.
+            pairs = zip(values, others, strict=True)
+            if all(filled(option, own) == filled(other, own) for own, other in pairs):
                 first, found = changed(first, change_at(address, option)), True
                 break
     return first if found else None
@@ -77,11 +82,11 @@ def _with_a_hole(address: Address, leaf: Any, values: Mapping[str, str]) -> Iter
 
 
 def without_secrets(
-    template: Call, seen: Sequence[tuple[Watch, Exchange]]
+    template: Call, seen: Sequence[Seen]
 ) -> tuple[Call, dict[str, Token], list[Address]]:
     """The call with holes for its tokens, their sources, and the addresses that no two calls share.
 
-    A value that varies or is secret, and comes from no known place, is left out. The proof shows
+    A value that is random or secret, and comes from no known place, is left out. The proof shows
     whether the site can do without it.
     """
     calls = [call_in(exchange) for _, exchange in seen]
@@ -96,17 +101,22 @@ def without_secrets(
             raise UnlearnedError("its request goes to another address each time.")
         scheme, secret = re.findall(r"(?s)^((?:Bearer|Token|Basic|Key) )?(.*)$", written(leaf))[0]
         is_secret = _is_secret(address, secret) or secret in seen[0][1].cookies.values()
-        if not (varies or (is_secret and len(secret) > 3) or re.fullmatch(_OPAQUE, secret)):
+        is_opaque = re.fullmatch(_OPAQUE, secret) and _NO_SECRET.isdisjoint(
+            name_words(str(address[-1]))
+        )
+        if not (varies or (is_secret and len(secret) > 3) or is_opaque):
             continue
         if stamp := _timestamp(leaf):
             new: Any = stamp
         elif token := _source([written(v).removeprefix(scheme) for v in values], seen):
             name = next((n for n in tokens if tokens[n] == token), f"token{len(tokens) + 1}")
             tokens[name], new = token, scheme + hole(name)
-        elif varies or is_secret:
+        elif is_secret or (varies and (address[0] == "headers" or re.fullmatch(_RANDOM, secret))):
             new = ABSENT
+        elif varies:
+            raise UnlearnedError(f'the page works out "{address[-1]}" for its request by itself.')
         else:
-            continue  # Such as the hash of a stored GraphQL query.
+            continue
         template = changed(template, change_at(address, new))
         unsteady.append(address)
     return template, tokens, unsteady
@@ -129,12 +139,12 @@ def _timestamp(leaf: Any) -> str | None:
     return None
 
 
-def _source(values: list[str], seen: Sequence[tuple[Watch, Exchange]]) -> Token | None:
+def _source(values: list[str], seen: Sequence[Seen]) -> Token | None:
     """The place that held each watch's own value."""
 
     def earlier(watch: Watch, exchange: Exchange) -> list[Exchange]:
         before = watch.exchanges[: watch.exchanges.index(exchange)]
-        return [one for one in before if one.response.status < 300 and not one.carries(watch.word)]
+        return [one for one in before if one.response.status < 300]
 
     def holds(token: Token, value: str, watch: Watch, exchange: Exchange) -> bool:
         replies = (

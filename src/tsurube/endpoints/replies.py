@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from tsurube.endpoints.endpoint import Endpoint
+from tsurube.endpoints.matching import ordered
 from tsurube.errors import ChangedError
 from tsurube.html import Tree
 from tsurube.payloads.embedded import payloads_in, payloads_in_script
@@ -21,7 +22,10 @@ _NOT_UNDERSTOOD = (400, 404, 405, 406, 410, 415, 419, 422)
 
 
 class Reply(NamedTuple):
-    """`items` are what the records were made of, or None for each where the reply is HTML."""
+    """`items` are what the records were made of, or None for each where the reply is HTML.
+
+    They are in the reply's own order, as the records are unless the endpoint has one.
+    """
 
     records: list[Record]
     items: list[Any]
@@ -72,9 +76,10 @@ def read_reply(endpoint: Endpoint, rule: Rule, response: Response, page: str, qu
         if all(at(item, key, MISSING) is MISSING for item in items):
             raise changed_error(response, f'no longer gives "{key}"')
     reading, kept = read_items(items, rule, Tree("", page), endpoint.text, query)
-    if items and not kept:
+    titled = "title" not in rule.roles or any(record.title for record in reading.records)
+    if items and not (kept and titled):
         raise changed_error(response, "gives items of another shape")
-    return Reply(reading.records, kept, payload, total, more)
+    return Reply(ordered(reading.records, endpoint.order), kept, payload, total, more)
 
 
 def changed_error(response: Response, what: str) -> ChangedError:

@@ -1,7 +1,9 @@
 """A search as it was seen in the browser, and the reply from which its page took its records."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
+from urllib.parse import unquote_plus
 
 import msgspec
 
@@ -15,7 +17,7 @@ from tsurube.records import Record
 from tsurube.rules.records import apply_rule
 from tsurube.rules.rule import Rule
 from tsurube.web.response import Exchange, Response
-from tsurube.words import bare
+from tsurube.words import bare, fold
 
 # A title that a page has cut short, or added an id to, still has this much of the item's.
 _TELLING = 12
@@ -23,6 +25,9 @@ _TELLING = 12
 _MAX_ADDED = 6
 _RECORDS_SOUGHT, _MAX_MARKUPS = 5, 5
 _CUT_SHORT = ("…", "...")
+
+_Held = tuple[int, float]
+"""How many of a page's first records a place holds, and how much of their text."""
 
 
 class Watch(msgspec.Struct, frozen=True):
@@ -42,6 +47,13 @@ class Watch(msgspec.Struct, frozen=True):
         return [one for one in reversed(self.exchanges) if one.carries(text)]
 
 
+class Seen(NamedTuple):
+    """A watch, and the exchange that brought its first page."""
+
+    watch: Watch
+    exchange: Exchange
+
+
 class Place(NamedTuple):
     """Where in a reply the records are. The parts are those of an Endpoint."""
 
@@ -52,18 +64,25 @@ class Place(NamedTuple):
 
 def source_of(watch: Watch, rule: Rule) -> tuple[Exchange, Place] | None:
     """The reply that a watch's first page was made of, and where in that the records are."""
-    found = [
-        (strength, exchange.carries(watch.word), number, exchange, place)
-        for number, exchange in enumerate(watch.exchanges)
-        for strength, place in _places(exchange, watch, rule)
-    ]
-    # A page may load its first records before it is asked anything, and then ask for them.
-    best = max(found, key=lambda one: one[:3], default=None)
-    return (best[3], best[4]) if best else None
+    found = []
+    for number, exchange in enumerate(watch.exchanges):
+        mentions = _mentions(exchange, watch.word)
+        for (count, accounted), place in _places(exchange, watch, rule):
+            # A list of suggestions has the titles too, and a page may load its first records before
+            # it is asked anything. Of the pages of a list that grows, the first is wanted.
+            found.append(((count, mentions > 0, accounted, mentions, -number), exchange, place))
+    return max(found, key=lambda one: one[0])[1:] if found else None
 
 
-def _places(exchange: Exchange, watch: Watch, rule: Rule) -> Iterator[tuple[int, Place]]:
-    """The places in a reply that hold the page's first records, each with how many it holds."""
+def _mentions(exchange: Exchange, word: str) -> int:
+    """How often a request has a word. A short one may be in any request, as "th" is in "length"."""
+    request = exchange.response.request
+    sent = unquote_plus(request.url) + request.body.decode(errors="replace")
+    return max(fold(sent).count(fold(word)), exchange.carries(word))
+
+
+def _places(exchange: Exchange, watch: Watch, rule: Rule) -> Iterator[tuple[_Held, Place]]:
+    """The places in a reply that hold the page's first records."""
     response, first = exchange.response, watch.records[:_RECORDS_SOUGHT]
     if response.status != 200 or exchange.kind == "Stylesheet":
         return
@@ -82,13 +101,16 @@ def _places(exchange: Exchange, watch: Watch, rule: Rule) -> Iterator[tuple[int,
             tree = Tree(frame + markup, watch.page.url) if frame or path else response.tree
             read = apply_rule(tree, rule).records
             if count := sum(any(same_record(one, other) for other in read) for one in first):
-                yield count, Place(html=path, frame=frame)
+                yield (count, math.inf), Place(html=path, frame=frame)
                 break
     for payload in payloads:
         for address, items, among in lists_in(payload):
             pairs = [] if among else aligned(first, items)
             if count := sum(_shows_whole(record, item) for record, item in pairs):
-                yield count, Place(items=joined(address))
+                accounted = sum(
+                    _shown_length(_shown(record), _texts(item)) for record, item in pairs
+                )
+                yield (count, accounted), Place(items=joined(address))
 
 
 def aligned(records: Sequence[Record], items: Sequence[Any]) -> list[tuple[Record, Any]]:
@@ -96,10 +118,10 @@ def aligned(records: Sequence[Record], items: Sequence[Any]) -> list[tuple[Recor
     pairs, free = [], dict(enumerate(map(_texts, items)))
     for record in records:
         title = bare(record.title or record.text)
-        shown = bare(f"{record.text} {' '.join(record.fields.values())} {record.url}")
+        shown = _shown(record)
         named = (place for place, texts in free.items() if any(_names(t, title) for t in texts))
         # Of items that share a title, it is the one with most of its other values on show.
-        best = max(named, key=lambda p: sum(len(t) for t in free[p] if t in shown), default=None)
+        best = max(named, key=lambda place: _shown_length(shown, free[place]), default=None)
         if best is None:
             break
         del free[best]
@@ -111,12 +133,25 @@ def same_record(shown: Record, read: Record) -> bool:
     return same_text(shown.title, read.title) and shown.url == read.url
 
 
+def contradicts(shown: str | None, read: str | None) -> bool:
+    """Whether a text is not what the page showed. A rule may miss one on an odd record."""
+    return shown is not None and not same_text(shown, read)
+
+
 def same_text(shown: str | None, read: str | None) -> bool:
     """Spacing aside. Where the page cuts a text short, the whole of it will do."""
     one, other = ("".join(written(text).split()) for text in (shown, read))
     if one.endswith(_CUT_SHORT) and (start := one.rstrip(".…")):
         return other.startswith(start)
     return one == other
+
+
+def _shown(record: Record) -> str:
+    return bare(f"{record.text} {' '.join(record.fields.values())} {record.url}")
+
+
+def _shown_length(shown: str, texts: set[str]) -> int:
+    return sum(len(text) for text in texts if text in shown)
 
 
 def _texts(item: Any) -> set[str]:

@@ -9,8 +9,10 @@ from tsurube.errors import InputError
 from tsurube.html.encoding import decode
 
 # Some servers guard their JSON with a line that would stop a script, or wrap it in a callback.
+# A file may have a comment or a fence of Markdown above it.
 _START = re.compile(
-    r"""\ufeff?\s*(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);|(?:/\*\*/ ?)?(?P<callback>[\w$.]+\())?"""
+    r"""\ufeff?\s*(?:(?:```|//|#).*\n\s*)*"""
+    r"""(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);|(?:/\*\*/ ?)?(?P<callback>[\w$.]+\())?"""
     r"""\s*(?=\{\s*["}]|\[\s*[\[{"\]])"""
 )
 # A server that cuts a text in the middle of an emoji leaves half of a pair of escapes.
@@ -31,7 +33,7 @@ def decoded_json(data: bytes | str, encoding: str | None = None) -> Any:
     text = data if isinstance(data, str) else decode(data, encoding)
     if not (start := _START.match(text)):
         return None
-    text = text[start.end() :].rstrip()
+    text = text[start.end() :].rstrip().removesuffix("```")
     text = whole_characters(text.removesuffix(";").removesuffix(")") if start["callback"] else text)
     try:
         if re.match(r"\{.*\}\s*\n\s*\{", text):

@@ -135,7 +135,8 @@ def _type(role: str, template: str, items: list[Any]) -> ColumnType | None:
     alone = HOLE.fullmatch(template)
     values = [value_of(alone[1], item) for item in items] if alone else []
     kinds = {type(value) for value in values if value is not None}
-    if not kinds or not kinds <= {int, float}:
+    numbers = sum(type(value) in (int, float) for value in values)
+    if not numbers or 2 * numbers < sum(value is not None for value in values):
         return ColumnType("text") if kinds in ({bool}, {list}) else None
     if role != "price":
         return ColumnType("number", ".")

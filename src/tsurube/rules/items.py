@@ -19,9 +19,8 @@ def read_items(
     `text` is the template of a record's whole text, which is otherwise its fields in a row.
     """
     made = [(_record(with_query(item, query), rule, page, text), item) for item in items]
-    titled = sum(bool(record.title) for record, _ in made)
-    # Among items with titles, one with next to nothing is an advert or a divider.
-    kept = [(r, item) for r, item in made if r.title or len(r.fields) > (2 if titled else 0)]
+    # An item with none of the rule's values is of another kind, such as an advert or a divider.
+    kept = [(r, item) for r, item in made if r.fields or r.url]
     reading = typed(Reading([record for record, _ in kept], [], rule), page, None)
     for field in rule.fields:
         alone = HOLE.fullmatch(field.json)

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 import pytest
 
@@ -201,3 +201,23 @@ def test_a_reply_of_html_is_read_by_the_sites_rule(chromium, serve, tmp_path):
     };</script>"""
     added(path := tmp_path / "sites.json", serve({"/": page, "/rows": rows}))
     assert titles(path, "crimson") == [book["name"] for book in matching("crimson")]
+
+
+def test_results_are_told_from_suggestions_and_pages_may_be_in_the_path(chromium, serve, tmp_path):
+    script = """q.oninput = () => fetch("/suggest?q=" + q.value);
+    const ask = async (page) => {
+      const books = await (await fetch(`/s/${encodeURIComponent(q.value)}/${page}`)).json();
+      show(books); more.hidden = books.length < 3; more.onclick = () => ask(page + 1);
+    };
+    f.onsubmit = (event) => (event.preventDefault(), ask(1));"""
+
+    def site(call):
+        if call.path.startswith("/s/"):
+            *_, words, page = call.path.split("/")
+            return as_json(matching(unquote(words))[3 * int(page) - 3 :][:3])
+        if call.path == "/suggest":
+            return as_json([{"name": book["name"]} for book in matching(call.form()["q"])])
+        return f"{FORM}<script>{ROW}{script}</script>" if call.path == "/" else Reply("", 404)
+
+    added(path := tmp_path / "sites.json", serve(site))
+    assert titles(path, "okafor") == [book["name"] for book in matching("okafor")]
