@@ -37,6 +37,7 @@ def record(html, *fields, labels=()):
         ("<a>Tags</a><a>a</a><a>b</a>", {"selector": "> a", "ignore": ("Tags",)}, "a, b"),
         ("<p>Shelf: A-1 Year: 1914</p>", {"selector": "p", "label": "shelf"}, "A-1"),
         ("<dl><dt>Shelf<dd>A<dd>B<dt>Room<dd>C</dl>", {"selector": "dd", "label": "Shelf"}, "A, B"),
+        ("<dl><dd>A tale. Shelf: A<dd>2 kB</dl>", {"selector": "dd", "label": "Shelf"}, "A"),
         ("<div><b>Shelf:</b> <a href=/a>A</a></div><p>B</p>", {"label": "Shelf"}, "A"),
         ("<p>A tale. Author: Ann</p>", {"selector": "p", "unlabelled": True}, "A tale."),
     ],

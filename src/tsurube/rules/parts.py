@@ -213,7 +213,7 @@ def _label_outside(
     last = values[-1] if values else None
     if last and last.label and element.tag in ("dd", "a", "li") and _follows(element, last.element):
         # An item that had its label in its own text is no start of a list.
-        is_whole = element.tag != "li" or len(last.element.text.strip()) <= len(last.written) + 2
+        is_whole = element.tag == "a" or len(last.element.text.strip()) <= len(last.written) + 2
         return last.label if is_whole else None
     return None
 

@@ -136,7 +136,7 @@ def _is_headed(column: Column) -> bool:
 
 def _says_nothing(column: Column, offer: Offer, size: int, terms: list[str]) -> bool:
     texts, (basis, name) = column.texts, offer
-    if column.label and column.place.tag in ("th", "dt") and len(set(texts)) == 1 < len(texts):
+    if column.label and column.place.tag == "th" and len(set(texts)) == 1 < len(texts):
         return True  # One more heading in a row of them.
     if basis >= Basis.LABEL:
         return bool(column.label) and size > 2 and texts[0] == "1" and _is_a_counter(column)
