@@ -13,6 +13,7 @@ TRADES = (
 )
 BOXES = {
     "words": '<label>Keyword <input name="q" placeholder="e.g. Tailor"></label>',
+    "year": '<label>Year <input name="year"></label>',
     "prefix": '<label>Name <input name="name"></label>',
     "dates": '<label>Registered from <input type="date" name="from"></label> '
     '<label>to <input type="date" name="to"></label>',
@@ -83,6 +84,8 @@ class Register:
     newest_first: bool = False
     excludes_end: bool = False
     ignores: tuple = ()
+    span: int = 0
+    refusal: str = "Too many results. Please narrow your search."
     requests: int = 0
     _found: dict = field(default_factory=dict)
 
@@ -100,6 +103,7 @@ class Register:
             tests = {
                 "q": lambda e, v: e.words.issuperset(v.lower().split()),
                 "name": lambda e, v: e.name.lower().startswith(v.lower().strip()),
+                "year": lambda e, v: e.day.startswith(v),
                 "trade": lambda e, v: e.trade == v,
                 "from": lambda e, v: e.day >= v,
                 "to": lambda e, v: e.day and (e.day < v if self.excludes_end else e.day <= v),
@@ -117,11 +121,13 @@ class Register:
     def answer(self, asked):
         if self.demands and not any(asked.values()):
             return '<p class="error">Please enter at least one search term.</p>'
+        if self.span and not _is_within(asked, self.span):
+            return f'<p class="error">Both dates are required, within {self.span} days.</p>'
         found, page = self.matching(asked), int(asked.get("page", 1))
         if not found:
             return "<p>No results were found.</p>"
         if self.kind == "refusal" and len(found) > self.cap:
-            return "<p>Too many results. Please narrow your search.</p>"
+            return f"<p>{self.refusal}</p>"
         listed, start = found[: self.cap], (page - 1) * self.page_size
         total = len(listed if self.kind == "counted" else found)
         said = "" if self.kind == "silent" else f"<p>{total:,} results found.</p>"
@@ -137,6 +143,11 @@ class Register:
         return (
             f"{said}<table>{heads}{rows}</table>{onward * (start + self.page_size < len(listed))}"
         )
+
+
+def _is_within(asked, span):
+    ends = [date.fromisoformat(asked[end]) for end in ("from", "to") if asked.get(end)]
+    return len(ends) == 2 and (ends[1] - ends[0]).days <= span
 
 
 def number_of(record):

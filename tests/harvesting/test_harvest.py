@@ -163,3 +163,27 @@ def test_a_daily_harvest_prints_only_what_has_changed(serve, cli, tmp_path):
     ran = cli(*command, "--format", "csv")
     assert [line.split(",")[0] for line in ran.out.splitlines()] == ["change", "changed", "gone"]
     assert f"Fee: £{ALL[5].fee:.2f}" in ran.out
+
+
+@pytest.mark.parametrize(
+    "quirk",
+    [
+        {"kind": "refusal", "refusal": "Your search exceeds the limit of 100. Please refine it."},
+        {"span": 366},
+        {"boxes": ("year",)},
+    ],
+    ids=["a refusal in other words", "a year at most", "a box for one year"],
+)
+def test_other_limits_of_a_form_are_learned(serve, quirk):
+    found, ending = harvest(serve, Register(ALL, **{"boxes": ("dates",)} | quirk))
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+def test_a_name_with_an_accented_initial_is_not_missed(serve):
+    some = [*ALL[:-1], ALL[-1]._replace(name="Ávila Ana")]
+    assert harvest(serve, Register(some, ("prefix",), "silent", demands=True))[0] == numbers(ALL)
+
+
+def test_namesakes_that_first_come_in_short_lists_stay_apart(serve):
+    smiths = [entry._replace(name="Smith John") for entry in ALL]
+    assert harvest(serve, Register(smiths, ("dates",), span=366))[0] == numbers(ALL)

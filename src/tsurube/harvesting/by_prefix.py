@@ -18,6 +18,8 @@ from tsurube.words import fold
 Matching = Literal["start", "part", "word"]
 
 _SEEDS = ("s", "a", "mar")
+# The commonest first letters beyond a to z in the names of Latin script.
+_ACCENTED = "áåäçčéłöøšüž"
 _COLUMNS_TRIED, _PROBE_LENGTH = 3, 2
 _LONGEST_PREFIX = 40
 _MAX_KNOWN = 20_000
@@ -66,7 +68,11 @@ class ByPrefix:
         self._note(region.sample)
         was_early = not self._is_last_resort
         outcome = await self._expand(coverage, region, "", others)
-        return "later" if was_early and self._is_last_resort else outcome
+        if was_early and self._is_last_resort:
+            return "later"
+        # There are too many kanji to try, so the ones that were not seen remain in doubt.
+        has_no_alphabet = any(text[:1] >= "\u3400" for text in self._known)
+        return "unsure" if has_no_alphabet and outcome == "whole" else outcome
 
     async def _expand(
         self, coverage: Coverage, region: Region, prefix: str, others: Sequence[Splitter]
@@ -124,6 +130,7 @@ class ByPrefix:
                 c for c, _ in used.most_common() if c.isalpha() in kinds and (c.isalnum() or prefix)
             ]
             plain = string.ascii_lowercase * (True in kinds) + string.digits * (False in kinds)
+            plain += "" if prefix or self._matching != "start" else _ACCENTED
             todo = [c for c in dict.fromkeys([*likely, *others, *plain]) if c not in done]
             todo = [c for c in todo if c != " " or (c in likely and prefix[-1:].strip())]
             todo = [c for c in todo if c.isalnum() or c in likely]

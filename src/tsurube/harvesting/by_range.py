@@ -21,6 +21,8 @@ _FILL, _CAUTIOUS_FILL = 0.82, 0.6
 _GROWTH = 4
 # So many values in order are no accident.
 _SURELY_SORTED = 8
+# Ten years, a year, a quarter, a month and a week, less the day that each end may be widened by.
+_USUAL_SPANS = (3650, 363, 87, 26, 5)
 _MAX_KNOWN = 5000
 _PROBED_PLACES = (0.5, 0.9, 0.1, 0.7, 0.3)
 
@@ -45,6 +47,8 @@ class _Sweep(msgspec.Struct):
 class ByRange:
     def __init__(self, scale: Scale) -> None:
         self._scale = scale
+        self._span: int | None = None
+        """The most days that the site takes in one range."""
         self._works: bool | None = None
         self._extremes: list[Kept] = []
 
@@ -121,6 +125,7 @@ class ByRange:
         sweep = self._start(coverage, region)
         outcome: Outcome = "whole"
         while True:
+            self._keep_to_span(sweep)
             low, high = sweep.low, sweep.high
             part = await coverage.ask(self._cell(region, low, high))
             is_narrowest = high is not None and high <= (scale.floor if low is None else low)
@@ -131,6 +136,8 @@ class ByRange:
                 part.refusal == "rejected" and is_narrowest
             ):
                 return "unsure"
+            if part.refusal == "rejected" and self._learns_span(sweep):
+                continue
             scale.learn(part.sample, coverage.register.rule)
             scale.bears_out(part.sample, low, high)
             if not part.is_cut or is_narrowest:
@@ -144,6 +151,21 @@ class ByRange:
                 self._advance(coverage, sweep, part)
             else:
                 self._narrow(coverage, sweep, part)
+
+    def _learns_span(self, sweep: _Sweep) -> bool:
+        """After a complaint about a range of dates, try the next usual limit on its length."""
+        scale = self._scale
+        low, high = sweep.low or scale.floor, sweep.high or scale.ceiling
+        shorter = [span for span in _USUAL_SPANS if span <= high - low]
+        if scale.is_date and shorter:
+            self._span = shorter[0]
+        return scale.is_date and bool(shorter)
+
+    def _keep_to_span(self, sweep: _Sweep) -> None:
+        if self._span:
+            sweep.low = sweep.low or self._scale.floor
+            if (sweep.high or self._scale.ceiling) - sweep.low >= self._span:
+                sweep.high = sweep.low + self._span - 1
 
     def _start(self, coverage: Coverage, region: Region) -> _Sweep:
         scale, values = self._scale, self._values(region.sample)

@@ -6,6 +6,7 @@ left over; and narrower queries are then asked, to see whether they find a recor
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
@@ -15,6 +16,7 @@ import msgspec
 
 from tsurube.harvesting.journal import Journal, Page, Refusal
 from tsurube.harvesting.register import TEXT, Cell, Register
+from tsurube.store.addresses import lasting, parts_of
 from tsurube.store.kept import Kept
 from tsurube.store.keys import Key, infer_key
 from tsurube.words import fold
@@ -121,7 +123,7 @@ class Coverage:
         self._tops: list[Region] = []
         self.first_records: list[Kept] = []
         self._alone: dict[str, bytes] = {}
-        """Records that are known only by title, until they come in a list that has a key."""
+        """Records that came before there was a key, or only on their own pages."""
         self._aliases: dict[bytes, bytes] = {}
 
     @property
@@ -197,9 +199,7 @@ class Coverage:
                 self._read_statements(region, page)
                 await self._sight(region, page, twins)
                 # A total that is just the cap may be only as far as the site counts.
-                is_over = (
-                    self.cap and region.guess and not page.estimated and region.guess >= self.cap
-                )
+                is_over = self.cap and (region.guess == self.cap or (region.total or 0) > self.cap)
                 if page.more and ((is_over and not to_the_cap) or (enough and enough(region))):
                     break
         region.ended, region.refusal = not page.more and not page.refusal, page.refusal
@@ -303,7 +303,7 @@ class Coverage:
             )
         else:
             self.gaps.append(
-                f"{subject} lists only {region.listed:,} at once, "
+                f"{subject} lists only {self.room:,} at once, "
                 "and no narrower queries are sure to reach the rest"
             )
         return False
@@ -405,7 +405,7 @@ class Coverage:
         records = page.records
         if not records:
             return
-        named = [(self._identity(r, page, twins), fold(r.title or "")) for r in records]
+        named = [(self._identity(r, page, twins), self._label(r)) for r in records]
         lasts = self._journal.sight(named, region.serial)
         region.listed += len(records)
         for one in (region, *self._open):
@@ -424,28 +424,46 @@ class Coverage:
             watcher({name: record for (name, _), record in zip(named, records, strict=True)})
         await self._deliver(new)
 
+    def _named_by(self, record: Kept) -> str:
+        """The part of a record's address that names it, where that is known and it has one."""
+        parts = parts_of(record.url) if record.url else {}
+        return (
+            " ".join(parts.get(name, "") for name in self._key.parts).strip() if self._key else ""
+        )
+
+    def _label(self, record: Kept) -> str:
+        return f"{fold(record.title or '')}\n{self._named_by(record)}"
+
     def _is_second_hit(self, region: Region, record: Kept) -> bool:
         """A search engine may list one page again for each part of it that has the words."""
         has_own_page = self._key and self._key.parts and record.url
         return bool(has_own_page and TEXT in region.cell and not record.typed)
 
     def _identity(self, record: Kept, page: Page, twins: Counter[bytes]) -> bytes:
-        title = fold(record.title or record.text)
         if self._key is None and len(page.records) >= _FEWEST_FOR_KEY:
             self._key = infer_key(page.records[:_KEY_SAMPLE])
-        # A record's own page has other fields than its row in a list, so only its title tells.
-        if page.is_item and (known := self._journal.titled(title)):
+        title = fold(record.title or "")
+        # A record's own page has other fields than its row in a list.
+        if page.is_item and (known := self._journal.titled(title, self._named_by(record))):
             return known
+        mark = title if page.is_item else f"{title}\n{_outline(record)}"
         if page.is_item or self._key is None:
-            own = self._alone.setdefault(title, title.encode(errors="replace"))
+            own = self._alone.setdefault(mark, mark.encode(errors="replace"))
         else:
             own = self._key.identity(record)
-            if alone := self._alone.pop(title, None):
+            if self._alone and (
+                alone := self._alone.pop(mark, None) or self._alone.pop(title, None)
+            ):
                 self._aliases[own] = alone
             own = self._aliases.get(own, own)
         # Equal rows in one list are different records, and are told apart by their turn.
         twins[own] += 1
         return own if twins[own] == 1 else b"%b%b%d" % (own, _TWIN, twins[own])
+
+
+def _outline(record: Kept) -> str:
+    """What tells namesakes apart before any key is known: the long numbers of a link or a row."""
+    return " ".join(re.findall(r"\d{3,}", lasting(record.url) if record.url else record.text))
 
 
 def _is_round(count: int) -> bool:

@@ -104,9 +104,14 @@ class Journal:
         found = self._db.execute("SELECT 1 FROM seen WHERE query BETWEEN ? AND ?", (first, last))
         return found.fetchone() is not None
 
-    def titled(self, title: str) -> bytes | None:
-        row = self._db.execute("SELECT record FROM seen WHERE title = ?", (title,)).fetchone()
-        return bytes(row[0]) if row else None
+    def titled(self, title: str, key: str = "") -> bytes | None:
+        """A record with this title, and with this key if both have one."""
+        rows = self._db.execute(
+            "SELECT record, title FROM seen WHERE title >= ? AND title < ?",
+            (f"{title}\n", f"{title}\v"),
+        )
+        fitting = (f"{title}\n{key}", f"{title}\n")
+        return next((bytes(record) for record, own in rows if not key or own in fitting), None)
 
 
 @contextmanager

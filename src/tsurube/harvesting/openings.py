@@ -1,5 +1,6 @@
 """The widest queries that a form allows, and the ways in which its fields can split them."""
 
+from datetime import date
 from itertools import chain, islice, pairwise, product
 
 from tsurube.forms import Field, Form, Option, Parameter, plan
@@ -19,6 +20,7 @@ from tsurube.unify import concept
 from tsurube.words import fold, vocabulary
 
 _MAX_BOXES = 3
+_FIRST_YEAR = 1900
 # A pull-down of which so many options bring nothing new says how to search, and not what.
 _OPTIONS_TRIED, _PROBES = 6, 6
 
@@ -127,6 +129,9 @@ class Openings:
             field = target.slots[0].fields[0] if target.slots else None
             if parameter.range:
                 self._add_range(target)
+            elif _is_year_box(parameter) and not self._is_filled(parameter):
+                years = range(_FIRST_YEAR, date.today().year + 2)
+                self.splitters.append(ByOption(parameter, list(map(str, years))))
             elif takes_words(parameter):
                 self._add_box(parameter)
             elif parameter.label in self._given or not field or field.context.operator:
@@ -143,6 +148,9 @@ class Openings:
         """Whether no words were typed, whose meaning another option might change."""
         typed = (p for p in self._form.parameters if p.label in self._given)
         return not self.query.text and all(p.options or p.range for p in typed)
+
+    def _is_filled(self, parameter: Parameter) -> bool:
+        return parameter.label in self._given or bool(parameter.main and self.query.text)
 
     def _add_box(self, parameter: Parameter) -> None:
         given = self.query.text if parameter.main else None
@@ -201,6 +209,11 @@ class Openings:
         elif any(field.default for slot in target.slots for field in slot.fields):
             scale.needs_ends = True
             self.widest[parameter.key] = scale.opened = scale.written(scale.low, scale.high)
+
+
+def _is_year_box(parameter: Parameter) -> bool:
+    is_box = parameter.data_type in ("string", "integer", "number")
+    return is_box and concept(parameter.label) == "year"
 
 
 def _named(option: Option, parameter: Parameter) -> str:

@@ -15,6 +15,7 @@ from tsurube.records import Hints, Listing
 from tsurube.records.reading import corrected
 from tsurube.records.widening import widened
 from tsurube.rules import Rule
+from tsurube.searching.complaints import complaint
 from tsurube.searching.ignored_conditions import ConditionCheck
 from tsurube.searching.job import Job
 from tsurube.searching.page_size import sets_page_size, with_page_size
@@ -25,6 +26,7 @@ from tsurube.searching.verdict import judge
 from tsurube.searching.visit import Answer, Opened, Visit, read_page
 from tsurube.store.kept import kept
 from tsurube.web.news import without_digits
+from tsurube.words import fold, vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,7 @@ Cell = Mapping[str, str]
 TEXT = ""
 # A site that fails this many queries in a row is down, or has had enough.
 _MAX_FAILURES = 4
+_LONGEST_REFUSAL = 400
 
 
 class Register:
@@ -167,6 +170,8 @@ class Register:
         # Judging may take probes, so pages that say the same share a verdict.
         said = without_digits(" ".join(answer.news().lines))
         if said not in self._verdicts:
+            if _asks_for_less(answer):
+                raise TooManyError(f'{answer.page.url} says "{" ".join(answer.news().lines)}"')
             try:
                 answer = replace(answer, listing=await judge(self.visit, answer))
             except (TooManyError, QueryError) as error:
@@ -204,3 +209,14 @@ class Register:
             self.rule = listing.rule
             self._journal.keep_rule(listing.rule)
         return replace(answer, listing=listing)
+
+
+def _asks_for_less(answer: Answer) -> bool:
+    """Looser words than a search takes for a refusal, as a mistake only narrows a query."""
+    said, listing = fold(" ".join(answer.news().lines)), answer.listing
+    if len(listing.records) > 1 or any(record.url for record in listing.records):
+        return False
+    if answer.page.status != 200 or listing.says_empty or len(said) > _LONGEST_REFUSAL:
+        return False
+    is_complaint = complaint(answer.page.tree, answer.hints, listing) is not None
+    return not is_complaint and bool(vocabulary("harvest")["too many"].find(said))

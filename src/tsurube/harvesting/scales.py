@@ -22,9 +22,9 @@ class Scale:
 
     def __init__(self, parameter: Parameter, given: Sequence[str] = ("", "")) -> None:
         self.key, self._label = parameter.key, parameter.label
-        self._is_date = parameter.data_type == "date"
+        self.is_date = parameter.data_type == "date"
         self._is_whole = parameter.data_type != "number"
-        self._is_year = not self._is_date and bool(field_words("year").find(fold(self._label)))
+        self._is_year = not self.is_date and bool(field_words("year").find(fold(self._label)))
         self._bounds = [
             text or str(limit or "") for text, limit in zip(given, _limits(parameter), strict=True)
         ]
@@ -37,7 +37,7 @@ class Scale:
         self._included: set[str] = set()
         """The ends that a range has been seen to include. A site's "to" may mean "before"."""
         ahead = date.today().year + _YEARS_AHEAD
-        if self._is_date:
+        if self.is_date:
             self.floor, self.ceiling = date(1900, 1, 1).toordinal(), date(ahead, 1, 1).toordinal()
             self.usual_start, self.usual_width = date(1990, 1, 1).toordinal(), 730.0
         elif self._is_year:
@@ -48,7 +48,7 @@ class Scale:
     @property
     def coarseness(self) -> float:
         """The finer a scale, the fuller its ranges can be made."""
-        return 0 if self._is_date else 1 if self._is_year else 0.5
+        return 0 if self.is_date else 1 if self._is_year else 0.5
 
     @property
     def low(self) -> int | None:
@@ -72,7 +72,7 @@ class Scale:
         names = dict.fromkeys(n for r in records for n, v in r.typed.items() if self._fits(v))
         named = column_named(rule, self._label)
         self._columns = sorted(names, key=lambda name: name != named)
-        if not (self._is_date or self._is_year):
+        if not (self.is_date or self._is_year):
             priced = field_words("price").find(fold(self._label))
             self._columns = [n for n in self._columns if n == named or (priced and n == "price")]
 
@@ -112,7 +112,7 @@ class Scale:
         Other numbers overlap at one end, since 10.5 lies between one range's 10 and the next's 11.
         """
         unsure = {"low", "high"} - self._included
-        if not self._columns and not self._is_date:
+        if not self._columns and not self.is_date:
             unsure = set() if self._is_whole else {"low"}
         elif not self._is_whole and self._steps == 1:
             unsure.add("low")
@@ -130,26 +130,26 @@ class Scale:
         return "..".join("" if end is None else self._text(end) for end in (low, high))
 
     def _text(self, place: int) -> str:
-        if self._is_date:
+        if self.is_date:
             return date.fromordinal(min(max(place, 1), date.max.toordinal())).isoformat()
         return str(Decimal(place) / self._steps)
 
     def _fits(self, value: Value) -> bool:
         if isinstance(value, date):
-            return self._is_date or self._is_year
-        return not self._is_date and (
+            return self.is_date or self._is_year
+        return not self.is_date and (
             not self._is_year or (isinstance(value, int) and 1000 <= value < 2200)
         )
 
     def _place(self, value: Value) -> int:
         if isinstance(value, date):
-            return value.toordinal() if self._is_date else value.year
+            return value.toordinal() if self.is_date else value.year
         return int(_amount(value) * self._steps)
 
     def _bound(self, text: str, *, last: bool) -> int | None:
         if not text:
             return None
-        if not self._is_date:
+        if not self.is_date:
             try:
                 place = Decimal(text) * self._steps
                 return int(place) if place == int(place) else None
