@@ -62,8 +62,10 @@ def test_hidden_details_and_patterns_are_no_records():
 
 
 def test_record_that_lacks_the_others_offer_is_kept():
-    offers = ["<p class=price>£5.50</p><form><button>Add to cart</button></form>"] * 5
-    offers[2] = "<i></i> Unavailable <span class=off>Add to cart</span>"
+    offers = [
+        "<p class=cost>£5</p><p class=left><i></i> 3</p><form><button>Buy</button></form>"
+    ] * 5
+    offers[2] = "<i class=cross></i> Unavailable <span class=off>Buy</span>"
     cards = (
         f"<li><h3><a href=/b/{n}>{title}</a></h3><div>{offer}</div>"
         for n, (title, offer) in enumerate(zip(TITLES, offers, strict=True))

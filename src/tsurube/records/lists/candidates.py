@@ -172,6 +172,9 @@ def _with_and_without_odd_ones(boxes: list[Box]) -> Iterator[list[Box]]:
     usual = usual_shape(boxes)
     odd = {box for box in boxes if box.shape != usual and not _fits(box, usual)}
     if odd:
+        model = next(box for box in boxes if box.shape == usual)
+        odd = {box for box in odd if not _opens_alike(box, model)}
+    if odd:
         yield [box for box in boxes if box not in odd]
     if len(boxes) > 2:
         # A heading or a pager in the records' own markup is at one end of the list.
@@ -283,6 +286,16 @@ def _fits(box: Box, usual: int) -> bool:
     """Whether a sibling has about the usual shape, or is a linked record that lacks much of it."""
     only_lacks = box.links == 1 and box.shape | usual == usual and box.tag != "tr"
     return only_lacks or likeness(box.shape, usual) >= ALIKE
+
+
+def _opens_alike(box: Box, model: Box) -> bool:
+    """Whether a sibling begins as a record does and links to a like page. The rest may differ."""
+    if not (box.kids and model.kids and box.kind == model.kind and box.tag != "tr"):
+        return False
+    first, usual = box.kids[0], model.kids[0]
+    pattern = link_pattern(model.href)
+    is_alike = first.bit == usual.bit and first.shape == usual.shape
+    return is_alike and bool(pattern) and link_pattern(box.href) == pattern
 
 
 def _is_a_group(run: Box) -> bool:
