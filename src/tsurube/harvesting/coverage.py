@@ -6,7 +6,6 @@ left over; and narrower queries are then asked, to see whether they find a recor
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
@@ -14,11 +13,10 @@ from typing import Literal, Protocol
 
 import msgspec
 
+from tsurube.harvesting.identities import Identities
 from tsurube.harvesting.journal import Journal, Page, Refusal
 from tsurube.harvesting.register import TEXT, Cell, Register
-from tsurube.store.addresses import lasting, parts_of
 from tsurube.store.kept import Kept
-from tsurube.store.keys import Key, infer_key
 from tsurube.words import fold
 
 # "whole": the parts leave nothing out. "gaps": so it would be, but for a part that no way of
@@ -26,8 +24,7 @@ from tsurube.words import fold
 # "later": it has turned out to cost more than it said, and takes a new turn.
 Outcome = Literal["whole", "gaps", "unsure", "later"]
 
-_SAMPLE, _KEY_SAMPLE, _FEWEST_FOR_KEY = 2000, 20, 4
-_TWIN = b" twin "
+_SAMPLE, _FIRST_RECORDS = 2000, 100
 # No site cuts a list off below this.
 _SMALLEST_CAP = 5
 # An audit reads at most this many pages, or this share of what the harvest has read.
@@ -113,7 +110,7 @@ class Coverage:
         self.gaps: list[str] = []
         self.watchers: list[Callable[[Mapping[bytes, Kept]], None]] = []
         """Each is told of every page's records, by their identities."""
-        self._key: Key | None = None
+        self._identities = Identities(journal)
         self._serial = self._audits = self._longest = self._refusals = 0
         self._refuses = False
         self._highest_total: int | None = None
@@ -122,9 +119,6 @@ class Coverage:
         """The ways of splitting that have been seen to leave records out."""
         self._tops: list[Region] = []
         self.first_records: list[Kept] = []
-        self._alone: dict[str, bytes] = {}
-        """Records that came before there was a key, or only on their own pages."""
-        self._aliases: dict[bytes, bytes] = {}
 
     @property
     def room(self) -> int:
@@ -277,6 +271,7 @@ class Coverage:
             # A record with no date is in no range of dates, which shows if it was in the sample.
             is_tight = outcome == "whole" and self.relisted(region, since) == len(region.identities)
             is_tight = is_tight and splitter not in self._leaky
+            # What another way of splitting has found must have come again too.
             if is_tight and since > first:
                 is_tight = not self._journal.any_last_listed(first + 1, since)
             is_tight = is_tight and region.total is None and bool(region.count or not is_top)
@@ -390,6 +385,9 @@ class Coverage:
             self.cap = None
         if not region.ended:
             region.is_cut = True
+        elif last.cap == 0 and listed == self._longest == stated and _is_round(listed):
+            # The number in "the first 100 results" is no total.
+            region.is_cut, region.total = True, None
         elif region.total:
             is_below_cap = listed < (self.cap or self._longest)
             region.is_short = listed < stated and is_below_cap and stated <= self.room
@@ -405,7 +403,7 @@ class Coverage:
         records = page.records
         if not records:
             return
-        named = [(self._identity(r, page, twins), self._label(r)) for r in records]
+        named = [(self._identities.of(r, page, twins), self._identities.label(r)) for r in records]
         lasts = self._journal.sight(named, region.serial)
         region.listed += len(records)
         for one in (region, *self._open):
@@ -416,54 +414,14 @@ class Coverage:
         new = [
             record
             for record, (identity, _), last in zip(records, named, lasts, strict=True)
-            if not last and not (_TWIN in identity and self._is_second_hit(region, record))
+            if not last
+            and not (TEXT in region.cell and self._identities.is_second_hit(record, identity))
         ]
         self.count += len(new)
-        self.first_records += new[: _KEY_SAMPLE * 5 - len(self.first_records)]
+        self.first_records += new[: _FIRST_RECORDS - len(self.first_records)]
         for watcher in self.watchers:
             watcher({name: record for (name, _), record in zip(named, records, strict=True)})
         await self._deliver(new)
-
-    def _named_by(self, record: Kept) -> str:
-        """The part of a record's address that names it, where that is known and it has one."""
-        parts = parts_of(record.url) if record.url else {}
-        return (
-            " ".join(parts.get(name, "") for name in self._key.parts).strip() if self._key else ""
-        )
-
-    def _label(self, record: Kept) -> str:
-        return f"{fold(record.title or '')}\n{self._named_by(record)}"
-
-    def _is_second_hit(self, region: Region, record: Kept) -> bool:
-        """A search engine may list one page again for each part of it that has the words."""
-        has_own_page = self._key and self._key.parts and record.url
-        return bool(has_own_page and TEXT in region.cell and not record.typed)
-
-    def _identity(self, record: Kept, page: Page, twins: Counter[bytes]) -> bytes:
-        if self._key is None and len(page.records) >= _FEWEST_FOR_KEY:
-            self._key = infer_key(page.records[:_KEY_SAMPLE])
-        title = fold(record.title or "")
-        # A record's own page has other fields than its row in a list.
-        if page.is_item and (known := self._journal.titled(title, self._named_by(record))):
-            return known
-        mark = title if page.is_item else f"{title}\n{_outline(record)}"
-        if page.is_item or self._key is None:
-            own = self._alone.setdefault(mark, mark.encode(errors="replace"))
-        else:
-            own = self._key.identity(record)
-            if self._alone and (
-                alone := self._alone.pop(mark, None) or self._alone.pop(title, None)
-            ):
-                self._aliases[own] = alone
-            own = self._aliases.get(own, own)
-        # Equal rows in one list are different records, and are told apart by their turn.
-        twins[own] += 1
-        return own if twins[own] == 1 else b"%b%b%d" % (own, _TWIN, twins[own])
-
-
-def _outline(record: Kept) -> str:
-    """What tells namesakes apart before any key is known: the long numbers of a link or a row."""
-    return " ".join(re.findall(r"\d{3,}", lasting(record.url) if record.url else record.text))
 
 
 def _is_round(count: int) -> bool:
