@@ -13,7 +13,7 @@ from tsurube.forms.controls import CHECK_TYPES, SUBMIT_TYPES, FormTree
 from tsurube.forms.cues import BARE, LINE_TYPES, SEARCHING, Cue, FormCues
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.lexicon import concepts
-from tsurube.safety import address_changes, button_changes, button_reads, warning
+from tsurube.safety import address_changes, button_changes, button_reads, shows_a_change, warning
 
 # A form that holds this many links wraps the page's navigation, not just one task.
 _PAGE_WIDE_LINKS = 15
@@ -57,7 +57,7 @@ def danger(read: FormCues) -> str | None:
         return reason
     if separate_search(read):
         return None
-    if reason := _replacement(read):
+    if reason := _replacement(read) or _side_effect(read):
         return reason
     for cue in read.cues:
         if cue.control.type in ("password", "file"):
@@ -103,9 +103,13 @@ def _is_search_button(button: Cue) -> bool:
 
 def _other_task(button: Cue, read: FormCues) -> str | None:
     """What the main button of a form with no search button does instead."""
-    element, form = button.control.element, read.form.element
-    if reason := warning(element) or (warning(form) if form else None):
+    element = button.control.element
+    if reason := warning(element):
         return reason
+    # A search box often has a cross that clears it.
+    is_only_button = len(_buttons(read)) == 1
+    if read.posts and is_only_button and not caption(element) and shows_a_change(element):
+        return "its button's icon is that of a command"
     if address_changes(element.attr("formaction")):
         return "its button changes data or ends the session"
     # "Update results" updates only the page, and so does "Update" on a form sent by GET.
@@ -113,6 +117,19 @@ def _other_task(button: Cue, read: FormCues) -> str | None:
     if button_changes(caption(element)) and not updates_page:
         done = deed(button.purpose, read.posts) or f'says "{caption(element)}"'
         return f"its button {done}"
+    return None
+
+
+def _side_effect(read: FormCues) -> str | None:
+    """What a form does whichever of its buttons is pressed."""
+    if read.form.element and (reason := warning(read.form.element)):
+        return reason
+    for control in read.form.controls:
+        if control.name == "_method" and control.value.lower() in ("put", "patch", "delete"):
+            return f"it is sent by {control.value.upper()}"
+        said = control.element.closest("label") if control.checked else None
+        if said and control.type == "checkbox" and {"save", "mail"} <= concepts(said.text):
+            return "it is ticked to save the search and send mail"
     return None
 
 

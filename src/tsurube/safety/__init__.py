@@ -14,9 +14,15 @@ buttons and its address.
 """
 
 from tsurube.safety.addresses import address_changes, address_may_change
-from tsurube.safety.labels import are_names, button_changes, button_reads, is_command
+from tsurube.safety.labels import (
+    are_names,
+    button_changes,
+    button_reads,
+    is_command,
+    is_perhaps_command,
+)
 from tsurube.safety.links import danger, refusal
-from tsurube.safety.markup import warning
+from tsurube.safety.markup import shows_a_change, warning
 from tsurube.safety.page import readable_links
 
 __all__ = [
@@ -27,7 +33,9 @@ __all__ = [
     "button_reads",
     "danger",
     "is_command",
+    "is_perhaps_command",
     "readable_links",
     "refusal",
+    "shows_a_change",
     "warning",
 ]

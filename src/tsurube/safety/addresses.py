@@ -76,7 +76,10 @@ def commands(address: Address) -> tuple[tuple[Name, bool], ...]:
     found = [(name, is_sure) for name, is_sure in judged if is_sure is not None]
     for key in address.keys:
         # `save=20` and `update=20240101` may describe an offer, but `delete=3` does not.
-        destroys = any(map(_destroys, key.words)) and _commands(key)
+        # Nor does `free_cancel=1`, where the verb comes last with no object before it.
+        has_object = len(key.words) > 1 and key.words[-2] in words["object"]
+        leads = _destroys(key.words[0]) or _destroys(" ".join(key.words))
+        destroys = (leads or (has_object and _destroys(key.words[-1]))) and _commands(key)
         if destroys or " ".join(key.words) in words["key verb"]:
             found.append((key, True))
     return tuple(found)
@@ -88,12 +91,15 @@ def names_a_page(address: Address) -> bool:
     if carries_token(address):
         return False
     if address.orders:
-        return all(_has("address view", order) for order in address.orders)
+        return all(_has("address view", o) or _has("address list", o) for o in address.orders)
     if address.ending in words["document ending"]:
         return len(address.keys) <= 1
     last = address.path[-1] if address.path else None
     if last and _has("address view", last):
         return True
+    # A command often goes back to its list: `/list.php?z=3`.
+    if last and _has("address list", last):
+        return not address.keys
     # In `/item.php?id=3&z=1` the second parameter could be anything, a command too.
     thing = last or (address.keys[0] if address.keys else None)
     is_thing = thing is not None and " ".join(thing.words) in words["address page"]

@@ -46,9 +46,12 @@ def read_label(label: str) -> Says:
     text = letters(label)
     if label.strip(" \ufe0f[]()").lower() in _CROSSES:
         return Says.COMMAND
+    if label.strip() in ("»", "›", "→", ">>"):
+        return Says.READ
     if not text:
         return Says.NUMBER if any(map(str.isdigit, label)) else Says.NOTHING
-    if text in vocabulary("safety")["starts a search"]:
+    words = vocabulary("safety")
+    if text in words["starts a search"] or text in words["read alone"]:
         return Says.READ
     if verdict := _as_command(text):
         return verdict
@@ -57,12 +60,19 @@ def read_label(label: str) -> Says:
     plain = _without_ending(text)
     # "More" invites to read, but in "Expunge more rows" it is not the verb.
     reads = _starts_with("read", text) or (not text.isascii() and _ends_with("read", plain))
-    return Says.READ if reads or _ends_with("read noun", text) else Says.UNKNOWN
+    if not (reads or _ends_with("read noun", text)):
+        return Says.UNKNOWN
+    return Says.PERHAPS_COMMAND if words["not"].find(text) else Says.READ
 
 
 def is_command(label: str) -> bool:
     """Whether a text is plainly a command, such as "Edit" or "Add to cart", and so no value."""
     return read_label(label) is Says.COMMAND
+
+
+def is_perhaps_command(label: str) -> bool:
+    """Whether a text is a command or may be one, as "Accept" and "Archive" may."""
+    return read_label(label) in (Says.COMMAND, Says.PERHAPS_COMMAND)
 
 
 def button_changes(caption: str) -> bool:
@@ -78,12 +88,20 @@ def button_changes(caption: str) -> bool:
     if not text.isascii() and re.search(_UNSPACED, text):
         return any(_ends_with(verb, _without_ending(text)) for verb in _VERBS)
     leads = any(_starts_with(verb, c) for c in clauses for verb in _VERBS)
-    return leads or _ends_with("destroy", text)
+    # "Archive search" may be the archive's search. "Find and archive" or "Watch this search" isn't.
+    goes_on = any(_starts_with("change", clause) for clause in clauses[1:])
+    has_object = words["pointing"].find(text) or " from " in text
+    acts_on_search = has_object and _starts_with("change", text)
+    sets_alert = _ends_with("alert", text) and not _starts_with("read", text)
+    return bool(leads or goes_on or acts_on_search or sets_alert or _ends_with("destroy", text))
 
 
 def button_reads(caption: str) -> bool:
     """Whether a button starts by saying that it shows something: "Show this week's titles"."""
-    return read_label(caption) is Says.READ or bool(_starts_with("read", letters(caption)))
+    text = letters(caption)
+    if vocabulary("safety")["pointing"].find(text):
+        return False  # "Show on my profile"
+    return read_label(caption) is Says.READ or bool(_starts_with("read", text))
 
 
 def are_names(labels: Sequence[str]) -> bool:
@@ -91,13 +109,22 @@ def are_names(labels: Sequence[str]) -> bool:
     said = [read_label(label) for label in labels]
     if 2 * sum(says in (Says.COMMAND, Says.PERHAPS_COMMAND) for says in said) >= len(said):
         return False
+    if all(map(_is_a_number, labels)):
+        return len(set(labels)) > max(1, _DISTINCT_SHARE * len(labels))
     # "Eyða Kokoro" and "Eyða Botchan" are one verb with each record's name behind it.
     first_words = {letters(label).partition(" ")[0] for label in labels}
     if len(first_words) == 1 and "" not in first_words:
         return False
-    # "Eyða 1" and "Eyða 2" are one command, but "2024-017" and "2024-018" are two names.
+    # "Eyða 1" and "Eyða 2" are one command.
     distinct = {letters(label) or label for label in labels if label}
     return len(distinct) > max(1, _DISTINCT_SHARE * len(labels))
+
+
+def _is_a_number(label: str) -> bool:
+    """A record's number, such as "R-100" or "Case 17", has no word that could be a verb."""
+    words = [fold(word).strip(".:#") for word in label.split() if not any(map(str.isdigit, word))]
+    is_plain = all(word in vocabulary("safety")["numbered"] for word in words)
+    return is_plain and label.isascii() and len(words) < len(label.split())
 
 
 def letters(label: str) -> str:
@@ -120,7 +147,8 @@ def _as_command(text: str) -> Says | None:
         # "Add to …" and "Mark as …" command whatever follows.
         is_plain = " " in verb or all(word in words["object"] for word in rest)
         is_sure = is_short and is_plain and (bool(rest) or verb in words["command"])
-        return Says.COMMAND if is_sure else Says.PERHAPS_COMMAND
+        points = bool(rest) and rest[0] in words["pointing"]  # "Archive these and go on"
+        return Says.COMMAND if is_sure or points else Says.PERHAPS_COMMAND
     if not text.isascii() and _ends_with("command", text):
         return Says.COMMAND if is_short else Says.PERHAPS_COMMAND
     # "Click here to delete it" is a command, and "How to delete a branch" a title.

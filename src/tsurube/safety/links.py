@@ -26,6 +26,9 @@ def danger(element: Element, url: str | None = None, *, is_name: bool = False) -
     """
     if reason := markup.warning(element):
         return reason
+    form = element.closest("form") if element.tag in ("button", "input") else None
+    if form and (reason := markup.warning(form)):
+        return reason
     if is_name and not has_a_verb(url or "") and not _has_other_words(element):
         # This is every record's link, and most have nothing more to them.
         return "it is styled as a command" if markup.is_styled_as_change(element) else None
@@ -68,6 +71,10 @@ def _shows_a_read(element: Element, address: Address) -> bool:
     shown = shown_text(element)
     labels = [shown, *markup.tooltips(element)]
     said, drawn = set(map(read_label, labels)), markup.icon(element)
+    # In `?id=3&hide=1` under "Hide", the link's own word is what the server is told to do.
+    keys = {" ".join(key.words) for key in address.keys}
+    if Says.READ not in said and not keys.isdisjoint(letters(shown).split()[:1]):
+        return False
     if Says.PERHAPS_COMMAND in said:
         is_slug = not address.identifiers and any(spells(address, label) for label in labels)
         return is_slug or names_a_page(address) or element.closest(_HEADINGS) is not None

@@ -8,8 +8,9 @@ from tsurube.html import Element, squeeze
 from tsurube.safety.labels import Says
 from tsurube.words import name_words, vocabulary
 
-# Rails, Turbo, Unpoly and ASP.NET send such a link with the method that it names.
-_METHODS = frozenset(("data-method", "data-turbo-method", "up-method", "data-ajax-method"))
+# Rails, Turbo and others send a link with the method that `data-method` or its like names.
+_METHODS = ("post", "put", "patch", "delete")
+_NAMING = ("class", "data-action", "data-target", "data-bs-target")
 _WRITES = re.compile(r"(?:data-)?hx-(?:delete|put|patch)$")
 _SCRIPTS = frozenset(
     ("onclick", "onsubmit", "onmousedown", "href", "ng-click", "@click", "x-on:click")
@@ -20,6 +21,7 @@ _CALL = re.compile(r"(\w+)\s*\(")
 # A record's own picture has its number in its name. Icons are up to 32 pixels high.
 _PHOTOGRAPH = re.compile(r"(?i)\d[^/]*\.(?:jpe?g|webp|avif)\b")
 _ICON_SIZE = r"[12]?\d|3[0-2]"
+_BUTTON_FILE = r"(?i)btn|button|icon|\bbt[\d_]"
 _TOOLTIPS = ("title", "aria-label", "alt", "data-original-title", "data-tooltip")
 _TIPS = ", ".join(f"[{name}]" for name in _TOOLTIPS)
 _TIPPED = f"{_TIPS}, :has({_TIPS}, title)"
@@ -43,7 +45,7 @@ def warning(element: Element) -> str | None:
                 return "it asks for confirmation"
         elif "confirm" in name and value.lower() != "false":
             return "it asks for confirmation"
-        elif name in _METHODS and value.lower() not in ("", "get"):
+        elif name.endswith("-method") and value.lower() in _METHODS:
             return f"it is sent by {value.upper()}"
         elif _WRITES.match(name):
             return f"it is sent by {name.rpartition('-')[2].upper()}"
@@ -51,10 +53,16 @@ def warning(element: Element) -> str | None:
 
 
 def is_styled_as_change(element: Element) -> bool:
-    """Whether the element's class, or the function that it calls, is named for a change."""
+    """Whether the element's class, dialog or function is named for a change."""
     script = element.attr("onclick")
     called = _CALL.search(script) if script else None
-    return _names_a_change(f"{element.attr('class') or ''} {called[1] if called else ''}")
+    names = [*map(element.attr, _NAMING), called and called[1]]
+    return _names_a_change(" ".join(filter(None, names)))
+
+
+def shows_a_change(element: Element) -> bool:
+    """Whether an icon is a bin, a plus or the like."""
+    return icon(element) in (Says.COMMAND, Says.PERHAPS_COMMAND)
 
 
 def tooltips(element: Element) -> list[str]:
@@ -74,7 +82,8 @@ def has_photograph(element: Element) -> bool:
     for image in islice(element.iter_elements("img"), _MAX_ICONS):
         source = image.attr("data-src") or image.attr("src") or ""
         size = image.attr("height") or image.attr("width") or ""
-        if _PHOTOGRAPH.search(source) and not re.fullmatch(_ICON_SIZE, size):
+        is_drawn = re.fullmatch(_ICON_SIZE, size) or re.search(_BUTTON_FILE, source)
+        if _PHOTOGRAPH.search(source) and not is_drawn:
             return True
     return False
 

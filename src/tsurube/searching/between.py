@@ -18,7 +18,7 @@ from tsurube.html import Element, Tree, fold, is_shown, text
 from tsurube.pager.unlabelled import loaders
 from tsurube.records import Listing
 from tsurube.request import Request
-from tsurube.safety import address_changes, danger
+from tsurube.safety import address_changes, button_reads, danger, refusal
 from tsurube.searching.steps import BUTTONS
 from tsurube.web.address import origin_of
 from tsurube.web.news import News
@@ -131,11 +131,20 @@ def counts(tree: Tree, listing: Listing, before: Tree | None, typed: Sequence[st
     said = sum(map(len, News(tree, before).lines)) - sum(len(count.name) for count in found)
     if not records and said > _MAX_NOTICE:
         return []
-    found = [count for count in found if count.number and not danger(count.link)]
+    found = [count for count in found if count.number and _leads_to_list(tree, count)]
     # "All (1,000)" beside its parts is the one list that is needed.
     total = sum(count.number for count in found)
     whole = [count for count in found if 2 * count.number == total and len(found) > 2]
     return whole[:1] or found
+
+
+def _leads_to_list(tree: Tree, count: Count) -> bool:
+    """The link is the count, its name or a "Show". In "12 found: Hide" it is none of them."""
+    said, url = caption(count.link), tree.link(count.link.attr("href"))
+    if danger(count.link, url):
+        return False
+    is_own = any(map(str.isdecimal, said)) or (bool(said) and count.name.startswith(said))
+    return is_own or button_reads(said) or not (url is None or refusal(count.link, url))
 
 
 def _is_only_counts(record: str, found: list[Count]) -> bool:

@@ -5,7 +5,7 @@ There are three kinds of step: a *chooser* ("choose one and continue"), a *tab*,
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from urllib.parse import unquote, urlsplit
 
 import msgspec
@@ -16,7 +16,7 @@ from tsurube.forms.controls import Control
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.transactions import may_change_data
 from tsurube.html import Element, Tree, fold, is_shown, text
-from tsurube.safety import danger
+from tsurube.safety import danger, readable_links
 from tsurube.searching.form import knows
 from tsurube.words import name_words, text_words, vocabulary
 
@@ -31,6 +31,7 @@ _TAB_LEVELS = 4
 # Between a row of tabs and its form there may be a heading and a line of help.
 _NODES_ABOVE = 80
 _TAB_WORDS = frozenset(("tab", "tabs", "tablist", "tabstrip", "tabcontrol", "rts"))
+_PANEL_WORDS = frozenset(("pane", "content", "tabpanel"))
 _OPEN_WORDS = frozenset(("active", "selected", "selectedtab", "current", "act"))
 _MAY_BE_TABS = f"{BUTTONS}, td[onclick], li[onclick], [role=tab], [hx-get]:not(form, input, select)"
 # "Search by: name, date or number" has a few options. A longer list is a condition.
@@ -139,14 +140,21 @@ def _clicked_tabs(tree: Tree, forms: list[Form]) -> Iterator[Tab]:
             continue
         around = [e for e in islice(element.ancestors, _TAB_LEVELS) if type(e) is Element]
         # A button in a tab's panel is not thereby a tab.
-        named = [element] if element.tag == "input" else [element, *around]
+        outside_panels = takewhile(lambda e: _PANEL_WORDS.isdisjoint(_names(e)), around)
+        named = [element] if element.tag == "input" else [element, *outside_panels]
         is_tab = any(not _TAB_WORDS.isdisjoint(_names(e)) for e in named) and not _sends(element)
         is_open = element.attr("aria-selected") == "true" or any(
             not _OPEN_WORDS.isdisjoint(_names(e)) for e in (element, *around[:1])
         )
         is_offered = is_tab or (not url and _names_another_search(element, name))
-        if is_offered and not is_open and is_shown(element) and not danger(element, url):
+        if is_offered and not is_open and is_shown(element) and _only_shows(tree, element, url):
             yield Tab(name, element)
+
+
+def _only_shows(tree: Tree, tab: Element, url: str | None) -> bool:
+    """A tab on this page shows by being a tab that it reads. One that leads away is any link."""
+    stays = url is None or url.partition("?")[0] == (tree.url or "").partition("?")[0]
+    return not danger(tab, url) if stays or not url else bool(readable_links([(tab, url)]))
 
 
 def _sends(element: Element) -> bool:
@@ -211,4 +219,5 @@ def page_names(tree: Tree) -> str:
 def _speaks_of_searching(tree: Tree) -> bool:
     names, known = page_names(tree), vocabulary("discover")
     lists = (known["search"], known["advanced"], vocabulary("steps")["enquiry"])
-    return any(words.find(names) for words in lists)
+    is_other = vocabulary("steps")["not a search"].find(names)
+    return not is_other and any(words.find(names) for words in lists)

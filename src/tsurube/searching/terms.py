@@ -11,7 +11,7 @@ from tsurube.forms.controls import Control
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.transactions import may_change_data
 from tsurube.html import Element, Tree, fold, is_shown, lines, text
-from tsurube.safety import address_changes, warning
+from tsurube.safety import address_changes, is_command, is_perhaps_command, warning
 from tsurube.searching.form import knows
 from tsurube.searching.steps import BUTTONS, Conditions, goes_on, only_words, page_names
 from tsurube.web.response import Response
@@ -39,6 +39,8 @@ def find_gate(tree: Tree, *, has_search: bool) -> Gate | None:
     is_titled = bool(words["terms"].find(page_names(tree)))
     if has_search and not is_titled:
         return None
+    if any(is_command(text(heading)) for heading in tree.body.select("h1")):
+        return None  # "Delete your account" has terms too.
     buttons = [b for b in tree.body.select(BUTTONS) if len(caption(b)) <= _MAX_CAPTION]
     agreeing = [button for button in buttons if says_agree(caption(button))]
     onward = [button for button in buttons if goes_on(caption(button))]
@@ -52,7 +54,9 @@ def find_gate(tree: Tree, *, has_search: bool) -> Gate | None:
         own = [box for form, box in boxes.items() if form.source.element == around]
         # "Continue" agrees only after a tick, or under the terms themselves.
         if button in agreeing:
-            is_gate = bool(own or binds or not has_search)
+            # A bare "Accept" also answers an invitation or a quote.
+            is_of_terms = words["terms"].find(shown) or not is_perhaps_command(caption(button))
+            is_gate = bool(own or binds or (is_of_terms and not has_search))
         else:
             is_gate = bool(own or (binds and not has_search))
         if is_gate and _only_agrees(tree, button):
