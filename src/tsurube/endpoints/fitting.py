@@ -140,10 +140,11 @@ def _proposals(
         for one, values in written_as.items()
     }
     flags = [one.replace("}}", "|if}}") for one in written_as if "|" not in one]
+    different = list({texts[number]: number for number in shown}.values())
+    some = different[:: max(len(different) // _EXAMPLES_TRIED, 1)][:_EXAMPLES_TRIED]
     proposals = []
     for least in (0.9, 0.3):
         holes = sorted((one for one in shares if shares[one] >= least), key=lambda h: -shares[h])
-        some = shown[:: max(len(shown) // _EXAMPLES_TRIED, 1)][:_EXAMPLES_TRIED]
         proposals += [_cover(texts[n] or "", {h: standing(h, n) for h in holes}) for n in some]
     # A badge or an old price is shown only where some other leaf is set.
     is_partial = len(shown) < len(texts) or len(set(map(str, texts))) == 2

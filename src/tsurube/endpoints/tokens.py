@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from tsurube.endpoints.endpoint import Token
 from tsurube.html import select
 from tsurube.payloads.formats import written
-from tsurube.payloads.paths import at, joined, leaves
+from tsurube.payloads.paths import at, joined, known_keys, leaves
+from tsurube.request import Request
 from tsurube.web.cookies import cookies_set
 from tsurube.web.response import Response
+from tsurube.words import bare, name_words
 
 _TOKEN = r"[\w.~+/=:%-]+"
 # Enough of the code before a token to tell its place: a name, and what assigns to it.
@@ -34,7 +36,7 @@ def sources(value: str, replies: Sequence[Response], cookies: Mapping[str, str])
 
     `replies` are all that it had fetched, beginning with itself, and `cookies` those that it sent.
     """
-    fetchable = [reply for reply in replies if not reply.request.body.strip(b"{} ")]
+    fetchable = [reply for reply in replies if may_be_saved(reply.request)]
     for name in (name for name, held in cookies.items() if unquote(held) == value):
         setters = [r for r in fetchable if name in (c.name for c in cookies_set(r.headers, r.url))]
         yield from (Token(r.url, r.request.method, cookie=name) for r in setters or fetchable[:1])
@@ -42,6 +44,13 @@ def sources(value: str, replies: Sequence[Response], cookies: Mapping[str, str])
         if value.encode() in reply.body.replace(b"\\/", b"/"):
             found = _places(value, reply)
             yield from (token for token in found if read_token(token, reply, {}) == value)
+
+
+def may_be_saved(request: Request) -> bool:
+    """Whether its method and address are all of a request, and hold no secret of their own."""
+    names = (name for name, value in parse_qsl(urlsplit(request.url).query) if value)
+    words = {word for name in names for word in (*name_words(name), bare(name))}
+    return not request.body.strip(b"{} ") and words.isdisjoint(known_keys("secret"))
 
 
 def _places(value: str, reply: Response) -> Iterator[Token]:

@@ -39,6 +39,8 @@ class Watch(msgspec.Struct, frozen=True):
     anchor: Element | None
     """The first record's element there."""
     records: list[Record]
+    first_count: int
+    """How many of them the first page had."""
     ended: bool
     exchanges: list[Exchange]
 
@@ -83,7 +85,7 @@ def _mentions(exchange: Exchange, word: str) -> int:
 
 def _places(exchange: Exchange, watch: Watch, rule: Rule) -> Iterator[tuple[_Held, Place]]:
     """The places in a reply that hold the page's first records."""
-    response, first = exchange.response, watch.records[:_RECORDS_SOUGHT]
+    response, first = exchange.response, watch.records[: min(watch.first_count, _RECORDS_SOUGHT)]
     if response.status != 200 or exchange.kind == "Stylesheet":
         return
     markups: list[tuple[str | None, str]] = []

@@ -13,6 +13,7 @@ from tsurube.endpoints.filters import learn_matching
 from tsurube.endpoints.fitting import fitted, steady_keys
 from tsurube.endpoints.holes import call_in, takes_only_words, with_holes, without_secrets
 from tsurube.endpoints.replies import payloads_of
+from tsurube.endpoints.tokens import may_be_saved
 from tsurube.endpoints.turns import learn_paging, learn_totals
 from tsurube.endpoints.watches import Seen, Watch, aligned, contradicts, same_record, source_of
 from tsurube.errors import QueryError, SiteError
@@ -192,7 +193,7 @@ def _cookie_setters(seen: list[Seen]) -> tuple[str, ...]:
         setters = (
             reply.url
             for reply in earlier
-            if reply.request.method == "GET"
+            if reply.request.method == "GET" and may_be_saved(reply.request)
             if any(cookie.name in call.cookies for cookie in cookies_set(reply.headers, reply.url))
         )
         each.append(list(dict.fromkeys(setters)))

@@ -72,7 +72,7 @@ class Watcher:
         self._asked.add(word.lower())
         self._titles.update((record.title or record.text).lower() for record in records)
         anchor = listing.elements[0][0] if listing.elements and listing.elements[0] else None
-        return Watch(word, answer.page, anchor, records, ended, exchanges)
+        return Watch(word, answer.page, anchor, records, len(listing.records), ended, exchanges)
 
     async def first_watches(self) -> list[Watch]:
         """Searches for two words or more, the longest first. It has several pages if any can."""

@@ -219,5 +219,5 @@ def test_results_are_told_from_suggestions_and_pages_may_be_in_the_path(chromium
             return as_json([{"name": book["name"]} for book in matching(call.form()["q"])])
         return f"{FORM}<script>{ROW}{script}</script>" if call.path == "/" else Reply("", 404)
 
-    added(path := tmp_path / "sites.json", serve(site))
+    assert added(path := tmp_path / "sites.json", serve(site)).message is None
     assert titles(path, "okafor") == [book["name"] for book in matching("okafor")]
