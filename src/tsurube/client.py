@@ -12,6 +12,7 @@ from msgspec.structs import replace
 import tsurube
 from tsurube.conditions import parse_condition
 from tsurube.errors import InputError, UsageError, unknown_name
+from tsurube.exporting.target import check_target
 from tsurube.files import StrPath
 from tsurube.harvesting import DEFAULT_BUDGET as HARVEST_BUDGET
 from tsurube.html import Tree, select
@@ -144,6 +145,12 @@ class Client:
         command line's options.
         """
         saved = None
+        if not isinstance(site, str | os.PathLike | SiteFile):
+            site = list(site)
+        if output:
+            cookies = (self._fetching | fetching).get("cookies")
+            inputs = [*(site if isinstance(site, list) else [site]), each, cookies]
+            check_target(output, inputs, may_resume=each is not None and not changes)
         if as_list and not isinstance(site, SiteFile):
             file, urls, saved = _open_lists(site, records, columns, url, self._fetching | fetching)
         else:

@@ -86,3 +86,63 @@ def test_a_file_that_cannot_be_written_is_refused_before_any_request(
 ):
     site = serve(paged(1))
     assert (cli("search", site, "garden", "-o", tmp_path / name).status, site.paths) == (status, [])
+
+
+def test_output_has_every_page_unless_a_limit_is_given(cli, serve, tmp_path):
+    search = ("search", serve(paged(3)), "garden", "--delay", "0", "-o", tmp_path / "out.jsonl")
+    for more, count in [((), 9), (("--limit", "2"), 2)]:
+        assert cli(*search, *more).status == 0
+        assert len((tmp_path / "out.jsonl").read_text().splitlines()) == count
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "json", "jsonl"])
+def test_of_two_failed_runs_the_fuller_is_kept(write, tmp_path, ending):
+    name, partial = f"out.{ending}", tmp_path / f"out.partial.{ending}"
+    (tmp_path / name).write_text("old")
+    write(name, paged(3, {2: Reply("", 500)}))
+    one_page = partial.read_bytes()
+    write(name, paged(3, {3: Reply("", 500)}))
+    two_pages = partial.read_bytes()
+    ran, _ = write(name, paged(3, {2: Reply("", 500)}))
+    assert len(one_page) < len(two_pages)
+    assert (ran.status, partial.read_bytes()) == (3, two_pages)
+    assert "has more than this run found" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        (b'{"sites": [],\n "format": "tsurube-sites"}', "site file"),
+        ('{"format": "tsurube-wrappers"}'.encode("utf-16"), "wrapper file"),
+        (b"SQLite format 3\0", "database"),
+    ],
+)
+def test_what_tsurube_has_stored_is_never_replaced(write, tmp_path, content, kind):
+    (tmp_path / "own.json").write_bytes(content)
+    ran, path = write("own.json")
+    assert (ran.status, path.read_bytes()) == (2, content)
+    assert kind in ran.err
+
+
+def test_an_input_is_never_replaced(cli, serve, tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("word\ngarden\n")
+    (alias := tmp_path / "alias.csv").symlink_to(rows)
+    site = serve(paged(1))
+    for command in [("search", site, "{word}", "--each", rows), ("records", rows)]:
+        ran = cli(*command, "-o", alias)
+        assert (ran.status, rows.read_text()) == (2, "word\ngarden\n")
+        assert "is an input" in ran.err
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.json", "out.csv"])
+def test_a_batch_that_was_begun_is_gone_on_with_and_never_replaced(cli, serve, tmp_path, name):
+    site, rows, path = serve(paged(2)), tmp_path / "rows.csv", tmp_path / name
+    batch = ("search", site, "{word}", "--each", rows, "--delay", "0", "-o")
+    rows.write_text("word,n\ngarden,1\n")
+    cli(*batch, tmp_path / "begun")
+    (tmp_path / "begun").rename(path)
+    (tmp_path / "begun.progress").rename(f"{path}.progress")
+    assert cli("search", site, "garden", "-o", path).status == 2
+    rows.write_text("word,n\ngarden,2\n")
+    assert cli(*batch, path).status == 0
+    assert [json.loads(line)["input"]["n"] for line in path.read_text().splitlines()] == [*"111222"]

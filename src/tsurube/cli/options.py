@@ -107,9 +107,13 @@ def shaping_options(function: F) -> F:
 
 def pages_to_read(every: bool, options: dict[str, Any]) -> int | None:
     """The first page, unless some option asks for more. None is all of them."""
-    return (
-        None if every or any(options[name] for name in ("limit", "sort", "merge", "changes")) else 1
-    )
+    from tsurube.exporting.target import resumes
+
+    # A first page must not take the place of a fuller file. A batch that resumes replaces nothing.
+    output = options["output"]
+    replaces = output and not (options.get("each") and resumes(output))
+    reads_on = any(options[name] for name in ("limit", "sort", "merge", "changes"))
+    return None if every or replaces or reads_on else 1
 
 
 def pairs(

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import InputError, QueryError, SiteError, UsageError
+from tsurube.exporting.target import resumes
 from tsurube.request import Request
 from tsurube.searching.each import Row, filled
 from tsurube.searching.events import Event, Result, SiteStatus
@@ -26,7 +27,6 @@ from tsurube.web.loop import iterate, run
 if TYPE_CHECKING:
     from tsurube.exporting.rows import Row as FlatRow
 
-_WRITTEN_AT_THE_END = (".csv", ".xlsx", ".json")
 _PREVIEWED = 20
 
 
@@ -48,7 +48,7 @@ class Results:
         self._rows, self._keeping = rows, keeping or Keeping()
         # A batch writes JSON Lines row by row, so that it can resume.
         self._output = self._keeping.output if rows is not None else None
-        if Path(self._output or "").suffix.lower() in _WRITTEN_AT_THE_END:
+        if self._output and not resumes(self._output):
             self._output = None
         elif self._output and self._keeping.changes:
             raise UsageError("with --each and --changes, end --output in .csv, .xlsx or .json.")
