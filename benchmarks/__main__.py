@@ -24,6 +24,7 @@ AREAS = (
     "browser",
     "scripted",
     "bulk",
+    "values",
     "harvest",
     "interfaces",
 )

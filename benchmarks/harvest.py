@@ -105,7 +105,7 @@ def harvested(site: Register, budget: int = 10_000):
 
 
 def registers() -> Iterator[Row]:
-    seed = int(os.environ.get("SEED", "0"))
+    seed = int(os.environ.get("SEED", "7"))
     for count, boxes, kind, cap, size in REGISTERS:
         site = Register(entries(count, seed), tuple(boxes.split()), kind, cap, size)
         share, status = harvested(site)
