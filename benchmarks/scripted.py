@@ -25,7 +25,7 @@ from benchmarks.harness import TSURUBE, Row, cold_run, scratch
 from tsurube.web.browser.chromium import find_chromium
 
 APPS = Path(__file__).with_name("scripted_apps")
-# `add` takes its words from titles, so none of these is a word that it learns from.
+# `add` learns from single words of titles, so it has asked none of these.
 QUERIES = ["okafor", "Winter Café", "o'neill", "& Other", "zeppelin"]
 TIMED = ["garden", "lantern", "harbor", "orchard", "crimson", "amber", "river", "atlas"]
 
