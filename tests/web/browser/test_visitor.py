@@ -208,8 +208,8 @@ def test_searches_on_other_event_loops_share_nothing_but_the_browser(library):
     ],
 )
 def test_plain_search_says_that_scripts_are_needed(library, markup, script):
-    with pytest.raises(ScriptError, match="browser=True"):
-        list(tsurube.search(library.site(script, markup), "garden", delay=0))
+    with pytest.raises(ScriptError, match="browser=False"):
+        list(tsurube.search(library.site(script, markup), "garden", delay=0, browser=False))
 
 
 def test_add_records_that_a_site_needs_the_browser(library, cli, tmp_path):
