@@ -7,7 +7,7 @@ import pytest
 
 import tsurube
 from tsurube.demo.server import Reply
-from tsurube.errors import ScriptError, SiteError
+from tsurube.errors import NoFormError, ScriptError, SiteError
 
 SHOW = "out.innerHTML = list(hits(q.value))"
 BOX = '<input id="q" type="search" placeholder="Search"><ul id="out"></ul>'
@@ -208,7 +208,9 @@ def test_searches_on_other_event_loops_share_nothing_but_the_browser(library):
     ],
 )
 def test_plain_search_says_that_scripts_are_needed(library, markup, script):
-    with pytest.raises(ScriptError, match="browser=False"):
+    # An empty, unnamed place is too weak a sign to say that a script would put a form there.
+    kind = NoFormError if 'id="x"' in markup else ScriptError
+    with pytest.raises(kind, match="browser=False"):
         list(tsurube.search(library.site(script, markup), "garden", delay=0, browser=False))
 
 
