@@ -27,6 +27,9 @@ def garbling(tree: "Tree") -> str | None:
         return None if is_sound else _warning("it is JSON that is not in UTF-8")
     if really_utf_8 and used == "utf-8":
         return None
+    is_trusted = tree.declared and not really_utf_8 and used != "windows-1252"
+    if is_trusted and "\ufffd" not in tree.body.text:
+        return None  # This spares most pages in an older encoding the walk for their visible text.
     shown = text(tree.body)
     if shown.isascii():
         return None

@@ -15,6 +15,7 @@ _OPENS = re.compile(
     r"""\s*(?:javascript:\s*)?(?:(?:window|document|self|top)\.)?"""
     r"""(?:location(?:\.href)?\s*=|open\()\s*(['"])([^'"\\]+)\1(?!\s*\+)"""
 )
+_DIGITS = re.compile(r"\d+")
 _NUMBERS = re.compile(r"(%[\da-fA-F]{2})|\d+")
 # A picture that loads lazily waits in a data attribute, while `src` has a stand-in.
 _LAZY = re.compile(r"data-(?:[\w-]*src|original|lazy|echo|img|image|url|bg|background-image)")
@@ -44,10 +45,16 @@ def address_of(
     url = tree.link(href) or tree.link(_opened(link.attr("onclick")) or _opened(href))
     if url is None or is_name or verdicts is None:
         return None if url is None or refusal(link, url, is_name=is_name) else url
-    # An escape such as %64 is a letter, so its digits stay.
-    if (mould := _NUMBERS.sub(lambda match: match[1] or "2", link.html)) not in verdicts:
+    if (mould := _mould(link.html)) not in verdicts:
         verdicts[mould] = refusal(link, url) is None
     return url if verdicts[mould] else None
+
+
+def _mould(html: str) -> str:
+    """Some markup with all its numbers alike. An escape such as %64 is a letter, so it stays."""
+    if "%" not in html:
+        return _DIGITS.sub("2", html)
+    return _NUMBERS.sub(lambda match: match[1] or "2", html)
 
 
 def row_address(record: Element, tree: Tree) -> str | None:

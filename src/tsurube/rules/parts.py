@@ -184,7 +184,7 @@ def with_labels(parts: list[Part], root: Element, labels: Labels) -> list[Part]:
             continue
         pairs = labels.split(part.written or part.text)
         for label, written in pairs:
-            text = trimmed(written)
+            text = part.text if written and written == part.written else trimmed(written)
             if label is None and text:
                 label = _label_outside(part, values, waiting, root, labels)
             if text:

@@ -223,10 +223,10 @@ def icon_text(cell: Element) -> str:
 
 def trimmed(text: str) -> str:
     """A value without the punctuation that set it off from its neighbours."""
+    text = text.strip()
     if text[:1].isalnum() and text[-1].isalnum():
         return text
-    text = text.strip()
-    if _PATH.fullmatch(text):
+    if "/" in text and _PATH.fullmatch(text):
         return text
     bare = text.removeprefix(". ").strip(_LOOSE_ENDS)
     if not bare or (bare[0].isalnum() and bare[-1].isalnum() and text[0] != "-"):

@@ -5,6 +5,7 @@ from tsurube.safety import markup
 from tsurube.safety.addresses import (
     Address,
     Name,
+    address_may_change,
     carries_token,
     commands,
     has_a_verb,
@@ -29,7 +30,7 @@ def danger(element: Element, url: str | None = None, *, is_name: bool = False) -
     form = element.closest("form") if element.tag in ("button", "input") else None
     if form and (reason := markup.warning(form)):
         return reason
-    if is_name and not has_a_verb(url or "") and not _has_other_words(element):
+    if is_name and _is_only_a_name(element, url or ""):
         # This is every record's link, and most have nothing more to them.
         return "it is styled as a command" if markup.is_styled_as_change(element) else None
     shown = shown_text(element)
@@ -42,7 +43,7 @@ def danger(element: Element, url: str | None = None, *, is_name: bool = False) -
     if markup.is_styled_as_change(element):
         return "it is styled as a command"
     for label in (shown, *markup.tooltips(element)):
-        repeats_name = is_name and letters(label) in letters(shown)
+        repeats_name = is_name and (label == shown or letters(label) in letters(shown))
         if not repeats_name and read_label(label) is Says.COMMAND:
             return f'it says "{label}"'
     if not is_name and markup.icon(element) is Says.COMMAND:
@@ -50,10 +51,12 @@ def danger(element: Element, url: str | None = None, *, is_name: bool = False) -
     return None
 
 
-def _has_other_words(element: Element) -> bool:
-    """Whether a link has a tooltip that says anything but its own text."""
+def _is_only_a_name(element: Element, url: str) -> bool:
+    """Whether neither a link's address nor a tooltip with other words could make it a command."""
     tips = markup.tooltips(element)
-    return bool(tips) and set(tips) != {squeeze(element.text)}
+    if tips:
+        return set(tips) == {squeeze(element.text)} and not has_a_verb(url)
+    return not (has_a_verb(url) and address_may_change(url))
 
 
 def refusal(element: Element, url: str, *, is_name: bool = False) -> str | None:

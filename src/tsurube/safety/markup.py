@@ -11,6 +11,7 @@ from tsurube.words import name_words, vocabulary
 # Rails, Turbo and others send a link with the method that `data-method` or its like names.
 _METHODS = ("post", "put", "patch", "delete")
 _NAMING = ("class", "data-action", "data-target", "data-bs-target")
+_NAMED_OTHERWISE = ", ".join(f"[{name}]" for name in ("onclick", *_NAMING[1:]))
 _WRITES = re.compile(r"(?:data-)?hx-(?:delete|put|patch)$")
 _SCRIPTS = frozenset(
     ("onclick", "onsubmit", "onmousedown", "href", "ng-click", "@click", "x-on:click")
@@ -54,6 +55,8 @@ def warning(element: Element) -> str | None:
 
 def is_styled_as_change(element: Element) -> bool:
     """Whether the element's class, dialog or function is named for a change."""
+    if not element.matches(_NAMED_OTHERWISE):
+        return _names_a_change(element.attr("class") or "")
     script = element.attr("onclick")
     called = _CALL.search(script) if script else None
     names = [*map(element.attr, _NAMING), called and called[1]]

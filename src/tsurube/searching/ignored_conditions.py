@@ -258,9 +258,10 @@ def _conditions(answer: Answer) -> Iterator[tuple[_Condition, Query]]:
 def _bounds(answer: Answer, parameter: Parameter, value: str) -> list[_Bound]:
     """The tests that a number, a date or a range stands for, if a column can take them."""
     label = parameter.label
-    column = None if parameter.main else _column_within(answer, label)
     senses = meanings(label) & {"low", "high"}
-    if not column or (parameter.options and not (parameter.range or senses)):
+    if parameter.main or (parameter.options and not (parameter.range or senses)):
+        return []
+    if not (column := _column_within(answer, label)):
         return []
     ends = [end.strip() for end in re.split(r"\.\.|[~～〜]", value)]
     if parameter.range:

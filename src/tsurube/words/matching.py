@@ -39,6 +39,8 @@ class Words:
     def spans(self, folded: str) -> list[Span]:
         """Where the words stand, left to right and longest first, none inside another word."""
         found = self._automaton.find_matches_as_indexes(folded, overlapping=True)
+        if not found:
+            return []
         whole = [
             (start, -end)
             for _, start, end in found

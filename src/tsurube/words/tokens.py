@@ -29,7 +29,12 @@ def squeeze(raw: str) -> str:
 
 def fold(raw: str) -> str:
     """The form in which texts are compared: case, width and spacing make no difference."""
-    return " ".join((raw.lower() if raw.isascii() else normalize("NFKC", raw).casefold()).split())
+    # Special spaces go first: most texts are then in normal form already, which is quick to see.
+    text = " ".join(raw.split())
+    if text.isascii():
+        return text.lower()
+    normal = normalize("NFKC", text)
+    return (text if normal == text else " ".join(normal.split())).casefold()
 
 
 def fold_all(texts: Iterable[str]) -> list[str]:

@@ -100,7 +100,8 @@ def may_qualify(first: Element, last: Element, *, denials: bool) -> bool:
     for node in (last, *last.ancestors):
         around += node.next_siblings
     texts = [one for node in around for one in node.stripped_strings if len(one) <= LONGEST_APOLOGY]
-    whole = fold(" ".join(texts)).replace("’", "'")
+    # One by one, since a single odd character would make the folding of them all slow.
+    whole = " ".join(filter(None, map(fold, texts))).replace("’", "'")
     if words_for("instead", "results for", "cut short").spans(whole):
         return True
     if denials and words_for("empty").spans(whole):
