@@ -25,7 +25,8 @@ from valentine.algorithms import Coma
 from benchmarks.harness import Row, cpu_ms, scratch
 from training.fitting import cross_validated
 from training.unify import Subject, read_subjects, train
-from tsurube.unify import FormRow, unify
+from tsurube.unify import FormRow
+from tsurube.unify.fields import unify
 from tsurube.unify.model import Model
 
 

@@ -1,4 +1,4 @@
-from tsurube.unify import unify_columns
+from tsurube.unify.columns import unify_columns
 
 
 def test_columns_meet_by_the_meaning_of_their_names():

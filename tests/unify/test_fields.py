@@ -1,7 +1,8 @@
 import msgspec
 import pytest
 
-from tsurube.unify import FieldRow, FormRow, OptionRow, concept, unify
+from tsurube.unify import FieldRow, FormRow, OptionRow, concept
+from tsurube.unify.fields import unify
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 DAYS = " ".join(map(str, range(1, 32)))

@@ -189,7 +189,7 @@ def stand_apart(left: Element, right: Element) -> bool:
 
 def is_hidden(element: Element) -> bool:
     """Whether the element's own markup hides it: an attribute, an inline style or a class."""
-    return _is_surely_hidden(element) or hides(element.attr("class") or "")
+    return is_surely_hidden(element) or hides(element.attr("class") or "")
 
 
 def is_shown(element: Element) -> bool:
@@ -207,7 +207,7 @@ def hidden_in(node: Node, *, by_class: bool = True) -> set[Element]:
     A class is only a strong hint. Without `by_class`, just the surely hidden elements are given.
     """
     suspects = node.select(_MAYBE_HIDDEN)
-    return set(filter(is_hidden if by_class else _is_surely_hidden, suspects))
+    return set(filter(is_hidden if by_class else is_surely_hidden, suspects))
 
 
 def revealed(records: Sequence[Element]) -> list[Element]:
@@ -241,7 +241,8 @@ def _width(row: Element) -> int:
     return sum([type(cell) is Element for cell in row.children])
 
 
-def _is_surely_hidden(element: Element) -> bool:
+def is_surely_hidden(element: Element) -> bool:
+    """Whether more than a class hides an element."""
     if element.attr("hidden") is not None:
         return True
     style = element.attr("style")

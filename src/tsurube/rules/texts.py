@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterable
 from datetime import date
 
 from tsurube.html import UNSEEN, Element, Node, Text
-from tsurube.html.layout import BREAK, hidden_in, lines, pieces
+from tsurube.html.layout import BREAK, hidden_in, is_surely_hidden, lines, pieces
 from tsurube.rules.kinds import extracted
 from tsurube.words import squeeze
 
@@ -60,7 +60,7 @@ class Marks:
     def add(self, around: Node, records: Collection[Element]) -> None:
         """Look through some more of the page. The `records` count as shown."""
         tops = hidden_in(around)
-        self.surely_hidden |= hidden_in(around, by_class=False) if tops else tops
+        self.surely_hidden.update(filter(is_surely_hidden, tops))
         for top in tops:
             below = top.select("*")
             if top not in records and not any(element in records for element in below):

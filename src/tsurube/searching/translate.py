@@ -12,7 +12,7 @@ from tsurube.html import fold
 from tsurube.searching.filter_sort import bare, column_named
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm, SharedField, Site, SiteFile
-from tsurube.unify import FieldRow, FormRow, OptionRow, concept, match_option, unify
+from tsurube.unify import FieldRow, FormRow, OptionRow, concept, match_option
 
 
 class Translation(msgspec.Struct, frozen=True):
@@ -97,6 +97,8 @@ def follow_renames(form: SavedForm | None, live: Sequence[Parameter]) -> dict[st
     lost = [old for old in saved if old.key not in found]
     free = {p.key: p for p in live if p not in found.values()}
     if lost and free:
+        from tsurube.unify.fields import unify  # Only a form that has changed needs it.
+
         for group in unify([form_row("saved", lost), form_row("live", list(free.values()))]):
             keys = {member.source: member.name for member in group.members}
             if len(keys) == 2:

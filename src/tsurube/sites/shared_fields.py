@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from tsurube.searching.site import SharedField, Site, SiteFile
 from tsurube.searching.translate import follow_renames, form_row
 from tsurube.sites.field_columns import field_columns
-from tsurube.unify import FormRow, unify, unify_columns
+from tsurube.unify import FormRow
+from tsurube.unify.columns import unify_columns
+from tsurube.unify.fields import unify
 
 
 def with_sites(file: SiteFile, learned: Sequence[Site]) -> SiteFile:

@@ -7,7 +7,8 @@ import msgspec
 
 from tsurube.errors import InputError
 from tsurube.files import StrPath, json_rows, read_input
-from tsurube.unify import FormRow, Unified, unify
+from tsurube.unify import FormRow, Unified
+from tsurube.unify.fields import unify
 
 
 def unify_forms(forms: StrPath | Iterable[Mapping[str, Any]]) -> list[Unified]:

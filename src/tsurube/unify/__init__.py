@@ -7,10 +7,11 @@
 3. `cluster` joins them into groups, and `names` names each group.
 
 `options` finds one site's option by another's name for it, and `columns` groups result columns.
+
+Every search loads this package, and few group anything. So `fields` and `columns` are not loaded
+here: import `unify` and `unify_columns` from them.
 """
 
-from tsurube.unify.columns import unify_columns
-from tsurube.unify.fields import unify
 from tsurube.unify.options import match_option
 from tsurube.unify.rows import FieldRow, FormRow, Member, OptionRow, Unified
 from tsurube.unify.terms import concept
@@ -23,6 +24,4 @@ __all__ = [
     "Unified",
     "concept",
     "match_option",
-    "unify",
-    "unify_columns",
 ]

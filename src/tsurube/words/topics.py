@@ -1,7 +1,9 @@
 """Load the word lists of a topic, in all languages together."""
 
+import os
 from collections import defaultdict
 from functools import cache
+from io import FileIO
 from pathlib import Path
 
 import msgspec
@@ -15,9 +17,12 @@ _LANGUAGE = msgspec.json.Decoder(dict[str, list[str]])
 def written_words(topic: str) -> dict[str, list[str]]:
     """The words for each meaning of a topic, as the files spell them."""
     merged: defaultdict[str, list[str]] = defaultdict(list)
-    for path in sorted(Path(__file__).with_name(topic).glob("*.json"), key=str):
-        for meaning, words in _LANGUAGE.decode(path.read_bytes()).items():
-            merged[meaning] += words
+    # A cold search reads some 300 of these small files, so a `Path` and a buffer for each add up.
+    for entry in sorted(os.scandir(Path(__file__).with_name(topic)), key=lambda entry: entry.name):
+        if entry.name.endswith(".json"):
+            with FileIO(entry) as file:
+                for meaning, words in _LANGUAGE.decode(file.readall()).items():
+                    merged[meaning] += words
     return dict(merged)
 
 
