@@ -19,7 +19,8 @@ from tsurube.words import squeeze
 
 RIDGE = 0.1
 # So few sites could give a sign the wrong direction by chance. These may have only the right one.
-FOR = """many linked pictures;
+FOR = """all of the page;
+    many linked pictures;
     table, share of page;
     share of the main part;
     count; share of page; root of share of page; least likeness; mean likeness; ends alike;

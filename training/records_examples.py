@@ -4,8 +4,8 @@
 - The same pages edited, since few saved pages have so few records or come with a search's hints:
   cut down to none, one, two or three records, put under a "no results" or among paragraphs, and
   given a query, a form's page and old values. records_labels.json has model-labelled selectors
-  for some pages whose records the corpus leaves unlabelled; they are
-  trained on but never scored.
+  for some pages whose records the corpus leaves unlabelled; they are trained on but never
+  scored.
 - One page from each site of the values corpus. These are recipes and other single items, so they
   have no list, or are the one result of a search for their heading.
 - Invented pages, for the styles that the corpora lack.

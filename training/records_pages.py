@@ -145,6 +145,7 @@ STYLES = {
     "numbered headings": ("<div@>…</div>", "<h4>Record {n} of 50</h4><p>{title}</p><p>{author}, {year}</p>"),
     "nested definitions": ("<dl@>…</dl>", '<dt><a href="{url}">{word}{id}</a></dt><dd class="about"><div>/{word}/{id}</div><dl><dt><a href="{url}#s">Summary</a></dt><dd>{title}</dd></dl></dd>'),
     "gappy table": _table("th", "Title={word}", "Note={sale}", "Shelf=A"),
+    "terse lines": ("<div@>…</div>", '<a href="{url}">{word} {word}</a><br><br>{n}円<hr>'),
     "short rows": ("<table@>…</table>", "<tr><td>{link}</td><td>{id}</td></tr>"),
     "wrapped terms": ("<dl@>…</dl>", "<div@><dt>{link}</dt><dd>{date}</dd><dd>{text}</dd></div>"),
     "two columns": _table("th", "Page={link}", "Date={date}"),
@@ -456,6 +457,9 @@ def invent(seed: int) -> Page:
     notice = f'<div{w.cls("modal", "popup", "notice")}><h3>{w.words(2, 6)}</h3><p>{w.words(10, 40)} 2024. <a href="/news/812">{w.words(4, 9)}</a></p></div>'
     constant = w.maybe(0.1, notice) + w.maybe(0.25, _suggestions(w)) + w.maybe(0.1, _tips(w))
     page = "<!doctype html><body>" + _framed(w, "\0" + constant)
+    # A fragment that a script fetches, or that a user saves, is the list and nothing else.
+    if count > 1 and w.random.random() < 0.15:
+        page, main, stray = "<!doctype html><body>\0", results, ""
     if title := re.search("<title>.*?</title>", main):
         main, page = main.replace(title[0], ""), page.replace("<body>", title[0])
     before = re.sub("<title>.*?</title>", "", page).replace(

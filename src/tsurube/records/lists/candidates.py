@@ -95,6 +95,8 @@ def siblings(outline: Outline, kids: Sequence[Box]) -> Iterator[Candidate]:
             yield from (candidate for candidate in items if not is_a_part_of_each(candidate))
             if all(map(_is_only_a_wrapper, group)):
                 continue
+        elif group[0].tag == "section" and _are_headed_groups(group[:3]):
+            continue
         parts = _grouped(group, _cell_count if is_rows else attrgetter("kind"))
         for some in [group, *[part for part in parts[:3] if _stands_out(part, group)]]:
             for variant in _with_and_without_odd_ones(some) if len(some) > 1 else ():
@@ -296,6 +298,19 @@ def _opens_alike(box: Box, model: Box) -> bool:
     pattern = link_pattern(model.href)
     is_alike = first.bit == usual.bit and first.shape == usual.shape
     return is_alike and bool(pattern) and link_pattern(box.href) == pattern
+
+
+def _are_headed_groups(sections: list[Box]) -> bool:
+    """Whether each section is a plain heading over records, all built alike. Those are the list."""
+    if not all(box.kids and box.kids[0].tag in HEADINGS for box in sections):
+        return False
+    items = [kid for box in sections for kid in box.kids[1:]]
+    return (
+        len(items) > len(sections)
+        and not any(box.kids[0].links for box in sections)
+        and len({(item.kind, item.shape) for item in items}) == 1
+        and all(item.links and item.size > 2 for item in items)
+    )
 
 
 def _is_a_group(run: Box) -> bool:

@@ -11,7 +11,7 @@ from tsurube.records.lists.counts import WEAK, Cap
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.outline import Outline
 from tsurube.records.lists.page_signs import NoList, NoResults, OneItem
-from tsurube.records.lists.rank import Reading, overlap, rank, weigh
+from tsurube.records.lists.rank import Ranked, Reading, overlap, rank, weigh
 from tsurube.records.lists.totals import Statement
 from tsurube.rules.rule import Separator
 
@@ -71,7 +71,7 @@ def choose(tree: Tree, hints: Hints) -> Choice:
         doubt,
         found=_found(evidence, listed) if listed else None,
         item=item,
-        says_empty=isinstance(best, NoResults),
+        says_empty=isinstance(best, NoResults) or _only_offers_searches(evidence, ranked),
         reason=best.sentence if isinstance(best, NoResults) else None,
         total=stated.count.total if stated else None,
         estimated=bool(stated and stated.count.estimated),
@@ -88,6 +88,22 @@ def best_lists(tree: Tree, hints: Hints) -> Iterator[Found]:
         if isinstance(one, Candidate) and not any(overlap(one, other) for other in given):
             given.append(one)
             yield _found(evidence, one)
+
+
+def _only_offers_searches(evidence: Evidence, ranked: list[Ranked]) -> bool:
+    """Whether a page has nothing but links to other searches, which is a way of saying "none".
+
+    If they have numbers they may count matches, and a script may yet bring the results.
+    """
+    outline = evidence.outline
+    if not (isinstance(ranked[0].reading, NoList) and evidence.is_typed) or evidence.said.counts:
+        return False
+    return outline.tree.document.select_one("script") is None and any(
+        signs.get("links repeat the search") == 1
+        and signs["nearly all of the page"]
+        and not signs["digits"]
+        for _, _, signs in ranked
+    )
 
 
 def _found(evidence: Evidence, candidate: Candidate) -> Found:

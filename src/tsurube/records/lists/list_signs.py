@@ -348,6 +348,7 @@ def _extent(evidence: Evidence, candidate: Candidate) -> Signs:
         "share of page": share,
         "share of the longest list": min(candidate.repeated_text / outline.most_repeated, 1),
         "nearly all of the page": sum([box.chars for box in records]) > 0.6 * outline.root.chars,
+        "all of the page": sum([box.chars for box in records]) > 0.95 * outline.root.chars,
         "root of share of page": sqrt(share),
         "cousins": parents > 1 and not candidate.joined,
         "cousins that link alike": parents > 1
