@@ -119,3 +119,28 @@ def test_column_option_adds_and_replaces_and_add_saves_it(path):
 def test_column_option_that_cannot_work_is_an_error(path, written):
     with pytest.raises(tsurube.TsurubeError, match="sku"):
         found(path, columns={"sku": written})
+
+
+def test_column_that_the_probe_lacked_is_added_but_no_deleted_one(path, shop):
+    edit(path, "price")
+    tsurube.add(path, json.loads(path.read_text())["sites"][0]["url"])
+    shop.card = CARD.replace('<p class="price">', '<p>Shelf: A-{year}</p><p class="sale-price">')
+    assert list(found(path)[0].fields) == ["title", "author", "Shelf"]
+
+
+def test_deleted_title_leaves_the_link(path):
+    links = [record.url for record in found(path)]
+    edit(path, "title")
+    for _ in ("as edited", "as saved again"):
+        assert [record.url for record in found(path)] == links
+        assert list(found(path)[0].fields) == ["author", "price"]
+        tsurube.add(path, json.loads(path.read_text())["sites"][0]["url"])
+
+
+def test_renamed_title_is_one_column(path, cli, tmp_path):
+    edit(path, "title", name="book")
+    cli("search", path, "moon", "-o", tmp_path / "out.csv")
+    shown = [cli("search", path, "moon", "--format", format).out for format in ("csv", "table")]
+    for text in [*shown, (tmp_path / "out.csv").read_text()]:
+        assert text.count(BOOKS[4][0]) == 1
+        assert "book" in text.splitlines()[0].lower()

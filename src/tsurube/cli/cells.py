@@ -12,7 +12,8 @@ LINKS = ("image", "url")
 
 def record_cells(record: "Record", **first: str) -> dict[str, str]:
     """The columns in `first`, the title, every field, and the link."""
-    cells = {**first, "title": record.title or record.text}
+    title = record.name_of("title")
+    cells = {**first, "title" if title in (*first, "url") else title: record.title or record.text}
     for name, value in record.fields.items():
         own = {**cells, "url": record.url or ""}.get(name, value)
         cells[name if own == value else f"{name} (field)"] = value

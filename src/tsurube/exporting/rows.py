@@ -44,6 +44,7 @@ class Layout:
     def __init__(self) -> None:
         self._columns: dict[str, _Column] = {}
         self._inputs: dict[str, None] = {}
+        self._titles: dict[str, None] = {}
         self._own: set[str] = {"site", "url"}
         self._kinds: dict[str, str] = {}
 
@@ -52,6 +53,7 @@ class Layout:
         self._own.update(name for name in _OWN if getattr(record, name) is not None)
         self._kinds = {}
         for offer in record.offers():
+            self._titles[_title_name(offer)] = None
             for name, text in offer.fields.items():
                 column, value = self._columns.get(name), offer.typed.get(name)
                 column = column or self._columns.setdefault(name, _Column())
@@ -80,9 +82,11 @@ class Layout:
             if "change" in self._own:
                 row["change"] = offer.change
             row |= {f"input.{n}": _text((offer.input or {}).get(n)) for n in self._inputs}
-            row["title"] = offer.title or offer.text
+            row |= {name: offer.fields.get(name) for name in self._titles or ["title"]}
+            if (title := _title_name(offer)) in row:
+                row[title] = offer.title or offer.text
             for name in self._columns:
-                if name != "title":
+                if name not in self._titles:
                     self._add_field(row, offer, name)
             row["url"] = offer.url
             before = (f"{name}: {text or ''}" for name, text in (offer.before or {}).items())
@@ -121,6 +125,12 @@ class Layout:
     def _beside(self, name: str, part: str) -> str:
         joined = f"{name}_{part}"
         return f"{name} ({part})" if joined in self._columns else joined
+
+
+def _title_name(record: Kept) -> str:
+    """What a user has renamed the title to, unless one of a row's own columns is called that."""
+    name = record.roles.get("title", "title")
+    return "title" if name in _OWN else name
 
 
 def flat_rows(records: Iterable[Kept]) -> list[Row]:

@@ -13,7 +13,6 @@ from tsurube.forms import fill
 from tsurube.harvesting.journal import Journal, Page
 from tsurube.records import Hints, Listing
 from tsurube.records.reading import corrected
-from tsurube.records.widening import widened
 from tsurube.rules import Rule
 from tsurube.searching.complaints import complaint
 from tsurube.searching.ignored_conditions import ConditionCheck
@@ -47,7 +46,7 @@ class Register:
         self.visit, self.opened, self.query, self._journal = visit, opened, query, journal
         self._job = job
         self._earlier: Listing | None = None
-        self._widens = not (job.columns or (visit.site.rule and not job.records))
+        self._widen = job.widening(visit.site)
         self.rule: Rule | None = journal.begin(visit.site.name) or (
             None if job.records else visit.site.rule
         )
@@ -106,7 +105,7 @@ class Register:
                 answer.listing,
                 False,
                 wanted,
-                self._widens,
+                self._widen,
             )
             is_item = answer.listing.single_item
             if answer.lists > 1:
@@ -201,8 +200,8 @@ class Register:
         tree, listing, hints = answer.page.tree, answer.listing, answer.hints
         if not hints.rule or hints.rule is self.visit.site.rule or listing.reinferred:
             listing = corrected(tree, listing, self._job.columns, hints)
-        elif self._widens and self._earlier:
-            listing = widened(tree, listing, self._earlier, hints)
+        if self._widen:
+            listing = self._widen(tree, listing, self._earlier, hints)
         is_list = len(listing.records) > 1 and not listing.single_item
         self._earlier = listing if is_list else self._earlier
         if is_list and listing.rule and listing.rule != self.rule:

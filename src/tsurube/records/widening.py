@@ -1,7 +1,6 @@
-"""Let a later page add to a rule that was learned in this very search, from its first page alone.
+"""Let a page add the columns that were not on the one from which its rule was learned."""
 
-A saved rule is never widened: its columns are the site's, and a user may have chosen them.
-"""
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -9,27 +8,41 @@ from tsurube.html import Tree
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.reading import apply
 from tsurube.rules.records import Record
-from tsurube.rules.rule import TITLE, URL, Field
+from tsurube.rules.rule import IMAGE, TITLE, URL, Field
 
 # A record's number gains a digit, and a separator comes with each value.
 _SLACK = 2
 _NAMELESS = ("text", "number", "details")
 
+# It is given a page, its listing, and the listing of the page before it, if there was one.
+Widening = Callable[[Tree, Listing, Listing | None, Hints], Listing]
 
-def widened(tree: Tree, listing: Listing, earlier: Listing, hints: Hints) -> Listing:
+
+def widened(
+    tree: Tree,
+    listing: Listing,
+    earlier: Listing | None,
+    hints: Hints,
+    is_unseen: Callable[[Field], bool] | None = None,
+) -> Listing:
     """A page's listing, with the fields that its records have and the earlier ones lacked.
 
-    They are new columns, or known ones in other markup, as a reduced price often is.
+    They are new columns, or known ones in other markup, as a reduced price often is. A saved rule's
+    columns may be a user's choice, so it gains only those that its site says are `is_unseen`.
     """
     rule = listing.rule
-    if not (rule and listing.records and earlier.records) or listing.reinferred:
+    before = earlier.records if earlier else []
+    if not (rule and listing.records and (before or is_unseen)) or listing.reinferred:
+        return listing
+    if listing.single_item or (is_unseen and listing.item_list):
         return listing
     if listing.item_list:
         from tsurube.records.from_json import with_new_keys  # Few lists are JSON.
 
         return with_new_keys(tree, listing)
     # Learning is the dear part, so it is done only for a page that leaves more text unread.
-    if max(map(_unread, listing.records)) <= max(map(_unread, earlier.records)) + _SLACK:
+    usual = max(map(_unread, before), default=len(rule.names) + sum(map(len, rule.labels)))
+    if max(map(_unread, listing.records)) <= usual + _SLACK:
         return listing
     fresh = apply(tree, replace(rule, fields=(), labels=()), replace(hints, rule=None))
     if not fresh.rule:
@@ -37,6 +50,9 @@ def widened(tree: Tree, listing: Listing, earlier: Listing, hints: Hints) -> Lis
     by_text = {record.text: record for record in listing.records}
     pairs = [(by_text[new.text], new) for new in fresh.records if new.text in by_text]
     added = [field for field in fresh.rule.fields if _adds(field, pairs)]
+    if is_unseen:
+        shown = (f for f in added if f.role == IMAGE or not f.attribute)
+        added = list(filter(is_unseen, shown))
     if not added:
         return listing
     fields = (
@@ -61,8 +77,11 @@ def _adds(field: Field, pairs: list[tuple[Record, Record]]) -> bool:
         return False
     values = [(old, new.fields[field.name]) for old, new in pairs if field.name in new.fields]
     missed = [
-        value
-        for old, value in values
-        if field.name not in old.fields and not any(value in own for own in old.fields.values())
+        value for old, value in values if field.name not in old.fields and not _has(old, value)
     ]
     return bool(missed) and not (field.name[-1].isdigit() and not field.header)
+
+
+def _has(record: Record, value: str) -> bool:
+    """Whether a value is in a record's fields already, whole or as the items of a list."""
+    return all(any(item in own for own in record.fields.values()) for item in value.split(", "))

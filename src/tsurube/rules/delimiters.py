@@ -17,10 +17,12 @@ def cut(text: str, field: Field) -> list[str]:
 
 def marked_pieces(text: str, field: Field) -> list[tuple[str, str]]:
     """The same as they are written, each after the mark that split it from the one before."""
+    partition = str.rpartition if field.from_end else str.partition
     if field.left:
-        text = text.partition(field.left)[2]
+        _, found, text = partition(text, field.left)
+        text = text if found else ""
     if field.right:
-        text, found, _ = text.partition(field.right)
+        text, found, _ = partition(text, field.right)
         if not found:
             return []
     pieces = ["", *(_splitter(field.split).split(text) if any(field.split) else [text])]

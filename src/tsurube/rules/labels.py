@@ -14,6 +14,13 @@ COMMON_NAMES = frozenset(
     """title author price year date isbn publisher stock description subject category status id size
     location language format rating score pages brand address phone""".split()  # noqa: SIM905
 )
+# "/ Ann Reed. -- Tokyo : Heron Press, 1994", as catalogues write it (ISBD).
+IMPRINT = re.compile(
+    r"(?:/ (?P<author>[^:]{1,80}?)(?P<dash>\.? -{1,2} ))?(?:(?P<place>[^\d:.]{1,30}) : )?"
+    r"(?P<publisher>[^:]{1,60}?)(?P<comma> ?, ?)[\[c©]{0,2}"
+    r"(?P<year>(?:1[5-9]|20)\d\d)(?:\.\d\d?)?\]?(?![\d-])"
+)
+IMPRINT_LABELS = ("place", "publisher", "year")
 # Values, each with its label if it has one.
 Pairs = list[tuple[str | None, str]]
 
@@ -51,6 +58,23 @@ def meaning_of(label: str) -> str | None:
     return meanings.get(bare.replace(" ", "") if "\u3040" <= bare < "\ua000" else bare)
 
 
+def imprint_in(text: str) -> re.Match[str] | None:
+    """The imprint that a text begins with, if any."""
+    match = IMPRINT.match(text) if " : " in text or text[0] == "/" else None
+    is_imprint = match and (
+        match["author"] or (match["place"] and meaning_of(match["place"]) is None)
+    )
+    return match if is_imprint else None
+
+
+def imprint_pairs(text: str) -> Pairs:
+    """The parts of an imprint under the labels that it implies, and then what follows it."""
+    if not (match := imprint_in(text)):
+        return []
+    pairs: Pairs = [("by", match["author"]), *((name, match[name]) for name in IMPRINT_LABELS)]
+    return [pair for pair in (*pairs, (None, text[match.end() :].lstrip(" .-–—"))) if pair[1]]
+
+
 def names_a_thing(label: str) -> bool:
     """Whether a label is one like "Name", which heads the titles where no "Title" does."""
     folded = _words_of(clean_label(label))
@@ -76,10 +100,13 @@ class Labels:
     Labels are given back as `label_key` writes them.
     """
 
-    def __init__(self, own: Iterable[str]) -> None:
+    def __init__(self, own: Iterable[str], *, imprints: bool = False) -> None:
+        self.imprints = imprints
         self._own = frozenset(filter(None, map(label_key, own)))
         self._leading = {word for label in self._own for word in label.split()[:-1]}
-        self._openings = tuple(sorted(self._own, key=len, reverse=True))
+        # An imprint's labels are not written, so "Year of the Cat" doesn't begin with one.
+        written = self._own.difference(IMPRINT_LABELS) if imprints else self._own
+        self._openings = tuple(sorted(written, key=len, reverse=True))
         self._keys: dict[str, str | None] = {}
 
     def split(self, text: str) -> Pairs:

@@ -8,9 +8,9 @@ import msgspec
 from tsurube.html import BLOCKS, Element, Node, Text
 from tsurube.rules.delimiters import at_position, marked_pieces
 from tsurube.rules.kinds import WORDY, kind_of_value, line_up
-from tsurube.rules.labels import Labels, label_key
+from tsurube.rules.labels import Labels, imprint_pairs, label_key
 from tsurube.rules.links import attribute_of, picture_of
-from tsurube.rules.rule import IMAGE, PRICE, Field
+from tsurube.rules.rule import IMAGE, PRICE, URL, Field
 from tsurube.rules.selectors import within
 from tsurube.rules.tables import NO_HEADINGS, Cells, Headings
 from tsurube.rules.texts import Marks, icon_text, trimmed, value_lines, value_text
@@ -47,7 +47,7 @@ def source_of(field: Field) -> tuple[object, ...]:
     """Fields that agree in this begin from the same parts, which are then read only once."""
     place = field.header, field.column, field.selector, field.hidden
     reading = field.attribute, field.take, field.without, field.nth
-    return *place, *reading, field.role in (PRICE, IMAGE) and field.role, is_labelled(field)
+    return *place, *reading, field.role in (PRICE, IMAGE, URL) and field.role, is_labelled(field)
 
 
 def is_labelled(field: Field) -> bool:
@@ -65,6 +65,8 @@ def parts_of(scope: Scope, field: Field, labels: Labels) -> list[Part]:
 
 def parts_in(elements: list[Element], marks: Marks, field: Field) -> list[Part]:
     """The texts that a field takes from some elements."""
+    if field.role == URL and field.attribute == "href":
+        elements = list(map(_link_at, elements))
     if field.attribute or field.role == IMAGE:
         found = ((_attribute(element, field), element) for element in elements)
         return [Part(value, element) for value, element in found if value]
@@ -88,6 +90,11 @@ def parts_in(elements: list[Element], marks: Marks, field: Field) -> list[Part]:
         else:
             parts.append(Part(icon_text(element), element))
     return parts
+
+
+def _link_at(element: Element) -> Element:
+    """The link that an element is, or else the one around it or in it."""
+    return element.closest("a, [href]") or element.select_one("a[href]") or element
 
 
 def _attribute(element: Element, field: Field) -> str:
@@ -182,7 +189,10 @@ def with_labels(parts: list[Part], root: Element, labels: Labels) -> list[Part]:
     for part in parts:
         if not part.text:
             continue
-        pairs = labels.split(part.written or part.text)
+        whole = part.written or part.text
+        # A title may look like an imprint: "Lamps : a history, 1900".
+        may_be_imprint = labels.imprints and not part.element.closest("a, h1, h2, h3, h4, h5, h6")
+        pairs = (may_be_imprint and imprint_pairs(whole)) or labels.split(whole)
         for label, written in pairs:
             text = part.text if written and written == part.written else trimmed(written)
             if label is None and text:

@@ -132,7 +132,8 @@ class RecordPage:
 
     def read(self, rule: Rule) -> list[Record]:
         """A record for each of those found, not yet typed."""
-        labels = Labels([*rule.labels, *(field.label for field in rule.fields)])
+        own = [*rule.labels, *(field.label for field in rule.fields)]
+        labels = Labels(own, imprints=rule.imprints)
         records: list[Record] = []
         for start in range(0, len(self.found), _BATCH):
             numbers = range(start, min(start + _BATCH, len(self.found)))

@@ -64,6 +64,8 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     left: str = ""
     right: str = ""
     """Keep what stands between these. A text that lacks either gives nothing."""
+    from_end: bool = False
+    """Where `left` or `right` stands several times in a text, the last one counts."""
     split: tuple[str, ...] = ()
     """Cut the text into several values at each of these marks."""
     extract: Extract | None = None
@@ -102,6 +104,8 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     fields: tuple[Field, ...] = ()
     labels: tuple[str, ...] = ()
     """The labels that the records show. A labelled value ends where the next label begins."""
+    imprints: bool = False
+    """Read "Tokyo : Heron Press, 1994" as if it had the labels "place", "publisher" and "year"."""
     count: str | None = None
     """CSS for the text that states the number of results."""
     json: str | None = None

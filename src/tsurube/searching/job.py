@@ -1,11 +1,13 @@
 """What one search asks of each of its sites."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from tsurube.records import Record
+from tsurube.records.widening import Widening, widened
 from tsurube.rules import Field
 from tsurube.searching.memory import Memory
 from tsurube.searching.query import Best, Query
@@ -54,6 +56,14 @@ class Job(msgspec.Struct, frozen=True):
         if self.visited:
             self.visited(site.name, visit.session)
         return visit
+
+    def widening(self, site: Site) -> Widening | None:
+        """How a page may add columns. None where they are all the user's own choice."""
+        if self.columns:
+            return None
+        if self.records or not site.rule:
+            return widened
+        return partial(widened, is_unseen=site.is_unseen) if site.seen else None
 
     def details_for(self, visit: Visit) -> "Details | None":
         if not self.details:

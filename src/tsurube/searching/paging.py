@@ -14,7 +14,7 @@ from tsurube.html import Element, Tree, text
 from tsurube.pager import Next, find_next
 from tsurube.pager.address import address
 from tsurube.records import Hints, Listing, Record, find_records
-from tsurube.records.widening import widened
+from tsurube.records.widening import Widening
 from tsurube.request import Request
 from tsurube.searching.continuity import (
     check_alike,
@@ -58,8 +58,8 @@ class Paging:
     """The pages that follow a first one. `tally` counts them as they come.
 
     With `pasted`, that first page was given by its address, and may be a later page of its list.
-    `wanted` is how many records the caller means to read, which may be worth larger pages. If it
-    `widens`, a later page may add columns to the first one's rule.
+    `wanted` is how many records the caller means to read, which may be worth larger pages. With
+    `widen`, a page may add columns to the rule.
     """
 
     def __init__(
@@ -70,9 +70,9 @@ class Paging:
         listing: Listing,
         pasted: bool = False,
         wanted: float = 0,
-        widens: bool = False,
+        widen: Widening | None = None,
     ) -> None:
-        self._widens = widens
+        self._widen = widen
         self._session, self._hints, self._wanted = session, hints, wanted
         self._first, self._opening = page, listing
         self._page, self._listing = page, listing
@@ -193,8 +193,8 @@ class Paging:
             return False
         if len(listing.records) <= now or not _is_same_list(self._listing, listing):
             return False
-        if self._widens:
-            listing = widened(page.tree, listing, self._listing, hints)
+        if self._widen:
+            listing = self._widen(page.tree, listing, self._listing, hints)
         self._first = self._page = page
         self._opening = self._listing = listing
         self._requests = [page.request]
@@ -221,8 +221,8 @@ class Paging:
         if not lost and has_fallen(listing, earlier, hints.query):
             self._fell = True
             lost = await self._ignores_query(page, listing, hints)
-        if self._widens:
-            listing = widened(page.tree, listing, earlier, hints)
+        if self._widen:
+            listing = self._widen(page.tree, listing, earlier, hints)
         self._page, self._listing = page, listing
         self._requests = [*self._requests[-2:], page.request]
         return not lost

@@ -1,5 +1,6 @@
 """What a site file holds: what was learned of each site, and the fields that the sites share."""
 
+import re
 from functools import cached_property
 from itertools import zip_longest
 
@@ -10,6 +11,7 @@ from tsurube.endpoints.endpoint import Endpoint
 from tsurube.forms import Parameter
 from tsurube.records import Listing
 from tsurube.rules import Field, Rule
+from tsurube.rules.rule import TITLE, URL
 from tsurube.searching.query import Query, Step
 from tsurube.web.address import bare_url, origin_of
 from tsurube.web.settings import Settings
@@ -17,6 +19,8 @@ from tsurube.web.settings import Settings
 FORMAT, VERSION = "tsurube-sites", 2
 # Enough that a few are still on the first page when a repair is needed.
 SAMPLES = 10
+_SCOPE = "scope="
+_KEY_IN_A_PLACE = re.compile(rf"(?:^| )({'|'.join(Field.__struct_fields__)})=")
 
 
 class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -72,6 +76,8 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     """A query that found records."""
     samples: dict[str, tuple[str, ...]] = {}
     """Some of the probe's values, by each column's place so that a user may rename it."""
+    seen: tuple[str, ...] = ()
+    """The columns that were learned, deleted ones too. A page may add others, if there are any."""
 
     @cached_property
     def known(self) -> tuple[dict[str, str], ...]:
@@ -91,7 +97,41 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             # Fields that fill one column have its values once.
             samples.setdefault(place_of(field), () if field.name in sampled else values)
             sampled.add(field.name)
-        return replace(self, rule=listing.rule, samples=samples)
+        seen = [*self.seen] if self.rule else []
+        if self.seen or not self.rule or not self.rule.fields:
+            seen += column_names(listing.rule)
+        if self.rule and self.rule.fields:
+            samples |= {place: v for place, v in self._deleted.items() if place not in samples}
+        return replace(self, rule=listing.rule, samples=samples, seen=tuple(dict.fromkeys(seen)))
+
+    def is_unseen(self, field: Field) -> bool:
+        """Whether a column on some page is one that the probe lacked, and no user has deleted."""
+        known = {name.casefold() for name in (*self.seen, *column_names(self.rule))}
+        if not known.isdisjoint({field.name.casefold(), field.role}):
+            return False
+        if not self._deleted:
+            return True
+        # A deleted column that had no name may have one here, by the look of its values. So a
+        # new one must have a label, a heading or a class that no deleted one had.
+        classes = re.findall(r"[.=]\W?([\w-]+)", field.selector.rpartition(" ")[2])
+        mark = (field.label or field.header or "".join(classes[:1])).casefold()
+        return bool(mark) and not any(mark in place.casefold() for place in self._deleted)
+
+    def with_link_kept(self) -> "Site":
+        """This site with a field for the records' link, if it was that of a title now deleted."""
+        rule = self.rule
+        scope, first, *_ = *self.samples, "", ""
+        if not (rule and rule.fields) or {TITLE, URL} & rule.roles.keys():
+            return self
+        # The title is the first column that is learned.
+        if not scope.startswith(_SCOPE) or first not in self._deleted:
+            return self
+        parts = _KEY_IN_A_PLACE.split(first)
+        keys = dict(zip(parts[1::2], parts[2::2], strict=True))
+        column = int(keys["column"]) if keys.get("column", "").isdecimal() else 0
+        place = keys.get("header", ""), column, keys.get("selector", "")
+        link = Field(URL, URL, *place, attribute="href", position=1, optional=True)
+        return replace(self, rule=replace(rule, fields=(*rule.fields, link)))
 
     @property
     def edited(self) -> list[Field]:
@@ -106,13 +146,22 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     @property
     def deleted_values(self) -> set[str]:
         """The samples of the columns that a user has taken out of the rule."""
+        return {value for values in self._deleted.values() for value in values}
+
+    @property
+    def _deleted(self) -> dict[str, tuple[str, ...]]:
         places = set(map(place_of, self.rule.fields if self.rule else ()))
-        return {v for place, values in self.samples.items() if place not in places for v in values}
+        return {place: v for place, v in self.samples.items() if v and place not in places}
+
+
+def column_names(rule: Rule | None) -> list[str]:
+    """What a rule's columns are called, and what they count as."""
+    return [*rule.names, *(role for role in rule.roles if role != URL)] if rule else []
 
 
 def scope_key(rule: Rule) -> str:
     """Among a site's samples, this marks the scope in which they were found."""
-    return f"scope={rule.scope}"
+    return _SCOPE + rule.scope
 
 
 def place_of(field: Field) -> str:

@@ -81,19 +81,21 @@ class SitePages:
 
     async def start(self, visit: Visit) -> AsyncGenerator[ResultPage, None]:
         """Get the first page of results, and give the way to it and to all that follow."""
-        widens = not (self.job.columns or (self.site.rule and not self.job.records))
+        widen = self.job.widening(self.site)
         pasted = await self._pasted(visit)
         if start := pasted or await self._by_shortcut(visit):
             page, hints, listing = start
             listing = corrected(page.tree, listing, self.job.columns, hints)
-            paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted, widens)
+            listing = widen(page.tree, listing, None, hints) if widen else listing
+            paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted, widen)
             return self._paging(paging, listing).pages()
         answer, filters = await self._first_page(visit)
 
         def pages_of(one: Answer, first: Answer) -> AsyncGenerator[ResultPage, None]:
             listing = corrected(first.page.tree, first.listing, self.job.columns, first.hints)
+            listing = widen(first.page.tree, listing, None, first.hints) if widen else listing
             paging = Paging(
-                visit.session, first.page, first.hints, listing, False, self._wanted, widens
+                visit.session, first.page, first.hints, listing, False, self._wanted, widen
             )
             one = replace(one, listing=listing) if one is first else one
             return self._checked(visit, one, filters, self._paging(paging, one.listing))

@@ -19,7 +19,7 @@ def load_sites(path: StrPath) -> SiteFile:
     """Read a site file."""
     try:
         saved = load_json(path, SiteFile, name=FORMAT, version=VERSION, migrate=migrated)
-        sites = tuple(replace(s, url=typed_url(s.url)) for s in saved.sites)
+        sites = tuple(replace(s, url=typed_url(s.url)).with_link_kept() for s in saved.sites)
         for rule in filter(None, (site.rule for site in sites)):
             check_rule(rule)
     except UsageError as error:

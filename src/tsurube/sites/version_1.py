@@ -6,15 +6,16 @@ was a row's third cell, `struck` a crossed-out price, and the value was the elem
 
 import re
 from collections import Counter
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec.structs import astuple, replace
 
-from tsurube.rules.labels import meaning_of
+from tsurube.records.columns.markup_names import markup_meaning
+from tsurube.rules.labels import IMPRINT_LABELS, meaning_of
 from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, URL, Field, Rule, Separator
 from tsurube.rules.texts import STRUCK
-from tsurube.searching.site import VERSION, SiteFile, place_of, scope_key
+from tsurube.searching.site import VERSION, SiteFile, column_names, place_of, scope_key
 from tsurube.values import ColumnType
 
 _Kind = Literal["money", "date", "year", "number", "prose"]
@@ -26,6 +27,20 @@ _CREDIT = "… by"
 # A path had only this many steps, however deep its text was.
 _LONGEST_PATH = 7
 _ROLES = (IMAGE, OLD_PRICE, "shipping", "saving")
+# A sample's key is its column's path, label, heading, position and kinds, with spaces between.
+_PATH_IN_A_KEY = re.compile(
+    r"(?:(?:[a-z][a-z\d]*[.\[]\S+|[abipsu]|h\d|d[dlt]|[uo]l|t[dhr]|li|em|div|span|font|small|strong"
+    r"|struck|img|time|cite|table|header|footer|section|article)(?: |$))*"
+)
+_END_OF_A_KEY = re.compile(r"(?:(?:^| )(?:\d+|money|date|number|prose))*(?: year)*$")
+_NAMES_OF_KINDS = {
+    "money": (PRICE, OLD_PRICE, "shipping", "saving"),
+    "date": ("date",),
+    "year": ("year",),
+    "prose": ("description",),
+    "img": (IMAGE,),
+    "by": ("author",),
+}
 
 
 class _Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -67,6 +82,9 @@ def migrated(text: str) -> SiteFile:
         if old.rule:
             rule, samples = _rule_and_samples(old.rule, old.samples)
             site.update(rule=msgspec.to_builtins(rule), samples=samples)
+            if old.samples:
+                names = (name for key in _deleted(old.rule, old.samples) for name in _names_at(key))
+                site["seen"] = list(dict.fromkeys([*column_names(rule), *names]))
     return msgspec.convert(file | {"version": VERSION}, SiteFile)
 
 
@@ -75,21 +93,80 @@ def _rule_and_samples(
 ) -> tuple[Rule, dict[str, tuple[str, ...]]]:
     fields: list[Field] = []
     samples: dict[str, tuple[str, ...]] = {}
-    for column in old.columns:
-        own = [replace(field, optional=True) for field in _fields(column, old)]
+    deleted, title = _deleted(old, old_samples), _title(old, old_samples)
+    kept, gone = old.columns, [_column_at(key, old) for key in deleted]
+    # The deleted columns still mark where the others end, or their values would join those.
+    old = replace(old, columns=(*kept, *(column for column in gone if column.label != _CREDIT)))
+    imprints = any(column.label in IMPRINT_LABELS[:2] for column in old.columns)
+    for key, column in zip(deleted, gone, strict=True):
+        # If the title is among them it comes first, and shows where the records' link is.
+        samples[place_of(_placed(Field("", label=key), column, old))] = old_samples[key]
+    for column in kept:
+        own = [replace(field, optional=True) for field in _fields(column, old, title)]
         own = [replace(f, fallback=f.fallback or _is_a_variant(f, fields)) for f in own]
-        place = " ".join(str(part) for part in astuple(column)[1:] if part)
-        if place in old_samples:
+        if (place := _key(column)) in old_samples:
             # What was learned needs no excuse for finding nothing, so only edits stay optional.
             own = [replace(field, optional=False) for field in own]
-            samples |= {place_of(field): () for field in own[1:]}
-            samples[place_of(own[0])] = old_samples[place]
+            own_samples = dict.fromkeys(map(place_of, own), tuple[str, ...]())
+            own_samples[place_of(own[0])] = old_samples[place]
+            samples = own_samples | samples if column is title else samples | own_samples
         fields += own
     if old.link is not None and (selector := _selector(old.link.split(), old, in_a_cell=False)):
         fields.append(Field(URL, URL, selector=selector, attribute="href", optional=True))
-    labels = tuple(dict.fromkeys(field.label for field in fields if field.label))
-    rule = Rule(old.selector, old.run, old.separator, old.opens, tuple(fields), labels, old.count)
-    return rule, (samples | {scope_key(rule): ()} if old_samples else samples)
+    labels = tuple(dict.fromkeys(c.label for c in old.columns if c.label and c.label != _CREDIT))
+    rule = Rule(old.selector, old.run, old.separator, old.opens, tuple(fields), labels)
+    rule = replace(rule, imprints=imprints, count=old.count)
+    return rule, ({scope_key(rule): (), **samples} if old_samples else samples)
+
+
+def _key(column: _Column) -> str:
+    return " ".join(str(part) for part in astuple(column)[1:] if part)
+
+
+def _deleted(old: _Rule, samples: dict[str, tuple[str, ...]]) -> list[str]:
+    """The keys of the samples whose columns a user has taken out."""
+    kept = set(map(_key, old.columns))
+    return [key for key in samples if key not in kept]
+
+
+def _parts_of(key: str) -> tuple[str, str]:
+    """The path in a sample's key, and the label or the heading."""
+    place = _END_OF_A_KEY.sub("", key)
+    words = _PATH_IN_A_KEY.sub("", place, count=1)
+    return place.removesuffix(words).strip(), words
+
+
+def _column_at(key: str, old: _Rule) -> _Column:
+    """A deleted column, as far as the key of its samples tells."""
+    path, words = _parts_of(key)
+    end = key.removeprefix(f"{path} {words}".strip()).split()
+    position = next((int(word) for word in end if word.isdecimal()), 0)
+    kind = next((kind for kind in get_args(_Kind) if kind in end), None)
+    if words and not path:
+        return _Column("", label=words, position=position, holds=kind)
+    column = _Column("", path, header=words or None, position=position)
+    # One that shares its place with another was taken out of that one's text.
+    is_shared = any((c.path, c.label, c.position) == (path, None, position) for c in old.columns)
+    return replace(column, extract=kind or "prose") if is_shared else replace(column, holds=kind)
+
+
+def _names_at(key: str) -> list[str]:
+    """What a deleted column may be called if it is found again. Its own name went with it."""
+    path, words = _parts_of(key)
+    classes = tuple(reversed(re.findall(r"[.=]([\w-]+)", path)))
+    by_kind = (name for word in re.split("[ .]", key) for name in _NAMES_OF_KINDS.get(word, ()))
+    return list(filter(None, (words, meaning_of(words), markup_meaning(classes), *by_kind)))
+
+
+def _title(old: _Rule, samples: dict[str, tuple[str, ...]]) -> _Column | None:
+    """The column that was learned as the title, which may since have been renamed or moved."""
+    if named := next((column for column in old.columns if column.name == TITLE), None):
+        return named
+    # It was always written first, among the columns and among their samples.
+    first = next(iter(samples), None)
+    learned = [column for column in old.columns if _key(column) == first]
+    learned += [column for column in old.columns[:1] if _key(column) not in samples]
+    return next((column for column in learned if column.holds in (None, "prose")), None)
 
 
 def _is_a_variant(field: Field, before: list[Field]) -> bool:
@@ -97,14 +174,17 @@ def _is_a_variant(field: Field, before: list[Field]) -> bool:
     return not field.header and any(other.name == field.name for other in before)
 
 
-def _fields(column: _Column, old: _Rule) -> list[Field]:
-    field = Field(column.name, _role(column, old))
+def _fields(column: _Column, old: _Rule, title: _Column | None) -> list[Field]:
+    is_title = column is title and not _is_a_picture(column)
+    field = Field(column.name, TITLE if is_title else _role(column, old))
     if column.holds == "prose":
         field = replace(field, type=ColumnType("text"))
-    if column.label == _CREDIT and old.columns[0].label is None:
-        return [
-            replace(_placed(field, old.columns[0], old), left=" by ", split=(" (",), position=1)
-        ]
+    is_credited = any(other.label == _CREDIT for other in old.columns)
+    if is_credited and title and not title.label and column.label in (_CREDIT, "year"):
+        credit = replace(_placed(field, title, old), left=" by ", from_end=True, position=1)
+        if column.label == _CREDIT:
+            return [replace(credit, split=(" (",))]
+        return [replace(field, label="year"), replace(credit, extract="year", fallback=True)]
     field = replace(field, label=column.label) if column.label else _placed(field, column, old)
     if column.extract and column.extract != "prose":
         return [replace(field, extract=column.extract, position=1)]
@@ -116,8 +196,8 @@ def _fields(column: _Column, old: _Rule) -> list[Field]:
         among = tuple(kinds.get(at, "words") for at in range(max(kinds) + 1))
         split = _SEPARATORS if field.take == "lines" else ()
         field = replace(field, split=split, position=column.position + 1, among=among)
-    if field.role == TITLE and any(other.label == _CREDIT for other in old.columns):
-        return [replace(field, right=" by "), replace(field, fallback=True)]
+    if field.role == TITLE and is_credited:
+        return [replace(field, right=" by ", from_end=True), replace(field, fallback=True)]
     if column.holds == "prose" and old.ignore and not field.among:
         # A link such as "Read more" at the end of a description was a piece of its own.
         ends = [replace(field, right=f" {text}", fallback=True) for text in old.ignore]
@@ -132,8 +212,6 @@ def _role(column: _Column, old: _Rule) -> str:
     names = {other.name for other in old.columns}
     if column.name in _ROLES or meaning_of(column.name) == column.name:
         return column.name
-    if column is old.columns[0] and TITLE not in names and column.holds in (None, "prose"):
-        return TITLE  # It was always written first.
     meaning = meaning_of(column.header or column.label or "")
     if not meaning and "money" in (column.holds, column.extract) and "struck" not in column.path:
         is_only = Counter(c.holds or c.extract for c in old.columns)["money"] == 1
@@ -194,6 +272,8 @@ def _selector(steps: list[str], old: _Rule, *, in_a_cell: bool) -> str:
     # A step with no class stood for an element with none.
     classed = {step for other in others for step in other.split() if step.startswith(f"{last}.")}
     selector += "".join(f":not({step.removeprefix(last)})" for step in sorted(classed))
+    # Nor had it an `itemprop`, which made a step of its own.
+    selector += ":not([itemprop])" * (last in ("span", "div", "p", "li", "dd", "b", "strong"))
     # A step with a class stood for an element that had it first.
     name, dot, _ = last.partition(".")
     rivals = {o.rpartition(" ")[2] for o in others} - {last} if dot else set()

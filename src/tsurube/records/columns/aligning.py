@@ -10,10 +10,8 @@ from msgspec.structs import replace
 from tsurube.html import Element
 from tsurube.records.columns.cutting import Source, is_control_text
 from tsurube.records.columns.labelling import (
-    IMPRINT,
     LONGEST_DETAILS,
     Rows,
-    imprint_in,
     is_indivisible,
     labels_in,
 )
@@ -21,8 +19,10 @@ from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import WORDY, kind_of_column, kind_of_value
 from tsurube.rules.labels import (
+    IMPRINT,
     LONGEST_LABEL,
     Labels,
+    imprint_in,
     meaning_of,
 )
 from tsurube.rules.parts import Part, narrowed, parts_in, value_of, with_labels

@@ -1,6 +1,5 @@
 """Find the labels that records show, such as "Author:", by where and how often they stand."""
 
-import re
 from collections.abc import Iterator
 
 from tsurube.html import Element
@@ -13,6 +12,7 @@ from tsurube.rules.labels import (
     LONGEST_LABEL,
     Labels,
     clean_label,
+    imprint_in,
     label_key,
     meaning_of,
     names_a_thing,
@@ -27,11 +27,6 @@ Rows = dict[int, list[Part]]
 LONGEST_DETAILS = 160
 _MOST_WORDS = 3
 _MOST_LABELS = 300
-# "/ Ann Reed. -- Tokyo : Heron Press, 1994", as catalogues write it (ISBD).
-IMPRINT = re.compile(
-    r"(?:/ (?P<author>[^:]{1,80}?)(?P<dash>\.? -{1,2} ))?(?:(?P<place>[^\d:.]{1,30}) : )?"
-    r"(?P<publisher>[^:]{1,60}?)(?P<comma> ?, ?)[\[c©]{0,2}(?:1[5-9]|20)\d\d(?![\d-])"
-)
 
 
 def is_indivisible(place: Place) -> bool:
@@ -149,11 +144,3 @@ def _opens_a_pair(element: Element) -> bool:
     return (
         len(filled) == 2 and filled[0] == element and len(filled[1].text.strip()) < LONGEST_DETAILS
     )
-
-
-def imprint_in(text: str) -> re.Match[str] | None:
-    match = IMPRINT.match(text) if " : " in text or text[0] == "/" else None
-    is_imprint = match and (
-        match["author"] or (match["place"] and meaning_of(match["place"]) is None)
-    )
-    return match if is_imprint else None
