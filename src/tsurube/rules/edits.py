@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tsurube.errors import UsageError
 from tsurube.html import Tree, select
 from tsurube.rules.labels import meaning_of
-from tsurube.rules.rule import IMAGE, OLD_PRICE, TITLE, URL, Field, Rule
+from tsurube.rules.rule import IMAGE, OLD_PRICE, TITLE, TITLE_LINK, URL, Field, Rule
 from tsurube.rules.selectors import within
 
 Columns = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -43,7 +43,8 @@ def written_columns(columns: Columns) -> tuple[Field, ...]:
 
 def with_columns(rule: Rule, columns: Sequence[Field]) -> Rule:
     """A rule with some columns added, or put in the place of those with their names."""
-    fields = list(rule.fields)
+    has_link = any(column.role in (TITLE, URL) for column in columns)
+    fields = [field for field in rule.fields if not (has_link and field.name == TITLE_LINK)]
     for name in dict.fromkeys(column.name for column in columns):
         old = [field for field in fields if field.name == name]
         new = [column for column in columns if column.name == name]

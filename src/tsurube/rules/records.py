@@ -11,7 +11,7 @@ from tsurube.html.layout import revealed
 from tsurube.rules.labels import Labels
 from tsurube.rules.links import ADDRESSES, address_of, link_of, row_address
 from tsurube.rules.parts import Part, Scope, elements_of, parts_of, source_of, value_of
-from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, URL, Field, Rule
+from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, TITLE_LINK, URL, Field, Rule
 from tsurube.rules.runs import Run, runs_between, runs_from
 from tsurube.rules.tables import Tables, is_total, rows_of
 from tsurube.rules.texts import Marks, full_date, in_full, marked_day
@@ -312,7 +312,8 @@ def _fill_addresses(
     field: Field, found: list[list[Part]], addresses: list[str | None], tree: Tree
 ) -> None:
     """Give each record that has none yet the first of a field's addresses that passes the guard."""
-    named = are_names([_said(parts[0].element) for parts in found[:_LINKS_JUDGED] if parts])
+    said = [_said(parts[0].element) for parts in found[:_LINKS_JUDGED] if parts]
+    named = not all(map(is_command, said)) if field.name == TITLE_LINK else are_names(said)
     verdicts: dict[str, bool] = {}
     for number, parts in enumerate(found):
         picked = value_of(parts, field) if field.position else None

@@ -16,6 +16,8 @@ Count = Annotated[int, msgspec.Meta(ge=0)]
 
 # The roles that change how a field is read. Any other, such as "author", only says what it means.
 TITLE, URL, IMAGE, PRICE, OLD_PRICE = "title", "url", "image", "price", "old price"
+# A field of this name, with the role "url", is where a deleted title stood.
+TITLE_LINK = "title link"
 
 
 class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

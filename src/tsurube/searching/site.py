@@ -11,7 +11,7 @@ from tsurube.endpoints.endpoint import Endpoint
 from tsurube.forms import Parameter
 from tsurube.records import Listing
 from tsurube.rules import Field, Rule
-from tsurube.rules.rule import TITLE, URL
+from tsurube.rules.rule import TITLE, TITLE_LINK, URL
 from tsurube.searching.query import Query, Step
 from tsurube.web.address import bare_url, origin_of
 from tsurube.web.settings import Settings
@@ -130,7 +130,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         keys = dict(zip(parts[1::2], parts[2::2], strict=True))
         column = int(keys["column"]) if keys.get("column", "").isdecimal() else 0
         place = keys.get("header", ""), column, keys.get("selector", "")
-        link = Field(URL, URL, *place, attribute="href", position=1, optional=True)
+        link = Field(TITLE_LINK, URL, *place, attribute="href", position=1, optional=True)
         return replace(self, rule=replace(rule, fields=(*rule.fields, link)))
 
     @property
