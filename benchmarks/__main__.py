@@ -33,8 +33,12 @@ INTRODUCTION = """# Benchmarks
 
 `make benchmarks DATA=FOLDER` prints this page, and `AREAS="records pager"` a part of it. FOLDER
 holds `corpus/` (saved pages with their labels and scorers) and `sites/` (ten search applications).
-Neither is in the repository, since the pages belong to their sites. Formasaurus needs an
+Neither is in the repository, since the pages belong to their sites. Each corpus has a README, and
+a manifest that names the public repository and file of every page. Formasaurus needs an
 environment of its own, whose interpreter goes in `FORMASAURUS_PYTHON`.
+
+To train a model again, run `python -m training.NAME` on its corpus. NAME is `labels`, `kinds`,
+`records`, `pager`, `unify` or `wrappers`, and each of those files says what it takes.
 
 Speed is a ratio to a peer in the same run; it varies by a tenth or so between runs. A "bare parse"
 is selectolax's Lexbor parser on the same bytes. Measured with Python {python} on {cores} cores

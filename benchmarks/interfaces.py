@@ -162,7 +162,8 @@ async def _mcp(sites: str, records: int) -> float:
 
 def _command(arguments: list[str]) -> None:
     ran = subprocess.run(arguments, capture_output=True)
-    assert ran.returncode == 0, ran.stderr
+    # Among recipe pages, `records` is in doubt about a few, and then exits with 3.
+    assert ran.returncode in ((0, 3) if "records" in arguments else (0,)), ran.stderr
 
 
 def _ms(work: Callable[[], object]) -> float:
