@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import BlockedError, ChangedError, QueryError, SiteError, TooManyError
-from tsurube.forms import fill
+from tsurube.forms import fill, plan
 from tsurube.harvesting.journal import Journal, Page
 from tsurube.records import Hints, Listing
 from tsurube.records.reading import corrected
@@ -144,7 +144,9 @@ class Register:
 
     async def _answer(self, query: Query) -> Answer:
         """The form is fetched once, unless the site turns out to want a fresh one each time."""
-        fill(self.opened.form, query.text, query.fields)
+        # A query that doesn't fit is refused before any request. A browser builds its own.
+        check = plan if self.visit.session.settings.browser else fill
+        check(self.opened.form, query.text, query.fields)
         if not self._reopens or self._is_fresh:
             was_fresh = self._is_fresh
             try:

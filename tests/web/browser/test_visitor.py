@@ -226,3 +226,10 @@ def test_an_answer_that_is_no_page_is_passed_on(library):
     site = library.site("", paper=Reply(b"%PDF-1.4", headers={"Content-Type": "application/pdf"}))
     with pytest.raises(tsurube.errors.SiteError, match="PDF"):
         library.titles(f"{site}/paper")
+
+
+def test_a_box_that_only_a_script_sends_is_harvested(library):
+    site = library.site(f"q.oninput = () => {SHOW}", BOX)
+    searched = [record.title for record in tsurube.search(site, "garden", delay=0)]
+    assert searched
+    assert [record.title for record in tsurube.harvest(site, "garden", delay=0)] == searched
