@@ -107,8 +107,8 @@ def _other_task(button: Cue, read: FormCues) -> str | None:
     if reason := warning(element):
         return reason
     # A search box often has a cross that clears it.
-    is_only_button = len(_buttons(read)) == 1
-    if read.posts and is_only_button and not caption(element) and shows_a_change(element):
+    may_search = len(_buttons(read)) > 1 or "search" in read.target
+    if read.posts and not may_search and not caption(element) and shows_a_change(element):
         return "its button's icon is that of a command"
     if address_changes(element.attr("formaction")):
         return "its button changes data or ends the session"
