@@ -106,8 +106,7 @@ def button_reads(caption: str) -> bool:
 
 def are_names(labels: Sequence[str]) -> bool:
     """Whether the texts of one kind of link, one from each record, are the records' own names."""
-    said = [read_label(label) for label in labels]
-    if 2 * sum(says in (Says.COMMAND, Says.PERHAPS_COMMAND) for says in said) >= len(said):
+    if 2 * sum(map(is_perhaps_command, labels)) >= len(labels):
         return False
     if all(map(_is_a_number, labels)):
         return len(set(labels)) > max(1, _DISTINCT_SHARE * len(labels))

@@ -153,8 +153,9 @@ def _clicked_tabs(tree: Tree, forms: list[Form]) -> Iterator[Tab]:
 
 def _only_shows(tree: Tree, tab: Element, url: str | None) -> bool:
     """A tab on this page shows by being a tab that it reads. One that leads away is any link."""
-    stays = url is None or url.partition("?")[0] == (tree.url or "").partition("?")[0]
-    return not danger(tab, url) if stays or not url else bool(readable_links([(tab, url)]))
+    if url and url.partition("?")[0] != (tree.url or "").partition("?")[0]:
+        return bool(readable_links([(tab, url)]))
+    return not danger(tab, url)
 
 
 def _sends(element: Element) -> bool:
