@@ -9,7 +9,7 @@ import pytest
 from tsurube.cli.group import run
 from tsurube.demo.server import Reply, serving
 from tsurube.demo.shops import running_shops
-from tsurube.searching import browser_fallback
+from tsurube.searching.one_site import browser_fallback
 from tsurube.web import network
 from tsurube.web.browser.chromium import find_chromium
 

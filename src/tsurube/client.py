@@ -18,15 +18,15 @@ from tsurube.harvesting import DEFAULT_BUDGET as HARVEST_BUDGET
 from tsurube.html import Tree, select
 from tsurube.rules.edits import Columns, written_columns
 from tsurube.searching.each import Rows, read_rows
-from tsurube.searching.form_hunt import DEFAULT_BUDGET
-from tsurube.searching.job import Job, SavedLists
 from tsurube.searching.keeping import Keeping
+from tsurube.searching.many_sites.shaping import Shaping
 from tsurube.searching.memory import Memory
+from tsurube.searching.one_site.saved_pages import PageKeeper
 from tsurube.searching.query import Best, Query
 from tsurube.searching.results import Results
-from tsurube.searching.saved_pages import PageKeeper
-from tsurube.searching.shaping import Shaping
+from tsurube.searching.search_job import Job, SavedLists
 from tsurube.searching.site import Site, SiteFile, site_at
+from tsurube.searching.to_form.form_hunt import DEFAULT_BUDGET
 from tsurube.searching.translate import check_names
 from tsurube.sites.file import load_sites
 from tsurube.web.access import Access, Fetching, several

@@ -6,8 +6,8 @@ from pages import FORM, answering, listing, page
 import tsurube
 from tsurube.html import Tree
 from tsurube.records import Hints, Listing
-from tsurube.searching.ending import Tally
-from tsurube.searching.false_results import is_furniture
+from tsurube.searching.judging.false_results import is_furniture
+from tsurube.searching.later_pages.tally import Tally
 
 NOTHING = "<p>No results were found.</p>"
 

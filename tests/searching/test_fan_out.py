@@ -10,7 +10,7 @@ import tsurube
 from tsurube.demo.catalogue import matching, shelf
 from tsurube.demo.server import Reply
 from tsurube.rules import Field, Rule
-from tsurube.searching.filter_sort import column_named
+from tsurube.searching.many_sites.filter_sort import column_named
 from tsurube.sites.file import load_sites
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from tsurube import Money
 from tsurube.searching.events import Result
-from tsurube.searching.filter_sort import sort_records
-from tsurube.searching.merge import merge
+from tsurube.searching.many_sites.filter_sort import sort_records
+from tsurube.searching.many_sites.merge import merge
 
 
 def offer(site, title, typed=None, **fields):

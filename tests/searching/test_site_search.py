@@ -8,7 +8,7 @@ from pages import FORM, answering, listing, next_link, page, paged
 import tsurube
 from tsurube.demo.catalogue import matching, shelf
 from tsurube.demo.server import Reply
-from tsurube.searching import paging
+from tsurube.searching.later_pages import paging
 
 LOGIN = (
     '<form method="post" action="/login">User <input name="user"> Password '

@@ -8,7 +8,7 @@ import pytest
 from tsurube.client import search
 from tsurube.demo.server import Reply
 from tsurube.html import Tree
-from tsurube.searching import instalment, shared_feeds
+from tsurube.searching.many_sites import partial_answer, shared_feeds
 
 
 def titles(answer):
@@ -250,7 +250,7 @@ def test_a_sort_that_runs_out_of_time_is_not_called_complete(shelf, api, monkeyp
     site, client, release = shelf(), api(), threading.Event()
     client.get("/api/search?q=moss")
     site.before = lambda asked: release.wait(20) and None
-    monkeypatch.setattr(instalment, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(partial_answer, "PATIENCE_SECONDS", 0)
     (status,) = client.get("/api/search?q=moss&sort=price").json()["sites"]
     release.set()
     assert (status["count"], status["complete"]) == (3, False)
@@ -263,7 +263,7 @@ def test_a_late_site_is_left_to_the_cursor(shelf, api, monkeypatch, asked):
     client.get("/api/sites/quick/search?q=moss&pages=3")
     _, release = held(slow)
     with monkeypatch.context() as hurried:
-        hurried.setattr(instalment, "PATIENCE_SECONDS", 0)
+        hurried.setattr(partial_answer, "PATIENCE_SECONDS", 0)
         first = client.get("/api/search", params={"q": "moss", **asked}).json()
     release.set()
     assert {record["site"] for record in first["records"]} == {"quick"}

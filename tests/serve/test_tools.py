@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 from mcp import Client, MCPError, types
 
 from tsurube.errors import UsageError
-from tsurube.searching import instalment
+from tsurube.searching.many_sites import partial_answer
 from tsurube.serve import tool_results, tools
 from tsurube.serve.ask import Ask, Cursor
 
@@ -140,7 +140,7 @@ def test_fifty_sites_make_two_small_tools_that_reach_each(shelf, site_file):
 
 
 def test_a_hanging_site_gives_progress_and_then_the_others_records(shelf, site_file, monkeypatch):
-    monkeypatch.setattr(instalment, "PATIENCE_SECONDS", 1.5)
+    monkeypatch.setattr(partial_answer, "PATIENCE_SECONDS", 1.5)
     monkeypatch.setattr(tools, "PROGRESS_SECONDS", 0.1)
     release, heard = threading.Event(), []
     shelf("stuck").before = lambda asked: release.wait(30) and None
@@ -213,7 +213,7 @@ def test_a_url_gets_no_credential(shelf):
 def test_a_cursor_cannot_lead_out_of_the_site_file(shelf, site_file):
     shelf()
     other = shelf(None)
-    forged = Cursor(Ask(url=str(other.url)), 0, instalment.Position((instalment.Place(),)))
+    forged = Cursor(Ask(url=str(other.url)), 0, partial_answer.Position((partial_answer.Place(),)))
 
     async def ask(client):
         return await client.call_tool("search", {"cursor": str(forged)})

@@ -5,7 +5,7 @@ search made in the browser, with all that the page fetched and showed. Nothing h
 
     endpoint    what is saved in the site file
 
-To use one (`searching/by_endpoint` sends it):
+To use one (`searching/one_site/by_endpoint` sends it):
 
     filling     the request for a query and a page
     tokens      where the values that must not be saved are fetched from

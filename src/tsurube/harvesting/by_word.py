@@ -12,8 +12,8 @@ from tsurube.harvesting.coverage import Coverage, Outcome, Region, Splitter
 from tsurube.harvesting.register import TEXT, Cell
 from tsurube.harvesting.word_choice import Pick, WordChoice, words_of
 from tsurube.html import text
-from tsurube.searching.probe_queries import NONSENSE, guesses
-from tsurube.searching.visit import Opened
+from tsurube.searching.first_page.visit import Opened
+from tsurube.searching.judging.probe_queries import NONSENSE, guesses
 from tsurube.words import vocabulary
 
 WILDCARDS = ("*", "%")

@@ -12,9 +12,9 @@ from tsurube.harvesting.by_word import WILDCARDS, Box, ByWord
 from tsurube.harvesting.coverage import Coverage, Region, Splitter
 from tsurube.harvesting.register import Cell
 from tsurube.harvesting.scales import Scale
-from tsurube.searching.ignored_conditions import lifts
-from tsurube.searching.page_size import size_menu
-from tsurube.searching.probe_queries import takes_words
+from tsurube.searching.first_page.page_size import size_menu
+from tsurube.searching.judging.ignored_conditions import lifts
+from tsurube.searching.judging.probe_queries import takes_words
 from tsurube.searching.query import Query
 from tsurube.unify import concept
 from tsurube.words import fold, vocabulary

@@ -14,15 +14,15 @@ from tsurube.harvesting.journal import Journal, Page
 from tsurube.records import Hints, Listing
 from tsurube.records.reading import corrected
 from tsurube.rules import Rule
-from tsurube.searching.complaints import complaint
-from tsurube.searching.ignored_conditions import ConditionCheck
-from tsurube.searching.job import Job
-from tsurube.searching.page_size import sets_page_size, with_page_size
-from tsurube.searching.paging import Paging
+from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
+from tsurube.searching.first_page.visit import Answer, Opened, Visit, read_page
+from tsurube.searching.judging.complaints import complaint
+from tsurube.searching.judging.ignored_conditions import ConditionCheck
+from tsurube.searching.judging.relearn import fits, mended
+from tsurube.searching.judging.verdict import judge
+from tsurube.searching.later_pages.paging import Paging
 from tsurube.searching.query import Query
-from tsurube.searching.relearn import fits, mended
-from tsurube.searching.verdict import judge
-from tsurube.searching.visit import Answer, Opened, Visit, read_page
+from tsurube.searching.search_job import Job
 from tsurube.store.kept import kept
 from tsurube.web.news import without_digits
 from tsurube.words import fold, vocabulary

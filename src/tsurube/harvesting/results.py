@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from tsurube.harvesting.journal import open_journal
 from tsurube.harvesting.site_harvest import SiteHarvest
 from tsurube.searching.events import Event, Result
+from tsurube.searching.many_sites.shaping import AskedColumns, Sieve, arranged
+from tsurube.searching.one_site.site_search import SiteSearch
 from tsurube.searching.results import Results
-from tsurube.searching.shaping import AskedColumns, Sieve, arranged
-from tsurube.searching.site_search import SiteSearch
 from tsurube.web.budget import Budgeted
 
 

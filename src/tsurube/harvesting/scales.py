@@ -6,7 +6,7 @@ from decimal import Decimal, InvalidOperation
 
 from tsurube.forms import Parameter
 from tsurube.rules import Rule
-from tsurube.searching.filter_sort import column_named
+from tsurube.searching.many_sites.filter_sort import column_named
 from tsurube.store.kept import Kept
 from tsurube.values import Money, Value, parse_value
 from tsurube.words import field_words, fold

@@ -12,12 +12,12 @@ from tsurube.harvesting.journal import Journal
 from tsurube.harvesting.openings import Openings
 from tsurube.harvesting.register import Register
 from tsurube.option_names import worded
-from tsurube.searching.browser_fallback import with_browser_if_needed
 from tsurube.searching.events import Result, SiteStatus
-from tsurube.searching.filter_sort import passes
 from tsurube.searching.keeping import as_result
+from tsurube.searching.many_sites.filter_sort import passes
+from tsurube.searching.one_site.browser_fallback import with_browser_if_needed
+from tsurube.searching.one_site.site_search import SiteSearch
 from tsurube.searching.site import Site
-from tsurube.searching.site_search import SiteSearch
 from tsurube.store.kept import Kept, kept
 from tsurube.web.budget import SpentError
 

@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 from tsurube.errors import SiteError, UsageError
 from tsurube.files import StrPath, locked
 from tsurube.searching.events import Event, Result, SiteStatus
-from tsurube.searching.job import Job
+from tsurube.searching.search_job import Job
 
 if TYPE_CHECKING:
     from tsurube.exporting.downloads import Downloads

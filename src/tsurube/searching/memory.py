@@ -13,7 +13,7 @@ from tsurube.forms import Form
 from tsurube.html import fold
 from tsurube.records import Hints, Listing, find_records
 from tsurube.rules import Rule
-from tsurube.searching.form import search_forms
+from tsurube.searching.to_form.search_forms import search_forms
 from tsurube.web.response import Response
 
 # A form keeps its page's tree, which may take 19 times the page's size.

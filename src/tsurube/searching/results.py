@@ -15,13 +15,13 @@ from tsurube.exporting.target import resumes
 from tsurube.request import Request
 from tsurube.searching.each import Row, filled
 from tsurube.searching.events import Event, Result, SiteStatus
-from tsurube.searching.fan_out import FanOut
-from tsurube.searching.feed import Feed
-from tsurube.searching.job import Job
 from tsurube.searching.keeping import Keeper, Keeping
-from tsurube.searching.reader import Place, Reader
-from tsurube.searching.shaping import Shaping
-from tsurube.searching.site_search import SiteSearch
+from tsurube.searching.many_sites.fan_out import FanOut
+from tsurube.searching.many_sites.feed import Feed
+from tsurube.searching.many_sites.reader import Place, Reader
+from tsurube.searching.many_sites.shaping import Shaping
+from tsurube.searching.one_site.site_search import SiteSearch
+from tsurube.searching.search_job import Job
 from tsurube.web.loop import iterate, run
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from tsurube.conditions import Condition, parse_condition
 from tsurube.errors import QueryError, UsageError, unknown_name
 from tsurube.forms import Form, Parameter, plan
 from tsurube.html import fold
-from tsurube.searching.filter_sort import bare, column_named
+from tsurube.searching.many_sites.filter_sort import bare, column_named
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm, SharedField, Site, SiteFile
 from tsurube.unify import FieldRow, FormRow, OptionRow, concept, match_option

@@ -19,8 +19,8 @@ from tsurube.errors import TsurubeError, UsageError
 from tsurube.files import StrPath
 from tsurube.formulas import FORMULA
 from tsurube.searching.events import SiteStatus
-from tsurube.searching.instalment import Draft
-from tsurube.searching.shared_feeds import CACHE_SECONDS
+from tsurube.searching.many_sites.partial_answer import Draft
+from tsurube.searching.many_sites.shared_feeds import CACHE_SECONDS
 from tsurube.serve import atom
 from tsurube.serve.ask import Ask, checked, read_ask
 from tsurube.serve.collecting import Collector

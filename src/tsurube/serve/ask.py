@@ -9,8 +9,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from tsurube.errors import UsageError
-from tsurube.searching.instalment import Position
-from tsurube.searching.shared_feeds import MAX_PAGES
+from tsurube.searching.many_sites.partial_answer import Position
+from tsurube.searching.many_sites.shared_feeds import MAX_PAGES
 
 MAX_LIMIT = 10_000
 MAX_TEXT = 1000

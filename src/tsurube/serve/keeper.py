@@ -8,8 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import UsageError
+from tsurube.searching.first_page.visit import Answer, Opened
 from tsurube.searching.site import Site, SiteFile
-from tsurube.searching.visit import Answer, Opened
 from tsurube.serve.advice import advised
 from tsurube.serve.ask import Text
 from tsurube.serve.catalogue import Catalogue, Edition

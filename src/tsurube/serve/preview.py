@@ -10,11 +10,11 @@ from tsurube.forms.parameters import Target
 from tsurube.html import Element, Text, fold, text
 from tsurube.html.inert import inert
 from tsurube.records import Listing, Record, find_records, propose_rules
+from tsurube.searching.first_page.visit import Answer, Opened, Visit
+from tsurube.searching.judging.relearn import probe_query
 from tsurube.searching.query import Query
-from tsurube.searching.relearn import probe_query
 from tsurube.searching.site import Site
 from tsurube.searching.translate import follow_renames
-from tsurube.searching.visit import Answer, Opened, Visit
 from tsurube.web.access import Access
 
 _SAMPLES = 5

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tsurube.errors import Status
 from tsurube.forms import Option, Parameter, json_schema
-from tsurube.searching.shared_feeds import MAX_PAGES
+from tsurube.searching.many_sites.shared_feeds import MAX_PAGES
 from tsurube.searching.site import SiteFile
 from tsurube.serve.ask import MAX_CONDITIONS, MAX_LIMIT, MAX_TEXT
 from tsurube.web.address import origin_of

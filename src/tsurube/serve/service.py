@@ -15,14 +15,14 @@ from tsurube.errors import UsageError
 from tsurube.files import StrPath
 from tsurube.html import fold
 from tsurube.searching.events import Event, Result, SiteStatus
-from tsurube.searching.instalment import Draft, Instalment, Position
-from tsurube.searching.job import Job
 from tsurube.searching.keeping import Keeping
+from tsurube.searching.many_sites.partial_answer import Draft, PartialAnswer, Position
+from tsurube.searching.many_sites.shaping import Shaping
+from tsurube.searching.many_sites.shared_feeds import CACHE_SECONDS, SharedFeeds
 from tsurube.searching.memory import Memory
 from tsurube.searching.query import Query
 from tsurube.searching.results import Results
-from tsurube.searching.shaping import Shaping
-from tsurube.searching.shared_feeds import CACHE_SECONDS, SharedFeeds
+from tsurube.searching.search_job import Job
 from tsurube.searching.site import SiteFile
 from tsurube.searching.translate import check_names, shared_field
 from tsurube.serve.ask import Ask, Cursor, read_cursor
@@ -36,7 +36,7 @@ _CHANGED = "the sites have changed since this cursor. Search again."
 
 
 class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`next` and `wider` are cursors: see `Instalment`."""
+    """`next` and `wider` are cursors: see `PartialAnswer`."""
 
     records: list[Result]
     sites: list[SiteStatus]
@@ -80,8 +80,8 @@ class Service:
         query, shaping = _understood(ask, file)
         job = partial(Job, edition.file, query, details=ask.details, memory=self.memory)
         jobs = [(job(self.catalogue.access(site)), site) for site in file.sites]
-        instalment = Instalment(self.feeds, jobs, shaping, ask.pages, start, fits)
-        return Search(instalment, file, ask, edition.roster)
+        part = PartialAnswer(self.feeds, jobs, shaping, ask.pages, start, fits)
+        return Search(part, file, ask, edition.roster)
 
     def whole_search(self, ask: Ask, keeping: Keeping) -> Results:
         """A search of one site that shares nothing with other clients, and has no deadline."""
@@ -108,18 +108,18 @@ def _understood(ask: Ask, file: SiteFile) -> tuple[Query, Shaping]:
 class Search:
     """One answer in the making."""
 
-    def __init__(self, instalment: Instalment, file: SiteFile, ask: Ask, roster: int) -> None:
-        self._instalment, self._file, self._ask, self._roster = instalment, file, ask, roster
+    def __init__(self, part: PartialAnswer, file: SiteFile, ask: Ask, roster: int) -> None:
+        self._part, self._file, self._ask, self._roster = part, file, ask, roster
 
     async def answer(self) -> Answer:
-        async with aclosing(self._instalment.events()) as events:
+        async with aclosing(self._part.events()) as events:
             async for _ in events:
                 pass
         return self._ending()
 
     async def events(self) -> AsyncGenerator[Event | Draft | Answer, None]:
         """Records and statuses as they come, and then the whole answer."""
-        async with aclosing(self._instalment.events(drafts=True)) as events:
+        async with aclosing(self._part.events(drafts=True)) as events:
             async for event in events:
                 yield event
         yield self._ending()
@@ -127,10 +127,10 @@ class Search:
     @property
     def again(self) -> str | None:
         """Once it has ended: the cursor for the same records under another sort or filter."""
-        return self._cursor(self._instalment.again)
+        return self._cursor(self._part.again)
 
     def _ending(self) -> Answer:
-        part = self._instalment
+        part = self._part
         sites, errors = part.sites, [refusal(error) for error in part.fan_out.errors]
         if errors and all(s.status not in ("ok", "empty") and not s.count for s in sites):
             raise self._failure(errors, sites)

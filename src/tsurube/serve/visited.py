@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from tsurube.errors import SiteTimeoutError, UsageError
 from tsurube.forms import Parameter
-from tsurube.searching import instalment
-from tsurube.searching.browser_fallback import with_browser_if_needed
+from tsurube.searching.first_page.visit import Opened, Visit
+from tsurube.searching.many_sites import partial_answer
+from tsurube.searching.one_site.browser_fallback import with_browser_if_needed
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site, SiteFile, site_at
-from tsurube.searching.visit import Opened, Visit
 from tsurube.sites.survey import surveyed
 from tsurube.web.access import Access
 from tsurube.web.address import bare_url, typed_url
@@ -60,7 +60,7 @@ def public_url(typed: str) -> str:
 async def in_time(site: Site) -> AsyncIterator[None]:
     """The deadline of an answer that has no part to give when time is up."""
     try:
-        async with asyncio.timeout(instalment.PATIENCE_SECONDS):
+        async with asyncio.timeout(partial_answer.PATIENCE_SECONDS):
             yield
     except TimeoutError:
         raise SiteTimeoutError(f"{site.name} did not answer in time. Try again later.") from None

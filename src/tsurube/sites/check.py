@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from tsurube.errors import ChangedError
 from tsurube.files import StrPath
-from tsurube.searching.browser_fallback import browser_advice
+from tsurube.searching.first_page.visit import Opened, Visit
+from tsurube.searching.judging.relearn import probe_fits, probe_query, relearned
+from tsurube.searching.judging.verdict import judge
+from tsurube.searching.one_site.browser_fallback import browser_advice
 from tsurube.searching.query import Query
-from tsurube.searching.relearn import probe_fits, probe_query, relearned
 from tsurube.searching.site import Site, SiteFile
 from tsurube.searching.translate import follow_renames
-from tsurube.searching.verdict import judge
-from tsurube.searching.visit import Opened, Visit
 from tsurube.sites.learn import learn_site, with_answer, with_form
 from tsurube.sites.outcomes import Outcome, for_each, save, with_any_endpoint, would_lose
 from tsurube.sites.survey import surveyed
@@ -51,7 +51,7 @@ async def _check(access: Access, site: Site, repair: bool) -> Outcome:
 
 async def _check_endpoint(access: Access, site: Site, repair: bool) -> Outcome:
     """Checking needs no browser. Repairing does."""
-    from tsurube.searching.by_endpoint import check_endpoint
+    from tsurube.searching.one_site.by_endpoint import check_endpoint
 
     try:
         await check_endpoint(access, site)

@@ -14,9 +14,9 @@ from tsurube.batch.sources import Saved
 from tsurube.errors import InputError, SiteError, UsageError
 from tsurube.forms import Form
 from tsurube.html import Tree
-from tsurube.searching.fan_out import MAX_AT_ONCE
-from tsurube.searching.form import score, search_forms
-from tsurube.searching.form_hunt import DEFAULT_BUDGET, explore
+from tsurube.searching.many_sites.fan_out import MAX_AT_ONCE
+from tsurube.searching.to_form.form_hunt import DEFAULT_BUDGET, explore
+from tsurube.searching.to_form.search_forms import score, search_forms
 from tsurube.web.access import Access, Fetching
 from tsurube.web.address import typed_url
 from tsurube.web.loop import run

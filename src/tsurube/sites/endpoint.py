@@ -22,8 +22,8 @@ from tsurube.payloads.lists import items_of
 from tsurube.payloads.paths import at, joined, leaves
 from tsurube.records import Record
 from tsurube.rules import Rule
-from tsurube.searching.by_endpoint import EndpointSearch
-from tsurube.searching.probe_queries import NONSENSE
+from tsurube.searching.judging.probe_queries import NONSENSE
+from tsurube.searching.one_site.by_endpoint import EndpointSearch
 from tsurube.searching.site import Site
 from tsurube.sites.endpoint_fields import ODD_QUERIES, FieldLearner
 from tsurube.sites.watching import Watcher

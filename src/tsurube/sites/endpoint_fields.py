@@ -13,7 +13,7 @@ from tsurube.errors import QueryError, SiteError
 from tsurube.forms import Parameter
 from tsurube.payloads.calls import Call
 from tsurube.payloads.paths import key_is, leaves
-from tsurube.searching.probe_queries import NONSENSE, takes_words
+from tsurube.searching.judging.probe_queries import NONSENSE, takes_words
 from tsurube.sites.watching import Watcher
 
 log = logging.getLogger(__name__)

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from tsurube.forms import Parameter
-from tsurube.searching.column_names import column_for
-from tsurube.searching.probe_queries import takes_words
+from tsurube.searching.first_page.visit import Answer, Visit
+from tsurube.searching.judging.column_names import column_for
+from tsurube.searching.judging.probe_queries import takes_words
+from tsurube.searching.judging.verdict import ask_instead
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
-from tsurube.searching.verdict import ask_instead
-from tsurube.searching.visit import Answer, Visit
 from tsurube.unify import concept
 from tsurube.words import fold
 

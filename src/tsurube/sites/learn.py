@@ -21,17 +21,23 @@ from tsurube.pager import find_next
 from tsurube.records.reading import corrected
 from tsurube.rules import Field
 from tsurube.rules.edits import with_columns
-from tsurube.searching.browser_fallback import with_browser_if_needed
-from tsurube.searching.column_names import column_for, echo_names, is_unnamed, renamed
-from tsurube.searching.form import search_forms
+from tsurube.searching.first_page.visit import Answer, Opened, Visit
+from tsurube.searching.judging.column_names import column_for, echo_names, is_unnamed, renamed
+from tsurube.searching.judging.probe_queries import guesses, takes_words, typed_in
+from tsurube.searching.judging.relearn import fits, probe_query, relearned
+from tsurube.searching.judging.verdict import (
+    ask_instead,
+    ask_nonsense,
+    echoed,
+    judge,
+    no_results_line,
+)
 from tsurube.searching.memory import PLENTY
-from tsurube.searching.probe_queries import guesses, takes_words, typed_in
+from tsurube.searching.one_site.browser_fallback import with_browser_if_needed
 from tsurube.searching.query import Query
-from tsurube.searching.relearn import fits, probe_query, relearned
 from tsurube.searching.site import SavedForm, Site
+from tsurube.searching.to_form.search_forms import search_forms
 from tsurube.searching.translate import follow_renames
-from tsurube.searching.verdict import ask_instead, ask_nonsense, echoed, judge, no_results_line
-from tsurube.searching.visit import Answer, Opened, Visit
 from tsurube.sites.field_columns import with_probed_columns
 from tsurube.sites.shortcut import learn_shortcut
 from tsurube.sites.survey import surveyed

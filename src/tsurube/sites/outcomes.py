@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tsurube.errors import Status, TsurubeError
 from tsurube.files import StrPath
-from tsurube.searching.fan_out import MAX_AT_ONCE
+from tsurube.searching.many_sites.fan_out import MAX_AT_ONCE
 from tsurube.searching.site import Site, site_at
 from tsurube.searching.translate import follow_renames
 from tsurube.sites.file import editing

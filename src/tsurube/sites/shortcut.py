@@ -11,11 +11,11 @@ from tsurube.forms import Form, fill
 from tsurube.forms.submit import form_encoding
 from tsurube.records import Hints
 from tsurube.request import Request
-from tsurube.searching.page_size import size_menu, size_offers
-from tsurube.searching.probe_queries import takes_words
-from tsurube.searching.shortcut import FORM_TYPE, is_as_saved, request_for
+from tsurube.searching.first_page.page_size import size_menu, size_offers
+from tsurube.searching.first_page.shortcut import FORM_TYPE, is_as_saved, request_for
+from tsurube.searching.first_page.visit import Answer, Visit, read_page
+from tsurube.searching.judging.probe_queries import takes_words
 from tsurube.searching.site import Shortcut, Site
-from tsurube.searching.visit import Answer, Visit, read_page
 
 log = logging.getLogger(__name__)
 

@@ -11,13 +11,13 @@ from tsurube.batch.pages import Bulk, map_pages
 from tsurube.errors import QueryError, SiteError
 from tsurube.forms import Form, find_forms
 from tsurube.html import Tree
-from tsurube.searching.form import search_forms
+from tsurube.searching.first_page.visit import Visit
 from tsurube.searching.query import Query, Step
 from tsurube.searching.site import Site, site_at
-from tsurube.searching.steps import Tab, find_chooser, find_tabs
-from tsurube.searching.terms import find_gate
-from tsurube.searching.visit import Visit
-from tsurube.searching.way import MAX_TABS, ChoiceNeededError, Opened, open_tab
+from tsurube.searching.to_form.route import MAX_TABS, ChoiceNeededError, Opened, open_tab
+from tsurube.searching.to_form.search_forms import search_forms
+from tsurube.searching.to_form.steps import Tab, find_chooser, find_tabs
+from tsurube.searching.to_form.terms import find_gate
 from tsurube.web.access import Access, Fetching
 from tsurube.web.loop import run
 

@@ -9,10 +9,10 @@ from contextlib import aclosing
 from tsurube.endpoints.endpoint import UnlearnedError
 from tsurube.endpoints.watches import Watch
 from tsurube.records import Record
-from tsurube.searching.paging import Paging
+from tsurube.searching.first_page.visit import Visit
+from tsurube.searching.later_pages.paging import Paging
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
-from tsurube.searching.visit import Visit
 from tsurube.web.access import Access
 
 log = logging.getLogger(__name__)

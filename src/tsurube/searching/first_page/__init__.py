@@ -1,0 +1,8 @@
+"""Get a site's first page of results.
+
+- `visit`: one visitor, who opens the form and submits it.
+- `interim_pages`: what may come in place of the results, such as a "please wait" or a page of
+  counts. `follow_interim` goes on from there.
+- `pasted` and `shortcut`: the ways that need no form.
+- `page_size` and `own_order`: fewer pages to read, by what the form or a page's `offers` allow.
+"""

@@ -1,0 +1,140 @@
+"""Search a saved site without fetching its form, by the request that the form always sends.
+
+The answer has to show that the site is as it was. Where it doesn't, the form is read after all.
+"""
+
+import logging
+import re
+from urllib.parse import parse_qs
+
+from tsurube.errors import SiteError
+from tsurube.forms.submit import urlencoded
+from tsurube.html import lines, output_encoding
+from tsurube.html.encoding import missing_characters
+from tsurube.pager.address import is_position
+from tsurube.records import Hints, Listing
+from tsurube.request import Request
+from tsurube.safety import address_changes
+from tsurube.searching.first_page.offers import with_parameter
+from tsurube.searching.first_page.page_size import best_size
+from tsurube.searching.first_page.pasted import Start
+from tsurube.searching.first_page.visit import Visit, keeps_query, read_page
+from tsurube.searching.judging.complaints import complaint
+from tsurube.searching.judging.relearn import fits
+from tsurube.searching.judging.shifted_columns import may_have_swapped
+from tsurube.searching.judging.verdict import echoes, shows
+from tsurube.searching.later_pages.silent_caps import USUAL_CAPS
+from tsurube.searching.many_sites.filter_sort import column_named
+from tsurube.searching.query import Query
+from tsurube.searching.site import Shortcut, Site, SiteFile
+from tsurube.searching.translate import saved_field
+from tsurube.web.news import masked
+from tsurube.web.response import Response
+
+log = logging.getLogger(__name__)
+
+FORM_TYPE = "application/x-www-form-urlencoded"
+
+
+async def by_shortcut(visit: Visit, file: SiteFile, query: Query, wanted: float) -> Start | None:
+    """The first page of results. None if the form has to be read."""
+    site, shortcut = visit.site, visit.site.shortcut
+    if not (shortcut and site.rule and shortcut.page == site.url) or visit.session.settings.browser:
+        return None
+    if site.edited or not (typed := _typed(file, site, query)):
+        return None
+    size = best_size(shortcut.sizes, min(shortcut.sizes, default=0), wanted)
+    if not (request := request_for(shortcut, typed, size)):
+        return None
+    if address_changes(request.url):
+        return None
+    log.info("sending the saved request: %s %s", request.method, request.url)
+    hints = Hints(tuple(typed.values()), None, site.rule, None, site.known)
+    try:
+        page = await visit.session.fetch(request)
+        listing = read_page(page, hints)
+    except SiteError as error:
+        if error.status == "timeout":
+            raise
+        log.info("%s", error)
+        return None
+    may_be_capped = not listing.total and len(listing.records) in USUAL_CAPS - {size}
+    if may_be_capped or not is_as_saved(site, shortcut, typed, page, hints, listing):
+        log.info("its answer leaves a doubt, so reading the form")
+        return None
+    return page, hints, listing
+
+
+def request_for(shortcut: Shortcut, typed: dict[str, str], size: int | None) -> Request | None:
+    """The request for some words, by their boxes' keys. None if the shortcut can't carry them."""
+    if not typed.keys() <= set(re.findall(r"\{([^{}]+)\}", shortcut.sends)):
+        return None
+    if output_encoding(shortcut.encoding) is None:
+        return None
+    if any(missing_characters(words, shortcut.encoding) for words in typed.values()):
+        return None
+
+    def filled(hole: re.Match[str]) -> str:
+        return urlencoded([("", typed.get(hole[1], ""))], shortcut.encoding).removeprefix("=")
+
+    query = re.sub(r"\{([^{}]+)\}", filled, shortcut.sends)
+    if size and shortcut.size:
+        query = with_parameter(query, shortcut.size, str(size))
+    if shortcut.method == "POST":
+        return Request("POST", shortcut.action, FORM_TYPE, query.encode())
+    return Request("GET", f"{shortcut.action}?{query}")
+
+
+def _typed(file: SiteFile, site: Site, query: Query) -> dict[str, str] | None:
+    """What goes in which box, if each part of a query has a box of its own."""
+    main = next((p for p in site.form.fields if p.main), None) if site.form else None
+    parts = [(main, query.text)] if query.text else []
+    parts += [(saved_field(file, site, name), value) for name, value in query.fields]
+    typed = {box.key: value for box, value in parts if box and value and value.isprintable()}
+    return typed if len(typed) == len(parts) else None
+
+
+def is_as_saved(
+    site: Site,
+    shortcut: Shortcut,
+    typed: dict[str, str],
+    page: Response,
+    hints: Hints,
+    listing: Listing,
+) -> bool:
+    """Whether the site plainly took the whole query, and answered in the way that was learned."""
+    if page.status != 200 or _has_other_constants(page, shortcut):
+        return False
+    if complaint(page.tree, hints, listing):
+        return False
+    was_heard = all(keeps_query(page, [words]) for words in typed.values())
+    if not listing.records:
+        said = (masked(line, hints.query) for line in lines(page.tree.body))
+        return was_heard and any(line == site.no_results for line in said)
+    if not fits(site, listing) or may_have_swapped(site, listing) or listing.says_empty:
+        return False
+    for box in site.form.fields if site.form else ():
+        if box.key not in typed:
+            continue
+        words = [typed[box.key]]
+        if box.main:
+            holds = echoes(listing.records, words) or (was_heard and bool(site.no_results))
+        else:
+            column = column_named(site.rule, box.label) or ""
+            holds = all(shows(record.fields.get(column, ""), words) for record in listing.records)
+        if not holds:
+            return False
+    return True
+
+
+def _has_other_constants(page: Response, shortcut: Shortcut) -> bool:
+    """Whether the page's forms now hide other values under a name that the shortcut sends."""
+    sent = parse_qs(shortcut.sends, encoding=f"whatwg-{shortcut.encoding}")
+    hidden: dict[str, set[str]] = {}
+    for field in page.tree.body.select("input[type=hidden i][name][value]"):
+        hidden.setdefault(field.attr("name") or "", set()).add(field.attr("value") or "")
+    return any(
+        hidden[name].isdisjoint(sent[name]) and "{" not in sent[name][0]
+        for name in sent.keys() & hidden.keys()
+        if name != shortcut.size and not is_position(name)
+    )

@@ -1,0 +1,277 @@
+"""Follow a pager to its real end."""
+
+import logging
+import math
+import re
+from collections.abc import AsyncGenerator
+from urllib.parse import parse_qsl
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.errors import SiteError
+from tsurube.html import Element, Tree, text
+from tsurube.pager import Next, find_next
+from tsurube.pager.address import address
+from tsurube.records import Hints, Listing, Record, find_records
+from tsurube.records.widening import Widening
+from tsurube.request import Request
+from tsurube.searching.first_page.offers import with_parameter
+from tsurube.searching.first_page.page_size import best_size, size_offers
+from tsurube.searching.first_page.visit import read_page
+from tsurube.searching.judging.false_results import is_unchanged
+from tsurube.searching.judging.probe_queries import NONSENSE
+from tsurube.searching.judging.verdict import echoes
+from tsurube.searching.later_pages.continuity import (
+    check_alike,
+    forgot_query,
+    has_fallen,
+    records_before,
+    skips,
+)
+from tsurube.searching.later_pages.repeats import Repeats
+from tsurube.searching.later_pages.stated_position import pages_offered, stated_position
+from tsurube.searching.later_pages.tally import Tally
+from tsurube.web.response import Response
+from tsurube.web.visitor import Visitor
+
+log = logging.getLogger(__name__)
+
+# Over half an hour at the default pace; a pager that goes on longer is making pages up.
+MAX_PAGES = 2000
+_LOOP = "its pager goes round in a loop."
+
+
+class ResultPage(msgspec.Struct, frozen=True):
+    """A page's new records. `cut` says why the results end here though there may be more."""
+
+    response: Response
+    records: list[Record]
+    more: bool = False
+    cut: str | None = None
+    note: str | None = None
+    scripted: bool = False
+    """It is cut at a pager that a browser could follow."""
+
+
+class Paging:
+    """The pages that follow a first one. `tally` counts them as they come.
+
+    With `pasted`, that first page was given by its address, and may be a later page of its list.
+    `wanted` is how many records the caller means to read, which may be worth larger pages. With
+    `widen`, a page may add columns to the rule.
+    """
+
+    def __init__(
+        self,
+        session: Visitor,
+        page: Response,
+        hints: Hints,
+        listing: Listing,
+        pasted: bool = False,
+        wanted: float = 0,
+        widen: Widening | None = None,
+    ) -> None:
+        self._widen = widen
+        self._session, self._hints, self._wanted = session, hints, wanted
+        self._first, self._opening = page, listing
+        self._page, self._listing = page, listing
+        self._requests, self._forgetful, self._skipped = [page.request], False, False
+        self._pasted, self._fell = pasted, False
+        # The latest page that had records, its number, and how many records came before it.
+        self._latest = page, listing, 1, 0
+        self._control: Element | None = None
+        self.tally = Tally(hints.before)
+        self._passed = records_before(page, listing) if pasted else 0
+        self.tally.count = self._passed
+
+    async def pages(self) -> AsyncGenerator[ResultPage, None]:
+        """Each page, fetched only when it is asked for."""
+        tally, records, repeats = self.tally, self._listing.records, None
+        tally.add(self._listing, len(records), self._page.tree)
+        number = 1 + self._passed // max(len(records), 1)
+        for turns in range(MAX_PAGES):
+            page, listing = self._page, self._listing
+            has_pager = listing.records and not listing.single_item
+            following = None
+            if has_pager:
+                self._latest = page, listing, number, tally.count - len(records)
+                following = await self._session.find_next(page, number, listing.elements)
+            if listing.item_list and has_pager and not (following or tally.has_all):
+                from tsurube.pager.replies import next_in_json  # Few lists are JSON.
+
+                links = ", ".join(page.headers.all("Link"))
+                following = next_in_json(page.tree, listing.item_list, page.request, links)
+            scripted = following and not self._session.can_follow(following)
+            if following is None or (scripted and tally.has_all):
+                # A last page may lead to itself, but so does a pager that is broken.
+                loops = has_pager and not tally.seems_last and _leads_to_itself(page, number)
+                yield self._last(records, _LOOP if loops else None)
+                return
+            log.info("page %d has %d records; next: %s", number, len(records), following.label)
+            if turns == MAX_PAGES - 1:
+                limit = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
+                yield self._last(records, limit)
+                return
+            yield ResultPage(page, records, more=True)
+            if not turns and await self._enlarge():
+                repeats = Repeats(records)
+                records = repeats.new(self._listing.records) or []
+                tally.add(self._listing, len(records), self._page.tree)
+                tally.sizes = [len(self._listing.records)]
+                continue
+            if following.refused:
+                yield self._last([], f"its {following.label} was not pressed: {following.refused}.")
+                return
+            if scripted:
+                yield ResultPage(page, [], cut="its pager needs JavaScript.", scripted=True)
+                return
+            self._control = following.element
+            if not await self._turn(following):
+                yield self._last([], f"it forgot the query on page {number + 1}.")
+                return
+            # Pinned records repeat on every page, and a new record pushes an old one over the edge.
+            repeats = repeats or Repeats(records)
+            new = repeats.new(self._listing.records)
+            if self._page.missed and (new is None or not self._listing.records):
+                raise self._page.missed
+            is_form_again = not (self._listing.records or tally.seems_last) and is_unchanged(
+                self._page.tree, self._hints
+            )
+            short = is_form_again or tally.mismatch() is not None
+            check_alike(self._page, self._listing, self._first, self._opening, self._hints, short)
+            if new is None:
+                yield self._last([], None if tally.seems_last or following.enlarges else _LOOP)
+                return
+            self._skipped |= bool(new) and skips(self._requests, max(tally.sizes))
+            tally.add(self._listing, len(records := new), self._page.tree)
+            number += 1
+
+    def _last(self, records: list[Record], cut: str | None) -> ResultPage:
+        tally = self.tally
+        cut = cut or tally.shortfall() or (None if tally.has_all else self._missing_pages())
+        if cut:
+            return ResultPage(self._page, records, cut=cut)
+        begun = "the pages before the one given were not read." if self._passed else None
+        return ResultPage(self._page, records, note=tally.mismatch() or begun)
+
+    def _missing_pages(self) -> str | None:
+        """What the pages say of their own place in the list, against the pages that were read."""
+        page, listing, number, before = self._latest
+        if not listing.records or listing.single_item:
+            return None
+        if self._fell and self.tally.count > (self.tally.total or math.inf):
+            return "it gave more records than it states, and the later ones lack the query."
+        stands, size = stated_position(page.tree, listing), len(listing.records)
+        is_ahead = (stands.page or 0) > number or (stands.first_record or 0) > before + size
+        if self._skipped or (is_ahead and not self._pasted):
+            return "its pager skips pages."
+        last, reached = stands.last_page or 0, stands.page or number
+        if self._control and not self._listing.records:
+            # A pager may offer one page too many, but not two.
+            last = max(last, pages_offered(self._control) - 1)
+        return f"it states {last:,} pages, but shows {reached:,}." if last > reached else None
+
+    async def _enlarge(self) -> bool:
+        """Read the first page again at a larger size, if it offers one that saves requests."""
+        now, total = len(self._listing.records), self.tally.total
+        wanted = min(self._wanted, total or math.inf)
+        # The second page would be the last one needed, at whatever size.
+        if self._passed or wanted <= 2 * now or self._session.settings.browser:
+            return False
+        offered = size_offers(self._page)
+        size = best_size(offered, 2 * now - 1, wanted)
+        if not (size and (request := offered[size].request())):
+            return False
+        log.info("asking for %d records to a page", size)
+        hints = replace(self._hints, rule=self._listing.rule, selector=None, known=())
+        try:
+            page = await self._session.act(self._page, request)
+            listing = read_page(page, hints)
+        except SiteError as error:
+            log.info("%s", error)
+            return False
+        if len(listing.records) <= now or not _is_same_list(self._listing, listing):
+            return False
+        if self._widen:
+            listing = self._widen(page.tree, listing, self._listing, hints)
+        self._first = self._page = page
+        self._opening = self._listing = listing
+        self._requests = [page.request]
+        return True
+
+    async def _turn(self, following: Next) -> bool:
+        """Go to the next page. False if that is a page of some other list."""
+        session, before, earlier = self._session, self._page, self._listing
+        hints = replace(self._hints, rule=earlier.rule, selector=None, known=())
+        whole = _with_query(following, self._first)
+        page = await session.follow(before, whole if whole and self._forgetful else following)
+        listing = read_page(page, hints)
+        lost = forgot_query(page, listing, before, earlier, hints.query)
+        # A site may keep the query in its session, so a link without it is tried as it is first.
+        unproved = before is self._first and not echoes(listing.records, hints.query)
+        if whole and not self._forgetful and (lost or unproved):
+            again = await session.follow(before, whole)
+            other = find_records(again.tree, hints) if again.status == 200 else Listing()
+            if _texts(other) not in ([], _texts(self._opening), _texts(listing)):
+                page, listing, self._forgetful = again, other, True
+                lost = forgot_query(page, listing, before, earlier, hints.query)
+            elif _texts(other) == _texts(self._opening):
+                lost = False  # The query began the search anew, so the site keeps it in a session.
+        if not lost and has_fallen(listing, earlier, hints.query):
+            self._fell = True
+            lost = await self._ignores_query(page, listing, hints)
+        if self._widen:
+            listing = self._widen(page.tree, listing, earlier, hints)
+        self._page, self._listing = page, listing
+        self._requests = [*self._requests[-2:], page.request]
+        return not lost
+
+    async def _ignores_query(self, page: Response, listing: Listing, hints: Hints) -> bool:
+        """Whether a page's address brings the same records with nonsense in place of the query."""
+        place, _, query = page.url.partition("?")
+        pairs = parse_qsl(query, encoding=f"whatwg-{page.tree.encoding}")
+        name = next((name for name, value in pairs if value in hints.query), None)
+        if not name or page.request.method != "GET" or self._session.settings.browser:
+            return False
+        log.info("probing %s with a word that matches nothing", place)
+        try:
+            other = await self._session.fetch(f"{place}?{with_parameter(query, name, NONSENSE)}")
+            return _texts(read_page(other, hints)) == _texts(listing)
+        except SiteError:
+            return False
+
+
+def _with_query(following: Next, first: Response) -> Next | None:
+    """A link that has only a page number, with the first page's query put back in."""
+    request, query = following.request, first.url.partition("?")[2]
+    if not (request and request.method == first.request.method == "GET"):
+        return None
+    here, there = address(first.request), address(request)
+    if here.path != there.path or here.positions or not here.parameters:
+        return None
+    if not there.positions or len(there.parameters) > len(there.positions):
+        return None
+    url = f"{request.url}{'&' if '?' in request.url else '?'}{query}"
+    return replace(following, request=Request("GET", url))
+
+
+def _is_same_list(small: Listing, large: Listing) -> bool:
+    """Whether a larger page has the records of a smaller. Ties may fall in another order."""
+    return _texts(large)[: len(small.records)] == _texts(small) or (
+        set(_texts(small)) <= set(_texts(large)) and all(record.url for record in small.records)
+    )
+
+
+def _texts(listing: Listing) -> list[str]:
+    return [record.text for record in listing.records]
+
+
+def _leads_to_itself(page: Response, number: int) -> bool:
+    """The pager passes over a "next" that leads to the page itself, unless it has no address."""
+    following = find_next(Tree(page.body, None, page.charset), page=number)
+    if not (following and following.request and page.tree.link(following.request.url) == page.url):
+        return False
+    # Beside "page 2 of 2", that is how a last page looks.
+    beside = re.findall(r"\d{1,9}", text(following.element.parent or following.element))
+    return len(beside) < 2 or max(map(int, beside)) != number

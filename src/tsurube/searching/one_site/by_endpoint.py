@@ -1,0 +1,250 @@
+"""Search a scripted site by the request that was learned from it, with no browser."""
+
+import logging
+import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+
+from msgspec.structs import replace
+
+from tsurube.conditions import Condition
+from tsurube.endpoints.endpoint import Endpoint, UnlearnedError
+from tsurube.endpoints.filling import Asked, asked, call_for, check_reads
+from tsurube.endpoints.matching import matched
+from tsurube.endpoints.replies import Reply, changed_error, read_reply
+from tsurube.endpoints.tokens import read_token
+from tsurube.errors import BlockedError, ChangedError
+from tsurube.html import resolve
+from tsurube.payloads.calls import request_of
+from tsurube.payloads.paths import at, leaves
+from tsurube.payloads.statement import whole
+from tsurube.payloads.templates import paths_in
+from tsurube.records import Listing, Record
+from tsurube.request import Request
+from tsurube.rules import Rule
+from tsurube.safety import address_changes
+from tsurube.searching.judging.probe_queries import NONSENSE
+from tsurube.searching.judging.verdict import showing
+from tsurube.searching.later_pages.paging import MAX_PAGES, ResultPage
+from tsurube.searching.later_pages.repeats import Repeats
+from tsurube.searching.later_pages.tally import Tally
+from tsurube.searching.query import Query
+from tsurube.searching.site import Site, SiteFile
+from tsurube.searching.translate import saved_terms
+from tsurube.web.access import Access
+from tsurube.web.address import origin_of
+from tsurube.web.obstacles import check_status
+from tsurube.web.response import Response
+from tsurube.web.session import Session
+
+log = logging.getLogger(__name__)
+
+# Page sizes are multiples of one of these. A list of another length was not cut by a page's end.
+_ROUND = (4, 5, 6)
+# If fewer records than this show the query, the site is asked whether it still reads it.
+_ECHO_SHARE = 0.75
+
+
+class EndpointSearch:
+    """One search. `first` gets its first page, and `pages` gives that and the rest."""
+
+    def __init__(self, session: Session, site: Site, search: Asked) -> None:
+        if not (site.endpoint and site.rule):
+            raise UnlearnedError("its records are not learned.")
+        self._session, self._site, self._search = session, site, search
+        self._endpoint: Endpoint = site.endpoint
+        self._rule: Rule = site.rule
+        self._tokens: dict[str, str] | None = None
+        # What the page would send as its Referer and Origin, without fetching it.
+        self._page = Response(Request("GET", site.url.partition("#")[0]), 200, {}, b"")
+        self.tally = Tally()
+
+    def request(self) -> Request:
+        """The first request, with a name in place of each token."""
+        names = {name: name.upper() for name in self._endpoint.tokens}
+        return request_of(call_for(self._endpoint, self._search, names))
+
+    async def first(self, vouch: bool = True) -> tuple[Response, Reply]:
+        """Raises ChangedError if the site no longer answers as it did."""
+        response, reply = await self._ask(self._search)
+        endpoint, count = self._endpoint, len(reply.records)
+        if matching := endpoint.matching:
+            if not count:
+                raise changed_error(response, "gives no records")
+            records = matched(matching, reply.records, reply.items, self._search.text)
+            return response, Reply(records, [])
+        if vouch:
+            await self._vouch_for(response, reply)
+        is_paged = endpoint.next_page or endpoint.next_link
+        is_round = count > endpoint.whole_up_to and any(count % size == 0 for size in _ROUND)
+        may_go_on = is_round if reply.total is None else reply.total > count
+        if vouch and not is_paged and count > endpoint.whole_up_to and (may_go_on or reply.more):
+            raise UnlearnedError("the way to its second page was not learned.")
+        return response, reply
+
+    async def pages(self, response: Response, reply: Reply) -> AsyncGenerator[ResultPage, None]:
+        records, repeats = reply.records, Repeats(reply.records)
+        for number in range(2, MAX_PAGES + 1):
+            self.tally.add(Listing(total=reply.total), len(records))
+            if not self._has_more(reply, records):
+                break
+            yield ResultPage(response, records, more=True)
+            response, reply = await self._turn(number, response, reply)
+            new = repeats.new(reply.records)
+            if (
+                new is None
+                and reply.records
+                and not (self._endpoint.grows or self.tally.seems_last)
+            ):
+                yield ResultPage(response, [], cut="its pager goes round in a loop.")
+                return
+            records = new or []
+        else:
+            limit = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
+            yield ResultPage(response, records, cut=limit)
+            return
+        cut = self.tally.shortfall()
+        yield ResultPage(response, records, cut=cut, note=None if cut else self.tally.mismatch())
+
+    def _has_more(self, reply: Reply, new: list[Record]) -> bool:
+        endpoint = self._endpoint
+        if not new or not (endpoint.next_page or endpoint.next_link):
+            return False
+        templates = (leaf for _, leaf in leaves(endpoint.next_page) if isinstance(leaf, str))
+        paths = (path for template in templates for path in paths_in(template))
+        onward = [path.removeprefix("previous.") for path in paths if path.startswith("previous.")]
+        onward += filter(None, [endpoint.next_link])
+        if any(at(reply.payload, path) in (None, "") for path in onward):
+            return False
+        if reply.more is not None:
+            return reply.more
+        if reply.total is not None:
+            return self.tally.count < reply.total
+        if endpoint.pages and (pages := whole(at(reply.payload, endpoint.pages))) is not None:
+            return len(self.tally.sizes) < pages
+        # A cursor that is given at all says that there is more, unless it is only an item's own id.
+        is_invited = any("-1" not in path.split(".") for path in onward)
+        return is_invited or len(reply.records if not endpoint.grows else new) >= endpoint.page_size
+
+    async def _turn(self, number: int, response: Response, reply: Reply) -> tuple[Response, Reply]:
+        link = None
+        if self._endpoint.next_link:
+            link = resolve(str(at(reply.payload, self._endpoint.next_link)), response.url)
+            # The call's headers may hold a token, which is for its own origin alone.
+            if (
+                not link
+                or not link.startswith(f"{origin_of(response.url)}/")
+                or address_changes(link)
+            ):
+                raise BlockedError(f"refused to follow the link to its next page, {link}")
+        later = await self._send(self._search, number, reply.payload, link)
+        if later.status == 404 and reply.total is None and reply.more is None:
+            return later, Reply([], [])  # The page before was the last, and happened to be full.
+        following = self._read(later, self._search)
+        if following.shapeless and (reply.more or reply.total):
+            raise changed_error(later, f"gives no list on page {number}")
+        return later, following
+
+    async def _vouch_for(self, response: Response, reply: Reply) -> None:
+        """A server that has renamed a parameter still answers: with nothing, or with everything."""
+        if not reply.records:
+            word = _probe_word(self._site)
+            log.info("probing %s with %s", self._site.name, word)
+            if not (await self._ask(Asked(word)))[1].records:
+                raise changed_error(response, "no longer finds anything")
+        elif self._search.text and showing(reply.records, [self._search.text]) < _ECHO_SHARE:
+            await self.check_heeds_query(response, reply)
+
+    async def check_heeds_query(self, response: Response, reply: Reply) -> None:
+        """Raise if a word that matches nothing brings the same records."""
+        if not self._endpoint.matching:
+            log.info("probing %s with %s", self._site.name, NONSENSE)
+            control = (await self._ask(replace(self._search, text=NONSENSE)))[1]
+            if [r.text for r in control.records] == [r.text for r in reply.records]:
+                raise changed_error(response, "now ignores the query")
+
+    async def _ask(self, search: Asked) -> tuple[Response, Reply]:
+        response = await self._send(search)
+        return response, self._read(response, search)
+
+    def _read(self, response: Response, search: Asked) -> Reply:
+        return read_reply(self._endpoint, self._rule, response, self._page.url, search.text)
+
+    async def _send(
+        self, search: Asked, page: int = 1, previous: Any = None, link: str | None = None
+    ) -> Response:
+        endpoint = self._endpoint
+        for call in (endpoint.request, endpoint.next_page, *endpoint.fields.values()):
+            check_reads({"url": endpoint.request.get("url"), **(call or {})})
+        values = {**await self._fetch_tokens(), "previous": previous}
+        request = request_of(call_for(endpoint, search, values, page))
+        log.info(
+            "page %d by its saved request: %s %s", page, request.method, endpoint.request["url"]
+        )
+        return await self._session.fetch(replace(request, url=link or request.url), self._page)
+
+    async def _fetch_tokens(self) -> dict[str, str]:
+        if self._tokens is None:
+            replies: dict[tuple[str, str], Response] = {}
+            sources = [(token.method, token.url) for token in self._endpoint.tokens.values()]
+            for method, url in dict.fromkeys(
+                [*(("GET", u) for u in self._endpoint.visits), *sources]
+            ):
+                check_reads({"method": method, "url": url})
+                came_from = None if url == self._page.url else self._page
+                reply = replies[method, url] = await self._session.fetch(
+                    Request(method, url), came_from
+                )
+                if reply.status in (404, 410):
+                    raise ChangedError(f"{url}, which its saved request needs, is gone.")
+                check_status(reply)
+            self._tokens = {}
+            for name, token in self._endpoint.tokens.items():
+                cookies = self._session.cookies_for(token.url)
+                if not (value := read_token(token, replies[token.method, token.url], cookies)):
+                    raise ChangedError(
+                        f"{token.url} no longer has the token for its saved request."
+                    )
+                self._tokens[name] = value
+        return self._tokens
+
+
+def endpoint_search(
+    session: Session, file: SiteFile, site: Site, query: Query
+) -> tuple[EndpointSearch, tuple[Condition, ...]]:
+    """A query in a saved endpoint's terms, and the conditions to filter its records by."""
+    if not (site.endpoint and site.rule and site.form):
+        raise UnlearnedError("its form or its records are not learned.")
+    if site.endpoint.items is not None:
+        placed = {field.name for field in site.rule.fields if field.json}
+        if lacking := [name for name in site.rule.names if name not in placed]:
+            raise UnlearnedError(
+                f'the column "{lacking[0]}" has no place in its replies. Add it again.'
+            )
+    if query.text and not any(field.main for field in site.form.fields):
+        raise UnlearnedError("its form has no box for free text.")
+    fields, filters = saved_terms(file, site, query)
+    return EndpointSearch(session, site, asked(site.endpoint, query.text, fields)), filters
+
+
+async def check_endpoint(access: Access, site: Site) -> None:
+    """Raises ChangedError unless the site's probe finds records, and a nonsense word others."""
+    async with access.plain_session(site.settings) as session:
+        searching = EndpointSearch(session, site, Asked(_probe_word(site)))
+        response, reply = await searching.first(vouch=False)
+        if not reply.records:
+            raise changed_error(response, "no longer finds anything")
+        await searching.check_heeds_query(response, reply)
+        async with aclosing(searching.pages(response, reply)) as pages:
+            first = await anext(pages)
+            if cut := (await anext(pages)).cut if first.more else None:
+                raise changed_error(response, f"no longer turns pages: {cut.rstrip('.')}")
+
+
+def _probe_word(site: Site) -> str:
+    """A word that finds records: the probe's, or else one of the records that it found."""
+    probe, box = site.probe or Query(), site.endpoint.box if site.endpoint else ""
+    title = site.rule.name_of("title") if site.rule else ""
+    seen = (word for known in site.known for word in re.findall(r"\w{3,}", known.get(title, "")))
+    return probe.text or dict(probe.fields).get(box) or next(seen, "")

@@ -1,0 +1,237 @@
+"""Get a site's first page of results by the best way that it has, and the pages that follow.
+
+The ways are a pasted address, a saved shortcut, and the form.
+"""
+
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from tsurube.conditions import Condition
+from tsurube.errors import (
+    QueryError,
+    SiteError,
+    SiteTimeoutError,
+)
+from tsurube.forms import fill
+from tsurube.records import Listing, Record
+from tsurube.records.reading import corrected
+from tsurube.request import Request
+from tsurube.searching.first_page.follow_interim import in_turn
+from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
+from tsurube.searching.first_page.pasted import Start, open_list, open_pasted_search
+from tsurube.searching.first_page.shortcut import by_shortcut
+from tsurube.searching.first_page.visit import Answer, Opened, Visit
+from tsurube.searching.judging.column_names import echo_names, renamed
+from tsurube.searching.judging.ignored_conditions import ConditionCheck
+from tsurube.searching.judging.relearn import fits, mended, verified
+from tsurube.searching.judging.shifted_columns import may_have_swapped
+from tsurube.searching.judging.verdict import judge
+from tsurube.searching.later_pages.paging import Paging, ResultPage
+from tsurube.searching.later_pages.silent_caps import silent_cap
+from tsurube.searching.later_pages.tally import Tally
+from tsurube.searching.many_sites.filter_sort import cell, passes
+from tsurube.searching.query import Query
+from tsurube.searching.site import Site
+from tsurube.searching.translate import Translation, own_names, translate
+
+if TYPE_CHECKING:
+    from tsurube.searching.first_page.own_order import OwnOrder
+
+from tsurube.rules import Rule
+from tsurube.searching.search_job import Job
+
+log = logging.getLogger(__name__)
+
+
+class Findings:
+    """What a search learns of a site beside its records."""
+
+    def __init__(self, rule: Rule | None) -> None:
+        self.rule = rule
+        """The rule by which the first page was read."""
+        self.tally = Tally()
+        """What the site has stated of its total and its cap."""
+        self.order: OwnOrder | None = None
+        self.notes: list[str] = []
+        self.flawed = False
+        """Whether something is amiss with the records that were given, and not only after them."""
+
+    def note(self, note: str | None, flaw: bool = False) -> None:
+        self.flawed |= flaw
+        if note and note not in self.notes:
+            self.notes.append(note)
+
+
+class SitePages:
+    """One job at one site. A visit in a browser may follow a plain one."""
+
+    def __init__(self, job: Job, site: Site, found: Findings) -> None:
+        self.job, self.site, self._found = job, site, found
+        self._wanted = job.wanted
+
+    async def request(self, visit: Visit) -> Request:
+        """What the form would send."""
+        opened, translation = await self.open(visit)
+        query = with_page_size(opened.form, _queries(opened, translation)[0], self._wanted)
+        return fill(opened.form, query.text, query.fields).request
+
+    async def start(self, visit: Visit) -> AsyncGenerator[ResultPage, None]:
+        """Get the first page of results, and give the way to it and to all that follow."""
+        widen = self.job.widening(self.site)
+        pasted = await self._pasted(visit)
+        if start := pasted or await self._by_shortcut(visit):
+            page, hints, listing = start
+            listing = corrected(page.tree, listing, self.job.columns, hints)
+            listing = widen(page.tree, listing, None, hints) if widen else listing
+            paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted, widen)
+            return self._paging(paging, listing).pages()
+        answer, filters = await self._first_page(visit)
+
+        def pages_of(one: Answer, first: Answer) -> AsyncGenerator[ResultPage, None]:
+            listing = corrected(first.page.tree, first.listing, self.job.columns, first.hints)
+            listing = widen(first.page.tree, listing, None, first.hints) if widen else listing
+            paging = Paging(
+                visit.session, first.page, first.hints, listing, False, self._wanted, widen
+            )
+            one = replace(one, listing=listing) if one is first else one
+            return self._checked(visit, one, filters, self._paging(paging, one.listing))
+
+        async def later_list(nth: int) -> AsyncGenerator[ResultPage, None]:
+            other = await visit.later_list(answer, nth)
+            return pages_of(other, other)
+
+        if answer.lists > 1:
+            return in_turn(pages_of(answer, answer), answer.lists, later_list)
+        return pages_of(answer, await self._in_order(visit, answer))
+
+    async def _pasted(self, visit: Visit) -> Start | None:
+        job = self.job
+        if job.as_list:
+            return await open_list(visit)
+        unasked = job.query == Query() and job.form is None and self.site.form is None
+        return await open_pasted_search(visit) if unasked else None
+
+    async def _by_shortcut(self, visit: Visit) -> Start | None:
+        job = self.job
+        if job.form is not None or job.records or job.best:
+            return None
+        return await by_shortcut(visit, job.file, job.query, self._wanted)
+
+    async def _in_order(self, visit: Visit, answer: Answer) -> Answer:
+        """The first page as the site sorts it, where that could spare a few pages."""
+        best, listing = self.job.best, answer.listing
+        if not (best and listing.records) or visit.session.settings.browser:
+            return answer
+        if listing.total and listing.total <= 2 * len(listing.records):
+            return answer
+        if not await visit.session.find_next(answer.page, 1, listing.elements):
+            return answer
+        from tsurube.searching.first_page.own_order import OwnOrder
+
+        self._found.order = OwnOrder(best, listing)
+        return await self._found.order.sorted_by_site(visit, answer)
+
+    def _paging(self, paging: Paging, first: Listing) -> Paging:
+        self._found.tally, self._found.rule = paging.tally, first.rule or self._found.rule
+        if first.reason and not first.records:
+            self._found.note(f'it says "{first.reason}"')
+        if first.doubt:
+            self._found.note(first.doubt, flaw=True)
+        return paging
+
+    async def _checked(
+        self, visit: Visit, answer: Answer, filters: tuple[Condition, ...], paging: Paging
+    ) -> AsyncGenerator[ResultPage, None]:
+        """The pages of an answer, less the records that fail a condition."""
+        conditions = ConditionCheck(visit, answer)
+        async with aclosing(paging.pages()) as pages:
+            async for page in pages:
+                if page.response is answer.page and not (page.more or page.cut):
+                    page = replace(page, cut=await silent_cap(visit, answer))
+                records = [r for r in await conditions.passing(page.records) if passes(r, filters)]
+                for note, flaw in conditions.notes:
+                    self._found.note(note, flaw)
+                yield replace(page, records=records)
+
+    async def open(self, visit: Visit) -> tuple[Opened, Translation]:
+        """The form, and what is left of the query after the pages before it, in its own terms."""
+        file, query = self.job.file, self.job.query
+        own = own_names(file, self.site, query)
+        asked = tuple((own[name], value) for name, value in query.fields if name in own)
+        opened = await visit.open(Query(query.text, asked), to_submit=True)
+        rest = tuple(field for field in query.fields if own.get(field[0]) not in opened.spent)
+        return opened, translate(file, self.site, opened.form, Query(query.text, rest))
+
+    async def _first_page(self, visit: Visit) -> tuple[Answer, tuple[Condition, ...]]:
+        opened, translation = await self.open(visit)
+        filters, queries = translation.filters, _queries(opened, translation)
+        answer = await self._at_best_size(visit, opened, queries[0])
+        if len(queries) > 1 and not _searches_column(answer.listing.records, filters):
+            opened = await visit.reopen(opened, queries[1])
+            answer = await self._at_best_size(visit, opened, queries[1])
+            queries = queries[1:]
+        if filters:
+            names = ", ".join(dict.fromkeys(condition.field for condition in filters))
+            # What comes unasked may be no list at all, but a form or a front page.
+            shown = (cell(r, c.field)[0] for r in answer.listing.records for c in filters)
+            is_shown = any(shown)
+            if queries[0] == Query() and not is_shown:
+                raise QueryError(
+                    f"its form cannot search by {names}, and it lists nothing unasked."
+                )
+            if answer.listing.records and not self.site.rule and not is_shown:
+                raise QueryError(f"its form cannot search by {names}, and its records lack that.")
+            self._found.note(f"its form cannot take {names}, so its records were filtered.")
+        if queries[0].fields and sets_page_size(opened.form, queries[0]):
+            self._wanted = 0
+        return answer, filters
+
+    async def _at_best_size(self, visit: Visit, opened: Opened, query: Query) -> Answer:
+        if (larger := with_page_size(opened.form, query, self._wanted)) != query:
+            try:
+                return await self._answer(visit, opened, larger)
+            except SiteError as error:
+                if type(error) not in (SiteError, SiteTimeoutError):
+                    raise
+                log.info("%s Asking for a page of the usual size.", error)
+                self._wanted, opened = 0, await visit.reopen(opened, query)
+        return await self._answer(visit, opened, query)
+
+    async def _answer(self, visit: Visit, opened: Opened, query: Query) -> Answer:
+        saved = None if self.job.records else self.site.rule
+        answer = await visit.ask(opened, query, saved)
+        answer = replace(answer, listing=await judge(visit, answer))
+        if saved and not fits(self.site, answer.listing):
+            answer = await mended(visit, answer)
+        elif saved and may_have_swapped(self.site, answer.listing):
+            answer = await verified(visit, answer)
+        elif not saved:
+            answer = renamed(answer, echo_names(answer))
+        if answer.listing.rule:
+            log.info("records: %s", answer.listing.rule.scope)
+        return answer
+
+
+def _queries(opened: Opened, translation: Translation) -> list[Query]:
+    """What to submit, in turn. With only filters to go by, their words may narrow the list."""
+    words = " ".join(
+        condition.text for condition in translation.filters if condition.operator == "~"
+    )
+    has_box = any(parameter.main for parameter in opened.form.parameters)
+    if translation.query == Query() and words and has_box:
+        return [Query(words), translation.query]
+    return [translation.query]
+
+
+def _searches_column(records: list[Record], filters: tuple[Condition, ...]) -> bool:
+    """Whether the free-text box found a record by the filtered column, and not by its title."""
+    words = [condition for condition in filters if condition.operator == "~"]
+    return any(
+        passes(record, words)
+        and any(c.field == "title" or not c.holds(*cell(record, "title")) for c in words)
+        for record in records
+    )
