@@ -130,6 +130,8 @@ def test_the_last_page_has_no_next(html):
         "<table>" + "".join(f'<tr><td><a href="/s?id={n}">{n}</a><td>{n + 1}' for n in (2, 3, 4)),
         "<form method=post><input type=password name=p><button>Next</button></form>",
         "<form method=post id=checkout><input type=hidden name=a value=1><button>Next</button>",
+        "<form method=post><input type=radio name=k value=1>Já<button>Next</button></form>",
+        "<form method=post action=/kasse><input type=hidden name=a value=1><button>Next</button>",
         "<form method=post><input name=surname><button>Next</button></form>",
     ],
 )

@@ -205,8 +205,17 @@ def test_a_walk_does_not_follow(link):
         '<h2><a href="/x/7">Kokoro</a></h2>',
         '<a href="/x/1">Kokoro</a><a href="/x/2">Botchan</a><a href="/x/3">Sanshiro</a>',
         '<ul class="menu"><li><a href="/x?id=4">Starfsfólk</a></ul>',
+        "".join(f'<a href="/x/{len(name)}">{name} Ltd</a>' for name in ("Ash", "Pine", "Alder")),
         '<a href="/x?s=10">2</a><a href="/x?s=20">»</a>',
     ],
 )
 def test_a_walk_follows(html):
     assert len(followed(html)) == html.count("<a ")
+
+
+def test_a_walk_does_not_follow_a_name_with_an_unknown_verb_behind_it():
+    row = '<p><a href="/x/{0}">{1}</a> <a href="/y/{0}">{1} eyða</a>'
+    names = ("Kokoro", "Botchan", "Sanshiro")
+    found = followed("".join(row.format(n, name) for n, name in enumerate(names)))
+    assert len(found) == 3
+    assert not any("/y/" in str(link) for link in found)

@@ -34,6 +34,10 @@ def sent(site):
         "<label>Replace with <input name=r></label><button>Go</button>",
         "<button onclick=\"return confirm('Sure?')\">Go</button>",
         "<button>Skipta út</button>",
+        "<button>Order a title search</button>",
+        "<button>Search (£3.00 a title)</button>",
+        "<button>検索（有料 300円）</button>",
+        "<label>Your e-mail <input type=email name=m></label><button>Request search</button>",
     ],
 )
 def test_a_form_that_may_do_more_than_search_is_never_posted(serve, cli, rest):
@@ -45,13 +49,28 @@ def test_a_form_that_may_do_more_than_search_is_never_posted(serve, cli, rest):
 
 @pytest.mark.parametrize(
     "caption",
-    ["Search", "Start Search", "Search orders", "Search and filter", "予約を検索", "Go"],
+    [
+        "Search",
+        "Start Search",
+        "Search orders",
+        "Search and filter",
+        "予約を検索",
+        "Go",
+        "Search 300 cars",
+        "Find a book",
+    ],
 )
 def test_a_form_that_only_searches_is_not_doubted(caption):
     html = f"<form method=post>Keywords <input name=q><button>{caption}</button></form>"
     (form,) = find_forms(Tree(html))
     assert (form.kind, form.doubt) == ("search", None)
     assert not is_command(caption)
+
+
+def test_a_search_of_requests_asks_for_no_sender():
+    html = "<form method=post>Keywords <input name=q><button>Request search</button></form>"
+    (form,) = find_forms(Tree(html))
+    assert (form.kind, form.doubt) == ("search", None)
 
 
 def test_a_doubted_form_that_the_user_chose_gets_the_query_and_no_probe(serve, cli):

@@ -13,7 +13,14 @@ from tsurube.forms.controls import CHECK_TYPES, SUBMIT_TYPES, FormTree
 from tsurube.forms.cues import BARE, LINE_TYPES, SEARCHING, Cue, FormCues
 from tsurube.forms.labels.authored import caption
 from tsurube.forms.lexicon import concepts
-from tsurube.safety import address_changes, button_changes, button_reads, shows_a_change, warning
+from tsurube.safety import (
+    address_changes,
+    button_changes,
+    button_reads,
+    is_perhaps_command,
+    shows_a_change,
+    warning,
+)
 
 # A form that holds this many links wraps the page's navigation, not just one task.
 _PAGE_WIDE_LINKS = 15
@@ -67,6 +74,10 @@ def danger(read: FormCues) -> str | None:
     others = [button for button in buttons if button not in searching]
     if others and not searching and (reason := _other_task(others[0], read)):
         return reason
+    # "Request search" may search requests, but with the sender's address it asks someone to look.
+    is_asked_for = searching and is_perhaps_command(caption(searching[0].control.element))
+    if is_asked_for and read.posts and (reason := _personal_question(read)):
+        return reason
     if searching and (only_searches(read) or not any(_sends(b, read.posts) for b in others)):
         return None
     # Beside a button that sends, a search button may only be an aid that looks up an address.
@@ -98,7 +109,19 @@ def doubt(read: FormCues) -> str | None:
 def _is_search_button(button: Cue) -> bool:
     """Whether a button searches and does no more. "Search and replace" does more."""
     element = button.control.element
-    return searches(button.purpose) and not (button_changes(caption(element)) or warning(element))
+    if not searches(button.purpose) or warning(element):
+        return False
+    return not (button_changes(caption(element)) or _names_a_fee(button))
+
+
+def _names_a_fee(button: Cue) -> bool:
+    """ "Search (£3.00)" orders a search that is paid for. "Search 300 cars" only counts."""
+    said = caption(button.control.element)
+    if not any(map(str.isdigit, said)):
+        return False
+    from tsurube.values.currencies import currency_in  # Slow to import, seldom needed.
+
+    return currency_in(said) is not None
 
 
 def _other_task(button: Cue, read: FormCues) -> str | None:
@@ -106,6 +129,8 @@ def _other_task(button: Cue, read: FormCues) -> str | None:
     element = button.control.element
     if reason := warning(element):
         return reason
+    if read.posts and _names_a_fee(button):
+        return "its button names a fee"
     # A search box often has a cross that clears it.
     may_search = len(_buttons(read)) > 1 or "search" in read.target
     if read.posts and not may_search and not caption(element) and shows_a_change(element):

@@ -4,27 +4,23 @@
 another reason, in a form that may hold a whole page.
 """
 
-import re
 from urllib.parse import urlsplit
 
 from tsurube.forms.controls import TEXT_TYPES, FormTree, read_forms
+from tsurube.forms.lexicon import concepts
 from tsurube.html import Element, Tree
 from tsurube.request import Request
-from tsurube.safety import address_changes
+from tsurube.safety import address_changes, names_a_step, names_a_task
 
 _PERSONAL_TYPES = frozenset(("password", "email", "tel", "file", "textarea"))
-_ORDERING = (
-    r"log.?[io]n|sign.?(?:in|up)|check.?out|cart|basket|order(?!s|.?by)|payment|comment(?!s)"
-    r"|contact(?!s)|survey|quiz|poll|vote|confirm|booking(?!s)|apply|subscri"
-)
-_TRANSACTION = rf"{_ORDERING}|regist|wizard|step"
+_PERSONAL_CONCEPTS = frozenset(("mail", "card", "address"))
 
 
 def in_transaction(tree: Tree, element: Element) -> bool:
     """Whether an element belongs to such a form, or sends one that waits to be filled in."""
     around = element.closest("form")
     return any(
-        is_transaction(form) or _sends_what_is_typed(form, element)
+        is_transaction(form) or _sends_an_answer(form, element)
         for form in read_forms(tree)
         if form.element
         and (form.element == around or element in (c.element for c in form.controls))
@@ -40,17 +36,16 @@ def only_holds_the_page(tree: Tree, element: Element) -> bool:
     if form is None:
         return False
     names = f"{form.attr('id')} {urlsplit(tree.link(form.attr('action') or '') or '').path}"
-    return not re.search(_ORDERING, f"{names} {element.attr('name')}", re.IGNORECASE)
+    return not names_a_task(f"{names} {element.attr('name')}")
 
 
 def is_transaction(form: FormTree) -> bool:
     """Whether a form's names, or the things that it asks for, are those of a transaction."""
-    names = " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))
-    if _names_a_transaction(names):
+    if names_a_task(_names(form)) or names_a_step(_names(form)):
         return True
     return any(
         control.type in _PERSONAL_TYPES
-        or (control.type == "text" and re.search("mail|card|address", control.name, re.IGNORECASE))
+        or (control.type == "text" and concepts(control.name) & _PERSONAL_CONCEPTS)
         for control in form.controls
     )
 
@@ -64,9 +59,10 @@ def may_change_data(tree: Tree, element: Element) -> bool:
     form = next((form for form in read_forms(tree) if around and form.element == around), None)
     if form is None:
         return False
-    names = " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))
-    names += "" if form.attr("action") else urlsplit(tree.url or "").path
-    if address_changes(form.attr("action")) or re.search(_ORDERING, names, re.IGNORECASE):
+    names = _names(form)
+    if not form.attr("action"):
+        names += urlsplit(tree.url or "").path
+    if address_changes(form.attr("action")) or names_a_task(names):
         return True
     asked = [c for c in form.controls if c.element.attr("readonly") is None and not c.value]
     # A form that holds the whole page has its login box too, and acts on the button pressed.
@@ -79,16 +75,23 @@ def posts_a_transaction(tree: Tree, request: Request) -> bool:
     """A script may send any of the page's forms, and not only the one around the element."""
     path = urlsplit(request.url).path
     is_elsewhere = request.method == "POST" and path != urlsplit(tree.url or "").path
-    return is_elsewhere and re.search(_ORDERING, path, re.IGNORECASE) is not None
+    return is_elsewhere and names_a_task(path)
 
 
-def _names_a_transaction(names: str) -> bool:
-    # A register is also something to search.
-    names = re.sub(r"(?i)regist(?=[\w-]*(?:search|result|list))", "", names)
-    return bool(re.search(_TRANSACTION, names, re.IGNORECASE))
+def _names(form: FormTree) -> str:
+    return " ".join(form.attr(name).partition("?")[0] for name in ("id", "name", "action"))
 
 
-def _sends_what_is_typed(form: FormTree, element: Element) -> bool:
+def _sends_an_answer(form: FormTree, element: Element) -> bool:
+    """Whether an element is the main button under open questions, in whatever language.
+
+    A pager needs no answer: it works with every box and radio button left as it is.
+    """
     main = form.default_button
-    waiting = any(control.type in TEXT_TYPES and not control.value for control in form.controls)
-    return waiting and main is not None and main.element == element
+    if main is None or main.element != element:
+        return False
+    if any(control.type in TEXT_TYPES and not control.value for control in form.controls):
+        return True
+    choices = [group for group in form.groups if group[0].type == "radio"]
+    is_open = any(not any(option.checked for option in group) for group in choices)
+    return is_open and form.attr("method").lower() == "post"

@@ -5,6 +5,7 @@ is in it. So a word that we don't know, or an icon alone, is refused.
 
     labels      what the words on a link or button tell it to do
     addresses   what an address tells the server to do
+    tasks       whether a form is named for logging in, ordering or writing
     markup      method hints, confirmations, classes and icons
     links       the verdict on one element, from all three
     page        the links of a whole page, where each link's neighbours are evidence too
@@ -24,6 +25,7 @@ from tsurube.safety.labels import (
 from tsurube.safety.links import danger, refusal
 from tsurube.safety.markup import shows_a_change, warning
 from tsurube.safety.page import readable_links
+from tsurube.safety.tasks import names_a_step, names_a_task
 
 __all__ = [
     "address_changes",
@@ -34,6 +36,8 @@ __all__ = [
     "danger",
     "is_command",
     "is_perhaps_command",
+    "names_a_step",
+    "names_a_task",
     "readable_links",
     "refusal",
     "shows_a_change",

@@ -88,9 +88,10 @@ def button_changes(caption: str) -> bool:
     if not text.isascii() and re.search(_UNSPACED, text):
         return any(_ends_with(verb, _without_ending(text)) for verb in _VERBS)
     leads = any(_starts_with(verb, c) for c in clauses for verb in _VERBS)
-    # "Archive search" may be the archive's search. "Find and archive" or "Watch this search" isn't.
+    # "Archive search" may be the archive's search. "Find and archive" isn't, and nor are
+    # "Watch this search" and "Order a search".
     goes_on = any(_starts_with("change", clause) for clause in clauses[1:])
-    has_object = words["pointing"].find(text) or " from " in text
+    has_object = words["pointing"].find(text) or " from " in text or " a " in text
     acts_on_search = has_object and _starts_with("change", text)
     sets_alert = _ends_with("alert", text) and not _starts_with("read", text)
     return bool(leads or goes_on or acts_on_search or sets_alert or _ends_with("destroy", text))

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from tsurube.html import Element
+from tsurube.html.markup import own_regions
 from tsurube.safety import markup
 from tsurube.safety.addresses import Address, carries_token, read_address
 from tsurube.safety.labels import Says, are_names, letters, read_label
@@ -17,8 +18,7 @@ from tsurube.safety.links import NO_SIGN, refusal, shown_text
 
 log = logging.getLogger(__name__)
 
-_MENUS = "nav, [role=navigation], :is(ul, ol, div, td, table):is([class*=menu i], [id*=menu i], \
-[class*=nav i], [id*=nav i])"
+_NO_MENUS = ("html", "body", "header")
 _FRAMES = ("frame", "iframe", "link")
 # Two links with different words may be two commands. Three of one shape are a list.
 _MIN_FAMILY = 3
@@ -58,14 +58,28 @@ def _named(links: list[Link], labels: dict[Element, str]) -> set[Element]:
     for element, url in links:
         if labels[element]:
             families[read_address(url), element.attr("class") or ""].setdefault(url, element)
+    shown = {letters(label) for label in labels.values()}
     return {
         element
         for family in families.values()
-        if len(family) >= _MIN_FAMILY and are_names([labels[e] for e in family.values()])
+        if _is_a_list_of_names([labels[member] for member in family.values()], shown)
         for element in family.values()
         # Without a list of records around it, "Delete" is never taken for a name.
         if read_label(labels[element]) is not Says.COMMAND
     }
+
+
+def _is_a_list_of_names(family: list[str], shown: set[str]) -> bool:
+    """`shown` has the words of every link on the page."""
+    if len(family) < _MIN_FAMILY:
+        return False
+    # Beside links that say "Kokoro" and "Botchan", "Kokoro eyða" and "Botchan eyða" are one verb.
+    # With no such links, "Alder Ltd" and "Birch Ltd" are names.
+    cut = [letters(label).rpartition(" ") for label in family]
+    is_one_verb = len({last for _, _, last in cut}) == 1
+    if is_one_verb and all(name and name in shown for name, _, _ in cut):
+        return False
+    return are_names(family)
 
 
 def _leads_to_a_place(element: Element, url: str, label: str, is_alone: bool) -> bool:
@@ -93,7 +107,13 @@ def _leads_to_a_place(element: Element, url: str, label: str, is_alone: bool) ->
         return False
     if is_plain and (address.ends_in_slug or not _NUMBER.search(url.split("/", 3)[-1])):
         return True
-    return says is Says.TITLE or element.closest(_MENUS) is not None
+    return says is Says.TITLE or _is_in_a_menu(element)
+
+
+def _is_in_a_menu(element: Element) -> bool:
+    """A class of the whole page tells only its layout, and a header may be a record's own."""
+    around = (e for e in element.ancestors if type(e) is Element and e.tag not in _NO_MENUS)
+    return any("navigation" in own_regions(outer) for outer in around)
 
 
 def _label(element: Element) -> str:
