@@ -7,7 +7,8 @@ match it. A region that the site won't list whole is split into narrower ones un
 - `register`: asks the site, and gives each answer's pages. `journal` keeps them, to resume from.
 - `openings`: the widest queries that a form allows, and the ways in which it can split them.
 - `identities`: knows a record again under another query.
-- `coverage`: what has been seen, what the cap is, and when a region is proved whole.
+- `region`, `limits`: one query's records; what the site's cap is, and whether a list was cut.
+- `coverage`: what has been seen, and when a region is proved whole.
 - `by_range`, `by_option`, `by_prefix`, `by_word`: the ways to split, from the cheapest. `scales`
   and `word_choice` serve the first and the last.
 """

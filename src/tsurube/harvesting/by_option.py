@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 
 from tsurube.forms import Parameter
-from tsurube.harvesting.coverage import Coverage, Outcome, Region, Splitter
+from tsurube.harvesting.coverage import Coverage, Outcome, Splitter
+from tsurube.harvesting.region import Region
 from tsurube.harvesting.register import Cell
 from tsurube.words import fold
 
@@ -24,7 +25,7 @@ class ByOption:
         """The best has a few more options than the region needs parts."""
         if self._is_ignored or region.cell.get(self._key) != self._any:
             return None
-        parts = 2 * (region.guess or 4 * coverage.room) / coverage.room
+        parts = 2 * (region.guess or 4 * coverage.limits.room) / coverage.limits.room
         return 2 + abs(math.log(len(self._values) / parts))
 
     async def split(

@@ -8,7 +8,8 @@ from contextlib import aclosing
 from typing import Literal
 
 from tsurube.harvesting.by_word import TEXT_COST, Box
-from tsurube.harvesting.coverage import Coverage, Outcome, Region, Splitter
+from tsurube.harvesting.coverage import Coverage, Outcome, Splitter
+from tsurube.harvesting.region import Region
 from tsurube.harvesting.register import Cell
 from tsurube.harvesting.word_choice import words_of
 from tsurube.store.kept import Kept
@@ -123,17 +124,18 @@ class ByPrefix:
             )
             used = Counter("".join(text[:_LONGEST_PREFIX] for text in self._known))
             likely = [c for c, _ in after.most_common() if c]
-            kinds = {c.isalpha() for c in likely if c != " "} or {True}
-            if region.total or not prefix:
-                kinds = {True, False}
-            others = [
-                c for c, _ in used.most_common() if c.isalpha() in kinds and (c.isalnum() or prefix)
-            ]
-            plain = string.ascii_lowercase * (True in kinds) + string.digits * (False in kinds)
-            plain += "" if prefix or self._matching != "start" else _ACCENTED
-            todo = [c for c in dict.fromkeys([*likely, *others, *plain]) if c not in done]
-            todo = [c for c in todo if c != " " or (c in likely and prefix[-1:].strip())]
-            todo = [c for c in todo if c.isalnum() or c in likely]
+            others = [c for c, _ in used.most_common() if c.isalnum()]
+            others += string.ascii_lowercase + string.digits
+            if not prefix and self._matching == "start":
+                others += _ACCENTED
+            # Where only letters are known to follow, digits aren't tried, and the other way round.
+            # A stated total ends the split as soon as it is met, so then trying all costs little.
+            if prefix and not region.total:
+                kinds = {c.isalpha() for c in likely if c != " "} or {True}
+                others = [c for c in others if c.isalpha() in kinds]
+            todo = [c for c in dict.fromkeys([*likely, *others]) if c not in done]
+            if not prefix[-1:].strip():
+                todo = [c for c in todo if c != " "]
             if not todo:
                 return
             done.update(todo)

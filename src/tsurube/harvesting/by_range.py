@@ -10,7 +10,8 @@ from itertools import pairwise
 
 import msgspec
 
-from tsurube.harvesting.coverage import Coverage, Outcome, Region, Splitter
+from tsurube.harvesting.coverage import Coverage, Outcome, Splitter
+from tsurube.harvesting.region import Region
 from tsurube.harvesting.register import Cell
 from tsurube.harvesting.scales import Scale
 from tsurube.store.kept import Kept
@@ -28,7 +29,10 @@ _PROBED_PLACES = (0.5, 0.9, 0.1, 0.7, 0.3)
 
 
 class _Sweep(msgspec.Struct):
-    """Where a sweep stands. None is an open end."""
+    """Where a sweep stands: it asks for `low` to `high` next, on its way to `end`.
+
+    None is an open end. `width` is how wide a range should be, going by the last one.
+    """
 
     low: int | None
     end: int | None
@@ -41,6 +45,7 @@ class _Sweep(msgspec.Struct):
     wall: int | None = None
     """The end of the last range that overflowed."""
     before_wall: float = 0
+    """About how many of that range's records are still ahead."""
     was_sparse: bool = False
 
 
@@ -77,7 +82,7 @@ class ByRange:
         if not values:
             return
         ranges = [(seen[-1] + 1, scale.high), (scale.low, seen[0] - 1)]
-        width = (values[-1] - values[0]) * (coverage.page_size or 20) // (2 * region.count)
+        width = (values[-1] - values[0]) * (coverage.limits.page_size or 20) // (2 * region.count)
         starts = (values[int(place * len(values))] for place in _PROBED_PLACES)
         ranges += [(start, min(start + width, values[-1])) for start in starts]
         for low, high in ranges:
@@ -170,7 +175,7 @@ class ByRange:
     def _start(self, coverage: Coverage, region: Region) -> _Sweep:
         scale, values = self._scale, self._values(region.sample)
         sweep = _Sweep(scale.low, scale.high, scale.usual_width, values, region.total)
-        share = self._target(coverage, region) / (region.guess or _GROWTH * coverage.room)
+        share = self._target(coverage, region) / (region.guess or _GROWTH * coverage.limits.room)
         if values:
             sweep.width = max((values[-1] - values[0]) * share, 1)
             sweep.high = values[min(int(share * len(values)), len(values) - 1)]
@@ -197,14 +202,21 @@ class ByRange:
         sweep.left = None if sweep.left is None else sweep.left - count
         high = low + int(sweep.width) - 1
         is_sparse = count * _GROWTH < target
+        # Records that were seen in overflowing lists show where a gap ends, or a crowd begins.
         if sweep.known and not count:
             high = max(high, sweep.known[0])
         if len(sweep.known) > target:
             high = max(min(high, sweep.known[int(target)] - 1), low)
-        walled = sweep.wall is not None and low <= sweep.wall and sweep.before_wall > coverage.room
+        # What overflowed before would do so again, so go only half way to its end.
+        walled = (
+            sweep.wall is not None
+            and low <= sweep.wall
+            and sweep.before_wall > coverage.limits.room
+        )
         if walled and sweep.wall is not None and high >= sweep.wall:
             high = (low + sweep.wall) // 2
-        rest_fits = sweep.left is not None and sweep.left <= coverage.room and not walled
+        # Ask for all the rest at once if it should fit, or after two nearly empty ranges.
+        rest_fits = sweep.left is not None and sweep.left <= coverage.limits.room and not walled
         runs_out = is_sparse and sweep.was_sparse and not (walled or sweep.known or sweep.left)
         sweep.was_sparse = is_sparse and not runs_out
         is_past = high >= (self._scale.ceiling if sweep.end is None else sweep.end)
@@ -216,7 +228,12 @@ class ByRange:
         for value in values[: _MAX_KNOWN - len(sweep.known)]:
             if value not in sweep.known[bisect_left(sweep.known, value) :][:1]:
                 insort(sweep.known, value)
-        held = part.guess if part.guess and part.guess > coverage.room else 1.6 * coverage.room
+        # A range that overflows and states no total is taken to have rather more than the cap.
+        held = (
+            part.guess
+            if part.guess and part.guess > coverage.limits.room
+            else 1.6 * coverage.limits.room
+        )
         share = self._target(coverage, part) / held
         if sweep.high is None:
             assert sweep.low is not None
@@ -236,8 +253,10 @@ class ByRange:
             sweep.high = sweep.low + int(sweep.width) - 1
 
     def _target(self, coverage: Coverage, region: Region) -> float:
-        is_costly = coverage.page_size and coverage.cap and not region.guess and region.listed
-        return coverage.room * (_CAUTIOUS_FILL if is_costly else _FILL)
+        is_costly = (
+            coverage.limits.page_size and coverage.limits.cap and not region.guess and region.listed
+        )
+        return coverage.limits.room * (_CAUTIOUS_FILL if is_costly else _FILL)
 
     async def _is_ignored(self, coverage: Coverage, region: Region, part: Region) -> bool:
         """A part that looks just like the whole is tested against the narrowest of ranges."""
@@ -253,7 +272,9 @@ class ByRange:
         steps = [b - a for a, b in pairwise(v for v in values if v is not None) if a != b]
         if None in values or len(values) < _SURELY_SORTED or not steps:
             return 0
-        return 1 if min(steps) > 0 else -1 if max(steps) < 0 else 0
+        if min(steps) > 0:
+            return 1
+        return -1 if max(steps) < 0 else 0
 
     def _values(self, records: Sequence[Kept]) -> list[int]:
         return sorted(value for record in records if (value := self._scale.of(record)) is not None)

@@ -8,7 +8,8 @@ from functools import partial
 from itertools import chain, islice
 
 from tsurube.forms import Parameter
-from tsurube.harvesting.coverage import Coverage, Outcome, Region, Splitter
+from tsurube.harvesting.coverage import Coverage, Outcome, Splitter
+from tsurube.harvesting.region import Region
 from tsurube.harvesting.register import TEXT, Cell
 from tsurube.harvesting.word_choice import Pick, WordChoice, words_of
 from tsurube.html import text
@@ -117,8 +118,10 @@ class _Search:
             self._rate += (
                 (region.count - before) / max(coverage.pages - pages, 1) - self._rate
             ) * (1 - _MEMORY)
-            coverage.assume_cap(part)
-            is_long = part.ended or part.refusal == "too many" or (part.guess or 0) > coverage.room
+            coverage.limits.assume_cap(part)
+            is_long = (
+                part.ended or part.refusal == "too many" or (part.guess or 0) > coverage.limits.room
+            )
             overflows = bool(part.is_cut and is_long)
             if overflows and region.refusal == "rejected" and self._has_fields(part, others):
                 # The form only wanted some words, and its other fields can now do the rest.
@@ -133,7 +136,9 @@ class _Search:
     def _next(self, is_dry: bool) -> Pick | None:
         """Once known words bring no more, a seed may find records that share none of them."""
         coverage, unseen = self._coverage, self._unseen_share()
-        if not is_dry and (pick := self.words.best(coverage.room, coverage.page_size, unseen)):
+        if not is_dry and (
+            pick := self.words.best(coverage.limits.room, coverage.limits.page_size, unseen)
+        ):
             return pick
         return next((Pick(s) for s in self._seeds if s not in self.words.asked), None)
 
@@ -146,11 +151,11 @@ class _Search:
         new = self._region.count - before
         if not part.total:
             return False
-        if part.total > self._coverage.room:
+        if part.total > self._coverage.limits.room:
             share = new / part.listed
         else:
             share = (part.total - pick.known - new) / max(part.total - part.listed, 1)
-        return share * self._coverage.page_size <= _WORTH_A_PAGE * self._rate
+        return share * self._coverage.limits.page_size <= _WORTH_A_PAGE * self._rate
 
     def _unseen_share(self) -> float:
         total = self._region.total or self._coverage.estimate

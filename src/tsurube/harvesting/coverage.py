@@ -1,4 +1,4 @@
-"""What a harvest has seen, what the site's cap is, and when a region is proved to be whole.
+"""What a harvest has seen, and when a region is proved to be whole.
 
 A region is whole when as many different records have come as the site states for it. With no
 stated total, it is whole when it was listed to its end below the cap, or was split with nothing
@@ -11,10 +11,10 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from typing import Literal, Protocol
 
-import msgspec
-
 from tsurube.harvesting.identities import Identities
-from tsurube.harvesting.journal import Journal, Page, Refusal
+from tsurube.harvesting.journal import Journal, Page
+from tsurube.harvesting.limits import SMALLEST_CAP, Limits, is_round
+from tsurube.harvesting.region import Region
 from tsurube.harvesting.register import TEXT, Cell, Register
 from tsurube.store.kept import Kept
 from tsurube.words import fold
@@ -25,52 +25,10 @@ from tsurube.words import fold
 Outcome = Literal["whole", "gaps", "unsure", "later"]
 
 _SAMPLE, _FIRST_RECORDS = 2000, 100
-# No site cuts a list off below this.
-_SMALLEST_CAP = 5
 # An audit reads at most this many pages, or this share of what the harvest has read.
 _AUDIT_PAGES, _AUDIT_SHARE, _PAGES_A_PROBE = 8, 0.05, 3
 # A cap hides many records, so a few show it. It takes more to find one in fifty that has no date.
 _CHECKED_FOR_CAP, _CHECKED_FOR_LEAK = 15, 150
-
-
-class Region(msgspec.Struct, eq=False):
-    """The records that match a cell. `serial` numbers the query that first asked for them."""
-
-    cell: Cell
-    serial: int
-    total: int | None = None
-    """What the site states, if that is exact."""
-    guess: int | None = None
-    """What the site states, exact or not."""
-    listed: int = 0
-    count: int = 0
-    """How many different records it, and the queries within it, have listed."""
-    sample: list[Kept] = []
-    identities: list[bytes] = []
-    refusal: Refusal | None = None
-    ended: bool = False
-    """It was read to the last page that the site gives."""
-    is_cut: bool = False
-    """There is, or may be, more than the site lists."""
-    is_tested: bool = False
-    is_counted: bool = False
-    is_short: bool = False
-    """It lists fewer than it states, but not for a cap, so no narrower query would help."""
-
-    @property
-    def known(self) -> dict[bytes, Kept]:
-        return dict(zip(self.identities, self.sample, strict=False))
-
-    @property
-    def is_full(self) -> bool:
-        return self.total is not None and self.count >= self.total
-
-    def echoes(self, other: "Region") -> bool:
-        """Whether the site answered both alike, as it does if it ignores what sets them apart."""
-        size = min(len(self.identities), len(other.identities))
-        if not size:
-            return self.refusal == other.refusal == "too many"
-        return self.guess == other.guess and self.identities[:size] == other.identities[:size]
 
 
 class Splitter(Protocol):
@@ -102,31 +60,19 @@ class Coverage:
     ) -> None:
         self.register, self._journal, self._deliver = register, journal, deliver
         self.count = self.pages = 0
-        self.cap: int | None = None
-        self.page_size = 0
-        """The records on a page that has a next one. 0 while every list has had one page."""
+        self.limits = Limits()
         self.estimate: float | None = None
         """How many records there are, judged by how often the same ones come back."""
         self.gaps: list[str] = []
         self.watchers: list[Callable[[Mapping[bytes, Kept]], None]] = []
         """Each is told of every page's records, by their identities."""
         self._identities = Identities(journal)
-        self._serial = self._audits = self._longest = self._refusals = 0
-        self._refuses = False
-        self._highest_total: int | None = None
+        self._serial = self._audits = 0
         self._open: list[Region] = []
         self._leaky: set[Splitter] = set()
         """The ways of splitting that have been seen to leave records out."""
         self._tops: list[Region] = []
         self.first_records: list[Kept] = []
-
-    @property
-    def room(self) -> int:
-        """The most records that a query can have and still be listed, as far as is known."""
-        if self.cap:
-            return self.cap
-        # A site that refuses seldom says where, so the longest list is tried against until it does.
-        return max(self._longest * (2 if self._refusals < 2 else 1), 4 * _SMALLEST_CAP)
 
     @property
     def stated(self) -> bool:
@@ -161,7 +107,7 @@ class Coverage:
             page = await anext(pages)
         if page.refusal == "too many":
             return None
-        if page.total and page.total == first.total and not _is_round(page.total):
+        if page.total and page.total == first.total and not is_round(page.total):
             return False
         # An option may choose which columns are shown, and then any text can look like a title.
         shapes = {(bool(r.url), name) for r in self.first_records[:1] for name in r.fields}
@@ -190,14 +136,15 @@ class Coverage:
         async with aclosing(self.register.pages(cell)) as pages:
             async for page in pages:
                 self.pages += 1
-                self._read_statements(region, page)
+                self.limits.read_statements(region, page, self._open[-1] if self._open else None)
                 await self._sight(region, page, twins)
                 # A total that is just the cap may be only as far as the site counts.
-                is_over = self.cap and (region.guess == self.cap or (region.total or 0) > self.cap)
+                cap = self.limits.cap
+                is_over = cap and (region.guess == cap or (region.total or 0) > cap)
                 if page.more and ((is_over and not to_the_cap) or (enough and enough(region))):
                     break
         region.ended, region.refusal = not page.more and not page.refusal, page.refusal
-        self._judge_length(region, page)
+        self.limits.judge_length(region, page)
         return region
 
     async def finish(self, region: Region, splitters: Sequence[Splitter]) -> bool:
@@ -216,7 +163,7 @@ class Coverage:
             region.is_tested = True
             with self._within(region) as is_top:
                 if await self._has_hidden_cap(region, splitters, is_top):
-                    region.is_cut, region.total, self.cap = True, None, region.listed
+                    region.is_cut, region.total, self.limits.cap = True, None, region.listed
         return region.is_cut
 
     @contextmanager
@@ -228,15 +175,11 @@ class Coverage:
         finally:
             self._open.pop()
 
-    def assume_cap(self, region: Region) -> None:
-        """Take the longest list so far as cut if its length is round. A longer one undoes that."""
-        is_longest = region.ended and region.listed == self._longest and not self._refuses
-        if is_longest and not (self.cap or region.total) and _is_round(region.listed):
-            self.cap, region.is_cut = region.listed, True
-
     def probe_size(self, region: Region) -> float:
         """How many of a region's sample a probe should match, to be well under the cap."""
-        records = min(self.cap or region.listed or self.room, 3 * (self.page_size or self.room)) / 2
+        limits = self.limits
+        most = limits.cap or region.listed or limits.room
+        records = min(most, _PAGES_A_PROBE * (limits.page_size or limits.room)) / 2
         return max(records * len(region.sample) / max(region.count, 1), 1)
 
     def relisted(self, region: Region, since: int) -> int:
@@ -244,6 +187,7 @@ class Coverage:
         return sum(self._journal.last_listed(record) > since for record in region.identities)
 
     async def _split(self, region: Region, splitters: Sequence[Splitter], is_top: bool) -> bool:
+        """Try each way of splitting, the cheapest first, until one proves the region whole."""
         untried, first = list(splitters), self._serial
         while costs := {s: c for s in untried if (c := s.cost(self, region)) is not None}:
             splitter, since = min(costs, key=lambda s: (s in self._leaky, costs[s])), self._serial
@@ -258,11 +202,11 @@ class Coverage:
                 # "1,000 results" may be only as far as the site counts.
                 if not (
                     is_top
-                    and _is_round(region.total or 0)
+                    and is_round(region.total or 0)
                     and await self._audit(region, splitters, _CHECKED_FOR_CAP)
                 ):
                     return True
-                self._highest_total, region.total = region.total, None
+                self.limits.highest_total, region.total = region.total, None
                 continue
             if outcome == "gaps":
                 return False
@@ -298,7 +242,7 @@ class Coverage:
             )
         else:
             self.gaps.append(
-                f"{subject} lists only {self.room:,} at once, "
+                f"{subject} lists only {self.limits.room:,} at once, "
                 "and no narrower queries are sure to reach the rest"
             )
         return False
@@ -307,16 +251,19 @@ class Coverage:
         self, region: Region, splitters: Sequence[Splitter], is_top: bool
     ) -> bool:
         """Whether a list that seemed to end was cut off. Only the longest so far can have been."""
-        if region.is_short or not region.listed or region.listed < self._longest:
+        if region.is_short or not region.listed or region.listed < self.limits.longest:
             return False
-        is_round = _is_round(region.listed)
-        if not is_top and (self.cap or self._refuses or region.listed < 2 * _SMALLEST_CAP):
+        looks_cut = is_round(region.listed)
+        if not is_top and (
+            self.limits.cap or self.limits.refuses or region.listed < 2 * SMALLEST_CAP
+        ):
             return False
         # A wildcard, or what a form lists unasked, may be only a part however truly it is counted.
-        if region.total and not is_round and not (is_top and region.cell):
+        if region.total and not looks_cut and not (is_top and region.cell):
             return False
-        found = await self._audit(region, splitters, _CHECKED_FOR_CAP * (1 + is_round))
-        return (is_round and not region.total) if found is None else found
+        wanted = 2 * _CHECKED_FOR_CAP if looks_cut else _CHECKED_FOR_CAP
+        found = await self._audit(region, splitters, wanted)
+        return (looks_cut and not region.total) if found is None else found
 
     async def _audit(
         self, region: Region, splitters: Sequence[Splitter], wanted: int
@@ -353,53 +300,8 @@ class Coverage:
             self._audits -= 1
         return False if checked else None
 
-    def _read_statements(self, region: Region, page: Page) -> None:
-        if page.more and not region.listed:
-            self.page_size = max(self.page_size, len(page.records))
-        if page.cap and page.cap >= self._longest:
-            self.cap = page.cap
-        if not page.total or region.refusal:
-            return
-        region.guess = page.total
-        parent = self._open[-1] if self._open else None
-        if (
-            parent
-            and parent.guess == page.total
-            and _is_round(page.total)
-            and region.cell != parent.cell
-        ):
-            # Either the condition was ignored, or the site stops counting here.
-            region.total = None
-        else:
-            is_limit = page.total in (self.cap, self._highest_total)
-            region.total = None if page.estimated or is_limit else page.total
-
-    def _judge_length(self, region: Region, last: Page) -> None:
-        """Decide whether a list is cut, and learn the cap from it."""
-        listed, stated = region.listed, region.total or 0
-        if region.refusal == "too many":
-            self._refuses, self._refusals = True, self._refusals + 1
-        if listed > self._longest:
-            self._longest, self._refusals = listed, 0
-        if self.cap and listed > self.cap:
-            self.cap = None
-        if not region.ended:
-            region.is_cut = True
-        elif last.cap == 0 and listed == self._longest == stated and _is_round(listed):
-            # The number in "the first 100 results" is no total.
-            region.is_cut, region.total = True, None
-        elif region.total:
-            is_below_cap = listed < (self.cap or self._longest)
-            region.is_short = listed < stated and is_below_cap and stated <= self.room
-            region.is_cut = listed < stated and not region.is_short
-        else:
-            is_capped = last.cap == 0 and listed == self._longest
-            falls_short = last.cut and (not region.guess or listed == self._longest)
-            region.is_cut = bool(listed and (listed == self.cap or is_capped or falls_short))
-        if region.ended and region.is_cut and listed == self._longest >= _SMALLEST_CAP:
-            self.cap = listed
-
     async def _sight(self, region: Region, page: Page, twins: Counter[bytes]) -> None:
+        """Count a page's records for its region and those around it, and deliver the new ones."""
         records = page.records
         if not records:
             return
@@ -422,9 +324,3 @@ class Coverage:
         for watcher in self.watchers:
             watcher({name: record for (name, _), record in zip(named, records, strict=True)})
         await self._deliver(new)
-
-
-def _is_round(count: int) -> bool:
-    """Whether it is a number that someone may have chosen as a limit."""
-    usual = count in (10, 15, 20, 25, 30, 40, 60, 75, 80, 99, 120, 255, 999, 9999)
-    return usual or (count >= 32 and count.bit_count() == 1) or (count > 0 and count % 50 == 0)

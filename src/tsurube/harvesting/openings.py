@@ -9,7 +9,8 @@ from tsurube.harvesting.by_option import ByOption
 from tsurube.harvesting.by_prefix import ByPrefix
 from tsurube.harvesting.by_range import ByRange
 from tsurube.harvesting.by_word import WILDCARDS, Box, ByWord
-from tsurube.harvesting.coverage import Coverage, Region, Splitter
+from tsurube.harvesting.coverage import Coverage, Splitter
+from tsurube.harvesting.region import Region
 from tsurube.harvesting.register import Cell
 from tsurube.harvesting.scales import Scale
 from tsurube.searching.first_page.page_size import size_menu
@@ -155,8 +156,7 @@ class Openings:
     def _add_box(self, parameter: Parameter) -> None:
         given = self.query.text if parameter.main else None
         if parameter.label not in self._given:
-            rank = 0 if parameter.main else 1 if concept(parameter.label) == "title" else 2
-            self.boxes.append(Box(parameter, given or "", rank))
+            self.boxes.append(Box(parameter, given or "", _rank(parameter)))
 
     def _add_choice(self, parameter: Parameter, field: Field) -> None:
         lifting = [option for option in parameter.options if lifts(option)]
@@ -186,8 +186,10 @@ class Openings:
                 low, mark, high = pair[1].partition("..")
                 if other is target:
                     ends = [low.strip(), (high if mark else low).strip()]
-                elif other.part in ("low", "high"):
-                    ends[other.part == "high"] = pair[1].strip()
+                elif other.part == "low":
+                    ends[0] = pair[1].strip()
+                elif other.part == "high":
+                    ends[1] = pair[1].strip()
                 else:
                     return
         steps = [option.label for option in parameter.options if not lifts(option)]
@@ -209,6 +211,13 @@ class Openings:
         elif any(field.default for slot in target.slots for field in slot.fields):
             scale.needs_ends = True
             self.widest[parameter.key] = scale.opened = scale.written(scale.low, scale.high)
+
+
+def _rank(box: Parameter) -> int:
+    """The free-text box is tried first, and then one for titles: every record has a title."""
+    if box.main:
+        return 0
+    return 1 if concept(box.label) == "title" else 2
 
 
 def _is_year_box(parameter: Parameter) -> bool:

@@ -133,7 +133,7 @@ class Register:
         """The paging of a long list from where it was left, if that page is still the same."""
         if not last.address or self.visit.session.settings.browser:
             return None
-        hints = Hints(tuple(filter(None, [query.text])), self.opened.page.tree, self.rule)
+        hints = Hints((query.text,) if query.text else (), self.opened.page.tree, self.rule)
         try:
             page = await self.visit.session.fetch(last.address)
             listing = read_page(page, hints)

@@ -1,6 +1,6 @@
 """A harvest as its caller sees it: the records and statuses of a search, with a budget."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from copy import copy
 from hashlib import blake2b
@@ -25,13 +25,16 @@ class Harvest(Results):
     be, and `sent` the number of requests.
     """
 
-    def __init__(self, search: Results, budget: int) -> None:
+    def __init__(
+        self, search: Results, budget: int, watch: Callable[[list[Result]], None] | None = None
+    ) -> None:
+        """`watch` is shown every record, even where only the changes come out."""
         access = copy(search._job.access)
         access.network = self._network = Budgeted(access.network, budget)
         super().__init__(
             replace(search._job, access=access), search._shaping, keeping=search._keeping
         )
-        self.budget = budget
+        self.budget, self._watch = budget, watch
         self.resumed = False
         """Whether it goes on from a run that was cut short."""
         self.expected: int | None = None
@@ -41,6 +44,13 @@ class Harvest(Results):
         return self._network.sent
 
     async def _lone(self) -> AsyncGenerator[Event, None]:
+        async with aclosing(self._harvest()) as events:
+            async for event in events:
+                if self._watch and isinstance(event, list):
+                    self._watch(event)
+                yield event
+
+    async def _harvest(self) -> AsyncGenerator[Event, None]:
         shaping, self._network.sent = self._shaping, 0
         sieve, columns = Sieve(shaping), AskedColumns(shaping)
         searches = [SiteSearch(self._job, site) for site in self._job.file.sites]
@@ -60,9 +70,9 @@ class Harvest(Results):
                         columns.see(search, records)
                         own += sieve.passing(search, records)
                         # A filter on a field that doesn't exist is refused before any record goes.
-                        ready, own = (
-                            ([], own) if shaping.arranges or columns.unseen else (own[:room], [])
-                        )
+                        ready: list[Result] = []
+                        if not (shaping.arranges or columns.unseen):
+                            ready, own = own[:room], []
                         room = room and room - len(ready)
                         yield ready
                 held += own

@@ -48,7 +48,9 @@ class Scale:
     @property
     def coarseness(self) -> float:
         """The finer a scale, the fuller its ranges can be made."""
-        return 0 if self.is_date else 1 if self._is_year else 0.5
+        if self.is_date:
+            return 0
+        return 1 if self._is_year else 0.5
 
     @property
     def low(self) -> int | None:

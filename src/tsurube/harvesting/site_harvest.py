@@ -77,7 +77,9 @@ class SiteHarvest:
         if why := self._why_short(spent):
             said.insert(0, f"{_share(coverage)}. It stopped because {why}")
         whole = bool(self._is_whole) and not any(flaw for _, flaw in notes)
-        kind: Status = self.error.status if self.error else "empty" if whole and not count else "ok"
+        kind: Status = "empty" if whole and not count else "ok"
+        if self.error:
+            kind = self.error.status
         stopped = self._is_whole is None and not why
         return SiteStatus(name, kind, count, whole, worded(" ".join(said)) or None, stopped)
 

@@ -16,8 +16,6 @@ import re
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
 from datetime import UTC, datetime
 from hashlib import blake2b
 from io import BytesIO
@@ -34,7 +32,7 @@ from tsurube.exporting.output import write_records
 from tsurube.files import json_line, replacing
 from tsurube.harvesting import DEFAULT_BUDGET
 from tsurube.harvesting.results import Harvest
-from tsurube.searching.events import Event
+from tsurube.searching.events import Result
 from tsurube.searching.keeping import Keeping
 from tsurube.searching.results import Results
 from tsurube.serve.ask import MAX_CONDITIONS, Ask, Text
@@ -103,27 +101,23 @@ class Changes(msgspec.Struct, frozen=True):
     next: str | None
 
 
-class _CopiedHarvest(Harvest):
-    """Gives the changes, and writes every record to `copy` on the way."""
+class _Copying:
+    """A harvest that gives the changes, and whose every record is written to `copy` on the way."""
 
     def __init__(self, search: Results, copy: IO[bytes]) -> None:
-        super().__init__(search, DEFAULT_BUDGET)
-        self._copy, self.count = copy, 0
+        self.harvest = Harvest(search, DEFAULT_BUDGET, self._write)
+        self.copy, self.count = copy, 0
 
-    async def _lone(self) -> AsyncGenerator[Event, None]:
-        async with aclosing(super()._lone()) as events:
-            async for event in events:
-                if isinstance(event, list):
-                    self._copy.writelines(json_line(record) + b"\n" for record in event)
-                    self.count += len(event)
-                yield event
+    def _write(self, records: list[Result]) -> None:
+        self.copy.writelines(json_line(record) + b"\n" for record in records)
+        self.count += len(records)
 
 
 class Collector:
     def __init__(self, service: Service) -> None:
         self._service, self._turns = service, asyncio.Semaphore(_AT_ONCE)
         self._folder = service.catalogue.path.with_suffix(".collected")
-        self._running: dict[str, tuple[Collection, _CopiedHarvest, asyncio.Task[None]]] = {}
+        self._running: dict[str, tuple[Collection, _Copying, asyncio.Task[None]]] = {}
 
     def all(self) -> Collections:
         saved = (path.stem for path in self._folder.glob("*.json"))
@@ -159,8 +153,8 @@ class Collector:
         last = self.get(key) if self._path(key, "json").exists() else Collection(key, wanted)
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         begun = replace(last, state="running", started=now, message=None)
-        harvest = _CopiedHarvest(search, copy)
-        self._running[key] = begun, harvest, asyncio.create_task(self._run(begun, harvest, copy))
+        copying = _Copying(search, copy)
+        self._running[key] = begun, copying, asyncio.create_task(self._run(begun, copying))
         return self.get(key)
 
     async def stop(self, key: str) -> Collection:
@@ -182,7 +176,8 @@ class Collector:
 
     def workbook(self, key: str, whole: bool) -> bytes:
         """The records of the last run or, if `whole`, of the last complete one."""
-        paths = [self._path(key, f"{name}.jsonl") for name in ("last", "whole")[whole:]]
+        names = ["whole"] if whole else ["last", "whole"]
+        paths = [self._path(key, f"{name}.jsonl") for name in names]
         path = next((path for path in paths if path.exists()), None)
         if path is None:
             raise RefusedError(404, "this collection has no such records yet.")
@@ -200,11 +195,11 @@ class Collector:
             ]
         return Changes(some[:CHANGES_AT_A_TIME], str(end) if some[CHANGES_AT_A_TIME:] else None)
 
-    async def _run(self, begun: Collection, harvest: _CopiedHarvest, copy: IO[bytes]) -> None:
+    async def _run(self, begun: Collection, copying: _Copying) -> None:
         ended = replace(begun, state="stopped")
         try:
             async with self._turns:
-                ended = await self._compare(begun, harvest)
+                ended = await self._compare(begun, copying.harvest)
         except TsurubeError as error:
             ended = replace(begun, state="failed", message=str(error))
         except Exception as fault:
@@ -212,8 +207,8 @@ class Collector:
             ended = replace(begun, state="failed", message=f"tsurube failed ({fault!r}).")
         finally:
             try:
-                with copy:
-                    self._save(_progress(ended, harvest), copy)
+                with copying.copy as copy:
+                    self._save(_progress(ended, copying), copy)
             finally:
                 del self._running[begun.id]
 
@@ -249,9 +244,10 @@ class Collector:
         return self._folder / f"{key}.{ending}"
 
 
-def _progress(collection: Collection, harvest: _CopiedHarvest) -> Collection:
+def _progress(collection: Collection, copying: _Copying) -> Collection:
+    harvest = copying.harvest
     return replace(
-        collection, count=harvest.count, expected=harvest.expected, requests=harvest.sent
+        collection, count=copying.count, expected=harvest.expected, requests=harvest.sent
     )
 
 
