@@ -63,3 +63,17 @@ def test_a_missing_document_is_reported(cli, serve, tmp_path, monkeypatch, reply
     assert (ran.status, len(ran.rows), list(tmp_path.iterdir())) == (3, 4, [])
     assert "4 of its documents" in ran.err
     assert cause in ran.err
+
+
+@pytest.mark.parametrize(
+    "link", ["/file?token=t{n}", "/v2/file.pdf?sig=s{n}", "/file?q=node/{n}", "/file?session={n}"]
+)
+def test_documents_that_only_a_token_names_are_not_taken_for_one(serve, tmp_path, link):
+    listing = register(link, None)
+
+    def site(call):
+        own = PDF + str(call.query).encode()
+        return listing(call) or Reply(own, 200, {"Content-Type": "application/pdf"})
+
+    files, _ = download(serve(site), tmp_path)
+    assert len({Path(path).read_bytes() for (path,) in files}) == 4

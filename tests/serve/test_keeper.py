@@ -1,7 +1,10 @@
+import threading
+
 import pytest
 
 from tsurube.demo.server import Reply
 from tsurube.html import Tree
+from tsurube.serve import keeper
 from tsurube.sites.file import load_sites
 from tsurube.web import guard
 
@@ -15,6 +18,15 @@ def test_a_site_is_added_searched_and_removed(shelf, api, site_file):
     assert len(client.get("/api/sites/new/search?q=moss").json()["records"]) == 3
     assert client.delete("/api/sites/new").status_code == 204
     assert (load_sites(site_file).sites, load_sites(site_file).fields) == ((), ())
+
+
+def test_a_site_that_hangs_is_not_added(shelf, api, site_file, monkeypatch):
+    monkeypatch.setattr(keeper, "ADD_SECONDS", 0.2)
+    site, release = shelf(None), threading.Event()
+    site.before = lambda asked: release.wait(20) and None
+    response = api(**OPEN).post("/api/sites", json={"url": site.url})
+    release.set()
+    assert (response.status_code, site_file.exists()) == (504, False)
 
 
 def test_a_private_address_is_not_added_even_if_a_saved_site_is_on_it(shelf, api):

@@ -169,3 +169,11 @@ def test_a_database_of_version_1_is_upgraded_and_keeps_its_pages(serve, db):
 def test_changes_need_a_database(cli):
     ran = cli("search", "http://127.0.0.1:9/", "--changes")
     assert (ran.status, "--db" in ran.err) == (2, True)
+
+
+def test_the_url_as_a_key_keeps_an_identifier_that_looks_like_a_token(cli, serve, db):
+    shop = Shop("/item/{id}a1b2c3d4e5f6a7b8")
+    run = watch(cli, serve, db, shop)
+    run("--key", "url")
+    shop.goods[7] = ("Oak garden bench", shop.goods.pop(43)[1])
+    assert told(run("--key", "url")) == [("new", "Oak", None), ("gone", "Birch", None)]

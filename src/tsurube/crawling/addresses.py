@@ -2,21 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote
 
 from tsurube.errors import UsageError
 from tsurube.html import fold
+from tsurube.visitor_marks import without_marks
 from tsurube.web.address import origin_of, typed_url
 from tsurube.words import vocabulary
 
 # A relative link on a page that answers for any path leads to /a/a/a/a/…
 _MAX_REPEATS, _MAX_URL_LENGTH = 3, 2000
-_MIN_SESSION_ID = 8
 # Most of a page's links are the navigation, which every page repeats.
 REMEMBERED = 4096
-_PATH_SESSION = re.compile(r"(?i);(?:\w*sess\w*|sid)=[^/;]*|/\((?:[a-z]\([\w-]+\))+\)(?=/)")
 # Random, unlike a slug or a number: a UUID, or a long run that has both letters and digits.
 _TOKEN = re.compile(
     r"(?i)\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12,})\b"
@@ -60,17 +59,10 @@ def site_of(url: str) -> str:
     return origin_of(url).name.removeprefix("www.")
 
 
-def without_session(url: str, learned: Collection[str] = ()) -> str:
-    """A URL without the parts that tell visitors apart. `learned` are a site's own such keys."""
-    address, _, query = url.partition("?")
-    kept = [pair for pair in query.split("&") if pair and not _is_session(pair, learned)]
-    return _PATH_SESSION.sub("", address) + ("?" + "&".join(kept) if kept else "")
-
-
 @lru_cache(REMEMBERED)
 def identity(url: str, learned: frozenset[str] = frozenset()) -> str:
     """Equal for URLs that are the same page."""
-    address, _, query = _without_scheme(without_session(url, learned)).partition("?")
+    address, _, query = _without_scheme(without_marks(url, learned)).partition("?")
     return f"{address}?{'&'.join(sorted(query.split('&'), key=_key))}"
 
 
@@ -90,7 +82,7 @@ def shape(url: str) -> str:
     site, top = address.split("/")[:2]
     keys = "&".join(dict.fromkeys(map(_key, query.split("&"))))
     kind = re.sub(r"(%..)|-?\d+", lambda found: found[1] or "0", masked(f"{top}?{keys}"))
-    return f"{site}/{kind}{' dated' * is_dated(url)}"
+    return f"{site}/{kind} dated" if is_dated(url) else f"{site}/{kind}"
 
 
 def is_dated(url: str) -> bool:
@@ -108,15 +100,6 @@ def is_endless(url: str) -> bool:
 
 def may_be_page(url: str) -> bool:
     return not _NOT_A_PAGE.search(url.partition("?")[0].split("/", 3)[-1])
-
-
-def _is_session(pair: str, learned: Collection[str]) -> bool:
-    words, (key, _, value) = vocabulary("crawl"), pair.partition("=")
-    if key in learned or key.lower() in words["session key"] or key in words["tracking key"]:
-        return True
-    # `sid=12` is as likely a story or a shop.
-    random = len(value) >= _MIN_SESSION_ID and not value.isdecimal() and not value.isalpha()
-    return key.lower() in words["short session key"] and random and value.isalnum()
 
 
 def _key(pair: str) -> str:

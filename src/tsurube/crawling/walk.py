@@ -9,7 +9,7 @@ import msgspec
 from tsurube.batch.fetch import AT_ONCE
 from tsurube.batch.shards import Problem
 from tsurube.crawling import traps
-from tsurube.crawling.addresses import Scope, is_endless, site_of, without_session
+from tsurube.crawling.addresses import Scope, is_endless, site_of
 from tsurube.crawling.archive import Archive
 from tsurube.crawling.frontier import Frontier, Kind, Link, State
 from tsurube.crawling.links import page_links, sitemap_links
@@ -17,6 +17,7 @@ from tsurube.errors import SiteError
 from tsurube.html import resolve
 from tsurube.option_names import worded
 from tsurube.store.database import transaction
+from tsurube.visitor_marks import without_marks
 from tsurube.web.access import Access
 from tsurube.web.address import origin_of
 from tsurube.web.obstacles import check_status, obstacle
@@ -133,7 +134,7 @@ class Walk:
     def _keep(self, link: Link, response: Response, obey: bool) -> None:
         """Store a page unless it is there already, and queue its links."""
         site, lines = site_of(response.url), traps.lines_of(response.tree)
-        url = without_session(response.url, self.frontier.session_keys(site))
+        url = without_marks(response.url, self.frontier.session_keys(site))
         if traps.is_copy(self._db, site, url, lines):
             self.frontier.merge_sessions(site)
         elif self.frontier.claim(url, link.depth):

@@ -14,6 +14,7 @@ from tsurube.files import StrPath, write_bytes
 from tsurube.safety import address_changes
 from tsurube.store.addresses import is_token, lasting, parts_of
 from tsurube.store.kept import Kept
+from tsurube.visitor_marks import without_marks
 from tsurube.web.budget import SpentError
 from tsurube.web.response import Response
 from tsurube.web.session import Session
@@ -44,6 +45,8 @@ class Downloads:
         self._pages: Counter[tuple[str, str]] = Counter()
         self._with_documents: set[tuple[str, str]] = set()
         self._tokens: set[str] = set()
+        self._ambiguous: set[str] = set()
+        """Addresses that, less their tokens, stand for several links."""
         self._failed: set[str] = set()
         self.failures: dict[str, list[str]] = {}
         """By site: why each document that is missing could not be saved."""
@@ -60,14 +63,14 @@ class Downloads:
         different = {url for record in records for _, url, _ in _links(record)}
         if len(different) >= len(records) > 1:
             self._tokens |= {t for t, n in carried.items() if n == len(records) and is_token(t)}
+        shared = Counter(lasting(url, self._tokens) for url in different)
+        self._ambiguous |= {address for address, count in shared.items() if count > 1}
 
     async def files_of(self, record: Kept, session: Session) -> list[str]:
         files = []
         for name, url, sure in _links(record):
             column = record.site, name
-            mark = blake2b(
-                lasting(url, self._tokens).encode(errors="replace"), digest_size=6
-            ).hexdigest()
+            mark = self._mark(url)
             is_page = self._pages[column] >= _PAGES_TRIED and column not in self._with_documents
             if mark not in self._saved and mark not in self._failed and (sure or not is_page):
                 await self._fetch(session, url, mark, column, sure)
@@ -76,6 +79,16 @@ class Downloads:
                 files.append(str(self._folder / self._saved[mark]))
         self.found += len(files)
         return list(dict.fromkeys(files))
+
+    def _mark(self, url: str) -> str:
+        """What is the same for a document on every visit, and differs from any other's."""
+        known_by = lasting(url, self._tokens)
+        # In `/download?token=…` the token is all that names the document, so it must stay.
+        after_host = known_by.partition("/")[2]
+        names_one = _ending(url) in _DOCUMENTS or any(map(str.isdigit, after_host))
+        if known_by in self._ambiguous or not names_one:
+            known_by = without_marks(url)
+        return blake2b(known_by.encode(errors="replace"), digest_size=6).hexdigest()
 
     async def _fetch(
         self, session: Session, url: str, mark: str, column: tuple[str, str], sure: bool

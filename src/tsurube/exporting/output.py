@@ -6,7 +6,6 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from io import BytesIO
 from pathlib import Path
 from typing import IO
 
@@ -121,10 +120,3 @@ def write_records(file: IO[bytes], format: str, lines: IO[bytes]) -> None:
         lines.seek(0)
         rows = (row for line in lines for row in layout.rows(from_json(line)))
         (write_csv if format == "csv" else write_xlsx)(file, layout.names, rows)
-
-
-def xlsx_bytes(records: Iterable[object]) -> bytes:
-    """A workbook of some records, for a server to send."""
-    file = BytesIO()
-    write_records(file, "xlsx", BytesIO(b"".join(json_line(record) + b"\n" for record in records)))
-    return file.getvalue()

@@ -157,16 +157,18 @@ def html_table(rows: list[Row]) -> str:
 
 
 def _kind(value: Value) -> str:
-    return "money" if isinstance(value, Money) else "date" if isinstance(value, date) else "number"
+    if isinstance(value, Money):
+        return "money"
+    return "date" if isinstance(value, date) else "number"
 
 
 def _in_sites_order(text: str, orders: set[str]) -> Value | None:
     """A date from a page that came before the one that showed the order of day and month."""
     if len(orders) != 1:
         return None
-    return type_column([text], known=ColumnType("date", order="dmy" if "dmy" in orders else "mdy"))[
-        1
-    ][0]
+    known = ColumnType("date", order="dmy" if "dmy" in orders else "mdy")
+    _, values = type_column([text], known=known)
+    return values[0]
 
 
 def _text(value: object) -> str | None:

@@ -98,7 +98,8 @@ def icon(element: Element) -> Says:
         source = part.attr("src") or part.attr("href") or part.attr("xlink:href") or ""
         file = re.split("[/#]", source.partition("?")[0])[-1].partition(".")[0]
         names += [part.attr("class") or "", part.attr("data-icon") or ""]
-        names += [file] if len(name_words(file)) <= _MAX_FILE_WORDS else []
+        if len(name_words(file)) <= _MAX_FILE_WORDS:
+            names.append(file)
     return _drawn(" ".join(names))
 
 

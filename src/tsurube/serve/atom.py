@@ -6,6 +6,7 @@ from hashlib import sha256
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from tsurube.searching.events import Result
+from tsurube.visitor_marks import without_marks
 
 MEDIA_TYPE = "application/atom+xml"
 # XML 1.0 cannot hold these, even escaped.
@@ -40,7 +41,7 @@ def feed(url: str, title: str, records: list[Result], failures: list[str]) -> by
 
 def _identity(record: Result) -> str:
     """A reader shows an entry as new if this differs, so a change of price must not alter it."""
-    address = re.sub(r"(?i)[;?&](?:\w*sess\w*id|sid)=[^&?#]*", "", record.url or "")
+    address = without_marks(record.url or "")
     known_by = f"{record.site}\n{record.title}\n{address or record.text}"
     return f"urn:sha256:{sha256(known_by.encode(errors='replace')).hexdigest()}"
 

@@ -25,9 +25,9 @@ class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def corrected(file: SiteFile, site: Site, correction: Correction) -> SiteFile:
-    own = {p.key: p.label for p in (site.form.fields if site.form else ())}
+    own = {p.key: p.label for p in site.form.fields} if site.form else {}
     labels = _changes(own, correction.labels, "field")
-    names = {name: name for name in (site.rule.names if site.rule else ())}
+    names = {name: name for name in site.rule.names} if site.rule else {}
     columns = _changes(names, correction.columns, "column")
     if site.form:
         fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in site.form.fields)
@@ -65,8 +65,12 @@ def _regrouped(
     homes = {}
     for key, label in labels.items():
         meant, old = shared_field(file, label), shared_field(file, before[key])
-        stays = old and len(old.members) > 1 and old.members.get(site) == key and not concept(label)
-        homes[key] = meant.name if meant else old.name if old and stays else concept(label) or label
+        if meant:
+            homes[key] = meant.name
+        elif old and len(old.members) > 1 and old.members.get(site) == key and not concept(label):
+            homes[key] = old.name
+        else:
+            homes[key] = concept(label) or label
     for members in groups.values():
         if members.get(site) in homes:
             del members[site]

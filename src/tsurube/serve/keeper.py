@@ -23,6 +23,8 @@ from tsurube.web.address import bare_url
 
 # These jobs are started by hand, one at a time.
 MAX_JOBS = 4
+# Learning a site takes a dozen searches. One that takes longer must not hold a job for ever.
+ADD_SECONDS = 180.0
 
 
 class NewSite(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,9 +54,10 @@ class Keeper:
             raise RefusedError(409, f'another site is called "{name}". Choose another name.')
         words = [new.probe] if new.probe and new.probe.strip() else []
         with self._job():
-            (outcome,) = await add_sites(
-                catalogue.path, [url], catalogue.public_access(agree=new.agree), words, name
-            )
+            async with in_time(bare_url(url), ADD_SECONDS):
+                (outcome,) = await add_sites(
+                    catalogue.path, [url], catalogue.public_access(agree=new.agree), words, name
+                )
         if outcome.saved is None:
             raise refusal(RefusedError(422, outcome.message or outcome.status), of_url=True)
         return Added(outcome.site, outcome.status, outcome.message and advised(outcome.message)[1])
@@ -86,7 +89,7 @@ class Keeper:
 
     async def _look(self, site: Site, word: str | None) -> tuple[Opened, Answer | None]:
         with self._job():
-            async with in_time(site):
+            async with in_time(site.name):
                 return await look(self._catalogue.access(site), site, word)
 
     async def _edit(self, name: str, change: Callable[[SiteFile, Site], SiteFile]) -> None:

@@ -60,7 +60,9 @@ def search_fields(file: SiteFile) -> list[Parameter]:
     shared = {member: field.name for field in file.fields for member in field.members.items()}
     groups: dict[str, list[Parameter]] = {field.name: [] for field in file.fields}
     for site in file.sites:
-        for parameter in site.form.fields if site.form else ():
+        if site.form is None:
+            continue
+        for parameter in site.form.fields:
             name = shared.get((site.name, parameter.key), parameter.label)
             groups.setdefault(name, []).append(parameter)
     return [

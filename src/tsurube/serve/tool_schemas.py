@@ -103,7 +103,9 @@ def form_schemas(fields: list[Parameter]) -> Any:
 
 def _search(name: str, file: SiteFile, site: str | None) -> types.Tool:
     named = [f"{s.name} ({origin_of(s.url).name})" for s in file.sites[:_MAX_NAMED_SITES]]
-    hosts = ", ".join(named) + " and more" * (len(file.sites) > len(named)) or "none yet"
+    hosts = ", ".join(named) or "none yet"
+    if len(file.sites) > len(named):
+        hosts += " and more"
     what = f"the web site {hosts}" if site else f"all of these web sites at once: {hosts}"
     taken = {key: schema for key, schema in arguments(file).items() if not (site and key == "site")}
     tool = _tool(name, f"Search {what}. {_PAGING}", taken, _ANSWER)

@@ -169,15 +169,18 @@ def _no_such_tool(tool: str, listed: list[types.Tool]) -> MCPError:
 
 
 def _pairs(fields: dict[str, Any]) -> list[tuple[str, object]]:
-    return [
-        (
-            name,
-            ("no", "yes")[v] if isinstance(v, bool) else str(v) if type(v) in (int, float) else v,
-        )
-        for name, given in fields.items()
-        for v in (given if isinstance(given, list) else [given])
-        if v is not None
-    ]
+    """A pair for each value. A model may give a list of them, a number or a boolean."""
+    pairs = []
+    for name, given in fields.items():
+        values = given if isinstance(given, list) else [given]
+        pairs += [(name, _as_typed(value)) for value in values if value is not None]
+    return pairs
+
+
+def _as_typed(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value) if isinstance(value, int | float) else value
 
 
 def _text(data: Arguments) -> types.TextContent:

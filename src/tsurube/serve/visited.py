@@ -57,13 +57,13 @@ def public_url(typed: str) -> str:
 
 
 @asynccontextmanager
-async def in_time(site: Site) -> AsyncIterator[None]:
+async def in_time(name: str, seconds: float | None = None) -> AsyncIterator[None]:
     """The deadline of an answer that has no part to give when time is up."""
     try:
-        async with asyncio.timeout(partial_answer.PATIENCE_SECONDS):
+        async with asyncio.timeout(seconds or partial_answer.PATIENCE_SECONDS):
             yield
     except TimeoutError:
-        raise SiteTimeoutError(f"{site.name} did not answer in time. Try again later.") from None
+        raise SiteTimeoutError(f"{name} did not answer in time. Try again later.") from None
 
 
 async def describe(access: Access, typed: str) -> Description:
@@ -72,7 +72,7 @@ async def describe(access: Access, typed: str) -> Description:
             return await surveyed(visit, await visit.open(Query()))
 
     site = _public_site(public_url(typed))
-    async with in_time(site):
+    async with in_time(site.name):
         opened = await with_browser_if_needed(access, site, open_form)
     fields = list(opened.parameters)
     return Description(opened.address, any(field.main for field in fields), fields)

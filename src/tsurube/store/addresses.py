@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 
-# Java's, and ASP.NET's, sessions without cookies.
-_SESSION_IN_PATH = re.compile(r";jsessionid=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
+from tsurube.visitor_marks import without_marks
+
+# Beside a session's id: what signs an address, defeats a cache, or repeats the search.
 _OF_THE_VISIT = re.compile(
-    r"(?i).*(?:sessid|session_?(?:id|key|token)?|token|csrf|xsrf|nonce|signature)|utm_\w+|x-amz-.*"
-    r"|sess|cfid|sig|expires|_|ts|timestamp|rnd|rand|qid|search_?id|query_?id"
+    r"(?i).*(?:token|csrf|xsrf|nonce|signature)|x-amz-.*"
+    r"|sig|expires|_|ts|timestamp|rnd|rand|qid|search_?id|query_?id"
     r"|q|query|keywords?|search|hl|highlight|back|referr?er|return_?(?:to|url)?"
 )
 _TOKEN = re.compile(
@@ -23,14 +24,20 @@ def parts_of(url: str) -> dict[str, str]:
 
     Parameters that are named like a session's, a signature's or the query's are left out.
     """
-    split = urlsplit(_SESSION_IN_PATH.sub("", url))
+    split = urlsplit(without_marks(url))
     steps = [step for step in split.path.split("/") if step]
     parts = {PATH: split.netloc + split.path}
     parts |= {f"/{at}": step for at, step in enumerate(reversed(steps), 1)}
     if split.fragment:
         parts["#"] = split.fragment
     pairs = parse_qsl(split.query, keep_blank_values=True, errors="surrogateescape")
-    return parts | {f"?{name}": value for name, value in pairs if not _OF_THE_VISIT.fullmatch(name)}
+    return parts | {f"?{name}": value for name, value in pairs if not _is_of_visit(name, value)}
+
+
+def _is_of_visit(name: str, value: str) -> bool:
+    # A site that cannot rewrite its addresses gives the page's path as `?q=node/12`.
+    is_path = name == "q" and re.fullmatch(r"[\w-]+(?:/[\w.-]+)+", value)
+    return bool(_OF_THE_VISIT.fullmatch(name)) and not is_path
 
 
 def is_token(value: str) -> bool:

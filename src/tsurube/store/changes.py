@@ -22,9 +22,9 @@ def changes(run: Run, names: Collection[str], complete: Collection[str]) -> Iter
         with transaction(run.db):
             site = run.site(name)
         differing = (
-            "SELECT seen.record, (SELECT record FROM kept_listed WHERE search = ? AND "
-            "kept_listed.page = "
-            f"seen.page) AS old {_SEEN} AND old IS NOT seen.record ORDER BY turn"
+            "SELECT seen.record, "
+            "(SELECT record FROM kept_listed WHERE search = ? AND page = seen.page) AS old "
+            f"{_SEEN} AND old IS NOT seen.record ORDER BY turn"
         )
         for data, old in run.db.execute(differing, (site.search, site.number)):
             record = from_json(data)
@@ -47,10 +47,9 @@ def close(run: Run, names: Collection[str], complete: Collection[str]) -> None:
             if name in complete:
                 # A record that another search still lists may only have stopped matching this one.
                 run.db.execute(
-                    "UPDATE kept_records SET gone = ? WHERE page IN (SELECT page "
-                    f"{_MISSING}) AND NOT "
-                    "EXISTS (SELECT 1 FROM kept_listed WHERE page = kept_records.page AND "
-                    "search != ?)",
+                    f"UPDATE kept_records SET gone = ? WHERE page IN (SELECT page {_MISSING}) "
+                    "AND NOT EXISTS "
+                    "(SELECT 1 FROM kept_listed WHERE page = kept_records.page AND search != ?)",
                     (run.time, site.search, site.search),
                 )
                 run.db.execute(f"DELETE {_MISSING}", (site.search,))

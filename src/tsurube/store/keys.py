@@ -97,7 +97,7 @@ class Key(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def _column(self, record: Seen, name: str) -> str:
         if name == "url" and name not in record.fields:
-            return lasting(record.url) if record.url else ""
+            return lasting(record.url, set()) if record.url else ""
         return record.fields.get(name) or (record.title or "" if name == "title" else "")
 
 
@@ -105,10 +105,13 @@ def infer_key(sample: Sequence[Seen], named: Sequence[str] = ()) -> Key:
     """A site's key, from some records in the order of one list. `named` is the user's choice."""
     names = list(dict.fromkeys(name for record in sample for name in record.fields))
     passing = tuple(name for name in names if _is_passing(name, sample))
+    parts = _naming_parts([record.url for record in sample])
     if named:
         columns = tuple(_column_named(name, [*names, "title", "url"]) for name in named)
+        if columns == ("url",) and "url" not in names and parts:
+            return Key((), parts, passing, is_users=True)
         return Key(columns, (), tuple(n for n in passing if n not in columns), is_users=True)
-    if parts := _naming_parts([record.url for record in sample]):
+    if parts:
         return Key((), parts, passing)
     codes = [name for name in names if name not in passing and _is_code(name, sample)]
     return Key(tuple(sorted(codes, key=lambda name: not _is_called_id(name))[:1]), (), passing)

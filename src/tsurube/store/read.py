@@ -86,9 +86,10 @@ def commonest(
         tests = _understood(connection, conditions)
         test = where(connection, tests, "v.page")
         # The plus sends SQLite to the pages that pass. With no conditions, the index is quicker.
+        plus = "+" if tests else ""
         counted = (
             "SELECT min(page) AS page, type, currency, value, count(DISTINCT page) AS pages "
-            f"FROM page_values AS v WHERE {'+' * bool(tests)}attribute = ? AND {test.text} "
+            f"FROM page_values AS v WHERE {plus}attribute = ? AND {test.text} "
             "GROUP BY type, currency, value ORDER BY pages DESC, page, value LIMIT ?"
         )
         spelled = (
@@ -111,7 +112,8 @@ def _sorted(db: sqlite3.Connection, tests: _Tests, sort: str, every: bool) -> _R
     """By a page's first value, walking the index, so that a limit ends the work early."""
     name, _ = _attribute(db, sort.removeprefix("-"))
     way = "DESC" if sort.startswith("-") else "ASC"
-    types = [*("number", "money", "date")[:: -1 if way == "DESC" else 1], "text"]
+    types = ["number", "money", "date"] if way == "ASC" else ["date", "money", "number"]
+    types.append("text")
     test = where(db, tests, "+v.page", every)
     present = (
         f"SELECT {_ROW} FROM page_values AS v CROSS JOIN pages ON id = v.page "

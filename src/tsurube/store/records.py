@@ -158,11 +158,10 @@ class Run:
     def _place_changed(self, site: _Site, turn: int, record: Kept) -> list[tuple[int, Kept]]:
         key, keyed = _marks(site.key, record)[0], site.key.of(record) is not None
         rows = self.db.execute(
-            f"SELECT page, record, {_UNCLAIMED}, EXISTS (SELECT 1 FROM kept_listed "
-            "WHERE search = ? "
-            "AND kept_listed.page = kept_records.page) FROM kept_records WHERE site = ? "
-            "AND key = ? "
-            f"ORDER BY 3 DESC, 4 DESC LIMIT {_MAX_COMPARED}",
+            f"SELECT page, record, {_UNCLAIMED} AS unclaimed, EXISTS "
+            "(SELECT 1 FROM kept_listed WHERE search = ? AND page = kept_records.page) AS listed "
+            "FROM kept_records WHERE site = ? AND key = ? "
+            f"ORDER BY unclaimed DESC, listed DESC LIMIT {_MAX_COMPARED}",
             (site.search, site.number, key),
         )
         found = []
@@ -178,11 +177,15 @@ class Run:
                 found.append((changed, page, data))
             elif keyed and record.input and old.input != record.input and old.title == record.title:
                 return []
-        return self._claim(site, turn, record, *min(found)[1:] if found else ())
+        if not found:
+            return self._claim(site, turn, record)
+        _, page, data = min(found)
+        return self._claim(site, turn, record, page, data)
 
     def _claim(
         self, site: _Site, turn: int, record: Kept, page: int | None = None, old: str = ""
     ) -> list[tuple[int, Kept]]:
+        """Store a record as a new one, or in the place of the `old` one in row `page`."""
         data, marks = _json(record), _marks(site.key, record)
         if page is None:
             (page,) = self.db.execute("SELECT coalesce(max(id), 0) + 1 FROM pages").fetchone()
@@ -192,8 +195,7 @@ class Run:
         else:
             self.db.execute(
                 "UPDATE kept_records SET key = ?, digest = ?, record = ?, last_seen = ?, "
-                "gone = NULL "
-                "WHERE page = ?",
+                "gone = NULL WHERE page = ?",
                 (*marks, data, self.time, page),
             )
         self.db.execute("INSERT INTO seen VALUES (?, ?, ?)", (turn, page, data))

@@ -51,10 +51,9 @@ def note_columns(db: sqlite3.Connection, site: int, entries: Sequence[Entry]) ->
         db.execute(f"DROP VIEW IF EXISTS {_quoted(view)}")
         db.execute(
             f"CREATE VIEW {_quoted(view)} AS SELECT {', '.join(_columns(kinds))}, "
-            "CAST(nullif(source, name) AS TEXT) AS url, first_seen, last_seen, gone FROM "
-            "kept_records "
-            "JOIN pages ON pages.id = page JOIN kept_sites ON kept_sites.id = site WHERE "
-            f"site = {site}"
+            "CAST(nullif(source, name) AS TEXT) AS url, first_seen, last_seen, gone "
+            "FROM kept_records JOIN pages ON pages.id = page "
+            f"JOIN kept_sites ON kept_sites.id = site WHERE site = {site}"
         )
     return list(kinds)
 

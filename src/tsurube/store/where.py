@@ -44,7 +44,7 @@ def where(
             test = Sql(f"{page} IN ({match.listing.text})", match.listing.arguments)
         else:
             test = Sql(match.test.text.format(page=page), match.test.arguments)
-        tests.append(Sql(f"{'NOT ' * negated}({test.text})", test.arguments))
+        tests.append(Sql(f"NOT ({test.text})" if negated else f"({test.text})", test.arguments))
     # The cheap tests come first, to spare the others.
     return _joined(" AND ", sorted(tests, key=lambda test: "EXISTS" in test.text) or [Sql("1")])
 

@@ -44,10 +44,7 @@ def context(alone: dict[Pair, float]) -> dict[Pair, Evidence]:
     found = {}
     for own, pair in hopeful:
         i, j = pair
-        # The best other pair of each field: the second, if this one is the first.
-        weaker, stronger = rows[i][rows[i][0] == own], columns[j][columns[j][0] == own]
-        if weaker > stronger:
-            weaker, stronger = stronger, weaker
+        weaker, stronger = sorted((_best_other(rows[i], own), _best_other(columns[j], own)))
         found[pair] = {
             "stronger rival": stronger,
             "weaker rival": weaker,
@@ -55,3 +52,7 @@ def context(alone: dict[Pair, float]) -> dict[Pair, Evidence]:
             "neighbours": alone.get((i - 1, j - 1), 0.0) + alone.get((i + 1, j + 1), 0.0),
         }
     return found
+
+
+def _best_other(chances: list[float], own: float) -> float:
+    return chances[1] if chances[0] == own else chances[0]

@@ -195,7 +195,9 @@ def _terms_of(options: list[str], known: Lexicon) -> frozenset[str]:
 
 def side_of(words: str) -> str:
     low, high = says("low", words), says("high", words)
-    return "" if low == high else "low" if low else "high"
+    if low == high:
+        return ""
+    return "low" if low else "high"
 
 
 def _kind(every: list[OptionRow], options: list[str]) -> str:
