@@ -11,6 +11,7 @@ import msgspec
 
 from tsurube.errors import UsageError
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.values import Money, Value, currencies_in, parse_value, time_of_day
 
 Operator = Literal["~", "!~", "=", "!=", "<", "<=", ">", ">="]
@@ -26,7 +27,7 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_CODE, _SHORTEST_CODE = re.compile(r"\d[\d-]+[\dxX]"), 10
+_CODE, _SHORTEST_CODE = pattern(r"\d[\d-]+[\dxX]"), 10
 _SECONDS_A_DAY = 86_400
 _HOW = (
     "Write FIELD, one of ~ !~ = != < <= > >=, and a value, such as 'title~garden' or "

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from tsurube.errors import InputError, SiteError
 from tsurube.files import StrPath, write_bytes
+from tsurube.patterns import pattern
 from tsurube.safety import address_changes
 from tsurube.store.addresses import is_token, lasting, parts_of
 from tsurube.store.kept import Kept
@@ -28,7 +29,7 @@ _DOCUMENTS = frozenset(
 _PAGES_TRIED = 2
 # In bytes, well under any file system's 255.
 _LONGEST_STEM = 120
-_MARK = re.compile(r"-([0-9a-f]{12})\.\w+$")
+_MARK = pattern(r"-([0-9a-f]{12})\.\w+$")
 
 
 class Downloads:

@@ -8,6 +8,7 @@ from html import escape
 
 import msgspec
 
+from tsurube.patterns import pattern
 from tsurube.store.kept import Kept
 from tsurube.values import ColumnType, Money, Value, type_column
 
@@ -15,7 +16,7 @@ Plain = str | int | float | date | None
 Row = dict[str, Plain]
 
 _OWN = ("site", "change", "url", "source", "files", "before")
-_TIME = re.compile(r"\d[:時]\d\d")
+_TIME = pattern(r"\d[:時]\d\d")
 
 
 class _Column(msgspec.Struct):

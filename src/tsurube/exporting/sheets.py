@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import chain, islice
@@ -11,12 +10,13 @@ from typing import IO, Any
 from tsurube.errors import LimitError
 from tsurube.exporting.rows import Plain, Row
 from tsurube.formulas import FORMULA
+from tsurube.patterns import pattern
 
 # Excel's own limits. It has no dates before March 1900, and keeps 15 digits of a number.
 _ROWS_A_SHEET, _COLUMNS, _CELL_LENGTH = 2**20 - 1, 2**14, 32_767
 _FIRST_DAY, _LARGEST_EXACT = date(1900, 3, 1), 10**15
 _WIDEST, _ROWS_MEASURED = 60, 100
-_FORMULA = re.compile(FORMULA)
+_FORMULA = pattern(FORMULA)
 
 
 def write_csv(file: IO[bytes], names: Sequence[str], rows: Iterable[Row]) -> None:

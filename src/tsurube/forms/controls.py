@@ -1,6 +1,5 @@
 """A page's forms and their controls, in the state in which a browser first shows them."""
 
-import re
 from itertools import islice
 from weakref import WeakKeyDictionary
 
@@ -10,6 +9,7 @@ from tsurube.errors import LimitError
 from tsurube.forms.owner import CONTROL_TAGS, in_browser_order, owners
 from tsurube.forms.sanitise import sanitise
 from tsurube.html import Element, Text, Tree, squeeze
+from tsurube.patterns import pattern
 
 # The largest real forms (permission matrices, bulk editors) have a few thousand controls.
 MAX_CONTROLS = 100_000
@@ -22,8 +22,8 @@ CHECK_TYPES = frozenset(("checkbox", "radio"))
 _INPUT_TYPES = (
     TEXT_TYPES | DATE_TYPES | BUTTON_TYPES | CHECK_TYPES | {"hidden", "file", "range", "color"}
 )
-_ASCII_SPACE = re.compile(r"[ \t\n\r\f]+")
-_LIST_BOX_SIZE = re.compile(r"\s*\+?0*([2-9]|[1-9]\d)")
+_ASCII_SPACE = pattern(r"[ \t\n\r\f]+")
+_LIST_BOX_SIZE = pattern(r"\s*\+?0*([2-9]|[1-9]\d)")
 
 
 class Choice(msgspec.Struct, frozen=True, gc=False):

@@ -1,6 +1,5 @@
 """What the markup says about a form and about each of its controls, as words and concepts."""
 
-import re
 from collections.abc import Mapping
 
 import msgspec
@@ -8,6 +7,7 @@ import msgspec
 from tsurube.forms.controls import BUTTON_TYPES, DATE_TYPES, Control, FormTree
 from tsurube.forms.labels.authored import caption, picture
 from tsurube.forms.lexicon import MAX_TEXT, NOTHING, concepts, name_words, read_concepts
+from tsurube.patterns import pattern
 
 # The prompt and the first real choice tell what a pull-down lists.
 _FIRST_CHOICES = 3
@@ -15,7 +15,7 @@ _FIRST_CHOICES = 3
 _FIRST_HIDDEN = 12
 # A longer value is a token or an address, not a command such as "login".
 _MAX_COMMAND = 24
-_NESTED_NAME = re.compile(r"[$:\[]([A-Za-z][\w-]{2,})[\]\[\d]*$")
+_NESTED_NAME = pattern(r"[$:\[]([A-Za-z][\w-]{2,})[\]\[\d]*$")
 
 # Boxes for one line of any text.
 LINE_TYPES = frozenset(("text", "search"))

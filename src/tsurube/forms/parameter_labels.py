@@ -1,6 +1,5 @@
 """Give every parameter of a form a key and a label that no other has."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import groupby
@@ -10,12 +9,13 @@ from msgspec.structs import replace
 from tsurube.forms.lexicon import meanings
 from tsurube.forms.targets import Target
 from tsurube.html import is_shown
+from tsurube.patterns import pattern
 from tsurube.words import bare
 
 # A generated name longer than this tells a reader less than a number does.
 _MAX_SHOWN_KEY = 20
 _GENERAL = frozenset(("search", "keyword"))
-_LIST_MARK = re.compile(r"\s*[,/、・／&]\s*")
+_LIST_MARK = pattern(r"\s*[,/、・／&]\s*")
 
 
 def with_unique_keys(targets: list[Target]) -> list[Target]:

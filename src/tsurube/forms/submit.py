@@ -1,6 +1,5 @@
 """Form submission, as the HTML standard defines it."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,6 +16,7 @@ from tsurube.forms.controls import (
 )
 from tsurube.forms.sanitise import sanitise
 from tsurube.html import encode, encoding_name, output_encoding, resolve
+from tsurube.patterns import pattern
 from tsurube.request import Request
 
 # What to change: by a control's name, or by the control itself where names repeat.
@@ -29,7 +29,7 @@ URLENCODED, MULTIPART, PLAIN = (
     "multipart/form-data",
     "text/plain",
 )
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+_LINE_BREAK = pattern(r"\r\n?|\n")
 _UNRESERVED = b"*-._0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _ESCAPES = {byte: f"%{byte:02X}" for byte in range(256) if byte not in _UNRESERVED} | {0x20: "+"}
 

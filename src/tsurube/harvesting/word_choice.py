@@ -7,7 +7,6 @@ through them all is cheaper than to take the best word of any column each time.
 """
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations, islice
@@ -15,11 +14,12 @@ from typing import NamedTuple
 
 import msgspec
 
+from tsurube.patterns import pattern
 from tsurube.store.kept import Kept
 from tsurube.words import fold
 
 # Runs of kanji and of katakana are the nearest to words that Japanese and Chinese show.
-_WORD = re.compile(r"[一-鿿々]{2,4}|[ァ-ー]{2,}|[^\W_\u3040-\u9fff]+")
+_WORD = pattern(r"[一-鿿々]{2,4}|[ァ-ー]{2,}|[^\W_\u3040-\u9fff]+")
 _MAX_INDEXED = 50_000
 # In a field of up to this many words, such as a name, each place is a group of its own.
 _SHORT_FIELD = 3

@@ -6,12 +6,14 @@ from bisect import bisect_right
 import msgspec
 from turbohtml import Element
 
+from tsurube.patterns import pattern
+
 # The HTML standard's own caps.
 MAX_COLSPAN = 1000
 MAX_ROWSPAN = 65534
 # Cells that reach down into one row. With no cap, a table whose rows each add one is quadratic.
 MAX_FROM_ABOVE = 100
-_LEADING_DIGITS = re.compile(r"\s*\+?0*(\d{1,10})", re.ASCII)
+_LEADING_DIGITS = pattern(r"\s*\+?0*(\d{1,10})", re.ASCII)
 
 
 class Cell(msgspec.Struct, frozen=True, eq=False):

@@ -7,16 +7,17 @@ import msgspec
 
 from tsurube.errors import InputError
 from tsurube.html.encoding import decode
+from tsurube.patterns import pattern
 
 # Some servers guard their JSON with a line that would stop a script, or wrap it in a callback.
 # A file may have a comment or a fence of Markdown above it.
-_START = re.compile(
+_START = pattern(
     r"""\ufeff?\s*(?:(?:```|//|#).*\n\s*)*"""
     r"""(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);|(?:/\*\*/ ?)?(?P<callback>[\w$.]+\())?"""
     r"""\s*(?=\{\s*["}]|\[\s*[\[{"\]])"""
 )
 # A server that cuts a text in the middle of an emoji leaves half of a pair of escapes.
-_HALF_A_PAIR = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
+_HALF_A_PAIR = pattern(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 _HEAD = 200
 
 

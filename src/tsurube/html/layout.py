@@ -11,6 +11,7 @@ from functools import lru_cache
 import msgspec
 from turbohtml import Element, Node, Text
 
+from tsurube.patterns import pattern
 from tsurube.words import squeeze
 
 # Elements that a browser sets apart from the text around them.
@@ -29,9 +30,9 @@ BREAK = "\x1e"
 
 # Elements that take up room in a line but have no running text.
 _OBJECTS = frozenset({"img", "input", "select", "textarea"})
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = pattern(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden", "ng-hide", "invisible"})
-_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
+_SHOWN_WHEN_WIDE = pattern(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 _FOR_SCREEN_READERS = frozenset(
     {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible"}
 )
@@ -41,11 +42,11 @@ _MAYBE_HIDDEN = ", ".join(
 )
 # The browser's snapshot marks what was still hidden after the page's scripts had run.
 _LEFT_HIDDEN = "[hidden=rendered]"
-_GAP = re.compile(r"\{\{|\$\{|<%|\{\w+\}|__\w+__|%\w+%")
+_GAP = pattern(r"\{\{|\$\{|<%|\{\w+\}|__\w+__|%\w+%")
 # Markup that may begin or end in the middle of a word.
 _IN_A_WORD = frozenset({"mark", "ruby", "rb", "wbr"})
 _EMPHASIS = frozenset({"b", "strong", "i", "em", "u", "font"})
-_HIGHLIGHT = re.compile(r"(?i)hi(?:gh)?li(?:gh)?t|match|found|\b(?:hl|hit|keyword|term)\b")
+_HIGHLIGHT = pattern(r"(?i)hi(?:gh)?li(?:gh)?t|match|found|\b(?:hl|hit|keyword|term)\b")
 
 Piece = tuple[str, Node]
 """Some text and the node that it comes from. See `pieces`."""

@@ -3,13 +3,13 @@
 This is the one judge of a page's regions: whether an element is in a menu, a sidebar or the like.
 """
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
 from turbohtml import Element
 
+from tsurube.patterns import pattern
 from tsurube.words import name_words
 
 Region = Literal[
@@ -58,14 +58,14 @@ _REGION_OF_TAG: dict[str, Region] = {
 # Names such as `leftnav` and `searchresults` run their words together.
 _TELLING_ENDS = ("menu", "nav", "navi", "footer", "sidebar", "results", "result", "item")
 # `has-sidebar` and `no-ads` tell what is beside an element, and not what it is.
-_ABOUT_OTHERS = re.compile(r"(?<!\S)(?:\S*[-_])?(?:has|with|without|no)[-_]\S*")
+_ABOUT_OTHERS = pattern(r"(?<!\S)(?:\S*[-_])?(?:has|with|without|no)[-_]\S*")
 # A wrapper of this share of the page's text is the page, whatever its name.
 _MOST_OF_THE_PAGE = 0.7
 _NOWHERE: frozenset[Region] = frozenset()
 
-_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*")
+_PLAIN_NAME = pattern(r"[A-Za-z_][A-Za-z_-]*")
 # Generated names (`sc-bdVaJa`, `kXzQpw`) change with every build of a site.
-_GENERATED = re.compile(r"^(?:css|sc|jsx|svelte|ng)-|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]$")
+_GENERATED = pattern(r"^(?:css|sc|jsx|svelte|ng)-|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]$")
 # Classes with these words differ between the records of one list, or say only how it is laid out.
 _PASSING = frozenset(
     """odd even first last alt alternate alternating active selected current open closed new unread

@@ -10,6 +10,7 @@ from turbohtml import Element
 
 from tsurube.html import squeeze, text
 from tsurube.html.tree import Tree
+from tsurube.patterns import pattern
 
 # Real items nest three or four deep: a product, its offer, the seller, the seller's address.
 _MAX_DEPTH = 8
@@ -39,7 +40,7 @@ _VALUE_ATTRIBUTES = {
     "object": "data",
     "time": "datetime",
 }
-_ADDRESSES = re.compile(r"url|image|logo|sameAs|^item$|availability|mainEntity", re.IGNORECASE)
+_ADDRESSES = pattern(r"url|image|logo|sameAs|^item$|availability|mainEntity", re.IGNORECASE)
 
 
 class Thing(msgspec.Struct, frozen=True):

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.words import Words, vocabulary
 
 Meaning = Literal[
@@ -25,7 +26,7 @@ _FORWARD = dict.fromkeys(">›→▶►▸▷⟩〉❯˃➔➜➡⇒⇨⟶", 1) 
 _BACKWARD = frozenset("<‹←◀◄◂◁⟨〈❮«≪《⏪")
 _DECORATION = " <>[]()|.,:-–_=*/・【】\u200b\u200e\ufe0e\ufe0f"
 # After a NUL, the first word of an alphabet, or one character of a script that has no spaces.
-_FIRST_WORD = re.compile(r"\0[^\w\0]*+(?:[\d_][^\w\0]*+)*+([a-zß-ӿ]++|\w?)")
+_FIRST_WORD = pattern(r"\0[^\w\0]*+(?:[\d_][^\w\0]*+)*+([a-zß-ӿ]++|\w?)")
 
 
 def first_words(texts: list[str]) -> list[str]:

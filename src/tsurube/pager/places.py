@@ -1,19 +1,19 @@
 """Where a control stands: in a pager, in a widget of another kind, in a record or after them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 from tsurube.html import Element, Node, Text, Tree
 from tsurube.html.markup import Regions, own_regions
+from tsurube.patterns import pattern
 
-_PAGER = re.compile(r"pag(?:er|ing|in|e.?(?:nav|num|link|list|bar|s\b))|nav.?links|pagn")
+_PAGER = pattern(r"pag(?:er|ing|in|e.?(?:nav|num|link|list|bar|s\b))|nav.?links|pagn")
 # Things that have a "next" of their own. `Regions` knows the carousels that call themselves so.
-_STEPPER = re.compile(
+_STEPPER = pattern(
     r"\bowl-|gallery.?(?:nav|next)|calendar|datepicker|\brating|bx-|flex-(?:next|direction)"
 )
-_WIZARD = re.compile(
+_WIZARD = pattern(
     r"wizard|(?<![a-z])(?:steps?|tour)(?![a-z])|check.?out|survey|quiz|tutorial|onboard"
 )
 _UNFOLDS = "[aria-expanded], [aria-haspopup], [data-toggle], [data-bs-toggle]"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from tsurube.patterns import pattern
 from tsurube.payloads.formats import written
 from tsurube.payloads.paths import Address, flattened, joined, key_is, known_keys
 from tsurube.payloads.templates import OTHERWISE, hole
@@ -14,12 +15,12 @@ Values = dict[Address, list[Any]]
 # The items that are looked at, and the most columns that are made of them.
 _ITEMS_SEEN, _MAX_COLUMNS = 200, 200
 _MAX_TITLE_LENGTH = 300
-_ADDRESS = re.compile(r"(https?:)?//\S+|/[^\s/]\S*")
-_PICTURE = re.compile(r"(?i)\.(jpe?g|png|webp|gif|avif|svg)\b")
-_MARKUP = re.compile(r"</\w+>|<(br|img)\b|&#?\w+;")
+_ADDRESS = pattern(r"(https?:)?//\S+|/[^\s/]\S*")
+_PICTURE = pattern(r"(?i)\.(jpe?g|png|webp|gif|avif|svg)\b")
+_MARKUP = pattern(r"</\w+>|<(br|img)\b|&#?\w+;")
 # A framework's state is full of tokens and tracking codes, which are long and have no spaces.
-_OPAQUE = re.compile(r"[\w=%+/-]{40,}")
-_CODE = re.compile(r"(?=.*\d)[\w:.+/-]{6,}", re.ASCII)
+_OPAQUE = pattern(r"[\w=%+/-]{40,}")
+_CODE = pattern(r"(?=.*\d)[\w:.+/-]{6,}", re.ASCII)
 _STATE_DEPTH = 4
 
 

@@ -8,18 +8,19 @@ from typing import Any
 
 from tsurube.html import Tree
 from tsurube.html.json_text import whole_characters
+from tsurube.patterns import pattern
 from tsurube.payloads.paths import MAX_DEPTH
 
 # Shorter JSON holds settings, and no list of records.
 _MIN_LENGTH = 24
 # Where a JSON value may begin in a script. Its first key is quoted, as few in code are.
-_START = re.compile(r"""(?:\[\s*+)?\{\s*+"|JSON\.parse\(\s*(?=["'])""")
-_NAME = re.compile(r"""\b([A-Za-z_]\w*)["'\]]*\s*[=:][\s\[]*$""")
+_START = pattern(r"""(?:\[\s*+)?\{\s*+"|JSON\.parse\(\s*(?=["'])""")
+_NAME = pattern(r"""\b([A-Za-z_]\w*)["'\]]*\s*[=:][\s\[]*$""")
 _MAX_GAP = 100
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL)
+_STRING = pattern(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", re.DOTALL)
+_ESCAPE = pattern(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 # Next.js streams its state as pieces of one text, in which each line is `id:JSON`.
-_FLIGHT = re.compile(r'__next_f\.push\(\[1,\s*("(?:[^"\\]|\\.)*+")\]\)')
+_FLIGHT = pattern(r'__next_f\.push\(\[1,\s*("(?:[^"\\]|\\.)*+")\]\)')
 # Where Inertia, Livewire, Astro, Rails, Symfony and Vue pass a component its data.
 _ATTRIBUTES = ("data-page", "data-props", "data-react-props", "data-state", "props", ":items")
 _PROPS = ", ".join(f"[{name.replace(':', chr(92) + ':')}]" for name in _ATTRIBUTES)

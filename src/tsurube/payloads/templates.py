@@ -4,14 +4,14 @@ A hole has a path, and then any `formats`. A template gives nothing if a hole ha
 Several may be parted by ` || `, and the first that gives something counts.
 """
 
-import re
 from functools import lru_cache
 from typing import Any
 
+from tsurube.patterns import pattern
 from tsurube.payloads.formats import formatted, written
 from tsurube.payloads.paths import at
 
-HOLE = re.compile(r"\{\{([^{}]+)\}\}")
+HOLE = pattern(r"\{\{([^{}]+)\}\}")
 OTHERWISE = " || "
 
 

@@ -1,10 +1,10 @@
 """What a field means on a whole page: the passages that its conditions keep, cut into values."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from tsurube.html import Element, Text, fold
+from tsurube.patterns import pattern
 from tsurube.rules.delimiters import at_position, cut
 from tsurube.rules.passages import MAX_HEADING, MINOR_RANK, Page, Passage, letters
 from tsurube.rules.rule import Field
@@ -14,7 +14,7 @@ from tsurube.words import Words
 _CUED_SHARE = 0.5
 # Elements that repeat under one label.
 _REPEATING = frozenset(("a", "dd", "div", "li", "p", "span"))
-_NUMBER = re.compile(r"\d+(?:[.,/⁄]\d+)*")
+_NUMBER = pattern(r"\d+(?:[.,/⁄]\d+)*")
 
 
 def values(page: Page, fields: Sequence[Field]) -> list[str]:

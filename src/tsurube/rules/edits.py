@@ -1,12 +1,12 @@
 """What users write into a record rule: making their columns, and refusing what can't work."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from tsurube.errors import UsageError
 from tsurube.html import Tree, select
+from tsurube.patterns import pattern
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.rule import IMAGE, OLD_PRICE, TITLE, TITLE_LINK, URL, Field, Rule
 from tsurube.rules.selectors import within
@@ -15,7 +15,7 @@ Columns = Mapping[str, str] | Iterable[tuple[str, str]]
 
 # These keys judge a text by the headings of a whole page, which a record doesn't have.
 _FOR_WRAPPERS = ("after", "until", "once", "skip_headings", "max_length", "cues")
-_ATTRIBUTE = re.compile(r"@([\w:.-]+)$")
+_ATTRIBUTE = pattern(r"@([\w:.-]+)$")
 
 
 def written_columns(columns: Columns) -> tuple[Field, ...]:

@@ -1,19 +1,19 @@
 """The kind of a value, and lining values up with columns by their kinds."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from tsurube.patterns import pattern
 from tsurube.rules.rule import Extract, Kind
 from tsurube.values import find_values
 
 WORDY = ("words", "prose")
 
-_YEAR = re.compile(r"(?<![\d$€£¥#/.,-])(?:1[5-9]|20)\d\d(?![\d円€%/-]|[.,]\d)")
+_YEAR = pattern(r"(?<![\d$€£¥#/.,-])(?:1[5-9]|20)\d\d(?![\d円€%/-]|[.,]\d)")
 # Catalogues write a year and its month as "1994.3".
-_MONTH_AFTER_A_YEAR = re.compile(r"(?<=\d{4})\.(?:0?[1-9]|1[0-2])$")
-_DIGIT = re.compile(r"\d")
-_NUMBER = re.compile(r"#?[\d,.]+")
+_MONTH_AFTER_A_YEAR = pattern(r"(?<=\d{4})\.(?:0?[1-9]|1[0-2])$")
+_DIGIT = pattern(r"\d")
+_NUMBER = pattern(r"#?[\d,.]+")
 _SHORTEST_PROSE = 70
 _FEWEST_SPACES = 5
 _LONGEST_VALUE = 44

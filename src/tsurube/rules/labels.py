@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from tsurube.html import Element, Node, Text
+from tsurube.patterns import pattern
 from tsurube.words import field_table, fold, name_parts, squeeze, vocabulary
 
 LONGEST_LABEL = 28
@@ -15,7 +16,7 @@ COMMON_NAMES = frozenset(
     location language format rating score pages brand address phone""".split()  # noqa: SIM905
 )
 # "/ Ann Reed. -- Tokyo : Heron Press, 1994", as catalogues write it (ISBD).
-IMPRINT = re.compile(
+IMPRINT = pattern(
     r"(?:/ (?P<author>[^:]{1,80}?)(?P<dash>\.? -{1,2} ))?(?:(?P<place>[^\d:.]{1,30}) : )?"
     r"(?P<publisher>[^:]{1,60}?)(?P<comma> ?, ?)[\[c©]{0,2}"
     r"(?P<year>(?:1[5-9]|20)\d\d)(?:\.\d\d?)?\]?(?![\d-])"
@@ -26,11 +27,11 @@ Pairs = list[tuple[str | None, str]]
 
 # Colons, brackets and the arrows of a sorted column.
 _TRIMMINGS = " :：;・*【】[]［］■□●○◆◇▲△▼▽▴▾↑↓⇅↕⬆⬇"
-_UNIT = re.compile(r" ?\([^()]*\)$")
+_UNIT = pattern(r" ?\([^()]*\)$")
 # The brackets of a Japanese label, or a colon that is no part of a time or of an address.
-_LABEL_END = re.compile(r"[:：【](?:(?<=【)([^】]{1,12})】|(?<!【)(?:(?<!\d.)|(?!\d))(?!//|:))")
-_BEFORE_A_LABEL = re.compile(r".*(?:[|、。／·•）]|[,;.!?/)\]\d-] |[(（\[](?!.*[)）\]]))")
-_LETTER = re.compile(r"[^\W_]")
+_LABEL_END = pattern(r"[:：【](?:(?<=【)([^】]{1,12})】|(?<!【)(?:(?<!\d.)|(?!\d))(?!//|:))")
+_BEFORE_A_LABEL = pattern(r".*(?:[|、。／·•）]|[,;.!?/)\]\d-] |[(（\[](?!.*[)）\]]))")
+_LETTER = pattern(r"[^\W_]")
 _MOST_WORDS = 3
 # A longer text that begins with a label's word but has no colon is a sentence: "By the sea …".
 _LONGEST_WITHOUT_COLON = 100

@@ -1,9 +1,9 @@
 """The addresses in a record: where its links lead, and where its pictures are."""
 
-import re
 from collections.abc import Sequence
 
 from tsurube.html import Element, Node, Tree
+from tsurube.patterns import pattern
 from tsurube.safety import address_changes, refusal, warning
 from tsurube.words import squeeze
 
@@ -11,22 +11,22 @@ from tsurube.words import squeeze
 ADDRESSES = frozenset({"href", "src", "action", "poster", "data-src", "data-href", "data-url"})
 
 # A script that does nothing but open a fixed address.
-_OPENS = re.compile(
+_OPENS = pattern(
     r"""\s*(?:javascript:\s*)?(?:(?:window|document|self|top)\.)?"""
     r"""(?:location(?:\.href)?\s*=|open\()\s*(['"])([^'"\\]+)\1(?!\s*\+)"""
 )
-_DIGITS = re.compile(r"\d+")
-_NUMBERS = re.compile(r"(%[\da-fA-F]{2})|\d+")
+_DIGITS = pattern(r"\d+")
+_NUMBERS = pattern(r"(%[\da-fA-F]{2})|\d+")
 # A picture that loads lazily waits in a data attribute, while `src` has a stand-in.
-_LAZY = re.compile(r"data-(?:[\w-]*src|original|lazy|echo|img|image|url|bg|background-image)")
+_LAZY = pattern(r"data-(?:[\w-]*src|original|lazy|echo|img|image|url|bg|background-image)")
 _PLAIN = frozenset({"src", "alt", "title", "class", "id", "width", "height", "border", "loading"})
-_SET = re.compile(r"(?:data-[\w-]*)?src-?set")
-_IN_A_SET = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+(?:(\d+(?:\.\d+)?)[wx])?[^,]*|$)")
-_BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*['"]?([^'")]+)""")
-_STAND_IN = re.compile(
+_SET = pattern(r"(?:data-[\w-]*)?src-?set")
+_IN_A_SET = pattern(r"[\s,]*(\S*[^\s,])(?:,|\s+(?:(\d+(?:\.\d+)?)[wx])?[^,]*|$)")
+_BACKGROUND = pattern(r"""background(?:-image)?\s*:[^;]*?url\(\s*['"]?([^'")]+)""")
+_STAND_IN = pattern(
     r"(?i)spacer|blank\.|pixel|1x1|clear\.|placeholder|loading|loader|lazy|transparent|spinner"
 )
-_DECORATION = re.compile(r"(?i)icon|bullet|arrow|button|btn|star")
+_DECORATION = pattern(r"(?i)icon|bullet|arrow|button|btn|star")
 # The name of a decoration's file is short. A longer one may be "morning-star-lamp-in-brass.jpg".
 _LONGEST_STOCK_NAME = 24
 # Pictures of things are larger than this, in pixels; bullets and flags are not.

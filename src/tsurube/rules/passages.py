@@ -1,6 +1,5 @@
 """A page as passages of text: whole elements, lines and text nodes, with what stands before."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -9,6 +8,7 @@ import msgspec
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, fold, is_hidden, squeeze
 from tsurube.html.layout import BREAK, pieces, placed_lines
+from tsurube.patterns import pattern
 from tsurube.rules.rule import Take
 from tsurube.words import bare
 
@@ -21,8 +21,8 @@ MINOR_RANK = 7
 _BOLD = frozenset(("b", "strong", "u", "th", "dt", "caption", "legend", "summary"))
 _BRACKETS = dict(zip("【＜<[《〈［〔〖≪", "】＞>]》〉］〕〗≫", strict=True))
 _BULLETS = "▢☐□•·・●○◦▪■◆►✓✔:： "
-INNER_LABEL = re.compile(r"[^:：]{0,30}[^\W\d][^:：]{0,4}(?::(?!//)|：)(?=.)")
-_LETTER = re.compile(r"[^\W_]")
+INNER_LABEL = pattern(r"[^:：]{0,30}[^\W\d][^:：]{0,4}(?::(?!//)|：)(?=.)")
+_LETTER = pattern(r"[^\W_]")
 
 
 class Passage(msgspec.Struct, frozen=True, eq=False):

@@ -6,14 +6,15 @@ from functools import lru_cache
 
 from tsurube.html import Element, Tree, is_shown
 from tsurube.html.markup import ITEM_WORDS, RESULT_WORDS, child_elements, kind_of, lasting_names
+from tsurube.patterns import pattern
 from tsurube.words import name_words
 
-PLAIN_NAME = re.compile(r"-?[^\W\d][\w-]*")
-_PLAIN_VALUE = re.compile(r"[\w%#. -]{1,24}", re.ASCII)
+PLAIN_NAME = pattern(r"-?[^\W\d][\w-]*")
+_PLAIN_VALUE = pattern(r"[\w%#. -]{1,24}", re.ASCII)
 # How old pages tell their tables apart.
 _LAYOUT_ATTRIBUTES = ("role", "width", "cellpadding", "cellspacing", "border", "align", "valign")
 # A `>` that begins a selector of a list, and is not inside brackets or quotes.
-_OPENING_CHILD = re.compile(r"""(\((?:[^()]|\([^()]*\))*\)|\[[^]]*\])|(^|,)\s*(?=>)""")
+_OPENING_CHILD = pattern(r"""(\((?:[^()]|\([^()]*\))*\)|\[[^]]*\])|(^|,)\s*(?=>)""")
 _MOST_CONDITIONS = 4
 _MOST_DESCENDANTS = 40
 _MOST_ALTERNATIVES = 4

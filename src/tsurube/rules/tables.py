@@ -4,13 +4,13 @@ A row is a `tr`, a division whose children are set out as cells, or several `tr`
 counted as one line.
 """
 
-import re
 from itertools import islice
 
 from tsurube.html import Element, Node, Tree, text
 from tsurube.html.grid import column_span
 from tsurube.html.layout import hidden_in
 from tsurube.html.markup import CELLS, child_elements
+from tsurube.patterns import pattern
 from tsurube.rules.labels import COLONS, clean_label, label_key, meaning_of, names_a_thing
 from tsurube.rules.runs import Run
 from tsurube.words import vocabulary
@@ -29,7 +29,7 @@ _NO_HEADING = (
     "[role=tooltip], [class*=tooltip], ul, select, sup:has(a), .material-icons, .sr-only, "
     ".visually-hidden, .screen-reader-text"
 )
-_FOOTNOTE = re.compile(r"(?<=\S)\[\w{1,2}\]$")
+_FOOTNOTE = pattern(r"(?<=\S)\[\w{1,2}\]$")
 # No real table is wider, however large its spans say that it is.
 _WIDEST = 5000
 

@@ -6,6 +6,7 @@ from datetime import date
 
 from tsurube.html import UNSEEN, Element, Node, Text
 from tsurube.html.layout import BREAK, hidden_in, is_surely_hidden, lines, pieces
+from tsurube.patterns import pattern
 from tsurube.rules.kinds import extracted
 from tsurube.words import squeeze
 
@@ -19,27 +20,27 @@ _CENTS = "[class*=cents], [class*=fraction], [class*=ecimal]"
 _RAISED = f"sup, {_CENTS}"
 _SPECIAL = f"{_NO_VALUE}, {_RAISED}, {STRUCK}"
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-_ICON_NAME = re.compile(r"\s*[a-z_]+\s*")
+_ICON_NAME = pattern(r"\s*[a-z_]+\s*")
 _SIGNS = r"[$€£¥₹₽₺]|zł|kr\b|Kč|lei\b|CHF|EUR|USD|GBP"
-_SIGN = re.compile(_SIGNS)
+_SIGN = pattern(_SIGNS)
 # "$2499" and "24 99 €" may each be two elements.
-_MAY_HAVE_CENTS = re.compile(
+_MAY_HAVE_CENTS = pattern(
     rf"(?:{_SIGNS}) ?[\d.,]*\d ?\d\d(?![\d.,])|\d ?\d\d ?(?:{_SIGNS})|\d [.,]\d\d"
 )
 # Digits that have no cents yet, perhaps with a decimal mark or a sign after them.
-_OPEN_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*(?:[.,]|€)?$")
-_FOOTNOTE = re.compile(r"\[\w{1,3}\]|[*†‡]+")
+_OPEN_AMOUNT = pattern(r"(?<![\d.,])\d+(?:[.,]\d{3})*(?:[.,]|€)?$")
+_FOOTNOTE = pattern(r"\[\w{1,3}\]|[*†‡]+")
 _ELLIPSES = ("...", "…")
 _FULL_VALUES = ("datetime", "content", "title", "data-original-title", "aria-label")
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|令和|平成|昭和")
-_PATH = re.compile(r"(?:https?:/|www\.[\w.-]+|/[\w.~-]+)/\S*(?<![,;:])", re.ASCII)
-_IN_NUMBERS = re.compile(r"(\d\d?)([./-])(\d\d?)\2\d\d")
+_YEAR = pattern(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|令和|平成|昭和")
+_PATH = pattern(r"(?:https?:/|www\.[\w.-]+|/[\w.~-]+)/\S*(?<![,;:])", re.ASCII)
+_IN_NUMBERS = pattern(r"(\d\d?)([./-])(\d\d?)\2\d\d")
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 # "On loan" and "5 stars" are values. A longer text describes a picture.
 _LONGEST_ALT = 30
-_TICK = re.compile(r"(?<![a-z])(?:check|checkmark|tick|yes|true|ok)(?![a-z])")
-_CROSS = re.compile(r"(?<![a-z])(?:times|xmark|cross|no|false)(?![a-z])")
+_TICK = pattern(r"(?<![a-z])(?:check|checkmark|tick|yes|true|ok)(?![a-z])")
+_CROSS = pattern(r"(?<![a-z])(?:times|xmark|cross|no|false)(?![a-z])")
 
 
 class Marks:

@@ -9,12 +9,13 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from tsurube.patterns import pattern
 from tsurube.safety.labels import letters
 from tsurube.words import Words, fold, has_a_hump, name_words, vocabulary
 
 # `delete-customer-order` is a command; a longer name is a title that has the word in it.
 _MAX_COMMAND_WORDS = 3
-_DIGITS = re.compile(r"\d+")
+_DIGITS = pattern(r"\d+")
 
 
 class Name(NamedTuple):

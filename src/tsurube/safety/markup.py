@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from tsurube.html import Element, squeeze
+from tsurube.patterns import pattern
 from tsurube.safety.labels import Says
 from tsurube.words import name_words, vocabulary
 
@@ -12,15 +13,15 @@ from tsurube.words import name_words, vocabulary
 _METHODS = ("post", "put", "patch", "delete")
 _NAMING = ("class", "data-action", "data-target", "data-bs-target")
 _NAMED_OTHERWISE = ", ".join(f"[{name}]" for name in ("onclick", *_NAMING[1:]))
-_WRITES = re.compile(r"(?:data-)?hx-(?:delete|put|patch)$")
+_WRITES = pattern(r"(?:data-)?hx-(?:delete|put|patch)$")
 _SCRIPTS = frozenset(
     ("onclick", "onsubmit", "onmousedown", "href", "ng-click", "@click", "x-on:click")
 )
 _HARMLESS = frozenset(("class", "id", "title", "target", "rel", "style"))
-_ASKS = re.compile(r"(?i)confirm\w*\s*\(|are you sure|よろしいですか")
-_CALL = re.compile(r"(\w+)\s*\(")
+_ASKS = pattern(r"(?i)confirm\w*\s*\(|are you sure|よろしいですか")
+_CALL = pattern(r"(\w+)\s*\(")
 # A record's own picture has its number in its name. Icons are up to 32 pixels high.
-_PHOTOGRAPH = re.compile(r"(?i)\d[^/]*\.(?:jpe?g|webp|avif)\b")
+_PHOTOGRAPH = pattern(r"(?i)\d[^/]*\.(?:jpe?g|webp|avif)\b")
 _ICON_SIZE = r"[12]?\d|3[0-2]"
 _BUTTON_FILE = r"(?i)btn|button|icon|\bbt[\d_]"
 _TOOLTIPS = ("title", "aria-label", "alt", "data-original-title", "data-tooltip")

@@ -5,12 +5,12 @@ tell which: a command says the same in every row, while names differ, and menus 
 """
 
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from tsurube.html import Element
 from tsurube.html.markup import own_regions
+from tsurube.patterns import pattern
 from tsurube.safety import markup
 from tsurube.safety.addresses import Address, carries_token, read_address
 from tsurube.safety.labels import Says, are_names, letters, read_label
@@ -23,7 +23,7 @@ _FRAMES = ("frame", "iframe", "link")
 # Two links with different words may be two commands. Three of one shape are a list.
 _MIN_FAMILY = 3
 _MIN_TITLE_SLUG = 3
-_NUMBER = re.compile(r"(?<!%)(?<!%\w)\d")
+_NUMBER = pattern(r"(?<!%)(?<!%\w)\d")
 
 Link = tuple[Element, str]
 

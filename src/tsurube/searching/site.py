@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tsurube.endpoints.endpoint import Endpoint
 from tsurube.forms import Parameter
+from tsurube.patterns import pattern
 from tsurube.records import Listing
 from tsurube.rules import Field, Rule
 from tsurube.rules.rule import TITLE, TITLE_LINK, URL
@@ -20,7 +21,7 @@ FORMAT, VERSION = "tsurube-sites", 2
 # Enough that a few are still on the first page when a repair is needed.
 SAMPLES = 10
 _SCOPE = "scope="
-_KEY_IN_A_PLACE = re.compile(rf"(?:^| )({'|'.join(Field.__struct_fields__)})=")
+_KEY_IN_A_PLACE = pattern(rf"(?:^| )({'|'.join(Field.__struct_fields__)})=")
 
 
 class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

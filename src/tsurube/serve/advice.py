@@ -8,6 +8,7 @@ works from there.
 import re
 from typing import Literal, NamedTuple
 
+from tsurube.patterns import pattern
 from tsurube.web.access import INSTALL_BROWSER
 
 Cause = Literal["login", "terms", "script", "no form", "robots", "private", "no records"]
@@ -38,7 +39,7 @@ _STEPS: dict[str, tuple[Cause, str]] = {
     "form": ("no form", "Open the site's search page in your browser, and give that address."),
     "(?:probe|records)": ("no records", "Try a word that the site is sure to have."),
 }
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n")
+_SENTENCE_END = pattern(r"(?<=[.?!])\s+(?=[A-Z])|\n")
 
 
 def advised(message: str) -> Advice:

@@ -1,16 +1,16 @@
 """A search's records as an Atom feed (RFC 4287)."""
 
-import re
 from datetime import UTC, date, datetime
 from hashlib import sha256
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from tsurube.patterns import pattern
 from tsurube.searching.events import Result
 from tsurube.visitor_marks import without_marks
 
 MEDIA_TYPE = "application/atom+xml"
 # XML 1.0 cannot hold these, even escaped.
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def feed(url: str, title: str, records: list[Result], failures: list[str]) -> bytes:

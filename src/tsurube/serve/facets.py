@@ -7,6 +7,7 @@ import msgspec
 
 from tsurube import store
 from tsurube.files import StrPath
+from tsurube.patterns import pattern
 from tsurube.values import parse_value
 
 _SHOWN = 10
@@ -14,10 +15,10 @@ _SHOWN = 10
 _TEXTS_READ, _NAMES_COUNTED = 1000, 20
 # An attribute holds names with amounts if at least this share of its texts have a number.
 _WITH_AMOUNTS = 0.2
-_NOTE = re.compile(r"[(（\[【].*?[)）\]】]|[,、].*")
+_NOTE = pattern(r"[(（\[【].*?[)）\]】]|[,、].*")
 # "2", "1 1/2 cups", "200g", "2 cloves of". A unit stands before the name, never alone.
-_LEADING_AMOUNT = re.compile(r"^[\d½¼¾⅓⅔][\d\s½¼¾⅓⅔./-]*(?:[a-z]+\.? (?=\S))?(?:of )?", re.I)
-_TRAILING_AMOUNT = re.compile(r"\s\S*\d.*|(?<=[^\x00-\x7f])[\s…:：\d].*")
+_LEADING_AMOUNT = pattern(r"^[\d½¼¾⅓⅔][\d\s½¼¾⅓⅔./-]*(?:[a-z]+\.? (?=\S))?(?:of )?", re.I)
+_TRAILING_AMOUNT = pattern(r"\s\S*\d.*|(?<=[^\x00-\x7f])[\s…:：\d].*")
 
 
 class Common(msgspec.Struct, frozen=True):

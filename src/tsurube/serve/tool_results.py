@@ -1,10 +1,10 @@
 """Records as a model gets them: short, said once, and with nothing that a person cannot see."""
 
-import re
 from typing import Any
 
 import msgspec
 
+from tsurube.patterns import pattern
 from tsurube.searching.events import Result
 
 NOTICE = (
@@ -17,7 +17,7 @@ MAX_MESSAGE, MAX_URL = 300, 2000
 # A text is cut to the first of these lengths with which its record fits in an answer.
 _TEXT_LENGTHS = (500, 100, 20)
 # Controls, and characters that a model reads but the person who watches it cannot see.
-_UNSEEN = re.compile(
+_UNSEEN = pattern(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]"
 )
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 import msgspec
 from msgspec.structs import astuple, replace
 
+from tsurube.patterns import pattern
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.rules.labels import IMPRINT_LABELS, meaning_of
 from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, URL, Field, Rule, Separator
@@ -19,7 +20,7 @@ from tsurube.searching.site import VERSION, SiteFile, column_names, place_of, sc
 from tsurube.values import ColumnType
 
 _Kind = Literal["money", "date", "year", "number", "prose"]
-_CELL = re.compile(r"td\[(\d+)(?:-(\d+))?\]")
+_CELL = pattern(r"td\[(\d+)(?:-(\d+))?\]")
 # Version 1 cut a line of details at any of these.
 _SEPARATORS = (" | ", " / ", " · ", " • ", " — ", " -- ", "｜", "／")
 # This label stood for the name in a title such as "Kokoro by Soseki".
@@ -28,11 +29,11 @@ _CREDIT = "… by"
 _LONGEST_PATH = 7
 _ROLES = (IMAGE, OLD_PRICE, "shipping", "saving")
 # A sample's key is its column's path, label, heading, position and kinds, with spaces between.
-_PATH_IN_A_KEY = re.compile(
+_PATH_IN_A_KEY = pattern(
     r"(?:(?:[a-z][a-z\d]*[.\[]\S+|[abipsu]|h\d|d[dlt]|[uo]l|t[dhr]|li|em|div|span|font|small|strong"
     r"|struck|img|time|cite|table|header|footer|section|article)(?: |$))*"
 )
-_END_OF_A_KEY = re.compile(r"(?:(?:^| )(?:\d+|money|date|number|prose))*(?: year)*$")
+_END_OF_A_KEY = pattern(r"(?:(?:^| )(?:\d+|money|date|number|prose))*(?: year)*$")
 _NAMES_OF_KINDS = {
     "money": (PRICE, OLD_PRICE, "shipping", "saving"),
     "date": ("date",),

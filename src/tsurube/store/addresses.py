@@ -4,17 +4,16 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 
+from tsurube.patterns import pattern
 from tsurube.visitor_marks import without_marks
 
 # Beside a session's id: what signs an address, defeats a cache, or repeats the search.
-_OF_THE_VISIT = re.compile(
+_OF_THE_VISIT = pattern(
     r"(?i).*(?:token|csrf|xsrf|nonce|signature)|x-amz-.*"
     r"|sig|expires|_|ts|timestamp|rnd|rand|qid|search_?id|query_?id"
     r"|q|query|keywords?|search|hl|highlight|back|referr?er|return_?(?:to|url)?"
 )
-_TOKEN = re.compile(
-    r"(?=\D*\d)(?=[^A-Za-z]*[A-Za-z])[A-Za-z\d+/=]{16,}|[\da-f-]{36}|1\d{9}(?:\d{3})?"
-)
+_TOKEN = pattern(r"(?=\D*\d)(?=[^A-Za-z]*[A-Za-z])[A-Za-z\d+/=]{16,}|[\da-f-]{36}|1\d{9}(?:\d{3})?")
 PATH = "/"
 
 

@@ -10,6 +10,7 @@ from typing import Protocol
 import msgspec
 
 from tsurube.errors import QueryError, unknown_name
+from tsurube.patterns import pattern
 from tsurube.store.addresses import PATH, is_token, lasting, parts_of
 from tsurube.values import Money, Value
 from tsurube.words import field_meaning, fold, name_words, vocabulary
@@ -17,7 +18,7 @@ from tsurube.words import field_meaning, fold, name_words, vocabulary
 # A key may fail this share of a sample: a pinned record repeats, and a withdrawn one has no link.
 _NEARLY_ALL = 0.9
 _LONGEST_CODE, _LONGEST_AGE = 40, 100
-_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?")
+_CLOCK = pattern(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?")
 _COUNT = r"(?:(?<!\d)\d{1,3}(?!\d)|\b(?:an?|one|eine[rm]?|un[ea]?|uma?|een)\b)"
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import msgspec
 
+from tsurube.patterns import pattern
 from tsurube.unify.rows import FieldRow, FormRow, OptionRow
 from tsurube.unify.terms import (
     Lexicon,
@@ -32,7 +33,7 @@ _SEARCHED = frozenset(
 )
 DATE_PARTS = ("day", "month", "year", "time")
 _VALUE_TYPES = {"date": "date", "integer": "number", "number": "number"}
-_NUMBERED = re.compile(r"\D [2-9]$")
+_NUMBERED = pattern(r"\D [2-9]$")
 
 
 class Profile(msgspec.Struct, eq=False, gc=False):

@@ -15,6 +15,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.values.currencies import SHARED, currency_in, meant_by
 from tsurube.values.dates import read_days, scan_days, short_day, whole_day
 from tsurube.values.locale import Locale, Order
@@ -31,8 +32,8 @@ Kind = Literal["text", "number", "money", "date"]
 _MAX_VALUE_LENGTH = 80
 # So many different texts, mostly with no digit, show that a column is one of words.
 _ENOUGH_WORDS = 4
-_DIGIT = re.compile(r"\d")
-_DIGIT_OR_UNIT = re.compile(r"[\d年円]")
+_DIGIT = pattern(r"\d")
+_DIGIT_OR_UNIT = pattern(r"[\d年円]")
 
 
 class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 import msgspec
 
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.values import cldr
 from tsurube.values.locale import Locale, Order
 from tsurube.values.numerals import shape
@@ -44,10 +45,10 @@ _LAYOUTS = (
     (r"\d{4}\D{4,20}\d", rf"{_YEAR}\.?[- /](?:m\. )?{_MONTH}[- /]{_DAY}(?: d\.)?(?!:)"),
     (r":\d\d [\w ]*\d{4}", rf"(?<!\w){_MONTH} +{_DAY} \d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?{_YEAR}"),
 )
-_SHORT_YEAR = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d\d)(?![\d/.-])")
-_ISO = re.compile(r"(?:1[5-9]|2[0-3])\d\d-\d\d-\d\d(?:$|[T ]\d\d:\d\d[\d:.Z+-]*$)", re.ASCII)
+_SHORT_YEAR = pattern(r"(\d\d?)([-/.])(\d\d?)\2(\d\d)(?![\d/.-])")
+_ISO = pattern(r"(?:1[5-9]|2[0-3])\d\d-\d\d-\d\d(?:$|[T ]\d\d:\d\d[\d:.Z+-]*$)", re.ASCII)
 _SHORTEST = len("R6.3.1")
-_MAY_BE_DATED = re.compile(r"\d{4}|年|[RHS]\d")
+_MAY_BE_DATED = pattern(r"\d{4}|年|[RHS]\d")
 _TIME = (
     r"t?\d\d?(?:[:.h]| ?[時时点시] ?)\d\d?(?: ?[分분])?(?::\d\d(?:\.\d+)?|\d\d秒)? ?"
     r"(?:[ap]\.?m\b)? ?(?:z|[a-z]{3,4}\b)? ?(?:[-+]\d\d(?::?\d\d)?)?|\d\d? ?[ap]\.?m\b"

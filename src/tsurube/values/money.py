@@ -7,6 +7,7 @@ from functools import cache
 
 import msgspec
 
+from tsurube.patterns import pattern
 from tsurube.values import cldr
 from tsurube.values.currencies import sign_at
 from tsurube.values.numerals import numerals_in, read_numeral
@@ -18,11 +19,11 @@ _POINT_IS_UNCLEAR = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "MXN", "TND", 
 # `M` is a million beside these. Elsewhere it may be a thousand (mil) or a billion (miliar).
 _ENGLISH_LETTERS = {"k": 3, "m": 6, "mm": 6, "b": 9, "bn": 9, "billion": 9}
 _ENGLISH_KEYS = frozenset({"$", "£", "USD", "GBP", "EUR", "CAD", "AUD", "NZD", "SGD", "HKD"})
-_NO_CENTS = re.compile(r"[.,:][-–]{1,2}(?! ?\d)")
-_CENTS = re.compile(r"(\d\d)(?![\d%]|[.,]\d)| (\d\d)$")
-_SPACED_CENTS = re.compile(r"[.,] (\d\d)$")
-_WORD = re.compile(r" ?(¢|[^\W\d_]+)\.?(?: (?:de |d'))?")
-_RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
+_NO_CENTS = pattern(r"[.,:][-–]{1,2}(?! ?\d)")
+_CENTS = pattern(r"(\d\d)(?![\d%]|[.,]\d)| (\d\d)$")
+_SPACED_CENTS = pattern(r"[.,] (\d\d)$")
+_WORD = pattern(r" ?(¢|[^\W\d_]+)\.?(?: (?:de |d'))?")
+_RAISED_CENTS = pattern("[⁰¹²³⁴-⁹]{2}")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 

@@ -1,10 +1,10 @@
 """Plain numbers: `1925`, `-4.5`, `c1925`, `昭和45年` and `1,234 views`."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.values.dates import era_year
 from tsurube.values.locale import Locale
 from tsurube.values.numerals import Mark, numerals_in, read_numeral
@@ -12,7 +12,7 @@ from tsurube.words import vocabulary
 
 # A longer run of digits with no separator is a bar code or a phone number, not a quantity.
 _MAX_PLAIN_DIGITS = 9
-_BEFORE = re.compile(r"[(\[]?(?:([-+])|([c©]) ?(?=\d{4}))?(\.)?(?=\d)")
+_BEFORE = pattern(r"[(\[]?(?:([-+])|([c©]) ?(?=\d{4}))?(\.)?(?=\d)")
 
 
 class Number(NamedTuple):

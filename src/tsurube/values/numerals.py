@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
+from tsurube.patterns import pattern
+
 Mark = Literal[".", ","]
 
 _MYRIADS = {"千": 3, "万": 4, "萬": 4, "億": 8, "亿": 8, "천": 3, "만": 4, "억": 8}
@@ -18,7 +20,7 @@ NUMERAL = (
     r"|\d{0,2}(?:[ ']\d{3}){1,5}(?:[.,]\d{1,6})?"
     r"|\d{0,17}(?:[.,]\d{1,12}){0,5})(?![.,]?\d)"
 )
-numerals_in = re.compile(NUMERAL).finditer
+numerals_in = pattern(NUMERAL).finditer
 _GROUPED = r"\d{1,3}(?:(?:\D\d{3})*|(?:,\d\d)*)\D\d{3}"
 _KANJI_DIGITS = dict(zip("〇○零一二三四五六七八九壱弐参", "000123456789123", strict=True))
 _KANJI_PLACES = {"十": 10, "拾": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}

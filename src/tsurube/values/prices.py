@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.values.money import Price, amount_of, scan_prices
 from tsurube.values.numerals import numerals_in, plain
 from tsurube.words import vocabulary
@@ -28,11 +29,11 @@ _ROLES = {
 }
 # An amount with one of these roles is no price even where it stands alone.
 _NEVER_THE_PRICE = ("saving", "shipping", "threshold")
-_TIMES = re.compile(r"\d ?[x×](?: de)? ?$")
-_BREAK = re.compile(r"[(\[+,;|、]|\bor\b| / | - ")
-_IN_BRACKETS = re.compile(r"\([^()]*\)")
+_TIMES = pattern(r"\d ?[x×](?: de)? ?$")
+_BREAK = pattern(r"[(\[+,;|、]|\bor\b| / | - ")
+_IN_BRACKETS = pattern(r"\([^()]*\)")
 # Numbers beside a price that are no part of it: "20% off", "/100 g", "per 2 nights", "pack of 6".
-_OTHER_NUMBERS = re.compile(r"\d[\d.,]* ?%|% ?\d+|(?:/|\b(?:per|pro|je|of) ) ?\d[\d.,]*")
+_OTHER_NUMBERS = pattern(r"\d[\d.,]* ?%|% ?\d+|(?:/|\b(?:per|pro|je|of) ) ?\d[\d.,]*")
 _ARROWS = ("→", "⇒", "->", "=>", "➡")
 _SAMPLE = 5
 # A smaller share than this of the amount beside it is likelier a price for each unit, or a fee.

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from unicodedata import normalize
 
+from tsurube.patterns import pattern
+
 # The same labels, names and classes come back on every page of a site.
 REMEMBERED = 4096
 # From here on come Chinese, Japanese and Korean, in which no space need mark a word's end.
@@ -12,11 +14,11 @@ FIRST_CJK = "\u2e80"
 # Words that agree in this many letters are taken as forms of one: "departure", "departing".
 STEM = 6
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_RUN = re.compile(r"[^\W_]+")
-_NOT_WORD = re.compile(r"[\W_]+")
-_ASCII_WORD = re.compile(r"[a-z]+")
-_ASCII_PART = re.compile(r"[a-z]+|\d+")
+_HUMP = pattern(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_RUN = pattern(r"[^\W_]+")
+_NOT_WORD = pattern(r"[\W_]+")
+_ASCII_WORD = pattern(r"[a-z]+")
+_ASCII_PART = pattern(r"[a-z]+|\d+")
 # Its wide ranges take long to compile, so that waits for a name that isn't ASCII.
 _PART = rf"\d+|[^\W\d_{FIRST_CJK}-\U0003ffff]+|[^\W\d_\0-\u2e7f]+|[※〒]"
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))

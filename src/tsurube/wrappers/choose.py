@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.model import Forest, Linear, load, logistic
+from tsurube.patterns import pattern
 from tsurube.rules import Field
 from tsurube.rules.conditions import values
 from tsurube.rules.passages import is_bracketed
@@ -43,7 +44,7 @@ _HOPELESS = 0.1
 _CLOSE = 0.6
 # With more than this share of a list marked as headings, that is how its values are set.
 _MAX_HEADINGS = 0.3
-_HEADING_CLASS = re.compile(r"(?:head|header|heading|title|ttl|midashi)(?!\S)", re.IGNORECASE)
+_HEADING_CLASS = pattern(r"(?:head|header|heading|title|ttl|midashi)(?!\S)", re.IGNORECASE)
 
 
 class Ranker(msgspec.Struct, frozen=True):

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tsurube.html import Element, fold
 from tsurube.html.markup import kind_of
+from tsurube.patterns import pattern
 from tsurube.rules import Field
 from tsurube.rules.delimiters import at_position, cut
 from tsurube.rules.passages import INNER_LABEL, Passage, letters
@@ -40,15 +41,15 @@ _AS_LIKELY = 0.8
 _AGREED = 0.7
 # A value that is under this share of its text stands in a sentence or a citation.
 _PART_OF_PROSE = 0.3
-_LAST_WORDS = re.compile(r"[^\s\d]+(?: [^\s\d]+)? ?$")
-_FIRST_WORD = re.compile(r"\. | ?[^\s\d]+(?: [^\W\d]+)?")
-_TELLING = re.compile(r"[^\W\d]|[|｜]")
+_LAST_WORDS = pattern(r"[^\s\d]+(?: [^\s\d]+)? ?$")
+_FIRST_WORD = pattern(r"\. | ?[^\s\d]+(?: [^\W\d]+)?")
+_TELLING = pattern(r"[^\W\d]|[|｜]")
 # Up to the last place in a shared opening at which a word ends, and the same for a shared ending.
-_WHOLE_OPENING = re.compile(r".*(?:[\s:：/#(（「『【]|[⺀-퟿]$)")
-_WHOLE_ENDING = re.compile(r"(?:^[⺀-퟿]|[\s|｜(（)）」』】]).*")
-_UNIT = re.compile(r" [^\W\d]{1,4}\.?")
-_LETTER = re.compile(r"[^\W\d]")
-_DIGIT = re.compile(r"\d")
+_WHOLE_OPENING = pattern(r".*(?:[\s:：/#(（「『【]|[⺀-퟿]$)")
+_WHOLE_ENDING = pattern(r"(?:^[⺀-퟿]|[\s|｜(（)）」』】]).*")
+_UNIT = pattern(r" [^\W\d]{1,4}\.?")
+_LETTER = pattern(r"[^\W\d]")
+_DIGIT = pattern(r"\d")
 
 
 class Cuts:

@@ -1,6 +1,5 @@
 """Wrappers for a list: narrow the candidates and add them up, to match the likely items."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -8,6 +7,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from tsurube.html import Text, fold
+from tsurube.patterns import pattern
 from tsurube.rules import Field
 from tsurube.rules.conditions import cue_text, kept
 from tsurube.rules.passages import Passage
@@ -31,7 +31,7 @@ _FAR_LESS = 0.5
 _LENGTH_SLACK = (2.0, 1.3, 1.0)
 _CLEARLY_LONGER = 1.15
 _MAX_CUES = 60
-_HEADING_WORD = re.compile(r"[⺀-퟿]{2}|[^\W\d_⺀-퟿]{3,}")
+_HEADING_WORD = pattern(r"[⺀-퟿]{2}|[^\W\d_⺀-퟿]{3,}")
 
 Placed = tuple[SamplePage, Passage]
 

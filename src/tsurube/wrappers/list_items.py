@@ -1,6 +1,5 @@
 """The would-be items of a list as numbers, so that each can be judged on its own."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import chain, takewhile
@@ -10,6 +9,7 @@ from statistics import fmean, median
 import msgspec
 
 from tsurube.html import Text
+from tsurube.patterns import pattern
 from tsurube.rules.conditions import cue_text, runs
 from tsurube.rules.passages import Passage
 from tsurube.wrappers.candidates import Candidate
@@ -53,7 +53,7 @@ FEATURES = (
 )
 _RIVALS = 6
 _AT = {name: at for at, name in enumerate(VALUE_FEATURES)}
-_WORD = re.compile(r"[^\W\d_⺀-퟿]+|0|[゠-ヿ]+|[⺀-゠㄀-퟿]{1,2}")
+_WORD = pattern(r"[^\W\d_⺀-퟿]+|0|[゠-ヿ]+|[⺀-゠㄀-퟿]{1,2}")
 
 Key = tuple[Text, str]
 

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from tsurube.patterns import pattern
 from tsurube.wrappers.dictionary import Clues
 
 _MAX_WORD = 200
-_REMARK = re.compile(r"[(（\[【].*?[)）\]】]|[,、].*")
-_AMOUNT = re.compile(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/⁄–~ -]*")
-_BREAK = re.compile(r"[\0:：…]| [-–—] |(?<=[⺀-퟿]) ")
+_REMARK = pattern(r"[(（\[【].*?[)）\]】]|[,、].*")
+_AMOUNT = pattern(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/⁄–~ -]*")
+_BREAK = pattern(r"[\0:：…]| [-–—] |(?<=[⺀-퟿]) ")
 
 
 def new_words(values: Sequence[str], clues: Clues) -> list[str]:

@@ -1,15 +1,15 @@
 """The many selectors that might stand for an element on every page of its template."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 from tsurube.html import Element
+from tsurube.patterns import pattern
 from tsurube.rules.selectors import PLAIN_NAME, index, lineage, previous, tag
 from tsurube.wrappers.sample import Sample
 
-_SERIAL = re.compile(r"\d{3}")
-_PLAIN_VALUE = re.compile(r"[\w#%+ .-]{1,20}")
+_SERIAL = pattern(r"\d{3}")
+_PLAIN_VALUE = pattern(r"[\w#%+ .-]{1,20}")
 # On old pages these attributes do what classes do on new ones.
 _STYLING = ("align", "bgcolor", "color", "size", "width", "colspan", "itemprop")
 # More classes than this on one element are utilities, which say little.

@@ -1,6 +1,5 @@
 """What the values of a word list look like, so that one which it lacks can be recognised."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,17 +9,19 @@ from math import log
 from typing import NamedTuple
 from unicodedata import normalize
 
+from tsurube.patterns import pattern
+
 # The start of a long text shows its shape.
 CHARACTERS_STUDIED = 120
 # What this share of the words have, a value is expected to have: a unit, a sign, a number.
 _USUAL = 0.7
 # A value may be this many times longer or shorter, larger or smaller, than any in a short list.
 _LENGTH_SLACK, _NUMBER_SLACK = 1.25, 1.1
-_TOKEN = re.compile(r"\d+|[぀-ゟ]+|[゠-ヿ]+|[⺀-〿㄀-퟿]+|[^\W\d_⺀-퟿]+|\S")
+_TOKEN = pattern(r"\d+|[぀-ゟ]+|[゠-ヿ]+|[⺀-〿㄀-퟿]+|[^\W\d_⺀-퟿]+|\S")
 # A word, a number, or one character of a script that has no spaces.
-_MARK = re.compile(r"0|[^\W\d_⺀-퟿]+|\S")
-_DIGITS = re.compile(r"\d+")
-_THOUSANDS = re.compile(r"(?<=\d)[,.' ](?=\d{3}(?!\d))")
+_MARK = pattern(r"0|[^\W\d_⺀-퟿]+|\S")
+_DIGITS = pattern(r"\d+")
+_THOUSANDS = pattern(r"(?<=\d)[,.' ](?=\d{3}(?!\d))")
 
 
 class Look(NamedTuple):

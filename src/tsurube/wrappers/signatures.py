@@ -1,6 +1,5 @@
 """How a page shows its site and its template, and finding the template that it fits."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -10,6 +9,7 @@ from zlib import crc32
 import msgspec
 
 from tsurube.html import Element, Tree
+from tsurube.patterns import pattern
 from tsurube.wrappers.file import Signature
 
 # Pages without classes differ in how their first elements nest.
@@ -27,7 +27,7 @@ _AS_ALIKE = 0.7
 # Fewer common links than this say nothing about the site.
 _FEW_LINKS = 3
 _DIGITS = str.maketrans("", "", "0123456789")
-_TITLE_PARTS = re.compile(r" [-–—:»·] |[|｜]")
+_TITLE_PARTS = pattern(r" [-–—:»·] |[|｜]")
 _OWN_ADDRESS = 'link[rel=canonical][href^=http], meta[property="og:url"][content^=http]'
 
 

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from tsurube.html import Tree
 from tsurube.html.structured import subject
+from tsurube.patterns import pattern
 from tsurube.rules import Field
 from tsurube.rules.conditions import values
 from tsurube.rules.passages import letters
@@ -30,14 +31,14 @@ from tsurube.wrappers.sample import Sample, SamplePage
 Examples = list[list[str]]
 
 # Properties that are about other things than the page's subject.
-_ELSEWHERE = re.compile(
+_ELSEWHERE = pattern(
     r"(?:^|\.)(?:reviews?|comment|is(?:Related|Similar)To|isPartOf|itemListElement|breadcrumb"
     r"|potentialAction|mainEntityOfPage|image|logo|video|thumbnail|bestRating|worstRating)(?:\.|$)"
 )
 # Steps of a path that only hold the value: "offers.price" is the price, "author.name" the author.
 _HOLDERS = ("offers", "priceSpecification", "aggregateRating", "name", "text", "value")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?=T|$| )")
-_PLAIN_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_ISO_DATE = pattern(r"\d{4}-\d\d-\d\d(?=T|$| )")
+_PLAIN_NUMBER = pattern(r"\d+(?:\.\d+)?")
 # A property must be named this well to be taken for an attribute.
 _WELL_NAMED = 0.75
 # Two texts that share this much of their pairs of letters are the same value, differently put.

@@ -14,14 +14,15 @@ from tsurube.forms.state import PageState, UnreadableError
 from tsurube.forms.submit import Entry
 from tsurube.html import Element
 from tsurube.html.editing import MAX_CHANGES, Draft, by_id, fragment
+from tsurube.patterns import pattern
 from tsurube.request import Request
 
 _HEADERS = {"Faces-Request": "partial/ajax"}
 _DOM_EVENTS = {"action": "click", "valueChange": "change"}
 # The options of `jsf.ajax.request` that are not sent as parameters.
 _OPTIONS = ("execute", "render", "onevent", "onerror", "params", "delay", "resetValues", "myfaces")
-_STATE_FIELD = re.compile(r"(?:javax|jakarta)\.faces\.(?:ViewState|ClientWindow)")
-_CHANGE = re.compile(
+_STATE_FIELD = pattern(r"(?:javax|jakarta)\.faces\.(?:ViewState|ClientWindow)")
+_CHANGE = pattern(
     r"<(update|eval|delete|redirect|error)\b([^<>]*?)(?:/>|>((?:<!\[CDATA\[.*?(?:]]>|\Z)|[^<]++|<(?!/\1>))*+))",
     re.DOTALL,
 )

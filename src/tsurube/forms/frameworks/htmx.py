@@ -14,6 +14,7 @@ from tsurube.forms.state import PageState, UnreadableError
 from tsurube.forms.submit import MULTIPART, URLENCODED, Entry, form_entries, posted, urlencoded
 from tsurube.html import Element
 from tsurube.html.editing import MAX_CHANGES, Draft, by_id, fragment, path_to, select_or_none
+from tsurube.patterns import pattern
 from tsurube.request import Request
 
 _SENDING = ("hx-get", "hx-post", "data-hx-get", "data-hx-post")
@@ -25,9 +26,9 @@ _CHANGES = ", ".join(f"[{p}hx-{m}]" for m in ("put", "patch", "delete") for p in
 _HISTORY = ("hx-push-url", "hx-replace-url")
 _BY_ITSELF = frozenset(("load", "revealed", "intersect"))
 _FIELDS = ("input", "select", "textarea")
-_HEADER_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+_HEADER_NAME = pattern(r"[A-Za-z][\w-]*", re.ASCII)
 # Browsers let no script set these.
-_FORBIDDEN = re.compile(r"host|cookie|origin|referer|connection|te|(content|transfer|proxy|sec)-.*")
+_FORBIDDEN = pattern(r"host|cookie|origin|referer|connection|te|(content|transfer|proxy|sec)-.*")
 
 
 def events(element: Element) -> set[str]:

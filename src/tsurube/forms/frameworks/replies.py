@@ -9,9 +9,10 @@ from collections.abc import Iterable, Mapping
 from tsurube.forms.frameworks import faces, htmx, richfaces, turbo, webforms
 from tsurube.html import Element, Tree
 from tsurube.html.editing import Draft
+from tsurube.patterns import pattern
 from tsurube.request import Request, Update
 
-_WHOLE_PAGE = re.compile(r"<(?:html|body)[\s>]|<!doctype", re.IGNORECASE)
+_WHOLE_PAGE = pattern(r"<(?:html|body)[\s>]|<!doctype", re.IGNORECASE)
 
 
 def updated_page(

@@ -16,11 +16,12 @@ from tsurube.forms.scripts import Library, Value, arguments_of, as_text
 from tsurube.forms.state import PageState, UnreadableError
 from tsurube.html import Element
 from tsurube.html.editing import MAX_CHANGES, Draft, by_id
+from tsurube.patterns import pattern
 from tsurube.request import Request
 
 _HEADERS = {"X-MicrosoftAjax": "Delta=true", "X-Requested-With": "XMLHttpRequest"}
 # Each change is `length|kind|id|content|`.
-_CHANGE = re.compile(r"(\d{1,9})\|(#|[a-z][A-Za-z]{3,30})\|([^|\n]{0,300})\|")
+_CHANGE = pattern(r"(\d{1,9})\|(#|[a-z][A-Za-z]{3,30})\|([^|\n]{0,300})\|")
 
 
 class _Panels(NamedTuple):

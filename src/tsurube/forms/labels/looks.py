@@ -1,10 +1,10 @@
 """What the markup around a text says of it: bold, a link, a remark, or not to be read at all."""
 
-import re
 from functools import lru_cache
 
 from tsurube.forms.lexicon import meanings
 from tsurube.html import BLOCKS, Element, is_hidden, text
+from tsurube.patterns import pattern
 
 Styles = tuple[str, ...]
 
@@ -14,13 +14,13 @@ _OF_TAG |= dict.fromkeys(("legend", "caption", "summary"), "legend")
 _OF_TAG |= dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading")
 _NEVER_READ = frozenset(("noscript", "object", "map", "nav", "mat-icon"))
 # An icon font draws a word such as "search" or "calendar_today" as a picture.
-_ICON_FONT = re.compile(r"material-(?:icons|symbols)|mat-icon|google-symbols|\bligature")
+_ICON_FONT = pattern(r"material-(?:icons|symbols)|mat-icon|google-symbols|\bligature")
 # Parts of class names that authors everywhere use for labels, and for the remarks beside them.
-_LABEL_CLASS = re.compile(r"label|lbl|title|ttl|head|caption|name|prompt")
-_REMARK_CLASS = re.compile(r"hint|help|note|err|desc|tip|valid|warn|example|msg|muted|feedback")
-_BUTTON_CLASS = re.compile(r"btn|button")
+_LABEL_CLASS = pattern(r"label|lbl|title|ttl|head|caption|name|prompt")
+_REMARK_CLASS = pattern(r"hint|help|note|err|desc|tip|valid|warn|example|msg|muted|feedback")
+_BUTTON_CLASS = pattern(r"btn|button")
 # WebForms' validators are red by default, and other frameworks name theirs.
-_VALIDATOR = re.compile(r"(?i)color: ?(?:red|#f00|#ff0000)\b|valid|error|alert|_(?:rfv|rev|cv)")
+_VALIDATOR = pattern(r"(?i)color: ?(?:red|#f00|#ff0000)\b|valid|error|alert|_(?:rfv|rev|cv)")
 # A button that opens a panel is named like a field: in a few words.
 _MAX_TOGGLE = 40
 

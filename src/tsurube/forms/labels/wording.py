@@ -7,12 +7,13 @@ import msgspec
 
 from tsurube.forms.dates import stated_layout
 from tsurube.forms.lexicon import meaning, meanings
+from tsurube.patterns import pattern
 from tsurube.words import Meanings, field_meaning, fold, name_parts, vocabulary, written_words
 
 _EDGES = " *＊:：;；|｜・･■□◆◇●○◎▼▽▶►▸★☆※»›>＞_†–—-=\u200b\ufeff"
 _OPEN, _CLOSE = "(（[［【〔<＜《", ")）]］】〕>＞》"
 _CJK = "\u3000"
-_CURRENCY = re.compile(
+_CURRENCY = pattern(
     r"(?:\b[A-Z]{1,3} ?)?[$€£¥￥₹₽₩]|\b(?:USD|EUR|GBP|JPY|CHF|[CNA][AZU]D|[SND][EOK]K|PLN|CZK"
     r"|INR|RMB|Rs|Rp|RM|[Kk]r|Kč|zł|Ft|руб|грн)\b\.?"
 )

@@ -10,10 +10,11 @@ import msgspec
 from tsurube.forms.scripts.syntax import Node
 from tsurube.forms.state import UnreadableError
 from tsurube.html import Element
+from tsurube.patterns import pattern
 
 # Room for any address or view state. A script that builds a longer string is doubling it.
 _MAX_STRING = 1_000_000
-_ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL)
+_ESCAPE = pattern(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 

@@ -1,6 +1,5 @@
 """Line a source's texts up in columns: by their labels, their separators and their positions."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from tsurube.html import Element
+from tsurube.patterns import pattern
 from tsurube.records.columns.cutting import Source, is_control_text
 from tsurube.records.columns.labelling import (
     LONGEST_DETAILS,
@@ -31,10 +31,10 @@ from tsurube.rules.rule import Field, Kind
 # More values than this at one place are a list of like things, not so many fields.
 _MOST_AT_A_PLACE = 10
 # A slash between numbers is a date's or a score's, and a dash before a long text a sentence's.
-_SEPARATORS = re.compile(r" (?:[|｜·•∙]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
-_DASH = re.compile(r" [-–] ")
-_BRACKETED_END = re.compile(r"\D( ?[(（])([^()（）]+)[)）]$")
-_CITATION = re.compile(r".{1,200} by [^\W\da-z][^()]{2,40} \(\d{4}\)")
+_SEPARATORS = pattern(r" (?:[|｜·•∙]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
+_DASH = pattern(r" [-–] ")
+_BRACKETED_END = pattern(r"\D( ?[(（])([^()（）]+)[)）]$")
+_CITATION = pattern(r".{1,200} by [^\W\da-z][^()]{2,40} \(\d{4}\)")
 
 
 class Column:

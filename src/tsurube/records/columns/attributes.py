@@ -1,10 +1,10 @@
 """Choose the fields that stand in attributes: a record's address, its picture and silent values."""
 
-import re
 from collections.abc import Callable, Collection
 
 from tsurube.html import Element, Tree, text
 from tsurube.html.markup import lasting_names
+from tsurube.patterns import pattern
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.links import address_of, picture_of
@@ -19,7 +19,7 @@ _SILENT = (
     ":is([class*=star i], [class*=rating i]):is([aria-label], [title], [alt])"
 )
 _MICRODATA = ("price", "rating", "reviews", "date", "isbn", "sku", "brand", "author")
-_RATING = re.compile(r"(?i)(?:rated:? \d|\d(?:[.,]\d+)? (?:out of \d|stars?\b))")
+_RATING = pattern(r"(?i)(?:rated:? \d|\d(?:[.,]\d+)? (?:out of \d|stars?\b))")
 
 
 def link_field(scopes: list[Scope], tree: Tree) -> Field | None:

@@ -10,6 +10,7 @@ import msgspec
 
 from tsurube.html import Node, Text
 from tsurube.html.markup import HEADINGS
+from tsurube.patterns import pattern
 from tsurube.records.columns.markup_names import is_highlight, markup_meaning
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import extracted, kind_of_value
@@ -25,14 +26,14 @@ _EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sup", "su
 _SELF_CONTAINED = frozenset({"a", "time", "cite", "label", "button"})
 _BLOCK = "div, p, li, td, dd, h1, h2, h3, h4, h5, h6"
 _IN_A_SENTENCE = frozenset(".,…'’\"“”!?。、「」")
-_LETTER = re.compile(r"[^\W_]")
-_NUMBER = re.compile(r"[\d.,\s]+")
+_LETTER = pattern(r"[^\W_]")
+_NUMBER = pattern(r"[\d.,\s]+")
 _SIGNS = frozenset("$€£¥￥₩₹₽%円元원")
 # In bytes of UTF-8. Less text around a link is a line of details: "Posted by … in …".
 _SHORTEST_PROSE = 50
 _LONGEST_AMOUNT = 24
 _LONGEST_DATE = 32
-_RANGE = re.compile(r"^ ?(?:[-–—~〜]|to|bis|à) ?\D{0,3}\d")
+_RANGE = pattern(r"^ ?(?:[-–—~〜]|to|bis|à) ?\D{0,3}\d")
 
 
 class Source(msgspec.Struct):

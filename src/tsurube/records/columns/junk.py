@@ -1,8 +1,7 @@
 """Leave out the columns that a person wouldn't keep: commands, captions, counters and copies."""
 
-import re
-
 from tsurube.html.markup import HEADINGS
+from tsurube.patterns import pattern
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
 from tsurube.records.columns.markup_names import listed
@@ -25,7 +24,7 @@ _FLAGS = frozenset(
 # Beyond this many, nameless columns are more noise than news. The record's text has them still.
 _MOST_NAMELESS = 4
 # "1 / 23" under a gallery, and "+5" after some swatches.
-_TALLY = re.compile(r"1 ?(?:/|of|von|de|sur|di) ?\d+|\+ ?\d+")
+_TALLY = pattern(r"1 ?(?:/|of|von|de|sur|di) ?\d+|\+ ?\d+")
 
 
 def is_control(column: Column) -> bool:

@@ -1,8 +1,8 @@
 """What classes and microdata say that an element holds."""
 
-import re
 from functools import cache, lru_cache
 
+from tsurube.patterns import pattern
 from tsurube.words import field_table, fold, name_words, vocabulary, written_words
 
 _FORMER = frozenset(
@@ -18,7 +18,7 @@ _HIGHLIGHTS = frozenset(
     """highlight highlighted highlighting highlite hilite hilight hl hit match matched searchmatch
     found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
 )
-_HASH = re.compile(r"\d.*[A-Za-z]|[A-Z].*\d|[A-Z].*[A-Z].*[A-Z]")
+_HASH = pattern(r"\d.*[A-Za-z]|[A-Z].*\d|[A-Z].*[A-Z].*[A-Z]")
 _FALSE_ENDINGS = ("candidate", "subtitle", "operating", "validate", "mandate")
 
 

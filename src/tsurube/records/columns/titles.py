@@ -1,9 +1,9 @@
 """Choose the column that holds the titles."""
 
-import re
 from math import log
 
 from tsurube.html import Element
+from tsurube.patterns import pattern
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
 from tsurube.records.columns.markup_names import markup_meaning
@@ -16,12 +16,12 @@ from tsurube.words import name_words
 _HEADING_MERITS = {"h1": 2.7, "h2": 2.7, "h3": 2.6, "h4": 2.1, "h5": 1.7, "h6": 1.3}
 _SAMPLE = 6
 _LETTERS_READ = 200
-_ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
+_ADDRESS = pattern(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
 _TITLE_WORDS = frozenset(
     {"title", "name", "headline", "heading", "subject", "caption", "titel", "fn"}
 )
 _CONTROL_WORDS = frozenset({"navigation", "pager", "pagination", "toolbar", "breadcrumb"})
-_ID = re.compile(r"\d{4,}")
+_ID = pattern(r"\d{4,}")
 # A record has more columns than this only if it is a wide table's row, whose title comes early.
 _MOST_JUDGED = 40
 

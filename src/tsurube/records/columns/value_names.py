@@ -3,6 +3,7 @@
 import re
 from os.path import commonprefix
 
+from tsurube.patterns import pattern
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.markup_names import listed
 from tsurube.rules.labels import meaning_of
@@ -33,9 +34,9 @@ _FORMS = r"""
   | (?P<id>       \d{6,} | (?=.*\d\d)(?!\d+[a-zA-Z]*$)(?![\d.,]+$)
                   [A-Za-z]{0,8}[A-Z\d]*(?:[-/:.]?\d|[-/][A-Z])[-/.A-Z\d]{3,} )
 """
-_QUANTITY = re.compile(r"\d[\d.,]*[km]?\+? ?(\D.{0,24})")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_STEPS = re.compile(r"(?:(?<=[/?&])|^)([a-z]+)(?=/[^/]|=|\.php)")
+_QUANTITY = pattern(r"\d[\d.,]*[km]?\+? ?(\D.{0,24})")
+_NUMBER = pattern(r"\d+(?:[.,]\d+)*")
+_STEPS = pattern(r"(?:(?<=[/?&])|^)([a-z]+)(?=/[^/]|=|\.php)")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".zip", ".epub", ".rtf")
 _LONGEST_AGE = 30
 _LONGEST_FORM = 200

@@ -1,6 +1,5 @@
 """A box is an element with the totals of what it shows, and a shape to compare with others."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ import msgspec
 
 from tsurube.html import Element, Node
 from tsurube.html.markup import HEADINGS
+from tsurube.patterns import pattern
 
 # The low bits of a shape say what an element holds; the others stand for pairs of tags.
 IMAGE, HEADING, CONTROL, TEXT_BOX, BOLD = 1, 2, 4, 8, 16
@@ -15,9 +15,9 @@ FIRST_PAIR = 32
 # Shapes this alike come from one template.
 TWINS = 0.6
 
-_ADDRESS = re.compile(r"(?:https?:)?(//[^/?#]*)?(/?)([^?#]*)(?:\?([^=&#]*))?")
+_ADDRESS = pattern(r"(?:https?:)?(//[^/?#]*)?(/?)([^?#]*)(?:\?([^=&#]*))?")
 # A folder such as `film` or `item`, as against a number or a record's own name.
-_FOLDER = re.compile(r"[A-Za-z_-]{1,14}")
+_FOLDER = pattern(r"[A-Za-z_-]{1,14}")
 
 
 class Box(msgspec.Struct, eq=False, gc=False):

@@ -8,6 +8,7 @@ from itertools import pairwise
 import msgspec
 from msgspec.structs import replace
 
+from tsurube.patterns import pattern
 from tsurube.words import Words, vocabulary
 
 # Longer lines are prose, in which these words mean something else.
@@ -26,7 +27,7 @@ _NUMBER_BEFORE = (
 _NUMBER_AFTER = rf"[ :(]*(?:[^\W\d]+\.? )??{_NUMBER}(?![\d:/]|[.,]\d| ?{_DASH} ?\d)"
 _RANGE = rf"(?<![\d/-])(\d{{1,9}}) ?件?目? ?{_DASH} ?(\d{{1,9}})(?![\d/-])"
 RANGE_OF = rf"(?<![\d/-])(\d{{1,9}}) ?{_DASH} ?(\d{{1,9}}) / {_NUMBER}(?![\d/-])"
-_NEAR_NUMBER = re.compile(r"\d\W*(?:[^\W\d]+ )?$")
+_NEAR_NUMBER = pattern(r"\d\W*(?:[^\W\d]+ )?$")
 _SUM_OF_NOTHING = r"[$€£¥] ?0\b|\b0(?:[.,]00)? ?[€円]"
 
 # How surely some words around a number make it the count of results.

@@ -1,10 +1,10 @@
 """What is known of a page apart from its lists: the query, its statements, the page before it."""
 
-import re
 from collections.abc import Hashable
 from functools import cached_property
 
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.records.listing import Hints
 from tsurube.records.lists.boxes import Box, has_a_twin
 from tsurube.records.lists.outline import Outline
@@ -14,8 +14,8 @@ _SEARCH_BOXES = "input[value]:is([type=search], [type=text], :not([type]))"
 _KNOWN_VALUES = 200
 _MAIN_HEADINGS = frozenset({"h1", "h2", "h3"})
 _LONGEST_TITLE = 250
-_TO_A_PAGE = re.compile(r"(?i)(?:page?|offset|start|[?&]p)[=/_-]?\d")
-_PAGER = re.compile(r"(?i)pag(?:in|er|e.?nav|e.?num)|load.?more")
+_TO_A_PAGE = pattern(r"(?i)(?:page?|offset|start|[?&]p)[=/_-]?\d")
+_PAGER = pattern(r"(?i)pag(?:in|er|e.?nav|e.?num)|load.?more")
 
 
 class Evidence:

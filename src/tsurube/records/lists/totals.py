@@ -9,6 +9,7 @@ import msgspec
 
 from tsurube.html import Element, Node, Tree, fold, is_shown, select
 from tsurube.html.markup import own_regions
+from tsurube.patterns import pattern
 from tsurube.records.lists.boxes import Box
 from tsurube.records.lists.counts import (
     LONGEST_APOLOGY,
@@ -34,7 +35,7 @@ _MOST_REPEATS = 3
 _LINES_READ = 100
 _PARTS_READ = 60
 _LONGEST_COUNT_BOX = 5000
-_DIGIT = re.compile(r"\d")
+_DIGIT = pattern(r"\d")
 _OF_A_CART = frozenset({"cart", "dialog"})
 
 

@@ -16,6 +16,7 @@ from tsurube.forms.scripts import loading_request
 from tsurube.forms.transactions import in_transaction, posts_a_transaction
 from tsurube.html import Element, Tree, fold, is_shown, text
 from tsurube.pager.unlabelled import loaders
+from tsurube.patterns import pattern
 from tsurube.records import Listing
 from tsurube.request import Request
 from tsurube.safety import address_changes, button_reads, danger, refusal
@@ -32,7 +33,7 @@ _MAX_CAPTION = 30
 _FIELDS = "input:not([type=hidden i], [type=submit i]), select, textarea"
 # A page of counts has a line for each kind of thing that the site holds, and a line is short.
 _MAX_COUNTS, _MAX_COUNT_LINE = 20, 100
-_NUMBER = re.compile(r"(?<![\d.,/:-])\d{1,3}(?:[,. ]\d{3})+(?!\d)|(?<![\d.,/:-])\d{1,9}(?![\d/:-])")
+_NUMBER = pattern(r"(?<![\d.,/:-])\d{1,3}(?:[,. ]\d{3})+(?!\d)|(?<![\d.,/:-])\d{1,9}(?![\d/:-])")
 
 
 class Count(msgspec.Struct, frozen=True):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tsurube.conditions import Condition, sort_key
 from tsurube.html import fold
+from tsurube.patterns import pattern
 from tsurube.records import Record, column_name
 from tsurube.rules import Rule
 from tsurube.searching.events import Result
@@ -19,7 +20,7 @@ from tsurube.words import vocabulary
 
 # What every record has beside its fields.
 OWN_KEYS = ("site", "title", "url", "text")
-_DIGIT = re.compile(r"\d")
+_DIGIT = pattern(r"\d")
 _ORDERS: tuple[Order, ...] = ("dmy", "mdy")
 _LONGEST_STOCK = 60
 
