@@ -46,6 +46,10 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     if not sys.argv[2:]:
         python, machine = platform.python_version(), platform.machine()
-        print(INTRODUCTION.read_text("utf-8").format(python=python, cores=os.cpu_count(), machine=machine))
+        print(
+            INTRODUCTION.read_text("utf-8").format(
+                python=python, cores=os.cpu_count(), machine=machine
+            )
+        )
     for name in sys.argv[2:] or AREAS:
         print(section(name, Path(sys.argv[1]).resolve()), flush=True)

@@ -12,6 +12,7 @@ from tsurube.unify.pairs import (
     contradict,
     forms_to_compare,
     lone_places,
+    only_ones,
     plainly_alike,
 )
 from tsurube.unify.profile import profiles
@@ -42,6 +43,7 @@ def unify(
     by_form = [profiles(form, number, known) for number, form in enumerate(forms)]
     starts = [0, *accumulate(map(len, by_form))]
     compared = forms_to_compare(by_form)
+    alone = [only_ones(form) for form in by_form]
     links = {}
     for one, other in compared:
         left, right = by_form[one], by_form[other]
@@ -50,8 +52,7 @@ def unify(
                 links[starts[one] + i, starts[other] + j] = _CONTRADICTION
             elif p > _NEGLIGIBLE:
                 links[starts[one] + i, starts[other] + j] = p
-        seen = [p for p in plainly_alike(left, right) if not contradict(left[p[0]], right[p[1]])]
-        for i, j in (*lone_places(left, right), *seen):
+        for i, j in (*lone_places(left, right), *plainly_alike(alone[one], alone[other])):
             pair = starts[one] + i, starts[other] + j
             links[pair] = max(links.get(pair, 0), _BY_RULE)
     fields = [field for form in by_form for field in form]

@@ -1,7 +1,7 @@
 """Which forms and fields are worth comparing."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from tsurube.unify.evidence import Evidence, evidence
 from tsurube.unify.profile import Profile
@@ -55,39 +55,34 @@ def contradict(a: Profile, b: Profile) -> bool:
     return family_of(a.concept) != family_of(b.concept)
 
 
-def plainly_alike(left: Sequence[Profile], right: Sequence[Profile]) -> Iterator[Pair]:
-    """The pairs that match however they are spelt, since each is its form's only one of a sort.
+def only_ones(form: Sequence[Profile]) -> dict[object, Profile]:
+    """The fields that are their form's only one of a sort, by that sort."""
+    marked = [(mark, field) for field in form for mark in _marks(field)]
+    counts = Counter(mark for mark, _ in marked)
+    return {mark: field for mark, field in marked if counts[mark] == 1}
+
+
+def plainly_alike(left: dict[object, Profile], right: dict[object, Profile]) -> Iterator[Pair]:
+    """The pairs that match however they are spelt, of two forms' `only_ones`.
 
     Both have one known meaning, or their values come back in one column, or both are dates and one
     is called just that. The last two are known only of live sites, so they could not be trained.
     """
-    for mark in (_meaning_mark, _column_mark, _date_mark):
-        ours, theirs = (_only_ones(form, mark) for form in (left, right))
-        for key in ours.keys() & theirs.keys():
-            i, j = ours[key], theirs[key]
-            # Two dates with names of their own may be any two dates.
-            if mark is not _date_mark or _DATE in (left[i].label, right[j].label):
-                yield i, j
+    for mark in left.keys() & right.keys():
+        a, b = left[mark], right[mark]
+        # Two dates with names of their own may be any two dates.
+        is_doubtful = mark == ("date", a.side) and _DATE not in (a.label, b.label)
+        if not (is_doubtful or contradict(a, b)):
+            yield a.at, b.at
 
 
-def _meaning_mark(field: Profile) -> object:
-    end = field.side and field.meanings
-    return (field.concept or end) and (field.meanings, field.side, field.kind, field.shape)
-
-
-def _column_mark(field: Profile) -> object:
-    return field.column and (field.column, field.side)
-
-
-def _date_mark(field: Profile) -> object:
-    return field.value_type == "date" and ("date", field.side)
-
-
-def _only_ones(form: Sequence[Profile], mark: Callable[[Profile], object]) -> dict[object, int]:
-    """The place of each field that has a mark which no other of its form has."""
-    marks = [(own, field.at) for field in form if (own := mark(field))]
-    counts = Counter([own for own, _ in marks]) if marks else {}
-    return {own: at for own, at in marks if counts[own] == 1}
+def _marks(field: Profile) -> Iterator[object]:
+    if field.concept or (field.side and field.meanings):
+        yield "meaning", field.meanings, field.side, field.kind, field.shape
+    if field.column:
+        yield "column", field.column, field.side
+    if field.value_type == "date":
+        yield "date", field.side
 
 
 def lone_places(left: Sequence[Profile], right: Sequence[Profile]) -> list[Pair]:
