@@ -5,10 +5,11 @@ and into the site file. What it leaves open is taken from the page's `Locale`.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -22,7 +23,7 @@ from tsurube.values.locale import Locale, Order
 from tsurube.values.money import Money, Price, amount_of, scan_prices
 from tsurube.values.numbers import is_identifier, read_numbers, whole_number
 from tsurube.values.numerals import Mark, decimal_mark, narrow, numerals_in, plain, shape
-from tsurube.values.prices import is_free, price_in, role_in
+from tsurube.values.prices import PRICE, is_free, price_in, role_in
 from tsurube.words import vocabulary
 
 Value = int | float | date | Money
@@ -32,6 +33,10 @@ Kind = Literal["text", "number", "money", "date"]
 _MAX_VALUE_LENGTH = 80
 # So many different texts, mostly with no digit, show that a column is one of words.
 _ENOUGH_WORDS = 4
+# If none of this many texts with digits is a value of some kind, the column is not of that kind.
+_TRIED = 6
+_ONE_NUMERAL = pattern(r"(\D*)(\d{1,18}(?:[.,]\d{1,12}){0,5})(\D*)")
+_ANY_NUMERAL = "10"
 _DIGIT = pattern(r"\d")
 _DIGIT_OR_UNIT = pattern(r"[\d年円]")
 
@@ -90,7 +95,7 @@ def type_column(
     column = _Column(
         list(map(plain, short)), name, heading, meaning, bool(known), locale or Locale()
     )
-    for kind in [known.kind] if known else _READERS:
+    for kind in [known.kind] if known else _possible_kinds(column):
         if found := _READERS[kind](column, known or ColumnType(kind)):
             by_text: dict[str | None, Value | None] = dict(zip(short, found[1], strict=True))
             values = list(map(by_text.get, texts))
@@ -100,6 +105,18 @@ def type_column(
     wordy = sum(not _DIGIT.search(text) or text not in short for text in different)
     is_text = not meaning and wordy >= _ENOUGH_WORDS and wordy * 2 > len(different)
     return known or (_TEXT if is_text else None), [None] * len(texts)
+
+
+def _possible_kinds(column: _Column) -> Iterator[Kind]:
+    """The kinds that a few of a column's texts could be of, which saves trying each on them all."""
+    numbered = list(islice(filter(_DIGIT_OR_UNIT.search, column.cells), _TRIED))
+    is_named = column.meaning in ("price", "date") or len(numbered) < _TRIED
+    if is_named or any(_price(cell, False, None) for cell in numbered):
+        yield "money"
+    if is_named or any(whole_day(cell, column.locale, dated=False) for cell in numbered):
+        yield "date"
+    if is_named or any(whole_number(cell, quantity=True) for cell in numbered):
+        yield "number"
 
 
 def parse_column(texts: Sequence[str | None], name: str = "") -> list[Value | None]:
@@ -119,8 +136,21 @@ def find_values(kind: Literal["money", "date", "number"], text: str) -> list[tup
     text = narrow(text)
     if kind == "number":
         return [match.span() for match in numerals_in(text)]
+    if kind == "date":
+        return _spans(scan_days(text))
+    if len(text) > _MAX_VALUE_LENGTH:
+        return _spans(scan_prices(text))
+    return list(_amount_spans(shape(text)))
+
+
+@lru_cache(512)
+def _amount_spans(alike: bytes) -> tuple[tuple[int, int], ...]:
+    return tuple(_spans(scan_prices(alike.decode())))
+
+
+def _spans(scanned: Iterable[tuple[int, int, object]]) -> list[tuple[int, int]]:
+    """The spans in order, less any that begins inside the one before."""
     spans: list[tuple[int, int]] = []
-    scanned = scan_prices(text) if kind == "money" else scan_days(text)
     for start, end in sorted(found[:2] for found in scanned):
         if not spans or start >= spans[-1][1]:
             spans.append((start, end))
@@ -151,7 +181,8 @@ def _money(column: _Column, known: ColumnType) -> Typed | None:
     heading = column.heading or column.name
     if not column.settled and vocabulary("values")["scale"].find(fold(heading)):
         return None
-    priced, role = column.settled or column.meaning == "price", _role(column.name)
+    priced = column.settled or column.meaning == "price"
+    role = None if column.name == PRICE else _role(column.name)
     prices = [_price(cell, priced, role) for cell in column.cells]
     found = [price for price in prices if price]
     if not priced and len(prices) < len(found) * 2 < len(prices) * 2:
@@ -186,24 +217,22 @@ def _role(name: str) -> str | None:
 
 
 def _price(cell: str, priced: bool, role: str | None) -> Price | None:
-    """Most cells have one numeral, and are read as the last one of their shape was."""
-    if not _DIGIT.search(cell):
+    """Most cells have one plain numeral, and are read as the last one with the same words was."""
+    parts = _ONE_NUMERAL.fullmatch(cell)
+    if not parts:
+        return price_in(cell, priced=priced, role=role) if _DIGIT.search(cell) else None
+    before, numeral, after = parts.groups()
+    alike = _price_between(before, after, priced, role)
+    if alike is None:
         return None
-    if simple := _simple_price(shape(cell), priced, role):
-        return Price(cell[simple[0] : simple[1]], simple[2])
+    if alike == Price(_ANY_NUMERAL, alike.currency):
+        return Price(numeral, alike.currency)
     return price_in(cell, priced=priced, role=role)
 
 
 @lru_cache(512)
-def _simple_price(
-    alike: bytes, priced: bool, role: str | None
-) -> tuple[int, int, str | None] | None:
-    text = alike.decode()
-    numerals = list(numerals_in(text))
-    price = price_in(text, priced=priced, role=role) if len(numerals) == 1 else None
-    if not price or price != Price(numerals[0][0], price.currency):
-        return None
-    return numerals[0].start(), numerals[0].end(), price.currency
+def _price_between(before: str, after: str, priced: bool, role: str | None) -> Price | None:
+    return price_in(before + _ANY_NUMERAL + after, priced=priced, role=role)
 
 
 def _currency(column: _Column, keys: set[str | None]) -> str | None:

@@ -85,8 +85,7 @@ def whole_day(text: str, locale: Locale, *, dated: bool) -> Day | None:
         day = _valid(int(text[:4]), int(text[5:7]), int(text[8:10]))
         return Day(day, day, in_digits=True) if day else None
     for start, end, found in scan_days(text, locale):
-        rest = shape(f"{text[:start]} {text[end:]}")
-        if end - start == len(text) or _only_remarks(rest, dated):
+        if end - start == len(text) or _only_remarks(shape(f"{text[:start]} {text[end:]}"), dated):
             return found
     return None
 

@@ -79,13 +79,11 @@ def _read_kanji(numeral: str) -> str:
 
 def decimal_mark(numerals: Iterable[str]) -> Mark | None:
     """The decimal mark of a column, if its numerals show one and agree on it."""
-    marks = {
-        mark
-        for numeral in numerals
-        if not numeral.isdecimal()
-        and (mark := _shown_mark(numeral))
-        and read_numeral(numeral, mark) is not None
-    }
+    marks = set()
+    for numeral in numerals:
+        mark = None if numeral.isdecimal() else _shown_mark(numeral)
+        if mark and mark not in marks and read_numeral(numeral, mark) is not None:
+            marks.add(mark)
     return None if len(marks) != 1 else "." if "." in marks else ","
 
 
@@ -93,6 +91,8 @@ def read_numeral(numeral: str, mark: str | None) -> Decimal | None:
     """A numeral's value. `mark` settles `1,234` and `1.234`, which have none without it."""
     if numeral.isdecimal():
         return Decimal(numeral)
+    if numeral[-3:-2] == "." and numeral.replace(".", "", 1).isdecimal():
+        return Decimal(numeral)  # Most amounts are as plain as 12.50.
     if not numeral.isascii() and any(unit in numeral for unit in _MYRIADS):
         return _read_myriads(numeral)
     mark = _shown_mark(numeral) or mark or (None if "." in numeral or "," in numeral else ".")
