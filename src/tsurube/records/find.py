@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from tsurube.html import Tree, fold
+from tsurube.html import Tree
+from tsurube.records.known_rule import if_plain, show_query
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.choice import Choice, Found, best_lists, choose
-from tsurube.records.lists.totals import count_at, may_qualify
 from tsurube.records.reading import apply, learn, read_item
 from tsurube.rules.rule import Rule
 from tsurube.rules.selectors import selector_for
@@ -36,7 +36,7 @@ def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
 def _shown(tree: Tree, hints: Hints) -> Listing:
     rule = _given_rule(hints)
     given = apply(tree, rule, hints) if rule else Listing()
-    if rule and given.records and (plain := _if_plain(given, rule, tree, hints)):
+    if given.records and (plain := if_plain(given, tree, hints)):
         return plain
     choice = choose(tree, hints)
     if given.records and (hints.selector or not _overrules(choice, given, hints)):
@@ -75,22 +75,6 @@ def _given_rule(hints: Hints) -> Rule | None:
     return hints.rule
 
 
-def _if_plain(given: Listing, rule: Rule, tree: Tree, hints: Hints) -> Listing | None:
-    """What a rule gave, with its total, if nothing on the page calls for a closer look."""
-    count = count_at(tree, rule.count) if rule.count else None
-    total = count.total if count else None
-    # One match may be the frame of many records, if the rule was made on a page of one.
-    if total == 0 or (count and count.at_least) or (len(given.records) == 1 and total != 1):
-        return None
-    are_results = bool(total) or _show_query(given, hints)
-    if hints.query and not are_results:
-        return None
-    ends = [elements[0] for elements in (given.elements[0], given.elements[-1]) if elements]
-    if len(ends) < 2 or may_qualify(*ends, denials=not are_results):
-        return None
-    return replace(given, total=total, estimated=bool(count and count.estimated))
-
-
 def _overrules(choice: Choice, given: Listing, hints: Hints) -> bool:
     """Whether a rule has matched suggestions, an item's relatives, or the frame of a list."""
     if choice.says_empty:
@@ -100,13 +84,7 @@ def _overrules(choice: Choice, given: Listing, hints: Hints) -> bool:
             return True
     elif not choice.item:
         return False
-    return choice.confidence > _SURE and not _show_query(given, hints)
-
-
-def _show_query(listing: Listing, hints: Hints) -> bool:
-    terms = hints.terms
-    texts = [fold(record.text) for record in listing.records[:3]] if terms else []
-    return any(term in text for text in texts for term in terms)
+    return choice.confidence > _SURE and not show_query(given, hints)
 
 
 def _learned(tree: Tree, found: Found, hints: Hints) -> Listing:

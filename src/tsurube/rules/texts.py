@@ -217,8 +217,10 @@ def icon_text(cell: Element) -> str:
         if 0 < len(said) <= _LONGEST_ALT:
             return said
         drawn = f"{element.attr('class') or ''} {(element.attr('src') or '').rpartition('/')[2]}"
-        if element.tag != "div" and (tick := _TICK.search(drawn.lower()) or _CROSS.search(drawn)):
-            return "✔" if tick.re is _TICK else "✘"
+        if element.tag != "div" and _TICK.search(drawn.lower()):
+            return "✔"
+        if element.tag != "div" and _CROSS.search(drawn):
+            return "✘"
     return ""
 
 

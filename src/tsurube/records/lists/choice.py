@@ -114,7 +114,7 @@ def _found(evidence: Evidence, candidate: Candidate) -> Found:
         candidate.run,
         candidate.separator,
         candidate.opens,
-        count_at=stated.box.element if stated and stated.box.parent else None,
+        count_at=stated.box.element if stated else None,
         terms=tuple(evidence.terms),
     )
 

@@ -108,6 +108,16 @@ def read_cap(folded: str) -> Cap | None:
     return None
 
 
+def is_substitution(folded: str, typed: list[str]) -> bool:
+    """Whether a line says that the results are for other words than those that were typed."""
+    words = vocabulary("records")
+    if words["instead"].find(folded):
+        return True
+    spans = words["results for"].spans(folded) if typed else []
+    subject = re.split(r"[.;:!] ", folded[spans[0][1] :].lstrip(": "))[0] if spans else ""
+    return bool(subject.strip()) and not any(term in subject for term in typed)
+
+
 def _limit(folded: str) -> re.Match[str] | None:
     """The number in a line that says how many results are given at most.
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import msgspec
 
-from tsurube.html import Element, Node, Tree, fold, is_shown, select
+from tsurube.html import fold, is_shown
 from tsurube.html.markup import own_regions
 from tsurube.patterns import pattern
 from tsurube.records.lists.boxes import Box
@@ -20,21 +20,20 @@ from tsurube.records.lists.counts import (
     Cap,
     Count,
     counting_words,
+    is_substitution,
     read_cap,
     read_count,
     with_numbers_apart,
     words_for,
 )
 from tsurube.records.lists.outline import BREAK, Outline
-from tsurube.rules.runs import split_at
-from tsurube.words import Words, vocabulary
+from tsurube.words import Words
 
 # A page gives its count in a heading, and above and below the list.
 _MOST_REPEATS = 3
 # From each end of the page. More lines than this with such words are those of the records.
 _LINES_READ = 100
 _PARTS_READ = 60
-_LONGEST_COUNT_BOX = 5000
 _DIGIT = pattern(r"\d")
 _OF_A_CART = frozenset({"cart", "dialog"})
 
@@ -62,15 +61,15 @@ class Statements:
             box, sentence = outline.line_boxes[number], outline.lines[number].strip()
             parts = outline.parts[box.start : min(box.end, box.start + _PARTS_READ)]
             count, cap = read_count(with_numbers_apart(folded, parts)), read_cap(folded)
-            is_substitution = _is_substitution(folded, typed)
+            swaps = is_substitution(folded, typed)
             if count and count.at_least and count.weight > WEAK and not cap:
                 cap = Cap(count.total)
-            if (count or cap or is_substitution) and _speaks_for_the_page(box, outline):
+            if (count or cap or swaps) and _speaks_for_the_page(box, outline):
                 if count and not _is_the_query(count, sentence, query):
                     found.append(Statement(count, sentence, number, box))
                 if cap:
                     self.caps.append((cap, box))
-                if is_substitution:
+                if swaps:
                     self.substitutions.append((sentence, box))
         found = sorted(_without_tallies(found), key=lambda said: -said.count.weight)
         self.counts = [said for said in found if said.count.total]
@@ -80,35 +79,6 @@ class Statements:
         if self.substitutions:
             self.denials = []  # They are about the query as it was typed, not about these results.
         self.is_counted = bool(self.counts) and self.counts[0].count.weight > WEAK
-
-
-def count_at(tree: Tree, selector: str) -> Count | None:
-    """The total, read where a rule says that it stands."""
-    for element in select(tree.document, selector)[:6]:
-        if len(element.text) < _LONGEST_COUNT_BOX and is_shown(element):
-            for run in split_at(element, "br"):
-                parts = [node.text for node in run]
-                if count := read_count(with_numbers_apart(fold("".join(parts)), parts)):
-                    return count
-    return None
-
-
-def may_qualify(first: Element, last: Element, *, denials: bool) -> bool:
-    """A quick test of whether the text around a list caps it, explains it away or denies it."""
-    around: list[Node] = []
-    for node in (first, *first.ancestors):
-        around += node.previous_siblings
-    for node in (last, *last.ancestors):
-        around += node.next_siblings
-    texts = [one for node in around for one in node.stripped_strings if len(one) <= LONGEST_APOLOGY]
-    # One by one, since a single odd character would make the folding of them all slow.
-    whole = " ".join(filter(None, map(fold, texts))).replace("’", "'")
-    if words_for("instead", "results for", "cut short").spans(whole):
-        return True
-    if denials and words_for("empty").spans(whole):
-        return True
-    near = (whole[max(at - 80, 0) : at + 80] for at, _ in words_for("giving").spans(whole))
-    return any(_DIGIT.search(text) and words_for("limit").spans(text) for text in near)
 
 
 def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
@@ -137,16 +107,6 @@ def _lines_with(words: Words, lines: str) -> set[str]:
         lines[lines.rfind(BREAK, 0, start) + 1 : lines.find(BREAK, end)]
         for start, end in words.spans(lines)
     }
-
-
-def _is_substitution(folded: str, typed: list[str]) -> bool:
-    """Whether a line says that the results are for other words than those that were typed."""
-    words = vocabulary("records")
-    if words["instead"].find(folded):
-        return True
-    spans = words["results for"].spans(folded) if typed else []
-    subject = re.split(r"[.;:!] ", folded[spans[0][1] :].lstrip(": "))[0] if spans else ""
-    return bool(subject.strip()) and not any(term in subject for term in typed)
 
 
 def _is_the_query(count: Count, sentence: str, query: Sequence[str]) -> bool:
