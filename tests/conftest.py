@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tsurube import client
 from tsurube.cli.group import run
 from tsurube.demo.server import Reply, serving
 from tsurube.demo.shops import running_shops
@@ -18,6 +19,7 @@ from tsurube.web.browser.chromium import find_chromium
 def _fresh_process_state(monkeypatch, request):
     """Ports are reused between tests, and a developer's proxy must not see their traffic."""
     network.shared().__init__()
+    client._default._memory.__init__()
     # A search that fails tries a browser, which only the tests that ask for one should wait for.
     if "chromium" not in request.fixturenames:
         monkeypatch.setattr(browser_fallback, "has_browser", lambda: False)

@@ -1,11 +1,14 @@
+import re
 from itertools import count
 
 import pytest
 from pages import FORM, listing, page
 
 import tsurube
+from tsurube.demo.server import Reply
 from tsurube.records import find as finding
-from tsurube.searching import memory
+from tsurube.records import reading
+from tsurube.searching.memory import known_forms, recent
 
 
 def search(site, word):
@@ -18,13 +21,17 @@ def results(html, total):
 
 def library(**answers):
     answers["garden"] = results(listing([1, 2, 3]), 3)
-    return {"/": page(), "/find": lambda call: answers[call.form()["q"]]}
+    return {
+        "/": page(),
+        "/find": lambda call: answers.get(call.form()["q"], page("<p>No results were found.</p>")),
+    }
 
 
-def test_later_search_infers_neither_the_form_nor_the_list_again(serve, monkeypatch):
+def test_later_search_infers_no_form_list_or_column_again(serve, monkeypatch):
     site = serve(library(tulip=results(listing(range(5), "tulip"), 5)))
     search(site, "garden")
-    monkeypatch.delattr(memory, "search_forms")
+    monkeypatch.delattr(known_forms, "search_forms")
+    monkeypatch.delattr(reading, "with_fields")
     monkeypatch.delattr(finding, "choose")
     assert len(search(site, "tulip")) == 5
 
@@ -39,6 +46,9 @@ TULIPS = listing(range(4), "tulip")
         results(TULIPS.replace("ul", "ol", 1).replace("results", "new"), 4),
         results(TULIPS + listing(range(4, 9), "tulip").replace("results", "films"), 9),
         results(listing([7], "tulip"), 1),
+        results(TULIPS.replace("</li>", ' <span class="author">Ann Reed</span></li>'), 4),
+        results(re.sub(r'<a href="/books/(\d)">', r'<img src="/\1.jpg">\g<0>', TULIPS), 4),
+        page(TULIPS + listing(range(4, 9), "tulip").replace("ul", "ol", 1)),
         results(TULIPS.replace("ul", "ol", 1).replace("results", "new") + listing(range(4)), 4),
         page("<p>No results were found.</p><h2>You may also like</h2>" + listing(range(3))),
     ],
@@ -62,6 +72,129 @@ def test_earlier_search_changes_no_result(serve, answer):
 def test_token_is_fresh_for_each_search(serve, form):
     tokens = count(1)
     site = serve(library() | {"/": lambda _: page(form=form.format(next(tokens)))})
+    for _ in range(4):
+        search(site, "garden")
+    assert [call.form()["t"] for call in site.calls if call.query] == ["1", "2", "3", "4"]
+
+
+def accustomed(serve, pages):
+    """A site that has been searched twice, with no calls yet beyond those."""
+    site = serve(pages)
     search(site, "garden")
     search(site, "garden")
-    assert [call.form()["t"] for call in site.calls if call.query] == ["1", "2"]
+    site.calls.clear()
+    return site
+
+
+def test_form_that_came_twice_alike_is_not_fetched_again(serve):
+    clock = count()
+    site = accustomed(serve, library() | {"/": lambda _: page(f"<p>Visitor {next(clock)}")})
+    assert len(search(site, "garden")) == 3
+    assert site.paths == ["/find"]
+
+
+def test_form_is_fetched_again_after_some_minutes(serve, monkeypatch):
+    site = accustomed(serve, library())
+    monkeypatch.setattr(recent, "LIFE_SECONDS", 0)
+    search(site, "garden")
+    assert site.paths == ["/", "/find"]
+
+
+def test_form_that_comes_with_a_cookie_is_fetched_each_time(serve):
+    site = accustomed(serve, library() | {"/": Reply(page(), headers={"Set-Cookie": "s=1"})})
+    search(site, "garden")
+    assert site.paths == ["/", "/find"]
+
+
+def test_form_that_anyone_was_shown_is_not_used_under_a_login(serve):
+    site = accustomed(serve, library())
+    list(tsurube.search(site, "garden", delay=0, headers={"Authorization": "Bearer x"}))
+    assert site.paths == ["/", "/find"]
+
+
+@pytest.mark.parametrize(
+    "stale", [page("<p>No results were found.</p>"), Reply("", 404), results(listing(range(9)), 9)]
+)
+def test_form_that_changes_between_searches_is_noticed(serve, stale):
+    pages = library()
+    site = accustomed(serve, pages)
+    pages |= {"/": page(form=FORM.replace("/find", "/new")), "/find": stale}
+    pages["/new"] = results(TULIPS, 4)
+    assert len(search(site, "tulip")) == 4
+
+
+def test_hidden_value_that_changes_between_searches_is_noticed(serve):
+    edition = "old"
+
+    def shown(content=""):
+        hidden = f'<input type="hidden" name="edition" value="{edition}"><button'
+        return page(content, FORM.replace("<button", hidden))
+
+    def find(call):
+        return shown(listing(range(3 if call.form()["edition"] == "old" else 5)))
+
+    site = accustomed(serve, {"/": lambda _: shown(), "/find": find})
+    edition = "new"
+    assert len(search(site, "garden")) == 5
+
+
+def test_field_that_is_added_between_searches_is_found(serve):
+    pages = library()
+    site = accustomed(serve, pages)
+    box = '<label>Title <input name="t"></label><button'
+    pages["/"] = page(form=FORM.replace("<button", box))
+    assert len(list(tsurube.search(site, "garden", {"Title": "book"}, delay=0))) == 3
+
+
+def test_empty_answer_costs_no_more_requests_than_at_first(serve):
+    site = accustomed(serve, library(tulip=page("<p>No results were found.</p>")))
+    assert search(site, "tulip") == []
+    assert sorted(site.paths) == ["/", "/find"]
+
+
+def by_abstracts(call):
+    """Its records never show the query, and it takes no notice of its box for a publisher."""
+    sent = call.form()
+    form = (
+        f'<form action="/find"><label>Keyword <input name="q" value="{sent.get("q", "")}"></label>'
+        f'<label>Publisher <input name="by" value="{sent.get("by", "")}"></label>'
+        "<button>Search</button></form>"
+    )
+    if call.path == "/" or sent.get("q", "") not in ("", "plants", "soil"):
+        return page("<p>No results were found.</p>" if sent else "", form)
+    return page(f'<p class="count">3 results</p>{listing(range(3))}', form)
+
+
+def test_probe_that_was_settled_is_not_sent_again(serve):
+    site = serve(by_abstracts)
+    search(site, "plants")
+    site.calls.clear()
+    assert len(search(site, "soil")) == 3
+    assert site.paths == ["/", "/find"]
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_probe_of_one_box_says_nothing_of_another(serve, tmp_path, saved):
+    site = serve(by_abstracts)
+    search(site, "plants")
+    if saved:
+        tsurube.add(tmp_path / "s.json", site, probe="plants", delay=0)
+    found = tsurube.search(
+        tmp_path / "s.json" if saved else site, None, {"Publisher": "Heron"}, delay=0
+    )
+    with pytest.raises(tsurube.SiteError, match="ignored the query"):
+        list(found)
+
+
+def test_site_file_that_is_edited_between_searches_is_read_again(serve, tmp_path):
+    tsurube.add(file := tmp_path / "s.json", serve(library()), probe="garden", delay=0)
+    assert "price" in search(file, "garden")[0].fields
+    file.write_text(file.read_text().replace('"name": "price"', '"name": "costs"'))
+    assert "costs" in search(file, "garden")[0].fields
+
+
+def test_oldest_gives_way_when_there_is_no_room():
+    kept = recent.Recent(10)
+    for key, size in (("a", 4), ("b", 4), ("too large", 11), ("c", 4)):
+        kept.put(key, size, size)
+    assert [kept.get(key) for key in ("a", "b", "too large", "c")] == [None, 4, None, 4]

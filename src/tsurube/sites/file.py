@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from tsurube.errors import InputError, UsageError
-from tsurube.files import StrPath, load_json, locked, save_json
+from tsurube.files import StrPath, load_json, locked, read_bytes, save_json
 from tsurube.rules.edits import check_rule
 from tsurube.searching.site import FORMAT, VERSION, SiteFile
 from tsurube.sites.version_1 import migrated
@@ -17,6 +18,17 @@ from tsurube.web.address import typed_url
 
 def load_sites(path: StrPath) -> SiteFile:
     """Read a site file."""
+    # A pipe can be read only once.
+    return _decoded(str(path), read_bytes(path)) if Path(path).is_file() else _load(path)
+
+
+@lru_cache(maxsize=8)
+def _decoded(path: StrPath, _content: bytes) -> SiteFile:
+    """A program may search one file again and again, and need decode it only when it changes."""
+    return _load(path)
+
+
+def _load(path: StrPath) -> SiteFile:
     try:
         saved = load_json(path, SiteFile, name=FORMAT, version=VERSION, migrate=migrated)
         sites = tuple(replace(s, url=typed_url(s.url)).with_link_kept() for s in saved.sites)
@@ -50,4 +62,4 @@ def editing(path: StrPath) -> Iterator[Editing]:
 
 def load_or_start(path: StrPath) -> SiteFile:
     file = Path(path)
-    return load_sites(path) if file.exists() and file.stat().st_size else SiteFile()
+    return _load(path) if file.exists() and file.stat().st_size else SiteFile()

@@ -32,7 +32,7 @@ from tsurube.searching.judging.verdict import (
     judge,
     no_results_line,
 )
-from tsurube.searching.memory import PLENTY
+from tsurube.searching.memory.known_layouts import PLENTY
 from tsurube.searching.one_site.browser_fallback import with_browser_if_needed
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm, Site

@@ -5,7 +5,7 @@ The answer has to show that the site is as it was. Where it doesn't, the form is
 
 import logging
 import re
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from tsurube.errors import SiteError
 from tsurube.forms.submit import urlencoded
@@ -18,11 +18,11 @@ from tsurube.safety import address_changes
 from tsurube.searching.first_page.offers import with_parameter
 from tsurube.searching.first_page.page_size import best_size
 from tsurube.searching.first_page.pasted import Start
-from tsurube.searching.first_page.visit import Visit, keeps_query, read_page
+from tsurube.searching.first_page.visit import Visit, read_page
 from tsurube.searching.judging.complaints import complaint
+from tsurube.searching.judging.echo import echoes, keeps_query, shows
 from tsurube.searching.judging.relearn import fits
 from tsurube.searching.judging.shifted_columns import may_have_swapped
-from tsurube.searching.judging.verdict import echoes, shows
 from tsurube.searching.later_pages.silent_caps import USUAL_CAPS
 from tsurube.searching.many_sites.filter_sort import column_named
 from tsurube.searching.query import Query
@@ -103,7 +103,7 @@ def is_as_saved(
     listing: Listing,
 ) -> bool:
     """Whether the site plainly took the whole query, and answered in the way that was learned."""
-    if page.status != 200 or _has_other_constants(page, shortcut):
+    if page.status != 200 or hides_other_values(page, _constants(shortcut)):
         return False
     if complaint(page.tree, hints, listing):
         return False
@@ -127,14 +127,19 @@ def is_as_saved(
     return True
 
 
-def _has_other_constants(page: Response, shortcut: Shortcut) -> bool:
-    """Whether the page's forms now hide other values under a name that the shortcut sends."""
-    sent = parse_qs(shortcut.sends, encoding=f"whatwg-{shortcut.encoding}")
+def _constants(shortcut: Shortcut) -> dict[str, str]:
+    sent = parse_qsl(shortcut.sends, encoding=f"whatwg-{shortcut.encoding}")
+    return {name: value for name, value in sent if name != shortcut.size and "{" not in value}
+
+
+def hides_other_values(page: Response, sent: dict[str, str]) -> bool:
+    """Whether a page's forms now hide other values under some name that was sent."""
+    if not sent:
+        return False
     hidden: dict[str, set[str]] = {}
     for field in page.tree.body.select("input[type=hidden i][name][value]"):
         hidden.setdefault(field.attr("name") or "", set()).add(field.attr("value") or "")
     return any(
-        hidden[name].isdisjoint(sent[name]) and "{" not in sent[name][0]
+        sent[name] not in hidden[name] and not is_position(name)
         for name in sent.keys() & hidden.keys()
-        if name != shortcut.size and not is_position(name)
     )

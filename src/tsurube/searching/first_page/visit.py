@@ -1,7 +1,8 @@
 """One visitor at one site: open the form, fill it in, and read the page that comes back."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 import msgspec
@@ -13,7 +14,9 @@ from tsurube.html import Tree
 from tsurube.records import Hints, Listing, find_records
 from tsurube.rules import Rule
 from tsurube.searching.first_page.follow_interim import Reached, go_on
+from tsurube.searching.judging.echo import keeps_query
 from tsurube.searching.memory import Memory
+from tsurube.searching.memory.known_layouts import Layout
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
 from tsurube.searching.to_form.route import Opened as Opened
@@ -69,28 +72,48 @@ class Visit:
     async def __aexit__(self, *_: object) -> None:
         await self.session.close()
 
-    async def open(self, query: Query, *, to_submit: bool = False) -> Opened:
-        """Fetch the form afresh, by whatever steps lead to one that can take the query.
+    async def open(
+        self, query: Query, *, to_submit: bool = False, start: Response | None = None
+    ) -> Opened:
+        """Fetch the form, by whatever steps lead to one that can take the query.
 
         A form that is only `to_submit` may have its elements in an earlier copy of the page.
+        `start` stands in for the page at the site's address.
         """
-        return await self._open(self.site, query, to_submit)
+        return await self._route(self.site, query, to_submit).walk(start)
 
     async def reopen(self, opened: Opened, query: Query) -> Opened:
         """The same form again, by the same steps, for another search."""
-        return await self._open(replace(self.site, url=opened.address, steps=opened.steps), query)
+        site = replace(self.site, url=opened.address, steps=opened.steps)
+        return await self._route(site, query).walk()
 
-    async def _open(self, site: Site, query: Query, to_submit: bool = False) -> Opened:
+    def _route(self, site: Site, query: Query, to_submit: bool = False) -> Route:
         def read(page: Response) -> list[Form]:
             if self.form is not None:
                 is_gate = find_gate(page.tree, has_search=bool(search_forms(page.tree)))
                 return [] if is_gate else [numbered(page.tree, self.form)]
             # In a browser, a form stands for the elements of one live page.
             if to_submit and not self.session.settings.browser:
-                return self.memory.forms_on(page)
+                return self.memory.forms.on(page, self.session)
             return search_forms(page.tree)
 
-        return await Route(self.session, site, query, read, stays=self.form is not None).walk()
+        return Route(self.session, site, query, read, stays=self.form is not None)
+
+    def reusable_page(self) -> Response | None:
+        """The page at the site's address as an earlier search had it, if that will do."""
+        if self.form is not None or self.session.on_page:
+            return None
+        return self.memory.forms.reusable_page(self.site.url, self.session)
+
+    async def is_still(self, page: Response) -> bool:
+        """Whether a `reusable_page` still has the forms that the site shows a new visitor."""
+        async with Visit(self.access, self.site) as other:
+            self.memory.forms.on(await other.session.fetch(self.site.url), other.session)
+        return self.reusable_page() is page
+
+    def layout_of(self, answer: Answer) -> Layout | None:
+        """What earlier searches have shown of the list that an answer has."""
+        return self.memory.layouts.of(answer.opened.key, answer.listing)
 
     async def ask(
         self, opened: Opened, query: Query, rule: Rule | None = None, nth: int = 0
@@ -126,7 +149,8 @@ class Visit:
         choices = {p.label for p in form.parameters if p.data_type in ("choice", "boolean")}
         typed = {label: text for label, text in filled.typed.items() if label not in choices}
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, self.site.known)
-        first = Reached(page, read_page(page, hints, self.memory))
+        find = partial(self.memory.layouts.records_on, opened.key)
+        first = Reached(page, read_page(page, hints, find))
         at = await go_on(self.session, first, hints, nth)
         return Answer(opened, query, typed, at.page, hints, at.listing, at.lists), at.agreed
 
@@ -146,21 +170,17 @@ class Visit:
             return await other.ask(opened, query, rule)
 
 
-def read_page(page: Response, hints: Hints, memory: Memory | None = None) -> Listing:
+def read_page(
+    page: Response, hints: Hints, find: Callable[[Tree, Hints], Listing] = find_records
+) -> Listing:
     """A result page's records. Some sites say "nothing found" with a 404."""
     if page.status == 404 and search_forms(page.tree) and not obstacle(page, login=False):
         listing = find_records(page.tree, hints)
         if listing.says_empty or keeps_query(page, hints.query):
             return replace(listing, records=[])
     check_status(page)
-    listing = memory.records_on(page, hints) if memory else find_records(page.tree, hints)
+    listing = find(page.tree, hints)
     return listing if listing.records or listing.says_empty else _alerted(page.tree) or listing
-
-
-def keeps_query(page: Response, typed: Collection[str]) -> bool:
-    """Whether a page's form holds what was typed."""
-    boxes = page.tree.body.select("input[value], textarea")
-    return any((box.attr("value") or box.text) in typed for box in boxes)
 
 
 def _alerted(tree: Tree) -> Listing | None:

@@ -14,9 +14,10 @@ from tsurube.forms.lexicon import meanings
 from tsurube.html import fold
 from tsurube.records import Record
 from tsurube.searching.first_page.visit import Answer, Visit
+from tsurube.searching.judging.echo import shows
 from tsurube.searching.judging.false_results import is_unchanged
 from tsurube.searching.judging.probe_queries import NONSENSE, takes_words
-from tsurube.searching.judging.verdict import ask_instead, shows
+from tsurube.searching.judging.verdict import ask_instead
 from tsurube.searching.many_sites.filter_sort import cell, column_named, passes
 from tsurube.searching.query import Query
 from tsurube.unify import OptionRow, concept, match_option

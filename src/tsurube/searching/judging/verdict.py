@@ -1,19 +1,17 @@
 """Is this page an answer? Results, an honest "no results", or something passed off as one."""
 
 import logging
-import re
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain, islice
 
 from msgspec.structs import replace
 
 from tsurube.errors import QueryError, SiteError
 from tsurube.html import fold, text
-from tsurube.records import Hints, Listing, Record
-from tsurube.searching.first_page.visit import Answer, Visit, keeps_query
+from tsurube.records import Hints, Listing
+from tsurube.searching.first_page.visit import Answer, Visit
 from tsurube.searching.judging.complaints import complaint
+from tsurube.searching.judging.echo import echoes, keeps_query, showing
 from tsurube.searching.judging.false_results import (
     is_furniture,
     is_unchanged,
@@ -23,6 +21,7 @@ from tsurube.searching.judging.false_results import (
 from tsurube.searching.judging.probe_queries import box_named, guesses, nonsense_for
 from tsurube.searching.judging.relearn import probe_query
 from tsurube.searching.query import Query
+from tsurube.searching.site import Site
 from tsurube.searching.to_form.search_forms import search_forms
 from tsurube.web.news import masked, without_digits
 from tsurube.web.obstacles import (
@@ -37,8 +36,6 @@ from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
 
-# Records mostly show what was searched for. If fewer than this share do, the site is put to a test.
-_ECHO_SHARE = 0.75
 _MAX_QUOTE = 200
 _MAX_GUESSES = 3
 _MORE_TO_COME = "frame, iframe, meta[http-equiv=refresh i]"
@@ -69,7 +66,9 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
 
 async def _put_to_the_test(visit: Visit, answer: Answer) -> Listing:
     """Judge a page that has no records, or whose records don't show the query."""
-    page, listing, no_results = answer.page, answer.listing, visit.site.no_results
+    page, listing, layout = answer.page, answer.listing, visit.layout_of(answer)
+    settled = layout.no_results.get(frozenset(answer.typed)) if layout else None
+    no_results = visit.site.no_results or settled
     # A page that was refused its data says "no results" all the same.
     lacks = page.missed or (None if listing.says_empty else page.doubt)
     if lacks and (listing.says_empty or not listing.records):
@@ -82,17 +81,29 @@ async def _put_to_the_test(visit: Visit, answer: Answer) -> Listing:
         return listing
     if no_results and no_results in answer.news().lines:
         return _empty(listing, no_results)
-    # `add` has seen the site say that it finds nothing, and here it doesn't.
-    by_saved_rule = answer.hints.rule and listing.records and not listing.reinferred
-    if by_saved_rule and no_results and _was_heard(visit, answer):
+    # The site has been seen to say that it finds nothing, and here it doesn't.
+    is_probed = settled or _is_as_probed(visit.site, answer)
+    if is_probed and listing.records and _was_heard(visit, answer):
         return listing
     control = await ask_nonsense(visit, answer)
+    if layout and control and not control.listing.records and (said := no_results_line(control)):
+        layout.no_results[frozenset(answer.typed)] = said
     if not listing.records:
         return await _without_records(visit, answer, control)
     _refuse_unproved(answer)
     if answer.typed and not control and _is_the_form_again(visit, answer):
         raise _ignored(answer)
     return _checked(answer, control)
+
+
+def _is_as_probed(site: Site, answer: Answer) -> bool:
+    """Whether `add` saw nonsense in these same boxes find nothing, where this same list stands."""
+    if not (site.no_results and answer.hints.rule) or answer.listing.reinferred:
+        return False
+    probe = probe_query(site, answer.opened)
+    keys = {key for key, _ in probe.fields}
+    probed = (p for p in answer.opened.form.parameters if p.key in keys or (p.main and probe.text))
+    return {box.label for box in probed}.issuperset(answer.typed)
 
 
 def stands_in(page: Response, listing: Listing, hints: Hints) -> SiteError | None:
@@ -140,33 +151,6 @@ async def ask_instead(visit: Visit, answer: Answer, query: Query) -> Answer | No
     except (QueryError, SiteError) as error:
         log.info("%s", error)
         return None
-
-
-def shows(shown: str, typed: Iterable[str]) -> bool:
-    """Whether a text has every word that was typed."""
-    folded = fold(shown)
-    return all(word in folded for words in typed for word in _words(words))
-
-
-@lru_cache(maxsize=64)
-def _words(typed: str) -> list[str]:
-    return re.findall(r"\w+", fold(typed))
-
-
-def showing(records: list[Record], typed: Sequence[str]) -> float:
-    """The share of some records that show every word that was typed."""
-    # Beside some words, a number or a date is a bound, which no record need show.
-    typed = [one for one in typed if any(map(str.isalpha, one))] or typed
-    if not (records and any(map(_words, typed))):
-        return 0
-    return sum(shows(record.text, typed) for record in records) / len(records)
-
-
-def echoes(records: list[Record], typed: Sequence[str]) -> bool:
-    """Whether some records plainly answer what was typed."""
-    # A lone "record" that shows the query may be the site's message about it.
-    lone = len(records) == 1 and not records[0].url
-    return not lone and showing(records, typed) >= _ECHO_SHARE
 
 
 def echoed(answer: Answer) -> bool:

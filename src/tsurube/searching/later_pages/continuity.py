@@ -5,8 +5,8 @@ from tsurube.html import fold, text
 from tsurube.pager.address import address, is_offset
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
-from tsurube.searching.first_page.visit import keeps_query
-from tsurube.searching.judging.verdict import showing, stands_in
+from tsurube.searching.judging.echo import keeps_query, showing
+from tsurube.searching.judging.verdict import stands_in
 from tsurube.searching.later_pages.stated_position import stated_position
 from tsurube.searching.to_form.search_forms import search_forms
 from tsurube.web.news import News, without_digits

@@ -19,9 +19,9 @@ from tsurube.request import Request
 from tsurube.searching.first_page.offers import with_parameter
 from tsurube.searching.first_page.page_size import best_size, size_offers
 from tsurube.searching.first_page.visit import read_page
+from tsurube.searching.judging.echo import echoes
 from tsurube.searching.judging.false_results import is_unchanged
 from tsurube.searching.judging.probe_queries import NONSENSE
-from tsurube.searching.judging.verdict import echoes
 from tsurube.searching.later_pages.continuity import (
     check_alike,
     forgot_query,

@@ -24,8 +24,8 @@ from tsurube.records import Listing, Record
 from tsurube.request import Request
 from tsurube.rules import Rule
 from tsurube.safety import address_changes
+from tsurube.searching.judging.echo import ECHO_SHARE, showing
 from tsurube.searching.judging.probe_queries import NONSENSE
-from tsurube.searching.judging.verdict import showing
 from tsurube.searching.later_pages.paging import MAX_PAGES, ResultPage
 from tsurube.searching.later_pages.repeats import Repeats
 from tsurube.searching.later_pages.tally import Tally
@@ -42,8 +42,6 @@ log = logging.getLogger(__name__)
 
 # Page sizes are multiples of one of these. A list of another length was not cut by a page's end.
 _ROUND = (4, 5, 6)
-# If fewer records than this show the query, the site is asked whether it still reads it.
-_ECHO_SHARE = 0.75
 
 
 class EndpointSearch:
@@ -153,7 +151,7 @@ class EndpointSearch:
             log.info("probing %s with %s", self._site.name, word)
             if not (await self._ask(Asked(word)))[1].records:
                 raise changed_error(response, "no longer finds anything")
-        elif self._search.text and showing(reply.records, [self._search.text]) < _ECHO_SHARE:
+        elif self._search.text and showing(reply.records, [self._search.text]) < ECHO_SHARE:
             await self.check_heeds_query(response, reply)
 
     async def check_heeds_query(self, response: Response, reply: Reply) -> None:

@@ -20,29 +20,30 @@ from tsurube.forms import fill
 from tsurube.records import Listing, Record
 from tsurube.records.reading import corrected
 from tsurube.request import Request
+from tsurube.rules import Rule
 from tsurube.searching.first_page.follow_interim import in_turn
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
 from tsurube.searching.first_page.pasted import Start, open_list, open_pasted_search
-from tsurube.searching.first_page.shortcut import by_shortcut
+from tsurube.searching.first_page.shortcut import by_shortcut, hides_other_values
 from tsurube.searching.first_page.visit import Answer, Opened, Visit
 from tsurube.searching.judging.column_names import echo_names, renamed
 from tsurube.searching.judging.ignored_conditions import ConditionCheck
 from tsurube.searching.judging.relearn import fits, mended, verified
 from tsurube.searching.judging.shifted_columns import may_have_swapped
-from tsurube.searching.judging.verdict import judge
+from tsurube.searching.judging.verdict import echoed, judge
 from tsurube.searching.later_pages.paging import Paging, ResultPage
 from tsurube.searching.later_pages.silent_caps import silent_cap
 from tsurube.searching.later_pages.tally import Tally
 from tsurube.searching.many_sites.filter_sort import cell, passes
 from tsurube.searching.query import Query
+from tsurube.searching.search_job import Job
 from tsurube.searching.site import Site
 from tsurube.searching.translate import Translation, own_names, translate
+from tsurube.web.response import Response
 
 if TYPE_CHECKING:
     from tsurube.searching.first_page.own_order import OwnOrder
 
-from tsurube.rules import Rule
-from tsurube.searching.search_job import Job
 
 log = logging.getLogger(__name__)
 
@@ -157,17 +158,37 @@ class SitePages:
                     self._found.note(note, flaw)
                 yield replace(page, records=records)
 
-    async def open(self, visit: Visit) -> tuple[Opened, Translation]:
+    async def open(self, visit: Visit, start: Response | None = None) -> tuple[Opened, Translation]:
         """The form, and what is left of the query after the pages before it, in its own terms."""
         file, query = self.job.file, self.job.query
         own = own_names(file, self.site, query)
         asked = tuple((own[name], value) for name, value in query.fields if name in own)
-        opened = await visit.open(Query(query.text, asked), to_submit=True)
+        opened = await visit.open(Query(query.text, asked), to_submit=True, start=start)
         rest = tuple(field for field in query.fields if own.get(field[0]) not in opened.spent)
         return opened, translate(file, self.site, opened.form, Query(query.text, rest))
 
     async def _first_page(self, visit: Visit) -> tuple[Answer, tuple[Condition, ...]]:
-        opened, translation = await self.open(visit)
+        """By the form that an earlier search read, if the answer shows that it still works.
+
+        Where the answer doesn't, that form's page is fetched after all, to see if it has changed.
+        """
+        if page := visit.reusable_page():
+            try:
+                answer, filters = await self._by_form(visit, page)
+            except (QueryError, SiteError) as error:
+                if error.status == "timeout" or await visit.is_still(page):
+                    raise
+            else:
+                if _vouches_for_form(answer, self.job.query) or await visit.is_still(page):
+                    return answer, filters
+            log.info("the form has changed since the last search")
+            self._found.notes.clear()
+        return await self._by_form(visit)
+
+    async def _by_form(
+        self, visit: Visit, start: Response | None = None
+    ) -> tuple[Answer, tuple[Condition, ...]]:
+        opened, translation = await self.open(visit, start)
         filters, queries = translation.filters, _queries(opened, translation)
         answer = await self._at_best_size(visit, opened, queries[0])
         if len(queries) > 1 and not _searches_column(answer.listing.records, filters):
@@ -225,6 +246,16 @@ def _queries(opened: Opened, translation: Translation) -> list[Query]:
     if translation.query == Query() and words and has_box:
         return [Query(words), translation.query]
     return [translation.query]
+
+
+def _vouches_for_form(answer: Answer, query: Query) -> bool:
+    """Whether the records show all that was asked, and their page hides the form's own values."""
+    if len(answer.typed) != bool(query.text) + len(query.fields) or not echoed(answer):
+        return False
+    controls = answer.opened.form.source.controls
+    return not hides_other_values(
+        answer.page, {c.name: c.value for c in controls if c.type == "hidden"}
+    )
 
 
 def _searches_column(records: list[Record], filters: tuple[Condition, ...]) -> bool:

@@ -6,7 +6,7 @@ opened or a pull-down set, and the query's conditions are spent on those pages a
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import aclosing
 
 import msgspec
@@ -67,6 +67,11 @@ class Opened(msgspec.Struct, frozen=True):
     agreed: bool = False
 
     @property
+    def key(self) -> Hashable:
+        """What tells this form from the site's others, and from those of other sites."""
+        return self.address, self.steps, self.form.index
+
+    @property
     def parameters(self) -> list[Parameter]:
         """All that can be asked for, the form's own fields first."""
         found = {parameter.key: parameter for parameter in self.form.parameters}
@@ -108,8 +113,8 @@ class Route:
         self._last_choice: Opened | None = None
         """The chooser that took the last of the conditions."""
 
-    async def walk(self) -> Opened:
-        page = await self._session.fetch(self._address)
+    async def walk(self, start: Response | None = None) -> Opened:
+        page = start or await self._session.fetch(self._address)
         for _ in range(_MAX_STEPS):
             check_status(page)
             page = await self._reloaded(page)

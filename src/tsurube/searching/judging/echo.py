@@ -1,0 +1,45 @@
+"""Does a page show what was typed: in its records, or back in its box?"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+
+from tsurube.html import fold
+from tsurube.records import Record
+from tsurube.web.response import Response
+
+# Records mostly show what was searched for. If fewer than this share do, the site is put to a test.
+ECHO_SHARE = 0.75
+
+
+def shows(shown: str, typed: Iterable[str]) -> bool:
+    """Whether a text has every word that was typed."""
+    folded = fold(shown)
+    return all(word in folded for words in typed for word in _words(words))
+
+
+@lru_cache(maxsize=64)
+def _words(typed: str) -> list[str]:
+    return re.findall(r"\w+", fold(typed))
+
+
+def showing(records: list[Record], typed: Sequence[str]) -> float:
+    """The share of some records that show every word that was typed."""
+    # Beside some words, a number or a date is a bound, which no record need show.
+    typed = [one for one in typed if any(map(str.isalpha, one))] or typed
+    if not (records and any(map(_words, typed))):
+        return 0
+    return sum(shows(record.text, typed) for record in records) / len(records)
+
+
+def echoes(records: list[Record], typed: Sequence[str]) -> bool:
+    """Whether some records plainly answer what was typed."""
+    # A lone "record" that shows the query may be the site's message about it.
+    lone = len(records) == 1 and not records[0].url
+    return not lone and showing(records, typed) >= ECHO_SHARE
+
+
+def keeps_query(page: Response, typed: Collection[str]) -> bool:
+    """Whether a page's form holds what was typed."""
+    boxes = page.tree.body.select("input[value], textarea")
+    return any((box.attr("value") or box.text) in typed for box in boxes)

@@ -1,0 +1,79 @@
+"""The search forms of the pages that a client has read."""
+
+import msgspec
+
+from tsurube.forms import Form
+from tsurube.searching.memory.recent import Recent
+from tsurube.searching.to_form.search_forms import search_forms
+from tsurube.web.response import Response
+from tsurube.web.session import Session
+from tsurube.web.settings import Settings
+
+# A form keeps its page's tree, which may take 19 times the page's bytes.
+_MAX_BYTES = 2 * 2**20
+# What stands outside a form, and may yet change what it sends.
+_AFFECTS_FORMS = "base, script:not([src]), [form]"
+
+
+class _Known(msgspec.Struct):
+    page: Response
+    forms: list[Form]
+    reusable_with: Settings | None = None
+    """The settings under which the page came twice with the same forms, and set no cookie."""
+
+
+class KnownForms:
+    def __init__(self) -> None:
+        self._known = Recent[_Known](_MAX_BYTES)
+
+    def on(self, page: Response, session: Session) -> list[Form]:
+        """A page's search forms: those that were read before, if they are written as they were."""
+        known = self._known.get(page.url)
+        if known and known.page is page:
+            return known.forms
+        if known and _has_same_forms(page, known):
+            has_state = "Set-Cookie" in page.headers or session.cookies_for(page.url)
+            is_anyones = page.request.method == "GET" and not (has_state or session.credentials)
+            known.reusable_with = session.settings if is_anyones else None
+            return known.forms
+        forms = search_forms(page.tree)
+        self._known.put(page.url, _Known(page, forms), len(page.body))
+        return forms
+
+    def reusable_page(self, url: str, session: Session) -> Response | None:
+        """The page at an address, if its forms hold nothing that is for one visitor or one search.
+
+        They can then be filled in again without a fetch, as after a browser's Back button.
+        """
+        known = self._known.get(url)
+        if known and known.reusable_with == session.settings and not session.credentials:
+            return known.page
+        return None
+
+
+def _has_same_forms(page: Response, known: _Known) -> bool:
+    old = known.page
+    if not known.forms or page.charset != old.charset:
+        return False
+    if page.body == old.body:
+        return True
+    # The rest of a page may have a clock, news, or another form's token. With htmx, any element
+    # around a form may add to its request.
+    if b"hx-" in page.body or not all(map(_is_self_contained, known.forms)):
+        return False
+    written = {form.source.element.html for form in known.forms if form.source.element}
+    return written <= _written(page, "form") and (
+        _written(page, _AFFECTS_FORMS) == _written(old, _AFFECTS_FORMS)
+    )
+
+
+def _is_self_contained(form: Form) -> bool:
+    """Whether a form is a plain GET, and its element holds all of its controls."""
+    element = form.source.element
+    if element is None or form.method != "get":
+        return False
+    return all(control.element.closest("form") == element for control in form.source.controls)
+
+
+def _written(page: Response, selector: str) -> set[str]:
+    return {element.html for element in page.tree.document.select(selector)}

@@ -1,0 +1,141 @@
+"""The rules by which a client has read each form's results.
+
+A rule that was learned from one query's results may miss a list or a column of another's. So it is
+used only where it leaves as little of the page unread as it did then.
+"""
+
+from collections.abc import Hashable, Iterable
+
+import msgspec
+from msgspec.structs import replace
+
+from tsurube.html import Tree
+from tsurube.patterns import pattern
+from tsurube.records import Hints, Listing, Record, find_records
+from tsurube.rules import Rule
+from tsurube.rules.links import picture_of
+from tsurube.rules.records import matches
+from tsurube.rules.rule import IMAGE
+from tsurube.searching.judging.echo import echoes
+from tsurube.searching.judging.shifted_columns import has_shifted, may_have_swapped
+from tsurube.searching.memory.recent import Recent
+from tsurube.searching.site import Site
+
+_MAX_LAYOUTS = 1024
+# Fewer records than this leave in doubt what a list of them looks like.
+PLENTY = 3
+_WORD = pattern(r"[^\W\d]+|\d+")
+
+
+class Layout(msgspec.Struct):
+    """What one page of results taught, and what the rule left unread there."""
+
+    rule: Rule
+    sampled: Site
+    """The rule with some of the values that it read, as a site file would have them."""
+    size: int
+    has_total: bool
+    unread_pictures: frozenset[str]
+    """The records' pictures, if no field takes them: icons, or one that stands in for all."""
+    other_mentions: int
+    """How often the page showed the query outside its records, as in its heading."""
+    unread_words: frozenset[str]
+    """The records' words that are in no field: labels, captions, and the numbers of their ranks."""
+    no_results: dict[frozenset[str], str] = {}
+    """The line that nonsense brought, by the labels of the boxes in which it was typed."""
+
+
+class KnownLayouts:
+    """`form` is anything that tells one site's form from all others."""
+
+    def __init__(self) -> None:
+        self._known = Recent[Layout](_MAX_LAYOUTS)
+
+    def of(self, form: Hashable, listing: Listing) -> Layout | None:
+        """What is known of a form's results, if a listing is of that same list."""
+        layout = self._known.get(form)
+        is_same = layout and listing.rule and listing.rule.scope == layout.rule.scope
+        return layout if is_same else None
+
+    def records_on(self, form: Hashable, tree: Tree, hints: Hints) -> Listing:
+        """A first page's records, with no more inference than it needs."""
+        if hints.rule or hints.selector:
+            return find_records(tree, hints)
+        layout, listing = self._known.get(form), None
+        if layout and matches(tree, layout.rule):
+            known = find_records(tree, replace(hints, rule=layout.rule))
+            if _is_the_list(tree, known, hints, layout):
+                if _has_the_columns(known, layout):
+                    return known
+                scope_alone = replace(layout.rule, fields=(), labels=())
+                listing = find_records(tree, replace(hints, rule=scope_alone))
+        if listing is None or listing.reinferred:
+            listing = find_records(tree, hints)
+        if learned := _layout(tree, listing, hints):
+            if earlier := self.of(form, listing):
+                learned.no_results = earlier.no_results
+            self._known.put(form, learned)
+        return listing
+
+
+def _layout(tree: Tree, listing: Listing, hints: Hints) -> Layout | None:
+    if not listing.rule or listing.item_list or listing.doubt or len(listing.records) < PLENTY:
+        return None
+    return Layout(
+        listing.rule,
+        Site("", "").reading(listing),
+        len(listing.records),
+        bool(listing.total),
+        frozenset(_unread_pictures(listing)),
+        _other_mentions(tree, listing, hints),
+        frozenset(_unread_words(listing.records)),
+    )
+
+
+def _is_the_list(tree: Tree, listing: Listing, hints: Hints, layout: Layout) -> bool:
+    """Whether what a rule found is this page's results, and all of them."""
+    if not (listing.records and hints.query) or listing.reinferred or listing.single_item:
+        return False
+    if _other_mentions(tree, listing, hints) > layout.other_mentions:
+        return False
+    count, total = len(listing.records), listing.total
+    if total is None and layout.has_total:
+        return False
+    is_counted = total is not None and (count == total or count == layout.size < total)
+    return is_counted or echoes(listing.records, hints.query)
+
+
+def _has_the_columns(listing: Listing, layout: Layout) -> bool:
+    """Whether a rule's fields have read all that these records show, each in its own column."""
+    unread = _unread_words(listing.records) - layout.unread_words
+    if sum(map(str.isdecimal, layout.unread_words)) >= PLENTY:
+        unread = {word for word in unread if not word.isdecimal()}
+    if unread or _unread_pictures(listing) - layout.unread_pictures:
+        return False
+    return not (has_shifted(layout.sampled, listing) or may_have_swapped(layout.sampled, listing))
+
+
+def _unread_words(records: Iterable[Record]) -> set[str]:
+    unread: set[str] = set()
+    for record in records:
+        rest = record.text
+        for value in sorted(record.fields.values(), key=len, reverse=True):
+            rest = rest.replace(value, " ", 1)
+        # A field may join several texts, and is then nowhere in the record as a whole.
+        if words := set(_WORD.findall(rest)) - unread:
+            read = " ".join(record.fields.values())
+            unread.update(word for word in words if word not in read)
+    return unread
+
+
+def _unread_pictures(listing: Listing) -> set[str]:
+    if listing.rule and IMAGE in listing.rule.roles:
+        return set()
+    tops = (top for record in listing.elements for top in record)
+    return {picture_of(picture) for top in tops for picture in top.iter_elements("img")}
+
+
+def _other_mentions(tree: Tree, listing: Listing, hints: Hints) -> int:
+    whole = tree.body.text.lower()
+    listed = "".join(top.text for record in listing.elements for top in record).lower()
+    return max((whole.count(term) - listed.count(term) for term in hints.terms), default=0)
