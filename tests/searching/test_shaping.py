@@ -1,3 +1,4 @@
+import pytest
 from pages import answering, next_link, page
 
 import tsurube
@@ -51,6 +52,17 @@ def test_a_sort_reads_early_dates_by_the_order_that_a_later_page_shows(serve):
 
     found, ending = search(serve(answering(find)), sort="date")
     assert (found, ending.complete) == ([1, 3, 4, 5, 0, 2], True)
+
+
+@pytest.mark.parametrize("options", [{"pages": 2}, {"limit": 5}])
+def test_streamed_dates_wait_for_the_page_that_shows_their_order(serve, options):
+    def find(call):
+        if "page" in call.form():
+            return page(table("Date", ["25/03/2024", "26/03/2024", "27/03/2024"], 3))
+        return page(table("Date", ["01/04/2024", "05/02/2024", "02/05/2024"]) + next_link(2))
+
+    records = list(tsurube.search(serve(answering(find)), "garden", delay=0, **options))
+    assert [record.typed["date"].month for record in records[:5]] == [4, 2, 5, 3, 3]
 
 
 def test_an_offer_that_is_out_of_stock_is_not_the_cheapest(serve):

@@ -10,7 +10,9 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import QueryError, TsurubeError, UsageError
+from tsurube.rules import Rule
 from tsurube.searching.events import Event, Result, SiteStatus
+from tsurube.searching.many_sites.open_dates import OpenDates
 from tsurube.searching.many_sites.reader import Reader
 from tsurube.searching.many_sites.shaping import AskedColumns, Shaping, Sieve, arranged
 
@@ -37,7 +39,7 @@ class FanOut:
     - under a limit, one from each site in turn, so that the quickest doesn't fill the answer;
     - otherwise as they arrive.
 
-    No site runs more than a page ahead of whoever reads `events`.
+    No site runs more than a page ahead of whoever reads `events`, unless its dates are still open.
     """
 
     def __init__(
@@ -49,6 +51,7 @@ class FanOut:
         self.left_over = False
         """Whether a sorted or merged list has more records than went into the answer."""
         self._late = False
+        self._by_site = {reader.site: reader for reader in readers}
         self._columns, self._sieve = AskedColumns(shaping), Sieve(shaping)
         self._seen: dict[Reader, int] = {}
         self._fetches: dict[Reader, asyncio.Task[None]] = {}
@@ -64,24 +67,32 @@ class FanOut:
         dealt = not shaping.arranges and (shaping.limit or bounds.fits)
         unreported = dict.fromkeys(self.readers)
         ready: list[Result] = []
+        dates = OpenDates()
         try:
             async with aclosing(self._dealt() if dealt else self._arriving()) as steps:
                 async for step in steps:
                     if isinstance(step, Reader):
                         del unreported[step]
+                        ready += dates.rest()
+                        if ready and self._may_give():
+                            yield ready
+                            ready = []
                         yield self.status(step)
                         continue
-                    ready += step
-                    # A filter on a field that doesn't exist is refused before anything goes out.
-                    if self._columns.unseen and not bounds.resumed:
-                        yield []
-                    else:
+                    ready += dates.passing(step, self._rule_of)
+                    if self._may_give():
                         yield ready
                         ready = []
+                    else:
+                        yield []
         finally:
             for fetch in self._fetches.values():
                 fetch.cancel()
             await asyncio.gather(*self._fetches.values(), return_exceptions=True)
+        ready += dates.rest()
+        if ready and self._may_give():
+            yield ready
+            ready = []
         for reader in unreported:
             yield self.status(reader)
         if not bounds.resumed:
@@ -103,6 +114,14 @@ class FanOut:
     def status(self, reader: Reader) -> SiteStatus:
         status, feed = self._ending(reader), reader.feed
         return self._sieve.reported(status, feed.search, self._held[reader]) if feed else status
+
+    def _may_give(self) -> bool:
+        """A filter on a field that doesn't exist is refused before anything goes out."""
+        return self._bounds.resumed or not self._columns.unseen
+
+    def _rule_of(self, site: str) -> Rule | None:
+        reader = self._by_site.get(site)
+        return reader.feed.search.rule if reader and reader.feed else None
 
     def _ending(self, reader: Reader) -> SiteStatus:
         status, feed = reader.status(), reader.feed

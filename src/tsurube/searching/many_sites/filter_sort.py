@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
@@ -21,6 +22,7 @@ from tsurube.words import vocabulary
 # What every record has beside its fields.
 OWN_KEYS = ("site", "title", "url", "text")
 _DIGIT = pattern(r"\d")
+_IN_DIGITS = pattern(r"(?<!\d)\d\d? ?[-/] ?\d\d? ?[-/] ?\d\d")
 _ORDERS: tuple[Order, ...] = ("dmy", "mdy")
 _LONGEST_STOCK = 60
 
@@ -68,11 +70,16 @@ def verdict(record: Record, condition: Condition) -> bool | None:
     if value is not None or not by_value or not text or not _DIGIT.search(text):
         return condition.holds(text, value)
     # 03/04/2004 is after the year 2000 whichever of day and month comes first.
-    readings = [type_column([text], known=ColumnType("date", order=o))[1][0] for o in _ORDERS]
+    readings = both_readings(text)
     if all(map(condition.compares, readings)):
         verdicts = {condition.holds(text, reading) for reading in readings}
         return verdicts.pop() if len(verdicts) == 1 else None
     return condition.holds(text, None) if condition.operator in ("=", "!=") else None
+
+
+def both_readings(text: str) -> list[Value | None]:
+    """The date that a text is with the day first, and with the month first."""
+    return [type_column([text], known=ColumnType("date", order=o))[1][0] for o in _ORDERS]
 
 
 def is_sold_out(record: Record) -> bool:
@@ -92,7 +99,7 @@ def with_column_settled(records: list[Result], name: str) -> list[Result]:
     cells = [cell(record, name) for record in records]
     if all(value is not None or not text for text, value in cells):
         return records
-    settled, values = type_column([text for text, _ in cells], name)
+    settled, values = type_column([text for text, _ in cells], name, _order_shown(cells))
     # Values that the rule has typed otherwise, or left as text on purpose, overrule this.
     pairs = [(old, new) for (_, old), new in zip(cells, values, strict=True) if old is not None]
     if not (settled and (settled.order or settled.decimal) and pairs):
@@ -105,6 +112,16 @@ def with_column_settled(records: list[Result], name: str) -> list[Result]:
         else record
         for record, value in zip(records, values, strict=True)
     ]
+
+
+def _order_shown(cells: list[tuple[str | None, Value | None]]) -> ColumnType | None:
+    """The order in which an ambiguous date was read, if any was."""
+    for text, value in cells:
+        if text and isinstance(value, date) and _IN_DIGITS.search(text):
+            readings = both_readings(text)
+            if readings.count(value) == 1:
+                return ColumnType("date", order=_ORDERS[readings.index(value)])
+    return None
 
 
 def unread_in(records: Sequence[Record], name: str) -> list[str]:
