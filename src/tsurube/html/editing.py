@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable
 from copy import deepcopy
 
-import turbohtml
-from turbohtml import Element, Node
-
 from tsurube.html.encoding import encode
+from tsurube.html.parser import Element, HTMLParseError, Node, parse_fragment, parse_xml
 from tsurube.html.tree import Tree
 from tsurube.request import Path
 
@@ -41,14 +39,14 @@ def select_or_none(root: Node, selector: str) -> list[Element]:
 
 def fragment(html: str) -> Element:
     """An element that holds some HTML. Table rows stay rows, though no table is round them."""
-    return turbohtml.parse_fragment(html, "template")
+    return parse_fragment(html, "template")
 
 
 def xml(source: str) -> Node | None:
     """An XML document, or None if it is not well formed."""
     try:
-        return turbohtml.parse_xml(source.lstrip())
-    except (turbohtml.HTMLParseError, ValueError):
+        return parse_xml(source.lstrip())
+    except (HTMLParseError, ValueError):
         return None
 
 

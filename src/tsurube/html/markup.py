@@ -7,8 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from turbohtml import Element
-
+from tsurube.html.parser import Element
 from tsurube.patterns import pattern
 from tsurube.words import name_words
 

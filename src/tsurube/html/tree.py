@@ -4,14 +4,12 @@ import re
 from functools import cached_property
 from typing import Any
 
-import turbohtml
-from turbohtml import Document, Element, Node, TokenType
-
 from tsurube.errors import InputError, LimitError, UsageError
 from tsurube.html.encoding import output_encoding
 from tsurube.html.garbling import garbling
 from tsurube.html.grid import Grid
 from tsurube.html.json_text import decoded_json
+from tsurube.html.parser import Document, Element, Node, TokenType, parse, tokenize
 from tsurube.html.urls import resolve
 from tsurube.signatures import other_kind
 
@@ -42,7 +40,7 @@ class Tree:
         """The value of data that is JSON and no page. The document is blank then."""
         self.is_json = self.json is not None
         markup = "" if self.is_json else data
-        self.document: Document = turbohtml.parse(markup, encoding=label, detect_encoding=True)
+        self.document: Document = parse(markup, encoding=label, detect_encoding=True)
         self.declared = label
         """The encoding that was given with the page, or that its XML declaration gives."""
         self._grids: dict[Element, Grid] = {}
@@ -99,7 +97,7 @@ class Tree:
         if isinstance(source, bytes):
             source = source.decode(f"whatwg-{self.document.encoding}").removeprefix("\ufeff")
         positions, templates = [], 0
-        for token in turbohtml.tokenize(source, capture_attributes=False):
+        for token in tokenize(source, capture_attributes=False):
             tag = token.tag
             if tag == "template":
                 templates = max(0, templates + (1 if token.type is TokenType.START_TAG else -1))

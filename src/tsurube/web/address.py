@@ -4,10 +4,9 @@ import ipaddress
 from functools import lru_cache
 from typing import NamedTuple
 
-from ada_url import URL
-
 from tsurube.errors import UsageError
 from tsurube.html import fold
+from tsurube.html.urls import Url, parse_url
 
 
 class Origin(NamedTuple):
@@ -33,7 +32,7 @@ _PORTS = {"http": 80, "https": 443}
 @lru_cache(maxsize=256)
 def origin_of(url: str) -> Origin:
     """A URL's origin. Raises ValueError unless it is a valid HTTP(S) URL."""
-    parsed = URL(url)
+    parsed = _parsed(url)
     scheme = parsed.protocol.removesuffix(":")
     if scheme not in _PORTS:
         raise ValueError(url)
@@ -49,7 +48,7 @@ def typed_url(typed: str) -> str:
             local = "." not in guess.host or is_ip(guess.host) or guess.port != _PORTS["http"]
             text = f"{'http' if local and guess.port != _PORTS['https'] else 'https'}://{text}"
         origin_of(text)
-        return URL(text).href
+        return _parsed(text).href
     except ValueError:
         shown = typed.rpartition("@")[2]
         raise UsageError(
@@ -59,13 +58,19 @@ def typed_url(typed: str) -> str:
 
 def bare_url(url: str) -> str:
     """A URL without its user name, password and fragment: what may be sent, shown or saved."""
-    parsed = URL(url)
+    parsed = _parsed(url)
     parsed.username = parsed.password = parsed.hash = ""
     return parsed.href
 
 
 def path_of(url: str) -> str:
-    return URL(url).pathname
+    return _parsed(url).pathname
+
+
+def _parsed(url: str) -> Url:
+    if not (parsed := parse_url(url)):
+        raise ValueError(url)
+    return parsed
 
 
 def is_ip(host: str) -> bool:
