@@ -4,6 +4,7 @@ import pytest
 
 from tsurube.words import (
     Meanings,
+    Words,
     field_meaning,
     field_words,
     fold,
@@ -61,3 +62,32 @@ def test_no_label_has_two_meanings():
         for word in () if key.endswith("perhaps") else words:
             meanings[fold(word)].add(key.partition(",")[0])
     assert {word: some for word, some in meanings.items() if len(some) > 1} == {}
+
+
+@pytest.mark.parametrize("padding", ["", " and so on" * 50])
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("no results found", ["no results"]),
+        ("casino results, nothing", ["results"]),
+        ("aucun résultat", ["résultat"]),
+        ("résultats", []),
+        ("ничего нет, монета", ["нет"]),
+        ("該当なしno", ["該当なし", "no"]),
+        ("5€ >>", ["€", ">>"]),
+    ],
+)
+def test_words_are_found_whole_and_longest_first(text, found, padding):
+    known = Words(["No", "no results", "results", "résultat", "нет", "該当", "該当なし", "€", ">>"])
+    text += padding
+    assert [text[start:end] for start, end in known.spans(text)] == found
+
+
+def test_a_dictionary_whose_words_begin_alike_is_searched_as_any_other():
+    known = Words(f"route {number}" for number in range(1000))
+    assert known.spans("take route 66, not route 6666") == [(5, 13)]
+
+
+def test_a_starred_word_is_long_enough_to_be_filed():
+    starred = [w for words in written_words("kinds").values() for w in words if "*" in w]
+    assert [word for word in starred if len(word.strip("*")) < 3] == []

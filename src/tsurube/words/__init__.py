@@ -1,13 +1,14 @@
 """Words of human languages: splitting text into them, finding them, and what they mean.
 
 - `tokens` folds a text and splits it into words.
-- `matching` finds known words in a text: `Words` is a set, `Meanings` also says what each means.
+- `matching` finds known `Words` in a text, and `meanings` says what those of a label mean.
 - `topics` loads the lists. They live in `TOPIC/LANGUAGE.json`, each a map from a meaning to words.
 - `fields` is the one table of what a field, column or attribute may be called.
 """
 
 from tsurube.words.fields import field_meaning, field_table, field_words
-from tsurube.words.matching import NOTHING, Meanings, Words
+from tsurube.words.matching import Words
+from tsurube.words.meanings import NOTHING, Meanings
 from tsurube.words.tokens import (
     bare,
     fold,

@@ -1,13 +1,19 @@
-"""Find known words in a text."""
+"""Find known words in a text.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+A search uses some sixty word lists, most of them on a few short texts, so a list must be ready at
+once: building an automaton for each took a tenth of a cold search. Instead, words are filed under
+their first *piece*, and only those whose first piece a text has are looked for in it.
+"""
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 
-from tsurube.words.tokens import FIRST_CJK, STEM, fold_all, name_words
+from tsurube.patterns import pattern
+from tsurube.words.tokens import REMEMBERED, fold_all
 
-NOTHING: frozenset[str] = frozenset()
+Span = tuple[int, int]
+
 # Thai to Myanmar, Khmer, Hangul and the CJK blocks: scripts in which no space marks a word's end.
 _UNSPACED = (
     (0x0E00, 0x109F),
@@ -16,9 +22,15 @@ _UNSPACED = (
     (0xF900, 0xFAFF),
     (0x20000, 0x3FFFF),
 )
-# `Meanings` puts two spaces between words, so that neighbouring matches each have one to anchor on.
-_GAP = "  "
-Span = tuple[int, int]
+# A piece is a run of ASCII letters and digits, or any other one character.
+_FIRST_PIECES = pattern(r"([A-Za-z0-9]+|.).*")
+_IN_RUNS = bytes(byte for byte in range(128) if chr(byte).isalnum())
+_KEEP_RUNS = bytes(byte if byte in _IN_RUNS else 32 for byte in range(256))
+_NOT_ALONE = _IN_RUNS + b" "
+# A text that is longer is a page's, not a label's, and too large to remember thousands of.
+_SHORT = 400
+# Where more words than this begin alike, as in a large dictionary, they are not tried one by one.
+_MANY = 100
 
 
 class Words:
@@ -26,6 +38,7 @@ class Words:
 
     def __init__(self, words: Iterable[str]) -> None:
         self._written = list(words)
+        self._lengths: dict[str, set[int]] = {}
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -38,18 +51,28 @@ class Words:
 
     def spans(self, folded: str) -> list[Span]:
         """Where the words stand, left to right and longest first, none inside another word."""
-        found = self._automaton.find_matches_as_indexes(folded, overlapping=True)
-        if not found:
+        is_short = len(folded) <= _SHORT
+        pieces = _short_texts_pieces(folded) if is_short else _long_texts_pieces(folded)
+        if self._first_pieces.isdisjoint(pieces):
             return []
-        whole = [
-            (start, -end)
-            for _, start, end in found
-            if _is_boundary(folded, start) and _is_boundary(folded, end)
-        ]
+        ends: dict[int, int] = {}
+        for piece in self._first_pieces & pieces:
+            words = self._by_first_piece[piece]
+            if len(words) > _MANY:
+                words = self._cut_from(folded, piece)
+            elif not is_short:  # Each search of it is slow, so a word's other pieces are seen to.
+                words = [word for word in words if _short_texts_pieces(word) <= pieces]
+            for word in words:
+                if word not in folded:
+                    continue
+                for start in _places(word, folded):
+                    end = start + len(word)
+                    if _is_boundary(folded, start) and _is_boundary(folded, end):
+                        ends[start] = max(end, ends.get(start, 0))
         spans: list[Span] = []
-        for start, minus_end in sorted(whole):
+        for start in sorted(ends):
             if not spans or start >= spans[-1][1]:
-                spans.append((start, -minus_end))
+                spans.append((start, ends[start]))
         return spans
 
     def find(self, folded: str) -> str | None:
@@ -58,108 +81,53 @@ class Words:
         return folded[spans[0][0] : spans[0][1]] if spans else None
 
     def occurs(self, folded: str) -> bool:
-        """Whether any of the words is in the text, even inside another: a cheap first test."""
-        return bool(self._automaton.find_matches_as_indexes(folded))
+        """Whether any of the words is in the text, even inside another. Slow for a long list."""
+        for word in self._ascii_words if folded.isascii() else self.words:
+            if word in folded:
+                return True
+        return False
 
     @cached_property
-    def _automaton(self) -> AhoCorasick:
-        return AhoCorasick(self.words, store_patterns=False)
-
-
-class Meanings:
-    """Words with their meanings, to be found among the words of a label or a name.
-
-    `tokenise` splits the listed words, and must be what splits the texts. A word matches whole,
-    except that Chinese, Japanese and Korean words match anywhere, and a leading `=` forbids even
-    that. The longest match wins, so a word of the meaning "none" can hide a false friend.
-
-    With `compounds`, a long word also matches inside a longer one ("search" in "productsearch"),
-    and `*` opens an end of a short one. Such lists are written as they are matched: folded.
-    """
-
-    def __init__(
-        self,
-        table: Mapping[str, Iterable[str]],
-        tokenise: Callable[[str], Sequence[str]] = name_words,
-        *,
-        compounds: bool = False,
-    ) -> None:
-        self._table, self._tokenise, self._compounds = table, tokenise, compounds
-        self._finders: dict[bool, tuple[AhoCorasick, list[frozenset[str]]]] = {}
-
-    def of(self, folded: str) -> frozenset[str]:
-        """The meanings of a folded text that is one listed word and nothing else."""
-        return self._whole.get(folded, NOTHING)
-
-    def within(self, words: Sequence[str]) -> frozenset[str]:
-        """The meanings of all the known words among some."""
-        text = f" {_GAP.join(words)} "
-        automaton, senses = self._finder(text.isascii())
-        found = NOTHING
-        for pattern, _, _ in automaton.find_matches_as_indexes(text):
-            found = found | senses[pattern] if found else senses[pattern]
-        return found
-
-    def split(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
-        """The meanings among some words, in order, and the words that are left over."""
-        text = f" {_GAP.join(words)} "
-        automaton, senses = self._finder(text.isascii())
-        found, rest, at = [], [], 0
-        for pattern, start, end in automaton.find_matches_as_indexes(text):
-            found += sorted(senses[pattern])
-            rest += text[at:start].split()
-            at = end
-        return found, rest + text[at:].split()
+    def _ascii_words(self) -> list[str]:
+        return list(filter(str.isascii, self.words))
 
     @cached_property
-    def _whole(self) -> dict[str, frozenset[str]]:
-        return _senses({meaning: fold_all(entries) for meaning, entries in self._table.items()})
+    def _by_first_piece(self) -> dict[str, list[str]]:
+        filed = defaultdict(list)
+        firsts = _FIRST_PIECES.findall("\n".join(self.words))
+        for first, word in zip(firsts, self.words, strict=True):
+            filed[first].append(word)
+        return filed
 
-    def _finder(self, is_ascii: bool) -> tuple[AhoCorasick, list[frozenset[str]]]:
-        """Building one is a large part of a short run, so an ASCII text gets only ASCII words."""
-        if is_ascii not in self._finders:
-            senses = _senses(
-                {m: self._spelled(words, is_ascii) for m, words in self._table.items()}
-            )
-            # This kind is the quickest to build.
-            kind = Implementation.ContiguousNFA
-            automaton = AhoCorasick(senses, MatchKind.LeftmostLongest, False, implementation=kind)
-            self._finders[is_ascii] = automaton, list(senses.values())
-        return self._finders[is_ascii]
+    @cached_property
+    def _first_pieces(self) -> frozenset[str]:
+        return frozenset(self._by_first_piece)
 
-    def _spelled(self, entries: Iterable[str], is_ascii: bool) -> list[str]:
-        # "Título" may be tokenised without its accent, and "Straße" is folded to "strasse".
-        wanted = [entry for entry in entries if entry < "\u0370"] if is_ascii else entries
-        return [pattern for entry in wanted for pattern in self._patterns(entry)]
-
-    def _patterns(self, entry: str) -> tuple[str, ...]:
-        """How a word is looked for: with a space at each end that must be the end of a word."""
-        if self._compounds or (entry.isascii() and entry.isalpha() and entry.islower()):
-            word = entry.strip("*=").replace(" ", _GAP)
-        else:
-            word = _GAP.join(self._tokenise(entry))
-        if not word:
-            return ()
-        if entry[0] == "=":
-            return (f" {word} ",)
-        # From this length a word is seldom part of an unrelated one, and often of a compound.
-        is_stem = self._compounds and len(word) >= STEM and " " not in word
-        if not (is_stem or entry[-1] == "*" or word[-1] >= FIRST_CJK):
-            word += " "
-        if word[0] >= FIRST_CJK:
-            return (word,)
-        # The twin with a space lets "mailing" outrun "mail*", which starts a space earlier.
-        return (word, " " + word) if is_stem or entry[0] == "*" else (" " + word,)
+    def _cut_from(self, folded: str, piece: str) -> list[str]:
+        """The words that begin with a piece and are in a text, found by their lengths."""
+        if piece not in self._lengths:
+            self._lengths[piece] = set(map(len, self._by_first_piece[piece]))
+        lengths = self._lengths[piece]
+        cuts = (folded[at : at + length] for at in _places(piece, folded) for length in lengths)
+        return list(self.words.intersection(cuts))
 
 
-def _senses(table: Mapping[str, Iterable[str]]) -> dict[str, frozenset[str]]:
-    """The meanings of each spelling."""
-    senses: dict[str, frozenset[str]] = {}
-    for meaning, spellings in table.items():
-        only = NOTHING if meaning == "none" else frozenset((meaning,))
-        for spelling in spellings:
-            senses[spelling] = senses[spelling] | only if spelling in senses else only
-    return senses
+def _pieces(text: str) -> frozenset[str]:
+    # Bytes are translated several times as fast as a regular expression would split the text.
+    data = text.encode(errors="replace")
+    runs = data.translate(_KEEP_RUNS).decode().split()
+    return frozenset((*runs, *data.translate(None, _NOT_ALONE).decode()))
+
+
+# One text is usually searched for several lists in turn.
+_short_texts_pieces = lru_cache(REMEMBERED)(_pieces)
+_long_texts_pieces = lru_cache(4)(_pieces)
+
+
+def _places(part: str, text: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(part, at + 1)) >= 0:
+        yield at
 
 
 def _is_boundary(text: str, at: int) -> bool:

@@ -1,6 +1,5 @@
 """Turn a text or a programmer's name into the words by which it is compared."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from unicodedata import normalize
@@ -19,8 +18,9 @@ _RUN = pattern(r"[^\W_]+")
 _NOT_WORD = pattern(r"[\W_]+")
 _ASCII_WORD = pattern(r"[a-z]+")
 _ASCII_PART = pattern(r"[a-z]+|\d+")
-# Its wide ranges take long to compile, so that waits for a name that isn't ASCII.
-_PART = rf"\d+|[^\W\d_{FIRST_CJK}-\U0003ffff]+|[^\W\d_\0-\u2e7f]+|[※〒]"
+# Digits, a word of CJK letters, or one of others. A range is compiled a character at a time, so
+# both name the shorter one: what comes before CJK.
+_PART = pattern(r"\d+|[^\W\d_\0-\u2e7f]+|(?:(?=[\0-\u2e7f])[^\W\d_])+|[※〒]")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -71,9 +71,7 @@ def name_parts(name: str) -> tuple[str, ...]:
     """
     if not name.islower():
         name = _HUMP.sub(" ", name)
-    return tuple(
-        _ASCII_PART.findall(name.lower()) if name.isascii() else re.findall(_PART, fold(name))
-    )
+    return tuple(_ASCII_PART.findall(name.lower()) if name.isascii() else _PART.findall(fold(name)))
 
 
 @lru_cache(REMEMBERED)

@@ -1,0 +1,154 @@
+"""Find what the words of a label or a name mean.
+
+The words are joined into one text, with two spaces between them and one at each end. A listed word
+is looked for by its *spelling*, which has a space at each end that must be the end of a word:
+" mail " matches only that word, and " mail" any that begins so. A label needs a few dozen of a
+table's thousands of words, so each is spelled only when a word that begins like it is met.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+
+from tsurube.words.tokens import FIRST_CJK, REMEMBERED, STEM, fold_all, name_words
+
+NOTHING: frozenset[str] = frozenset()
+# Two, so that neighbouring matches each have a space to anchor on.
+_GAP = "  "
+# Listed words are filed under this many first letters, or under one CJK character.
+_FILED_BY = 3
+
+_Senses = dict[str, frozenset[str]]
+# Where a spelling would start, the spelling, and its meanings.
+_Match = tuple[int, str, frozenset[str]]
+
+
+class Meanings:
+    """Words with their meanings, to be found among the words of a label or a name.
+
+    `tokenise` splits the listed words, and must be what splits the texts. A word matches whole,
+    except that Chinese, Japanese and Korean words match anywhere, and a leading `=` forbids even
+    that. The longest match wins, so a word of the meaning "none" can hide a false friend.
+
+    With `compounds`, a long word also matches inside a longer one ("search" in "productsearch"),
+    and `*` opens an end of a shorter one, of three letters or more. Such lists are written as they
+    are matched: folded.
+    """
+
+    def __init__(
+        self,
+        table: Mapping[str, Iterable[str]],
+        tokenise: Callable[[str], Sequence[str]] = name_words,
+        *,
+        compounds: bool = False,
+    ) -> None:
+        self._tokenise, self._compounds = tokenise, compounds
+        self._table = {
+            m: list(words) if compounds else fold_all(words) for m, words in table.items()
+        }
+        self._spelled: dict[str, _Senses] = {}
+
+    def of(self, folded: str) -> frozenset[str]:
+        """The meanings of a folded text that is one listed word and nothing else."""
+        return self._whole.get(folded, NOTHING)
+
+    def within(self, words: Sequence[str]) -> frozenset[str]:
+        """The meanings of all the known words among some."""
+        found = NOTHING
+        for _, _, senses in self._matches(words):
+            found = found | senses if found else senses
+        return found
+
+    def split(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The meanings among some words, in order, and the words that are left over."""
+        text = f" {_GAP.join(words)} "
+        found, rest, at = [], [], 0
+        for start, spelling, senses in self._matches(words):
+            found += sorted(senses)
+            rest += text[at:start].split()
+            at = start + len(spelling)
+        return found, rest + text[at:].split()
+
+    def _matches(self, words: Sequence[str]) -> list[_Match]:
+        """From left to right, the longest first, and none that overlaps another."""
+        text = f" {_GAP.join(words)} "
+        found, at, free = [], 0, 0
+        for word in words:
+            for offset, spelling, senses in _starting_in(self, word):
+                if at + offset >= free and text.startswith(spelling, at + offset):
+                    found.append((at + offset, spelling, senses))
+                    free = at + offset + len(spelling)
+            at += len(word) + len(_GAP)
+        return found
+
+    def _candidates(self, word: str) -> list[_Match]:
+        """The spellings that are in a word or may run on from it, in the order to try them."""
+        text, filed = f" {word} ", self._filed
+        has_compounds = self._compounds or (not word.isascii() and max(word) >= FIRST_CJK)
+        found = []
+        for at, letter in enumerate(word if has_compounds else word[:1]):
+            key = letter if letter >= FIRST_CJK else word[at : at + _FILED_BY]
+            if key not in filed:
+                continue
+            for spelling, senses in self._spellings(key).items():
+                start = at if spelling[0] == " " else at + 1
+                if text.startswith(spelling, start) or spelling.startswith(text[start:]):
+                    found.append((start, spelling, senses))
+        if len(found) > 1:
+            found.sort(key=lambda match: (match[0], -len(match[1])))
+        return found
+
+    @cached_property
+    def _whole(self) -> _Senses:
+        return _senses((word, meaning) for meaning, words in self._table.items() for word in words)
+
+    @cached_property
+    def _filed(self) -> dict[str, list[tuple[str, str]]]:
+        """Each listed word and its meaning, under its first letters."""
+        filed = defaultdict(list)
+        for meaning, entries in self._table.items():
+            for entry in entries:
+                key = entry[:_FILED_BY]
+                if not key.isalpha():
+                    key = "".join(self._parts(entry)[:1])[:_FILED_BY]
+                filed[key[0] if key >= FIRST_CJK else key].append((entry, meaning))
+        return filed
+
+    def _spellings(self, key: str) -> _Senses:
+        if key not in self._spelled:
+            entries = self._filed[key]
+            self._spelled[key] = _senses((s, m) for entry, m in entries for s in self._spell(entry))
+        return self._spelled[key]
+
+    def _parts(self, entry: str) -> Sequence[str]:
+        if self._compounds or (entry.isascii() and entry.isalpha()):
+            return entry.strip("*=").split()
+        return self._tokenise(entry)
+
+    def _spell(self, entry: str) -> tuple[str, ...]:
+        word = _GAP.join(self._parts(entry))
+        if not word:
+            return ()
+        if entry[0] == "=":
+            return (f" {word} ",)
+        # From this length a word is seldom part of an unrelated one, and often of a compound.
+        is_stem = self._compounds and len(word) >= STEM and " " not in word
+        if not (is_stem or entry[-1] == "*" or word[-1] >= FIRST_CJK):
+            word += " "
+        if word[0] >= FIRST_CJK:
+            return (word,)
+        # The twin with a space lets "mailing" outrun "mail*", which starts a space earlier.
+        return (word, " " + word) if is_stem or entry[0] == "*" else (" " + word,)
+
+
+# The same words come back in every form.
+_starting_in = lru_cache(4 * REMEMBERED)(Meanings._candidates)
+
+
+def _senses(pairs: Iterable[tuple[str, str]]) -> _Senses:
+    """The meanings of each spelling, from pairs of a spelling and one meaning."""
+    senses: _Senses = {}
+    for spelling, meaning in pairs:
+        only = NOTHING if meaning == "none" else frozenset((meaning,))
+        senses[spelling] = senses[spelling] | only if spelling in senses else only
+    return senses
