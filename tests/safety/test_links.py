@@ -2,7 +2,7 @@ import pytest
 
 import tsurube
 from tsurube.html import Tree
-from tsurube.safety import address_changes, readable_links
+from tsurube.safety import address_changes, passing_names, readable_links, refusal
 
 TREES = ["Alder", "Birch", "Cedar", "Maple"]
 SITE = "https://a.example"
@@ -219,3 +219,30 @@ def test_a_walk_does_not_follow_a_name_with_an_unknown_verb_behind_it():
     found = followed("".join(row.format(n, name) for n, name in enumerate(names)))
     assert len(found) == 3
     assert not any("/y/" in str(link) for link in found)
+
+
+@pytest.mark.parametrize(
+    ("link", "passes"),
+    [
+        ("<a href=/books/3>Emma</a>", True),
+        ("<a href=/docs/delete-a-branch>Delete a branch</a>", True),
+        ("<a href=/books/3 title='Emma, by Jane Austen' data-id=3>Emma</a>", True),
+        ("<a href=/books/3/delete>Emma</a>", False),
+        ("<a href=/books/3/%64elete>Emma</a>", False),
+        ("<a href=/deleteBook.do?id=3>Emma</a>", False),
+        ("<a href=/deletebook.asp?id=3>Emma</a>", False),
+        ("<a href=/本/3/削除>Emma</a>", False),
+        ("<a href=/books/3 data-method=delete>Emma</a>", False),
+        ("<a href=/books/3 hx-delete=/books/3>Emma</a>", False),
+        ("<a href=/books/3 data-confirm=Sure>Emma</a>", False),
+        ("<a href=/books/3 onclick='return confirm(1)'>Emma</a>", False),
+        ("<a href=/books/3 class=btn-delete>Emma</a>", False),
+        ("<a href=/books/3><img alt=Delete src=x.gif>Emma</a>", False),
+    ],
+)
+def test_a_column_of_names_gets_the_verdicts_that_each_link_would(link, passes):
+    tree = Tree(f"<a href=/books/1>Kokoro</a>{link}<a href=/books/2>Botchan</a>", "https://s.test/")
+    links = tree.document.select("a")
+    urls = [tree.link(one.attr("href")) for one in links]
+    assert passing_names(links, urls) == [True, passes, True]
+    assert (refusal(links[1], urls[1], is_name=True) is None) == passes

@@ -33,7 +33,7 @@ _LONGEST_COUNT_BOX = 5000
 # In a cap, the number is this near to a word such as "first", and "shown" is in the same line.
 _NUMBER_REACH, _LINE_REACH = 28, 120
 # The number and the noun of "over 1,000 records" and "1,000+ records".
-_LOWER_BOUND = pattern(r"\d\d\+ ?\D{1,20}")
+_LOWER_BOUND = pattern(r"\+(?<=\d\d\+)\D{1,20}")
 _COUNTED = pattern(r" ?\d[\d,. ]*\d\D{1,20}|(?<=[件上超])")
 _TEN_OR_MORE = pattern(r"\d\d")
 
@@ -49,11 +49,8 @@ def if_plain(given: Listing, tree: Tree, hints: Hints) -> Listing | None:
     first, last = given.elements[0], given.elements[-1]
     if (hints.query and not are_results) or not (first and last):
         return None
-    around = _around(first[0], last[-1])
-    if _may_qualify(around, are_results):
-        own = (fold(line).replace("’", "'") for run in around for line in lines(run))
-        if any(_qualifies(line, hints.terms, are_results) for line in own):
-            return None
+    if _is_qualified(_around(first[0], last[-1]), hints.terms, are_results):
+        return None
     return replace(given, total=total, estimated=bool(count and count.estimated))
 
 
@@ -101,29 +98,44 @@ def _may_show(node: Node) -> bool:
     return type(node) is Text or (type(node) is Element and node.tag not in UNSEEN)
 
 
-def _may_qualify(around: list[list[Node]], are_results: bool) -> bool:
-    """A quick first test on all the texts in a row, which spares most pages a walk for lines."""
-    texts = [one for run in around for node in run for one in node.stripped_strings]
-    # One by one, since a single odd character would make the folding of them all slow.
-    short = [fold(one) for one in texts if len(one) <= LONGEST_APOLOGY]
-    whole = " ".join(short).replace("’", "'")
-    if words_for("instead", "results for", "cut short").spans(whole):
-        return True
-    if not are_results and words_for("empty").spans(whole):
-        return True
-    hedged = [
-        (start, _COUNTED.match(whole, end)) for start, end in words_for("at least").spans(whole)
-    ]
-    bounds = [whole[start : found.end()] for start, found in hedged if found]
-    if "+" in whole:
-        bounds += _LOWER_BOUND.findall(whole)
-    if any(map(counting_words().spans, bounds)):
-        return True
-    return any(
-        _TEN_OR_MORE.search(whole, max(start - _NUMBER_REACH, 0), end + _NUMBER_REACH)
-        and words_for("giving").spans(whole[max(start - _LINE_REACH, 0) : end + _LINE_REACH])
-        for start, end in words_for("limit").spans(whole)
-    )
+def _is_qualified(around: list[list[Node]], terms: list[str], are_results: bool) -> bool:
+    """Whether any line around a list qualifies it. Only those with telling words are laid out."""
+    texts = list(map(_folded, around))
+    telling = _telling_words(" ".join(texts), are_results)
+    for run, whole in zip(around, texts, strict=True):
+        if own := [words for words in telling if words in whole]:
+            for line in lines(run):
+                folded = fold(line).replace("’", "'")
+                if any(words in folded for words in own) and _qualifies(folded, terms, are_results):
+                    return True
+    return False
+
+
+def _folded(run: list[Node]) -> str:
+    """The texts of some nodes in a row, which the parser gives far sooner than their lines."""
+    texts = [one for node in run for one in node.stripped_strings if len(one) <= LONGEST_APOLOGY]
+    whole = " ".join(texts)
+    # One by one if need be, since a single odd character makes the folding of them all slow.
+    return fold(whole) if whole.isascii() else " ".join(map(fold, texts)).replace("’", "'")
+
+
+def _telling_words(whole: str, are_results: bool) -> set[str]:
+    """The words in a page's text that may be part of a cap, a substitution or a denial."""
+    meanings = ("instead", "results for", "cut short")
+    spans = (words_for(*meanings) if are_results else words_for(*meanings, "empty")).spans(whole)
+    for start, end in words_for("limit").spans(whole):
+        number = _TEN_OR_MORE.search(whole, max(start - _NUMBER_REACH, 0), end + _NUMBER_REACH)
+        line = whole[max(start - _LINE_REACH, 0) : end + _LINE_REACH]
+        if number and words_for("giving").spans(line):
+            spans.append((start, end))
+    for start, end in words_for("at least").spans(whole):
+        counted = _COUNTED.match(whole, end)
+        if counted and counting_words().spans(whole[start : counted.end()]):
+            spans.append((start, end))
+    telling = {whole[start:end] for start, end in spans}
+    if any(map(counting_words().spans, _LOWER_BOUND.findall(whole))):
+        telling.add("+")
+    return telling
 
 
 def _qualifies(folded: str, terms: list[str], are_results: bool) -> bool:

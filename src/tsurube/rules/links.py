@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tsurube.html import Element, Node, Tree
 from tsurube.patterns import pattern
-from tsurube.safety import address_changes, refusal, warning
+from tsurube.safety import address_changes, passing_names, refusal, warning
 from tsurube.words import squeeze
 
 # The attributes that hold an address, which is given whole however the page writes it.
@@ -48,6 +48,17 @@ def address_of(
     if (mould := _mould(link.html)) not in verdicts:
         verdicts[mould] = refusal(link, url) is None
     return url if verdicts[mould] else None
+
+
+def addresses_of(links: Sequence[Element], tree: Tree, *, are_names: bool) -> list[str | None]:
+    """`address_of` for each link of a column."""
+    if are_names:
+        urls = [url for link in links if (url := tree.link(link.attr("href")))]
+        if len(urls) == len(links):  # Otherwise scripts open some of them.
+            passing = passing_names(links, urls)
+            return [url if passes else None for url, passes in zip(urls, passing, strict=True)]
+    verdicts: dict[str, bool] = {}
+    return [address_of(link, tree, is_name=are_names, verdicts=verdicts) for link in links]
 
 
 def _mould(html: str) -> str:

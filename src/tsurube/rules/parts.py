@@ -7,13 +7,15 @@ import msgspec
 
 from tsurube.html import BLOCKS, Element, Node, Text
 from tsurube.rules.delimiters import at_position, marked_pieces
+from tsurube.rules.elements import Line, lines_of, own_lines, value_text
 from tsurube.rules.kinds import WORDY, kind_of_value, line_up
 from tsurube.rules.labels import Labels, imprint_pairs, label_key
 from tsurube.rules.links import attribute_of, picture_of
+from tsurube.rules.marks import Marks
 from tsurube.rules.rule import IMAGE, PRICE, URL, Field
 from tsurube.rules.selectors import within
 from tsurube.rules.tables import NO_HEADINGS, Cells, Headings
-from tsurube.rules.texts import Marks, icon_text, trimmed, value_lines, value_text
+from tsurube.rules.texts import icon_text, trimmed
 
 # Several of these in a row are a list, such as a book's authors.
 _LISTED = frozenset({"a", "span", "li", "dd"})
@@ -43,24 +45,8 @@ class Scope(msgspec.Struct, gc=False):
     headings: Headings = NO_HEADINGS
 
 
-def source_of(field: Field) -> tuple[object, ...]:
-    """Fields that agree in this begin from the same parts, which are then read only once."""
-    place = field.header, field.column, field.selector, field.hidden
-    reading = field.attribute, field.take, field.without, field.nth
-    return *place, *reading, field.role in (PRICE, IMAGE, URL) and field.role, is_labelled(field)
-
-
 def is_labelled(field: Field) -> bool:
     return bool(field.label) or field.unlabelled
-
-
-def parts_of(scope: Scope, field: Field, labels: Labels) -> list[Part]:
-    """The texts at a field's place, each with its label if the field goes by labels."""
-    elements = elements_of(scope, field)
-    if not elements:
-        return []
-    parts = parts_in(elements, scope.marks, field)
-    return with_labels(parts, scope.root, labels) if field.label or field.unlabelled else parts
 
 
 def parts_in(elements: list[Element], marks: Marks, field: Field) -> list[Part]:
@@ -71,21 +57,24 @@ def parts_in(elements: list[Element], marks: Marks, field: Field) -> list[Part]:
         found = ((_attribute(element, field), element) for element in elements)
         return [Part(value, element) for value, element in found if value]
     unread: Container[Element] = () if field.hidden else marks.unread
+    struck: Container[Element] = ()
     if field.role == PRICE and marks.struck:
-        unread = _Either(unread, marks.struck)
+        struck, unread = marks.struck, _Either(unread, marks.struck)
     parts: list[Part] = []
     for element in elements:
         if element in unread:
             continue
-        left_out = unread
+        left_out, dividers = unread, struck
         if field.without and (unwanted := element.select(within(field.without))):
             left_out = _Either(unread, set(unwanted))
+            dividers = _Either(struck, set(unwanted) - marks.unread)
         if field.take != "text":
-            own = _lines(element, left_out, marks, nodes=field.take == "nodes")
+            lines = own_lines(element, left_out, by_node=field.take == "nodes", dividers=dividers)
+            own = _trimmed_parts(lines, element)
             parts += own[field.nth - 1 : field.nth] if field.nth else own
         elif field.label and not (field.selector or field.column or field.header):
-            parts += _every_part(element, left_out, marks)
-        elif (text := value_text(element, left_out, marks)) or field.selector or not field.column:
+            parts += _every_part(element, left_out)
+        elif (text := value_text(element, left_out)) or field.selector or not field.column:
             parts.append(Part(text, element))
         else:
             parts.append(Part(icon_text(element), element))
@@ -111,57 +100,40 @@ class _Either:
         return element in self._one or element in self._other
 
 
-def elements_of(scope: Scope, field: Field) -> list[Element]:
-    """The elements of a record that a field selects."""
-    root = scope.root
-    if field.column or field.header:
-        at = scope.headings.index(field.header, field.column)
-        if at is None or at >= len(scope.cells) or (cell := scope.cells[at]) is None:
-            return []
-        root = cell
+def matches_in(places: Sequence[Element | None], field: Field) -> list[list[Element]]:
+    """For each of some records or cells, the elements that a field's selector finds in it."""
     if not field.selector:
-        return [root]
-    found = root.select(within(field.selector))
-    if not found and field.attribute and root.matches(within(field.selector)):
-        return [root]
-    if len(found) < 2 or field.take != "text" or field.attribute:
-        return found
-    # A match inside another is part of that one's text.
-    outer = found[:1]
-    for element in found[1:]:
+        return [[place] if place else [] for place in places]
+    selector = within(field.selector)
+    found = [place.select(selector) if place else [] for place in places]
+    if field.attribute:
+        return [
+            [place] if not some and place and place.matches(selector) else some
+            for place, some in zip(places, found, strict=True)
+        ]
+    if field.take == "text":
+        return [_outermost(some) if len(some) > 1 else some for some in found]
+    return found
+
+
+def _outermost(elements: list[Element]) -> list[Element]:
+    """A match inside another is part of that one's text."""
+    outer = elements[:1]
+    for element in elements[1:]:
         if element.parent == outer[-1].parent or outer[-1] not in element.ancestors:
             outer.append(element)
     return outer
 
 
-def _lines(
-    element: Element, left_out: Container[Element], marks: Marks, *, nodes: bool = False
-) -> list[Part]:
-    """An element's own lines, which inner blocks and the children left out come between."""
-    stretches: list[list[Node]] = [[]]
-    for child in element.children:
-        if type(child) is Element and (
-            nodes or child.tag in BLOCKS or (child in left_out and child not in marks.unread)
-        ):
-            if stretches[-1]:
-                stretches.append([])
-        else:
-            stretches[-1].append(child)
-    parts = []
-    for stretch in stretches:
-        if len(stretch) == 1 and type(only := stretch[0]) is Text:
-            texts = [] if only.data.isspace() else [" ".join(only.data.split())]
-        else:
-            texts = value_lines(stretch, element, left_out, marks) if stretch else []
-        parts += _trimmed_parts(texts, element, stretch)
-    return parts
+def _trimmed_parts(lines: list[Line], element: Element) -> list[Part]:
+    return [
+        Part(text, element, line.run, None, line.text)
+        for line in lines
+        if (text := trimmed(line.text))
+    ]
 
 
-def _trimmed_parts(lines: list[str], element: Element, nodes: list[Node]) -> list[Part]:
-    return [Part(text, element, nodes, None, line) for line in lines if (text := trimmed(line))]
-
-
-def _every_part(element: Element, left_out: Container[Element], marks: Marks) -> list[Part]:
+def _every_part(element: Element, left_out: Container[Element]) -> list[Part]:
     """All the lines in an element, for a label that may be anywhere. Links and classes end one."""
     parts: list[Part] = []
     stretch: list[Node] = []
@@ -173,12 +145,10 @@ def _every_part(element: Element, left_out: Container[Element], marks: Marks) ->
             stretch.append(child)
             continue
         if stretch:
-            parts += _trimmed_parts(
-                value_lines(stretch, element, left_out, marks), element, stretch
-            )
+            parts += _trimmed_parts(lines_of([stretch], element, left_out), element)
         stretch = []
         if type(child) is Element and child not in left_out:
-            parts += _every_part(child, left_out, marks)
+            parts += _every_part(child, left_out)
     return parts
 
 

@@ -8,27 +8,20 @@ from msgspec.structs import replace
 
 from tsurube.html import Element, Node, Tree, select, text
 from tsurube.html.layout import revealed
+from tsurube.rules.filling import Batch
 from tsurube.rules.labels import Labels
-from tsurube.rules.links import ADDRESSES, address_of, link_of, row_address
-from tsurube.rules.parts import Part, Scope, elements_of, parts_of, source_of, value_of
-from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, TITLE_LINK, URL, Field, Rule
+from tsurube.rules.marks import Marks
+from tsurube.rules.parts import Scope
+from tsurube.rules.rule import IMAGE, TITLE, URL, Field, Rule
 from tsurube.rules.runs import Run, runs_between, runs_from
 from tsurube.rules.tables import Tables, is_total, rows_of
-from tsurube.rules.texts import Marks, full_date, in_full, marked_day
-from tsurube.safety import address_changes, are_names, is_command
-from tsurube.safety.labels import Says, read_label
-from tsurube.values import Locale, Value, reads_as_price, type_column
+from tsurube.values import Locale, Value, type_column
 from tsurube.words import squeeze
 
 Found = Element | Run
 
 # Records are read this many at a time, so that a long list's parts never fill the memory.
 _BATCH = 500
-# This many of a column's links show whether their texts are names or a command.
-_LINKS_JUDGED = 12
-# What a table's cell shows in place of a value that it lacks.
-_PLACEHOLDERS = frozenset({"-", "--", "–", "—", "―", "－"})
-_NO_COMMAND = (Says.UNKNOWN, Says.TITLE, Says.READ, Says.NUMBER)
 
 
 class _Roles(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -116,13 +109,14 @@ class RecordPage:
             # Holding the copies in one element lets one query look through them all.
             self._holder = Element("div")
             self._holder.extend(self.roots)
-        self.marks = Marks(_around(self.roots), set(self.roots)) if self.found else None
-        if self.marks and self.tables and not isinstance(self.found[0], Element):
-            self.marks.add(_around([run[0] for run in self.found]), ())
+        around = [_around(self.roots)] if self.found else []
+        if self.found and self.tables and not isinstance(self.found[0], Element):
+            # The cells are those of the page itself, and no copies.
+            around.append(_around([run[0] for run in self.found]))
+        self.marks = Marks(around, self.roots)
 
     def scope(self, number: int) -> Scope:
         """One record, for reading."""
-        assert self.marks
         if not self.tables:
             return Scope(self.roots[number], self.marks)
         one = self.found[number]
@@ -134,10 +128,21 @@ class RecordPage:
         """A record for each of those found, not yet typed."""
         own = [*rule.labels, *(field.label for field in rule.fields)]
         labels = Labels(own, imprints=rule.imprints)
+        renamed = {role: name for role, name in rule.roles.items() if role not in (name, URL)}
+        hidden, tables = self.marks.surely_hidden, self.tables
         records: list[Record] = []
         for start in range(0, len(self.found), _BATCH):
-            numbers = range(start, min(start + _BATCH, len(self.found)))
-            records += _records(self.tree, list(map(self.scope, numbers)), rule, labels)
+            roots, found = self.roots[start : start + _BATCH], self.found[start : start + _BATCH]
+            table = [(tables.cells(one), tables.headings(one)) for one in found] if tables else []
+            batch = Batch(self.tree, roots, self.marks, labels, table)
+            batch.fill(rule)
+            rows = zip(
+                roots, batch.titles, batch.urls, batch.fields, batch.typed, batch.links, strict=True
+            )
+            records += [
+                Record(title, url, text(root, hidden), fields, values, links, roles=renamed)
+                for root, title, url, fields, values, links in rows
+            ]
         return records
 
 
@@ -201,139 +206,6 @@ def _fitting(records: list[Record], rule: Rule) -> list[int]:
         if has_title or len(record.fields) >= 2:
             kept.append(at)
     return kept if titled * 2 >= len(kept) and len(kept) * 3 >= filled - 2 else []
-
-
-def _records(tree: Tree, scopes: list[Scope], rule: Rule, labels: Labels) -> list[Record]:
-    roles = rule.roles
-    rows: list[dict[str, str]] = [{} for _ in scopes]
-    links: list[dict[str, str]] = [{} for _ in scopes]
-    days: list[dict[str, Value]] = [{} for _ in scopes]
-    addresses: list[str | None] = [None] * len(scopes)
-    sources: dict[object, list[list[Part]]] = {}
-    for field in rule.fields:
-        if (source := source_of(field)) not in sources:
-            sources[source] = [parts_of(scope, field, labels) for scope in scopes]
-        if field.role == URL:
-            _fill_addresses(field, sources[source], addresses, tree)
-        else:
-            values = [value_of(parts, field) if parts else None for parts in sources[source]]
-            _fill(field, values, rows, links, tree)
-            if _is_date(field) and not (field.type and field.type.kind == "text"):
-                _fill_days(field.name, values, rows, days)
-    if PRICE in roles and OLD_PRICE in roles:
-        # Where nothing is reduced, the list price stands in for the price and is not an old one.
-        for row in rows:
-            if row.get(roles[OLD_PRICE]) == row.get(roles[PRICE], ""):
-                del row[roles[OLD_PRICE]]
-    title = next((field for field in rule.fields if field.role == TITLE), None)
-    renamed = {role: name for role, name in roles.items() if role not in (name, URL)}
-    records = []
-    for scope, row, day, own, url in zip(scopes, rows, days, links, addresses, strict=True):
-        name = row.get(title.name) if title else None
-        url = url or (own.get(title.name) if title else None) or row_address(scope.root, tree)
-        if title and not name:
-            # A document with no title has a link with no text, and may show its address instead.
-            blank = [element for element in elements_of(scope, title)[:1] if element.tag == "a"]
-            url = url or (address_of(blank[0], tree, is_name=True) if blank else None)
-            name = url if url in row.values() else None
-        shown = text(scope.root, scope.marks.surely_hidden)
-        records.append(Record(name, url, shown, row, day, own, roles=renamed))
-    return records
-
-
-def _fill(
-    field: Field,
-    values: list[Part | None],
-    rows: list[dict[str, str]],
-    links: list[dict[str, str]],
-    tree: Tree,
-) -> None:
-    """Put a field's values, and the addresses of those that are links, in their records."""
-    name, role = field.name, field.role
-    is_address = role == IMAGE or field.attribute in ADDRESSES
-    is_date = _is_date(field)
-    named, verdicts = None, dict[str, bool]()
-    for part, row, own in zip(values, rows, links, strict=True):
-        if part is None or (field.fallback and name in row):
-            continue
-        value, link = part.text, None
-        if is_address:
-            value = tree.link(value) or ("" if role == IMAGE else value)
-        elif not field.attribute:
-            link = link_of(value, part.element, part.line, any_=role == TITLE)
-            value = _completed(value, part.element, field, is_date=is_date)
-        if not value:
-            continue
-        if (before := row.setdefault(name, value)) != value:
-            row[name] = f"{before} {value}"
-        elif link:
-            named = _are_names(values, field) if named is None else named
-            if address := address_of(link, tree, is_name=named, verdicts=verdicts):
-                own[name] = address
-
-
-def _is_date(field: Field) -> bool:
-    return field.role == "date" or (field.type is not None and field.type.kind == "date")
-
-
-def _fill_days(
-    name: str, values: list[Part | None], rows: list[dict[str, str]], days: list[dict[str, Value]]
-) -> None:
-    """Type the dates whose markup tells the day from the month, which their text may not."""
-    for part, row, own in zip(values, rows, days, strict=True):
-        if part and row.get(name) == part.text and (day := marked_day(part.text, part.element)):
-            own[name] = day
-
-
-def _completed(value: str, element: Element, field: Field, *, is_date: bool) -> str:
-    """A value in full, or "" for words that only stand in the place of one."""
-    if value in _PLACEHOLDERS:
-        return ""
-    if value[-1] in ".…":
-        value = in_full(value, element)
-    if is_date:
-        return full_date(value, element)
-    unpriced = field.role == PRICE and not (field.header or any(map(str.isdigit, value)))
-    return "" if unpriced and not reads_as_price(value) else value
-
-
-def _are_names(values: list[Part | None], field: Field) -> bool:
-    texts = [part.text for part in values[:_LINKS_JUDGED] if part]
-    if field.role == TITLE:
-        return not all(map(is_command, texts))
-    # A command has one text and many addresses. A value that recurs, as an author does, has one.
-    some = [part for part in values[:_LINKS_JUDGED] if part]
-    links = filter(None, (link_of(p.text, p.element, p.line, any_=False) for p in some))
-    recur = len({link.attr("href") for link in links}) <= len(set(texts)) < len(texts)
-    return are_names(texts) or (recur and all(read_label(t) in _NO_COMMAND for t in set(texts)))
-
-
-def _fill_addresses(
-    field: Field, found: list[list[Part]], addresses: list[str | None], tree: Tree
-) -> None:
-    """Give each record that has none yet the first of a field's addresses that passes the guard."""
-    said = [_said(parts[0].element) for parts in found[:_LINKS_JUDGED] if parts]
-    named = not all(map(is_command, said)) if field.name == TITLE_LINK else are_names(said)
-    verdicts: dict[str, bool] = {}
-    for number, parts in enumerate(found):
-        picked = value_of(parts, field) if field.position else None
-        for part in filter(None, [picked]) if field.position else parts:
-            if addresses[number]:
-                break
-            if field.attribute == "href":
-                # The links that follow the first are something else than the record's name.
-                is_name = named and part is parts[0]
-                addresses[number] = address_of(
-                    part.element, tree, is_name=is_name, verdicts=verdicts
-                )
-            elif (url := tree.link(part.text)) and not address_changes(url):
-                addresses[number] = url
-
-
-def _said(link: Element) -> str:
-    """What a link calls the thing that it leads to, in words or in its picture's description."""
-    image = link.select_one("img[alt]")
-    return f"{image.attr('alt') if image else ''} {text(link)}".strip()
 
 
 def typed(reading: Reading, tree: Tree, form_page: Tree | None) -> Reading:

@@ -22,7 +22,7 @@ from tsurube.safety.labels import (
     is_command,
     is_perhaps_command,
 )
-from tsurube.safety.links import danger, refusal
+from tsurube.safety.links import danger, passing_names, refusal
 from tsurube.safety.markup import shows_a_change, warning
 from tsurube.safety.page import readable_links
 from tsurube.safety.tasks import names_a_step, names_a_task
@@ -38,6 +38,7 @@ __all__ = [
     "is_perhaps_command",
     "names_a_step",
     "names_a_task",
+    "passing_names",
     "readable_links",
     "refusal",
     "shows_a_change",

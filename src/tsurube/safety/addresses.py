@@ -11,11 +11,14 @@ from urllib.parse import unquote
 
 from tsurube.patterns import pattern
 from tsurube.safety.labels import letters
-from tsurube.words import Words, fold, has_a_hump, name_words, vocabulary
+from tsurube.words import Words, has_a_hump, name_words, vocabulary
 
 # `delete-customer-order` is a command; a longer name is a title that has the word in it.
 _MAX_COMMAND_WORDS = 3
 _DIGITS = pattern(r"\d+")
+# Old scripts run these into the next word: `deletecustomer.asp`.
+_RUN_ON = ("delete", "remove", "cancel")
+_LETTERS = bytes(byte if chr(byte).isalpha() else 32 for byte in range(256))
 
 
 class Name(NamedTuple):
@@ -48,9 +51,18 @@ def address_may_change(url: str) -> bool:
     return bool(commands(read_address(url)))
 
 
-def has_a_verb(url: str) -> bool:
-    """A quick first test: without some such word, even inside another, no address commands."""
-    return _verbs().occurs(fold(unquote(url, errors="replace") if "%" in url else url))
+def verbs_in(urls: str) -> set[str]:
+    """A quick first test of one address or of many: without such a word, none commands."""
+    urls = unquote(urls, errors="replace") if "%" in urls else urls
+    if urls.isascii():
+        # Bytes are translated several times as fast as a regular expression would split the text.
+        runs = set(urls.encode().translate(_LETTERS).decode().split())
+        humped = [word for run in runs if not run.islower() for word in name_words(run)]
+        spaced, found = urls.lower(), runs.union(humped) & _verbs().words
+    else:
+        spaced = " ".join(name_words(urls))
+        found = {spaced[start:end] for start, end in _verbs().spans(spaced)}
+    return found | {verb for verb in _RUN_ON if verb in spaced}
 
 
 @cache
@@ -59,9 +71,7 @@ def _verbs() -> Words:
     phrases = (
         p for key in ("destroy", "leave", "address verb", "key verb") for p in words[key].words
     )
-    return Words(
-        [*(max(phrase.split(), key=len) for phrase in phrases), "delete", "remove", "cancel"]
-    )
+    return Words(max(phrase.split(), key=len) for phrase in phrases)
 
 
 def read_address(url: str) -> Address:

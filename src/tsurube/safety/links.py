@@ -1,5 +1,7 @@
 """The verdict on one link or button."""
 
+from collections.abc import Sequence
+
 from tsurube.html import Element, squeeze, text
 from tsurube.safety import markup
 from tsurube.safety.addresses import (
@@ -8,10 +10,10 @@ from tsurube.safety.addresses import (
     address_may_change,
     carries_token,
     commands,
-    has_a_verb,
     names_a_page,
     read_address,
     spells,
+    verbs_in,
 )
 from tsurube.safety.labels import Says, letters, read_label
 
@@ -53,10 +55,29 @@ def danger(element: Element, url: str | None = None, *, is_name: bool = False) -
 
 def _is_only_a_name(element: Element, url: str) -> bool:
     """Whether neither a link's address nor a tooltip with other words could make it a command."""
+    return _has_harmless_tips(element) and not (verbs_in(url) and address_may_change(url))
+
+
+def _has_harmless_tips(element: Element) -> bool:
     tips = markup.tooltips(element)
-    if tips:
-        return set(tips) == {squeeze(element.text)} and not has_a_verb(url)
-    return not (has_a_verb(url) and address_may_change(url))
+    if not tips:
+        return True
+    shown = squeeze(element.text)
+    return all(tip in shown or read_label(tip) is not Says.COMMAND for tip in tips)
+
+
+def passing_names(links: Sequence[Element], urls: Sequence[str]) -> list[bool]:
+    """For a column of `a` elements with web addresses and names as texts, which have no `refusal`.
+
+    What the links share is judged once, and only one that stands out gets the whole test.
+    """
+    is_unmarked = markup.are_unmarked(links)
+    has_verbs = bool(verbs_in(" ".join(urls)))
+    return [
+        (is_unmarked and not (has_verbs and verbs_in(url)) and _has_harmless_tips(link))
+        or refusal(link, url, is_name=True) is None
+        for link, url in zip(links, urls, strict=True)
+    ]
 
 
 def refusal(element: Element, url: str, *, is_name: bool = False) -> str | None:

@@ -1,8 +1,9 @@
 """What an element's markup says about pressing it: method hints, confirmations, classes, icons."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from tsurube.html import Element, squeeze
 from tsurube.patterns import pattern
@@ -52,6 +53,16 @@ def warning(element: Element) -> str | None:
         elif _WRITES.match(name):
             return f"it is sent by {name.rpartition('-')[2].upper()}"
     return None
+
+
+def are_unmarked(links: Sequence[Element]) -> bool:
+    """Whether no attribute of any of some links could be a `warning`, or style one as a change."""
+    for name in set(chain.from_iterable([link.attrs for link in links])) - {"href", *_HARMLESS}:
+        if name in _SCRIPTS or name in _NAMING or "confirm" in name or name.endswith("-method"):
+            return False
+        if _WRITES.match(name):
+            return False
+    return not any(map(_names_a_change, {link.attr("class") or "" for link in links}))
 
 
 def is_styled_as_change(element: Element) -> bool:
