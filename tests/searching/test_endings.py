@@ -4,6 +4,7 @@ import pytest
 from pages import FORM, answering, listing, page
 
 import tsurube
+from tsurube.demo.server import Reply
 from tsurube.html import Tree
 from tsurube.records import Hints, Listing
 from tsurube.searching.judging.false_results import is_furniture
@@ -64,13 +65,129 @@ def test_stated_cap_counts_once_it_is_reached(stated, count, short):
     assert bool(tally.shortfall()) == short
 
 
-@pytest.mark.parametrize(("others", "complete"), [(100, False), (130, True), (7, True)])
-def test_round_number_is_a_cap_if_other_queries_end_at_it_too(serve, others, complete):
-    def find(call):
-        word = call.form()["q"]
-        return page(listing(range(100 if word == "garden" else others), word or "any"))
+def register(stock, size=10, cap=None, total=False):
+    """Every other one of its `stock` records is about gardens. It lists `cap` of them at most."""
 
-    assert search(serve(answering(find)))[1].complete == complete
+    def find(call):
+        asked = call.form()
+        found = range(0, stock, 2 if asked.get("q") == "garden" else 1)[:cap]
+        n = int(asked.get("page", 1))
+        content = listing(found[(n - 1) * size : n * size])
+        if total:
+            content = f"<p>{len(found)} results</p>{content}"
+        if n * size < len(found):
+            content += f'<a rel=next href="/find?q={asked["q"]}&page={n + 1}">Next page</a>'
+        return page(content)
+
+    return answering(find)
+
+
+@pytest.mark.parametrize(
+    ("site", "count", "complete"),
+    [
+        (register(300, size=100, cap=100), 100, False),
+        (register(200, size=900), 100, True),
+        (register(300, cap=50), 50, False),
+        (register(100), 50, True),
+        (register(300, size=7, cap=70), 70, False),
+        (register(140, size=7), 70, True),
+        (register(900, size=100, cap=200, total=True), 200, False),
+        (register(400, size=100, total=True), 200, True),
+        (answering(page(listing(range(50)))), 50, True),
+    ],
+)
+@pytest.mark.parametrize("saved", [False, True])
+def test_round_number_is_a_cap_if_a_broad_query_ends_at_it_too(
+    serve, tmp_path, site, count, complete, saved
+):
+    where = serve(site)
+    if saved:
+        tsurube.add(tmp_path / "s.json", where, probe="garden", delay=0)
+        where = tmp_path / "s.json"
+    _, ending = search(where)
+    assert (ending.count, ending.complete) == (count, complete)
+
+
+def test_count_that_is_not_round_costs_no_probe(serve):
+    site = serve(register(86))
+    assert (search(site)[1].count, len(site.paths)) == (43, 6)
+
+
+def a_third(number):
+    """A page of the whole stock, in which every third record is about gardens."""
+    rows = (
+        listing([n], "yard" if n % 3 else "garden")[20:-5]
+        for n in range(100 * number, 100 * number + 10)
+    )
+    return f'<ul class="results">{"".join(rows)}</ul>'
+
+
+@pytest.mark.parametrize("link", ["/find?q={}&page=2", "/find/{}/page/2"])
+@pytest.mark.parametrize("forgets", [True, False])
+def test_query_that_is_forgotten_where_a_third_of_the_stock_shows_it(serve, link, forgets):
+    def site(call):
+        word = call.form().get("q") or call.path.partition("/find/")[2].partition("/")[0]
+        if call.path == "/" or word == "qzxjvkwq":
+            return page(NOTHING if word else "")
+        if "page" not in call.path + call.query:
+            return page(f'{ten(1)}<a rel=next href="{link.format(word)}">Next page</a>')
+        return page(a_third(2) if forgets or word == "garden" else ten(7, word))
+
+    _, ending = search(serve(site))
+    assert (ending.count, ending.complete) == ((10, False) if forgets else (20, True))
+
+
+@pytest.mark.parametrize("forgets", [True, False])
+def test_search_that_a_session_holds_or_loses(serve, forgets):
+    def site(call):
+        if call.method == "POST":
+            shown = page(f'{ten(1)}<a rel=next href="/find?page=2">Next page</a>')
+            return Reply(shown, headers={"Set-Cookie": "search=1"})
+        if call.path != "/find":
+            return page(form=FORM.replace("<form", "<form method=post"))
+        return page(a_third(2 if "cookie" in map(str.lower, call.headers) and not forgets else 3))
+
+    _, ending = search(serve(site))
+    assert (ending.count, ending.complete) == ((10, False) if forgets else (20, True))
+
+
+@pytest.mark.parametrize(("last_form", "count"), [(FORM, 20), (None, 30)])
+def test_box_that_goes_blank_as_the_query_fades(serve, last_form, count):
+    links = ["after=x1", "after=x2"]
+    pages = {
+        "q=garden": page(f'{ten(1)}<a rel=next href="?{links[0]}">Next page</a>', HOLDING),
+        links[0]: page(f'{ten(2)}<a rel=next href="?{links[1]}">Next page</a>', HOLDING),
+        links[1]: page(a_third(3), last_form or HOLDING),
+    }
+    _, ending = search(serve(answering(lambda call: pages[call.query])))
+    assert (ending.count, ending.complete) == (count, count == 30)
+
+
+def numbers_up_to(n):
+    links = "".join(f'<a href="/find?at=k{m}x">{m}</a> ' for m in range(max(n - 3, 1), n))
+    return f"{ten(n)}<p class=pager>{links}<b>{n}</b></p>"
+
+
+def ranked(n):
+    rows = ten(n)
+    for rank in range(10 * n - 9, 10 * n + 1):
+        rows = rows.replace("<li><a", f"<li>{rank}. <a", 1)
+    return rows
+
+
+SIGNS_OF_PLACE = {
+    "current number": numbers_up_to,
+    "previous link": lambda n: f'{ten(n)}<a href="/find?q=garden&page={n - 1}">Previous</a>',
+    "ranks": ranked,
+    "list start": lambda n: ten(n).replace("<ul", f"<ol start={10 * n - 9}").replace("ul>", "ol>"),
+}
+
+
+@pytest.mark.parametrize("last", [3, 9])
+@pytest.mark.parametrize("shown", SIGNS_OF_PLACE.values(), ids=SIGNS_OF_PLACE)
+def test_site_that_jumps_to_a_later_page_by_itself(serve, shown, last):
+    _, ending = search(serve(site_of(shown(1), shown(2), shown(last))))
+    assert (ending.count, ending.complete) == (30, last == 3)
 
 
 HOLDING = FORM.replace('name="q"', 'name="q" value="garden"')
@@ -105,6 +222,16 @@ def test_query_is_put_back_in_a_link_that_drops_it_on_page_three(serve):
 
     records, ending = search(serve(answering(find)))
     assert (sum("garden" in r.title for r in records), ending.complete) == (40, True)
+
+
+def test_calendar_is_no_sign_of_a_jump(serve):
+    days = "".join(
+        f'<a href="/day/{n}">{n}</a> ' if n != 15 else "<b>15</b> " for n in range(12, 16)
+    )
+    _, ending = search(
+        serve(site_of(f"<aside>{days}</aside>{ten(1)}", f"<aside>{days}</aside>{ten(2)}"))
+    )
+    assert (ending.count, ending.complete) == (20, True)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from html import escape
 from urllib.parse import urlencode
 
 import pytest
-from pages import page
+from pages import FORM, page
 
 import tsurube
 from tsurube.demo.server import Reply
@@ -234,6 +234,64 @@ def as_text(numbers, asked):
 def test_sort_that_the_records_do_not_bear_out_is_not_believed(serve, lie):
     site = serve(Shop(**SORTING["form"], **lie))
     assert numbers(search(site, sort="price", limit=3)) == sorted(range(120), key=price)[:3]
+
+
+def sorting_shop(rows, key):
+    """It has `rows` of markup by number, and sorts their numbers by `key` when it is asked to."""
+    menu = (
+        "<option value=''>Relevance<option value=u>Price: low to high<option value=t>Date: oldest"
+    )
+    form = FORM.replace(
+        "<button", f"<label>Sort by <select name=sort>{menu}</select></label><button"
+    )
+
+    def find(call):
+        asked = call.form()
+        n, order = int(asked.get("page", 1)), sorted(rows, key=key) if asked["sort"] else list(rows)
+        items = (
+            f'<li><a href="/i/{i}">Fine lamp {i}</a> {rows[i]}' for i in order[10 * n - 10 : 10 * n]
+        )
+        more = f'<a href="/find?{escape(urlencode(asked | {"page": n + 1}))}">Next page</a>'
+        return page(f"<ul>{''.join(items)}</ul>{more if 10 * n < len(rows) else ''}", form)
+
+    return {"/": page(form=form), "/find": find}
+
+
+def priced(amount):
+    return f'<span class="price">${amount}.00</span>'
+
+
+@pytest.mark.parametrize("honest", [False, True])
+def test_sort_as_text_that_the_first_pages_do_not_give_away(serve, honest):
+    amounts = {n: 100 + n * 37 % 60 for n in range(60)} | {1: 1500, 50: 20}
+    key = amounts.get if honest else lambda n: str(amounts[n])
+    site = serve(sorting_shop({n: priced(amount) for n, amount in amounts.items()}, key))
+    assert numbers(search(site, sort="price", limit=1)) == [50]
+    assert (site.paths.count("/find") == 2) == honest
+
+
+def test_sort_by_the_price_before_a_discount(serve):
+    usual = {n: 100 + n * 37 % 60 for n in range(60)}
+    rows = {n: priced(amount) for n, amount in usual.items()}
+    rows |= {
+        n: f"<del>${usual[n]}.00</del> {priced(now)}" for n, now in ((1, 135), (3, 149), (50, 20))
+    }
+    assert numbers(search(serve(sorting_shop(rows, usual.get)), sort="price", limit=1)) == [50]
+
+
+def test_sort_of_dates_as_text(serve):
+    days = {n: f"{n * 7 % 9 + 1:02}/{13 + n % 15}/2020" for n in range(60)}
+    days |= {2: "05/20/2021", 50: "12/25/2019"}
+    rows = {n: f'<span class="date">{day}</span>' for n, day in days.items()}
+    assert numbers(search(serve(sorting_shop(rows, days.get)), sort="date", limit=1)) == [50]
+
+
+def test_sorted_pages_are_read_past_what_is_sold_out(serve):
+    amounts = {n: 100 + n * 37 % 60 for n in range(60)}
+    stock = {n: "Sold out" if amount < 112 else "In stock" for n, amount in amounts.items()}
+    rows = {n: f'{priced(amounts[n])} <span class="stock">{stock[n]}</span>' for n in amounts}
+    (best,) = search(serve(sorting_shop(rows, amounts.get)), sort="price", limit=1)
+    assert best.fields["price"] == "$112.00"
 
 
 def test_sorted_pages_are_read_until_enough_records_pass_a_filter(serve):

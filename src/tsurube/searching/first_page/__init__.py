@@ -5,4 +5,5 @@
   counts. `follow_interim` goes on from there.
 - `pasted` and `shortcut`: the ways that need no form.
 - `page_size` and `own_order`: fewer pages to read, by what the form or a page's `offers` allow.
+  `sort_evidence` tells when a site's own order can be believed.
 """

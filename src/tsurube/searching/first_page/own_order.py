@@ -1,25 +1,17 @@
-"""Let a site sort its own records, so that the first few by some field need not all be read.
-
-A site's sort may be by another figure than the one shown, of one page only, or of numbers as text.
-So it is believed only as far as the records bear it out, those of its usual order included.
-"""
+"""Let a site sort its own records, so that the first few by some field need not all be read."""
 
 import logging
 import re
-from collections.abc import Iterable
-from decimal import Decimal
-from itertools import pairwise
 
 from msgspec.structs import replace
 
-from tsurube.conditions import sort_key
 from tsurube.errors import QueryError, SiteError
 from tsurube.html import Element, fold
-from tsurube.records import Listing, Record
+from tsurube.records import Listing
 from tsurube.searching.first_page.offers import offers
+from tsurube.searching.first_page.sort_evidence import SortEvidence, is_sorted
 from tsurube.searching.first_page.visit import Answer, Visit, read_page
-from tsurube.searching.later_pages.continuity import forgot_query
-from tsurube.searching.many_sites.filter_sort import cell, column_named, passes
+from tsurube.searching.later_pages.lost_query import forgot_query
 from tsurube.searching.query import Best, Query
 from tsurube.words import Words, field_meaning, field_words, name_words, vocabulary
 
@@ -27,44 +19,21 @@ log = logging.getLogger(__name__)
 
 # A heading's link sorts one way at first, and the other way when it is pressed again.
 _MAX_TRIES = 2
-# Fewer different values than this may be in order by chance.
-_ENOUGH_VALUES = 4
 
 
 class OwnOrder:
-    """Follows one site's records as they come. `usual` is its first page in its usual order."""
+    """Asks for one order. `usual` is the site's first page in its usual one."""
 
     def __init__(self, best: Best, usual: Listing) -> None:
         field = best.order.removeprefix("-")
-        self._column = column_named(usual.rule, field) or field
-        self._descends, self._limit = best.order.startswith("-"), best.limit
-        self._where = [
-            replace(c, field=column_named(usual.rule, c.field) or c.field) for c in best.where
-        ]
+        self.evidence = SortEvidence(best, usual)
+        self._column, self._descends = self.evidence.column, best.order.startswith("-")
         self._meaning = field_meaning(field) or field_meaning(self._column) or self._column
         self._names = Words({field, self._column})
-        self._usual = usual.records
-        self._read: list[Record] = []
-        self._holds = True
-
-    def has_the_best(self, records: list[Record]) -> bool:
-        """Take a page's records, and say whether no later one could be among the best."""
-        if not self._holds:
-            return False
-        self._read += records
-        self._holds = self._is_sorted(self._read)
-        ranks = self._ranks(self._read)
-        passing = self._ranks(record for record in self._read if passes(record, self._where))
-        if not self._holds or len(set(ranks)) < _ENOUGH_VALUES or len(passing) < self._limit:
-            return False
-        seen, usual = ({r.title or r.text for r in some} for some in (self._read, self._usual))
-        passed_over = self._ranks(r for r in self._usual if (r.title or r.text) not in seen)
-        # The usual first page in another order shows only that the page was sorted.
-        return bool(seen - usual) and all(rank >= ranks[-1] for rank in passed_over)
 
     async def sorted_by_site(self, visit: Visit, answer: Answer) -> Answer:
         """The first page in this order, if the site offers that, or else any first page."""
-        if not self._ranks(self._usual):
+        if not self.evidence.ranks(answer.listing.records):
             return answer
         for _ in range(_MAX_TRIES):
             try:
@@ -75,7 +44,7 @@ class OwnOrder:
             if other is None or not _is_same_search(other, answer):
                 break
             answer = other
-            if self._is_sorted(answer.listing.records):
+            if is_sorted(self.evidence.ranks(answer.listing.records)):
                 log.info("the site sorts by %s itself", self._column)
                 break
         return answer
@@ -126,16 +95,6 @@ class OwnOrder:
         if starts["ascending"] == starts["descending"]:
             return 2 if value.startswith("-") == self._descends else 1
         return 2 if (starts["descending"] < starts["ascending"]) == self._descends else 0
-
-    def _ranks(self, records: Iterable[Record]) -> list[tuple[int, str, Decimal]]:
-        """Each typed value's place in the order. Records without one come last anyway."""
-        cells = (cell(record, self._column) for record in records)
-        keys = (sort_key(shown, value) for shown, value in cells if value is not None)
-        return [(kind, unit, -size if self._descends else size) for kind, unit, size in keys]
-
-    def _is_sorted(self, records: list[Record]) -> bool:
-        pairs = pairwise(self._ranks(records))
-        return all(one[:2] == other[:2] and one <= other for one, other in pairs)
 
 
 def _is_sort(name: str) -> bool:

@@ -23,7 +23,6 @@ from tsurube.searching.judging.complaints import complaint
 from tsurube.searching.judging.echo import echoes, keeps_query, shows
 from tsurube.searching.judging.relearn import fits
 from tsurube.searching.judging.shifted_columns import may_have_swapped
-from tsurube.searching.later_pages.silent_caps import USUAL_CAPS
 from tsurube.searching.many_sites.filter_sort import column_named
 from tsurube.searching.query import Query
 from tsurube.searching.site import Shortcut, Site, SiteFile
@@ -58,8 +57,7 @@ async def by_shortcut(visit: Visit, file: SiteFile, query: Query, wanted: float)
             raise
         log.info("%s", error)
         return None
-    may_be_capped = not listing.total and len(listing.records) in USUAL_CAPS - {size}
-    if may_be_capped or not is_as_saved(site, shortcut, typed, page, hints, listing):
+    if not is_as_saved(site, shortcut, typed, page, hints, listing):
         log.info("its answer leaves a doubt, so reading the form")
         return None
     return page, hints, listing

@@ -1,7 +1,8 @@
 """One visitor at one site: open the form, fill it in, and read the page that comes back."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Self
 
@@ -156,6 +157,14 @@ class Visit:
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: Rule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
+        async with self.asking_afresh(opened, query, rule) as (_, answer):
+            return answer
+
+    @asynccontextmanager
+    async def asking_afresh(
+        self, opened: Opened, query: Query, rule: Rule | None
+    ) -> AsyncIterator[tuple["Visit", Answer]]:
+        """The same, with that visitor still there to turn the pages."""
         asked = [query.text, *(f"{name}={value}" for name, value in query.fields)]
         log.info("probing %s with %s", self.site.name, ", ".join(filter(None, asked)) or "no words")
         site = replace(self.site, url=opened.address, steps=opened.steps)
@@ -167,7 +176,7 @@ class Visit:
             is_plain &= not (opened.steps or opened.agreed or self.session.settings.agree)
             if not (is_plain and page.url == self.site.url and "Set-Cookie" not in page.headers):
                 opened = await other.open(query)
-            return await other.ask(opened, query, rule)
+            yield other, await other.ask(opened, query, rule)
 
 
 def read_page(

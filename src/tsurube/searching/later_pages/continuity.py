@@ -1,24 +1,15 @@
 """Is a later page the next page of the same search?"""
 
 from tsurube.errors import SiteError
-from tsurube.html import fold, text
 from tsurube.pager.address import address, is_offset
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
-from tsurube.searching.judging.echo import keeps_query, showing
+from tsurube.searching.judging.echo import keeps_query
 from tsurube.searching.judging.verdict import stands_in
 from tsurube.searching.later_pages.stated_position import stated_position
 from tsurube.searching.to_form.search_forms import search_forms
 from tsurube.web.news import News, without_digits
 from tsurube.web.response import Response
-from tsurube.words import text_words
-
-# Where a ranking runs out of close matches, it does so in the middle of a page. A fall from
-# nearly all records showing the query to nearly none, between two pages, is another list.
-_NEARLY_ALL, _NEARLY_NONE = 0.9, 0.25
-_FEW = 0.6
-# An estimate may be revised by half, but a total that grows this much counts something else.
-_TOTAL_JUMP = 3
 
 
 def check_alike(
@@ -46,34 +37,6 @@ def check_alike(
         alike = listing.says_empty or (is_past_end and bool(search_forms(page.tree)))
     if not alike:
         raise SiteError(f"{page.url} is unlike the result pages before it, so paging stopped.")
-
-
-def forgot_query(
-    page: Response, listing: Listing, before: Response, earlier: Listing, typed: tuple[str, ...]
-) -> bool:
-    """Whether a page lists something other than what the page before it listed."""
-    if not listing.records:
-        return False
-    if listing.total and earlier.total:
-        if listing.total == earlier.total:
-            return False
-        if listing.total > _TOTAL_JUMP * earlier.total and not earlier.estimated:
-            return showing(listing.records, typed) < _NEARLY_ALL
-    if not typed or _showing_any(listing, typed) > _NEARLY_NONE:
-        return False
-    if keeps_query(page, typed) and not (earlier.total and not listing.total):
-        return False
-    if keeps_query(before, typed) and search_forms(page.tree) and not _mentions(page, typed):
-        return True  # Its box has gone blank, and nothing else speaks of the query.
-    fell = showing(earlier.records, typed) >= _NEARLY_ALL
-    return fell and len(listing.records) > 2
-
-
-def has_fallen(listing: Listing, earlier: Listing, typed: tuple[str, ...]) -> bool:
-    """Whether most records lack the query, where nearly all on the page before showed it."""
-    if not listing.records or showing(listing.records, typed) > _FEW:
-        return False
-    return showing(earlier.records, typed) >= _NEARLY_ALL
 
 
 def skips(requests: list[Request], size: int) -> bool:
@@ -115,15 +78,3 @@ def records_before(page: Response, listing: Listing) -> int:
     rest = (listing.total or 0) - passed - size
     is_last = passed and stands.page and stands.page == stands.last_page
     return passed + rest if is_last and rest > 0 else passed
-
-
-def _showing_any(listing: Listing, typed: tuple[str, ...]) -> float:
-    """The share of records with even one word of the query."""
-    words = text_words(" ".join(typed))
-    texts = [fold(record.text) for record in listing.records]
-    return sum(any(word in shown for word in words) for shown in texts) / len(texts)
-
-
-def _mentions(page: Response, typed: tuple[str, ...]) -> bool:
-    shown = fold(text(page.tree.body))
-    return any(fold(words) in shown for words in typed)

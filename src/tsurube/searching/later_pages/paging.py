@@ -3,8 +3,7 @@
 import logging
 import math
 import re
-from collections.abc import AsyncGenerator
-from urllib.parse import parse_qsl
+from collections.abc import AsyncGenerator, Callable
 
 import msgspec
 from msgspec.structs import replace
@@ -12,25 +11,31 @@ from msgspec.structs import replace
 from tsurube.errors import SiteError
 from tsurube.html import Element, Tree, text
 from tsurube.pager import Next, find_next
-from tsurube.pager.address import address
 from tsurube.records import Hints, Listing, Record, find_records
 from tsurube.records.widening import Widening
-from tsurube.request import Request
-from tsurube.searching.first_page.offers import with_parameter
 from tsurube.searching.first_page.page_size import best_size, size_offers
 from tsurube.searching.first_page.visit import read_page
 from tsurube.searching.judging.echo import echoes
 from tsurube.searching.judging.false_results import is_unchanged
-from tsurube.searching.judging.probe_queries import NONSENSE
-from tsurube.searching.later_pages.continuity import (
-    check_alike,
+from tsurube.searching.later_pages.continuity import check_alike, records_before, skips
+from tsurube.searching.later_pages.lost_query import (
     forgot_query,
     has_fallen,
-    records_before,
-    skips,
+    has_only_a_position,
+    lists_the_same,
+    texts_of,
+    went_blank,
+    with_other_words,
+    with_query,
 )
 from tsurube.searching.later_pages.repeats import Repeats
-from tsurube.searching.later_pages.stated_position import pages_offered, stated_position
+from tsurube.searching.later_pages.stated_position import (
+    links_far_ahead,
+    marked_page,
+    pages_offered,
+    ranks_jump,
+    stated_position,
+)
 from tsurube.searching.later_pages.tally import Tally
 from tsurube.web.response import Response
 from tsurube.web.visitor import Visitor
@@ -59,7 +64,7 @@ class Paging:
 
     With `pasted`, that first page was given by its address, and may be a later page of its list.
     `wanted` is how many records the caller means to read, which may be worth larger pages. With
-    `widen`, a page may add columns to the rule.
+    `widen`, a page may add columns to the rule. `newcomer` makes a visitor who has not searched.
     """
 
     def __init__(
@@ -71,10 +76,11 @@ class Paging:
         pasted: bool = False,
         wanted: float = 0,
         widen: Widening | None = None,
+        newcomer: Callable[[], Visitor] | None = None,
     ) -> None:
-        self._widen = widen
+        self._widen, self._newcomer = widen, newcomer
         self._session, self._hints, self._wanted = session, hints, wanted
-        self._first, self._opening = page, listing
+        self._first, self.opening = page, listing
         self._page, self._listing = page, listing
         self._requests, self._forgetful, self._skipped = [page.request], False, False
         self._pasted, self._fell = pasted, False
@@ -139,7 +145,7 @@ class Paging:
                 self._page.tree, self._hints
             )
             short = is_form_again or tally.mismatch() is not None
-            check_alike(self._page, self._listing, self._first, self._opening, self._hints, short)
+            check_alike(self._page, self._listing, self._first, self.opening, self._hints, short)
             if new is None:
                 yield self._last([], None if tally.seems_last or following.enlarges else _LOOP)
                 return
@@ -164,13 +170,28 @@ class Paging:
             return "it gave more records than it states, and the later ones lack the query."
         stands, size = stated_position(page.tree, listing), len(listing.records)
         is_ahead = (stands.page or 0) > number or (stands.first_record or 0) > before + size
-        if self._skipped or (is_ahead and not self._pasted):
+        if self._skipped or (not self._pasted and (is_ahead or self._has_jumped())):
             return "its pager skips pages."
         last, reached = stands.last_page or 0, stands.page or number
         if self._control and not self._listing.records:
             # A pager may offer one page too many, but not two.
             last = max(last, pages_offered(self._control) - 1)
         return f"it states {last:,} pages, but shows {reached:,}." if last > reached else None
+
+    def _has_jumped(self) -> bool:
+        """Whether the last page shows by its pager or its ranks that it stands further on."""
+        page, listing, number, before = self._latest
+        if page is self._first:
+            return False
+        # Records that were left out as repeats have had their ranks too.
+        before = max(before, (number - 1) * len(self.opening.records))
+        if ranks_jump(self.opening, listing, before):
+            return True
+        # A calendar marks today's number on the first page too.
+        if (marked_page(page.tree) or 0) > number >= (marked_page(self._first.tree) or 0):
+            return True
+        count = before + len(listing.records)
+        return links_far_ahead(page, number, count, len(self.opening.records))
 
     async def _enlarge(self) -> bool:
         """Read the first page again at a larger size, if it offers one that saves requests."""
@@ -196,7 +217,7 @@ class Paging:
         if self._widen:
             listing = self._widen(page.tree, listing, self._listing, hints)
         self._first = self._page = page
-        self._opening = self._listing = listing
+        self.opening = self._listing = listing
         self._requests = [page.request]
         return True
 
@@ -204,67 +225,53 @@ class Paging:
         """Go to the next page. False if that is a page of some other list."""
         session, before, earlier = self._session, self._page, self._listing
         hints = replace(self._hints, rule=earlier.rule, selector=None, known=())
-        whole = _with_query(following, self._first)
+        whole = with_query(following, self._first)
         page = await session.follow(before, whole if whole and self._forgetful else following)
         listing = read_page(page, hints)
         lost = forgot_query(page, listing, before, earlier, hints.query)
+        fell = not lost and has_fallen(listing, earlier, hints.query)
         # A site may keep the query in its session, so a link without it is tried as it is first.
-        unproved = before is self._first and not echoes(listing.records, hints.query)
-        if whole and not self._forgetful and (lost or unproved):
+        is_unproved = before is self._first and not echoes(listing.records, hints.query)
+        if whole and not self._forgetful and (lost or fell or is_unproved):
             again = await session.follow(before, whole)
             other = find_records(again.tree, hints) if again.status == 200 else Listing()
-            if _texts(other) not in ([], _texts(self._opening), _texts(listing)):
+            if texts_of(other) not in ([], texts_of(self.opening), texts_of(listing)):
                 page, listing, self._forgetful = again, other, True
                 lost = forgot_query(page, listing, before, earlier, hints.query)
-            elif _texts(other) == _texts(self._opening):
+                fell = not lost and has_fallen(listing, earlier, hints.query)
+            elif texts_of(other) == texts_of(self.opening):
                 lost = False  # The query began the search anew, so the site keeps it in a session.
-        if not lost and has_fallen(listing, earlier, hints.query):
+        if fell:
             self._fell = True
-            lost = await self._ignores_query(page, listing, hints)
+            lost = await self._has_lost_query(page, listing, hints)
         if self._widen:
             listing = self._widen(page.tree, listing, earlier, hints)
         self._page, self._listing = page, listing
         self._requests = [*self._requests[-2:], page.request]
         return not lost
 
-    async def _ignores_query(self, page: Response, listing: Listing, hints: Hints) -> bool:
-        """Whether a page's address brings the same records with nonsense in place of the query."""
-        place, _, query = page.url.partition("?")
-        pairs = parse_qsl(query, encoding=f"whatwg-{page.tree.encoding}")
-        name = next((name for name, value in pairs if value in hints.query), None)
-        if not name or page.request.method != "GET" or self._session.settings.browser:
+    async def _has_lost_query(self, page: Response, listing: Listing, hints: Hints) -> bool:
+        """Whether that is why fewer of a page's records show it than of the page before."""
+        if self._page is not self._first and went_blank(
+            page, listing, self._page, self._listing, hints.query
+        ):
+            return True
+        if self._session.settings.browser or page.request.method != "GET":
             return False
-        log.info("probing %s with a word that matches nothing", place)
-        try:
-            other = await self._session.fetch(f"{place}?{with_parameter(query, name, NONSENSE)}")
-            return _texts(read_page(other, hints)) == _texts(listing)
-        except SiteError:
+        if urls := with_other_words(page, listing, hints):
+            return await lists_the_same(self._session, urls, listing, hints)
+        # The user's own cookie may be that of the session in which the site keeps the search.
+        if not (self._newcomer and has_only_a_position(page)) or self._session.credentials:
             return False
-
-
-def _with_query(following: Next, first: Response) -> Next | None:
-    """A link that has only a page number, with the first page's query put back in."""
-    request, query = following.request, first.url.partition("?")[2]
-    if not (request and request.method == first.request.method == "GET"):
-        return None
-    here, there = address(first.request), address(request)
-    if here.path != there.path or here.positions or not here.parameters:
-        return None
-    if not there.positions or len(there.parameters) > len(there.positions):
-        return None
-    url = f"{request.url}{'&' if '?' in request.url else '?'}{query}"
-    return replace(following, request=Request("GET", url))
+        async with self._newcomer() as newcomer:
+            return await lists_the_same(newcomer, [page.url], listing, hints)
 
 
 def _is_same_list(small: Listing, large: Listing) -> bool:
     """Whether a larger page has the records of a smaller. Ties may fall in another order."""
-    return _texts(large)[: len(small.records)] == _texts(small) or (
-        set(_texts(small)) <= set(_texts(large)) and all(record.url for record in small.records)
+    return texts_of(large)[: len(small.records)] == texts_of(small) or (
+        set(texts_of(small)) <= set(texts_of(large)) and all(record.url for record in small.records)
     )
-
-
-def _texts(listing: Listing) -> list[str]:
-    return [record.text for record in listing.records]
 
 
 def _leads_to_itself(page: Response, number: int) -> bool:

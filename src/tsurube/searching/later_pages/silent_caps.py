@@ -1,32 +1,126 @@
-"""Catch a site that cuts its list off at a round number, and doesn't say so."""
+"""Catch a site that cuts its list off at a round number, and doesn't say so.
+
+A round number of records proves nothing, but the very same number for a broad query does.
+"""
 
 import logging
-from itertools import islice
+import re
+from collections import Counter
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing
+from itertools import chain, islice
 
-from tsurube.searching.first_page.visit import Answer, Visit
-from tsurube.searching.judging.probe_queries import guesses
-from tsurube.searching.judging.verdict import ask_instead
+from msgspec.structs import replace
+
+from tsurube.errors import QueryError, SiteError
+from tsurube.html import fold
+from tsurube.records import Record
+from tsurube.rules import Rule
+from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
+from tsurube.searching.first_page.visit import Opened, Visit
+from tsurube.searching.judging.probe_queries import guesses, typed_in
+from tsurube.searching.later_pages.paging import Paging, ResultPage
+from tsurube.searching.later_pages.tally import Tally
+from tsurube.searching.query import Query
 
 log = logging.getLogger(__name__)
 
-USUAL_CAPS = frozenset((50, 100, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000, 10_000))
-_MAX_PROBES = 2
+_USUAL_CAPS = frozenset((50, 100, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000, 10_000))
+_USUAL_LAST_PAGES = frozenset((10, 20, 50, 100))
+# Search engines that stop counting state their cap as the total, but seldom a cap below this.
+_LEAST_STATED_CAP = 200
+_MAX_PROBES = 3
 
 
-async def silent_cap(visit: Visit, answer: Answer) -> str | None:
-    """For a list with no pager and no total: why it seems cut off, if it does.
+class CapCheck:
+    """For one search, which read `wanted` records by the `rule`."""
 
-    A round number of records proves nothing, but the very same number for a broad query does.
-    """
-    count = len(answer.listing.records)
-    if count not in USUAL_CAPS or answer.listing.total:
-        return None
-    log.info("checking whether %d records are the most that the site lists", count)
-    for query in islice((q for q in guesses(answer.opened) if q != answer.query), _MAX_PROBES):
-        other = await ask_instead(visit, answer, query)
-        records = other.listing.records if other else []
-        if len(records) > count:
-            return None
-        if len(records) == count and records != answer.listing.records:
-            return f"it seems to list at most {count:,} records for any query. Narrow the query."
-    return None
+    def __init__(self, visit: Visit, query: Query, rule: Rule | None, wanted: float) -> None:
+        self._visit, self._query, self._rule, self._wanted = visit, query, rule, wanted
+        self._seen: set[int] = set()
+        self._titles: list[str] = []
+
+    async def pages(
+        self, paging: Paging, opened: Opened | None
+    ) -> AsyncGenerator[ResultPage, None]:
+        """The pages, the last one cut if it is at a cap. `opened` is the form, if it was read."""
+        async with aclosing(paging.pages()) as pages:
+            async for page in pages:
+                if len(self._seen) < max(_USUAL_CAPS):
+                    self._seen.update(map(_identity, page.records))
+                    self._titles += [record.title or "" for record in page.records]
+                is_whole = not (page.more or page.cut)
+                count = paging.tally.count
+                if is_whole and _is_round(paging.tally) and await self._is_cap(count, opened):
+                    cap = f"it seems to list at most {count:,} records for any query."
+                    page = replace(page, cut=f"{cap} Narrow the query.")
+                yield page
+
+    async def _is_cap(self, count: int, opened: Opened | None) -> bool:
+        log.info("checking whether %d records are the most that the site lists", count)
+        try:
+            opened = opened or await self._visit.open(Query())
+        except (QueryError, SiteError) as error:
+            log.info("%s", error)
+            return False
+        if opened.form.doubt:
+            return False
+        for query in islice(self._broad_queries(opened), _MAX_PROBES):
+            try:
+                found, has_others = await self._count(opened, query, count)
+            except (QueryError, SiteError) as error:
+                log.info("%s", error)
+                continue
+            if found > count:
+                return False
+            # The same records again may be all that the site has.
+            if found == count and has_others:
+                return True
+        return False
+
+    def _broad_queries(self, opened: Opened) -> Iterator[Query]:
+        """They have pages of the search's own size, since a cap may be on the number of pages."""
+        form, fields = opened.form, self._query.fields
+        size = tuple(field for field in fields if sets_page_size(form, Query(None, (field,))))
+        own = (guess for word in self._common_word() for guess in typed_in(form, word))
+        for guess in dict.fromkeys(chain(own, guesses(opened))):
+            if (query := Query(guess.text, guess.fields + size)) != self._query:
+                yield with_page_size(form, query, self._wanted)
+
+    def _common_word(self) -> list[str]:
+        """The word that most titles have beside the query. A site may refuse the usual guesses."""
+        asked = fold(" ".join([self._query.text or "", *(v for _, v in self._query.fields)]))
+        words = (w for title in self._titles for w in re.findall(r"[^\W\d_]{4,}", fold(title)))
+        counts = Counter(word for word in words if word not in asked)
+        return [word for word, count in counts.most_common(1) if count > 1]
+
+    async def _count(self, opened: Opened, query: Query, most: int) -> tuple[int, bool]:
+        """How many records a query finds, up to just over `most`, and whether any is new."""
+        has_others = False
+        async with self._visit.asking_afresh(opened, query, self._rule) as (visit, answer):
+            if answer.listing.reinferred:
+                return 0, False
+            paging = Paging(
+                visit.session, answer.page, answer.hints, answer.listing, wanted=self._wanted
+            )
+            async with aclosing(paging.pages()) as pages:
+                async for page in pages:
+                    has_others |= not self._seen.issuperset(map(_identity, page.records))
+                    tally = paging.tally
+                    if tally.total and (tally.total != most or has_others):
+                        return tally.total, has_others
+                    if tally.count > most:
+                        break
+            return paging.tally.count, has_others
+
+
+def _is_round(tally: Tally) -> bool:
+    if tally.total:
+        return tally.has_all and tally.count in _USUAL_CAPS and tally.count >= _LEAST_STATED_CAP
+    are_full = len(set(tally.sizes)) == 1
+    return tally.count in _USUAL_CAPS or (are_full and len(tally.sizes) in _USUAL_LAST_PAGES)
+
+
+def _identity(record: Record) -> int:
+    """A record's text may quote the query, and so differ from one search to another."""
+    return hash(record.url or record.text)

@@ -1,18 +1,14 @@
 """Did a search reach its end? What its pages say of their own number, against what came."""
 
 import re
-from collections.abc import Iterable
 
 from tsurube.html import Tree, fold, lines
 from tsurube.records import Listing
-from tsurube.words import vocabulary
 
 # Even an exact total may count a few records that the site then hides or folds together.
 _NEARLY_ALL = 0.9
 # Search engines' guesses are often out by a third, but seldom by more than this.
 _MOST_OF_A_GUESS = 0.5
-# Characters before a number: room for "aproximadamente ". What follows one is shorter: "件程度".
-_HEDGE_REACH = 18
 # Fewer records than this are no full page of any site.
 _SMALLEST_PAGE = 3
 
@@ -28,22 +24,19 @@ class Tally:
         self.capped = False
         self.cap: int | None = None
         self.sizes: list[int] = []
-        self._before, self._guessed = before, False
+        self.estimated = False
+        self._before = before
         self._stating: Tree | None = None
 
     def add(self, listing: Listing, new: int, tree: Tree | None = None) -> None:
         """Count a page that brought `new` records."""
         self.count += new
-        self.sizes += [new] if new else []
+        if new:
+            self.sizes.append(new)
         if listing.total:
-            self.total, self._guessed, self._stating = listing.total, listing.estimated, tree
+            self.total, self.estimated, self._stating = listing.total, listing.estimated, tree
         self.capped |= listing.capped
         self.cap = listing.cap or self.cap
-
-    @property
-    def estimated(self) -> bool:
-        hedges = vocabulary("totals")["estimate"]
-        return self._guessed or any(map(hedges.find, self._mentions()))
 
     @property
     def has_all(self) -> bool:
@@ -68,7 +61,7 @@ class Tally:
         if self.capped and at_cap and self.count:
             of = f" of {self.total:,}" if self.total and missing > 0 else ""
             return f"it gives only the first {self.count:,}{of}. Narrow the query."
-        if not self.total or missing <= 0 or (self._stating and not self._mentions()):
+        if not self.total or missing <= 0 or self._was_there_before():
             return None
         if self.estimated:
             far_short = self.count < _MOST_OF_A_GUESS * self.total
@@ -83,14 +76,12 @@ class Tally:
             return None
         return f"it states {self.total:,} results, but shows {self.count:,}."
 
-    def _mentions(self) -> list[str]:
-        """The total with the words around it, wherever the form's page didn't have them too."""
-        if not (self.total and self._stating):
-            return []
+    def _was_there_before(self) -> bool:
+        """Whether each line with the total stood on the form's page too: "Over 5,000 books"."""
+        if not (self.total and self._stating and self._before):
+            return False
         number = r"[,.\s']?".join(f"{self.total:,}".split(","))
-        around = rf".{{0,{_HEDGE_REACH}}}(?<!\d){number}(?!\d).{{0,{_HEDGE_REACH // 3}}}"
-        old: Iterable[str] = lines(self._before.body) if self._before else ()
         shown = lines(self._stating.body)
-        places = [(line, place) for line in shown for place in re.findall(around, fold(line))]
+        stating = {line for line in shown if re.search(rf"(?<!\d){number}(?!\d)", fold(line))}
         # A total in words ("1.2k") or in an attribute is nowhere in the text, and stands.
-        return [place for line, place in places if line not in old] if places else [""]
+        return bool(stating) and stating <= set(lines(self._before.body))

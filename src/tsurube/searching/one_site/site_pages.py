@@ -4,8 +4,8 @@ The ways are a pasted address, a saved shortcut, and the form.
 """
 
 import logging
-from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -17,11 +17,11 @@ from tsurube.errors import (
     SiteTimeoutError,
 )
 from tsurube.forms import fill
-from tsurube.records import Listing, Record
+from tsurube.records import Record
 from tsurube.records.reading import corrected
 from tsurube.request import Request
 from tsurube.rules import Rule
-from tsurube.searching.first_page.follow_interim import in_turn
+from tsurube.searching.first_page.follow_interim import Pages, in_turn
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
 from tsurube.searching.first_page.pasted import Start, open_list, open_pasted_search
 from tsurube.searching.first_page.shortcut import by_shortcut, hides_other_values
@@ -31,8 +31,8 @@ from tsurube.searching.judging.ignored_conditions import ConditionCheck
 from tsurube.searching.judging.relearn import fits, mended, verified
 from tsurube.searching.judging.shifted_columns import may_have_swapped
 from tsurube.searching.judging.verdict import echoed, judge
-from tsurube.searching.later_pages.paging import Paging, ResultPage
-from tsurube.searching.later_pages.silent_caps import silent_cap
+from tsurube.searching.later_pages.paging import Paging
+from tsurube.searching.later_pages.silent_caps import CapCheck
 from tsurube.searching.later_pages.tally import Tally
 from tsurube.searching.many_sites.filter_sort import cell, passes
 from tsurube.searching.query import Query
@@ -80,28 +80,25 @@ class SitePages:
         query = with_page_size(opened.form, _queries(opened, translation)[0], self._wanted)
         return fill(opened.form, query.text, query.fields).request
 
-    async def start(self, visit: Visit) -> AsyncGenerator[ResultPage, None]:
+    async def start(self, visit: Visit) -> Pages:
         """Get the first page of results, and give the way to it and to all that follow."""
-        widen = self.job.widening(self.site)
-        pasted = await self._pasted(visit)
-        if start := pasted or await self._by_shortcut(visit):
-            page, hints, listing = start
-            listing = corrected(page.tree, listing, self.job.columns, hints)
-            listing = widen(page.tree, listing, None, hints) if widen else listing
-            paging = Paging(visit.session, page, hints, listing, bool(pasted), self._wanted, widen)
-            return self._paging(paging, listing).pages()
+        job = self.job
+        if start := await self._pasted(visit):
+            paging = self._paging(visit, start, pasted=True)
+            is_search = bool(start[1].query) and not job.as_list
+            return self._to_the_end(visit, paging) if is_search else paging.pages()
+        if start := await self._by_shortcut(visit):
+            return self._to_the_end(visit, self._paging(visit, start))
         answer, filters = await self._first_page(visit)
 
-        def pages_of(one: Answer, first: Answer) -> AsyncGenerator[ResultPage, None]:
-            listing = corrected(first.page.tree, first.listing, self.job.columns, first.hints)
-            listing = widen(first.page.tree, listing, None, first.hints) if widen else listing
-            paging = Paging(
-                visit.session, first.page, first.hints, listing, False, self._wanted, widen
-            )
-            one = replace(one, listing=listing) if one is first else one
-            return self._checked(visit, one, filters, self._paging(paging, one.listing))
+        def pages_of(one: Answer, first: Answer) -> Pages:
+            """`first` is `one`, or else the same search as the site has sorted it."""
+            paging = self._paging(visit, (first.page, first.hints, first.listing))
+            if one is first:
+                one = replace(one, listing=paging.opening)
+            return self._checked(visit, one, filters, self._to_the_end(visit, paging, one))
 
-        async def later_list(nth: int) -> AsyncGenerator[ResultPage, None]:
+        async def later_list(nth: int) -> Pages:
             other = await visit.later_list(answer, nth)
             return pages_of(other, other)
 
@@ -136,23 +133,34 @@ class SitePages:
         self._found.order = OwnOrder(best, listing)
         return await self._found.order.sorted_by_site(visit, answer)
 
-    def _paging(self, paging: Paging, first: Listing) -> Paging:
-        self._found.tally, self._found.rule = paging.tally, first.rule or self._found.rule
-        if first.reason and not first.records:
-            self._found.note(f'it says "{first.reason}"')
-        if first.doubt:
-            self._found.note(first.doubt, flaw=True)
+    def _paging(self, visit: Visit, start: Start, pasted: bool = False) -> Paging:
+        """The pages from a first one, which gains the user's columns and any that a rule lacks."""
+        page, hints, listing = start
+        listing = corrected(page.tree, listing, self.job.columns, hints)
+        if widen := self.job.widening(self.site):
+            listing = widen(page.tree, listing, None, hints)
+        newcomer = partial(visit.access.session, visit.site.settings)
+        paging = Paging(visit.session, page, hints, listing, pasted, self._wanted, widen, newcomer)
+        self._found.tally, self._found.rule = paging.tally, listing.rule or self._found.rule
+        if listing.reason and not listing.records:
+            self._found.note(f'it says "{listing.reason}"')
+        if listing.doubt:
+            self._found.note(listing.doubt, flaw=True)
         return paging
 
+    def _to_the_end(self, visit: Visit, paging: Paging, answer: Answer | None = None) -> Pages:
+        """A search's pages, with a check that their end is not a silent cap."""
+        query = answer.query if answer else self.job.query
+        caps = CapCheck(visit, query, paging.opening.rule, self._wanted)
+        return caps.pages(paging, answer.opened if answer else None)
+
     async def _checked(
-        self, visit: Visit, answer: Answer, filters: tuple[Condition, ...], paging: Paging
-    ) -> AsyncGenerator[ResultPage, None]:
+        self, visit: Visit, answer: Answer, filters: tuple[Condition, ...], pages: Pages
+    ) -> Pages:
         """The pages of an answer, less the records that fail a condition."""
         conditions = ConditionCheck(visit, answer)
-        async with aclosing(paging.pages()) as pages:
+        async with aclosing(pages):
             async for page in pages:
-                if page.response is answer.page and not (page.more or page.cut):
-                    page = replace(page, cut=await silent_cap(visit, answer))
                 records = [r for r in await conditions.passing(page.records) if passes(r, filters)]
                 for note, flaw in conditions.notes:
                     self._found.note(note, flaw)

@@ -197,7 +197,8 @@ class SiteSearch:
         self.found.note(page.cut and f"the results are incomplete: {page.cut}")
         self.found.note(page.note)
         self.found.note(self._session.garbled if self._session else None)
-        self.has_the_best = bool(self.found.order and self.found.order.has_the_best(records))
+        if self.found.order:
+            self.has_the_best = self.found.order.evidence.has_the_best(records)
         self.count += len(records)
         source = page.response.url if self.job.as_list else None
         return [Result(**asdict(r), site=self.site.name, source=source) for r in records]
