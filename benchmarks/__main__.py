@@ -12,6 +12,7 @@ AREAS = (
     "search",
     "replay",
     "frameworks",
+    "stock",
     "labels",
     "kinds",
     "records",

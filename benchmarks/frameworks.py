@@ -10,15 +10,13 @@ Debian, so that is measured only on recordings.
 
 import re
 import shutil
-import socket
 import subprocess
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.applications import hypermedia
-from benchmarks.harness import TSURUBE, Row, scratch
+from benchmarks.harness import TSURUBE, Row, free_port, running, scratch
 from tsurube.demo.server import serving
 
 OAKS = range(1, 95, 2)
@@ -84,16 +82,6 @@ def _mono() -> Iterator[str]:
     subprocess.run(
         ["mcs", "-r:System.Web", f"-out:{host}", sources / "WebFormsHost.cs"], check=True
     )
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = ["mono", host, root, str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-        try:
-            for _ in range(100):
-                with socket.socket() as knock:
-                    if knock.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.kill()
+    port = free_port()
+    with running(["mono", host, root, port], port):
+        yield f"http://127.0.0.1:{port}"

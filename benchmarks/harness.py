@@ -3,12 +3,14 @@
 import gc
 import json
 import os
+import socket
 import subprocess
 import sys
 import tarfile
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,6 +42,27 @@ def unpacked(corpus: Path) -> Path:
     with tarfile.open(corpus / "pages.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@contextmanager
+def running(command: list[object], port: int | None) -> Iterator[None]:
+    """A server, once it listens on its port."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(list(map(str, command)), **quiet) as server:
+        try:
+            while port and server.poll() is None:
+                with socket.socket() as knock:
+                    if knock.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.1)
+            yield
+        finally:
+            server.kill()
 
 
 def read_jsonl(path: Path) -> list[Any]:

@@ -1,1 +1,1 @@
-"""Small applications on real frameworks, which `benchmarks.frameworks` searches."""
+"""Applications on real frameworks, which `benchmarks.frameworks` and `benchmarks.stock` search."""
