@@ -75,11 +75,14 @@ class ByWord:
     async def test_narrowing(self, coverage: Coverage, region: Region, words: str = "") -> bool:
         """A word that matches nothing, added to a query, shows whether it must match them all."""
         if self._wants_all is None:
-            cell = self._box.cell(region, f"{words} {NONSENSE}")
-            async with aclosing(coverage.register.pages(cell)) as pages:
-                page = await anext(pages)
-            self._wants_all = not (page.records or page.refusal)
+            self._wants_all = not await self.answers(coverage, region, f"{words} {NONSENSE}")
         return self._wants_all
+
+    async def answers(self, coverage: Coverage, region: Region, words: str) -> bool:
+        """Whether some words bring anything but "no results". Nothing is delivered."""
+        async with aclosing(coverage.register.pages(self._box.cell(region, words))) as pages:
+            page = await anext(pages)
+        return bool(page.records or page.refusal)
 
     async def split(
         self, coverage: Coverage, region: Region, others: Sequence[Splitter]
@@ -113,7 +116,9 @@ class _Search:
             enough = partial(self._has_enough, pick, before)
             cell = self._box.cell(region, pick.words)
             part = await coverage.ask(cell, to_the_cap=True, enough=enough)
-            if part.listed and part.echoes(region) and idle == asked > 2:
+            # The same list for every word: either all records have them, or the box is ignored.
+            is_same = part.listed and part.echoes(region) and idle == asked > 2
+            if is_same and await self._owner.answers(coverage, region, NONSENSE):
                 return
             self._rate += (
                 (region.count - before) / max(coverage.pages - pages, 1) - self._rate

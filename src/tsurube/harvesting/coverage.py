@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from typing import Literal, Protocol
 
-from tsurube.harvesting.identities import Identities
+from tsurube.harvesting.identities import Identities, is_like
 from tsurube.harvesting.journal import Journal, Page
 from tsurube.harvesting.limits import SMALLEST_CAP, Limits, is_round
 from tsurube.harvesting.region import Region
@@ -91,7 +91,8 @@ class Coverage:
             return round(self.estimate or top.guess or 0)
         # The share of its first list that narrower queries have found again is their share of all.
         again = self.relisted(top, top.serial)
-        return top.count * len(top.identities) // again if again else None
+        # If all came again, they may only be the first of every list, which says nothing.
+        return top.count * len(top.identities) // again if 0 < again < len(top.identities) else None
 
     @property
     def top(self) -> Region:
@@ -110,13 +111,9 @@ class Coverage:
         if page.total and page.total == first.total and not is_round(page.total):
             return False
         # An option may choose which columns are shown, and then any text can look like a title.
-        shapes = {(bool(r.url), name) for r in self.first_records[:1] for name in r.fields}
-        alike = (
-            record
-            for record in page.records
-            if not shapes
-            or 2 * sum((bool(record.url), n) in shapes for n in record.fields) > len(shapes)
-        )
+        alike = page.records
+        if self.first_records:
+            alike = [record for record in alike if is_like(record, self.first_records[0])]
         return any(not self._journal.titled(fold(record.title or "")) for record in alike)
 
     async def ask(

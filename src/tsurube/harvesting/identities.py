@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from datetime import date
 
 from tsurube.harvesting.journal import Journal, Page
 from tsurube.store.addresses import lasting, parts_of
 from tsurube.store.kept import Kept
-from tsurube.store.keys import Key, infer_key
+from tsurube.store.keys import Key, Seen, infer_key
 from tsurube.words import fold
 
 _KEY_SAMPLE, _FEWEST_FOR_KEY = 20, 4
@@ -52,6 +53,8 @@ class Identities:
             own = self._alone.setdefault(mark, mark.encode(errors="replace"))
         else:
             own = self._key.identity(record)
+            if self._key.of(record):
+                own = self._dated(own, record)
             if self._alone and (
                 alone := self._alone.pop(mark, None) or self._alone.pop(title, None)
             ):
@@ -60,6 +63,24 @@ class Identities:
         # Equal rows in one list are different records, and are told apart by their turn.
         twins[own] += 1
         return own if twins[own] == 1 else b"%b%b%d" % (own, _TWIN, twins[own])
+
+    def _dated(self, undated: bytes, record: Kept) -> bytes:
+        """Two sittings of one committee may differ only in their dates, so those count too.
+
+        But one list may show a record's date where another doesn't. A sighting with no date is
+        therefore the same record as the first with one.
+        """
+        days = " ".join(str(value) for value in record.typed.values() if isinstance(value, date))
+        first = self._journal.first_days(undated, days)
+        return undated if days in ("", first) else undated + days.encode()
+
+
+def is_like(record: Seen, model: Seen) -> bool:
+    """Whether a record may be of another's list: linked if that is, and with most of its fields."""
+    shared = sum(name in model.fields for name in record.fields)
+    return not model.fields or (
+        bool(record.url) == bool(model.url) and 2 * shared > len(model.fields)
+    )
 
 
 def _outline(record: Kept) -> str:

@@ -32,6 +32,7 @@ CREATE TABLE IF NOT EXISTS pages (
 );
 CREATE TABLE IF NOT EXISTS rules (site TEXT PRIMARY KEY, rule BLOB);
 CREATE TEMP TABLE seen (record BLOB PRIMARY KEY, query INTEGER, title TEXT) WITHOUT ROWID;
+CREATE TEMP TABLE dated (record BLOB PRIMARY KEY, days TEXT) WITHOUT ROWID;
 CREATE INDEX temp.seen_by_title ON seen (title)
 """
 
@@ -70,6 +71,7 @@ class Journal:
         """Turn to a site. Gives the rule by which its pages so far were read."""
         self._site = site
         self._db.execute("DELETE FROM seen")
+        self._db.execute("DELETE FROM dated")
         row = self._db.execute("SELECT rule FROM rules WHERE site = ?", (site,)).fetchone()
         return msgspec.json.decode(row[0], type=Rule) if row else None
 
@@ -94,6 +96,19 @@ class Journal:
             "REPLACE INTO seen VALUES (?, ?, ?)", ((r, query, t) for r, t in records)
         )
         return before
+
+    def first_days(self, record: bytes, days: str) -> str:
+        """The dates with which a record first showed any. They may be these."""
+        if (
+            not days
+            or self._db.execute(
+                "INSERT OR IGNORE INTO dated VALUES (?, ?)", (record, days)
+            ).rowcount
+        ):
+            return days
+        return str(
+            self._db.execute("SELECT days FROM dated WHERE record = ?", (record,)).fetchone()[0]
+        )
 
     def last_listed(self, record: bytes) -> int:
         row = self._db.execute("SELECT query FROM seen WHERE record = ?", (record,)).fetchone()

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from tsurube.errors import BlockedError, ChangedError, QueryError, SiteError, TooManyError
 from tsurube.forms import fill, plan
+from tsurube.harvesting.identities import is_like
 from tsurube.harvesting.journal import Journal, Page
+from tsurube.html import select
 from tsurube.records import Hints, Listing
 from tsurube.records.reading import corrected
 from tsurube.rules import Rule
@@ -53,6 +55,8 @@ class Register:
         self.last_error: QueryError | SiteError | None = None
         self.notes: list[tuple[str, bool]] = []
         """Remarks on the user's conditions, each with whether it leaves the records in doubt."""
+        self.doubt: str | None = None
+        """Why the list from which the rule was learned may be the wrong one."""
         self.is_proven = False
         """Whether the site has given records that were judged to answer their query."""
         self._is_fresh, self._reopens = True, visit.session.settings.browser
@@ -164,8 +168,11 @@ class Register:
 
     async def _judged(self, query: Query) -> Answer:
         was_fresh, self._is_fresh = self._is_fresh, False
-        answer = await self.visit.ask(self.opened, query, self.rule)
+        answer = self._as_before(await self.visit.ask(self.opened, query, self.rule))
         listing = answer.listing
+        # A site that wants words may answer none with its bare page, whose menus repeat too.
+        if listing.records and listing.doubt and not (self.is_proven or answer.typed):
+            raise QueryError(f"{answer.page.url} shows no sure list for a query with no words.")
         if self.is_proven and listing.records and not (listing.reinferred or listing.says_empty):
             return self._learned(answer)
         # Judging may take probes, so pages that say the same share a verdict.
@@ -186,8 +193,26 @@ class Register:
             raise verdict.with_traceback(None)
         return replace(answer, listing=replace(listing, records=[], total=None))
 
+    def _as_before(self, answer: Answer) -> Answer:
+        """Keep to the rule where another list was found, unless its records are like the others.
+
+        A harvest asks odd things. For "k*", the highlighted letters can outnumber the results.
+        """
+        listing, earlier = answer.listing, self._earlier
+        if not (self.rule and earlier and listing.reinferred) or listing.single_item:
+            return answer
+        if not listing.records or (
+            is_like(listing.records[0], earlier.records[0]) and not listing.doubt
+        ):
+            return answer
+        if not select(answer.page.tree.document, self.rule.scope):
+            return replace(answer, listing=replace(listing, records=[], rule=None, doubt=None))
+        hints = replace(answer.hints, selector=self.rule.scope)
+        return replace(answer, listing=read_page(answer.page, hints))
+
     async def _first_records(self, answer: Answer) -> Answer:
         if not self.is_proven:
+            self.doubt = answer.listing.doubt
             site = self.visit.site
             if site.rule and self.rule is site.rule and not fits(site, answer.listing):
                 answer = await mended(self.visit, answer)

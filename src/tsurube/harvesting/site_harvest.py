@@ -69,6 +69,8 @@ class SiteHarvest:
         if self.error and not count:
             return SiteStatus(name, self.error.status, 0, False, str(self.error))
         notes = self._notes + (coverage.register.notes if coverage else [])
+        if coverage and coverage.register.doubt:
+            notes.append((coverage.register.doubt, True))
         said = [note for note, _ in notes]
         if (age := self._journal.age) is not None:
             said.append(

@@ -88,6 +88,7 @@ class WordChoice:
         self._groups = defaultdict[Group, _Group](_Group)
         self._overflowed: set[str] = set()
         self._pairs: list[Pick] = []
+        self._worth_when_cut = _WORTH_WHEN_CUT
         self.asked: set[str] = set()
         self.may_pair = False
         """Whether the site is known to want every word that is typed."""
@@ -132,6 +133,8 @@ class WordChoice:
         group.tries, group.hits = group.tries + 1, group.hits + bool(listed or overflowed)
         if overflowed:
             self._overflowed.add(pick.words)
+            # Words that every record has all give one list, so each failure tells against the next.
+            self._worth_when_cut = _WORTH_WHEN_CUT if new else self._worth_when_cut / 2
         elif listed:
             group.known, group.new = group.known * _MEMORY + pick.known, group.new * _MEMORY + new
 
@@ -141,7 +144,7 @@ class WordChoice:
         usual = min(unseen / (1 - unseen + 1e-9), 8)
         ratio = (group.new + usual * _PRIOR) / (group.known + _PRIOR)
         total = pick.known * (1 + ratio)
-        new = pick.known * ratio * (1 if total <= room else _WORTH_WHEN_CUT * room / total)
+        new = pick.known * ratio * (1 if total <= room else self._worth_when_cut * room / total)
         pages = math.ceil(min(total, room) / page_size) if page_size else 1
         return new / pages * group.reach**_LOYALTY * group.hit_rate
 

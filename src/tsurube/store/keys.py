@@ -74,9 +74,8 @@ class Key(msgspec.Struct, frozen=True, omit_defaults=True):
         if (key := self.of(record)) is None:
             texts = self.content(record).values()
             return _hashed(sorted(t for t in texts if not t.startswith(("…", "..."))))
-        days = [str(value) for value in record.typed.values() if isinstance(value, date)]
         path = lasting(record.url).partition("?")[0] if self.parts and record.url else ""
-        return _hashed([key, fold(record.title or ""), path, *days])
+        return _hashed([key, fold(record.title or ""), path])
 
     def differences(self, old: Seen, new: Seen) -> dict[str, str | None]:
         """The old text of each field that has changed. None for one that the record lacked."""
