@@ -37,6 +37,13 @@ def apply(tree: Tree, rule: Rule, hints: Hints = _NO_HINTS) -> Listing:
     return _learned(tree, matches(tree, rule), rule, hints)
 
 
+def learned_rule(tree: Tree, rule: Rule, hints: Hints) -> Rule:
+    """A rule with the same scope, and the fields that this page's records show."""
+    scope = replace(rule, fields=(), labels=())
+    page = record_page(tree, matches(tree, rule))
+    return with_fields(scope, page, hints.terms, hints.known) if page.found else scope
+
+
 def learn(
     tree: Tree,
     anchors: Sequence[Element],

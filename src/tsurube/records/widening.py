@@ -1,17 +1,20 @@
 """Let a page add the columns that were not on the one from which its rule was learned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from tsurube.html import Tree
+from tsurube.html import Element, Tree, text
+from tsurube.patterns import pattern
 from tsurube.records.listing import Hints, Listing
-from tsurube.records.reading import apply
+from tsurube.records.reading import apply, learned_rule
 from tsurube.rules.records import Record
 from tsurube.rules.rule import IMAGE, TITLE, URL, Field
+from tsurube.safety.labels import Says, read_label
 
-# A record's number gains a digit, and a separator comes with each value.
-_SLACK = 2
+_WORD = pattern(r"\w+")
+_ROW_NUMBER = pattern(r"\W{0,2}\d{1,6}\b")
+_NAMES = (Says.UNKNOWN, Says.TITLE, Says.NUMBER)
 _NAMELESS = ("text", "number", "details")
 
 # It is given a page, its listing, and the listing of the page before it, if there was one.
@@ -41,47 +44,87 @@ def widened(
 
         return with_new_keys(tree, listing)
     # Learning is the dear part, so it is done only for a page that leaves more text unread.
-    usual = max(map(_unread, before), default=len(rule.names) + sum(map(len, rule.labels)))
-    if max(map(_unread, listing.records)) <= usual + _SLACK:
+    if not (most := _most_unread(listing)) or (earlier and most <= _most_unread(earlier)):
         return listing
-    fresh = apply(tree, replace(rule, fields=(), labels=()), replace(hints, rule=None))
-    if not fresh.rule:
+    fresh = learned_rule(tree, rule, hints)
+    added = [field for field in fresh.fields if _has_a_name(field)]
+    if is_unseen:
+        added = [f for f in added if (f.role == IMAGE or not f.attribute) and is_unseen(f)]
+    if not added:
         return listing
     by_text = {record.text: record for record in listing.records}
-    pairs = [(by_text[new.text], new) for new in fresh.records if new.text in by_text]
-    added = [field for field in fresh.rule.fields if _adds(field, pairs)]
-    if is_unseen:
-        shown = (f for f in added if f.role == IMAGE or not f.attribute)
-        added = list(filter(is_unseen, shown))
+    anew = apply(tree, fresh, hints).records
+    pairs = [(by_text[new.text], new) for new in anew if new.text in by_text]
+    added = [field for field in added if _adds(field, pairs)]
     if not added:
         return listing
     fields = (
         *rule.fields,
         *(replace(f, fallback=f.fallback or f.name in rule.names) for f in added),
     )
-    labels = tuple(dict.fromkeys((*rule.labels, *fresh.rule.labels)))
+    labels = tuple(dict.fromkeys((*rule.labels, *fresh.labels)))
     wider = apply(tree, replace(rule, fields=fields, labels=labels), hints)
     if len(wider.records) != len(listing.records):
         return listing
     return replace(listing, records=wider.records, rule=wider.rule)
 
 
-def _unread(record: Record) -> int:
-    """About how many characters of a record are in none of its fields."""
-    return len(record.text) - sum(len(v) for v in record.fields.values() if v[:20] in record.text)
+def _most_unread(listing: Listing) -> int:
+    """The most letters and digits of any record that are in no field, label or control."""
+    labels = listing.rule.labels if listing.rule else ()
+    unread = [_unread(record, labels) for record in listing.records]
+    if not any(unread):
+        return 0
+    # "Add to cart" and "Read more" are in every record, and are no column.
+    fullest = max(range(len(unread)), key=lambda at: len(unread[at]))
+    roots = listing.elements[fullest] if listing.elements else ()
+    controls = [one for root in roots for one in root.select("a, button, label")]
+    captions = (
+        text(one) for one in controls if one.tag != "a" or _is_caption(one, unread[fullest])
+    )
+    commands = set(_WORD.findall(" ".join(captions)))
+    return max(sum(len(word) for word in words if word not in commands) for words in unread)
+
+
+def _unread(record: Record, labels: Sequence[str]) -> list[str]:
+    """The words of a record that are in none of its fields. Its number in the list is not one."""
+    rest = record.text
+    values = [*sorted(record.fields.values(), key=len, reverse=True), *labels]
+    for value in values:
+        rest = rest.replace(value, " ")
+    number = _ROW_NUMBER.match(rest) if rest[:1] != " " else None
+    words = _WORD.findall(rest, number.end() if number else 0)
+    if not words:
+        return words
+    # A value may differ from its text: joined from several, or completed from a tooltip.
+    shown = " ".join([value for value in values if not value.startswith("http")])
+    return [word for word in words if word not in shown]
+
+
+def _is_caption(link: Element, unread: list[str]) -> bool:
+    """Whether a link has unread words that say what it does, and are no name."""
+    said = link.text
+    return any(word in said for word in unread) and read_label(text(link)) not in _NAMES
+
+
+def _has_a_name(field: Field) -> bool:
+    is_numbered = field.name[-1].isdigit() and not field.header
+    is_nameless = field.name.rstrip(" 0123456789") in _NAMELESS
+    return field.role not in (TITLE, URL) and not (is_numbered or is_nameless)
 
 
 def _adds(field: Field, pairs: list[tuple[Record, Record]]) -> bool:
-    """Whether a new field has a name, and values that the old fields don't give."""
-    if field.role in (TITLE, URL) or field.name.rstrip(" 0123456789") in _NAMELESS:
-        return False
-    values = [(old, new.fields[field.name]) for old, new in pairs if field.name in new.fields]
-    missed = [
-        value for old, value in values if field.name not in old.fields and not _has(old, value)
-    ]
-    return bool(missed) and not (field.name[-1].isdigit() and not field.header)
+    """Whether a new field has values that the old fields don't give."""
+    name = field.name
+    return any(
+        name in new.fields and name not in old.fields and not _has(old, new.fields[name])
+        for old, new in pairs
+    )
 
 
 def _has(record: Record, value: str) -> bool:
-    """Whether a value is in a record's fields already, whole or as the items of a list."""
-    return all(any(item in own for own in record.fields.values()) for item in value.split(", "))
+    """Whether nearly all of a value is in a record's fields already, whole or in parts."""
+    words, known = _WORD.findall(value), " ".join(record.fields.values())
+    if not words:
+        return value in known
+    return sum(len(word) for word in words if word not in known) * 8 < sum(map(len, words))

@@ -88,7 +88,8 @@ class Batch:
         """For each record, the texts at a field's place. Fields that cut one text share it."""
         place = field.header, field.column, field.selector, field.hidden
         reading = field.attribute, field.take, field.without, field.nth, is_labelled(field)
-        key = place, reading, field.role if field.role in (PRICE, IMAGE, URL) else None
+        is_special = field.role in (IMAGE, URL) or (field.role == PRICE and self._marks.struck)
+        key = place, reading, field.role if is_special else None
         if key not in self._parts:
             marks, labels = self._marks, self._labels
             rows = [parts_in(some, marks, field) if some else [] for some in self._elements(field)]

@@ -1,0 +1,40 @@
+from unittest.mock import patch
+
+import pytest
+
+from tsurube.html import Tree
+from tsurube.records import Hints, find_records
+from tsurube.records.widening import widened
+
+NAMES = ["Alder", "Birch", "Cedar", "Maple", "Rowan"]
+
+
+def page(extra: str = "") -> Tree:
+    card = (
+        "<li class=hit>{n}. <a href=/b/{n}>The {name} garden</a><p>Author: Ann {name}son</p>"
+        "<span class=price>${n}4.50</span>{extra}<a href=/cart/add/{n}>Add to cart</a>"
+    )
+    cards = (card.format(n=n, name=name, extra=extra.format(n=n)) for n, name in enumerate(NAMES))
+    return Tree(f"<ul class=results>{''.join(cards)}</ul>", "https://books.example/")
+
+
+def saved(tree: Tree):
+    rule = find_records(page()).rule
+    listing = find_records(tree, Hints(rule=rule))
+    return widened(tree, listing, None, Hints(), lambda field: field.name not in rule.names)
+
+
+def test_nothing_is_learned_where_only_numbers_labels_and_commands_are_unread():
+    with patch("tsurube.records.widening.learned_rule", side_effect=AssertionError("learned")):
+        assert set(saved(page()).records[0].fields) == {"title", "author", "price"}
+
+
+@pytest.mark.parametrize(
+    ("extra", "name", "value"),
+    [
+        ("<p>Publisher: Heron {n}</p>", "publisher", "Heron 1"),
+        ("<p>Pages: 9{n}</p>", "pages", "91"),
+    ],
+)
+def test_a_named_column_that_the_rule_lacks_is_added(extra, name, value):
+    assert saved(page(extra)).records[1].fields[name] == value
