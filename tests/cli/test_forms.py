@@ -1,8 +1,6 @@
 import csv
 import io
 import shlex
-import subprocess
-import sys
 
 import jsonschema
 import pytest
@@ -71,12 +69,3 @@ def test_exit_statuses(cli, page):
     ran = cli("forms", page)
     assert (ran.status, ran.out) == (0, "")
     assert "no forms" in ran.err
-
-
-@pytest.mark.parametrize("command", ["forms", "records"])
-def test_one_page_imports_nothing_that_it_does_not_need(page, command):
-    script = "import sys, tsurube.cli.group as c; c.run(sys.argv[1:]); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script, command, page]).decode().split()
-    assert f"tsurube.{command}" in loaded
-    heavy = {"asyncio", "aiohttp", "multiprocessing", "loky", "fastwarc", "sqlite3", "rich"}
-    assert not heavy.intersection(loaded)

@@ -1,6 +1,5 @@
 """Rows on stdout, in the format asked for."""
 
-import csv
 import io
 import re
 import sys
@@ -82,6 +81,8 @@ def write(data: bytes) -> None:
 
 
 def _csv(columns: list[str], lines: list[Cells]) -> str:
+    import csv
+
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(map(_inert, columns))

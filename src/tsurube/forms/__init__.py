@@ -32,12 +32,19 @@ if TYPE_CHECKING:
 
 __all__ = ["Field", "Form", "Option", "Parameter", "find_forms", "json_schema", "paper_forms"]
 __all__ += ["Filled", "Plan", "fill", "plan"]
-# Cheapest first. A pager only submits forms and `forms` only reads them: neither pays for the rest.
-_MODULES = ("form", "paper", "schema", "fields", "filling")
+# A pager only submits forms and `forms` only reads them: neither pays for importing the rest.
+_MODULES = {
+    "fields": ("Field", "Option"),
+    "filling": ("Filled", "Plan", "fill", "plan"),
+    "form": ("Form", "find_forms"),
+    "paper": ("paper_forms",),
+    "parameters": ("Parameter",),
+    "schema": ("json_schema",),
+}
 
 
 def __getattr__(name: str) -> object:
-    for part in _MODULES if name in __all__ else ():
-        if hasattr(module := import_module(f"{__name__}.{part}"), name):
-            return getattr(module, name)
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")

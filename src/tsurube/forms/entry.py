@@ -1,7 +1,6 @@
 """Turn one typed value into what its controls must hold, or refuse what they would spoil."""
 
 import re
-from calendar import monthrange
 from contextlib import suppress
 from datetime import date
 
@@ -135,6 +134,8 @@ def _end_of_period(value: str, end: str) -> date | None:
     year = int(found[1])
     if end == "low":
         return date(year, int(found[2] or 1), 1)
+    from calendar import monthrange  # Slow to import, seldom needed.
+
     month = int(found[2] or 12)
     return date(year, month, monthrange(year, month)[1])
 

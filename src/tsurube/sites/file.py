@@ -12,7 +12,6 @@ from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, load_json, locked, read_bytes, save_json
 from tsurube.rules.edits import check_rule
 from tsurube.searching.site import FORMAT, VERSION, SiteFile
-from tsurube.sites.version_1 import migrated
 from tsurube.web.address import typed_url
 
 
@@ -30,7 +29,7 @@ def _decoded(path: StrPath, _content: bytes) -> SiteFile:
 
 def _load(path: StrPath) -> SiteFile:
     try:
-        saved = load_json(path, SiteFile, name=FORMAT, version=VERSION, migrate=migrated)
+        saved = load_json(path, SiteFile, name=FORMAT, version=VERSION, migrate=_migrated)
         sites = tuple(replace(s, url=typed_url(s.url)).with_link_kept() for s in saved.sites)
         for rule in filter(None, (site.rule for site in sites)):
             check_rule(rule)
@@ -40,6 +39,12 @@ def _load(path: StrPath) -> SiteFile:
         if count > 1:
             raise InputError(f'{path} has {count} sites named "{name}". Give each its own name.')
     return replace(saved, sites=sites)
+
+
+def _migrated(text: str) -> SiteFile:
+    from tsurube.sites.version_1 import migrated  # Only an old file needs it.
+
+    return migrated(text)
 
 
 class Editing:

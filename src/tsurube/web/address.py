@@ -73,6 +73,7 @@ def _parsed(url: str) -> Url:
     return parsed
 
 
+@lru_cache(maxsize=256)
 def is_ip(host: str) -> bool:
     try:
         ipaddress.ip_address(host)

@@ -37,7 +37,7 @@ class Response:
     def media_type(self) -> str:
         # A script's own Content-Type comes after the server's default, and browsers take the last.
         stated = self.headers.all("Content-Type") or [""]
-        return re.split("[;,]", stated[-1])[0].strip().lower()
+        return stated[-1].partition(";")[0].partition(",")[0].strip().lower()
 
     @property
     def is_html(self) -> bool:

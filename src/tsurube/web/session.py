@@ -1,7 +1,6 @@
 """One visitor's requests: with its own cookies, at a polite pace, each hop checked."""
 
 import asyncio
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 from tsurube import __version__
 from tsurube.errors import BlockedError, SiteError
 from tsurube.html import MAX_PAGE_BYTES, overriding, resolve
+from tsurube.patterns import pattern
 from tsurube.request import Request
 from tsurube.safety import address_changes
 from tsurube.web.address import Origin, bare_url, origin_of
@@ -45,7 +45,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _TRY_AGAIN = (429, 502, 503, 504)
 _BACK_OFF_SECONDS = 0.5
 # A quotation mark ends the address only if one began it.
-_REFRESH = r"""\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?('[^']+|"[^"]+|.+)"""
+_REFRESH = pattern(r"""(?i)\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?('[^']+|"[^"]+|.+)""")
 
 
 class Session:
@@ -253,12 +253,13 @@ def _redirect(response: Response) -> Request | None:
 def refresh(response: Response) -> tuple[float, str] | None:
     """How long to wait and where to go, if the page redirects by a Refresh header or tag."""
     found: tuple[float, str | None] | None = None
-    if header := re.match(_REFRESH, response.headers.get("Refresh", ""), re.IGNORECASE):
+    stated = response.headers.get("Refresh")
+    if stated and (header := _REFRESH.match(stated)):
         found = float(header[1]), resolve(header[2].lstrip("'\""), response.url)
     elif response.is_html and b"refresh" in response.body.lower():
         tree = response.tree
         meta = tree.document.select_one("meta[http-equiv=refresh i]:not(noscript *, template *)")
-        if meta and (tag := re.match(_REFRESH, meta.attr("content") or "", re.IGNORECASE)):
+        if meta and (tag := _REFRESH.match(meta.attr("content") or "")):
             found = float(tag[1]), tree.link(tag[2].lstrip("'\""))
     if not found or not found[1] or found[0] > MAX_REFRESH_SECONDS:
         return None

@@ -321,11 +321,12 @@ def _negates(words: str) -> bool:
 def _condition(
     answer: Answer, parameter: Parameter, own: list[tuple[str, str]]
 ) -> _Condition | None:
-    label, meaning = parameter.label, concept(parameter.label)
+    label = parameter.label
     column = None if parameter.main else column_named(answer.listing.rule, label)
     column = column or _column_of_options(parameter, answer.listing.records)
     # A field of no known meaning may say how to search, as "Match all words" does.
-    is_known = column or parameter.main or meaning not in (None, "query", "sort", "page_size")
+    no_condition = (None, "query", "sort", "page_size")
+    is_known = column or parameter.main or concept(label) not in no_condition
     if not is_known or parameter.role == "sorting option" or parameter.range:
         return None
     if parameter.data_type == "choice":
