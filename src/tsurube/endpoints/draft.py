@@ -35,6 +35,13 @@ class Draft:
         """The call for a word, by what is known so far."""
         return call_for(replace(self.endpoint, without_query={}), Asked(word), {})
 
+    def change_in(self, exchange: Exchange, word: str) -> Call:
+        """How a first page's call differs from the one that is expected for its word."""
+        # A number that rises with each request is nothing of this search's.
+        places = leaves(self.endpoint.next_page)
+        counters = [place for place, leaf in places if "{{page" in str(leaf)]
+        return change_from(self.expected(word), call_in(exchange), [*self.unsteady, *counters])
+
     def nearest(self, watch: Watch, mark: str) -> Exchange | None:
         """Of the exchanges that carry a mark, the one most like the call for the watch's word."""
 

@@ -34,6 +34,14 @@ class Matching(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """The column that the records are sorted by, with `-` before it for a falling order."""
 
 
+class Larger(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The largest pages that the site offers, and that were seen to turn."""
+
+    page_size: int
+    change: dict[str, Any]
+    next_page: dict[str, Any] | None = None
+
+
 class Endpoint(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """`request` is a call with holes. The other calls here are changes to be merged into it."""
 
@@ -44,6 +52,10 @@ class Endpoint(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """What the page does with punctuation isn't known, so a query with some needs the browser."""
     fields: dict[str, dict[str, Any]] = {}
     """By a field's key, by `key=option`, or by `key>=` and `key<=` for the ends of a range."""
+    witnesses: dict[str, dict[str, Any]] = {}
+    """By a field's key, or by that of a range's end: a change that brought other records."""
+    witness_query: str = ""
+    """The words for which they did. If one no longer does, the site ignores that field."""
     without_query: dict[str, Any] | None = None
     next_page: dict[str, Any] | None = None
     next_link: str = ""
@@ -69,6 +81,7 @@ class Endpoint(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     more: str = ""
     """The paths of the number of results, the number of pages, and whether a page follows."""
     page_size: int = 0
+    larger: Larger | None = None
     grows: bool = False
     """Each page repeats those before it."""
     whole_up_to: int = 0

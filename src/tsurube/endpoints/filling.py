@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from tsurube.endpoints.endpoint import Endpoint, UnlearnedError
 from tsurube.errors import BlockedError
@@ -26,11 +27,20 @@ _YES = ("yes", "true", "on", "1")
 _MUTATION = r"(?s)\s*(mutation|subscription)\b.*\{"
 
 
+class Setting(msgspec.Struct, frozen=True):
+    """A field's value, and the change that sends it. The `key` of a range says which end it is."""
+
+    key: str
+    label: str
+    value: str
+    change: Call
+
+
 class Asked(msgspec.Struct, frozen=True):
-    """A search in an endpoint's terms: the box's text, and a change for each other field."""
+    """A search in an endpoint's terms: the box's text, and each other field."""
 
     text: str
-    changes: tuple[Call, ...] = ()
+    settings: tuple[Setting, ...] = ()
 
 
 def asked(
@@ -40,15 +50,15 @@ def asked(
     texts = [text] if text else []
     texts += [value for field, value in fields if field.key == endpoint.box]
     others = [(field, value) for field, value in fields if field.key != endpoint.box]
-    changes = [change for field, value in others for change in _changes(endpoint, field, value)]
-    touched = [address for change in changes for address, _ in leaves(change) if address]
+    settings = [one for field, value in others for one in _settings(endpoint, field, value)]
+    touched = [address for one in settings for address, _ in leaves(one.change) if address]
     if len(texts) > 1 or len(set(touched)) < len(touched) or len(dict(others)) < len(others):
         raise UnlearnedError("its saved request cannot take these fields together.")
     if not texts and endpoint.without_query is None:
         raise UnlearnedError("its saved request needs a query.")
     for typed in texts:
         _check_text(endpoint, typed)
-    return Asked("".join(texts), tuple(changes))
+    return Asked("".join(texts), tuple(settings))
 
 
 def call_for(endpoint: Endpoint, search: Asked, values: Mapping[str, Any], page: int = 1) -> Call:
@@ -58,12 +68,20 @@ def call_for(endpoint: Endpoint, search: Asked, values: Mapping[str, Any], page:
     if not search.text:
         call = changed(call, endpoint.without_query or {})
     # A field's value is in its change by now, and is never read as a template.
-    for change in search.changes:
-        call = changed(call, change)
-    return (
-        changed(call, filled(endpoint.next_page, known))
-        if page > 1 and endpoint.next_page
-        else call
+    for setting in search.settings:
+        call = changed(call, setting.change)
+    if page > 1 and endpoint.next_page:
+        call = changed(call, filled(endpoint.next_page, known))
+    return call
+
+
+def enlarged(endpoint: Endpoint) -> Endpoint:
+    """The same endpoint, asking for its larger pages if it has any."""
+    if not (larger := endpoint.larger):
+        return endpoint
+    request = changed(endpoint.request, larger.change)
+    return replace(
+        endpoint, request=request, next_page=larger.next_page, page_size=larger.page_size
     )
 
 
@@ -107,11 +125,11 @@ def _check_text(endpoint: Endpoint, typed: str) -> None:
         raise UnlearnedError("its saved request takes only words, with no punctuation.")
 
 
-def _changes(endpoint: Endpoint, field: Parameter, value: str) -> list[Call]:
-    def change(key: str, **values: object) -> Call:
+def _settings(endpoint: Endpoint, field: Parameter, value: str) -> list[Setting]:
+    def change(key: str, end: str = "", **values: object) -> Setting:
         if key not in endpoint.fields:
             raise UnlearnedError(f'its saved request cannot take "{field.label}" as "{value}".')
-        return dict(filled(endpoint.fields[key], values))
+        return Setting(field.key + end, field.label, value, filled(endpoint.fields[key], values))
 
     if field.data_type == "boolean":
         return [change(f"{field.key}={'yes' if fold(value) in _YES else fold(value)}")]
@@ -129,4 +147,4 @@ def _changes(endpoint: Endpoint, field: Parameter, value: str) -> list[Call]:
     given = {end: number.strip() for end, number in ends.items() if number.strip()}
     if not given or not all(re.fullmatch(_NUMBER, number) for number in given.values()):
         raise UnlearnedError(f'its saved request takes only plain numbers for "{field.label}".')
-    return [change(field.key + end, value=number) for end, number in given.items()]
+    return [change(field.key + end, end, value=number) for end, number in given.items()]

@@ -35,6 +35,11 @@ class Reply(NamedTuple):
     shapeless: bool = False
     """It lacks the list. That is how some sites say that they found nothing."""
 
+    @property
+    def gist(self) -> tuple[int | None, list[str]]:
+        """What is the same of two replies to one search."""
+        return self.total, [record.text for record in self.records]
+
 
 def payloads_of(response: Response) -> list[Any]:
     """The reply itself if it is JSON, or else the JSON inside a page or a script."""

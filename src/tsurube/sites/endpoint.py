@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tsurube.endpoints.draft import Draft
 from tsurube.endpoints.endpoint import UnlearnedError
-from tsurube.endpoints.filling import Asked, check_reads
+from tsurube.endpoints.filling import Asked, check_reads, enlarged
 from tsurube.endpoints.filters import learn_matching
 from tsurube.endpoints.fitting import fitted, steady_keys
 from tsurube.endpoints.holes import call_in, takes_only_words, with_holes, without_secrets
@@ -26,6 +26,7 @@ from tsurube.searching.judging.probe_queries import NONSENSE
 from tsurube.searching.one_site.by_endpoint import EndpointSearch
 from tsurube.searching.site import Site
 from tsurube.sites.endpoint_fields import ODD_QUERIES, FieldLearner
+from tsurube.sites.endpoint_sizes import largest_pages
 from tsurube.sites.watching import Watcher
 from tsurube.web.access import Access
 from tsurube.web.cookies import cookies_set
@@ -65,7 +66,9 @@ async def _learn(access: Access, site: Site) -> Site:
         draft.set(matching=matching, without_query={})
     await _prove(access, site, draft, watcher, seen)
     if is_sent:
-        await FieldLearner(draft, watcher, watches[0].word).run()
+        word = watches[0].word
+        await FieldLearner(draft, watcher, word, draft.read(seen[0].exchange, word)).run()
+        await _learn_size(access, site, draft, watcher, watches[0])
     return replace(site, rule=draft.rule, endpoint=draft.endpoint)
 
 
@@ -153,6 +156,22 @@ async def _prove(
             proved += bool(watch.records)
     if not proved:
         raise UnlearnedError("no new word found records, so nothing proves its request.")
+
+
+async def _learn_size(
+    access: Access, site: Site, draft: Draft, watcher: Watcher, longest: Watch
+) -> None:
+    """Keep a larger size only if its requests alone bring what the browser showed."""
+    try:
+        if found := await largest_pages(draft, watcher, longest.word):
+            larger, watch = found
+            large = enlarged(replace(draft.endpoint, larger=larger))
+            learned = replace(site, rule=draft.rule, endpoint=replace(large, larger=None))
+            for one in (watch, longest):
+                _compare(one, await _records(access, learned, one.word, len(one.records)))
+            draft.set(larger=larger)
+    except (QueryError, SiteError) as error:
+        log.info("keeping pages of the usual size: %s", error)
 
 
 async def _records(access: Access, site: Site, word: str, most: int) -> list[Record]:

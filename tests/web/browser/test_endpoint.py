@@ -44,6 +44,7 @@ class Shop:
 
     def __init__(self):
         self.api, self.list, self.words, self.tokens = "/api", "books", "words", set()
+        self.shelf = "shelf"
 
     def __call__(self, call):
         if call.path == "/":
@@ -59,7 +60,7 @@ class Shop:
             return Reply("", 403)
         sent = json.loads(call.body)
         found = matching(sent["find"].get(self.words, ""))
-        found = [book for book in found if sent["find"].get("shelf") in (None, book["shelf"])]
+        found = [book for book in found if sent["find"].get(self.shelf) in (None, book["shelf"])]
         start = len(sent.get("after", ""))
         following = "x" * (start + 3) if start + 3 < len(found) else None
         return as_json({self.list: found[start : start + 3], "next": following})
@@ -115,6 +116,50 @@ def test_the_records_are_those_of_the_browser(saved):
 def test_a_field_goes_where_the_page_puts_it(saved):
     expected = [book["name"] for book in matching("marsh") if book["shelf"] == "B"]
     assert titles(saved[2], "marsh", {"Shelf": "B"}) == expected
+
+
+def test_a_field_that_the_server_starts_to_ignore_is_noticed(saved):
+    shop, _, path = saved
+    shop.shelf = "section"
+    with pytest.raises(tsurube.ChangedError, match='now ignores "Shelf"'):
+        titles(path, "marsh", {"Shelf": "B"})
+
+
+def test_a_field_that_every_record_meets_is_no_change(saved):
+    assert titles(saved[2], "Amber Garden", {"Shelf": "A"}) == ["Amber Garden"]
+
+
+SIZED = f"""<form id="f"><input id="q" aria-label="Search"><label>Results per page
+<select id="size"><option>3<option>10<option>20<option>50</select></label><button>Search</button>
+</form><ul id="out"></ul><button id="more" hidden>Next</button><script>{ROW}
+const ask = async (from) => {{
+  const sent = new URLSearchParams({{ q: q.value, offset: from, limit: size.value }});
+  const books = await (await fetch("/api?" + sent)).json();
+  show(books); more.hidden = books.length < size.value;
+  more.onclick = () => ask(from + books.length);
+}};
+f.onsubmit = (event) => (event.preventDefault(), ask(0));</script>"""
+
+
+def test_the_largest_pages_that_were_seen_to_turn_are_asked_for(chromium, serve, tmp_path):
+    most = 50
+
+    def api(call):
+        sent = call.form()
+        return as_json(matching(sent["q"])[int(sent["offset"]) :][: min(int(sent["limit"]), most)])
+
+    def limits(**options):
+        site.calls.clear()
+        found = [r.title for r in tsurube.search(path, "r", delay=0, browser=False, **options)]
+        assert found == [book["name"] for book in matching("r")][: options.get("limit")]
+        return [int(call.form()["limit"]) for call in site.calls if call.path == "/api"]
+
+    site = serve({"/": SIZED, "/api": api})
+    added(path := tmp_path / "sites.json", site)
+    assert limits() == [20, 20]
+    assert limits(limit=2) == [3]
+    most = 3
+    assert limits()[:3] == [20, 3, 3]
 
 
 def test_no_token_is_saved_and_a_dry_run_sends_nothing(saved, cli):

@@ -14,7 +14,7 @@ from tsurube.web.response import Response
 from tsurube.words import field_words, name_words
 
 # A page of more records than this may pass the limit on a page's bytes, or the site's patience.
-_MAX_SIZE = 1000
+MAX_SIZE = 1000
 _MAX_CAPTION = 100
 _OF_THINGS = frozenset(("price", "date", "year", "postal"))
 # Names of a page's size that no thing's own size has. "size" and "length" alone may be a shoe's.
@@ -26,7 +26,7 @@ _SIZE_NAME = (
 
 def best_size(offered: Iterable[int], now: int, wanted: float) -> int | None:
     """The smallest size that holds all that is wanted, or else the largest. None if no gain."""
-    larger = sorted(size for size in offered if now < size <= _MAX_SIZE)
+    larger = sorted(size for size in offered if now < size <= MAX_SIZE)
     if not larger or wanted <= now:
         return None
     return next((size for size in larger if size >= wanted), larger[-1])
@@ -35,18 +35,24 @@ def best_size(offered: Iterable[int], now: int, wanted: float) -> int | None:
 def size_menu(form: Form) -> tuple[Parameter, dict[int, str], int] | None:
     """A form's choice of page sizes: the field, each size's value, and the size at first."""
     for parameter in form.parameters:
-        if parameter.data_type != "choice" or parameter.multiple or parameter.range:
-            continue
-        sizes = {n: o.value for o in parameter.options if (n := _number(o.label))}
-        said = " ".join([parameter.label, *(option.label for option in parameter.options[:2])])
-        is_named = _named_size(parameter.key, parameter.label)
-        if len(sizes) < 2 or not (_says_size(said) or is_named):
+        if not (sizes := sizes_of(parameter)):
             continue
         preset = next((field.default for field in form.fields if field.name == parameter.key), "")
         # An option with no number that is chosen at first may be "All".
         if now := next((size for size, value in sizes.items() if value == preset), None):
             return parameter, sizes, now
     return None
+
+
+def sizes_of(parameter: Parameter) -> dict[int, str]:
+    """The value of each size that a field offers, if it is a choice of page sizes."""
+    if parameter.data_type != "choice" or parameter.multiple or parameter.range:
+        return {}
+    sizes = {n: o.value for o in parameter.options if (n := _number(o.label))}
+    if len(sizes) < 2:
+        return {}
+    said = " ".join([parameter.label, *(option.label for option in parameter.options[:2])])
+    return sizes if _says_size(said) or _named_size(parameter.key, parameter.label) else {}
 
 
 def with_page_size(form: Form, query: Query, wanted: float) -> Query:

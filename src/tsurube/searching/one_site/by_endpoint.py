@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tsurube.conditions import Condition
 from tsurube.endpoints.endpoint import Endpoint, UnlearnedError
-from tsurube.endpoints.filling import Asked, asked, call_for, check_reads
+from tsurube.endpoints.filling import Asked, Setting, asked, call_for, check_reads, enlarged
 from tsurube.endpoints.matching import matched
 from tsurube.endpoints.replies import Reply, changed_error, read_reply
 from tsurube.endpoints.tokens import read_token
@@ -45,13 +45,17 @@ _ROUND = (4, 5, 6)
 
 
 class EndpointSearch:
-    """One search. `first` gets its first page, and `pages` gives that and the rest."""
+    """One search. `first` gets its first page, and `pages` gives that and the rest.
 
-    def __init__(self, session: Session, site: Site, search: Asked) -> None:
+    `wanted` is how many records the caller means to read, which may be worth larger pages.
+    """
+
+    def __init__(self, session: Session, site: Site, search: Asked, wanted: float = 0) -> None:
         if not (site.endpoint and site.rule):
             raise UnlearnedError("its records are not learned.")
         self._session, self._site, self._search = session, site, search
-        self._endpoint: Endpoint = site.endpoint
+        self._usual: Endpoint = site.endpoint
+        self._endpoint = enlarged(self._usual) if wanted > self._usual.page_size else self._usual
         self._rule: Rule = site.rule
         self._tokens: dict[str, str] | None = None
         # What the page would send as its Referer and Origin, without fetching it.
@@ -66,6 +70,9 @@ class EndpointSearch:
     async def first(self, vouch: bool = True) -> tuple[Response, Reply]:
         """Raises ChangedError if the site no longer answers as it did."""
         response, reply = await self._ask(self._search)
+        if self._may_ignore_size(reply):
+            self._endpoint = self._usual
+            response, reply = await self._ask(self._search)
         endpoint, count = self._endpoint, len(reply.records)
         if matching := endpoint.matching:
             if not count:
@@ -104,6 +111,15 @@ class EndpointSearch:
             return
         cut = self.tally.shortfall()
         yield ResultPage(response, records, cut=cut, note=None if cut else self.tally.mismatch())
+
+    def _may_ignore_size(self, reply: Reply) -> bool:
+        """Whether a larger page came short. Its offsets would then step over records."""
+        count = len(reply.records)
+        if self._endpoint is self._usual or count >= self._endpoint.page_size:
+            return False
+        if reply.more is None and reply.total is None:
+            return count == self._usual.page_size
+        return bool(reply.more) or count < (reply.total or 0)
 
     def _has_more(self, reply: Reply, new: list[Record]) -> bool:
         endpoint = self._endpoint
@@ -153,6 +169,25 @@ class EndpointSearch:
                 raise changed_error(response, "no longer finds anything")
         elif self._search.text and showing(reply.records, [self._search.text]) < ECHO_SHARE:
             await self.check_heeds_query(response, reply)
+        for setting in self._search.settings:
+            if reply.records and await self._ignores(setting, reply):
+                raise changed_error(response, f'now ignores "{setting.label}"')
+
+    async def _ignores(self, setting: Setting, reply: Reply) -> bool:
+        """Whether a field makes no difference to this search, nor to one to which it once did."""
+        witness, search = self._endpoint.witnesses.get(setting.key), self._search
+        if not (witness and setting.change):
+            return False
+        is_all = len(reply.records) < self._endpoint.page_size
+        if is_all and all(setting.value in record.fields.values() for record in reply.records):
+            return False
+        log.info("probing %s without %s", self._site.name, setting.label)
+        rest = tuple(other for other in search.settings if other is not setting)
+        if (await self._ask(replace(search, settings=rest)))[1].gist != reply.gist:
+            return False
+        plain = Asked(self._endpoint.witness_query)
+        narrowed = replace(plain, settings=(replace(setting, change=witness),))
+        return (await self._ask(plain))[1].gist == (await self._ask(narrowed))[1].gist
 
     async def check_heeds_query(self, response: Response, reply: Reply) -> None:
         """Raise if a word that matches nothing brings the same records."""
@@ -209,7 +244,7 @@ class EndpointSearch:
 
 
 def endpoint_search(
-    session: Session, file: SiteFile, site: Site, query: Query
+    session: Session, file: SiteFile, site: Site, query: Query, wanted: float
 ) -> tuple[EndpointSearch, tuple[Condition, ...]]:
     """A query in a saved endpoint's terms, and the conditions to filter its records by."""
     if not (site.endpoint and site.rule and site.form):
@@ -223,7 +258,7 @@ def endpoint_search(
     if query.text and not any(field.main for field in site.form.fields):
         raise UnlearnedError("its form has no box for free text.")
     fields, filters = saved_terms(file, site, query)
-    return EndpointSearch(session, site, asked(site.endpoint, query.text, fields)), filters
+    return EndpointSearch(session, site, asked(site.endpoint, query.text, fields), wanted), filters
 
 
 async def check_endpoint(access: Access, site: Site) -> None:

@@ -109,7 +109,7 @@ class SiteSearch:
         session.on_page = self.job.keep
         if self.job.visited:
             self.job.visited(self.site.name, session)
-        return endpoint_search(session, self.job.file, self.site, self.job.query)
+        return endpoint_search(session, self.job.file, self.site, self.job.query, self.job.wanted)
 
     async def _from_endpoint(self) -> AsyncGenerator[list[Result], None]:
         """By the request that `add` learned, or in a browser where that won't do."""
