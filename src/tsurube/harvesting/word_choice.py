@@ -88,7 +88,6 @@ class WordChoice:
         self._groups = defaultdict[Group, _Group](_Group)
         self._overflowed: set[str] = set()
         self._pairs: list[Pick] = []
-        self._worth_when_cut = _WORTH_WHEN_CUT
         self.asked: set[str] = set()
         self.may_pair = False
         """Whether the site is known to want every word that is typed."""
@@ -133,9 +132,9 @@ class WordChoice:
         group.tries, group.hits = group.tries + 1, group.hits + bool(listed or overflowed)
         if overflowed:
             self._overflowed.add(pick.words)
-            # Words that every record has all give one list, so each failure tells against the next.
-            self._worth_when_cut = _WORTH_WHEN_CUT if new else self._worth_when_cut / 2
-        elif listed:
+        # A cut list shows only part of a word's yield. But words that every record has all give
+        # the same one, so one that brings nothing does tell against its group.
+        if listed and not (overflowed and new):
             group.known, group.new = group.known * _MEMORY + pick.known, group.new * _MEMORY + new
 
     def _worth(self, pick: Pick, room: int, page_size: int, unseen: float) -> float:
@@ -144,7 +143,7 @@ class WordChoice:
         usual = min(unseen / (1 - unseen + 1e-9), 8)
         ratio = (group.new + usual * _PRIOR) / (group.known + _PRIOR)
         total = pick.known * (1 + ratio)
-        new = pick.known * ratio * (1 if total <= room else self._worth_when_cut * room / total)
+        new = pick.known * ratio * (1 if total <= room else _WORTH_WHEN_CUT * room / total)
         pages = math.ceil(min(total, room) / page_size) if page_size else 1
         return new / pages * group.reach**_LOYALTY * group.hit_rate
 
