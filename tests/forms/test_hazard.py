@@ -1,6 +1,7 @@
 import pytest
 
 from tsurube.forms.controls import read_forms
+from tsurube.forms.cues import read_cues
 from tsurube.forms.kinds import classify, hazard
 from tsurube.html import Tree
 
@@ -58,7 +59,7 @@ def submit(caption, name=""):
 )
 def test_a_form_that_changes_something_is_a_hazard_and_never_a_search(html, reason):
     assert reason in hazard(form(html))
-    assert classify(form(html), {}).kind != "search"
+    assert classify(read_cues(form(html), {})).kind != "search"
 
 
 @pytest.mark.parametrize("lookup", ["submit", "button"])
@@ -105,7 +106,7 @@ def test_a_search_form_is_no_hazard(html):
 )
 def test_a_search_box_among_other_tasks_makes_a_search_form(inside):
     shared = form(POST + inside)
-    found = classify(shared, {})
+    found = classify(read_cues(shared, {}))
     queries = [control.name for control, role in found.roles.items() if role == "search query"]
     assert (hazard(shared), found.kind) == (None, "search")
     assert [name.removeprefix("top$") for name in queries] == ["txtSearch"]
@@ -123,7 +124,7 @@ def test_a_search_box_outside_any_form_is_not_judged_by_the_pages_other_buttons(
     loose = form(
         "<input name=search placeholder=Search><select name=s></select><button>Buy</button>"
     )
-    assert (hazard(loose), classify(loose, {}).kind) == (None, "search")
+    assert (hazard(loose), classify(read_cues(loose, {})).kind) == (None, "search")
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,9 @@ class Control(msgspec.Struct, frozen=True, eq=False, gc=False):
         """Its value at first; for a select, radio button or checkbox, the values that are on."""
         if self.type == "select":
             return [choice.value for choice in self.choices if choice.selected]
-        return [self.value] * (self.checked or self.type not in CHECK_TYPES)
+        if self.type in CHECK_TYPES and not self.checked:
+            return []
+        return [self.value]
 
 
 class FormTree(msgspec.Struct, frozen=True, eq=False):
@@ -134,6 +136,8 @@ def _control(element: Element, in_disabled_fieldset: bool) -> Control:
     kind, value = (element.attr("type") or "").lower(), element.attr("value")
     if tag == "button":
         kind = kind if kind in ("reset", "button") else "submit"
+    elif kind == "hidden":
+        return Control(element, name, kind, value or "", False, disabled)
     elif kind in CHECK_TYPES:
         checked = element.attr("checked") is not None
         return Control(element, name, kind, "on" if value is None else value, checked, disabled)

@@ -31,6 +31,8 @@ def stated_layout(hint: str) -> str | None:
 
 def layout_of(sample: str) -> str | None:
     """The layout of a date that a box holds, if it can be told: 22/06/2019 is day first."""
+    if not sample[:1].isdigit():
+        return None
     found = re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(?:19|20)\d\d", sample)
     if found and (found[2] == "." or int(found[1]) > 12 >= int(found[3])):
         return found[2].join(("dd", "mm", "yyyy"))

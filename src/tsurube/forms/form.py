@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from tsurube.errors import QueryError
 from tsurube.forms.controls import SUBMIT_TYPES, Control, FormTree, read_forms
+from tsurube.forms.cues import FormCues, read_cues
 from tsurube.forms.fields import Field, make_field
+from tsurube.forms.hazard import doubt
 from tsurube.forms.kinds import Classification, classify
 from tsurube.forms.labels import Label, Model, Reading, Ties, label_fields
 from tsurube.forms.submit import Values, action_url, enctype, method, submit
@@ -48,22 +50,22 @@ class Form:
     @property
     def kind(self) -> str:
         """What the form is for: `search`, `login`, `order` and so on."""
-        return self._reading[1].kind
+        return self._classified.kind
 
     @property
     def searchness(self) -> float:
         """How likely it is a search form."""
-        return self._reading[1].searchness
+        return self._classified.searchness
 
-    @property
+    @cached_property
     def doubt(self) -> str | None:
         """Why it is not surely a search. Such a form is sent only what the user typed."""
-        return self._reading[1].doubt
+        return doubt(self._cues)
 
     @cached_property
     def fields(self) -> list[Field]:
         """What there is to fill in or press."""
-        labels, found = self._reading[0].labels, self._reading[1]
+        labels, found = self._reading.labels, self._classified
         return [
             make_field(group, labels.get(group[0], _UNLABELLED), found.roles.get(group[0]))
             for group in self.source.groups
@@ -74,7 +76,7 @@ class Form:
         """The parameters and their parts, each with the fields that it fills."""
         from tsurube.forms.parameters import find_targets
 
-        self._reading[0].find_headings()
+        self._reading.find_headings()
         return find_targets(self.fields)
 
     @cached_property
@@ -109,10 +111,17 @@ class Form:
         }
 
     @cached_property
-    def _reading(self) -> tuple[Reading, Classification]:
-        reading = label_fields(self.source, self._ties, self._ranker)
-        texts = {control: label.text for control, label in reading.labels.items()}
-        return reading, classify(self.source, texts)
+    def _reading(self) -> Reading:
+        return label_fields(self.source, self._ties, self._ranker)
+
+    @cached_property
+    def _cues(self) -> FormCues:
+        texts = {control: label.text for control, label in self._reading.labels.items()}
+        return read_cues(self.source, texts)
+
+    @cached_property
+    def _classified(self) -> Classification:
+        return classify(self._cues)
 
     def _button(self, name: str) -> Control:
         buttons = [control for control in self.source.controls if control.type in SUBMIT_TYPES]

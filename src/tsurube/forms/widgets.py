@@ -53,6 +53,8 @@ def _shown_controls(wrapper: Element) -> list[Element]:
 
 def _spare_menus(menus: list[Control]) -> dict[Control, Control]:
     """Hidden pull-downs that a script swaps for the shown one of the same name."""
+    if len({menu.name for menu in menus}) == len(menus):
+        return {}
     shared = {name for name, count in Counter(menu.name for menu in menus).items() if count > 1}
     rivals = [menu for menu in menus if menu.name and menu.name in shared]
     shown = {menu.name: menu for menu in rivals if not is_hidden(menu.element)}

@@ -21,6 +21,12 @@ _FILED_BY = 3
 _Senses = dict[str, frozenset[str]]
 # Where a spelling would start, the spelling, and its meanings.
 _Match = tuple[int, str, frozenset[str]]
+# A spelling's first word, the whole spelling, and its meanings.
+_Spelled = tuple[str, str, frozenset[str]]
+# What a word means by itself; the second word of each phrase that it may begin; and the spellings
+# that are in it or may run on from it, in the order in which to try them.
+_Reading = tuple[frozenset[str], tuple[str, ...], Sequence[_Match]]
+_UNKNOWN: _Reading = (NOTHING, (), ())
 
 
 class Meanings:
@@ -46,7 +52,7 @@ class Meanings:
         self._table = {
             m: list(words) if compounds else fold_all(words) for m, words in table.items()
         }
-        self._spelled: dict[str, _Senses] = {}
+        self._spelled: dict[str, list[_Spelled]] = {}
 
     def of(self, folded: str) -> frozenset[str]:
         """The meanings of a folded text that is one listed word and nothing else."""
@@ -54,9 +60,15 @@ class Meanings:
 
     def within(self, words: Sequence[str]) -> frozenset[str]:
         """The meanings of all the known words among some."""
-        found = NOTHING
-        for _, _, senses in self._matches(words):
-            found = found | senses if found else senses
+        found, following = NOTHING, ""
+        # Most words can be read by themselves. Only a phrase needs them joined.
+        for word in reversed(words):
+            senses, sequels, _ = _read_word(self, word)
+            if sequels and following.startswith(sequels):
+                return NOTHING.union(*[senses for _, _, senses in self._matches(words)])
+            if senses:
+                found = found | senses if found else senses
+            following = word
         return found
 
     def split(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -74,29 +86,38 @@ class Meanings:
         text = f" {_GAP.join(words)} "
         found, at, free = [], 0, 0
         for word in words:
-            for offset, spelling, senses in _starting_in(self, word):
+            for offset, spelling, senses in _read_word(self, word)[2]:
                 if at + offset >= free and text.startswith(spelling, at + offset):
                     found.append((at + offset, spelling, senses))
                     free = at + offset + len(spelling)
             at += len(word) + len(_GAP)
         return found
 
-    def _candidates(self, word: str) -> list[_Match]:
-        """The spellings that are in a word or may run on from it, in the order to try them."""
+    def _read(self, word: str) -> _Reading:
         text, filed = f" {word} ", self._filed
-        has_compounds = self._compounds or (not word.isascii() and max(word) >= FIRST_CJK)
-        found = []
-        for at, letter in enumerate(word if has_compounds else word[:1]):
-            key = letter if letter >= FIRST_CJK else word[at : at + _FILED_BY]
-            if key not in filed:
-                continue
-            for spelling, senses in self._spellings(key).items():
-                start = at if spelling[0] == " " else at + 1
-                if text.startswith(spelling, start) or spelling.startswith(text[start:]):
-                    found.append((start, spelling, senses))
-        if len(found) > 1:
-            found.sort(key=lambda match: (match[0], -len(match[1])))
-        return found
+        if not word.isascii() and max(word) >= FIRST_CJK:
+            keys = [_key(word[at : at + _FILED_BY]) for at in range(len(word))]
+        elif self._compounds:
+            keys = [word[at : at + _FILED_BY] for at in range(len(word))]
+        else:
+            keys = [word[:_FILED_BY]]
+        candidates = []
+        for at, key in enumerate(keys):
+            if key in filed:
+                for head, spelling, senses in self._spelled.get(key) or self._spellings(key):
+                    if head in text and text.startswith(head, start := at + (head[0] != " ")):
+                        candidates.append((start, spelling, senses))
+        if not candidates:
+            return _UNKNOWN
+        if len(candidates) > 1:
+            candidates.sort(key=lambda match: (match[0], -len(match[1])))
+        found, sequels, free = NOTHING, [], 0
+        for start, spelling, senses in candidates:
+            if _GAP in spelling:
+                sequels.append(spelling.split()[1])
+            elif start >= free:
+                found, free = found | senses, start + len(spelling)
+        return found, tuple(sequels), candidates
 
     @cached_property
     def _whole(self) -> _Senses:
@@ -111,14 +132,13 @@ class Meanings:
                 key = entry[:_FILED_BY]
                 if not key.isalpha():
                     key = "".join(self._parts(entry)[:1])[:_FILED_BY]
-                filed[key[0] if key >= FIRST_CJK else key].append((entry, meaning))
+                filed[_key(key)].append((entry, meaning))
         return filed
 
-    def _spellings(self, key: str) -> _Senses:
-        if key not in self._spelled:
-            entries = self._filed[key]
-            self._spelled[key] = _senses((s, m) for entry, m in entries for s in self._spell(entry))
-        return self._spelled[key]
+    def _spellings(self, key: str) -> list[_Spelled]:
+        senses = _senses((s, m) for entry, m in self._filed[key] for s in self._spell(entry))
+        spelled = [(s[: s.find(_GAP) + 1] or s, s, own) for s, own in senses.items()]
+        return self._spelled.setdefault(key, spelled)
 
     def _parts(self, entry: str) -> Sequence[str]:
         if self._compounds or (entry.isascii() and entry.isalpha()):
@@ -142,7 +162,11 @@ class Meanings:
 
 
 # The same words come back in every form.
-_starting_in = lru_cache(4 * REMEMBERED)(Meanings._candidates)
+_read_word = lru_cache(4 * REMEMBERED)(Meanings._read)
+
+
+def _key(first_letters: str) -> str:
+    return first_letters[0] if first_letters >= FIRST_CJK else first_letters
 
 
 def _senses(pairs: Iterable[tuple[str, str]]) -> _Senses:

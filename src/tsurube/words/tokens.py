@@ -16,7 +16,8 @@ STEM = 6
 _HUMP = pattern(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _RUN = pattern(r"[^\W_]+")
 _NOT_WORD = pattern(r"[\W_]+")
-_ASCII_WORD = pattern(r"[a-z]+")
+_ASCII_WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_KEEP_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 _ASCII_PART = pattern(r"[a-z]+|\d+")
 # Digits, a word of CJK letters, or one of others. A range is compiled a character at a time, so
 # both name the shorter one: what comes before CJK.
@@ -78,9 +79,9 @@ def name_parts(name: str) -> tuple[str, ...]:
 def name_words(name: str) -> tuple[str, ...]:
     """`name_parts` without the numbers: `ctl00$txtFirstName` has "ctl", "txt", "first", "name"."""
     if name.isascii():
-        return tuple(
-            _ASCII_WORD.findall((name if name.islower() else _HUMP.sub(" ", name)).lower())
-        )
+        if name.islower():
+            return tuple(name.encode().translate(_KEEP_LETTERS).decode().split())
+        return tuple(" ".join(_ASCII_WORD.findall(name)).lower().split())
     return tuple([part for part in name_parts(name) if not part.isdecimal()])
 
 

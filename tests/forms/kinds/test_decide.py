@@ -1,6 +1,7 @@
 import pytest
 
 from tsurube.forms.controls import read_forms
+from tsurube.forms.cues import read_cues
 from tsurube.forms.kinds import classify
 from tsurube.html import Tree
 
@@ -20,7 +21,9 @@ def understand(fields, caption, method="post"):
     ]
     html = f"<form method={method}>{''.join(inputs)}<button>{caption}</button>"
     form = read_forms(Tree(html))[0]
-    return classify(form, dict(zip(form.controls, (label for label, _ in pairs), strict=False)))
+    return classify(
+        read_cues(form, dict(zip(form.controls, (label for label, _ in pairs), strict=False)))
+    )
 
 
 @pytest.mark.parametrize(
@@ -95,7 +98,7 @@ def test_labels_tell_the_roles_in_any_language(fields, caption, roles):
 
 def test_romanised_names_stand_in_for_labels():
     html = "<form method=post><input name=shomei><input name=chosha><input type=image name=kensaku>"
-    found = classify(read_forms(Tree(html))[0], {})
+    found = classify(read_cues(read_forms(Tree(html))[0], {}))
     assert (found.kind, *found.roles.values()) == ("search", QUERY, QUERY, "submit button")
 
 
@@ -111,7 +114,7 @@ def test_every_field_but_a_hidden_one_has_a_role():
         "<input type=reset>"
     )
     form = read_forms(Tree(html))[0]
-    roles = classify(form, {}).roles
+    roles = classify(read_cues(form, {})).roles
     assert [roles.get(group[0]) for group in form.groups] == [
         None,
         QUERY,
@@ -121,7 +124,7 @@ def test_every_field_but_a_hidden_one_has_a_role():
 
 
 def test_an_empty_form_is_of_no_kind():
-    found = classify(read_forms(Tree("<form action=/search></form>"))[0], {})
+    found = classify(read_cues(read_forms(Tree("<form action=/search></form>"))[0], {}))
     assert (found.kind, found.searchness, found.roles) == ("other", 0, {})
 
 
@@ -131,4 +134,4 @@ def test_an_empty_form_is_of_no_kind():
 def test_a_box_that_its_wrapper_hides_is_a_honeypot(hiding):
     trap = f"<p {hiding}><input name=b_1></p>"
     html = f"<form method=post><input type=email name=mail>{trap}<button>Subscribe"
-    assert list(classify(read_forms(Tree(html))[0], {}).roles.values())[1] == "honeypot"
+    assert list(classify(read_cues(read_forms(Tree(html))[0], {})).roles.values())[1] == "honeypot"

@@ -1,14 +1,12 @@
 """Decide a form's kind, then the roles of its controls in the light of that kind."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from tsurube.forms.controls import Control, FormTree
 from tsurube.forms.cues import Cue, FormCues, read_cues
-from tsurube.forms.hazard import danger, doubt, only_searches, separate_search
+from tsurube.forms.hazard import danger, only_searches, separate_search
 from tsurube.forms.kinds.features import kind_features, role_features
 from tsurube.model import Classifier, load
 
@@ -30,15 +28,11 @@ class Classification(msgspec.Struct, frozen=True):
     kind: str
     searchness: float
     roles: dict[Control, str]
-    doubt: str | None = None
-    """Why the form is not surely a search, if it isn't."""
 
 
-def classify(form: FormTree, labels: Mapping[Control, str]) -> Classification:
+def classify(read: FormCues) -> Classification:
     """The kind of a form and the role of each of its controls."""
-    read = read_cues(form, labels)
-    found = decide(read, load(KINDS_FILE, Classifier), load(ROLES_FILE, Classifier))
-    return replace(found, doubt=doubt(read))
+    return decide(read, load(KINDS_FILE, Classifier), load(ROLES_FILE, Classifier))
 
 
 def hazard(form: FormTree) -> str | None:

@@ -1,6 +1,7 @@
 """What the markup around a text says of it: bold, a link, a remark, or not to be read at all."""
 
 from functools import lru_cache
+from typing import Any
 
 from tsurube.forms.lexicon import meanings
 from tsurube.html import BLOCKS, Element, is_hidden, text
@@ -13,6 +14,7 @@ _OF_TAG |= {"label": "label", "th": "th", "dt": "th"}
 _OF_TAG |= dict.fromkeys(("legend", "caption", "summary"), "legend")
 _OF_TAG |= dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading")
 _NEVER_READ = frozenset(("noscript", "object", "map", "nav", "mat-icon"))
+_OF_BARE_TAG = {tag: (style,) for tag, style in _OF_TAG.items()} | dict.fromkeys(_NEVER_READ)
 # An icon font draws a word such as "search" or "calendar_today" as a picture.
 _ICON_FONT = pattern(r"material-(?:icons|symbols)|mat-icon|google-symbols|\bligature")
 # Parts of class names that authors everywhere use for labels, and for the remarks beside them.
@@ -29,10 +31,10 @@ class Looks:
     """The styles of a page's elements. As a container, it holds those that are not to be read."""
 
     def __init__(self) -> None:
-        self._own: dict[Element, Styles | None] = {}
+        self._own = _OwnStyles()
 
     def __contains__(self, element: object) -> bool:
-        return type(element) is Element and self._of(element) is None
+        return self._own[element] is None
 
     def between(self, element: Element, top: Element) -> Styles:
         """The styles of an element and of those around it, as far up as `top`'s children."""
@@ -41,23 +43,28 @@ class Looks:
         styles: Styles = ()
         node: object = element
         while type(node) is Element and node != top:
-            styles = (self._of(node) or ()) + styles
+            styles = (self._own[node] or ()) + styles
             node = node.parent
         # A heading is a link only so that a click folds its section.
         if "heading" in styles and "link" in styles:
             return tuple([style for style in styles if style not in ("link", "button")])
         return styles
 
-    def _of(self, element: Element) -> Styles | None:
-        if element not in self._own:
-            self._own[element] = _own_styles(element)
-        return self._own[element]
+
+class _OwnStyles(dict[Any, Styles | None]):
+    """Each element's, worked out when it is first asked for."""
+
+    def __missing__(self, element: Element) -> Styles | None:
+        styles = self[element] = _own_styles(element)
+        return styles
 
 
 def _own_styles(element: Element) -> Styles | None:
     tag, attr = element.tag, element.attr
     if tag in ("br", "input", "select", "textarea"):
         return ()
+    if not element.attrs and tag != "button":  # Most have none, and each costs a call to read.
+        return _OF_BARE_TAG.get(tag, ())
     named = class_styles(attr("class") or "")
     if tag in _NEVER_READ or named is None:
         return None

@@ -129,4 +129,6 @@ def _text(pieces: Sequence[Piece]) -> str:
 def _looks(pieces: Sequence[Piece]) -> tuple[str, ...]:
     """The styles that all the pieces share."""
     first, *others = pieces
+    if not others and len(first.styles) < 2:
+        return first.styles
     return tuple([s for s in dict.fromkeys(first.styles) if all(s in p.styles for p in others)])

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
@@ -26,7 +25,7 @@ class Model(msgspec.Struct, frozen=True):
     jointly: Linear
 
 
-class Verdict(NamedTuple):
+class Verdict(msgspec.Struct, frozen=True, gc=False):
     """A field's label and its probability, and the other texts that came close."""
 
     best: Candidate | None

@@ -92,15 +92,15 @@ class Reading:
         return labels[at - 1].line != labels[at].line and any(map(can_name, between))
 
     def name(self, control: Control, verdict: Verdict) -> None:
-        label, (best, confidence, rivals) = self.labels[control], verdict
+        label, best = self.labels[control], verdict.best
         if best is None:
             return
         if label.text:
             label.headings = (best.text,)
         else:
-            label.text, label.source, label.confidence = best.text, best.source, confidence
+            label.text, label.source, label.confidence = best.text, best.source, verdict.confidence
             label.switch = self._switches.get(best.run)
-            label.other_names = rivals
+            label.other_names = verdict.rivals
             prompt = read_wording(control.element.attr("placeholder") or "")
             label.has_a_sample = bool(best.run and prompt.name) and not prompt.is_known
 

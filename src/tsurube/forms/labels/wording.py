@@ -76,7 +76,7 @@ def _written_traits(text: str, name: str, colon: bool) -> list[str]:
         traits.append("lower case")
     elif name[0].isdigit():
         traits.append("digit first")
-    if sum(map(str.isdigit, name)) > 2:
+    if not name.isalpha() and sum(map(str.isdigit, name)) > 2:
         traits.append("digits")
     # "Case No." only ends in an abbreviation.
     if name[-1] in "。!！" or (name[-1] == "." and (name.count(" ") > 2 or name[-6:-1].isalpha())):
@@ -111,6 +111,7 @@ def _sense_traits(name: str, senses: frozenset[str], whole: frozenset[str]) -> l
     return traits
 
 
+@lru_cache(maxsize=4096)
 def without_currency(text: str) -> str:
     """A text less the currency that is printed before or after a box: "to" for "to US$"."""
     return _CURRENCY.sub("", text).strip(" ()")
@@ -119,7 +120,8 @@ def without_currency(text: str) -> str:
 def tidy(text: str) -> str:
     """A label without its bullet, colon, required-mark and trailing hint."""
     # Icon fonts keep their pictures among the characters for private use.
-    text = text if text.isascii() else re.sub("[\ue000-\uf8ff]", "", text)
+    if not text.isprintable():
+        text = re.sub("[\ue000-\uf8ff]", "", text)
     name = text.removeprefix("? ").strip(_EDGES)
     if not name or (name.replace(" ", "").isalpha() and max(name) < _CJK):
         return name
