@@ -2,23 +2,30 @@
 
 The applications of `sites/` must be running (`./sites up`). Exactness is what their own
 `check.py` reports, from the URL alone and with no option for the two that need a browser; tsurube
-was developed against them. The peer is a MechanicalSoup scraper written for each of two sites
+was developed against them. The peer is a MechanicalSoup scraper written for each site
 (`benchmarks/peers/scrapers.py`), which follows Next. Both sides read every page of each query's
-results. Times are the client's CPU. In a running process they are the mean over six different
+results, and must find the same titles.
+
+The wait is by the clock, for a query of about 60 records, at a request a second. Both sides read
+robots.txt first. It is measured wherever a page size can be set and no script is needed. namazu
+lists its sizes. roundup and phpliteadmin have a box that names none, so tsurube leaves it alone.
+
+The other times are the client's CPU. In a running process they are the mean over six different
 queries, in the best of five passes. A site's first search starts with a new client and nothing
 remembered. Later searches, and those of a saved site, follow a search for yet another word, and no
-query is repeated while anything is remembered. A cold start searches for "garden". Requests are
-counted as pages, without robots.txt, which the peer doesn't read; at one pace they are the wait.
+query is repeated while anything is remembered. A cold start searches for "garden".
 """
 
 import gc
 import json
+import math
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
+from urllib.parse import urljoin
 
 from requests import Session
 
@@ -28,14 +35,30 @@ from benchmarks.peers import scrapers
 
 QUERY = "garden"
 QUERIES = ["garden", "lantern", "harbor", "orchard", "crimson", "amber"]
-EARLIER = "whitfield"
+# A word for the search before them, and for `add`. Only some sites search their authors.
+EARLIER = {
+    "namazu": "whitfield",
+    "datasette": "whitfield",
+    "roundup": "whitfield",
+    "tables2": "silent",
+    "oscar": "silent",
+}
+# The field that each site is searched by, a query of several pages, and a probe for `add`.
+WITH_A_PAGE_SIZE = {
+    "namazu": (None, "garden", "whitfield"),
+    "roundup": (None, "garden", "whitfield"),
+    "phpliteadmin": ("title", "%garden%", "%silent%"),
+}
+PACE_SECONDS = 1.0
 
 
 def run(shared: Path) -> list[Row]:
     listed = json.loads(subprocess.check_output([shared / "sites/sites", "list"]))
     urls = {site["name"]: site["url"] for site in listed}
-    compared = [row for name in ("namazu", "datasette") for row in _compare(name, urls[name])]
-    return [_exact(shared / "sites", list(urls)), *compared]
+    waits = [_wait(name, urls[name], *asked) for name, asked in WITH_A_PAGE_SIZE.items()]
+    speeds = [row for name in EARLIER for row in _speed(name, urls[name])]
+    starts = [row for name in ("namazu", "datasette") for row in _cold(name, urls[name])]
+    return [_exact(shared / "sites", list(urls)), *waits, *speeds, *starts]
 
 
 def _exact(sites: Path, names: list[str]) -> Row:
@@ -46,28 +69,46 @@ def _exact(sites: Path, names: list[str]) -> Row:
     return Row("queries exactly right", f"{totals['exact']} of {totals['queries']}", "", "all")
 
 
-def _compare(name: str, url: str) -> list[Row]:
-    tsurube.add(saved := scratch(f"{name}.json"), url, probe=EARLIER, delay=0)
-    return [_requests(name, url, saved), *_speed(name, url, saved)]
+def _saved(name: str, url: str, probe: str) -> Path:
+    if not (saved := scratch(f"{name}.json")).exists():
+        tsurube.add(saved, url, probe=probe, delay=0)
+    return saved
 
 
-def _requests(name: str, url: str, saved: Path) -> Row:
+def _wait(name: str, url: str, field: str | None, query: str, probe: str) -> Row:
     def ours(site):
-        folder = scratch(f"{name}-pages-{site == saved}")
-        list(tsurube.search(site, QUERY, delay=0, save_pages=folder))
-        return len(list(folder.glob("*.html")))
+        asked = (None, {field: query}) if field else (query,)
+        return [r.title for r in tsurube.Client(delay=PACE_SECONDS).search(site, *asked)]
 
-    with patch.object(Session, "send", autospec=True, side_effect=Session.send) as sent:
-        count = len(list(getattr(scrapers, name)(url, QUERY)))
+    def theirs():
+        send, last = Session.send, -math.inf
+
+        def paced(*arguments, **options):
+            nonlocal last
+            time.sleep(max(last + PACE_SECONDS - time.monotonic(), 0))
+            last = time.monotonic()
+            return send(*arguments, **options)
+
+        with patch.object(Session, "send", paced):
+            Session().get(urljoin(url, "/robots.txt"))
+            return [record["title"] for record in getattr(scrapers, name)(url, query)]
+
+    saved, seconds, found = _saved(name, url, probe), [], []
+    for search in (lambda: ours(url), lambda: ours(saved), theirs):
+        start = time.monotonic()
+        found.append(search())
+        seconds.append(time.monotonic() - start)
+    assert found[0] == found[1] == found[2]
+    by_url, known, peer = seconds
     return Row(
-        f"{name}: requests for {count} records",
-        f"{ours(url)}; saved, {ours(saved)}",
-        f"MechanicalSoup {sent.call_count}",
-        "half, where a page size is offered",
+        f"{name}: the wait for {len(found[0])} records",
+        f"{by_url:.1f} s; saved, {known:.1f} s",
+        f"MechanicalSoup {peer:.1f} s; ratios {by_url / peer:.2f} and {known / peer:.2f}",
+        "at most 0.5",
     )
 
 
-def _speed(name: str, url: str, saved: Path) -> list[Row]:
+def _speed(name: str, url: str) -> list[Row]:
     def ours(site):
         client = tsurube.Client(delay=0)
         return lambda query: [record.title for record in client.search(site, query)]
@@ -75,33 +116,34 @@ def _speed(name: str, url: str, saved: Path) -> list[Row]:
     def theirs(query):
         return [record["title"] for record in getattr(scrapers, name)(url, query)]
 
-    assert list(map(ours(url), QUERIES)) == list(map(theirs, QUERIES))
+    earlier = EARLIER[name]
+    saved = _saved(name, url, earlier)
+    expected = list(map(theirs, QUERIES))
+    assert list(map(ours(url), QUERIES)) == list(map(ours(saved), QUERIES)) == expected
     passes = [
         (
             _ms(lambda query: ours(url)(query)),
-            _ms(ours(url), EARLIER),
-            _ms(ours(saved), EARLIER),
-            _ms(theirs, EARLIER),
+            _ms(ours(url), earlier),
+            _ms(ours(saved), earlier),
+            _ms(theirs, earlier),
         )
         for _ in range(5)
     ]
-    first, later, known, peer = map(min, zip(*passes, strict=True))
+    *own, peer = map(min, zip(*passes, strict=True))
+    return [
+        Row(
+            f"{name}: first search; later ones; saved",
+            "; ".join(f"{ms:.1f}" for ms in own) + " ms",
+            f"MechanicalSoup {peer:.1f} ms; ratios " + "; ".join(f"{ms / peer:.2f}" for ms in own),
+            "at most 0.4; 0.4; 0.25",
+        )
+    ]
+
+
+def _cold(name: str, url: str) -> list[Row]:
     cold = cold_run([TSURUBE, "search", url, QUERY, "--all", "--delay", "0"])
     script = cold_run([sys.executable, scrapers.__file__, name, url, QUERY])
     return [
-        *(
-            Row(
-                f"{name}: {which} in a running process",
-                f"{ms:.1f} ms",
-                f"MechanicalSoup {peer:.1f} ms; ratio {ms / peer:.2f}",
-                f"at most {target}",
-            )
-            for which, ms, target in (
-                ("a site's first search", first, 0.4),
-                ("later searches", later, 0.4),
-                ("a saved site", known, 0.25),
-            )
-        ),
         Row(
             f"{name}: from a cold start",
             f"{cold.cpu_ms:.0f} ms",

@@ -1,6 +1,7 @@
 """MechanicalSoup scrapers, each written for one site: python scrapers.py NAME URL QUERY"""
 
 import json
+import re
 import sys
 
 import mechanicalsoup
@@ -43,6 +44,71 @@ def datasette(url, query):
         if not (link := browser.page.find("a", string="Next page")):
             return
         browser.follow_link(link)
+
+
+def roundup(url, query):
+    browser = mechanicalsoup.StatefulBrowser()
+    browser.open(url)
+    browser.select_form("form[name=itemSynopsis]")["@search_text"] = query
+    browser.submit_selected()
+    while True:
+        for row in browser.page.select("table.list tr"):
+            if cells := [td.get_text(strip=True) for td in row.find_all("td")]:
+                fields = dict(zip(("id", "activity", "title", "status"), cells, strict=True))
+                yield fields | {"url": browser.absolute_url(row.a["href"])}
+        if not (link := browser.page.find("a", string="next >>")):
+            return
+        browser.follow_link(link)
+
+
+def tables2(url, query):
+    browser = mechanicalsoup.StatefulBrowser()
+    browser.open(url)
+    browser.select_form()["title"] = query
+    browser.submit_selected()
+    names = [th.get_text(strip=True).lower() for th in browser.page.select("thead th")]
+    while True:
+        for row in browser.page.select("tbody tr"):
+            cells = (td.get_text() for td in row.find_all("td"))
+            yield dict(zip(names, cells, strict=True)) | {
+                "url": browser.absolute_url(row.a["href"])
+            }
+        if not (link := browser.page.select_one("li.next a")):
+            return
+        browser.follow_link(link)
+
+
+def oscar(url, query):
+    browser = mechanicalsoup.StatefulBrowser()
+    browser.open(url)
+    browser.select_form("form[action='/search/']")["q"] = query
+    browser.submit_selected()
+    while True:
+        for card in browser.page.select("article.product_pod"):
+            yield {
+                "title": card.h3.a["title"],
+                "url": browser.absolute_url(card.h3.a["href"]),
+                "image": browser.absolute_url(card.img["src"]),
+                "offer": [p.get_text(strip=True) for p in card.select("div.product_price p")],
+            }
+        if not (link := browser.page.find("a", class_="page-link", string=re.compile("next"))):
+            return
+        browser.follow_link(link)
+
+
+def phpliteadmin(url, query):
+    browser = mechanicalsoup.StatefulBrowser()
+    browser.open(url)
+    browser.select_form("form[action*=table_search]")["field_1_value"] = query
+    browser.submit_selected()
+    while True:
+        for row in browser.page.select("table.viewTable tr")[1:]:
+            cells = [td.get_text() for td in row.find_all("td")[4:]]
+            yield {"title": cells[0], "cells": cells}
+        if not (arrow := browser.page.find("input", value="→")):
+            return
+        browser.select_form(arrow.find_parent("form"))
+        browser.submit_selected()
 
 
 def made_up_shop(url, query):
