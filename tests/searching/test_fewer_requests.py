@@ -110,6 +110,13 @@ def test_page_size_that_the_results_offer(serve, beside):
     assert results.sites[0].complete
 
 
+@pytest.mark.parametrize(("bound", "sent"), [("max=100", [100, 100]), ("", [10] * 12)])
+def test_box_for_the_page_size_offers_only_the_most_that_it_names(serve, bound, sent):
+    box = f"<label>Results per page <input name=per_page type=number value=10 {bound}></label>"
+    site = serve(Shop(in_form=box))
+    assert (numbers(search(site)), sizes_sent(site)) == (list(range(120)), sent)
+
+
 def test_users_own_page_size_stands_though_the_results_offer_more(serve):
     site = serve(Shop(**IN_FORM, beside=OFFERS["links"]))
     list(search(site, fields={"Results per page": 25}))

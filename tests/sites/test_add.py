@@ -78,3 +78,34 @@ def test_adverts_that_are_there_for_any_word_are_not_a_saved_sites_results(serve
     tsurube.add(tmp_path / "s.json", serve({"/": page(), "/find": answer}), probe="rose", delay=0)
     results = tsurube.search(tmp_path / "s.json", "tulip")
     assert (list(results), results.sites[0].status) == ([], "empty")
+
+
+def test_probe_is_a_word_of_the_titles_and_not_a_command_beside_each(serve, tmp_path):
+    def rows(numbers):
+        cells = (
+            f'<a href="/c/{n}">Mend the lantern {n}</a><td><a href="/t/{n}">tree</a>'
+            for n in numbers
+        )
+        return page("<table>" + "".join(f"<tr><td>{cell}" for cell in cells) + "</table>")
+
+    def find(call):
+        is_found = call.form()["q"] in ("Mend", "lantern")
+        return rows(range(3)) if is_found else page("<p>No results were found.</p>")
+
+    front = rows(range(5)).replace("<main>", '<a href="/t">tree</a><main>')
+    (outcome,) = tsurube.add(tmp_path / "s.json", serve({"/": front, "/find": find}), delay=0)
+    assert outcome.saved.probe.text == "Mend"
+
+
+def test_value_that_every_record_has_names_no_column(serve, tmp_path):
+    form = FORM.replace("<button", '<label>Publisher <input name="by"></label><button')
+    rows = "".join(f'<tr><td><a href="/b/{n}">Garden {n}</a><td>lately' for n in range(4))
+    table = f"<table><tr><th>Title<th>Activity{rows}</table>"
+
+    def find(call):
+        is_found = call.form()["q"] in ("", "garden")
+        return page(table if is_found else "<p>No results were found.</p>", form)
+
+    site = serve({"/": page(form=form), "/find": find})
+    (outcome,) = tsurube.add(tmp_path / "s.json", site, probe="garden", delay=0)
+    assert "Activity" in outcome.saved.rule.names

@@ -11,7 +11,7 @@ from tsurube.endpoints.watches import Seen, Watch, same_record
 from tsurube.errors import SiteError
 from tsurube.forms import Parameter
 from tsurube.payloads.calls import changed
-from tsurube.searching.first_page.page_size import MAX_SIZE, sizes_of
+from tsurube.searching.first_page.page_size import MAX_SIZE, size_label, sizes_of
 from tsurube.sites.watching import Watcher
 from tsurube.web.response import Exchange
 
@@ -41,9 +41,7 @@ async def _turning(
     draft: Draft, watcher: Watcher, word: str, field: Parameter, sizes: list[int]
 ) -> tuple[Larger, Watch] | None:
     while sizes:
-        value = sizes_of(field)[sizes[-1]]
-        label = next(option.label for option in field.options if option.value == value)
-        watch = await watcher.watch(word, [(field.key, label)], pages=2)
+        watch = await watcher.watch(word, [(field.key, size_label(field, sizes[-1]))], pages=2)
         if len(watch.records) > watch.first_count:
             return _learned(draft, watch)
         sizes = [size for size in sizes[:-1] if size < len(watch.records)]

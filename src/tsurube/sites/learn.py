@@ -181,14 +181,17 @@ def _is_a_form(answer: Answer) -> bool:
 
 async def _echo_names(visit: Visit, answer: Answer) -> dict[str, str]:
     """Type an unnamed column's value into a field, and see if it comes back in that column."""
-    fields = answer.listing.records[0].fields
+    records = answer.listing.records
+    fields = records[0].fields
     boxes = [
         p
         for p in answer.opened.form.parameters
         if takes_words(p) and not p.main
         if column_for(p.label) not in fields
     ]
-    unnamed = [column for column in fields if is_unnamed(column)]
+    # A value that every record has would come back even from a box that the site ignores.
+    telling = (c for c in fields if not all(fields[c] in r.fields.get(c, "") for r in records))
+    unnamed = list(filter(is_unnamed, telling))
     names: dict[str, str] = {}
     open_pairs = (
         (column, box)

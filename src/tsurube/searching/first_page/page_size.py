@@ -38,6 +38,8 @@ def size_menu(form: Form) -> tuple[Parameter, dict[int, str], int] | None:
         if not (sizes := sizes_of(parameter)):
             continue
         preset = next((field.default for field in form.fields if field.name == parameter.key), "")
+        if not parameter.options and isinstance(preset, str) and preset.isdecimal():
+            sizes[int(preset)] = preset
         # An option with no number that is chosen at first may be "All".
         if now := next((size for size, value in sizes.items() if value == preset), None):
             return parameter, sizes, now
@@ -45,14 +47,26 @@ def size_menu(form: Form) -> tuple[Parameter, dict[int, str], int] | None:
 
 
 def sizes_of(parameter: Parameter) -> dict[int, str]:
-    """The value of each size that a field offers, if it is a choice of page sizes."""
-    if parameter.data_type != "choice" or parameter.multiple or parameter.range:
+    """The value of each size that a field offers: its options, or the most that its box takes."""
+    if parameter.multiple or parameter.range:
         return {}
-    sizes = {n: o.value for o in parameter.options if (n := _number(o.label))}
-    if len(sizes) < 2:
+    if parameter.data_type == "choice":
+        sizes = {n: o.value for o in parameter.options if (n := _number(o.label))}
+        if len(sizes) < 2:
+            return {}
+    elif isinstance(parameter.maximum, int | float):
+        most = min(int(parameter.maximum), MAX_SIZE)
+        sizes = {most: str(most)}
+    else:
         return {}
     said = " ".join([parameter.label, *(option.label for option in parameter.options[:2])])
     return sizes if _says_size(said) or _named_size(parameter.key, parameter.label) else {}
+
+
+def size_label(parameter: Parameter, size: int) -> str:
+    """What a user would choose or type for one of a field's sizes."""
+    value = sizes_of(parameter)[size]
+    return next((option.label for option in parameter.options if option.value == value), value)
 
 
 def with_page_size(form: Form, query: Query, wanted: float) -> Query:
@@ -63,8 +77,7 @@ def with_page_size(form: Form, query: Query, wanted: float) -> Query:
     size = best_size(sizes, now, wanted)
     if not size or parameter.label in plan(form, query.text, query.fields).typed:
         return query
-    label = next(option.label for option in parameter.options if option.value == sizes[size])
-    larger = Query(query.text, (*query.fields, (parameter.key, label)))
+    larger = Query(query.text, (*query.fields, (parameter.key, size_label(parameter, size))))
     return larger if takes(form, larger) else query
 
 

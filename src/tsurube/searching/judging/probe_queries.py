@@ -29,13 +29,20 @@ def guesses(opened: Opened) -> Iterator[Query]:
     is_japanese = sum(kana) > _KANA_SHARE * len(kana) * (stated not in ("", "ja"))
     language = "ja" if is_japanese else stated if stated in common else _ANY_LANGUAGE
     first, *others = sorted(common[language].words, key=lambda word: (len(word), word))
-    links = (word for link in tree.body.select("a[href]") for word in text(link).split())
-    shown = Counter(word for word in links if word.isalpha() and 3 < len(word) < 12)
-    # A word that recurs in a page's links is likely one of its records', and not a menu's.
+    # "Edit" may stand beside every record, but a word in many different links is a record's own.
+    links = sorted({text(link) for link in tree.body.select("a[href]")}, key=_longest_first)
+    words = (word for link in links for word in link.split())
+    shown = Counter(word for word in words if word.isalpha() and 3 < len(word) < 12)
     usual = [word for word, count in shown.most_common(1) if count >= _RECURRING]
+    own = [word for word, _ in shown.most_common()]
     english = sorted(common[_ANY_LANGUAGE].words)
-    for word in dict.fromkeys((first, "", *usual, *others[:1], *english, *sorted(shown))):
+    for word in dict.fromkeys((first, "", *usual, *others[:1], *own[:1], *english, *own)):
         yield from typed_in(opened.form, word)
+
+
+def _longest_first(link: str) -> tuple[int, str]:
+    """A long link is likelier a record's title than a menu's."""
+    return -len(link), link
 
 
 def takes_words(box: Parameter) -> bool:
