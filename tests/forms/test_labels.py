@@ -256,3 +256,15 @@ def test_a_crowd_of_nameless_switches_keeps_its_labels_and_leaves_the_box_its_ow
 )  # fmt: skip
 def test_a_fields_own_label_beats_what_else_stands_near_it(markup, expected):
     assert labels(markup) == expected
+
+
+@pytest.mark.parametrize(
+    ("box", "label"),
+    [
+        ('title="[F]" accesskey=f placeholder=Search', "Search"),
+        ('title="Find a note [Alt+Shift+F]" accesskey=f', "Find a note"),
+        ('title="Wing (F)"', "Wing (F)"),
+    ],
+)
+def test_an_access_key_in_a_tooltip_is_no_label(box, label):
+    assert find_forms(Tree(f"<form><input name=q {box}></form>"))[0].fields[0].label == label

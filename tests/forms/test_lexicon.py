@@ -1,7 +1,9 @@
+from collections import Counter
+
 import pytest
 
-from tsurube.forms.lexicon import concepts, meanings
-from tsurube.words import name_words, vocabulary
+from tsurube.forms.lexicon import FIELDS_IN_KINDS, FIELDS_IN_LABELS, concepts, meanings
+from tsurube.words import field_table, name_words, vocabulary, written_words
 
 
 @pytest.mark.parametrize(
@@ -51,3 +53,23 @@ def test_meanings_are_of_whole_words(text, expected):
 def test_every_listed_word_is_in_the_form_that_is_matched():
     listed = {word.strip("*=") for words in vocabulary("kinds").values() for word in words.words}
     assert {word for word in listed if " ".join(name_words(word)) != word} == set()
+
+
+@pytest.mark.parametrize(
+    ("topic", "fields_in"), [("labels", FIELDS_IN_LABELS), ("kinds", FIELDS_IN_KINDS)]
+)
+def test_no_name_of_a_field_is_listed_a_second_time(topic, fields_in):
+    lists = written_words(topic)
+    uses = Counter(word for words in lists.values() for word in words)
+    again = [
+        word
+        for meaning, fields in fields_in.items()
+        for word in lists.get(meaning, ())
+        if field_table().get(word) in fields.split()
+        if uses[word] == 1 and len(word) > 1 and not word.endswith("by")
+    ]
+    assert again == []
+
+
+def test_a_name_in_the_table_of_fields_counts_in_a_form():
+    assert (concepts("Erscheinungsjahr"), meanings("Erscheinungsjahr")) == ({"year"}, {"year"})

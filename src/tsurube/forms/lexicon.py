@@ -7,14 +7,39 @@ There are two vocabularies. `words/labels/` has the *meanings* that shape a form
 
 from functools import cache, lru_cache
 
-from tsurube.words import NOTHING, Meanings, field_table, fold, name_words, written_words
+from tsurube.words import NOTHING, Meanings, Words, field_table, fold, name_words, written_words
 from tsurube.words.tokens import REMEMBERED
 
 __all__ = ["MAX_TEXT", "NOTHING", "concepts", "meaning", "meanings", "name_words", "read_concepts"]
+__all__ += ["words_meaning"]
 
 # Text past this is prose, a token or a script, and would make the cost follow its length.
 MAX_TEXT = 300
-# The fields of `words/fields/` that a form may search in. Their names count as "attribute".
+# The names of fields are listed once, in `words/fields/`. Each vocabulary takes those of some
+# fields for a coarser meaning of its own, and lists only what is no field's name, such as `subj`.
+FIELDS_IN_LABELS = {
+    "keyword": "query",
+    "order": "sort page_size",
+    "quantity": "price salary floor_area mileage rooms",
+    "code": "phone postcode",
+    **{same: same for same in ("date", "year", "month", "day")},
+}
+FIELDS_IN_KINDS = {
+    "keyword": "query",
+    "author": "author artist composer inventor",
+    "record": "publisher isbn issn doi shelfmark series journal case_number court judge party",
+    "category": "category brand",
+    "paging": "page_size",
+    "first": "first_name",
+    "last": "last_name",
+    "mail": "email",
+    "state": "region",
+    "postal": "postcode",
+    **{same: same for same in ("title", "subject", "price", "language", "sort", "company")},
+    **{same: same for same in ("gender", "phone", "address", "city", "country")},
+    **{same: same for same in ("date", "year", "month", "day")},
+}
+# The fields that a form may search in. In a label, their names count as "attribute" besides.
 _SEARCHED = frozenset(
     """title author publisher subject isbn issn doi series artist album song composer actor director
     brand description shelfmark ingredients""".split()  # noqa: SIM905
@@ -49,17 +74,39 @@ def read_concepts(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
 
 
 @cache
+def words_meaning(sense: str) -> Words:
+    """The words of one of the meanings that shape a form, to be found in a folded text."""
+    return Words(_with_field_names("labels", FIELDS_IN_LABELS)[sense])
+
+
+@cache
 def _labels() -> Meanings:
-    table = {key: list(words) for key, words in written_words("labels").items()}
+    table = _with_field_names("labels", FIELDS_IN_LABELS)
     # The words for asking are only ever cut from a name, and would hide "search" in "search by".
     del table["asking"]
     for word, field in field_table().items():
-        # "By" heads a column of authors, but in a form it leads to a pull-down: "Search by".
-        if field in _SEARCHED and not word.endswith("by"):
+        if field in _SEARCHED and not _leads_on(word):
             table["title" if field == "title" else "attribute"].append(word)
     return Meanings(table)
 
 
 @cache
 def _kinds() -> Meanings:
-    return Meanings(written_words("kinds"), compounds=True)
+    return Meanings(_with_field_names("kinds", FIELDS_IN_KINDS), compounds=True)
+
+
+def _with_field_names(topic: str, fields_in: dict[str, str]) -> dict[str, list[str]]:
+    """A topic's words, with the names of fields. A name that it lists itself means what it says."""
+    table = {key: list(words) for key, words in written_words(topic).items()}
+    own = set().union(*table.values())
+    coarser = {field: key for key, fields in fields_in.items() for field in fields.split()}
+    for word, field in field_table().items():
+        # One character is a word only by itself: 日 is a day, but not in 日本.
+        if field in coarser and word not in own and len(word) > 1 and not _leads_on(word):
+            table.setdefault(coarser[field], []).append(word)
+    return table
+
+
+def _leads_on(word: str) -> bool:
+    """ "By" heads a column of authors, but in a form it leads to a pull-down: "Search by"."""
+    return word.endswith("by")

@@ -7,10 +7,10 @@ from tsurube.errors import QueryError
 from tsurube.forms.controls import CHECK_TYPES
 from tsurube.forms.fields import BOX_TYPES, Field, Option
 from tsurube.forms.labels.wording import gist, tidy
-from tsurube.forms.lexicon import meanings
+from tsurube.forms.lexicon import meanings, words_meaning
 from tsurube.forms.targets import Target
 from tsurube.html import is_shown
-from tsurube.words import bare, fold, name_parts, vocabulary
+from tsurube.words import bare, fold, name_parts
 
 # An error lists this many choices: enough for a list of prefectures or states.
 _MAX_LISTED = 60
@@ -109,7 +109,7 @@ def _part_named(targets: list[Target], name: str) -> list[Target]:
     """The part that a name such as "Min price", "Filed to" or 発売日（年） asks for."""
     folded = " ".join(name_parts(name[:_MAX_NAME]))
     for part in dict.fromkeys(target.part for target in targets if target.part != "era"):
-        spans = vocabulary("labels")[part].spans(folded) if part else []
+        spans = words_meaning(part).spans(folded) if part else []
         for start, end in spans:
             if start == 0 or end == len(folded):
                 rest = folded[:start] + folded[end:]

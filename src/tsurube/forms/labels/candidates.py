@@ -1,5 +1,6 @@
 """The texts that could be a field's label, each with the features that the ranker weighs."""
 
+import re
 from collections import Counter
 from collections.abc import Container
 from functools import cached_property, lru_cache
@@ -156,7 +157,7 @@ def _crossed(traits: tuple[str, ...], place: str) -> tuple[str, ...]:
 def _own(control: Control, kind: str, names: str) -> list[Candidate]:
     """What is written in the field itself."""
     attr = control.element.attr
-    texts = {"title": attr("title")} if kind != "check" else {}
+    texts = {"title": _without_access_key(control)} if kind != "check" else {}
     if kind == "box":
         texts["placeholder"] = attr("placeholder") or attr("data-placeholder")
         texts["value"] = control.value[:200]
@@ -187,6 +188,14 @@ def _own(control: Control, kind: str, names: str) -> list[Candidate]:
                 features.append(f"{source} echoes name")
             found.append(Candidate(wording.name, source, tuple(features)))
     return found
+
+
+def _without_access_key(control: Control) -> str | None:
+    """A tooltip may end in the key that leads to its field, as "Search [Alt+F]" does, or be it."""
+    title, key = control.element.attr("title"), control.element.attr("accesskey")
+    if not (title and key):
+        return title
+    return re.sub(rf"(?i)[\[(](?:\w+ ?[-+] ?)*{re.escape(key)}[\])]\s*$", "", title)
 
 
 def _is_a_prompt(first: Choice, names: str) -> bool:
