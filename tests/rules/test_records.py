@@ -65,6 +65,39 @@ def test_value_ends_at_the_label_of_a_deleted_column():
     assert record("<p>Shelf: A Bay: 3</p>", field, labels=("Bay",)).fields["x"] == "A"
 
 
+@pytest.mark.parametrize(
+    ("line", "label", "value"),
+    [
+        ("<b>Shelf:</b> Upper left <b>Bay number:</b> 3", "Shelf", "Upper left"),
+        ("Shelf: Upper left | Bay number: 3", "Shelf", "Upper left"),
+        ("Author: Ann Reed Translated by: Bo Lind", "Author", "Ann Reed"),
+        ("Year: 1990 Binding: cloth", "Year", "1990"),
+        ("Series: Star Wars: A New Hope", "Series", "Star Wars: A New Hope"),
+        ("Series: <b>Dune:</b> Messiah", "Series", "Dune: Messiah"),
+        ("Shelf: East / Tokyo : Heron", "Shelf", "East / Tokyo : Heron"),
+        ("Date: 3 May 10:30", "Date", "3 May 10:30"),
+    ],
+)
+def test_value_ends_at_an_unknown_label_only_if_something_shows_it_to_be_one(line, label, value):
+    field = Field("x", selector="p", label=label)
+    assert record(f"<p>{line}</p>", field).fields["x"] == value
+
+
+@pytest.mark.parametrize(
+    ("html", "price"),
+    [
+        ("<p><span class=was>$99</span> $8</p>", "$8"),
+        ("<p><span class=now>$8</span> <span class=price-old>$99</span></p>", "$8"),
+        ("<p class=oldPrice>$99</p><p>$8</p>", "$8"),
+        ("<p><span class=regular>$99</span> each</p>", "$99 each"),
+        ("<p><span class=font-regular>$8</span> <span>$99</span></p>", "$8 $99"),
+        ("<p><span class=regular>$8</span> <span class=shipping>$3</span></p>", "$8 $3"),
+    ],
+)
+def test_price_skips_a_higher_amount_whose_class_calls_it_the_former_one(html, price):
+    assert record(html, Field("pay", "price", selector="p")).fields["pay"] == price
+
+
 def test_fallback_serves_only_where_nothing_was_found():
     fields = Field("x", selector="b"), Field("x", selector="i", fallback=True)
     assert [record(html, *fields).fields["x"] for html in ("<b>a</b><i>b</i>", "<i>b</i>")] == [

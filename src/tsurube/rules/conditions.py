@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from tsurube.html import Element, Text, fold
+from tsurube.html import Text, fold
 from tsurube.patterns import pattern
 from tsurube.rules.delimiters import at_position, cut
-from tsurube.rules.passages import MAX_HEADING, MINOR_RANK, Page, Passage, letters
+from tsurube.rules.labels import COLONS, Labels, is_next_value
+from tsurube.rules.passages import MAX_HEADING, MINOR_RANK, Page, Passage
 from tsurube.rules.rule import Field
 from tsurube.words import Words
 
@@ -52,7 +53,7 @@ def kept(page: Page, field: Field) -> list[Passage]:
                 p for p in passages if p in page.passages(p.element, take, without)[nth - 1 : nth]
             ]
     if field.label:
-        passages = list(_labelled(page, passages, letters(field.label)))
+        passages = list(_labelled(page, passages, _reader(field.label)))
     if field.after and passages:
         numbers = sections(page, fold(field.after), fold(field.until))
         placed = [(numbers.get(page.line_of.get(p.nodes[0], -1)), p) for p in passages]
@@ -130,7 +131,12 @@ def _is_cued(run: list[Passage], cues: tuple[str, ...]) -> bool:
     return cued >= _CUED_SHARE * len(run)
 
 
-def _labelled(page: Page, passages: list[Passage], label: str) -> Iterator[Passage]:
+@lru_cache(maxsize=1024)
+def _reader(label: str) -> Labels:
+    return Labels([label])
+
+
+def _labelled(page: Page, passages: list[Passage], labels: Labels) -> Iterator[Passage]:
     last: Passage | None = None
     for passage in passages:
         before = page.before(passage.nodes[0])
@@ -138,45 +144,17 @@ def _labelled(page: Page, passages: list[Passage], label: str) -> Iterator[Passa
             continue
         # A heading ends a row of plain values.
         follows = last and _continues(last, before, passage)
-        if _is_label(before, label) or (follows and last and page.rank(passage) <= page.rank(last)):
+        is_label = len(written := before.data.strip()) <= 2 * MAX_HEADING and labels.own(written)
+        if is_label or (follows and last and page.rank(passage) <= page.rank(last)):
             yield (last := passage)
         else:
             last = None
 
 
-def _is_label(node: Text, label: str) -> bool:
-    data = node.data.strip()
-    if len(data) > 2 * MAX_HEADING:
-        return False
-    short, long = sorted((letters(data), label), key=len)
-    # A short ending makes no difference: "Director", "Directors", "Director(s)".
-    ending = long[len(short) :]
-    return long.startswith(short) and (
-        not ending or (len(ending) <= 2 < len(short) and ending.isascii() and ending.isalpha())
-    )
-
-
 def _continues(last: Passage, before: Text, passage: Passage) -> bool:
     """Whether a passage is one more value in a row, and not the next label or its value."""
-    one, other = last.element, passage.element
-    if one == other:
-        return before in last.nodes and passage.text[-1] not in ":："
-    return (
-        one.tag in _REPEATING
-        and _kind(one) == _kind(other)
-        and passage.text[-1] not in ":："
-        and (before in last.nodes or (before.parent == one.parent and _is_joint(before.data)))
-    )
-
-
-def _kind(element: Element) -> tuple[object, ...]:
-    parent = element.parent
-    # Each link of a list may have an item or a span to itself.
-    wrapped = type(parent) is Element and parent.tag in ("li", "span") and element.tag == "a"
-    return element.tag, element.attr("class"), parent.parent if parent and wrapped else parent
-
-
-def _is_joint(text: str) -> bool:
-    """Whether a text only joins two values, as "and" or "(Author)," does."""
-    text = text.strip(" \t\r\n\xa0,;")
-    return len(text) <= 3 or (text[0] in "(（" and text[-1] in ")）")
+    if passage.text.endswith(COLONS):
+        return False
+    if last.element == passage.element:
+        return before in last.nodes
+    return last.element.tag in _REPEATING and is_next_value(passage.element, last.element)

@@ -100,6 +100,10 @@ class Batch:
         return self._parts[key]
 
     def _column(self, field: Field) -> Column:
+        if field.role == PRICE and not field.position:
+            for elements in self._elements(field):
+                if len(elements) > 1 or (elements and len(elements[0]) > 1):
+                    self._marks.strike_former_price(elements)
         if not _is_plain(field):
             rows = enumerate(self._read(field))
             return {n: part for n, parts in rows if parts and (part := value_of(parts, field))}

@@ -1,12 +1,16 @@
-"""The one reader of "Label: value", whether the two share a text or stand side by side."""
+"""The one reader of "Label: value", whether the two share a text or stand side by side.
+
+Records and wrappers both ask here what a text's label is, and whether two labels are the same.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 
-from tsurube.html import Element, Node, Text
+from tsurube.html import UNSEEN, Element, Node, Text
 from tsurube.patterns import pattern
-from tsurube.words import field_table, fold, name_parts, squeeze, vocabulary
+from tsurube.words import bare, field_table, fold, name_parts, squeeze, vocabulary
 
 LONGEST_LABEL = 28
 COLONS = (":", "：")
@@ -33,6 +37,20 @@ _LABEL_END = pattern(r"[:：【](?:(?<=【)([^】]{1,12})】|(?<!【)(?:(?<!\d.)
 _BEFORE_A_LABEL = pattern(r".*(?:[|、。／·•）]|[,;.!?/)\]\d-] |[(（\[](?!.*[)）\]]))")
 _LETTER = pattern(r"[^\W_]")
 _MOST_WORDS = 3
+# A label of up to three words after a mark that parts fields, and one that only its capital shows.
+_SET_OFF = pattern(r"(?:[|｜·•／]| /) ?((?:[^\W\d]+[ .-]{0,2}){1,3})$")
+_CAPITALISED = pattern(r"(?<= )[A-ZÀ-Þ][^\W\d]+(?: [a-zß-ÿ]+){0,2}$")
+_CREDIT = pattern(r"(?<= )[A-Z][a-z]{3,}ed by$")
+_NO_COLON = frozenset("author price year date isbn stock pages language phone rating".split())  # noqa: SIM905
+# A label that opens a text, with its colon, is this long at most, and has a letter near its end.
+_LONGEST_OPENING = 36
+_ENDS_IN_A_WORD = pattern(r"[^\W\d].{0,4}$")
+# A label further back than this many nodes belongs to something else.
+_NODES_BACK = 40
+# Letters that an ending may add to a label: "Director", "Directors"; "Autor", "Autoren".
+_LONGEST_ENDING, _SHORTEST_STEM = 2, 3
+# What joins the values under one label, besides punctuation and a role in brackets.
+_AND = frozenset({"and", "und", "et", "y", "e", "en", "i", "og", "och", "ja", "и", "と", "和"})
 # A longer text that begins with a label's word but has no colon is a sentence: "By the sea …".
 _LONGEST_WITHOUT_COLON = 100
 # A value's label is at most this many elements further out, as in `<dt>…</dt><dd><p><b>`.
@@ -54,9 +72,9 @@ def meaning_of(label: str) -> str | None:
         folded = _words_of(label)
     if folded in meanings or (folded.isascii() and not folded.endswith(")")):
         return meanings.get(folded)
-    bare = _UNIT.sub("", folded)
+    word = _UNIT.sub("", folded)
     # Old Japanese pages space a short label out to the width of its column.
-    return meanings.get(bare.replace(" ", "") if "\u3040" <= bare < "\ua000" else bare)
+    return meanings.get(word.replace(" ", "") if "\u3040" <= word < "\ua000" else word)
 
 
 def imprint_in(text: str) -> re.Match[str] | None:
@@ -95,6 +113,19 @@ def numbers_of(label: str) -> tuple[str, ...]:
     return (one, f"{one}s", f"{one}(s)") if len(one) > 2 and one.isascii() else ()
 
 
+def opening_label(text: str) -> str:
+    """The label that a text begins with, as written and with its colon. "" if it has none.
+
+    It need not be a known one, so "Dune:" is that of "Dune: Messiah" until pages are compared.
+    """
+    end = _LABEL_END.search(text, 0, _LONGEST_OPENING + 2)
+    if end is None or end.end() > _LONGEST_OPENING or end.end() == len(text):
+        return ""
+    if end[1]:
+        return end[0] if end.start() == 0 else ""
+    return text[: end.end()] if _ENDS_IN_A_WORD.search(text, 0, end.start()) else ""
+
+
 class Labels:
     """Reads texts by a site's own labels. Before a colon, a label of known meaning counts too.
 
@@ -109,16 +140,32 @@ class Labels:
         written = self._own.difference(IMPRINT_LABELS) if imprints else self._own
         self._openings = tuple(sorted(written, key=len, reverse=True))
         self._keys: dict[str, str | None] = {}
+        self._by_letters = {bare(label): label for label in sorted(self._own)}
+        self._by_stem = {stem: label for label in sorted(self._own) for stem in _stems(label)}
 
-    def split(self, text: str) -> Pairs:
-        """The values in a text. A label at its end has the value ""."""
+    def own(self, written: str) -> str | None:
+        """Which of the site's labels a text is. Punctuation and an ending make no difference."""
+        if not (word := bare(written)):
+            return None
+        found = self._by_letters.get(word) or self._by_stem.get(word)
+        return found or next(filter(None, map(self._by_letters.get, _stems(written))), None)
+
+    def split(self, text: str, nodes: Sequence[Node] = ()) -> Pairs:
+        """The values in a text that was read from `nodes`. A label at its end has the value ""."""
         pairs: Pairs = []
         label, start = None, 0
         if ":" in text or "：" in text or "【" in text:
             for match in _LABEL_END.finditer(text):
                 head = text[start : match.start()].rstrip()
                 written = match[1] or (head and self._ending(head[-2 * LONGEST_LABEL :]))
-                if written and (key := self._key(written)):
+                key = self._key(written) if written else None
+                # Catalogues write "Tokyo : Heron Press", with a space before the colon.
+                if not key and label and not match[1] and match.start() == start + len(head):
+                    written = _unknown_label(head, label, _marked_labels(nodes))
+                    key = label_key(written)
+                elif key == "by" and label and (credit := _CREDIT.search(head)):
+                    written, key = credit[0], label_key(credit[0])
+                if key:
                     value = head if match[1] else head[: -len(written)]
                     if value or label:
                         pairs.append((label, value))
@@ -161,12 +208,8 @@ class Labels:
             if len(self._keys) > _REMEMBERED:
                 self._keys.clear()
             key = label_key(written)
-            if key not in self._own:
-                # One record has a "Director", and the next "Directors".
-                key = next((form for form in numbers_of(key) if form in self._own), key)
-            self._keys[written] = (
-                key if key in self._own or meaning_of(written) is not None else None
-            )
+            own = key if key in self._own else self.own(written)
+            self._keys[written] = own or (None if meaning_of(written) is None else key)
         return self._keys[written]
 
     def _opened(self, text: str) -> tuple[str, str] | None:
@@ -207,22 +250,87 @@ class Labels:
         return word.lower() in self._leading or word.lower() in _leading_words()
 
 
+def word_before(node: Node) -> tuple[Text | None, bool]:
+    """The nearest earlier text node that is more than punctuation, and if a colon follows it."""
+    has_colon = False
+    for other in islice(node.preceding, _NODES_BACK):
+        if type(other) is Text:
+            if _LETTER.search(data := other.data):
+                parent = other.parent
+                if type(parent) is Element and parent.tag not in UNSEEN:
+                    return other, has_colon
+            elif data.strip() in COLONS:
+                has_colon = True
+    return None, False
+
+
 def text_before(node: Node, root: Element) -> str:
-    """The nearest text before a node that is more than punctuation, with any colon after it."""
-    colon = ""
-    for _ in range(_LEVELS):
-        for other in node.previous_siblings:
-            if type(other) is Text or type(other) is Element:
-                text = other.text
-                if _LETTER.search(text):
-                    return " ".join(text.split()) + colon
-                if text.strip() in COLONS:
-                    colon = ":"
-        parent = node.parent
-        if parent is None or parent == root or node == root:
-            break
-        node = parent
+    """All the text of the sibling that holds `word_before`, if that is near and inside `root`."""
+    word, has_colon = word_before(node) if node != root else (None, False)
+    if word is None:
+        return ""
+    around = list(islice(node.ancestors, _LEVELS))
+    if root in around:
+        del around[around.index(root) + 1 :]
+    sibling: Node = word
+    for parent in word.ancestors:
+        if parent in around:
+            return squeeze(sibling.text) + (":" if has_colon else "")
+        sibling = parent
     return ""
+
+
+def is_next_value(element: Element, earlier: Element) -> bool:
+    """Whether an element is one more value under the label of an earlier one that is like it.
+
+    So it is in `<dt>Authors<dd>Ann<dd>Bo`, and in `by <a>Ann</a> and <a>Bo</a>`.
+    """
+    if _likeness(element) != _likeness(earlier):
+        return False
+    word, _ = word_before(element)
+    if word is not None and word.parent == earlier.parent:
+        joint = word.data.strip(" \t\r\n\xa0,;")
+        if joint.lower() in _AND or (joint[0] in "(（" and joint[-1] in ")）"):
+            word, _ = word_before(word)
+    return word is not None and earlier in word.ancestors
+
+
+def _likeness(element: Element) -> tuple[object, ...]:
+    tag, parent = element.tag, element.parent
+    if tag == "a" and type(parent) is Element and parent.tag in ("li", "span"):
+        # Each link of a list may have an item or a span to itself.
+        return tag, element.attr("class"), parent.parent
+    return tag, None if tag == "dd" else element.attr("class"), parent
+
+
+def _stems(label: str) -> list[str]:
+    """A label's letters, less each ending that its last word may have."""
+    head, _, last = label.strip(_TRIMMINGS).rpartition(" ")
+    word = bare(last)
+    sizes = range(1, min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1)
+    cuts = (size for size in sizes if word[-size:].isascii() and word[-size:].isalpha())
+    return [bare(head) + word[:-size] for size in cuts]
+
+
+def _marked_labels(nodes: Sequence[Node]) -> list[str]:
+    """The short texts among some nodes that have an element to themselves, with their colon."""
+    elements = [node for node in nodes if type(node) is Element]
+    texts = [squeeze(one.text) for top in elements for one in (top, *top.select("*"))]
+    return [one[:-1] for one in texts if one.endswith(COLONS) and 1 < len(one) <= LONGEST_LABEL]
+
+
+def _unknown_label(value: str, label: str, marked: Sequence[str]) -> str:
+    """The label at the end of a value, where a colon follows that is no part of the value.
+
+    In "Title: Star Wars: A New Hope" the second colon is the title's. So a label that we don't know
+    needs a sign: an element to itself, a mark before it, or a value that never has a colon.
+    """
+    found = next((one for one in marked if value.endswith(one)), None)
+    if found is None and (apart := _SET_OFF.search(value)):
+        found = apart[1]
+    if found is None and meaning_of(label) in _NO_COLON and (words := _CAPITALISED.search(value)):
+        found = words[0]
+    return found if found and _LETTER.search(value, 0, len(value) - len(found)) else ""
 
 
 def _words_of(label: str) -> str:

@@ -1,12 +1,19 @@
 """What a list's markup says of its texts: which are hidden, no values, or crossed out."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from decimal import Decimal
+from functools import cached_property, lru_cache
 
-from tsurube.html import Element, Node
+from tsurube.html import Element, Node, text
 from tsurube.html.layout import hidden_in, is_surely_hidden
 from tsurube.rules.elements import no_values_in
+from tsurube.rules.kinds import extracted
+from tsurube.rules.rule import OLD_PRICE, PRICE
+from tsurube.values import Money, parse_value
+from tsurube.words import name_words, vocabulary
 
+# Beside an amount that is one of these, the "regular" price is the one to pay.
+_EXTRAS = ("saving", "shipping", "instalment", "unit price")
 STRUCK = "del, s, strike, [style*=line-through], [class*=line-through]"
 
 
@@ -33,6 +40,35 @@ class Marks:
     def struck(self) -> set[Element]:
         """What is crossed out. Only prices ask."""
         return _with_contents(one for node in self._around for one in node.select(STRUCK))
+
+    def strike_former_price(self, elements: list[Element]) -> None:
+        """Count as crossed out the higher of two amounts, if its class calls it the former price.
+
+        A style sheet crosses out the first of `<i class=was>$99</i> $8`.
+        """
+        classed = [*elements, *(one for top in elements for one in top.select("[class]"))]
+        former = [one for one in classed if _class_role(one.attr("class") or "") == OLD_PRICE]
+        if not former or any(_class_role(one.attr("class") or "") in _EXTRAS for one in classed):
+            return
+        amounts = _amounts(" ".join([text(one, self.struck | self.unread) for one in elements]))
+        if len(amounts) == 2 and amounts[0] != amounts[1]:
+            higher = [one for one in former if _amounts(text(one)) == [max(amounts)]]
+            self.struck |= _with_contents(higher)
+
+
+@lru_cache(256)
+def _class_role(classes: str) -> str | None:
+    """What an amount with some classes is, if not the price itself."""
+    words, known = name_words(classes), vocabulary("values")
+    if any(word.startswith(("strike", "crossed")) for word in words):
+        return OLD_PRICE
+    roles = (*_EXTRAS, OLD_PRICE)
+    return next((r for r in roles if not known[f"{r} class"].words.isdisjoint(words)), None)
+
+
+def _amounts(shown: str) -> list[Decimal]:
+    values = (parse_value(written, PRICE) for written in extracted("money", shown))
+    return [value.amount for value in values if isinstance(value, Money)]
 
 
 def _with_contents(elements: Iterable[Element]) -> set[Element]:

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import msgspec
 
-from tsurube.html import BLOCKS, Element, Node, Text
+from tsurube.html import BLOCKS, Element, Node
 from tsurube.rules.delimiters import at_position, marked_pieces
 from tsurube.rules.elements import Line, lines_of, own_lines, value_text
 from tsurube.rules.kinds import WORDY, kind_of_value, line_up
-from tsurube.rules.labels import Labels, imprint_pairs, label_key
+from tsurube.rules.labels import Labels, imprint_pairs, is_next_value, label_key
 from tsurube.rules.links import attribute_of, picture_of
 from tsurube.rules.marks import Marks
 from tsurube.rules.rule import IMAGE, PRICE, URL, Field
@@ -19,6 +19,8 @@ from tsurube.rules.texts import icon_text, trimmed
 
 # Several of these in a row are a list, such as a book's authors.
 _LISTED = frozenset({"a", "span", "li", "dd"})
+# In a card, a `span` or a `div` after a labelled one is mostly another field.
+_UNDER_ONE_LABEL = ("dd", "a", "li")
 _HIGHLIGHTS = "mark, [class*=highlight], [class*=hilite], [class*=match], .hl, .hit"
 
 
@@ -159,10 +161,10 @@ def with_labels(parts: list[Part], root: Element, labels: Labels) -> list[Part]:
     for part in parts:
         if not part.text:
             continue
-        whole = part.written or part.text
+        whole, nodes = part.written or part.text, part.line or (part.element,)
         # A title may look like an imprint: "Lamps : a history, 1900".
         may_be_imprint = labels.imprints and not part.element.closest("a, h1, h2, h3, h4, h5, h6")
-        pairs = (may_be_imprint and imprint_pairs(whole)) or labels.split(whole)
+        pairs = (may_be_imprint and imprint_pairs(whole)) or labels.split(whole, nodes)
         for label, written in pairs:
             text = part.text if written and written == part.written else trimmed(written)
             if label is None and text:
@@ -189,22 +191,17 @@ def _label_outside(
             return None
     if label := labels.before(part.line[0] if part.line else element, root):
         return label
-    # `<dt>Authors<dd>Ann<dd>Bo`, or `by <a>Ann</a> and <a>Bo</a>`.
     last = values[-1] if values else None
-    if last and last.label and element.tag in ("dd", "a", "li") and _follows(element, last.element):
+    if (
+        last
+        and last.label
+        and element.tag in _UNDER_ONE_LABEL
+        and is_next_value(element, last.element)
+    ):
         # An item that had its label in its own text is no start of a list.
         is_whole = element.tag == "a" or len(last.element.text.strip()) <= len(last.written) + 2
         return last.label if is_whole else None
     return None
-
-
-def _follows(element: Element, earlier: Element) -> bool:
-    for node in element.previous_siblings:
-        if type(node) is Element:
-            return node == earlier and node.tag == element.tag
-        if type(node) is Text and node.data.strip(" \t\r\n\xa0,;、/&・") not in ("", "and"):
-            return False
-    return False
 
 
 def narrowed(parts: list[Part], field: Field) -> list[Part]:

@@ -1,27 +1,25 @@
 """A page as passages of text: whole elements, lines and text nodes, with what stands before."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 
 import msgspec
 
-from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, Tree, fold, is_hidden, squeeze
-from tsurube.html.layout import BREAK, pieces, placed_lines
+from tsurube.html import BLOCKS, Element, Text, Tree, fold, squeeze
+from tsurube.html.layout import placed_lines
 from tsurube.patterns import pattern
+from tsurube.rules.elements import all_lines, joined, own_lines, unread_in
+from tsurube.rules.labels import word_before
 from tsurube.rules.rule import Take
 from tsurube.words import bare
 
 # Longer than this, a text is prose and names nothing.
 MAX_HEADING = 80
-# A label further back than this many nodes belongs to something else.
-_LABEL_REACH = 40
 RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 MINOR_RANK = 7
 _BOLD = frozenset(("b", "strong", "u", "th", "dt", "caption", "legend", "summary"))
 _BRACKETS = dict(zip("【＜<[《〈［〔〖≪", "】＞>]》〉］〕〗≫", strict=True))
 _BULLETS = "▢☐□•·・●○◦▪■◆►✓✔:： "
-INNER_LABEL = pattern(r"[^:：]{0,30}[^\W\d][^:：]{0,4}(?::(?!//)|：)(?=.)")
 _LETTER = pattern(r"[^\W_]")
 
 
@@ -72,8 +70,26 @@ class Page:
         """An element's whole text, its own lines or its own text nodes, less some parts."""
         found = self._passages.get((element, take, without))
         if found is None:
-            found = self._passages[element, take, without] = _read(element, take, without)
+            found = self._passages[element, take, without] = self._read(element, take, without)
         return found
+
+    def _read(self, element: Element, take: Take, without: str) -> list[Passage]:
+        children = element.children
+        if len(children) == 1 and type(only := children[0]) is Text:  # Most are, and need no walk.
+            return [passage] if (passage := _passage(squeeze(only.data), [only], element)) else []
+        unread, left_out = self.unread(element), set(element.select(without) if without else ())
+        unread = unread | left_out if left_out else unread
+        if take == "text":
+            lines = all_lines(element, unread)
+            nodes = lines[0].nodes if len(lines) == 1 else [n for one in lines for n in one.nodes]
+            return [passage] if (passage := _passage(joined(lines), nodes, element)) else []
+        lines = own_lines(element, unread, by_node=take == "nodes")
+        own = [_passage(line.text, line.nodes, element) for line in lines if line.is_own]
+        return list(filter(None, own))
+
+    def unread(self, element: Element) -> set[Element]:
+        """At least those elements in one whose text is part of no value."""
+        return unread_in(element)
 
     def attributes(self, selector: str, name: str) -> list[Passage]:
         """An attribute of each element that matches. An address is made absolute."""
@@ -114,13 +130,7 @@ class Page:
     def before(self, node: Text) -> Text | None:
         """The nearest earlier text node that is more than punctuation."""
         if node not in self._before:
-            self._before[node] = None
-            for other in islice(node.preceding, _LABEL_REACH):
-                if type(other) is Text and _LETTER.search(other.data):
-                    parent = other.parent
-                    if type(parent) is Element and parent.tag not in UNSEEN:
-                        self._before[node] = other
-                        break
+            self._before[node], _ = word_before(node)
         return self._before[node]
 
     def rank(self, passage: Passage) -> int:
@@ -152,71 +162,9 @@ def is_bracketed(text: str) -> bool:
     return _BRACKETS.get(text[0]) == text[-1]
 
 
-class _LeftOut:
-    """The elements whose text is not read: the hidden ones, and some more."""
-
-    def __init__(self, elements: Iterable[Element]) -> None:
-        self._elements = frozenset(elements)
-
-    def __contains__(self, element: object) -> bool:
-        return element in self._elements or (type(element) is Element and is_hidden(element))
-
-
-_HIDDEN = _LeftOut(())
-
-
-def _read(element: Element, take: Take, without: str) -> list[Passage]:
-    children = element.children
-    if len(children) == 1 and type(only := children[0]) is Text:  # Most are, and need no walk.
-        return [passage] if (passage := _passage(only.data, [only], element)) else []
-    left_out = _LeftOut(element.select(without)) if without else _HIDDEN
-    return [
-        passage
-        for run in _runs(element, take)
-        for text, nodes in _texts(run, left_out, whole=take == "text")
-        if (passage := _passage(text, nodes, element))
-    ]
-
-
-def _runs(element: Element, take: Take) -> list[Sequence[Node]]:
-    """An element's children, in the runs that no passage reaches across."""
-    if take == "text":
-        return [element.children]
-    runs: list[list[Node]] = [[]]
-    for child in element.children:
-        if type(child) is not Element:
-            runs[-1].append(child)
-        elif child.tag in BLOCKS or (take == "nodes" and child.tag not in UNSEEN):
-            runs.append([])
-        elif take == "lines":
-            runs[-1].append(child)
-    return list(filter(None, runs))
-
-
-def _texts(
-    run: Sequence[Node], left_out: _LeftOut, whole: bool
-) -> Iterator[tuple[str, list[Text]]]:
-    """The text of a run, whole or a line at a time. The blocks inside have lines of their own."""
-    parts: list[str] = []
-    nodes: list[Text] = []
-    inside: Node | None = None
-    for shown, node in pieces(run, left_out):
-        if shown == BREAK and not whole:
-            if inside is None:
-                yield "".join(parts), nodes
-                parts, nodes, inside = [], [], node
-            elif node == inside:
-                inside = None
-        elif inside is None:
-            parts.append(shown)
-            if type(node) is Text and not shown.isspace():
-                nodes.append(node)
-    yield "".join(parts), nodes
-
-
-def _passage(raw: str, nodes: list[Text], element: Element) -> Passage | None:
+def _passage(text: str, nodes: list[Text], element: Element) -> Passage | None:
     """A text without its bullet, if it is more than punctuation."""
-    text = squeeze(raw).lstrip(_BULLETS)
+    text = text.lstrip(_BULLETS)
     if text[:2] in ("- ", "* ", "– ", "— "):
         text = text[2:]
     return Passage(text, nodes, element) if nodes and _LETTER.search(text) else None

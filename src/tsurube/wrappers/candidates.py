@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from tsurube.html import BLOCKS, Element, Text, squeeze
 from tsurube.rules.conditions import matches
-from tsurube.rules.passages import INNER_LABEL, Passage, letters
+from tsurube.rules.labels import opening_label
+from tsurube.rules.passages import Passage, letters
 from tsurube.rules.rule import Field, Take
 from tsurube.rules.selectors import index, lineage
 from tsurube.values import find_values
@@ -234,10 +235,10 @@ def _field_wrappers(
     for element, take, passage in _holders(seed, rows=False):
         chain = lineage(element)
         near = [selectors.path(chain[:3]), selectors.path(chain[:2], 0)]
-        if inner := INNER_LABEL.match(passage.text):
+        if inner := opening_label(passage.text):
             for selector in near:
-                yield replace(_wrapper(selector, take), left=inner[0])
-                yield replace(_wrapper(selector, take), left=inner[0], position=1)
+                yield replace(_wrapper(selector, take), left=inner)
+                yield replace(_wrapper(selector, take), left=inner, position=1)
         label = seed.page.label(passage)
         if _is_fixed(sample, label) and not clues.of(label).exact:
             for selector in near:

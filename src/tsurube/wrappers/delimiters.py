@@ -15,7 +15,8 @@ from tsurube.html.markup import kind_of
 from tsurube.patterns import pattern
 from tsurube.rules import Field
 from tsurube.rules.delimiters import at_position, cut
-from tsurube.rules.passages import INNER_LABEL, Passage, letters
+from tsurube.rules.labels import opening_label
+from tsurube.rules.passages import Passage, letters
 from tsurube.values import find_values
 from tsurube.wrappers.dictionary import Clues
 
@@ -113,9 +114,9 @@ def delimited(wrapper: Field, found: Found, clues: Clues) -> Field:
     if wrapper.right or wrapper.split:
         return wrapper
     texts = list(dict.fromkeys(passage.text for page in found for passage, _ in page))
-    labels = {match and match[0] for match in map(INNER_LABEL.match, texts)}
+    labels = set(map(opening_label, texts))
     if not wrapper.left and len(labels) == 1 and len(texts) > 1:
-        wrapper = replace(wrapper, left=labels.pop() or "")
+        wrapper = replace(wrapper, left=labels.pop())
     attribute = clues.attribute
     if attribute.type and not attribute.words:
         return replace(wrapper, extract=clues.type)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from tsurube.html import Element, Tree, squeeze, text
-from tsurube.rules.labels import Labels, clean_label, label_key
-from tsurube.rules.passages import INNER_LABEL, Passage
+from tsurube.rules.labels import Labels, clean_label, label_key, opening_label
+from tsurube.rules.passages import Passage
 from tsurube.wrappers.sample import Sample, SamplePage
 
 _MAX_LABEL = 40
@@ -98,16 +98,12 @@ def _from_line(sample: Sample, page: SamplePage, at: int) -> list[tuple[str, str
         return [(written.get(key, key), value.strip(" ,;|/")) for key, value in pairs if key]
     if page.place(line.element).heading == 1:
         return []
-    if inner := INNER_LABEL.match(line.text):
+    if inner := opening_label(line.text):
         # In "Dune: Messiah" the colon is the value's own, and no other page has that label.
-        apart = texts[0].rstrip(_COLONS) == inner[0].rstrip(_COLONS + " ")
-        shared = sum(any(t.startswith(inner[0]) for t in p.texts) for p in sample.pages[:8]) > 1
+        apart = texts[0].rstrip(_COLONS) == inner.rstrip(_COLONS + " ")
+        shared = sum(any(t.startswith(inner) for t in p.texts) for p in sample.pages[:8]) > 1
         alone = len(sample.pages) == 1 and not page.place(line.element).heading
-        value = line.text[inner.end() :].strip()
-        is_time = (
-            inner[0][-2].isdigit() and value[:1].isdigit() and " " not in line.text[inner.end()]
-        )
-        return [(inner[0], value)] if (apart or shared or alone) and not is_time else []
+        return [(inner, line.text[len(inner) :].strip())] if apart or shared or alone else []
     below = page.lines[at + 1 : at + 2]
     if line.text[-1] in _COLONS and below and not page.rank(below[0]):
         return [(line.text, below[0].text)]

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from tsurube.html import Element, Text, Tree, fold, is_hidden, squeeze
 from tsurube.html.markup import ASIDE, Regions, kind_of
+from tsurube.rules.elements import unread_in
+from tsurube.rules.labels import opening_label
 from tsurube.rules.passages import (
-    INNER_LABEL,
     MAX_HEADING,
     MINOR_RANK,
     RANKS,
@@ -94,9 +95,14 @@ class SamplePage(Page):
         self.nodes = [node for line in self.lines for node in line.nodes]
         self.texts = Counter(squeeze(node.data) for node in self.nodes)
         self.regions = Regions(tree.body)
+        self._unread = unread_in(tree.body)
         self._captions: dict[Element, str] = {}
         self._places: dict[Element, Place] = {}
         self._columns: dict[Element, Hashable] = {}
+
+    def unread(self, element: Element) -> set[Element]:
+        """Learning reads so many elements that one query of the whole page is cheaper."""
+        return self._unread
 
     def place(self, element: Element) -> Place:
         """Where an element stands."""
@@ -179,8 +185,8 @@ class SamplePage(Page):
         for node in self.nodes:
             text = squeeze(node.data)
             if any(map(str.isalnum, text)):
-                if inner := (":" in text or "：" in text) and INNER_LABEL.match(text):
-                    label, text = inner[0], text[inner.end() :].strip()
+                if inner := opening_label(text):
+                    label, text = inner, text[len(inner) :].strip()
                 found.append((label, bool(inner), node, text))
                 label = text
         return found
