@@ -78,7 +78,9 @@ def test_badge_that_touches_a_title_is_no_part_of_it():
         ("""<tr onclick="location.href='/b/{n}'"><td>{title}""", "https://site.test/b/0"),
         ('<tr data-href="/b/{n}"><td>{title}', "https://site.test/b/0"),
         ("""<tr><td><a href=# onclick="window.open('/b/{n}')">{title}</a>""", "https://site.test/b/0"),
-        ("""<tr onclick="location.href='/b/'+{n}"><td>{title}""", None),
+        ("""<tr onclick="location.href='/b/'+{n}"><td>{title}""", "https://site.test/b/0"),
+        ("""<tr onclick="location.href='/b/'+chosen"><td>{title}""", None),
+        ("""<tr onclick="if (confirm('Sure?')) location.href='/b/{n}'"><td>{title}""", None),
         ("""<tr onclick="location.href='/delete?id={n}'"><td>{title}""", None),
     ],
 )  # fmt: skip

@@ -10,11 +10,6 @@ from tsurube.words import squeeze
 # The attributes that hold an address, which is given whole however the page writes it.
 ADDRESSES = frozenset({"href", "src", "action", "poster", "data-src", "data-href", "data-url"})
 
-# A script that does nothing but open a fixed address.
-_OPENS = pattern(
-    r"""\s*(?:javascript:\s*)?(?:(?:window|document|self|top)\.)?"""
-    r"""(?:location(?:\.href)?\s*=|open\()\s*(['"])([^'"\\]+)\1(?!\s*\+)"""
-)
 _DIGITS = pattern(r"\d+")
 _NUMBERS = pattern(r"(%[\da-fA-F]{2})|\d+")
 # A picture that loads lazily waits in a data attribute, while `src` has a stand-in.
@@ -42,7 +37,7 @@ def address_of(
     about those that differ only in their numbers, as "PDF" and "Details" do.
     """
     href = link.attr("href")
-    url = tree.link(href) or tree.link(_opened(link.attr("onclick")) or _opened(href))
+    url = tree.link(href) or _opened(link, "onclick", tree) or _opened(link, "href", tree)
     if url is None or is_name or verdicts is None:
         return None if url is None or refusal(link, url, is_name=is_name) else url
     if (mould := _mould(link.html)) not in verdicts:
@@ -70,13 +65,18 @@ def _mould(html: str) -> str:
 
 def row_address(record: Element, tree: Tree) -> str | None:
     """Where a click on the record itself leads."""
-    url = tree.link(_opened(record.attr("onclick")) or record.attr("data-href"))
+    url = _opened(record, "onclick", tree) or tree.link(record.attr("data-href"))
     return None if url is None or address_changes(url) or warning(record) else url
 
 
-def _opened(script: str | None) -> str | None:
-    match = _OPENS.match(script) if script else None
-    return match[2] if match else None
+def _opened(element: Element, attribute: str, tree: Tree) -> str | None:
+    """The address that the script in an attribute opens."""
+    code = (element.attr(attribute) or "").strip()
+    if "location" not in code and "open(" not in code:
+        return None
+    from tsurube.forms.scripts import opened_address  # Few lists need the reader of scripts.
+
+    return opened_address(tree, element, code.removeprefix("javascript:"))
 
 
 def link_of(text: str, element: Element, line: Sequence[Node], *, any_: bool) -> Element | None:

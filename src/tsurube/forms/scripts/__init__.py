@@ -16,6 +16,7 @@ from tsurube.forms.scripts.questions import (
     handler_request,
     literal,
     loading_request,
+    opened_address,
     run_form_handlers,
 )
 from tsurube.forms.scripts.reader import Library
@@ -31,5 +32,6 @@ __all__ = [
     "handler_request",
     "literal",
     "loading_request",
+    "opened_address",
     "run_form_handlers",
 ]

@@ -10,7 +10,7 @@ from tsurube.forms.scripts.reader import Library, Reader
 from tsurube.forms.scripts.syntax import calls_of, inline_scripts, parse, part, parts, source
 from tsurube.forms.scripts.values import UNKNOWN, Function, Value
 from tsurube.forms.state import PageState, UnreadableError
-from tsurube.html import Tree
+from tsurube.html import Element, Tree
 from tsurube.request import Request
 
 _UNREADABLE = (UnreadableError, RecursionError)
@@ -56,6 +56,20 @@ def loading_request(tree: Tree, word: str = "") -> Request | None:
             if request := handler_request(state, code, {}, cautious=True):
                 return request
     return None
+
+
+def opened_address(tree: Tree, element: Element, code: str) -> str | None:
+    """The page that an element's handler surely opens, in this window or in a new one."""
+    with suppress(UnreadableError):
+        state = PageState(tree, element)
+        request = handler_request(state, code, {"open": _open}, cautious=True)
+        return request.url if request and request.method == "GET" else None
+    return None
+
+
+def _open(state: PageState, arguments: list[Value]) -> Request | None:
+    url = state.tree.link(arguments[0]) if arguments and isinstance(arguments[0], str) else None
+    return Request("GET", url) if url else None
 
 
 def alerts(tree: Tree) -> Iterator[str]:
