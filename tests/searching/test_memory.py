@@ -67,6 +67,7 @@ def test_earlier_search_changes_no_result(serve, answer):
         FORM.replace("<button", '<input type="hidden" name="t" value="{}"><button'),
         FORM.replace("<form", '<form id="f"')
         + '<input form="f" type="hidden" name="t" value="{}">',
+        "<table>" + FORM.replace("</form>", "<tr><td><input type=hidden name=t value={}></table>"),
     ],
 )
 def test_token_is_fresh_for_each_search(serve, form):
@@ -88,7 +89,9 @@ def accustomed(serve, pages):
 
 def test_form_that_came_twice_alike_is_not_fetched_again(serve):
     clock = count()
-    site = accustomed(serve, library() | {"/": lambda _: page(f"<p>Visitor {next(clock)}")})
+    site = accustomed(
+        serve, library() | {"/": lambda _: page(f"<script nonce={next(clock)}></script>")}
+    )
     assert len(search(site, "garden")) == 3
     assert site.paths == ["/find"]
 

@@ -51,7 +51,7 @@ def in_page(tree: Tree, hints: Hints, shown: Listing) -> Listing:
         return given
     query = _typed(tree, hints)
     # An API's own pages show the reply as text, and what stands around it is no record.
-    displayed = shown_payloads(tree) if _is_a_display(tree) else []
+    displayed = shown_payloads(tree) if _is_a_display(tree, shown) else []
     best = best_list((("", payload) for payload in displayed), query)
     if best and best.score >= _LEAST_IN_A_REPLY:
         return _inferred(best, tree, hints)
@@ -172,13 +172,16 @@ def _typed(tree: Tree, hints: Hints) -> Sequence[str]:
     return hints.query or [value for name, value in sent if key_is(name, "query")]
 
 
-def _is_a_display(tree: Tree) -> bool:
+def _is_a_display(tree: Tree, shown: Listing) -> bool:
     """Whether preformatted text is the point of a page, and not a manual's examples."""
     blocks = [block.text for block in tree.document.select("pre")]
     if not 0 < len(blocks) <= _MAX_BLOCKS:
         return False
-    has_status = any(re.match(r"\s*HTTP[/ ]", block) for block in blocks)
-    return has_status or 2 * max(map(len, blocks)) > len(text(tree.body))
+    if any(re.match(r"\s*HTTP[/ ]", block) for block in blocks):
+        return True
+    # The records' texts are at hand, and mostly settle it without reading the whole page.
+    twice, listed = 2 * max(map(len, blocks)), sum(len(record.text) for record in shown.records)
+    return twice > listed and twice > len(text(tree.body))
 
 
 def _is_weak(shown: Listing, query: Sequence[str]) -> bool:

@@ -72,7 +72,7 @@ def widened(
 def _most_unread(listing: Listing) -> int:
     """The most letters and digits of any record that are in no field, label or control."""
     labels = listing.rule.labels if listing.rule else ()
-    unread = [_unread(record, labels) for record in listing.records]
+    unread = [unread_words(record, labels) for record in listing.records]
     if not any(unread):
         return 0
     # "Add to cart" and "Read more" are in every record, and are no column.
@@ -86,7 +86,7 @@ def _most_unread(listing: Listing) -> int:
     return max(sum(len(word) for word in words if word not in commands) for words in unread)
 
 
-def _unread(record: Record, labels: Sequence[str]) -> list[str]:
+def unread_words(record: Record, labels: Sequence[str]) -> list[str]:
     """The words of a record that are in none of its fields. Its number in the list is not one."""
     rest = record.text
     values = [*sorted(record.fields.values(), key=len, reverse=True), *labels]

@@ -60,16 +60,21 @@ class Results:
         """How many records the sites have given so far, before any filter or merge."""
 
     def __iter__(self) -> Iterator[Result]:
-        with closing(iterate(self.events())) as events:
-            for event in events:
-                if isinstance(event, list):
-                    yield from event
+        with closing(iterate(self._found())) as found:
+            for records in found:
+                yield from records
 
     async def __aiter__(self) -> AsyncIterator[Result]:
+        async with aclosing(self._found()) as found:
+            async for records in found:
+                for record in records:
+                    yield record
+
+    async def _found(self) -> AsyncGenerator[list[Result], None]:
         async with aclosing(self.events()) as events:
             async for event in events:
-                for record in event if isinstance(event, list) else ():
-                    yield record
+                if isinstance(event, list) and event:
+                    yield event
 
     def rows(self) -> "list[FlatRow]":
         """Search, and give flat dicts of plain values, for `pandas.DataFrame` and the like."""

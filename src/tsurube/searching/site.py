@@ -88,6 +88,14 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         rows = zip_longest(*columns.values())
         return tuple({n: v for n, v in zip(columns, row, strict=True) if v} for row in rows)
 
+    @cached_property
+    def sampled_columns(self) -> dict[str, set[str]]:
+        """The columns in which each sample stood, by its text without case."""
+        columns: dict[str, set[str]] = {}
+        for name, value in (cell for sample in self.known for cell in sample.items()):
+            columns.setdefault(value.casefold(), set()).add(name)
+        return columns
+
     def reading(self, listing: Listing) -> "Site":
         """This site with a listing's rule, and samples of what that rule read."""
         records = listing.records[:SAMPLES]
@@ -134,7 +142,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         link = Field(TITLE_LINK, URL, *place, attribute="href", position=1, optional=True)
         return replace(self, rule=replace(rule, fields=(*rule.fields, link)))
 
-    @property
+    @cached_property
     def edited(self) -> list[Field]:
         """The fields that a user has written or moved since the rule was last seen to work."""
         fields = self.rule.fields if self.rule else ()
@@ -149,7 +157,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         """The samples of the columns that a user has taken out of the rule."""
         return {value for values in self._deleted.values() for value in values}
 
-    @property
+    @cached_property
     def _deleted(self) -> dict[str, tuple[str, ...]]:
         places = set(map(place_of, self.rule.fields if self.rule else ()))
         return {place: v for place, v in self.samples.items() if v and place not in places}

@@ -69,15 +69,16 @@ def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
         await asyncio.gather(*latest, return_exceptions=True)
         await source.aclose()
 
+    has_ended = False
     try:
         while True:
             loop.call_soon_threadsafe(step)
-            if isinstance((done := finished.get()).exception(), StopAsyncIteration):
+            if has_ended := isinstance((done := finished.get()).exception(), StopAsyncIteration):
                 return
             yield done.result()
     finally:
         # The loop's thread is gone at exit, and the collector may get here on that very thread.
-        if not sys.is_finalizing() and threading.current_thread().name != __name__:
+        if not (has_ended or sys.is_finalizing() or threading.current_thread().name == __name__):
             run(close())
 
 

@@ -75,7 +75,7 @@ def with_page_size(form: Form, query: Query, wanted: float) -> Query:
         return query
     parameter, sizes, now = menu
     size = best_size(sizes, now, wanted)
-    if not size or parameter.label in plan(form, query.text, query.fields).typed:
+    if not size or sets_page_size(form, query):
         return query
     larger = Query(query.text, (*query.fields, (parameter.key, size_label(parameter, size))))
     return larger if takes(form, larger) else query

@@ -56,6 +56,10 @@ def has_shifted(site: Site, listing: Listing) -> bool:
             if len(before) > 1 and all(parse_value(value, name) for value in before):
                 return True
     # A value may turn up in another column by chance, which costs only a probe to find out.
+    columns_of = site.sampled_columns
+    cells = (cell for record in listing.records for cell in record.fields.items())
+    if all(name in columns_of.get(value.casefold(), (name,)) for name, value in cells):
+        return False
     return any(new != old for new, old in old_names(samples, listing.records).items())
 
 

@@ -186,12 +186,14 @@ class FanOut:
 
     async def _fetch(self, readers: Iterable[Reader]) -> bool:
         """Ask for the pages that these readers wait for. Says whether one came in time."""
-        fetches = self._fetches
+        fetches, deadline = self._fetches, self._bounds.deadline
+        if len(self.readers) == 1 and deadline is None and (feed := self.readers[0].feed):
+            await feed.advance()  # There is nothing to wait for beside it.
+            return True
         for reader in readers:
             if reader not in fetches and len(fetches) < MAX_AT_ONCE and reader.waiting:
                 assert reader.feed
                 fetches[reader] = asyncio.create_task(reader.feed.advance())
-        deadline = self._bounds.deadline
         left = None if deadline is None else max(deadline - time.monotonic(), 0)
         done, _ = await asyncio.wait(
             fetches.values(), timeout=left, return_when=asyncio.FIRST_COMPLETED

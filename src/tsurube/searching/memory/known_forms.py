@@ -11,8 +11,6 @@ from tsurube.web.settings import Settings
 
 # A form keeps its page's tree, which may take 19 times the page's bytes.
 _MAX_BYTES = 2 * 2**20
-# What stands outside a form, and may yet change what it sends.
-_AFFECTS_FORMS = "base, script:not([src]), [form]"
 
 
 class _Known(msgspec.Struct):
@@ -62,9 +60,8 @@ def _has_same_forms(page: Response, known: _Known) -> bool:
     if b"hx-" in page.body or not all(map(_is_self_contained, known.forms)):
         return False
     written = {form.source.element.html for form in known.forms if form.source.element}
-    return written <= _written(page, "form") and (
-        _written(page, _AFFECTS_FORMS) == _written(old, _AFFECTS_FORMS)
-    )
+    is_written_so = written <= {form.html for form in page.tree.document.select("form")}
+    return is_written_so and _outside_forms(page) == _outside_forms(old)
 
 
 def _is_self_contained(form: Form) -> bool:
@@ -75,5 +72,7 @@ def _is_self_contained(form: Form) -> bool:
     return all(control.element.closest("form") == element for control in form.source.controls)
 
 
-def _written(page: Response, selector: str) -> set[str]:
-    return {element.html for element in page.tree.document.select(selector)}
+def _outside_forms(page: Response) -> list[str]:
+    """What may change a form's request from outside it. A script's tag has a nonce, which won't."""
+    found = page.tree.document.select("base, script:not([src]), [form]")
+    return [element.text if element.tag == "script" else element.html for element in found]

@@ -4,17 +4,16 @@ A rule that was learned from one query's results may miss a list or a column of 
 used only where it leaves as little of the page unread as it did then.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
 import msgspec
 from msgspec.structs import replace
 
 from tsurube.html import Tree
-from tsurube.patterns import pattern
-from tsurube.records import Hints, Listing, Record, find_records
+from tsurube.records import Hints, Listing, find_records
+from tsurube.records.widening import unread_words
 from tsurube.rules import Rule
 from tsurube.rules.links import picture_of
-from tsurube.rules.records import matches
 from tsurube.rules.rule import IMAGE
 from tsurube.searching.judging.echo import echoes
 from tsurube.searching.judging.shifted_columns import has_shifted, may_have_swapped
@@ -24,7 +23,6 @@ from tsurube.searching.site import Site
 _MAX_LAYOUTS = 1024
 # Fewer records than this leave in doubt what a list of them looks like.
 PLENTY = 3
-_WORD = pattern(r"[^\W\d]+|\d+")
 
 
 class Layout(msgspec.Struct):
@@ -40,7 +38,7 @@ class Layout(msgspec.Struct):
     other_mentions: int
     """How often the page showed the query outside its records, as in its heading."""
     unread_words: frozenset[str]
-    """The records' words that are in no field: labels, captions, and the numbers of their ranks."""
+    """The records' words that are in no field, such as labels and the captions of buttons."""
     no_results: dict[frozenset[str], str] = {}
     """The line that nonsense brought, by the labels of the boxes in which it was typed."""
 
@@ -62,7 +60,7 @@ class KnownLayouts:
         if hints.rule or hints.selector:
             return find_records(tree, hints)
         layout, listing = self._known.get(form), None
-        if layout and matches(tree, layout.rule):
+        if layout and tree.document.select_one(layout.rule.scope):
             known = find_records(tree, replace(hints, rule=layout.rule))
             if _is_the_list(tree, known, hints, layout):
                 if _has_the_columns(known, layout):
@@ -88,7 +86,7 @@ def _layout(tree: Tree, listing: Listing, hints: Hints) -> Layout | None:
         bool(listing.total),
         frozenset(_unread_pictures(listing)),
         _other_mentions(tree, listing, hints),
-        frozenset(_unread_words(listing.records)),
+        frozenset(_unread_words(listing)),
     )
 
 
@@ -107,25 +105,16 @@ def _is_the_list(tree: Tree, listing: Listing, hints: Hints, layout: Layout) -> 
 
 def _has_the_columns(listing: Listing, layout: Layout) -> bool:
     """Whether a rule's fields have read all that these records show, each in its own column."""
-    unread = _unread_words(listing.records) - layout.unread_words
-    if sum(map(str.isdecimal, layout.unread_words)) >= PLENTY:
-        unread = {word for word in unread if not word.isdecimal()}
-    if unread or _unread_pictures(listing) - layout.unread_pictures:
+    if (
+        _unread_words(listing) - layout.unread_words
+        or _unread_pictures(listing) - layout.unread_pictures
+    ):
         return False
     return not (has_shifted(layout.sampled, listing) or may_have_swapped(layout.sampled, listing))
 
 
-def _unread_words(records: Iterable[Record]) -> set[str]:
-    unread: set[str] = set()
-    for record in records:
-        rest = record.text
-        for value in sorted(record.fields.values(), key=len, reverse=True):
-            rest = rest.replace(value, " ", 1)
-        # A field may join several texts, and is then nowhere in the record as a whole.
-        if words := set(_WORD.findall(rest)) - unread:
-            read = " ".join(record.fields.values())
-            unread.update(word for word in words if word not in read)
-    return unread
+def _unread_words(listing: Listing) -> set[str]:
+    return {word for record in listing.records for word in unread_words(record, ())}
 
 
 def _unread_pictures(listing: Listing) -> set[str]:

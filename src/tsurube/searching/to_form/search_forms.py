@@ -43,18 +43,21 @@ def choose(forms: list[Form], query: Query) -> Form:
     """The best form that can express the query, or else the one that can express most of it."""
     if len(forms) == 1:
         return forms[0]
-    able = [form for form in forms if takes(form, query)]
-    if able and query != Query() and _is_hidden(able[0]):
+    able = (form for form in forms if takes(form, query))
+    if best := next(able, None):
+        if query == Query() or not _is_hidden(best):
+            return best
         # A person types in the box that shows, unless it is plainly the lesser one.
-        shown = (f for f in able if not _is_hidden(f) and score(able[0]) - score(f) < _NEARLY)
-        return next(shown, able[0])
+        return next(
+            (f for f in able if not _is_hidden(f) and score(best) - score(f) < _NEARLY), best
+        )
 
     def grasp(form: Form) -> tuple[int, int]:
         known = sum(knows(form, name) is not None for name, _ in query.fields)
         has_box = any(parameter.main for parameter in form.parameters)
         return known + bool(query.text and has_box), len(form.parameters)
 
-    return able[0] if able else max(forms, key=grasp)
+    return max(forms, key=grasp)
 
 
 def knows(form: Form, name: str) -> Parameter | None:
