@@ -1,8 +1,9 @@
 """Searching many sites at once.
 
 Fifty copies of the sample shops run on loopback in another process, and each takes 200 ms over
-every request. A search reads robots.txt, the form and the first page of results. Times are by the
-clock, the best of three, from Python and for the whole command.
+every request. A search reads robots.txt and the first page of results, and before that the form of
+the one shop in three that has a token. So fifty are compared with the slowest shop by itself. Times
+are by the clock, the best of three, from Python and for the whole command.
 """
 
 import subprocess
@@ -26,9 +27,9 @@ def run(shared: Path) -> list[Row]:
     command, pipe = [sys.executable, "-m", __name__], subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as shops:
         urls = shops.stdout.readline().split()
-        files = scratch("one.json"), scratch("fifty.json")
-        tsurube.add(files[0], urls[:1], delay=0)
-        tsurube.add(files[1], urls, delay=0)
+        files = [scratch(f"shops-{number}.json") for number in range(len(SHOPS) + 1)]
+        for path, some in zip(files, [*urls[: len(SHOPS)], urls], strict=True):
+            tsurube.add(path, some, delay=0)
         return [_row(name, way, files) for name, way in (("Python", _call), ("command", _command))]
 
 
@@ -48,8 +49,8 @@ def _row(name, way, files) -> Row:
         way(path)
         return time.perf_counter() - start
 
-    one, many = (min(seconds(path) for _ in range(3)) for path in files)
-    beside = f"one site {one:.2f} s; ratio {many / one:.2f}"
+    *alone, many = (min(seconds(path) for _ in range(3)) for path in files)
+    beside = f"one site {min(alone):.2f} to {max(alone):.2f} s; ratio {many / max(alone):.2f}"
     return Row(f"{SITES} sites, {name}", f"{many:.2f} s", beside, "at most 1.5")
 
 
