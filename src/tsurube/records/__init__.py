@@ -8,7 +8,7 @@
 - `widening` adds the columns that a later page has and the rule lacks.
 """
 
-from tsurube.records.columns.names import column_name
+from tsurube.records.columns.offers import column_name
 from tsurube.records.find import find_records, propose_rules
 from tsurube.records.listing import Hints, Listing
 from tsurube.rules.records import Record

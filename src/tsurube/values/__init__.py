@@ -21,7 +21,7 @@ from tsurube.values.currencies import currencies_in
 from tsurube.values.dates import month_names, time_of_day
 from tsurube.values.locale import Locale
 from tsurube.values.money import Money
-from tsurube.values.prices import Amounts, name_amounts, reads_as_price
+from tsurube.values.prices import Amounts, name_amounts, qualifies_a_price, reads_as_price
 
 __all__ = [
     "Amounts",
@@ -35,6 +35,7 @@ __all__ = [
     "name_amounts",
     "parse_column",
     "parse_value",
+    "qualifies_a_price",
     "reads_as_price",
     "time_of_day",
     "type_column",

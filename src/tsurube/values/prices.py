@@ -82,9 +82,17 @@ def reads_as_price(text: str) -> bool:
     return is_free(text) or any(scan_prices(text, priced=True)) or bool(_without_sign(text))
 
 
+def qualifies_a_price(label: str) -> bool:
+    """Whether a label says which price an amount is, as "Sale" and "List price" do."""
+    known, folded = vocabulary("values"), fold(label)
+    return bool(known["current price"].find(folded) or known[OLD_PRICE].find(folded))
+
+
 def role_in(words: str, roles: Sequence[str] = tuple(_ROLES)) -> str | None:
     """The role that some words give an amount beside them."""
     known, folded = vocabulary("values"), fold(words)
+    if not folded:
+        return None
     # "/ oz" and "per oz" are both looked up as "/oz".
     folded = re.sub(r"(?:/|\b(?:per|pro|par|por|je|le|al) ) ?[\d.,]* ?", " /", folded)
     for role in roles:
@@ -225,6 +233,8 @@ class Amounts(msgspec.Struct, frozen=True):
     struck: bool = False
     former: bool = False
     """A class further out says that the amount is an old one."""
+    at: int | None = None
+    """Where it stands among the record's columns, if they are not all amounts."""
 
 
 def name_amounts(columns: Sequence[Amounts]) -> list[str]:
@@ -233,6 +243,8 @@ def name_amounts(columns: Sequence[Amounts]) -> list[str]:
     "List price" and "ex VAT" may describe the only price, so a role needs another column that
     could be the price instead, with amounts that agree.
     """
+    if len(columns) == 1 and not (columns[0].struck or _is_saving(columns[0])):
+        return [PRICE]
     claims = [_claimed_role(column) for column in columns]
     names = []
     for column, claim in zip(columns, claims, strict=True):
@@ -253,13 +265,21 @@ def name_amounts(columns: Sequence[Amounts]) -> list[str]:
     # Where only a style sheet strikes one out, the higher of two bare amounts is the old price.
     bare = [c for c, name in zip(columns, names, strict=True) if name == PRICE and not c.label]
     for at, column in enumerate(columns):
-        is_bare = column in bare and not any(map(str.isalpha, "".join(_around(column))))
-        if is_bare and any(_is_reduced_to(column, other) for other in bare if other is not column):
+        lower = [other for other in bare if other is not column and _are_neighbours(column, other)]
+        if column not in bare or not lower or any(map(str.isalpha, "".join(_around(column)))):
+            continue
+        if any(_is_reduced_to(column, other) for other in lower):
             names[at] = OLD_PRICE
     return names
 
 
+def _are_neighbours(one: Amounts, other: Amounts) -> bool:
+    return one.at is None or other.at is None or abs(one.at - other.at) == 1
+
+
 def _is_reduced_to(column: Amounts, lower: Amounts) -> bool:
+    if not _only_remarks(" ".join(_around(lower))):
+        return False  # "22 offers from $9" is no reduction of the price above it.
     both = [number for number in column.texts if number in lower.texts][:_SAMPLE]
     pairs = [(_size(column.texts[n]), _size(lower.texts[n])) for n in both]
     is_near = all(_DEEPEST_CUT * old <= new <= old for old, new in pairs)
@@ -289,7 +309,10 @@ def _claimed_role(column: Amounts) -> str | None:
 
 def _is_saving(column: Amounts) -> bool:
     before, after = _around(column)
-    return before.rstrip().endswith("%") or bool(role_in(before, ["saving"]) or _is_rebate(after))
+    if not (before or after):
+        return False
+    is_off = _is_rebate(_IN_BRACKETS.sub("", after))
+    return before.rstrip().endswith("%") or is_off or bool(role_in(before, ["saving"]))
 
 
 def _around(column: Amounts) -> tuple[str, str]:
@@ -316,7 +339,9 @@ def _bears_out(role: str, column: Amounts, rival: Amounts) -> bool:
         return max(ratios) <= 1 and min(ratios) > Decimal("0.75")  # No VAT is above 27%.
     if role in ("shipping", "saving"):
         return sum(ratio < 1 for ratio in ratios) * 2 > len(ratios)
-    return all((ratio - 1) * _ROLES[role] >= 0 for ratio in ratios)
+    agreeing = sum((ratio - 1) * _ROLES[role] >= 0 for ratio in ratios)
+    # A shop may ask more than the list price for an item or two.
+    return agreeing * 2 > len(ratios) if role == OLD_PRICE else agreeing == len(ratios)
 
 
 def _size(text: str) -> Decimal:

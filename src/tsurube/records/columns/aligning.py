@@ -6,9 +6,10 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from tsurube.html import Element
+from tsurube.html import Element, Text
 from tsurube.patterns import pattern
 from tsurube.records.columns.cutting import Source, is_control_text
+from tsurube.records.columns.forms import form_of
 from tsurube.records.columns.labelling import (
     LONGEST_DETAILS,
     Rows,
@@ -16,10 +17,11 @@ from tsurube.records.columns.labelling import (
     labels_in,
 )
 from tsurube.records.columns.markup_names import markup_meaning
+from tsurube.records.columns.separators import ARROWS, marks_in
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import WORDY, kind_of_column, kind_of_value
 from tsurube.rules.labels import (
-    IMPRINT,
+    IMPRINT_LABELS,
     LONGEST_LABEL,
     Labels,
     imprint_in,
@@ -30,11 +32,9 @@ from tsurube.rules.rule import Field, Kind
 
 # More values than this at one place are a list of like things, not so many fields.
 _MOST_AT_A_PLACE = 10
-# A slash between numbers is a date's or a score's, and a dash before a long text a sentence's.
-_SEPARATORS = pattern(r" (?:[|｜·•∙]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
-_DASH = pattern(r" [-–] ")
-_BRACKETED_END = pattern(r"\D( ?[(（])([^()（）]+)[)）]$")
 _CITATION = pattern(r".{1,200} by [^\W\da-z][^()]{2,40} \(\d{4}\)")
+_CITATION_MARKS, _CITED = (" by ", " ("), ("title", "author", "year")
+_LISTED = frozenset({"tags", "author", "category", "description", "address", "features", "badge"})
 
 
 class Column:
@@ -48,14 +48,25 @@ class Column:
         """The heading over its cell."""
         self.cell: Place | None = None
         """That cell, if the column is only a part of it."""
+        self.undecorated: Column | None = None
+        """For a whole cell: the same without the tags and page links that some rows add to it."""
         self.looks = place
         """The place whose markup says what the values are."""
         self.name = self.role = ""
         self.meaning = ""
         """What it holds, where the way in which it was cut out shows that."""
-        found = ((number, value_of(parts, field)) for number, parts in rows.items())
-        self.values = {number: part for number, part in found if part}
+        self.values = {n: part for n, parts in rows.items() if (part := value_of(parts, field))}
         self.texts = [part.text for part in self.values.values()]
+
+    @property
+    def first(self) -> Part:
+        return next(iter(self.values.values()))
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether most records have it."""
+        usual = self.place.template.usual
+        return 2 * len(usual & self.values.keys()) > len(usual)
 
     @cached_property
     def kind(self) -> Kind:
@@ -66,24 +77,37 @@ def columns_of(sources: list[Source], roots: list[Element]) -> tuple[list[Column
     """The columns that some sources give, and the labels that stand among them."""
     texts = [(source, _rows(source)) for source in sources]
     written = labels_in(texts, roots)
-    labels = Labels(written.values())
+    has_imprints = any(_has_imprints(source.place, rows) for source, rows in texts)
+    labels = Labels(written.values(), imprints=has_imprints)
     columns: list[Column] = []
     for source, rows in texts:
-        if written:
+        if written or has_imprints:
             columns += _by_label(source, rows, roots, labels, written)
         else:
             columns += _lined_up(source.place, source.field, rows)
     return [column for column in columns if column.values], list(written.values())
 
 
+def _has_imprints(place: Place, rows: Rows) -> bool:
+    """Whether most records have a line such as "Tokyo : Heron Press, 1994" at a place."""
+    if is_indivisible(place):
+        return False
+    found = 0
+    for parts in rows.values():
+        found += any(imprint_in(part.written or part.text) for part in parts if part.text)
+    return 2 * found > len(rows)
+
+
 def _rows(source: Source) -> Rows:
-    elements: dict[int, list[Element]] = {}
-    for number, element in source.place.found:
-        elements.setdefault(number, []).append(element)
-    marks = source.place.template.marks
-    # Until it has its selector, a field for part of a cell would pass for the whole cell's.
-    field = replace(source.field, column=0) if source.place.parent else source.field
-    return {number: parts_in(some, marks, field) for number, some in elements.items()}
+    place, field = source.place, source.field
+    rows: Rows = {}
+    if field.take == "text" and (place.parent or not field.column):
+        for (number, element), text in zip(place.found, place.texts, strict=True):
+            rows.setdefault(number, []).append(Part(text, element))
+        return rows
+    for number, element in place.found:
+        rows.setdefault(number, []).extend(parts_in([element], place.template.marks, field))
+    return rows
 
 
 def _by_label(
@@ -97,26 +121,47 @@ def _by_label(
     is_cut = len(before) != len(after) or any(
         len(text) > len(part.text) + 2 for text, part in zip(before, after, strict=True)
     )
-    if is_indivisible(place) and counts[None] * 2 > len(after) and len(after) >= len(rows):
-        is_list = len(before) > len(rows) and len(counts) > 1
-        counts, is_cut = (counts, is_cut) if is_list else (Counter[str | None]([None]), False)
-    is_unknown = any(key and meaning_of(key) is None for key in counts)
-    if is_cut and place.linked and (is_unknown or 2 * counts[None] > len(after)):
-        counts, is_cut = Counter[str | None]([None]), False  # The colon is the title's own.
-    if set(counts) == {None, "by"} and counts[None] > counts["by"] and len(after) == len(rows):
-        # In a line that has other things in other records, "by" is only its first word.
-        counts, is_cut = Counter[str | None]([None]), False
-    if not is_cut and list(counts) == [None]:
+    is_plain = not is_cut and list(counts) == [None]
+    if is_plain or _labels_are_its_own_words(place, labelled, counts, len(before), is_cut):
         yield from _lined_up(place, field, rows)
         return
     for key in counts:
         label = written.get(key, key) if key else ""
-        if label and len(counts) == 1 and not is_cut and markup_meaning((place.own_names,)):
+        if label and len(counts) == 1 and not is_cut and place.meaning:
             # Its class finds it, more cheaply than its label would.
             yield from _lined_up(place, field, rows, label)
+        elif labels.imprints and key in IMPRINT_LABELS and key not in written:
+            yield Column(place, replace(field, label=label), labelled, label)
         else:
             keyed = replace(field, label=label, unlabelled=not label)
             yield from _lined_up(place, keyed, labelled, label)
+
+
+def _labels_are_its_own_words(
+    place: Place, labelled: Rows, counts: Counter[str | None], texts: int, is_cut: bool
+) -> bool:
+    """Whether what look like labels at a place are words of a title or of a description.
+
+    `counts` has how many values follow each label, and `texts` how many there were before the cut.
+    """
+    records, values, plain = len(labelled), counts.total(), counts[None]
+    if is_indivisible(place) and plain * 2 > values >= records:
+        is_list = texts > records and len(counts) > 1
+        if not is_list:
+            return True
+    if is_cut and place.linked:
+        is_unknown = any(key and meaning_of(key) is None for key in counts)
+        if is_unknown or 2 * plain > values:
+            return True
+    if set(counts) == {None, "by"} and plain > counts["by"] and values == records:
+        return True  # In a line that has other things in other records, "by" is its first word.
+    if place.tag in ("li", "dd", "td") and place.repeats:
+        return False
+    # "Published by: …" may turn up in one excerpt of several, as any words may.
+    if records > 2 and all(2 * count < records for key, count in counts.items() if key):
+        unlabelled = [part.text for parts in labelled.values() for part in parts if not part.label]
+        return 2 * sum(kind_of_value(text) == "prose" for text in unlabelled) > len(unlabelled)
+    return False
 
 
 def _lined_up(place: Place, field: Field, rows: Rows, label: str = "") -> list[Column]:
@@ -124,12 +169,14 @@ def _lined_up(place: Place, field: Field, rows: Rows, label: str = "") -> list[C
     own = _values(rows, field)
     if not own:
         return []
-    meanings: list[str] = []
+    is_citation = False
     if not is_indivisible(place):
-        marks, meanings = _separators(own, place, label)
-        if marks:
+        is_citation = all(len(some) == 1 and _is_a_citation(some[0].text) for some in own)
+        if marks := _CITATION_MARKS if is_citation else _separators(own, place):
             own = _values(rows, field := replace(field, split=marks))
-    if max(map(len, own), default=0) > 1 and (ignored := _no_values(own, place)):
+    if max(map(len, own), default=0) == 1 and not field.split:
+        return [Column(place, field, rows, label)]
+    if ignored := _no_values(own, place):
         own = _values(rows, field := replace(field, ignore=ignored))
     kinds = _kinds(own, place, field)
     if len(kinds) < 2:
@@ -138,71 +185,30 @@ def _lined_up(place: Place, field: Field, rows: Rows, label: str = "") -> list[C
     for at in range(len(kinds)):
         positioned = replace(field, position=at + 1, among=kinds)
         columns.append(Column(place, positioned, rows, "" if at else label))
-    if len(meanings) == len(columns):
-        # A catalogue's "1994.3" has a month, and would pass for a number.
-        columns[-1] = Column(place, replace(field, extract="year", position=-1), rows)
-        for column, meaning in zip(columns, meanings, strict=True):
+    if is_citation and len(columns) == len(_CITED):
+        for column, meaning in zip(columns, _CITED, strict=True):
             column.meaning = meaning
     return columns
 
 
 def _values(rows: Rows, field: Field) -> list[list[Part]]:
-    found = (narrowed(parts, field) for parts in rows.values())
-    return [parts for parts in found if any(part.text for part in parts)]
+    found = [narrowed(parts, field) for parts in rows.values()]
+    return [parts for parts in found if parts and (parts[0].text or any(p.text for p in parts))]
 
 
-def _separators(
-    rows: list[list[Part]], place: Place, label: str
-) -> tuple[tuple[str, ...], list[str]]:
-    """The marks that set values apart in a line of details, and their meanings if those show."""
-    lines = [
-        [(p.written or p.text).strip() for p in parts if 0 < len(p.text) <= LONGEST_DETAILS]
-        for parts in rows
-    ]
-    if not any(lines):
-        return (), []
-    if all(len(some) == 1 for some in lines) and (known := _known_form([one for (one,) in lines])):
-        return known
-    meaning = markup_meaning((place.own_names,))
+def _is_a_citation(text: str) -> bool:
+    return " by " in text and bool(_CITATION.fullmatch(text))
+
+
+def _separators(rows: list[list[Part]], place: Place) -> tuple[str, ...]:
+    """The marks that set values apart in a line of details."""
     marks: Counter[str] = Counter()
-    for some in lines:
-        marks.update({mark for text in some for mark in _marks_in(text, meaning)})
+    for parts in rows:
+        lines = [p.written or p.text for p in parts if 0 < len(p.text) <= LONGEST_DETAILS]
+        marks.update({mark for line in lines for mark in marks_in(line.strip(), place.meaning)})
     # A slash in one title of many is the title's own.
     enough = min(len(rows), 1 + len(rows) / 3)
-    return tuple(mark for mark, count in marks.items() if count >= enough or mark in "→⇒"), []
-
-
-def _marks_in(text: str, meaning: str | None) -> Iterator[str]:
-    for arrow in "→⇒":
-        if arrow in text and all(kind_of_value(x.strip()) == "money" for x in text.split(arrow)):
-            yield arrow
-    if meaning in ("description", "address", "category", "tags", "price", "location", "size"):
-        return
-    yield from _SEPARATORS.findall(text)
-    if dash := _DASH.search(text):
-        # A dash is too common in names and ranges, unless it parts words from a price or a date.
-        kinds = [kind_of_value(part) for part in text.split(dash[0])]
-        is_range = (
-            "number" in kinds
-            or len(set(kinds)) == 1
-            or (text[dash.end()].isdigit() and kinds[0] == "money")
-        )
-        if not is_range and any(kind in ("money", "date") for kind in kinds):
-            yield dash[0]
-    if (end := _BRACKETED_END.search(text)) and kind_of_value(end[2]) in ("year", "date"):
-        yield end[1]
-
-
-def _known_form(lines: list[str]) -> tuple[tuple[str, ...], list[str]] | None:
-    """The marks and the meanings of a catalogue's imprint or a citation."""
-    if all(_CITATION.fullmatch(line) for line in lines):
-        return (" by ", " ("), ["title", "author", "year"]
-    first = imprint_in(lines[0])
-    if not first or 2 * sum(bool(IMPRINT.match(line)) for line in lines) <= len(lines):
-        return None
-    marks = (first["dash"], first["place"] and " : ", first["comma"])
-    meanings = [name for name in ("author", "place", "publisher") if first[name]]
-    return tuple(filter(None, marks)), [*meanings, "year"]
+    return tuple([mark for mark, count in marks.items() if count >= enough or mark in ARROWS])
 
 
 def _no_values(rows: list[list[Part]], place: Place) -> tuple[str, ...]:
@@ -244,25 +250,41 @@ def _kinds(rows: list[list[Part]], place: Place, field: Field) -> tuple[Kind, ..
     is_prose = kinds.count("prose") > 1 or (kinds[0] == "prose" and len(counts) > 2)
     if is_wordy and (is_prose or _is_a_list(rows, place, varies=len(counts) > 1)):
         return ()
-    if len(counts) > 3 and not field.split:
+    is_repeated = most > 2 and len(counts) > 1 and len(set(kinds)) == 1 and kinds[0] == "money"
+    if (len(counts) > 3 or is_repeated) and not field.split:
         return ()  # So many different counts leave no position with a meaning.
     return kinds
 
 
 def _is_a_list(rows: list[list[Part]], place: Place, *, varies: bool) -> bool:
     """Whether like texts are so many of one thing, such as tags, and not different fields."""
-    meaning = markup_meaning(place.names[:1])
-    if meaning in ("tags", "author", "category", "description", "address", "features", "badge"):
+    if place.nearest_meaning in _LISTED:
         return True
-    in_a_list = place.tag == "li" or (
-        place.parent is not None and place.parent.tag == "li" and place.parent.parent is not None
-    )
-    if not varies:
-        return in_a_list and len(rows[0]) > 2
-    if place.tag == "a":
+    fullest = max(rows, key=len)
+    if fullest[0].element == fullest[1].element:
+        return False  # They are the lines of one element, or the pieces of one line.
+    around = place.parent
+    in_a_list = place.tag in ("li", "dd") or bool(around and around.tag == "li" and around.parent)
+    if place.tag == "a" and not (in_a_list and len(fullest) > 2):
         # The title may come first among links that nothing else tells apart.
-        return len({_shape(part.element) for part in max(rows, key=len)}) == 1
-    return in_a_list or place.tag == "span"
+        between = fullest[0].element.next_sibling
+        has_commas = type(between) is Text and between.data.strip() in (",", "、")
+        return (varies or has_commas) and len({_shape(part.element) for part in fullest}) == 1
+    if not varies:
+        return in_a_list and len(fullest) > 2 and not _have_forms(rows)
+    spread = len(fullest) - min(map(len, rows))
+    return (in_a_list or place.tag == "span" or spread > 2) and not _have_forms(rows)
+
+
+def _have_forms(rows: list[list[Part]]) -> bool:
+    """Whether some position has one sort of measure in all records: "3 beds", "54 m²"."""
+    firsts = [form_of(part.text) for part in rows[0]]
+    for at, form in enumerate(firsts):
+        if not form or firsts.count(form) > 1:
+            continue
+        if all(at < len(parts) and form_of(parts[at].text) == form for parts in rows[1:]):
+            return True
+    return False
 
 
 def _shape(link: Element) -> str:

@@ -1,6 +1,6 @@
 """Choose the fields that stand in attributes: a record's address, its picture and silent values."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 from tsurube.html import Element, Tree, text
 from tsurube.html.markup import lasting_names
@@ -18,6 +18,7 @@ _SILENT = (
     "[itemprop][content], img[alt*=star i], "
     ":is([class*=star i], [class*=rating i]):is([aria-label], [title], [alt])"
 )
+_FEW = 3
 _MICRODATA = ("price", "rating", "reviews", "date", "isbn", "sku", "brand", "author")
 _RATING = pattern(r"(?i)(?:rated:? \d|\d(?:[.,]\d+)? (?:out of \d|stars?\b))")
 
@@ -26,10 +27,10 @@ def link_field(scopes: list[Scope], tree: Tree) -> Field | None:
     """The first link that leads somewhere else in each record, for records whose titles don't."""
     if all(scope.root.closest("a[href]") == scope.root for scope in scopes):
         return Field(URL, URL, attribute="href")
-    for selector, links in _by_selector(scopes, "a[href]", _harmless_target).items():
-        if len({link.attr("href") for link in links}) > 0.6 * len(scopes):
+    for selector, links in _by_selector(scopes, "a[href]", _harmless_target):
+        if len(set(links.values())) > 0.6 * len(scopes):
             named = are_names([text(link) for link in links])
-            if address_of(links[0], tree, is_name=named):
+            if address_of(next(iter(links)), tree, is_name=named):
                 return Field(URL, URL, selector=selector, attribute="href")
     return None
 
@@ -40,23 +41,25 @@ def _harmless_target(link: Element) -> str | None:
 
 
 def image_field(scopes: list[Scope]) -> Field | None:
-    """The picture that differs most between records."""
-    found = _by_selector(scopes, _PICTURES, picture_of)
-    different = {selector: len(set(map(picture_of, some))) for selector, some in found.items()}
-    best = max(different, key=different.__getitem__, default=None)
-    if best is None:
-        return None
-    count = len(found[best])
-    # One picture in many records is a badge, unless it is the only record's.
-    if different[best] * 3 < count + (count > 1) * 2 or count * 5 < len(scopes):
-        return None
-    return Field(IMAGE, IMAGE, selector=best, position=1)
+    """The first picture that differs between records."""
+    best, most = None, 0
+    for selector, pictures in _by_selector(scopes, _PICTURES, picture_of):
+        different, count = len(set(pictures.values())), len(pictures)
+        # One picture in several records, or in one of many, is a badge.
+        is_badge = different == 1 and (count > 1 or len(scopes) > _FEW)
+        # A few that recur are icons, or else photographs beside a stand-in for those with none.
+        is_drawn = all(picture.endswith((".gif", ".svg")) for picture in pictures.values())
+        if not is_badge and (different * 2 > count or not is_drawn) and different > most:
+            best, most = selector, different
+            if different * 3 > 2 * len(scopes):
+                break
+    return Field(IMAGE, IMAGE, selector=best, position=1) if best else None
 
 
 def pictured_title(scopes: list[Scope]) -> Field | None:
     """The description of each record's picture, for tiles that show only that and a price."""
-    for selector, found in _by_selector(scopes, "img[alt]", lambda e: e.attr("alt")).items():
-        texts = {element.attr("alt") or "" for element in found}
+    for selector, found in _by_selector(scopes, "img[alt]", lambda e: e.attr("alt")):
+        texts = set(found.values())
         is_worded = all(any(map(str.isalpha, text)) for text in texts)
         if is_worded and len(texts) > max(1, 0.6 * len(scopes)):
             return Field(TITLE, TITLE, selector=selector, attribute="alt", position=1)
@@ -105,22 +108,30 @@ def _differs(field: Field, scopes: list[Scope]) -> bool:
 
 def _by_selector(
     scopes: list[Scope], wanted: str, value: Callable[[Element], str | None]
-) -> dict[str, list[Element]]:
-    """Selectors for the wanted elements that have a value, each with its first in each record."""
-    selectors: dict[str, None] = {}
+) -> Iterator[tuple[str, dict[Element, str]]]:
+    """Selectors for the wanted elements, in order. Each has its first value in each record."""
+    given: set[str] = set()
+    covered: set[Element] = set()
     for scope in scopes[:2] + scopes[2:][-2:]:
-        for element in scope.root.select(wanted)[:8]:
-            if value(element):
-                selectors[_selector(element, scope.root, value)] = None
-    found = {}
-    for selector in selectors:
-        firsts = (_first(scope.root, selector, value) for scope in scopes)
-        found[selector] = [element for element in firsts if element]
-    return {selector: some for selector, some in found.items() if some}
+        # A background is more often a decoration, or shows only under the pointer.
+        for element in sorted(scope.root.select(wanted)[:8], key=lambda one: one.tag != "img"):
+            if element in covered or not value(element):
+                continue
+            if (selector := _selector(element, scope.root, value)) not in given:
+                given.add(selector)
+                found = dict(filter(None, [_first(one.root, selector, value) for one in scopes]))
+                covered.update(found)
+                if found:
+                    yield selector, found
 
 
-def _first(root: Element, selector: str, value: Callable[[Element], str | None]) -> Element | None:
-    return next(filter(value, root.select(within(selector))), None)
+def _first(
+    root: Element, selector: str, value: Callable[[Element], str | None]
+) -> tuple[Element, str] | None:
+    for element in root.select(within(selector)):
+        if own := value(element):
+            return element, own
+    return None
 
 
 def _selector(element: Element, root: Element, value: Callable[[Element], str | None]) -> str:
@@ -134,7 +145,9 @@ def _selector(element: Element, root: Element, value: Callable[[Element], str | 
         if at.tag in ("td", "th"):
             step += f":nth-child({1 + sum(type(node) is Element for node in at.previous_siblings)})"
         steps.insert(0, step)
-        if (names or at.tag in ("td", "th")) and _first(root, " > ".join(steps), value) == element:
-            return " > ".join(steps)
+        if names or at.tag in ("td", "th"):
+            matches = root.select(selector := " > ".join(steps))
+            if element in matches and not any(map(value, matches[: matches.index(element)])):
+                return selector
         at = at.parent if isinstance(at.parent, Element) else None
     return "> " + " > ".join(steps)

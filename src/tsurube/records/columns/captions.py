@@ -78,7 +78,7 @@ def icon_of(column: Column) -> str | None:
     """What the icon in or just before a value says that it is."""
     if column.field.position > 1 or column.kind == "prose":
         return None
-    element = next(iter(column.values.values())).element
+    element = column.first.element
     icons = element.select("i, svg, use, img, span:empty")[:3]
     if (before := previous(element)) and not before.text.strip():
         icons += [before, *before.select("i, svg, use, img")[:2]]

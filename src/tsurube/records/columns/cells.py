@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from tsurube.records.columns.aligning import Column, columns_of
 from tsurube.records.columns.cutting import BADGES, Source, is_control_text, sources_of
-from tsurube.records.columns.markup_names import markup_meaning
-from tsurube.records.columns.template import Occurrence, Place, Template
+from tsurube.records.columns.locating import selector_of
+from tsurube.records.columns.siblings import Occurrence
+from tsurube.records.columns.template import Place, Template
 from tsurube.rules.labels import label_key
 from tsurube.rules.parts import Scope, parts_in
 from tsurube.rules.rule import Field
@@ -91,12 +92,26 @@ def _headed(
         return parts, labels
     if len(extras) == len(parts):
         extras = []
-    without = ", ".join(dict.fromkeys(extra.place.selector for extra in extras))
+    without = ", ".join(dict.fromkeys(selector_of(extra.place) for extra in extras))
     whole = whole_cell(place, replace(cell, without=without))
     if len(usual) == 1:
         # What marks the one value in a cell, such as a link, still tells whether it is the title.
-        whole.looks = usual[0].place
+        whole.looks = main = usual[0].place
+        if main.linked and not any(map(_is_loose_text, parts)):
+            whole.undecorated = _undecorated(place, cell, usual[0], parts)
     return [whole, *(extra for extra in extras if extra.place.struck)], []
+
+
+def _is_loose_text(column: Column) -> bool:
+    return column.field.take == "lines"
+
+
+def _undecorated(place: Place, cell: Field, link: Column, parts: list[Column]) -> Column | None:
+    """A cell that is one link in most rows, less what the others add under classes of its own."""
+    added = [part.place for part in parts if part.place.names != link.place.names]
+    selectors = dict.fromkeys(selector_of(one) for one in added if one.parent and not one.children)
+    column = whole_cell(place, replace(cell, without=", ".join(selectors))) if selectors else None
+    return column if column and column.values.keys() >= link.values.keys() else None
 
 
 def _is_extra(column: Column) -> bool:
@@ -114,5 +129,5 @@ def _is_extra(column: Column) -> bool:
 def _stands_out(column: Column) -> bool:
     """Whether part of a cell is marked as a thing of its own."""
     place = column.place
-    is_named = place.parent is not None and markup_meaning((place.own_names,)) is not None
+    is_named = place.parent is not None and place.meaning is not None
     return bool(column.label) or is_named or place.linked or place.heading or place.bold

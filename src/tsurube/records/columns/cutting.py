@@ -5,19 +5,23 @@ a word within one.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 import msgspec
 
 from tsurube.html import Node, Text
 from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
-from tsurube.records.columns.markup_names import is_highlight, markup_meaning
+from tsurube.records.columns.locating import address, exact_step
+from tsurube.records.columns.markup_names import is_highlight
+from tsurube.records.columns.siblings import AROUND_A_LINK
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import extracted, kind_of_value
 from tsurube.rules.labels import COLONS, LONGEST_LABEL, meaning_of
+from tsurube.rules.marks import STRUCK
 from tsurube.rules.rule import Field
 from tsurube.rules.selectors import previous
-from tsurube.rules.texts import STRUCK, trimmed
+from tsurube.rules.texts import trimmed
 from tsurube.safety import is_command
 from tsurube.words import fold, squeeze, vocabulary
 
@@ -31,9 +35,12 @@ _NUMBER = pattern(r"[\d.,\s]+")
 _SIGNS = frozenset("$€£¥￥₩₹₽%円元원")
 # In bytes of UTF-8. Less text around a link is a line of details: "Posted by … in …".
 _SHORTEST_PROSE = 50
+# In characters. An element with more text of its own than this is a passage.
+_PROSE = 70
 _LONGEST_AMOUNT = 24
 _LONGEST_DATE = 32
 _RANGE = pattern(r"^ ?(?:[-–—~〜]|to|bis|à) ?\D{0,3}\d")
+_TEXT, _LINES = Field(""), Field("", take="lines")
 
 
 class Source(msgspec.Struct):
@@ -50,11 +57,12 @@ def sources_of(root: Place, terms: list[str]) -> list[Source]:
     by_address: dict[object, Place] = {}
     for source in _sources_in(root, terms):
         place = source.place
-        key = place.address, source.field, place.struck, place.former and place.names
-        twin = by_address.setdefault(key, place) if place.address else place
-        if twin is not place and {n for n, _ in twin.found}.isdisjoint(n for n, _ in place.found):
-            # Some records have a wrapper that the others lack.
-            twin.found = sorted(twin.found + place.found, key=lambda occurrence: occurrence[0])
+        twin = place
+        if len(place.holders) < len(root.found) and (steps := address(place)):
+            key = steps, source.field, place.struck, place.former and place.names
+            twin = by_address.setdefault(key, place)
+        if twin is not place and twin.holders.isdisjoint(place.holders):
+            twin.absorb(place)
         else:
             sources.append(source)
     return sources
@@ -62,13 +70,18 @@ def sources_of(root: Place, terms: list[str]) -> list[Source]:
 
 def _sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
     children = place.children
-    if children and any(test(place) for test in _WHOLES):
-        yield Source(place, Field(""))
+    if not children:
+        yield Source(place, _LINES if _has_lines(place) else _TEXT)
+        return
+    if _is_one_value(place):
+        yield Source(place, _TEXT)
+        if place.meaning == "title":
+            yield from (Source(child, _TEXT) for child in children if child.meaning == "brand")
         return
     fields = [child for child in children if _is_field(child, place, terms)]
     if not fields:
-        place.bold |= bool(children) and not place.own_texts and children[0].bold
-        yield Source(place, Field("", take="lines" if _has_lines(place) else "text"))
+        place.bold |= not place.own_texts and children[0].bold
+        yield Source(place, _LINES if _has_lines(place) else _TEXT)
         return
     own = None
     if len(fields) < len(children) or any(_LETTER.search(node.data) for node in place.own_texts):
@@ -85,25 +98,29 @@ def _sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
 
 def _is_one_title(place: Place) -> bool:
     """Whether a heading's link is a title in parts, such as a brand and a model."""
-    if place.tag != "a" or not place.heading or len(place.children) < 2:
+    if len(place.children) < 2 or any(child.block for child in place.children):
+        return False
+    if place.meaning == "title" and [child.meaning for child in place.children][:1] == ["brand"]:
+        return len(place.children) == 2 and place.children[1].meaning in (None, "model", "title")
+    if place.tag != "a" or not place.heading:
         return False
     for child in place.children:
-        meaning = markup_meaning((child.own_names,))
+        meaning = child.meaning
         is_apart = meaning not in (None, "brand", "model") or not BADGES.isdisjoint(child.words)
-        if child.block or is_apart or "name" in child.words:
+        if is_apart or "name" in child.words:
             return False
     return True
 
 
 def _is_one_offer(place: Place) -> bool:
     """Whether a price's element has words or a dash of its own: "from $5", "$5 – $9", "$5 / kg"."""
-    if not place.own_texts or markup_meaning((place.own_names,)) != "price":
+    if not place.own_texts or place.meaning != "price":
         return False
     for child in place.children:
-        is_other = markup_meaning((child.own_names,)) not in (None, "price")
+        is_other = child.meaning not in (None, "price")
         if child.block or child.struck or child.former or child.button or is_other:
             return False
-    texts = [squeeze(element.text) for _, element in place.found]
+    texts = place.texts
     amounts = [extracted("money", text) for text in texts if len(text) <= 2 * _LONGEST_AMOUNT]
     return (
         len(amounts) == len(texts)
@@ -118,18 +135,16 @@ def _is_one_offer(place: Place) -> bool:
 
 def _is_one_date(place: Place) -> bool:
     """Calendars set the day, the month and the hour of a date each in its own element."""
-    if place.tag != "time" and markup_meaning((place.own_names,)) != "date":
+    if place.tag != "time" and place.meaning != "date":
         return False
     if place.parent is None or any(child.linked or child.heading for child in place.children):
         return False
-    if any(
-        markup_meaning((c.own_names,)) not in (None, "date", "year", "time") for c in place.children
-    ):
+    if any(c.meaning not in (None, "date", "year", "time") for c in place.children):
         return False
-    texts = [squeeze(element.text) for _, element in place.found]
+    texts = place.texts
     is_short = all(len(text) <= _LONGEST_DATE and not text.partition(": ")[1] for text in texts)
     # A whole date that has other things beside it needs no putting together.
-    first = (squeeze(child.found[0][1].text) for child in place.children)
+    first = (child.texts[0] for child in place.children)
     return is_short and len(place.children) > 1 and "date" not in map(kind_of_value, first)
 
 
@@ -137,7 +152,7 @@ def _apart(child: Place) -> str:
     """The selector that leaves a field out of its parent's text."""
     # Bold that opens a record is its title, but on another page more bold may mark the query.
     is_first = child.tag in _EMPHASIS and all(previous(e) is None for _, e in child.found)
-    return f"> {child.exact_step}" + ":first-child" * (is_first and not child.is_classed)
+    return f"> {exact_step(child)}" + ":first-child" * (is_first and not child.is_classed)
 
 
 def _has_words_before(place: Place) -> bool:
@@ -149,13 +164,11 @@ def _has_lines(place: Place) -> bool:
     """Whether to take an element's lines, which also trims the marks that set them off."""
     if place.linked or (place.heading and not place.block) or place.tag in HEADINGS:
         return False
-    elements = [element for _, element in place.found[:6]]
-    texts = [squeeze(element.text) for element in elements]
-    if any(element.select_one("br") for element in elements):
+    if any(element.select_one("br") for _, element in place.found):
         # A description that happens to have a line break is still one value.
-        return markup_meaning(place.names[:1]) not in ("description", "address", "title")
-    filled = [text for text in texts if text]
-    return 2 * sum(trimmed(text) not in (text, "") for text in filled) > len(filled)
+        return place.nearest_meaning not in ("description", "address", "title")
+    filled = list(filter(None, place.texts))
+    return 2 * sum([trimmed(text) not in (text, "") for text in filled]) > len(filled)
 
 
 def _is_one_amount(place: Place) -> bool:
@@ -194,8 +207,25 @@ def _is_a_captioned_value(place: Place) -> bool:
     return sure * 2 > len(labels)
 
 
-# Each of these says that an element is one value, however many elements it has.
-_WHOLES = (_is_one_amount, _is_one_offer, _is_one_date, _is_a_captioned_value, _is_one_title)
+def _is_one_address(place: Place) -> bool:
+    """A search engine marks the query in the addresses of its hits too."""
+    if not place.own_texts or any(child.block or child.linked for child in place.children):
+        return False
+    if "." not in place.own_texts[0].data and "/" not in place.own_texts[0].data:
+        return False
+    return 2 * sum(" " not in text and "/" in text for text in place.texts) > len(place.texts)
+
+
+def _is_one_value(place: Place) -> bool:
+    """Whether an element is one value, however many elements it has."""
+    return (
+        _is_one_amount(place)
+        or _is_one_offer(place)
+        or _is_one_date(place)
+        or _is_a_captioned_value(place)
+        or _is_one_title(place)
+        or _is_one_address(place)
+    )
 
 
 def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
@@ -205,25 +235,28 @@ def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
     if place.tag in ("mark", "sup", "sub", "ruby"):
         return False
     elements = [element for _, element in place.found]
-    if any(element.select_one(_BLOCK) for element in elements[:3]):
+    if place.children and any(element.select_one(_BLOCK) for element in elements[:3]):
         return True
     classed = place.is_classed
-    sides = [(_edge(e.previous_sibling), _edge(e.next_sibling)) for e in elements]
-    is_beside_text = bool(parent.own_texts) and any(left or right for left, right in sides)
+    sides = []
+    if parent.own_texts:
+        sides = [(_edge(e.previous_sibling), _edge(e.next_sibling)) for e in elements]
+    is_beside_text = any(map(any, sides))
     if any(map(is_highlight, place.own_names.split())):
         return not is_beside_text and _has_company(place, parent)
     if parent.tag == "a" and place.tag in _EMPHASIS and not classed:
         return False
     if not is_beside_text:
-        has_parts = not parent.own_texts and any(e.select_one("*") for e in elements[:3])
-        stands_alone = not parent.own_texts and place.tag in _SELF_CONTAINED
-        return classed or has_parts or stands_alone or _has_company(place, parent)
-    texts = [squeeze(element.text) for element in elements]
-    if _is_a_quantity(texts, sides):
+        if classed or _has_company(place, parent):
+            return True
+        is_whole = place.tag in _SELF_CONTAINED or any(e.select_one("*") for e in elements[:3])
+        return is_whole and not parent.own_texts
+    texts = place.texts
+    if _is_a_quantity(texts, sides) or _is_amid_prose(place, parent):
         return False
-    if classed and (markup_meaning(place.names[:1]) or not BADGES.isdisjoint(place.words)):
+    if classed and (place.nearest_meaning or not BADGES.isdisjoint(place.words)):
         return True
-    if place.tag in _SELF_CONTAINED or place.step.endswith(":has(a)"):
+    if place.tag in _SELF_CONTAINED or AROUND_A_LINK in place.qualifiers:
         return not _is_in_prose(place, texts, sides)
     return parent.tag != "a" and _is_set_apart(place, texts, sides, terms, classed)
 
@@ -234,7 +267,7 @@ def _edge(node: Node | None) -> str:
 
 
 def _is_money(place: Place) -> bool:
-    return kind_of_value(squeeze(place.found[0][1].text)) == "money"
+    return kind_of_value(place.texts[0]) == "money"
 
 
 def _has_company(place: Place, parent: Place) -> bool:
@@ -263,6 +296,15 @@ def _is_a_quantity(texts: list[str], sides: list[tuple[str, str]]) -> bool:
         if not (is_unit or is_scale or left.rstrip()[-1:] in _SIGNS):
             return False
     return True
+
+
+def _is_amid_prose(place: Place, parent: Place) -> bool:
+    """Whether a few of the records' descriptions have a link or a name marked up in them."""
+    is_rare = 2 * len(place.holders) <= len(parent.holders)
+    is_long = sum([len(node.data.strip()) for node in parent.own_texts]) > _PROSE * len(
+        parent.found
+    )
+    return is_rare and is_long and not all(map(is_control_text, place.texts))
 
 
 def _is_in_prose(place: Place, texts: list[str], sides: list[tuple[str, str]]) -> bool:
@@ -318,6 +360,7 @@ def _is_the_query(text: str, terms: list[str]) -> bool:
     )
 
 
+@lru_cache(512)
 def is_control_text(text: str) -> bool:
     """Whether a link's or a button's words are a command, such as "Edit" or "Read more"."""
     if len(text) > LONGEST_LABEL + 12 or text.isdecimal():

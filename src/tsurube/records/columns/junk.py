@@ -1,14 +1,16 @@
 """Leave out the columns that a person wouldn't keep: commands, captions, counters and copies."""
 
+from tsurube.html import Element
 from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
+from tsurube.records.columns.locating import share_of
 from tsurube.records.columns.markup_names import listed
-from tsurube.records.columns.names import Basis, Offer
+from tsurube.records.columns.offers import DESCRIPTION, DETAILS, NUMBER, TEXT, Basis, Offer
 from tsurube.records.columns.value_names import is_document
 from tsurube.rules.labels import COLONS
-from tsurube.rules.rule import PRICE
+from tsurube.rules.rule import OLD_PRICE, PRICE
 from tsurube.safety import address_changes
 from tsurube.words import bare, fold, vocabulary
 
@@ -25,59 +27,187 @@ _FLAGS = frozenset(
 _MOST_NAMELESS = 4
 # "1 / 23" under a gallery, and "+5" after some swatches.
 _TALLY = pattern(r"1 ?(?:/|of|von|de|sur|di) ?\d+|\+ ?\d+")
+_ANY_HEADING = "h1, h2, h3, h4, h5, h6"
 
 
 def is_control(column: Column) -> bool:
     """Whether a column is of buttons, or of links that all give a command such as "Edit"."""
-    place, texts = column.looks, column.texts
-    first = next(iter(column.values.values())).element
+    place, texts, different = column.looks, column.texts, set(column.texts)
     if place.heading or place.tag == "time":
         return False
     if place.button or place.tag == "label":
         is_brief = len(texts) > 1 or len(texts[0]) < _LONGEST_CAPTION
-        if len(set(texts)) < min(4, max(2, len(texts))) and column.kind == "words" and is_brief:
-            return not column.header or all(map(is_control_text, texts))
+        if len(different) < min(4, max(2, len(texts))) and is_brief and column.kind == "words":
+            return not column.header or all(map(is_control_text, different))
+    is_pressed = place.linked or place.button or place.parent is None
+    if column.label or (len(different) > 1 and not is_pressed):
+        return False
+    first = column.first.element
     if place.parent is None and not first.select_one("a, button, input"):
         return False
-    if len(set(texts)) == len(texts) > 1 and not address_changes(first.attr("href")):
-        return False  # Titles may be verbs, as those of a manual's pages are.
-    is_pressed = place.linked or place.button or place.parent is None
-    if not is_pressed and len(set(texts)) > 1:
+    is_most = is_control_text(texts[0]) or is_control_text(texts[len(texts) // 2])
+    if not is_most or 2 * sum(map(is_control_text, texts)) <= len(texts):
         return False
-    return 2 * sum(map(is_control_text, texts)) > len(texts) and not column.label
+    # Titles may be verbs, as those of a manual's pages are.
+    return not len(different) == len(texts) > 1 or bool(address_changes(first.attr("href")))
 
 
 def worth_keeping(
-    offers: dict[Column, Offer], title: Column | None, size: int, terms: list[str]
+    offers: dict[Column, Offer], title: Column | None, terms: list[str]
 ) -> list[Column]:
-    """The columns, of a sample of `size` records, that say something of their own."""
+    """The columns that say something of their own."""
     kept = [
         column
         for column, offer in offers.items()
-        if not _says_nothing(column, offer, size, terms) or _is_a_subheading(column, title)
+        if not _says_nothing(column, offer, terms) or _is_a_subheading(column, title)
     ]
-    # Of two columns that say the same, the one with the better name stays.
-    better_first = sorted(kept, key=lambda c: (-offers[c][0], -len(c.values), -len(c.texts[0])))
-    distinct = [title] if title else []
-    for column in better_first:
-        if (
-            _is_headed(column)
-            or _is_plain_cell(column)
-            or not any(_repeats(column, offers, other) for other in distinct)
-        ):
-            distinct.append(column)
-    chosen = set(distinct)
-    nameless = [c for c in kept if c in chosen and offers[c][0] == Basis.NONE and not _is_a_cell(c)]
-    telling = [c for c in distinct if c is not title and offers[c][1] in (PRICE, "reviews")]
-    sentences = [c for c in kept if offers[c][1] == PRICE and c.texts[0].count(" ") > 3]
-    for column in (*nameless, *sentences):
-        if any(other is not column and _restates(column, other) for other in telling):
-            chosen.discard(column)
-    chosen.difference_update(c for c in nameless if title and _names_again(c, title))
-    nameless = [column for column in nameless if column in chosen]
-    nameless.sort(key=lambda column: (-len(column.values), column.kind == "number"))
+    chosen = set(_distinct(kept, offers, title))
+    telling = [column for column in chosen if offers[column][1] in (PRICE, "reviews")]
+    nameless = []
+    for column in [column for column in kept if column in chosen and not _is_a_cell(column)]:
+        basis, name = offers[column]
+        is_a_sentence = basis == Basis.NONE or (name == PRICE and column.texts[0].count(" ") > 3)
+        restates = is_a_sentence and any(_restates(column, c) for c in telling if c is not column)
+        if restates or (title and basis < Basis.LABEL and _names_again(column, title, basis)):
+            chosen.remove(column)
+        elif basis == Basis.NONE:
+            nameless.append(column)
+    nameless.sort(key=lambda c: (len(set(c.texts)) == 1, -len(c.values), c.kind == "number"))
     chosen.difference_update(nameless[_MOST_NAMELESS:])
     return [column for column in kept if column in chosen]
+
+
+def is_a_leftover(column: Column, offer: Offer) -> bool:
+    """Whether a column whose name was taken is too rare or too dull to be given a number."""
+    size = column.place.template.size
+    if offer[0] >= Basis.LABEL or _is_a_cell(column) or size == 1:
+        return False
+    return len(set(column.texts)) == 1 or len(column.texts) * 2 < size
+
+
+def _says_nothing(column: Column, offer: Offer, terms: list[str]) -> bool:
+    texts, (basis, name) = column.texts, offer
+    size, is_constant = column.place.template.size, len(set(texts)) == 1 < len(texts)
+    if column.label and column.place.tag == "th" and is_constant:
+        return True  # One more heading in a row of them.
+    if basis >= Basis.LABEL:
+        return bool(column.label) and size > 2 and texts[0] == "1" and _is_a_counter(column)
+    if all(text.endswith(COLONS) for text in texts) or not any(map(str.isalnum, "".join(texts))):
+        return name != "rating" and not (column.field.column and len(set(texts)) > 1)
+    may_count = name != "year" and (basis != Basis.CLASS or name in ("rank", "id"))
+    if (may_count and _is_a_counter(column)) or _is_an_aid(column, basis):
+        return True
+    if _is_a_cell(column):
+        return column.looks.linked and is_constant and _is_boilerplate(column, offer, terms)
+    if is_constant and (basis <= Basis.CLASS_AROUND or len(texts) >= min(_ENOUGH, size)):
+        return _is_boilerplate(column, offer, terms)
+    if name in (PRICE, OLD_PRICE):
+        return False  # A reduced price has markup of its own, however few records have one.
+    is_sure = basis == Basis.CLASS or name in _FLAGS or column.kind == "money"
+    if len(texts) == 1 and column.place.template.records >= _MANY and not is_sure:
+        return _is_rare(column)
+    if basis > Basis.CLASS_AROUND:
+        return False
+    if all(len(text.encode()) < 3 and not text.isdecimal() for text in texts):
+        return True
+    return _is_rare(column)
+
+
+def _is_rare(column: Column) -> bool:
+    """Whether at most half of the records have a column."""
+    found, template = len(column.texts), column.place.template
+    if found == template.size or found < len(column.place.holders) or not column.place.is_classed:
+        return 1 < template.size >= 2 * found
+    return share_of(column.place) <= 0.5
+
+
+def _is_an_aid(column: Column, basis: Basis) -> bool:
+    """Whether a column only helps to use the page: a gallery's tally, a caption, a pager."""
+    texts, place = column.texts, column.looks
+    if all(map(_TALLY.fullmatch, texts)) or texts[0].lower() in vocabulary("records")["lead in"]:
+        return True
+    if basis == Basis.CLASS:
+        return False
+    if any(word in vocabulary("columns")["aid class"] for word in place.words):
+        return True
+    if basis != Basis.NONE:
+        return False
+    element = column.first.element
+    if place.linked and (link := element.closest("a[href]")):
+        # A lone record can't show that "tree" in `?a=tree` is in every record. Nor is a 2 a value.
+        word = texts[0]
+        return (word.islower() and f"={word}" in (link.attr("href") or "")) or _is_a_page_number(
+            column
+        )
+    return len(set(texts)) * 2 <= len(texts) and _is_beside_a_number(element)
+
+
+def _is_a_page_number(column: Column) -> bool:
+    return not column.is_usual and all(text.isdecimal() and len(text) < 3 for text in column.texts)
+
+
+def _is_beside_a_number(element: Element) -> bool:
+    """Whether an element is alone with a figure, as "Living area" is with "95 m²"."""
+    siblings = element.parent.children if element.parent else ()
+    others = [text for node in siblings if node != element and (text := node.text.strip())]
+    return len(others) == 1 and others[0][0].isdigit() and not element.text.strip()[:1].isdigit()
+
+
+def _is_a_counter(column: Column) -> bool:
+    """Whether a column only numbers the records: "1.", "2." and so on."""
+    numbers = []
+    for text in column.texts:
+        digits = text.strip("#.)[]( ").partition("/")[0]
+        if not digits.isdecimal() or len(digits) > 6:
+            return False
+        numbers.append(int(digits))
+    if column.looks.linked and column.first.element.closest("a[href]"):
+        return False  # It may be the only way to the record's page, and its id.
+    if len(numbers) == 1:
+        return column.texts[0].endswith(".")
+    in_list = column.place.template.numbers
+    starts = [shown - in_list[at] for shown, at in zip(numbers, column.values, strict=True)]
+    # A record that the site counts but doesn't show makes the later numbers greater.
+    return starts[0] == starts[1] and starts == sorted(starts) and starts[-1] - starts[0] < 5
+
+
+def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
+    """Whether a text that is the same in every record that has it is only the template's.
+
+    A query may well make a value the same in all. So it takes more than that to leave out a date,
+    a figure, or anything that the markup names.
+    """
+    text, (basis, name) = column.texts[0], offer
+    is_figure = any(map(str.isdigit, text)) and text.count(" ") < _FEW_WORDS
+    if column.kind in ("date", "money", "year") or (is_figure and basis >= Basis.VALUES):
+        return False
+    if column.looks.linked and _is_a_command(column):
+        return basis != Basis.CLASS or name not in vocabulary("columns")["plain class"]
+    template = column.place.template
+    if len(column.texts) == template.size and not template.is_in_all(text):
+        return False
+    if column.field.split and column.field.position == 1 and not column.field.unlabelled:
+        return len(text) < 4  # In a line of details, only labels are the template's.
+    if terms and all(term in fold(text) for term in terms[:2]):
+        return False  # Every record has the author that was asked for.
+    if template.records <= _ENOUGH and text.count(" ") <= 2 * _FEW_WORDS and text[-1].isalnum():
+        return _is_beside_a_number(column.first.element)  # So few may agree by chance.
+    if basis == Basis.VALUES:
+        return name in (DESCRIPTION, DETAILS)
+    if basis == Basis.CLASS:
+        leads_in = text.rpartition(" ")[2].lower() in vocabulary("records")["lead in"]
+        is_its_name = bare(text).rstrip("s") == name.rstrip("s")
+        return leads_in or is_its_name or name in (DESCRIPTION, "note", "features")
+    return True
+
+
+def _is_a_command(column: Column) -> bool:
+    """One text with another address in each record is a command. A value has one address."""
+    links = [part.element.closest("a[href]") for part in column.values.values()]
+    targets = [link.attr("href") or "" for link in links if link]
+    if (targets and is_document(targets[0])) or fold(column.texts[0]) in listed("value of "):
+        return False
+    return len(set(targets)) != 1 or targets[0].startswith(("#", "javascript:"))
 
 
 def _is_a_subheading(column: Column, title: Column | None) -> bool:
@@ -88,25 +218,79 @@ def _is_a_subheading(column: Column, title: Column | None) -> bool:
         return False
     number, part = next(iter(title.values.items()))
     parent = column.values[number].element.parent if number in column.values else None
-    headings = parent.select(", ".join(HEADINGS)) if parent else []
-    return len(headings) == 2 and part.element.closest(", ".join(HEADINGS)) in headings
+    headings = parent.select(_ANY_HEADING) if parent else []
+    if title.place.parent is column.place:
+        return any(map(str.isalpha, column.texts[0]))  # The rest of the title's own heading.
+    return len(headings) == 2 and part.element.closest(_ANY_HEADING) in headings
 
 
-def is_a_leftover(column: Column, offer: Offer, size: int) -> bool:
-    """Whether a column whose name was taken is too rare or too dull to be given a number."""
-    if offer[0] >= Basis.LABEL or _is_a_cell(column) or size == 1:
+def _distinct(
+    columns: list[Column], offers: dict[Column, Offer], title: Column | None
+) -> list[Column]:
+    """Of two columns that say the same, the one with the better name stays."""
+
+    def worse(column: Column) -> tuple[int, int, int]:
+        basis, name = offers[column]
+        # Of two prices the first stays, and of two labelled values the one with less around it.
+        if name == PRICE and basis < Basis.LABEL:
+            return -Basis.CLASS, -len(column.values), 0
+        length = len(column.texts[0])
+        return -basis, -len(column.values), length if basis == Basis.LABEL else -length
+
+    found: list[Column] = []
+    for column in sorted(columns, key=worse):
+        is_the_tables = (column.header and column.cell is None) or _is_plain_cell(column)
+        others = [title, *found] if title else found
+        if is_the_tables or not any(_repeats(column, other, offers) for other in others):
+            found.append(column)
+    return found
+
+
+def _repeats(column: Column, other: Column, offers: dict[Column, Offer]) -> bool:
+    """Whether another column has all that this one says."""
+    if len(column.values) > len(other.values) + len(column.values) // 5:
         return False
-    return len(set(column.texts)) == 1 or len(column.texts) * 2 < size
+    basis, name = offers[column]
+    their_name = offers[other][1] if other in offers else name
+    if basis == Basis.LABEL and their_name != name:
+        return False
+    are_namesakes = other in offers and name.casefold() == their_name.casefold()
+    if name in (PRICE, OLD_PRICE) and other.kind == "money" and not are_namesakes:
+        return False  # A deposit may happen to be a month's rent.
+    may_be_part = basis <= Basis.VALUES and name.partition(" ")[0] in (TEXT, NUMBER, DESCRIPTION)
+    may_be_part = may_be_part and not (column.looks.linked and not other.looks.linked)
+    same = 0
+    for number, part in column.values.items():
+        if theirs := other.values.get(number):
+            own = part.text.rstrip(".… ")
+            is_part = may_be_part and (len(own) > 3 or column.kind == "number")
+            if own == theirs.text.rstrip(".… ") or (is_part and own in theirs.text):
+                same += 1
+            elif are_namesakes and _figures(own) == _figures(theirs.text) != "":
+                same += 1  # "$5" and "$ 5", or "2" and "2 comments".
+            elif not same:
+                return False
+    return same >= 0.7 * len(column.values)
 
 
-def _names_again(column: Column, title: Column) -> bool:
+def _figures(text: str) -> str:
+    return "".join(filter(str.isdigit, text)) if len(text) <= _LONGEST_CAPTION else ""
+
+
+def _names_again(column: Column, title: Column, basis: Basis) -> bool:
     """Whether a column is the title with a few words added: "Compare Kokoro"."""
     pairs = [(p.text, title.values[n].text) for n, p in column.values.items() if n in title.values]
-    again = 0
+    added = []
     for own, name in pairs:
         ours, theirs = set(own.split()), set(name.split())
-        again += len(ours & theirs) > 0.6 * len(theirs) and len(ours - theirs) <= _FEW_WORDS
-    return again > 0.8 * len(pairs) and len(pairs) > 1
+        if len(ours & theirs) > 0.6 * len(theirs):
+            added.append(frozenset(ours - theirs))
+        elif not added:
+            return False
+    if len(added) <= max(1, 0.8 * len(pairs)):
+        return False
+    # Words that a template adds are the same in every record.
+    return len(set(added)) == 1 or (basis == Basis.NONE and max(map(len, added)) <= _FEW_WORDS)
 
 
 def _restates(column: Column, other: Column) -> bool:
@@ -119,118 +303,13 @@ def _restates(column: Column, other: Column) -> bool:
 
 def _is_a_cell(column: Column) -> bool:
     """Whether a column is a whole cell of a table, which its author meant as a value."""
+    if not column.field.column or column.field.position:
+        return False
     place = column.place
     while place.parent and len(place.parent.children) == 1 and not place.parent.own_texts:
         place = place.parent
-    return bool(column.field.column) and place.parent is None and not column.field.position
+    return place.parent is None
 
 
 def _is_plain_cell(column: Column) -> bool:
     return bool(column.field.column) and column.place.parent is None and not column.field.position
-
-
-def _is_headed(column: Column) -> bool:
-    return bool(column.header) and column.cell is None
-
-
-def _says_nothing(column: Column, offer: Offer, size: int, terms: list[str]) -> bool:
-    texts, (basis, name) = column.texts, offer
-    if column.label and column.place.tag == "th" and len(set(texts)) == 1 < len(texts):
-        return True  # One more heading in a row of them.
-    if basis >= Basis.LABEL:
-        return bool(column.label) and size > 2 and texts[0] == "1" and _is_a_counter(column)
-    if all(text.endswith(COLONS) for text in texts) or not any(map(str.isalnum, "".join(texts))):
-        return name != "rating" and not (column.field.column and len(set(texts)) > 1)
-    if (
-        _is_a_counter(column)
-        and (basis != Basis.CLASS or name in ("rank", "id"))
-        and name != "year"
-    ):
-        return True
-    if all(map(_TALLY.fullmatch, texts)) or texts[0].lower() in vocabulary("records")["lead in"]:
-        return True
-    if _is_a_cell(column):
-        return (
-            column.looks.linked
-            and len(set(texts)) == 1 < len(texts)
-            and _is_boilerplate(column, offer, size, terms)
-        )
-    if len(set(texts)) == 1 and len(texts) > 1 and basis <= Basis.CLASS_AROUND:
-        return _is_boilerplate(column, offer, size, terms)
-    if len(set(texts)) == 1 and len(texts) >= min(_ENOUGH, max(size, 2)):
-        return _is_boilerplate(column, offer, size, terms)
-    if len(texts) == 1 and size >= _MANY and name not in _FLAGS and column.kind != "money":
-        return True
-    if basis > Basis.CLASS_AROUND:
-        return False
-    is_rare = size > 1 and len(texts) * 2 <= size
-    return is_rare or all(len(text.encode()) < 3 and not text.isdecimal() for text in texts)
-
-
-def _is_a_counter(column: Column) -> bool:
-    """Whether a column only numbers the records: "1.", "2." and so on."""
-    digits = [text.strip("#.)[]( ") for text in column.texts]
-    digits = [text.partition("/")[0] for text in digits]
-    if not all(text.isdecimal() and len(text) < 7 for text in digits):
-        return False
-    numbers = list(map(int, digits))
-    if column.looks.linked and next(iter(column.values.values())).element.closest("a[href]"):
-        return False  # It may be the only way to the record's page, and its id.
-    if len(numbers) == 1:
-        return column.texts[0].endswith(".")
-    # The sample has the first few records, and then only some.
-    first = numbers[:4]
-    return first == list(range(first[0], first[0] + len(first))) and numbers == sorted(set(numbers))
-
-
-def _is_boilerplate(column: Column, offer: Offer, size: int, terms: list[str]) -> bool:
-    """Whether a text that is the same in every record that has it is only the template's."""
-    text, (basis, name) = column.texts[0], offer
-    if column.looks.linked:
-        links = [part.element.closest("a[href]") for part in column.values.values()]
-        targets = [link.attr("href") or "" for link in links if link]
-        if targets and is_document(targets[0]):
-            return False
-        # One text with another address in each record is a command. A value has one address.
-        if len(set(targets)) > 1 or not targets or targets[0].startswith(("#", "javascript:")):
-            return fold(text) not in listed("value of ") and not text[0].isdigit()
-    if len(column.texts) == size and not column.place.template.is_in_all(text):
-        return False
-    if (
-        column.field.split
-        and column.field.position == 1
-        and len(text) > 3
-        and not column.field.unlabelled
-    ):
-        return False  # In a line of details, only labels are the template's.
-    if terms and all(term in fold(text) for term in terms[:2]) and len(text) < 60:
-        return False  # Every record has the author that was asked for.
-    if basis == Basis.VALUES:
-        return name == "description"
-    if basis == Basis.CLASS:
-        return bare(text).rstrip("s") == name.rstrip("s") or name in ("description", "note")
-    return True
-
-
-def _repeats(column: Column, offers: dict[Column, Offer], other: Column) -> bool:
-    """Whether another column has all that this one says."""
-    if len(column.values) > len(other.values) + len(column.values) // 5:
-        return False
-    basis, name = offers[column]
-    same = 0
-    for number, part in column.values.items():
-        theirs = other.values.get(number)
-        if theirs is None:
-            continue
-        own = part.text.rstrip(".… ")
-        is_part = basis <= Basis.VALUES and name in ("text", "number", "description")
-        is_part = is_part and (len(own) > 3 or name == "number")
-        are_prices = name == PRICE and other in offers and offers[other][1] == PRICE
-        is_same = bare(own) == bare(theirs.text) if are_prices else own == theirs.text.rstrip(".… ")
-        if is_same or (is_part and own in theirs.text):
-            same += 1
-        elif not same:
-            return False
-    if basis == Basis.LABEL and other in offers and offers[other][1] != name:
-        return False
-    return same >= 0.7 * len(column.values)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from tsurube.html import Element
+from tsurube.html import Element, Node
 from tsurube.html.markup import HEADINGS
 from tsurube.records.columns.cutting import Source
-from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.records.columns.template import Place
 from tsurube.rules.labels import (
     COLONS,
@@ -26,13 +25,14 @@ from tsurube.words import vocabulary
 Rows = dict[int, list[Part]]
 LONGEST_DETAILS = 160
 _MOST_WORDS = 3
+_WRAPPERS = 3
 _MOST_LABELS = 300
 
 
 def is_indivisible(place: Place) -> bool:
     """A link or a title is one value, whatever colons and slashes it has."""
     in_heading = place.heading and (place.tag in HEADINGS or not place.block)
-    return place.linked or in_heading or markup_meaning(place.names[:1]) == "title"
+    return place.linked or in_heading or place.nearest_meaning == "title"
 
 
 def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[str, str]:
@@ -52,6 +52,10 @@ def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[st
                     if is_marked and part.text.lstrip("【").startswith(label):
                         apart.add(label)
     enough = min(max(2, len(roots) / 4), len(roots))
+    if rare := [label for label in apart - sure if len(holders[label]) < enough]:
+        # The sample has just one record for each label that few records have.
+        others = [other.text for other in texts[0][0].place.template.others]
+        sure.update(label for label in rare if _stands_in(label, others, 3 - len(holders[label])))
     found = [
         label
         for label, some in holders.items()
@@ -63,6 +67,11 @@ def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[st
         if written.keys().isdisjoint(numbers_of(key := label_key(label))):
             written.setdefault(key, label)
     return written
+
+
+def _stands_in(label: str, texts: list[str], times: int) -> bool:
+    written = [label + colon for colon in (*COLONS, " :")]
+    return sum([any(one in text for one in written) for text in texts]) >= times
 
 
 def _possible_labels(
@@ -130,11 +139,23 @@ def _is_a_caption(part: Part, place: Place, root: Element) -> bool:
     if not (known or place.caption):
         return several and place.template.size > 1 and not part.line and _opens_a_pair(part.element)
     if place.caption and not known:
-        has_value = any(node.text.strip() for node in part.element.next_siblings)
+        has_value = _has_text_after(part.element)
         is_term, are_many = place.tag in ("th", "dt"), place.template.size > 1
         return has_value and is_term + are_many + several > 1
     before = text_before(part.line[0] if part.line else part.element, root)
     return place.caption or not (before.endswith(COLONS) or place.tag == "dd")
+
+
+def _has_text_after(element: Element) -> bool:
+    """Whether text follows an element, or the cell or row that it has to itself."""
+    node: Node | None = element
+    for _ in range(_WRAPPERS):
+        if node is None or any(other.text.strip() for other in node.next_siblings):
+            return node is not None
+        if any(other.text.strip() for other in node.previous_siblings):
+            break
+        node = node.parent
+    return False
 
 
 def _opens_a_pair(element: Element) -> bool:

@@ -5,34 +5,35 @@ from functools import cache, lru_cache
 from tsurube.patterns import pattern
 from tsurube.words import field_table, fold, name_words, vocabulary, written_words
 
-_FORMER = frozenset(
-    "old was rrp list original regular normal compare comp previous before msrp del".split()  # noqa: SIM905
-)
-
-
-# Classes that begin so are for looks: `text-color-red`, `font-size-sm`, `icon-user`.
-_UTILITIES = frozenset("font bg fa icon glyphicon btn border line has is no".split())  # noqa: SIM905
 # These words are seldom part of an unrelated one, so they count at the end of `productprice`.
 _ENDINGS = ("title", "price", "author", "description", "date", "rating", "address", "category")
-_HIGHLIGHTS = frozenset(
-    """highlight highlighted highlighting highlite hilite hilight hl hit match matched searchmatch
-    found keyword searchword searchterm term mark marked""".split()  # noqa: SIM905
-)
+_NO_PRICES = ("deposit", "fee", "shipping")
 _HASH = pattern(r"\d.*[A-Za-z]|[A-Z].*\d|[A-Z].*[A-Z].*[A-Z]")
+_ENDING = pattern("|".join(_ENDINGS))
 _FALSE_ENDINGS = ("candidate", "subtitle", "operating", "validate", "mandate")
 
 
-@lru_cache(4096)
 def markup_meaning(names: tuple[str, ...]) -> str | None:
     """The name that a person would give to what some classes mark, the innermost first.
 
     Only known words count, since most classes say how a thing looks: `oddnew`, `medium`.
     """
     for some in names:
-        meanings = [meaning for name in some.split() if (meaning := _meaning_of_class(name))]
-        if meanings:
-            return min(meanings, key=is_vague)
+        if meaning := own_meaning(some):
+            return meaning
     return None
+
+
+@lru_cache(4096)
+def own_meaning(classes: str) -> str | None:
+    """The same for the classes of one element."""
+    # Most have no known word at all, which is quick to see.
+    if _telling_words().isdisjoint(name_words(classes)) and not _ENDING.search(classes.lower()):
+        return None
+    meanings = [meaning for name in classes.split() if (meaning := _meaning_of_class(name))]
+    if "price" in meanings:  # `price price--deposit`
+        meanings = [meaning for meaning in meanings if meaning in _NO_PRICES] or meanings
+    return min(meanings, key=is_vague, default=None)
 
 
 def is_vague(meaning: str) -> bool:
@@ -48,7 +49,8 @@ def _meaning_of_class(name: str) -> str | None:
         # CSS modules add a hash to each name: `card_price__7F2VE`.
         own, _, variant = name.rpartition("_")[0].rstrip("_").rpartition("__")[2].partition("--")
     words, meanings = list(name_words(own)), _meanings()
-    if not words or words[0] in _UTILITIES:
+    # Classes that begin so are for looks: `font-size-sm`, `icon-user`.
+    if not words or words[0] in vocabulary("columns")["looks class"]:
         return None
     head = words[:]
     while len(head) > 1 and head[-1] in vocabulary("columns")["container"]:
@@ -61,6 +63,8 @@ def _meaning_of_class(name: str) -> str | None:
         if block and not is_vague(block):
             return block
     meaning = meanings.get(" ".join(head[-2:])) or meanings.get(head[-1]) or _ending(head[-1])
+    if meaning == "price" and variant in _NO_PRICES:
+        return variant
     is_for_looks = words[0] == "text" or own[-1].isdigit() or (variant and head[-1] != "badge")
     if meaning and not (is_for_looks and is_vague(meaning)):
         return meaning
@@ -81,14 +85,17 @@ def _ending(word: str) -> str | None:
 def is_highlight(name: str) -> bool:
     """Whether a class marks the words that matched the query."""
     words = name_words(name)
-    return 0 < len(words) < 4 and words[-1] in _HIGHLIGHTS
+    return 0 < len(words) < 4 and words[-1] in vocabulary("columns")["highlight class"]
 
 
 def qualifier_of(names: tuple[str, ...], meaning: str) -> str | None:
     """The word that tells a thing from its namesake: "cash" in `cashPrice`."""
-    known = vocabulary("columns")["qualifier"]
-    words = [word for some in names for word in name_words(some)]
-    return next((word for word in words if word in known), None) if meaning in words else None
+    for name in " ".join(names).split():
+        if _meaning_of_class(name) == meaning:
+            for word in name_words(name):
+                if word in vocabulary("columns")["qualifier"]:
+                    return word
+    return None
 
 
 def icon_meaning(classes: str) -> str | None:
@@ -111,11 +118,18 @@ def listed(prefix: str) -> dict[str, str]:
 
 def marks_a_former_price(names: str) -> bool:
     """Whether classes such as `price-old` mark a price that no longer holds."""
-    words = name_words(names)
-    if any(word.startswith(("strike", "crossed")) for word in words):
-        return True
-    is_former = not _FORMER.isdisjoint(words) or "non-sale" in names
-    return is_former and markup_meaning((names,)) == "price"
+    words, lower = name_words(names), names.lower()
+    if "strike" in lower or "crossed" in lower:
+        return any(word.startswith(("strike", "crossed")) for word in words)
+    former = vocabulary("columns")["former price class"].words
+    is_former = not former.isdisjoint(words) or "non-sale" in names
+    return is_former and own_meaning(names) == "price"
+
+
+@cache
+def _telling_words() -> frozenset[str]:
+    """A class with none of these has no meaning. Of "review count", the first word will do."""
+    return frozenset(known.partition(" ")[0] for known in _meanings())
 
 
 @cache

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cells import whole_cell
-from tsurube.records.columns.names import (
+from tsurube.records.columns.offers import (
     DETAILS,
     Basis,
     Offer,
@@ -35,7 +35,7 @@ def with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[
 
 
 def with_lines_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:
-    """Put a line of details together again if cutting it left several parts with no name.
+    """Put a line of details together again if cutting it left most of its parts with no name.
 
     Those that have one, such as its price, stay as columns beside it.
     """
@@ -50,7 +50,7 @@ def with_lines_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[
         nameless = [part for part in parts if offers[part][0] == Basis.NONE]
         if basis in (Basis.CLASS, Basis.CLASS_AROUND) and len(alike) > 1:
             wholes |= dict.fromkeys(alike, (alike[0], (basis, name)))
-        elif len(nameless) > 1:
+        elif 2 * len(nameless) > len(parts) and len(nameless) > 1:
             wholes |= dict.fromkeys(nameless, (nameless[0], (Basis.VALUES, DETAILS)))
     settled = {}
     for column, offer in offers.items():

@@ -3,6 +3,8 @@
 from math import log
 
 from tsurube.html import Element
+from tsurube.html.markup import HEADINGS
+from tsurube.model import Linear
 from tsurube.patterns import pattern
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
@@ -11,115 +13,190 @@ from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import WORDY
 from tsurube.rules.labels import COLONS, meaning_of, names_a_thing
 from tsurube.rules.links import link_of
-from tsurube.words import name_words
+from tsurube.words import name_words, vocabulary
 
-_HEADING_MERITS = {"h1": 2.7, "h2": 2.7, "h3": 2.6, "h4": 2.1, "h5": 1.7, "h6": 1.3}
-_SAMPLE = 6
-_LETTERS_READ = 200
-_ADDRESS = pattern(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
-_TITLE_WORDS = frozenset(
-    {"title", "name", "headline", "heading", "subject", "caption", "titel", "fn"}
+# These are set by judgement. Weights fitted to the corpus chose no better on sites left out of the
+# fitting, and the corpus has next to no example of a query or of a heading that says "Title".
+_WEIGHTS = Linear(
+    {
+        "in every record": 5,
+        "differs by record": 2.5,
+        "differs only by a number": -1,
+        "same in all": -1.5,
+        "shows the query": 1,
+        "short": -1.3,
+        "short, but just the query": 0.9,
+        "long": -2,
+        "few letters": -3,
+        "few letters in a link": 1.5,
+        "a code": -1.5,
+        "a figure or a date": -3,
+        "a caption or a command": -3,
+        "an address": -4.5,
+        "after other words": -0.9,
+        "cut from a citation": 8,
+        "bold": 0.9,
+        "in h2": 2.7,
+        "in h3": 2.6,
+        "in h4": 2.1,
+        "in h5": 1.7,
+        "in h6": 1.3,
+        "in dt": 0.5,
+        "in th": 2,
+        "called the title": 8,
+        "headed as a name": 3.5,
+        "labelled as a name": 1.5,
+        "called something else": -2,
+        "labelled": -1.5,
+        "in a toolbar": -2.5,
+        "classed as something else": -2.5,
+        "classed as a title": 2,
+        "a link": 1,
+        "each link leads elsewhere": 1.5,
+        "linked twice": 0.8,
+    }
 )
-_CONTROL_WORDS = frozenset({"navigation", "pager", "pagination", "toolbar", "breadcrumb"})
+
+_LINKS_READ = 4
+_LETTERS_READ = 100
+# In letters of the Latin script. Titles are seldom shorter or longer than these.
+_SHORT, _LONG = 20, 90
+_ADDRESS = pattern(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
 _ID = pattern(r"\d{4,}")
 # A record has more columns than this only if it is a wide table's row, whose title comes early.
 _MOST_JUDGED = 40
+_DIGITS = str.maketrans("", "", "0123456789")
+_INERT = ("#", "#?", "#!", "javascript:", "javascript:;")
 
 
 def choose_title(columns: list[Column], roots: list[Element], terms: list[str]) -> Column | None:
     """The column that a reader would take for the titles."""
-    scores = []
-    wordy_before = 0
+    if len(columns) < 2:
+        return columns[0] if columns else None
+    scores = list(map(_WEIGHTS.score, _signs(columns, roots, terms)))
+    return columns[scores.index(max(scores))]
+
+
+def _signs(columns: list[Column], roots: list[Element], terms: list[str]) -> list[dict[str, float]]:
+    """The signs of each of a list's first columns."""
+    found, rivals_before = [], 0
     for column in columns[:_MOST_JUDGED]:
-        merit, wordy = _merit(column, roots, terms)
-        scores.append(merit - 0.9 * log(1 + wordy_before))
-        wordy_before += wordy
-    return columns[scores.index(max(scores))] if scores else None
+        signs = _text_signs(column, terms)
+        signs["in every record"] = _coverage(column)
+        signs["after other words"] = log(1 + rivals_before)
+        _add_markup_signs(column, signs)
+        _add_link_signs(column, roots, signs)
+        if signs["differs by record"] > 0.5 and signs["in every record"] > 0.5:
+            rivals_before += signs["short"] < 0.9 and not signs["few letters"]
+        found.append(signs)
+    return found
 
 
-def _merit(column: Column, roots: list[Element], terms: list[str]) -> tuple[float, bool]:
-    """How much a column looks like titles, and whether it is words that differ by record."""
-    texts, place = column.texts, column.looks
+def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
+    texts = column.texts
     joined = "".join(texts)
     some = joined[:: len(joined) // _LETTERS_READ + 1]
     # What a wrong charset has destroyed was hardly ever a digit or a mark.
     letters = (sum(map(str.isalpha, some)) + some.count("\ufffd")) / len(some)
     # A character of Chinese or Japanese says as much as two or three letters.
     length = (len(joined) + len(joined.encode())) / 2 / len(texts)
-    distinct = len(set(texts)) / len(texts)
-    coverage = len(texts) / len(roots)
-    merit = 5 * coverage + 2.5 * distinct + _link_merit(column, roots) + _name_merit(column)
-    merit += _heading_merit(place) + 0.9 * place.bold
-    folded = list(map(str.casefold, texts)) if terms else []
-    answers = len({i for term in terms for i, t in enumerate(folded) if term in t}) / len(texts)
-    # A title may be no more than the word that was searched for.
-    merit += answers + min(log(length / 20), 0) * (1.3 - 0.9 * answers * distinct)
-    merit -= max(log(length / 90), 0) * 2
-    merit -= (1.5 if place.linked else 3) * (letters < 0.3) + 3 * (column.kind not in WORDY)
+    different = len(set(texts))
+    answers = 0.0
+    if terms:
+        folded = map(str.casefold, texts)
+        answers = sum(any(term in text for term in terms) for text in folded) / len(texts)
+    short = max(log(_SHORT / length), 0)
     # Repetition shows up a caption or a "more" among many records, but not in the only one.
-    merit -= 3 * all(text.endswith(COLONS) or is_control_text(text) for text in texts)
-    merit -= 1.5 * (len(texts) > 1 and len(set(texts)) == 1 and not answers)
-    merit -= 4.5 * len(list(filter(_ADDRESS.match, texts))) / len(texts)
-    return merit, letters > 0.5 and distinct > 0.5 and coverage > 0.5 and length > 8
+    may_be_caption = different < 3 and all(t.endswith(COLONS) or is_control_text(t) for t in texts)
+    return {
+        "differs by record": different / len(texts),
+        "same in all": different == 1 < len(texts) and not answers,
+        "differs only by a number": different > 2
+        and len({t.translate(_DIGITS) for t in texts}) == 1,
+        "shows the query": answers,
+        "short": short,
+        "short, but just the query": short * answers * different / len(texts),
+        "long": max(log(length / _LONG), 0),
+        "few letters": letters < 0.3,
+        "few letters in a link": letters < 0.3 and column.looks.linked,
+        "a code": 0.3 <= letters < 0.5 and length < _SHORT,
+        "a figure or a date": column.kind not in WORDY,
+        "a caption or a command": may_be_caption,
+        "an address": len(list(filter(_ADDRESS.match, texts))) / len(texts),
+    }
 
 
-def _link_merit(column: Column, roots: list[Element]) -> float:
-    """Titles are links that each lead somewhere else, and where the record's picture leads too."""
-    parts = list(column.values.items())[:_SAMPLE]
-    links = [(n, link_of(part.text, part.element, part.line, any_=True)) for n, part in parts]
-    targets = [(n, target) for n, link in links if link and (target := _target(link))]
-    if not targets:
-        # A script finds such a link by its class, and gives it somewhere to go.
-        is_scripted = parts[0][1].element.matches("a[class]:not([href])")
-        return 1 + 1.5 * len(set(column.texts)) / len(column.texts) if is_scripted else 0
-    share, different = len(targets) / len(parts), len({t for _, t in targets}) / len(parts)
-    number, target = targets[0]
-    id_ = max(_ID.findall(target), key=len, default="")
-    others = (link.attr("href") or "" for link in roots[number].select("a[href]"))
-    is_twice = sum(href == target or (len(id_) > 4 and id_ in href) for href in others) > 1
-    return share * (1 + 1.5 * different) + 0.8 * is_twice
+def _coverage(column: Column) -> float:
+    """The share of the records that have a column, or the link that it is all the text of."""
+    place, holders = column.place, column.values.keys() | ()
+    while place.linked and place.parent and not (column.field.position or column.label):
+        if place.tag == "a" and len(holders) * 3 > len(place.holders):
+            holders = place.holders
+        place = place.parent
+    template = place.template
+    return (len(holders) / template.size + len(holders & template.usual) / len(template.usual)) / 2
 
 
-def _name_merit(column: Column) -> float:
-    """What a column's label, heading and classes say."""
-    merit, place = 8.0 * (column.meaning == "title"), column.looks
+def _add_markup_signs(column: Column, signs: dict[str, float]) -> None:
+    """What a column's label, heading, tags and classes say."""
+    place, words = column.looks, vocabulary("columns")
+    signs["cut from a citation"] = column.meaning == "title"
+    signs["bold"] = place.bold
+    if heading := _heading(place):
+        signs[f"in {heading}"] = 1
     if label := column.label or column.header:
         meaning = meaning_of(label)
-        if meaning == "title" or names_a_thing(label):
-            merit += 8 if meaning == "title" else 3.5 if meaning is None and column.header else 1.5
+        if meaning == "title":
+            signs["called the title"] = 1
+        elif names_a_thing(label):
+            is_heading = meaning is None and column.header
+            signs["headed as a name" if is_heading else "labelled as a name"] = 1
         else:
-            merit -= 2 * (meaning is not None) + 1.5 * bool(column.label)
-    merit -= 2.5 * (not _CONTROL_WORDS.isdisjoint(name_words(" ".join(place.names))))
-    words = name_words(" ".join(place.names[:2]))
-    meaning = markup_meaning(place.names[:2])
-    if meaning in _NO_TITLES:
-        merit -= 2.5
-    elif not _TITLE_WORDS.isdisjoint(words):
-        merit += 2 if "sub" not in words else 0
-    return merit
+            signs["called something else"] = meaning is not None
+            signs["labelled"] = bool(column.label)
+    if place.names:
+        around = name_words(" ".join(place.names))
+        signs["in a toolbar"] = not words["toolbar class"].words.isdisjoint(around)
+        near = name_words(" ".join(place.names[:2]))
+        if markup_meaning(place.names[:2]) in words["class of no title"].words:
+            signs["classed as something else"] = 1
+        elif "sub" not in near:
+            signs["classed as a title"] = not words["title class"].words.isdisjoint(near)
 
 
-_NO_TITLES = frozenset(
-    """author price year date isbn publisher stock category status location language rating score
-    brand address phone tags badge seller subtitle""".split()  # noqa: SIM905
-)
-
-
-def _heading_merit(place: Place | None) -> float:
+def _heading(place: Place | None) -> str | None:
     """Of two headings, the smaller is a kicker or a subtitle. A `dt` or `th` is one of sorts."""
     while place:
-        if place.tag in _HEADING_MERITS:
-            return _HEADING_MERITS[place.tag]
-        if place.tag == "dt" or (place.tag == "th" and place.parent is None):
-            return 0.5 if place.tag == "dt" else 2
+        if place.tag in HEADINGS or place.tag == "dt" or (place.tag == "th" and not place.parent):
+            return "h2" if place.tag == "h1" else place.tag
         place = place.parent
-    return 0
+    return None
+
+
+def _add_link_signs(column: Column, roots: list[Element], signs: dict[str, float]) -> None:
+    """Titles are links that each lead somewhere else, and where the record's picture leads too."""
+    parts = list(column.values.items())[:_LINKS_READ]
+    targets = []
+    for number, part in parts:
+        link = link_of(part.text, part.element, part.line, any_=True)
+        if link and (target := _target(link)):
+            targets.append((number, target))
+        elif not targets and number != parts[0][0]:
+            break  # The first two have no link.
+    if not targets:
+        if column.first.element.matches("a[class]:not([href])"):
+            # A script finds such a link by its class, and gives it somewhere to go.
+            signs["a link"], signs["each link leads elsewhere"] = 1, signs["differs by record"]
+        return
+    signs["a link"] = share = len(targets) / len(parts)
+    signs["each link leads elsewhere"] = share * len({t for _, t in targets}) / len(parts)
+    number, target = targets[0]
+    id_ = max(_ID.findall(target), key=len, default="")
+    others = [link.attr("href") or "" for link in roots[number].select("a[href]")]
+    signs["linked twice"] = sum([h == target or (len(id_) > 4 and id_ in h) for h in others]) > 1
 
 
 def _target(link: Element) -> str | None:
     """What tells a link from others, if anything does: its address, or else its script."""
     href = link.attr("href") or ""
-    inert = href in ("#", "#?", "#!", "javascript:", "javascript:;") or href.startswith(
-        "javascript:void"
-    )
-    return link.attr("onclick") if inert else href
+    return link.attr("onclick") if href in _INERT or href.startswith("javascript:void") else href

@@ -1,0 +1,162 @@
+"""The name that each column would like: the best that the page offers for it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+
+from tsurube.html import Node
+from tsurube.records.columns.aligning import Column
+from tsurube.records.columns.captions import caption_of, icon_of
+from tsurube.records.columns.markup_names import is_vague, markup_meaning
+from tsurube.records.columns.value_names import counted_word, is_a_date, name_of_values
+from tsurube.rules.kinds import WORDY
+from tsurube.rules.labels import clean_label, meaning_of
+from tsurube.rules.rule import PRICE, TITLE
+from tsurube.values import reads_as_price
+from tsurube.words import fold, squeeze, vocabulary
+
+TEXT, NUMBER, DETAILS, DESCRIPTION = "text", "number", "details", "description"
+
+_SHORTEST_DESCRIPTION = 25
+_LONGEST_BARE_PRICE = 10
+_BEST_RATING = 10
+_AMOUNTS = frozenset({"salary", "shipping", "deposit", "fee", "discount", "expenses"})
+_DATES = frozenset({"updated", "created", "deadline"})
+_NEVER_PROSE = frozenset({"author", "type", "badge", "rating", "status", "size", "id"})
+
+
+class Basis(IntEnum):
+    """Where a name comes from. The surer one gets a name that two columns want."""
+
+    NONE, CLASS_AROUND, VALUES, CLASS, LABEL, OLD_VALUES = range(6)
+
+
+Offer = tuple[Basis, str]
+
+
+def column_name(label: str) -> str:
+    """A label's lower-case English name if its meaning is known, else the label less its colon."""
+    return meaning_of(label) or clean_label(label)
+
+
+def offers_for(columns: list[Column], known: Sequence[Mapping[str, str]]) -> dict[Column, Offer]:
+    """Each column's offer. `known` are the fields of records from before a redesign."""
+    old_names = {fold(value): name for fields in known for name, value in fields.items()}
+    offers = {column: _old_name(column, old_names) or _offer(column) for column in columns}
+    _name_by_company(offers)
+    return offers
+
+
+def _name_by_company(offers: dict[Column, Offer]) -> None:
+    """Beside a price a percentage is a discount, and a whole number after a rating is a count."""
+    is_priced = any(name == PRICE for _, name in offers.values())
+    before = ""
+    for column, (basis, name) in offers.items():
+        if is_priced and (basis, name) == (Basis.VALUES, "score"):
+            offers[column] = basis, "discount"
+        elif before == "rating" and name in (NUMBER, "rating") and basis < Basis.LABEL:
+            is_a_count = all(map(str.isdecimal, column.texts))
+            offers[column] = (Basis.VALUES, "reviews") if is_a_count else (basis, name)
+        before = name
+
+
+def _old_name(column: Column, old_names: Mapping[str, str]) -> Offer | None:
+    """The name of the field that held a fair share of these values before a redesign."""
+    if not old_names:
+        return None
+    votes = Counter(old_names.get(fold(text)) for text in set(column.texts))
+    old = max(votes, key=lambda name: votes[name] if name else 0)
+    possible = min(votes.total(), Counter(old_names.values())[old or ""])
+    return (Basis.OLD_VALUES, old) if old and votes[old] * 4 >= possible else None
+
+
+def _offer(column: Column) -> Offer:
+    if label := column.meaning or _label_name(column):
+        return Basis.LABEL, label
+    place = column.looks
+    own = _suiting(place.nearest_meaning, column)
+    if own and not is_vague(own) and own != "rating" and place.own_names:
+        return Basis.CLASS, own
+    by_values = name_of_values(column)
+    is_sharper = by_values in ("reviews", "phone", "email") or (own and is_vague(own))
+    if own and not (by_values and is_sharper):
+        is_own = place.own_names or place.parent is None or _is_alone_in(column, place.names[0])
+        return Basis.CLASS if is_own else Basis.CLASS_AROUND, own
+    if by_values and by_values not in (DESCRIPTION, "id"):
+        return Basis.VALUES, by_values
+    if caption := caption_of(column):
+        return Basis.VALUES, column_name(caption)
+    if icon := _suiting(icon_of(column), column):
+        return Basis.VALUES, icon
+    around = _suiting(markup_meaning(place.names[1:2]), column)
+    if around and (not is_vague(around) or _is_alone_in(column, place.names[1])):
+        return Basis.CLASS_AROUND, around
+    if last := by_values or counted_word(column.texts):
+        return Basis.VALUES, last
+    return Basis.NONE, NUMBER if column.kind == "number" else TEXT
+
+
+def _label_name(column: Column) -> str | None:
+    if column.label:
+        meaning = meaning_of(column.label)
+        # "By" and its like come before prices too, and "in" alone names nothing.
+        is_lead_in = column.label.lower() in vocabulary("records")["lead in"] and not meaning
+        if not (is_lead_in or (meaning == "author" and column.kind == "money")):
+            return column_name(column.label)
+    return column_name(column.header) if column.header and not column.cell else None
+
+
+def _is_alone_in(column: Column, names: str) -> bool:
+    """Whether a column's value is most of the text in the element that has some classes."""
+    place, part = column.looks, column.first
+    element: Node | None = part.element
+    while place.own_names != names and place.parent and element:
+        place, element = place.parent, element.parent
+    return element is not None and len(part.text) * 2 > len(squeeze(element.text))
+
+
+def _suiting(meaning: str | None, column: Column) -> str | None:
+    """What a class or an icon says, if the values bear it out."""
+    if meaning is None or meaning == TITLE:
+        return None
+    kind, texts = column.kind, column.texts[:4]
+    if meaning in ("date", "time") and (kind in ("year", "date") or is_a_date(column)):
+        return "year" if kind == "year" else "date"
+    if meaning in (PRICE, "rent"):
+        is_price = kind == "money" or 2 * sum(map(_may_be_a_price, texts)) > len(texts)
+        return PRICE if is_price and kind not in ("date", "prose") else None
+    if kind in ("money", "date"):
+        return meaning if meaning in (_AMOUNTS if kind == "money" else _DATES) else None
+    if meaning == "rating":
+        return _rating_or_reviews(column)
+    if meaning in vocabulary("columns")["numeric class"]:
+        # A "Sale!" badge in the box of the date is not the date.
+        has_digits = 2 * sum(any(map(str.isdigit, text)) for text in texts) > len(texts)
+        return meaning if has_digits and kind != "prose" else None
+    if meaning == "link":
+        return meaning if all("." in text and text.count(" ") < 3 for text in texts) else None
+    if meaning == DESCRIPTION and max(map(len, column.texts)) < _SHORTEST_DESCRIPTION:
+        return meaning if column.looks.own_names and kind in WORDY else None
+    if meaning == "author":
+        is_a_name = kind == "words" or (kind == "prose" and not texts[0].endswith("."))
+        return meaning if is_a_name else None
+    return None if kind == "prose" and meaning in _NEVER_PROSE else meaning
+
+
+def _rating_or_reviews(column: Column) -> str | None:
+    """A rating's box holds the count of the reviews too."""
+    if column.kind == "prose":
+        return None
+    figures = [text.partition(" ")[0] for text in column.texts]
+    if all(figure.strip("()").isdecimal() for figure in figures):
+        is_worded = any(" " in text and "/" not in text for text in column.texts)
+        is_many = any(f[0] == "(" or int(f.strip("()")[:9]) > _BEST_RATING for f in figures)
+        if is_many and not (is_worded and "100" in column.texts[0][2:]):
+            return "reviews"
+    return "rating"
+
+
+def _may_be_a_price(text: str) -> bool:
+    """Its sign may be one that we don't know, or that a wrong charset has spoilt."""
+    is_bare = len(text) <= _LONGEST_BARE_PRICE and text[1:2].isdigit() and text[-1].isdigit()
+    return is_bare or reads_as_price(text)

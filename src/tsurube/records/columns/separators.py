@@ -1,0 +1,62 @@
+"""The marks that set values apart in a line of details: `Ann Reed | 1990 | $10`."""
+
+from collections.abc import Iterator
+
+from tsurube.patterns import pattern
+from tsurube.records.columns.forms import form_of
+from tsurube.rules.kinds import kind_of_value
+
+# An old price may lead to the new one.
+ARROWS = ("→", "⇒")
+
+_ANY_MARK = pattern(r"[|｜·•∙/／→⇒(（;]|[-–—,] ")
+# A slash between numbers is a date's or a score's, and a dash before a long text a sentence's.
+_SEPARATORS = pattern(r" (?:[|｜·•∙]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
+_DASH = pattern(r" [-–] ")
+_BRACKETED_END = pattern(r"\D( ?[(（])([^()（）]+)[)）]$")
+_DIGIT = pattern(r"\d")
+# These are one value, whatever marks they have.
+_WHOLE = frozenset({"description", "address", "category", "tags", "price", "location", "size"})
+_MOST_PIECES = 4
+
+
+def marks_in(line: str, meaning: str | None) -> Iterator[str]:
+    """The marks in a line. `meaning` is what its class says that it is."""
+    if not _ANY_MARK.search(line):
+        return
+    for arrow in ARROWS:
+        if arrow in line and all(kind_of_value(x.strip()) == "money" for x in line.split(arrow)):
+            yield arrow
+    if meaning in _WHOLE:
+        return
+    yield from _SEPARATORS.findall(line)
+    if not _DIGIT.search(line):
+        return
+    if (dash := _DASH.search(line)) and _parts_values(line, dash[0]):
+        yield dash[0]
+    for mark in (", ", "; "):
+        if 0 < line.count(mark) < _MOST_PIECES and _are_unlike_values(line.split(mark)):
+            yield mark
+    if (end := _BRACKETED_END.search(line)) and kind_of_value(end[2]) in ("year", "date"):
+        yield end[1]
+
+
+def _parts_values(line: str, dash: str) -> bool:
+    """A dash is too common in names and ranges, unless it parts words from a price or a date."""
+    pieces = line.split(dash)
+    kinds = list(map(kind_of_value, pieces))
+    is_range = "number" in kinds or (kinds[0] == "money" and pieces[1][:1].isdigit())
+    if not is_range and len(set(kinds)) > 1 and ("money" in kinds or "date" in kinds):
+        return True
+    return "money" not in kinds and _are_unlike_values(pieces)
+
+
+def _are_unlike_values(pieces: list[str]) -> bool:
+    """Whether each piece has a form, and no two the same: `09/22/03, 16204 bytes`."""
+    forms = set()
+    for piece in reversed(pieces):
+        form = form_of(piece.strip())
+        if form is None or form in forms or form in ("year", "time", "location", "address"):
+            return False  # The last of these follow a comma in one date or address.
+        forms.add(form)
+    return True
