@@ -1,6 +1,7 @@
 """From the place of a page's records to their `Listing`: by a known rule, or by a new one."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -62,8 +63,9 @@ def learn(
         alike = [child for child in child_elements(parent) if child.tag == anchors[0].tag]
     rule = Rule(selector_for(alike, tree), run, separator, opens)
     found = expanded(list(anchors), rule)
+    matches_more = len(matches(tree, rule)) > len(found)
     listing = _learned(tree, found, rule, hints)
-    if listing.rule and len(matches(tree, rule)) > len(found):
+    if listing.rule and matches_more:
         # Siblings that neither CSS nor the columns can tell from the records are records too, as
         # they would be on the next page.
         wider = apply(tree, listing.rule, hints)
@@ -161,9 +163,9 @@ def _learned(tree: Tree, found: list[Found], rule: Rule, hints: Hints) -> Listin
     records = page.read(rule)
     idle = unfilled([field for field in rule.fields if field.role not in (TITLE, URL)], records)
     rule = replace(rule, fields=tuple(field for field in rule.fields if field not in idle))
-    kept = [at for at, record in enumerate(records) if record.text]
-    reading = Reading([records[at] for at in kept], [page.found[at] for at in kept], rule)
-    return _listing(typed(reading, tree, hints.before)) if kept else Listing()
+    shown = [bool(record.text) for record in records]
+    reading = Reading([*compress(records, shown)], [*compress(page.found, shown)], rule)
+    return _listing(typed(reading, tree, hints.before)) if any(shown) else Listing()
 
 
 def with_names_of(old: Rule, new: Rule) -> Rule:

@@ -10,6 +10,7 @@ from tsurube.html import Element, Node, Tree, select, text
 from tsurube.html.layout import revealed
 from tsurube.rules.filling import Batch
 from tsurube.rules.labels import Labels
+from tsurube.rules.long_lists import Packer
 from tsurube.rules.marks import Marks
 from tsurube.rules.parts import Scope
 from tsurube.rules.rule import IMAGE, TITLE, URL, Field, Rule
@@ -24,7 +25,7 @@ Found = Element | Run
 _BATCH = 500
 
 
-class _Roles(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+class _Roles(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     roles: dict[str, str] = {}
     """The names of the columns that were renamed, by their roles: `{"price": "cost"}`."""
 
@@ -104,11 +105,7 @@ class RecordPage:
         self.tree = tree
         self.tables = tables
         self.found = _without_frame(found, self.tables) if self.tables else found
-        self.roots = [one if isinstance(one, Element) else _wrapped(one) for one in self.found]
-        if self.found and not isinstance(self.found[0], Element):
-            # Holding the copies in one element lets one query look through them all.
-            self._holder = Element("div")
-            self._holder.extend(self.roots)
+        self.roots = _roots(self.found)
         around = [_around(self.roots)] if self.found else []
         if self.found and self.tables and not isinstance(self.found[0], Element):
             # The cells are those of the page itself, and no copies.
@@ -130,12 +127,18 @@ class RecordPage:
         labels = Labels(own, imprints=rule.imprints)
         renamed = {role: name for role, name in rule.roles.items() if role not in (name, URL)}
         hidden, tables = self.marks.surely_hidden, self.tables
+        packers = (Packer(), Packer()) if len(self.found) > _BATCH else None
         records: list[Record] = []
         for start in range(0, len(self.found), _BATCH):
             roots, found = self.roots[start : start + _BATCH], self.found[start : start + _BATCH]
             table = [(tables.cells(one), tables.headings(one)) for one in found] if tables else []
             batch = Batch(self.tree, roots, self.marks, labels, table)
             batch.fill(rule)
+            if packers:
+                batch.fields, batch.typed = (
+                    packers[0].packed(batch.fields),
+                    packers[1].packed(batch.typed),
+                )
             rows = zip(
                 roots, batch.titles, batch.urls, batch.fields, batch.typed, batch.links, strict=True
             )
@@ -168,11 +171,18 @@ def _without_frame(found: list[Found], tables: Tables) -> list[Found]:
     return kept
 
 
-def _wrapped(run: Run) -> Element:
-    """A copy of a run in an element of its own, in which selectors work as in any other record."""
-    root = Element("div")
-    root.extend(list(map(copy, run)))
-    return root
+def _roots(found: list[Found]) -> list[Element]:
+    """An element for each record. A run is copied into one, in which selectors work as in any."""
+    # All the copies are in one tree, which costs far less, and lets one query look through them.
+    roots, holder = [], Element("div")
+    for one in found:
+        if isinstance(one, Element):
+            roots.append(one)
+        else:
+            holder.append(root := Element("div"))
+            root.extend(list(map(copy, one)))
+            roots.append(root)
+    return roots
 
 
 def _around(nodes: Sequence[Node]) -> Node:

@@ -7,7 +7,7 @@ counted as one line.
 from itertools import islice
 
 from tsurube.html import Element, Node, Tree, text
-from tsurube.html.grid import column_span
+from tsurube.html.grid import Cell, column_span
 from tsurube.html.layout import hidden_in
 from tsurube.html.markup import CELLS, child_elements
 from tsurube.patterns import pattern
@@ -70,7 +70,7 @@ class Tables:
         self._tree = tree
         self._headings: dict[object, Headings] = {}
         self._sections: dict[object, Headings] = {}
-        self._spanned: dict[object, dict[Element, Cells]] = {}
+        self._spanned: dict[object, dict[Element, list[Cell] | None]] = {}
 
     @property
     def seen(self) -> list[Headings]:
@@ -100,36 +100,39 @@ class Tables:
         """A record's cells."""
         if not isinstance(record, Element) or record.tag == "tbody":
             return [cell for row in rows_of(record) for cell in cells_of(row)]
-        group = record.parent
-        if group not in self._spanned:
-            self._spanned[group] = self._rows_with_spans(record)
-        return self._spanned[group].get(record) or [*cells_of(record)]
+        return self._spread(record) or [*cells_of(record)]
 
     def is_banner(self, record: Element | Run) -> bool:
         """Whether a row is one text across several columns, as a group's heading or a pager is."""
         if not isinstance(record, Element) or record.tag != "tr":
             return False
-        if record.parent not in self._spanned:
-            self._spanned[record.parent] = self._rows_with_spans(record)
-        cells = self._spanned[record.parent].get(record, ())
+        cells = self._spread(record)
         if len(set(cells)) == len(cells):
             return False
         filled = [cell for cell in cells if cell and cell.text.strip()]
         return len(filled) > 1 and len(set(filled)) == 1
 
-    def _rows_with_spans(self, row: Element) -> dict[Element, Cells]:
+    def _spread(self, row: Element) -> Cells:
+        """The cells of a row in which one may span several columns or rows. Otherwise none."""
+        group = row.parent
+        if group not in self._spanned:
+            self._spanned[group] = self._rows_with_spans(row)
+        if row not in (rows := self._spanned[group]):
+            return []
+        # They are not kept, since two cells may fill two thousand columns.
+        line = rows[row]
+        return _widened(row) if line is None else _placed(line)
+
+    def _rows_with_spans(self, row: Element) -> dict[Element, list[Cell] | None]:
+        """Those of a row's group. Where cells reach down, each has its line of the table's grid."""
         group, table = row.parent, row.closest("table")
         if row.tag != "tr" or not table or not group:
             return {}
         if group.select_one(":scope > tr > [rowspan]"):
             grid = self._tree.grid(table)
             lines = zip(grid.row_elements, grid.rows, strict=True)
-            return {
-                tr: _placed([(cell.element, cell.column, cell.columns) for cell in line])
-                for tr, line in lines
-                if tr.parent == group
-            }
-        return {tr: _spread(tr) for tr in group.select(":scope > tr:has(> [colspan])")}
+            return {tr: line for tr, line in lines if tr.parent == group}
+        return dict.fromkeys(group.select(":scope > tr:has(> [colspan])"))
 
     def _find_headings(self, rows: list[Element]) -> Headings:
         if not rows:
@@ -202,19 +205,19 @@ def header_over(row: Element) -> Element | None:
     return above if above and _heads(above, row) else None
 
 
-def _spread(row: Element) -> Cells:
+def _widened(row: Element) -> Cells:
     cells: Cells = []
     for cell in cells_of(row):
         cells += [cell] * min(column_span(cell), max(1, _WIDEST - len(cells)))
     return cells
 
 
-def _placed(spans: list[tuple[Element, int, int]]) -> Cells:
+def _placed(line: list[Cell]) -> Cells:
     cells: Cells = []
-    for cell, column, width in spans:
-        if column < _WIDEST:
-            cells += [None] * (column - len(cells))
-            cells += [cell] * (column + width - len(cells))
+    for cell in line:
+        if cell.column < _WIDEST:
+            cells += [None] * (cell.column - len(cells))
+            cells += [cell.element] * (cell.column + cell.columns - len(cells))
     return cells
 
 
