@@ -78,3 +78,9 @@ def test_deep_nesting_can_be_read():
 def test_a_bad_selector_is_wrong_usage():
     with pytest.raises(UsageError, match="not a valid CSS selector"):
         select(Tree("").body, "li[")
+
+
+def test_a_page_of_too_many_possible_records_is_refused_before_it_is_parsed():
+    with pytest.raises(LimitError, match="500,000 elements other than cells and links"):
+        Tree("a<br>" * 500_001)
+    assert Tree("<table>" + ("<tr>" + "<td>" * 99) * 5_100).body

@@ -17,6 +17,8 @@ from tsurube.signatures import other_kind
 MAX_PAGE_BYTES = 32 * 2**20
 # Tiny elements take far more: with its share of the records, each needs about 500 bytes.
 MAX_ELEMENTS = 1_500_000
+# Any element but a cell or a link may be a record of its own, and then needs three times as much.
+MAX_POSSIBLE_RECORDS = 500_000
 
 _XML_ENCODING = rb"""<\?xml[^>]{0,100}encoding\s*=\s*["']([\w-]+)"""
 
@@ -117,9 +119,9 @@ def select(node: Node, selector: str) -> list[Element]:
 def _refuse_what_is_no_page(data: bytes | str) -> None:
     if len(data) > MAX_PAGE_BYTES:
         raise LimitError(f"the page is over the limit of {MAX_PAGE_BYTES >> 20} MB.")
-    if len(data) > 3 * MAX_ELEMENTS and _start_tags(data) > MAX_ELEMENTS:
+    if len(data) > len("<p>") * MAX_POSSIBLE_RECORDS and (limit := _exceeded_limit(data)):
         raise LimitError(
-            f"the page is over the limit of {MAX_ELEMENTS:,} elements. "
+            f"the page is over the limit of {limit}. "
             "Split it, or ask the site for fewer rows at a time."
         )
     if isinstance(data, bytes) and (kind := other_kind(data)):
@@ -127,10 +129,17 @@ def _refuse_what_is_no_page(data: bytes | str) -> None:
         raise InputError(f"this is {kind[0]}, not an HTML page. {advice}")
 
 
-def _start_tags(data: bytes | str) -> int:
-    if isinstance(data, str):
-        return data.count("<") - data.count("</")
-    return data.count(b"<") - data.count(b"</")
+def _exceeded_limit(data: bytes | str) -> str | None:
+    """Which limit on elements a page is over, as far as its start tags tell before it is parsed."""
+    source = data.encode(errors="replace") if isinstance(data, str) else data
+    elements = source.count(b"<") - source.count(b"</")
+    if elements > MAX_ELEMENTS:
+        return f"{MAX_ELEMENTS:,} elements"
+    if elements > MAX_POSSIBLE_RECORDS:
+        cells_and_links = sum(map(source.count, (b"<td", b"<TD", b"<a ", b"<A ")))
+        if elements - cells_and_links > MAX_POSSIBLE_RECORDS:
+            return f"{MAX_POSSIBLE_RECORDS:,} elements other than cells and links"
+    return None
 
 
 def _xml_encoding(data: bytes | str) -> str | None:
