@@ -68,7 +68,9 @@ def _with_a_hole(address: Address, leaf: Any, values: Mapping[str, str]) -> Iter
     for name, value in values.items():
         if type(leaf) in (int, float) and written(leaf) == value:
             yield hole(name, "plus:0", "json")
-        for ways in _WRITINGS if isinstance(leaf, str) else ():
+        if not isinstance(leaf, str):
+            continue
+        for ways in _WRITINGS:
             if address == ("url",) and not {"url", "slug"}.intersection(ways):
                 continue
             text = filled(hole(name, *ways), {name: value})
@@ -241,8 +243,13 @@ def _counter(first: Any, values: list[Any]) -> str | None:
         step = 1 if second <= 2 else second - (second % 5 == 1)
     if step <= 0 or numbers != [numbers[0] + step * n for n in range(len(numbers))]:
         return None
-    ways = [f"times:{step}"] * (step != 1) + [f"plus:{second - 2 * step}"] * (second != 2 * step)
-    ways += [] if isinstance(values[0], str) else ["json"]
+    ways = []
+    if step != 1:
+        ways.append(f"times:{step}")
+    if second != 2 * step:
+        ways.append(f"plus:{second - 2 * step}")
+    if not isinstance(values[0], str):
+        ways.append("json")
     around = pieces[-1]
     return "".join([*around[: moving[0]], hole("page", *ways), *around[moving[0] + 1 :]])
 

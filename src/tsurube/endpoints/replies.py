@@ -77,8 +77,8 @@ def read_reply(endpoint: Endpoint, rule: Rule, response: Response, page: str, qu
         reply = _from_html(endpoint, rule, response, page, at(payload, path or ""))
         return reply._replace(payload=payload, total=total, more=more)
     items = items_of(at(payload, endpoint.items)) or []
-    for key in endpoint.keys if items else ():
-        if all(at(item, key, MISSING) is MISSING for item in items):
+    for key in endpoint.keys:
+        if items and all(at(item, key, MISSING) is MISSING for item in items):
             raise changed_error(response, f'no longer gives "{key}"')
     reading, kept = read_items(items, rule, Tree("", page), endpoint.text, query)
     titled = "title" not in rule.roles or any(record.title for record in reading.records)

@@ -59,7 +59,15 @@ def _places(value: str, reply: Response) -> Iterator[Token]:
         paths = (joined(address) for address, leaf in leaves(reply.tree.json) if leaf == value)
         yield from (Token(url, method, path=path) for path in paths)
         return
-    for element in reply.tree.document.select("*") if reply.is_html else ():
+    if reply.is_html:
+        yield from _attributes(value, reply)
+    before = reply.body.decode(errors="replace").partition(value)[0][-100:]
+    for lead_in in filter(None, (re.search(pattern, before) for pattern in _LEAD_INS)):
+        yield Token(url, method, after=lead_in[0])
+
+
+def _attributes(value: str, reply: Response) -> Iterator[Token]:
+    for element in reply.tree.document.select("*"):
         for attribute in (name for name in element.attrs if element.attr(name) == value):
             known = ((name, element.attr(name) or "") for name in ("name", "id"))
             names = [
@@ -67,7 +75,4 @@ def _places(value: str, reply: Response) -> Iterator[Token]:
             ]
             if re.fullmatch(r"[\w-]+", attribute):
                 selector = element.tag + (names[0] if names else f"[{attribute}]")
-                yield Token(url, method, selector=selector, attribute=attribute)
-    before = reply.body.decode(errors="replace").partition(value)[0][-100:]
-    for lead_in in filter(None, (re.search(pattern, before) for pattern in _LEAD_INS)):
-        yield Token(url, method, after=lead_in[0])
+                yield Token(reply.url, reply.request.method, selector=selector, attribute=attribute)

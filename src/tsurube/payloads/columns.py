@@ -76,7 +76,8 @@ def values_of(items: Sequence[Any]) -> Values:
         for address, value in flattened(item).items():
             if not any(key_is(step, "noise") for step in address):
                 found = values.setdefault(address, [])
-                found += [value] if value not in (None, "", [None], [""]) else []
+                if value not in (None, "", [None], [""]):
+                    found.append(value)
     return values
 
 

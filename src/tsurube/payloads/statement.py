@@ -97,7 +97,9 @@ def _plain(holder: dict[str, Any], address: Address, reach: int) -> Iterator[tup
         elif key_is(key, "aside") and len(value) <= _MAX_LINKS:  # [{"rel": "next", "href": …}]
             nexts = (one for one in value if isinstance(one, dict) and one.get("rel") == "next")
             yield from (((*address, "next", "href"), one.get("href")) for one in nexts)
-    for key, value in inner if reach > 1 else ():
+    if reach == 1:
+        return
+    for key, value in inner:
         words = set(name_words(key))
         is_aside = not known_keys("aside").isdisjoint(words - {"links", "pagination"})
         if not is_aside and not _has_items(value):

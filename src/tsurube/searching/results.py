@@ -175,10 +175,10 @@ class Results:
                 failed: list[str] = []
                 async with aclosing(self._row(number, row, misfits)) as events:
                     async for event in events:
-                        if isinstance(event, list):
-                            records += event if journal else ()
-                        elif event.failed:
+                        if isinstance(event, SiteStatus) and event.failed:
                             failed.append(event.site)
+                        elif isinstance(event, list) and journal:
+                            records += event
                         yield event
                 if journal:
                     journal.add(row, records, failed)
@@ -198,7 +198,8 @@ class Results:
                     else:
                         message = event.message and f"row {number}: {event.message}"
                         yield replace(event, message=message)
-            misfits += filter(None, [_misfit(fan_out)])
+            if misfit := _misfit(fan_out):
+                misfits.append(misfit)
         except (InputError, QueryError) as error:
             yield SiteStatus(f"row {number}", "error", 0, False, f"left out: {error}")
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tsurube.endpoints.endpoint import Endpoint
 from tsurube.forms import Parameter
 from tsurube.patterns import pattern
-from tsurube.records import Listing
+from tsurube.records import Listing, Record
 from tsurube.rules import Field, Rule
 from tsurube.rules.rule import TITLE, TITLE_LINK, URL
 from tsurube.searching.query import Query, Step
@@ -80,6 +80,11 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     seen: tuple[str, ...] = ()
     """The columns that were learned, deleted ones too. A page may add others, if there are any."""
 
+    @property
+    def fields(self) -> tuple[Parameter, ...]:
+        """Those of its saved form, if it has one."""
+        return self.form.fields if self.form else ()
+
     @cached_property
     def known(self) -> tuple[dict[str, str], ...]:
         """The samples as records' fields: what a repair relearns from."""
@@ -99,13 +104,7 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     def reading(self, listing: Listing) -> "Site":
         """This site with a listing's rule, and samples of what that rule read."""
         records = listing.records[:SAMPLES]
-        samples: dict[str, tuple[str, ...]] = {scope_key(listing.rule): ()} if listing.rule else {}
-        sampled = set()
-        for field in listing.rule.fields if listing.rule else ():
-            values = tuple(record.fields.get(field.name, "") for record in records)
-            # Fields that fill one column have its values once.
-            samples.setdefault(place_of(field), () if field.name in sampled else values)
-            sampled.add(field.name)
+        samples = _samples(listing.rule, records) if listing.rule else {}
         seen = [*self.seen] if self.rule else []
         if self.seen or not self.rule or not self.rule.fields:
             seen += column_names(listing.rule)
@@ -161,6 +160,17 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     def _deleted(self) -> dict[str, tuple[str, ...]]:
         places = set(map(place_of, self.rule.fields if self.rule else ()))
         return {place: v for place, v in self.samples.items() if v and place not in places}
+
+
+def _samples(rule: Rule, records: list[Record]) -> dict[str, tuple[str, ...]]:
+    samples: dict[str, tuple[str, ...]] = {scope_key(rule): ()}
+    sampled = set()
+    for field in rule.fields:
+        values = tuple(record.fields.get(field.name, "") for record in records)
+        # Fields that fill one column have its values once.
+        samples.setdefault(place_of(field), () if field.name in sampled else values)
+        sampled.add(field.name)
+    return samples
 
 
 def column_names(rule: Rule | None) -> list[str]:

@@ -128,7 +128,7 @@ def shared_field(file: SiteFile, name: str) -> SharedField | None:
     labelled = {
         (site.name, p.key)
         for site in file.sites
-        for p in (site.form.fields if site.form else ())
+        for p in site.fields
         if wanted in (bare(p.label), bare(p.key))
     }
     tests = (
@@ -140,7 +140,7 @@ def shared_field(file: SiteFile, name: str) -> SharedField | None:
 
 
 def saved_field(file: SiteFile, site: Site, name: str) -> Parameter | None:
-    own = site.form.fields if site.form else ()
+    own = site.fields
     shared = shared_field(file, name)
     key = shared.members.get(site.name) if shared else None
     member = next((p for p in own if p.key == key), None)

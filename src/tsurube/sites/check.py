@@ -84,7 +84,7 @@ async def _check_unlearned(access: Access, site: Site, repair: bool) -> Outcome:
 
 def _form_changes(site: Site, opened: Opened) -> list[str]:
     changes = [f"its form has moved to {opened.address}"] if opened.address != site.url else []
-    saved = site.form.fields if site.form else ()
+    saved = site.fields
     live = follow_renames(site.form, opened.parameters)
     return changes + [
         f'its field "{old.label}" is {"renamed" if old.key in live else "gone"}'

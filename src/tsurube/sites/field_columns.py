@@ -38,8 +38,9 @@ async def with_probed_columns(visit: Visit, answer: Answer) -> Site:
         probes += 1
         echo = await ask_instead(visit, answer, Query(None, ((box.key, first[column]),)))
         # A site that ignores the box gives its usual list, in which the column varies.
-        if echo and _all_hold(echo, column, first[column]):
-            found |= {} if _all_hold(answer, column, first[column]) else {box.key: column}
+        is_usual = _all_hold(answer, column, first[column])
+        if echo and _all_hold(echo, column, first[column]) and not is_usual:
+            found[box.key] = column
     return replace(site, form=replace(site.form, columns=found)) if site.form else site
 
 
@@ -50,13 +51,15 @@ def _all_hold(answer: Answer, column: str, value: str) -> bool:
 
 def field_columns(site: Site) -> dict[str, str]:
     """The name of the column for each field's key, as far as what is saved of the site shows it."""
+    if not site.form:
+        return {}
     values: dict[str, set[str]] = {}
     for record in site.known:
         for column, value in record.items():
             values.setdefault(column, set()).add(fold(value))
     typed = dict(site.probe.fields) if site.probe else {}
-    found = dict(site.form.columns) if site.form else {}
-    for field in site.form.as_shown if site.form else ():
+    found = dict(site.form.columns)
+    for field in site.form.as_shown:
         # While the site was learned, an unnamed column took the name of the field that it echoed.
         named = [column_for(field.label)] if column_for(field.label) in values else []
         fitting = [c for c, own in values.items() if _fits(field, typed.get(field.key), own)]

@@ -61,7 +61,7 @@ async def learn_site(
 def with_form(site: Site, opened: Opened) -> Site:
     """The site with today's form, whose fields keep the labels that they had."""
     form = opened.form
-    saved = site.form.fields if site.form else ()
+    saved = site.fields
     live = follow_renames(site.form, opened.parameters)
     labels = {live[old.key].key: old.label for old in saved if old.key in live}
     fields = tuple(replace(p, label=labels.get(p.key, p.label)) for p in opened.parameters)
@@ -126,14 +126,15 @@ async def _best_answer(visit: Visit, opened: Opened, words: Sequence[str]) -> An
     site, best = visit.site, None
     failure: TsurubeError | None = None
     own = [query for word in words for query in typed_in(opened.form, word)]
-    likely = islice(guesses(opened), _MAX_PROBES)
+    likely = [site.probe] if site.probe else []
+    likely += islice(guesses(opened), _MAX_PROBES)
     if opened.form.doubt and not (own or site.probe):
         raise BlockedError(
             f"the form at {opened.page.url} is not surely a search, so no guess was sent to it. "
             "If it is one, give a word to try with --probe."
         )
     answered = False
-    for query in dict.fromkeys(own or [*filter(None, [site.probe]), *likely]):
+    for query in dict.fromkeys(own or likely):
         try:
             answer = await visit.ask_afresh(opened, query, site.rule)
             answer = replace(answer, listing=await judge(visit, answer))

@@ -33,7 +33,7 @@ def would_lose(old: Site, new: Site) -> str | None:
     if old.probe:
         return "no probe finds records now"
     live = follow_renames(old.form, new.form.as_shown if new.form else ())
-    gone = [field.label for field in (old.form.fields if old.form else ()) if field.key not in live]
+    gone = [field.label for field in old.fields if field.key not in live]
     return f'its field "{gone[0]}" is gone, and no probe finds records' if gone else None
 
 

@@ -30,7 +30,7 @@ def _form_row(site: Site, shared: Site) -> FormRow:
     """A site's form, with what the live site adds. `shared` is it with its columns renamed."""
     pairs = zip(site.known, shared.known, strict=True)
     names = {old: new for ours, theirs in pairs for old, new in zip(ours, theirs, strict=True)}
-    columns, parameters = field_columns(site), site.form.fields if site.form else ()
+    columns, parameters = field_columns(site), site.fields
     row = form_row(site.name, parameters)
     columns = {key: names.get(column, column) for key, column in columns.items()}
     fields = [

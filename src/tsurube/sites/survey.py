@@ -14,9 +14,11 @@ from tsurube.html import Tree
 from tsurube.searching.first_page.visit import Visit
 from tsurube.searching.query import Query, Step
 from tsurube.searching.site import Site, site_at
-from tsurube.searching.to_form.route import MAX_TABS, ChoiceNeededError, Opened, open_tab
+from tsurube.searching.to_form.dead_ends import ChoiceNeededError
+from tsurube.searching.to_form.opened import Opened
 from tsurube.searching.to_form.search_forms import search_forms
-from tsurube.searching.to_form.steps import Tab, find_chooser, find_tabs
+from tsurube.searching.to_form.steps import find_chooser
+from tsurube.searching.to_form.tabs import MAX_TABS, Tab, find_tabs, open_tab
 from tsurube.searching.to_form.terms import find_gate
 from tsurube.web.access import Access, Fetching
 from tsurube.web.loop import run
@@ -80,8 +82,10 @@ async def later_forms(access: Access, site: Site) -> list[Later]:
                 choice = needed.parameter.label, first.label or first.value
                 site = replace(site, steps=(*site.steps, Step("", (choice,))))
                 continue
-            is_later = opened.steps or opened.others or opened.agreed
-            return [(opened.steps, opened.form)] * bool(is_later) + await _under_tabs(visit, opened)
+            later = await _under_tabs(visit, opened)
+            if opened.steps or opened.others or opened.agreed:
+                later.insert(0, (opened.steps, opened.form))
+            return later
     return []
 
 

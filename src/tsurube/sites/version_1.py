@@ -274,13 +274,16 @@ def _selector(steps: list[str], old: _Rule, *, in_a_cell: bool) -> str:
     classed = {step for other in others for step in other.split() if step.startswith(f"{last}.")}
     selector += "".join(f":not({step.removeprefix(last)})" for step in sorted(classed))
     # Nor had it an `itemprop`, which made a step of its own.
-    selector += ":not([itemprop])" * (last in ("span", "div", "p", "li", "dd", "b", "strong"))
+    if last in ("span", "div", "p", "li", "dd", "b", "strong"):
+        selector += ":not([itemprop])"
     # A step with a class stood for an element that had it first.
     name, dot, _ = last.partition(".")
     rivals = {o.rpartition(" ")[2] for o in others} - {last} if dot else set()
     for rival in sorted(step for step in rivals if step.startswith(f"{name}.")):
         selector += f':not([class^="{rival.partition(".")[2]} "])'
-    for other in others if not in_a_cell and not selector.startswith(" >") else ():
+    if in_a_cell or selector.startswith(" >"):
+        return selector.strip()
+    for other in others:
         if other.endswith(f" {path}") and not _CELL.match(other):
             selector += f":not({_step(other.removesuffix(path).split()[-1])} *)"
     return selector.strip()

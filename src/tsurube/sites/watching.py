@@ -84,7 +84,8 @@ class Watcher:
                 break
             if word := self.new_word(short=len(watches) == _WHOLE_WORDS):
                 watch = await self.watch(word)
-                watches += [watch] if watch.records else []
+                if watch.records:
+                    watches.append(watch)
         if len(watches) < 2:
             raise UnlearnedError("no second word found records.")
         return sorted(watches, key=lambda watch: -len(watch.records))

@@ -111,7 +111,7 @@ def is_as_saved(
         return was_heard and any(line == site.no_results for line in said)
     if not fits(site, listing) or may_have_swapped(site, listing) or listing.says_empty:
         return False
-    for box in site.form.fields if site.form else ():
+    for box in site.fields:
         if box.key not in typed:
             continue
         words = [typed[box.key]]

@@ -20,7 +20,7 @@ from tsurube.searching.memory import Memory
 from tsurube.searching.memory.known_layouts import Layout
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
-from tsurube.searching.to_form.route import Opened as Opened
+from tsurube.searching.to_form.opened import Opened as Opened
 from tsurube.searching.to_form.route import Route
 from tsurube.searching.to_form.search_forms import numbered, search_forms
 from tsurube.searching.to_form.terms import find_gate, with_agreement

@@ -39,9 +39,8 @@ def complaint(tree: Tree, hints: Hints, listing: Listing) -> str | None:
             return other[0]
         # The rest of such a page is tips: "words must be at least three letters long".
         suspects += [*_new(tree, hints, _WARNINGS), reason]
-    else:
-        news = News(tree, hints.before)
-        suspects += news.lines if news.is_short else []
+    elif (news := News(tree, hints.before)).is_short:
+        suspects += news.lines
     for said in suspects:
         own = fold(said)
         for typed in hints.query:

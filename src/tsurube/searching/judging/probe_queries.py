@@ -27,7 +27,9 @@ def guesses(opened: Opened) -> Iterator[Query]:
     stated = ((tree.document.root or tree.body).attr("lang") or "")[:2].lower()
     kana = ["ぁ" <= character <= "ヶ" for character in text(tree.body)]
     is_japanese = sum(kana) > _KANA_SHARE * len(kana) * (stated not in ("", "ja"))
-    language = "ja" if is_japanese else stated if stated in common else _ANY_LANGUAGE
+    language = stated if stated in common else _ANY_LANGUAGE
+    if is_japanese:
+        language = "ja"
     first, *others = sorted(common[language].words, key=lambda word: (len(word), word))
     # "Edit" may stand beside every record, but a word in many different links is a record's own.
     links = sorted({text(link) for link in tree.body.select("a[href]")}, key=_longest_first)

@@ -51,9 +51,9 @@ def check_edits(site: Site, answer: Answer) -> None:
             "page's records. Correct it, or delete the rule to have it learned again."
         )
     edits = [field for field in site.edited if not field.optional]
-    for field in idle_fields(tree, rule, edits) if edits else ():
+    if edits and (idle := idle_fields(tree, rule, edits)):
         raise InputError(
-            f"in the rule of {site.name}, {finds_nothing(field)} "
+            f"in the rule of {site.name}, {finds_nothing(idle[0])} "
             'If only other results have this column, give it "optional": true.'
         )
 

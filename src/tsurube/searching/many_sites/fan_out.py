@@ -126,7 +126,7 @@ class FanOut:
     def _ending(self, reader: Reader) -> SiteStatus:
         status, feed = reader.status(), reader.feed
         if self._late and not reader.done:
-            came = f"only its first {reader.page} page{'s' * (reader.page != 1)} came"
+            came = f"only its first {reader.page} {'page' if reader.page == 1 else 'pages'} came"
             late = f"{came if reader.page else 'it did not answer'} in time. Ask again for more."
             return replace(status, message=" ".join(filter(None, (status.message, late))))
         # What a site holds back beyond a limit that was met is no loss to the caller.

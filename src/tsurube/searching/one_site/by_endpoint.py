@@ -128,7 +128,8 @@ class EndpointSearch:
         templates = (leaf for _, leaf in leaves(endpoint.next_page) if isinstance(leaf, str))
         paths = (path for template in templates for path in paths_in(template))
         onward = [path.removeprefix("previous.") for path in paths if path.startswith("previous.")]
-        onward += filter(None, [endpoint.next_link])
+        if endpoint.next_link:
+            onward.append(endpoint.next_link)
         if any(at(reply.payload, path) in (None, "") for path in onward):
             return False
         if reply.more is not None:

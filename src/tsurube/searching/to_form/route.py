@@ -6,33 +6,26 @@ opened or a pull-down set, and the query's conditions are spent on those pages a
 
 import logging
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import aclosing
-
-import msgspec
-from msgspec.structs import replace
 
 from tsurube.errors import (
     BlockedError,
-    ChangedError,
-    NoFormError,
-    QueryError,
-    ScriptError,
     SiteError,
 )
 from tsurube.forms import Form, Parameter, plan
 from tsurube.forms.labels.authored import caption
 from tsurube.searching.query import Query, Step
 from tsurube.searching.site import Site
+from tsurube.searching.to_form.dead_ends import check_takes, choice_needed, no_form
+from tsurube.searching.to_form.opened import Opened
 from tsurube.searching.to_form.search_forms import choose, knows, recognise, takes
-from tsurube.searching.to_form.steps import Tab, find_chooser, find_tabs, parents
+from tsurube.searching.to_form.steps import find_chooser, parents
+from tsurube.searching.to_form.tabs import TabSearch, find_tabs, open_tab
 from tsurube.searching.to_form.terms import find_gate, pass_gate, with_agreement
 from tsurube.web.obstacles import (
     check_status,
-    may_hide_a_box,
     obstacle,
-    perhaps_scripted,
-    script_error,
 )
 from tsurube.web.response import Response
 from tsurube.web.visitor import Visitor
@@ -41,43 +34,11 @@ log = logging.getLogger(__name__)
 
 # Terms, a chooser or two, a tab and a few pull-downs. A longer way is going round in circles.
 _MAX_STEPS = 8
-# Each costs a request, and a mistyped field tries them all.
-MAX_TABS = 6
 # Someone who waits for a search gives up sooner than someone who asked to discover forms.
 _SEARCH_BUDGET = 10
 # An advanced search, or a frame, is among the likeliest links.
 _FULLER_BUDGET = 3
-_MAX_LISTED = 60
 _MAY_RELOAD = rb"""location(?:(?:\.href)?\s*=\s*|\.replace\()['"][^'"?]*\?"""
-
-
-class Opened(msgspec.Struct, frozen=True):
-    """A form and its page. From `address`, the `steps` lead there on another day.
-
-    `spent` names the conditions that those steps took. `others` are the fields of their pages, and
-    of any tabs that were surveyed.
-    """
-
-    address: str
-    page: Response
-    form: Form
-    steps: tuple[Step, ...] = ()
-    spent: frozenset[str] = frozenset()
-    others: tuple[Parameter, ...] = ()
-    agreed: bool = False
-
-    @property
-    def key(self) -> Hashable:
-        """What tells this form from the site's others, and from those of other sites."""
-        return self.address, self.steps, self.form.index
-
-    @property
-    def parameters(self) -> list[Parameter]:
-        """All that can be asked for, the form's own fields first."""
-        found = {parameter.key: parameter for parameter in self.form.parameters}
-        for other in self.others:
-            found.setdefault(other.key, replace(other, main=False, required=False))
-        return list(found.values())
 
 
 class Route:
@@ -105,9 +66,7 @@ class Route:
         self._earlier: list[Parameter] = []
         self._tried: set[str] = set()
         """The steps that are not to be taken twice, by kind and name."""
-        self._elsewhere: dict[str, list[str]] = {}
-        """The labels of the fields under each tab that was opened in vain."""
-        self._unopened: list[str] = []
+        self._tabs = TabSearch(session, self._read)
         self._furniture: set[object] = set()
         """The search forms that stood beside a choice. They know nothing of it."""
         self._last_choice: Opened | None = None
@@ -133,9 +92,9 @@ class Route:
 
     def _read(self, page: Response) -> list[Form]:
         forms = self._all_forms(page)
-        return (
-            [f for f in forms if _likeness(f) not in self._furniture] if self._furniture else forms
-        )
+        if self._furniture:
+            return [form for form in forms if _likeness(form) not in self._furniture]
+        return forms
 
     async def _step(self, page: Response, forms: list[Form]) -> Response | None:
         """The next page on the way, or None if this one is as far as it goes."""
@@ -155,15 +114,17 @@ class Route:
         )
 
     def _arrive(self, page: Response, forms: list[Form]) -> Opened:
+        in_browser = self._session.settings.browser
         if not forms and self._last_choice:  # It led to no form, so it may be the search itself.
             return self._last_choice
         if not forms:
-            raise self._no_form(page)
+            raise no_form(page, self._site, in_browser=in_browser)
         saved, query = self._site.form, self._query
         form = recognise(forms, saved) if saved else choose(forms, query)
         log.info("form %d at %s: %s %s", form.index, page.url, form.method.upper(), form.action)
-        if not saved and self._tried and not takes(form, query):
-            self._explain(form)
+        if not saved and (self._tried or self._tabs.tried):
+            set_a_parent = any(step.startswith("set ") for step in self._tried)
+            check_takes(form, query, self._tabs, set_a_parent=set_a_parent, in_browser=in_browser)
         return self._opened(page, form)
 
     def _opened(self, page: Response, form: Form) -> Opened:
@@ -224,7 +185,8 @@ class Route:
             return None
         tab = next((tab for tab in find_tabs(page.tree, forms) if tab.name == name), None)
         following = await open_tab(self._session, page, tab) if tab else None
-        self._steps += [Step(name)] if following else []
+        if following:
+            self._steps.append(Step(name))
         return following
 
     async def _set_parent(self, page: Response, forms: list[Form]) -> Response | None:
@@ -266,9 +228,10 @@ class Route:
             return None
         overridden = {knows(form, name) for name, _ in own}
         given = [c for c in saved if knows(form, c[0]) not in overridden] + own
-        if (needed := chooser.unanswered(given)) and len(needed.options) > 1:
-            raise _choice_needed(page, needed)
-        given += [(needed.key, needed.options[0].value)] if needed else []
+        if needed := chooser.unanswered(given):
+            if len(needed.options) > 1:
+                raise choice_needed(page, needed)
+            given.append((needed.key, needed.options[0].value))
         agreement = with_agreement(form, given, agree=self._session.settings.agree)
         held = plan(form, None, [*given, *agreement]).values
         if chooser.button:
@@ -281,8 +244,10 @@ class Route:
             log.info('chose %s, and pressed "%s"', dict(given) or "nothing", step.press)
             takes_all = own and not self._query.text and len(own) == len(self._query.fields)
             self._last_choice = self._opened(page, form) if takes_all and chooser.button else None
-            self._furniture.update(_likeness(each) for each in forms if given and chooser.button)
-            self._steps += [step] if given else []
+            if given:
+                self._steps.append(step)
+            if given and chooser.button:
+                self._furniture.update(map(_likeness, forms))
             self._spent.update(name for name, _ in own)
             self._earlier += form.parameters
             self._defaults = [choice for choice in self._defaults if choice not in saved]
@@ -296,24 +261,14 @@ class Route:
         unknown = self._unknown(forms)
         if (self._query.fields and not unknown) or not (forms or unknown):
             return None
-        at, there = page, forms
-        for _ in range(MAX_TABS - len(self._elsewhere)):
-            tabs = find_tabs(at.tree, there, unknown)
-            tab = next((tab for tab in tabs if self._is_first(f"tab {tab.name}")), None)
-            if tab is None:
-                break
-            if not (opened := await open_tab(self._session, at, tab)):
-                self._unopened += [tab.name] if tab.needs_script(at.tree) else []
-                continue
-            found = self._read(opened)
-            if self._fits(found) or (unknown and found and not self._unknown(found)):
-                self._steps.append(Step(tab.name))
-                return opened
-            self._elsewhere[tab.name] = [p.label for form in found[:1] for p in form.parameters]
-            # A tab that is a postback changes what the site holds for us, so go on from there.
-            if found and opened.request.method == "POST":
-                at, there = opened, found
-        return None
+
+        def is_right(found: list[Form]) -> bool:
+            return self._fits(found) or bool(unknown and found and not self._unknown(found))
+
+        if not (tab := await self._tabs.first_with(unknown, is_right, page, forms)):
+            return None
+        self._steps.append(Step(tab[0]))
+        return tab[1]
 
     async def _hunt(self, start: Response, forms: list[Form]) -> Response | None:
         """A page near by that has a form, or a fuller one than this page has."""
@@ -322,7 +277,6 @@ class Route:
         from tsurube.searching.first_page.interim_pages import (
             forwarded,  # Slow to import, seldom needed.
         )
-        from tsurube.searching.to_form.form_hunt import explore
 
         barred = None if forms else obstacle(start, login=False)
         request = None if forms or isinstance(barred, BlockedError) else forwarded(start)
@@ -331,100 +285,31 @@ class Route:
             found = await self._session.fetch(request, start)
         # A form behind other links may know nothing of the choices that were made.
         elif not (barred or self._steps) and self._is_first(f"hunt {bool(forms)}"):
-            budget = _FULLER_BUDGET if forms else _SEARCH_BUDGET
-            async with aclosing(explore(self._session, start, budget)) as pages:
-                async for page, others in pages:
-                    if page is start:
-                        continue
-                    if forms:
-                        leads_on = self._fits(others)
-                    else:
-                        leads_on = bool(
-                            others
-                            or find_gate(page.tree, has_search=False)
-                            or find_chooser(page.tree, self._query.fields)
-                        )
-                    if leads_on:
-                        found = page
-                        break
+            found = await self._explore(start, is_for_fuller=bool(forms))
         # Behind terms or a chooser, a page can be reached only by the whole way.
         if found and not (self._steps or "terms" in self._tried):
             self._address = found.request.url if self._read(found) else self._address
         return found
 
-    # Failures
+    async def _explore(self, start: Response, *, is_for_fuller: bool) -> Response | None:
+        from tsurube.searching.to_form.form_hunt import explore
 
-    def _no_form(self, page: Response) -> SiteError:
-        if gate := obstacle(page, login=False) or obstacle(page) or page.missed or page.doubt:
-            return gate
-        if may_hide_a_box(page.tree) and not self._session.settings.browser:
-            return script_error(page.url, "form")
-        if self._site.form:
-            return ChangedError(f"{page.url} no longer has a search form. Add its new address.")
-        missing = NoFormError(
-            f"found no search form at {page.url} or behind its links. Give the search page's URL, "
-            "or see its forms with `tsurube forms` and choose one with --form."
-        )
-        return perhaps_scripted(missing, page.tree)
+        budget = _FULLER_BUDGET if is_for_fuller else _SEARCH_BUDGET
+        async with aclosing(explore(self._session, start, budget)) as pages:
+            async for page, forms in pages:
+                if page is start:
+                    continue
+                if is_for_fuller and self._fits(forms):
+                    return page
+                if not is_for_fuller and (forms or self._leads_on(page)):
+                    return page
+        return None
 
-    def _explain(self, form: Form) -> None:
-        """If the form cannot take the query, add to its error what the other tabs have."""
-        try:
-            plan(form, self._query.text, self._query.fields)
-        except QueryError as error:
-            own = {parameter.label for parameter in form.parameters}
-            others = {
-                tab: [n for n in names if n not in own] for tab, names in self._elsewhere.items()
-            }
-            lines = [f'Under "{tab}": {", ".join(names)}' for tab, names in others.items() if names]
-            message = "\n".join([error.args[0], *lines])
-            # A pull-down that no request of ours has filled may be filled by the site's script.
-            asked = [knows(form, name) for name, _ in self._query.fields]
-            is_empty = any(p and p.data_type == "choice" and len(p.options) < 2 for p in asked)
-            if is_empty and any(step.startswith("set ") for step in self._tried):
-                raise ScriptError(
-                    f"{message}\nJavaScript fills that list in. Pass --browser."
-                ) from None
-            if self._unopened and self._unknown([form]) and not self._session.settings.browser:
-                tabs = ", ".join(f'"{name}"' for name in self._unopened)
-                advice = f"Only JavaScript opens its tabs {tabs}. Pass --browser."
-                raise ScriptError(f"{message}\n{advice}") from None
-            error.args = (message,)
-            raise
+    def _leads_on(self, page: Response) -> bool:
+        gate = find_gate(page.tree, has_search=False)
+        return bool(gate or find_chooser(page.tree, self._query.fields))
 
 
 def _likeness(form: Form) -> object:
     """What is the same of a site-wide form on every page."""
     return tuple(parameter.key for parameter in form.parameters), form.source.attr("action")
-
-
-def _choice_needed(page: Response, needed: Parameter) -> QueryError:
-    options = [option.label or option.value for option in needed.options if option.value]
-    return ChoiceNeededError(
-        f'{page.url} asks you to choose first. Pass --field "{needed.label}=…" with one of: '
-        + ", ".join(options[:_MAX_LISTED]),
-        needed,
-    )
-
-
-class ChoiceNeededError(QueryError):
-    """A page on the way needs a choice that the query doesn't make."""
-
-    def __init__(self, message: str, parameter: Parameter) -> None:
-        super().__init__(message)
-        self.parameter = parameter
-
-
-async def open_tab(session: Visitor, page: Response, tab: Tab) -> Response | None:
-    """The page under a tab. None if it won't open, since another tab may."""
-    try:
-        if tab.form:
-            opened = await session.change(page, tab.form, next(iter(tab.held)), tab.held)
-        else:
-            opened = await session.click(page, tab.element)
-    except SiteError as error:
-        log.info("%s", error)
-        return None
-    if opened:
-        log.info('opened the tab "%s"', tab.name)
-    return opened if opened and opened.status == 200 else None
