@@ -26,9 +26,7 @@ from tsurube.searching.query import Best, Query
 from tsurube.searching.results import Results
 from tsurube.searching.search_job import Job, SavedLists
 from tsurube.searching.site import Site, SiteFile, site_at
-from tsurube.searching.to_form.form_hunt import DEFAULT_BUDGET
 from tsurube.searching.translate import check_names
-from tsurube.sites.file import load_sites
 from tsurube.web.access import Access, Fetching, several
 from tsurube.web.address import typed_url
 from tsurube.web.loop import run
@@ -268,13 +266,16 @@ class Client:
         self, path: StrPath, *, repair: bool = False, **fetching: Unpack[Fetching]
     ) -> "list[Outcome]":
         from tsurube.sites.check import check_sites
+        from tsurube.sites.file import load_sites
 
         file = load_sites(path)
         return await check_sites(path, file, self._access(file.named_urls, fetching), repair)
 
     async def discover_async(
-        self, pages: "Pages", *, budget: int = DEFAULT_BUDGET, **options: "Unpack[Bulk]"
+        self, pages: "Pages", *, budget: int | None = None, **options: "Unpack[Bulk]"
     ) -> "list[Found]":
+        if budget is None:
+            return await asyncio.to_thread(self.discover, pages, **options)
         return await asyncio.to_thread(self.discover, pages, budget=budget, **options)
 
     if TYPE_CHECKING:
@@ -309,6 +310,8 @@ def _open_sites(site: StrPath | SiteFile | Iterable[StrPath]) -> tuple[SiteFile,
         return _sites_at([site])
     if not isinstance(site, str | os.PathLike | SiteFile):
         return _sites_at(map(str, site))
+    from tsurube.sites.file import load_sites
+
     file = site if isinstance(site, SiteFile) else load_sites(site)
     if not file.sites:
         raise InputError("the site file has no sites. Add one with `tsurube add`.")

@@ -10,8 +10,8 @@ from tsurube.demo.shops import SHOPS
 
 # Each of these takes a millisecond or more to import, and many take ten.
 _NOT_FOR_A_SEARCH = """
-    calendar difflib email hashlib http.client importlib.metadata json multiprocessing random shutil
-    sqlite3 statistics tempfile urllib.request
+    calendar csv difflib email hashlib html http.client importlib.metadata json multiprocessing
+    random shutil sqlite3 statistics tempfile urllib.request
     fastwarc filelock loky mcp playwright rich starlette tree_sitter turbohtml xlsxwriter
     tsurube.batch tsurube.crawling tsurube.forms.paper tsurube.forms.scripts tsurube.serve
     tsurube.sites.version_1 tsurube.store tsurube.unify.fields tsurube.web.browser tsurube.wrappers

@@ -17,7 +17,7 @@ from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING, Any
 
 __all__ = ["Document", "Element", "HTMLParseError", "Node", "Text", "TokenType"]
-__all__ += ["detect", "json_ld", "parse", "parse_fragment", "parse_xml", "tokenize", "unescape"]
+__all__ += ["detect", "escape", "json_ld", "parse", "parse_fragment", "parse_xml", "tokenize"]
 
 NEED_THE_PACKAGE = (
     "article",
@@ -55,15 +55,15 @@ if TYPE_CHECKING:
         Node,
         Text,
         TokenType,
+        escape,
         parse,
         parse_fragment,
         parse_xml,
         tokenize,
-        unescape,
     )
 else:
     Document, Element, Node, Text = _core.Document, _core.Element, _core.Node, _core.Text
-    HTMLParseError, TokenType, unescape = _core.HTMLParseError, _core.TokenType, _core.unescape
+    HTMLParseError, TokenType, escape = _core.HTMLParseError, _core.TokenType, _core.escape
     parse, parse_fragment, parse_xml = _core.parse, _core.parse_fragment, _core.parse_xml
     tokenize = _core.tokenize
 

@@ -11,7 +11,6 @@ from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, json_rows, read_input
 from tsurube.html import fold
 from tsurube.searching.query import Query
-from tsurube.tabular import no_column, read_table
 
 Row = dict[str, Any]
 Rows = StrPath | Iterable[Mapping[str, Any] | msgspec.Struct]
@@ -21,6 +20,8 @@ _HOLE = r"\{\{|\}\}|\{([^{}]+)\}"
 
 def read_rows(rows: Rows, query: Query, encoding: str | None = None) -> list[Row]:
     """The rows of a CSV or JSON Lines file, of standard input, or as given."""
+    from tsurube.tabular import no_column, read_table  # Most searches have no rows.
+
     texts = (query.text or "", *(value for _, value in query.fields))
     holes = [hole for text in texts for hole in re.findall(_HOLE, text) if hole]
     if not holes:

@@ -12,6 +12,7 @@ from tsurube.words import (
     unaccented,
     written_words,
 )
+from tsurube.words.tokens import FIRST_CJK
 
 # Longer labels are instructions, whose first words carry what there is.
 _MAX_LABEL = 120
@@ -64,11 +65,19 @@ class Lexicon:
 @cache
 def field_lexicon(without: frozenset[str] = frozenset()) -> Lexicon:
     """The names of fields. Leaving some meanings out shows how a new subject would fare."""
-    table = field_table(loosely=True).items()
-    meanings = {plain(word): _SAME_IN_FORMS.get(meaning, meaning) for word, meaning in table}
+    table = field_table(loosely=True)
+    # Nearly all are plain once they have no accents, and `plain` for each would take 8 ms.
+    words = [w if _is_plain(w) else plain(w) for w in unaccented("\0".join(table)).split("\0")]
+    meanings = {w: _SAME_IN_FORMS.get(m, m) for w, m in zip(words, table.values(), strict=True)}
     return Lexicon(
         {w: m for w, m in meanings.items() if w not in _ONLY_COLUMNS and m not in without}
     )
+
+
+def _is_plain(folded: str) -> bool:
+    """Whether a text is only letters and spaces, and all of it CJK or none."""
+    is_of_one_script = folded.isascii() or max(folded) < FIRST_CJK or min(folded) >= FIRST_CJK
+    return is_of_one_script and folded.replace(" ", "").isalpha()
 
 
 @cache

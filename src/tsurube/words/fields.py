@@ -16,16 +16,20 @@ from tsurube.words.topics import written_words
 
 def field_meaning(label: str, *, loosely: bool = False) -> str | None:
     """The English name for a whole label, such as "author" for `Verfasser:`, if it has one."""
-    return field_table(loosely=loosely).get(fold(label).rstrip(" :"))
+    return _table(loosely).get(fold(label).rstrip(" :"))
+
+
+def field_table(*, loosely: bool = False) -> dict[str, str]:
+    """Each folded label with its meaning."""
+    return _table(loosely)
 
 
 @cache
-def field_table(*, loosely: bool = False) -> dict[str, str]:
-    """Each folded label with its meaning."""
-    table = {}
+def _table(loosely: bool) -> dict[str, str]:
+    table = dict(_table(False)) if loosely else {}
     for key, words in written_words("fields").items():
         meaning, _, doubt = key.partition(", ")
-        if not doubt or (loosely and doubt == "loosely"):
+        if doubt == ("loosely" if loosely else ""):
             table.update(dict.fromkeys(fold_all(words), meaning))
     return table
 

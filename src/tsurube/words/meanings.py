@@ -96,7 +96,7 @@ class Meanings:
     def _read(self, word: str) -> _Reading:
         text, filed = f" {word} ", self._filed
         if not word.isascii() and max(word) >= FIRST_CJK:
-            keys = [_key(word[at : at + _FILED_BY]) for at in range(len(word))]
+            keys = [c if c >= FIRST_CJK else word[at : at + _FILED_BY] for at, c in enumerate(word)]
         elif self._compounds:
             keys = [word[at : at + _FILED_BY] for at in range(len(word))]
         else:
@@ -132,7 +132,7 @@ class Meanings:
                 key = entry[:_FILED_BY]
                 if not key.isalpha():
                     key = "".join(self._parts(entry)[:1])[:_FILED_BY]
-                filed[_key(key)].append((entry, meaning))
+                filed[key[0] if key >= FIRST_CJK else key].append((entry, meaning))
         return filed
 
     def _spellings(self, key: str) -> list[_Spelled]:
@@ -163,10 +163,6 @@ class Meanings:
 
 # The same words come back in every form.
 _read_word = lru_cache(4 * REMEMBERED)(Meanings._read)
-
-
-def _key(first_letters: str) -> str:
-    return first_letters[0] if first_letters >= FIRST_CJK else first_letters
 
 
 def _senses(pairs: Iterable[tuple[str, str]]) -> _Senses:

@@ -13,6 +13,7 @@ from tsurube.forms import Option, Parameter, plan
 from tsurube.forms.lexicon import meanings
 from tsurube.html import fold
 from tsurube.records import Record
+from tsurube.searching.first_page.page_size import sets_page_size
 from tsurube.searching.first_page.visit import Answer, Visit
 from tsurube.searching.judging.echo import shows
 from tsurube.searching.judging.false_results import is_unchanged
@@ -242,7 +243,7 @@ def _conditions(answer: Answer) -> Iterator[tuple[_Condition, Query]]:
     for parameter in parameters.values():
         own = [field for field in query.fields if labels[field] == parameter.label]
         text = query.text if parameter.main else None
-        if not (own or text):
+        if not (own or text) or sets_page_size(form, Query(None, tuple(own))):
             continue
         others = tuple(field for field in query.fields if field not in own)
         rest = Query(None if text else query.text, others)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from tsurube.errors import BlockedError, QueryError
@@ -10,7 +9,7 @@ from tsurube.forms import Form, Parameter, find_forms, plan
 from tsurube.forms.kinds import hazard
 from tsurube.forms.naming import find_target
 from tsurube.html import Tree, fold, is_shown, output_encoding, resolve
-from tsurube.html.parser import json_ld
+from tsurube.html.parser import escape, json_ld
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm
 
