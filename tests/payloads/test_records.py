@@ -237,3 +237,26 @@ def test_a_form_whose_results_are_in_the_pages_state(serve):
         results = tsurube.search(site, words, delay=0)
         assert [record.title for record in results] == titles
         assert results.sites[0].complete
+
+
+def titles_in(reply):
+    return [record.title for record in tsurube.parse(json.dumps(reply)).records]
+
+
+LINES = [{"name": f"Green tea {n}", "price": n} for n in range(4)]
+
+
+def test_a_list_inside_one_of_a_few_results_is_not_the_results():
+    shops = [{"name": name, "id": name, "products": LINES} for name in ("Old Mill", "Leaf House")]
+    assert titles_in({"shops": shops}) == ["Old Mill", "Leaf House"]
+
+
+def test_the_parts_of_one_thing_are_no_results_unless_they_are_counted():
+    order = {"id": 7, "name": "Spring order", "status": "sent", "paid": True, "lines": LINES}
+    assert titles_in(order) == []
+    assert len(titles_in(order | {"total_count": 40})) == 4
+
+
+def test_a_reply_may_say_much_of_itself_beside_its_results():
+    about = {"id": "r1", "query": "tea", "took": 3, "status": "ok", "version": 2}
+    assert len(titles_in(about | {"results": LINES})) == 4

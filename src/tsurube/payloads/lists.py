@@ -1,16 +1,18 @@
 """Pick the list of results among all the lists of some payloads.
 
-The weights are set by hand: no labelled set of payloads is large enough to train them.
+The weights of a list's place in a reply are trained, by `training/payloads.py`. The others are set
+by hand, since its examples are cut short, and have no queries, facets or page states.
 """
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from tsurube.model import Linear
+from tsurube.model import Linear, load
 from tsurube.payloads.columns import link_of, title_of, values_of
 from tsurube.payloads.formats import written
 from tsurube.payloads.paths import MAX_DEPTH, Address, at, joined, key_is, known_keys
@@ -20,9 +22,13 @@ from tsurube.words import fold, name_words, text_words
 _ITEMS_JUDGED = 12
 # An object with fewer values than this is not taken for a list that is kept by id.
 _MIN_KEYED = 3
+_IDS = frozenset(("id", "_id", "Id", "ID", "uuid", "slug"))
 # JSON-LD that describes the site, and not what the page lists.
 _FRAME_TYPES = ("BreadcrumbList", "FAQPage", "SiteNavigationElement", "WebSite")
-_SCORER = Linear(
+# A reply was asked for, so its best list is the answer unless it is a facet, a menu or a part.
+LEAST_IN_A_REPLY = 2.0
+WEIGHTS = Path(__file__).with_name("weights.json")
+SET_BY_HAND = Linear(
     {
         "is the whole payload": 3.0,
         "called results": 2.0,
@@ -61,7 +67,7 @@ class ItemList(msgspec.Struct, frozen=True):
 
     @property
     def score(self) -> float:
-        return _SCORER.score(self.signs)
+        return SET_BY_HAND.score(self.signs) + load(WEIGHTS, Linear).score(self.signs)
 
 
 def best_list(payloads: Iterable[tuple[str, Any]], query: Sequence[str] = ()) -> ItemList | None:
@@ -158,7 +164,38 @@ def _judged(
         signs |= _item_signs(items, words)
         signs["like a menu"] *= not signs["called results"]
         signs["kept by id"] = not isinstance(at(payload, joined(address)), list)
+    if items and address and not (source or among):
+        signs |= _place_signs(payload, address, items, said)
     return ItemList(payload, address, items, said, signs, source)
+
+
+def _place_signs(
+    payload: Any, address: Address, items: list[Any], said: Statement
+) -> dict[str, float]:
+    """Is a list what a reply is about, or a part of one thing, as an order's lines are?"""
+    holders = [at(payload, joined(address[:depth])) for depth in range(len(address))]
+    things = [holder for holder in holders if isinstance(holder, dict)]
+    plain = [[k for k, v in one.items() if not isinstance(v, dict | list)] for one in things]
+    lists = [holder for holder in holders if isinstance(holder, list)]
+    # The answers to a batch of searches are a list of envelopes, each with a total of its own.
+    is_batched = bool(plain) and any(key_is(key, "total") for key in plain[-1])
+    has_rivals = any(
+        isinstance(value, list) and value is not items and value and _are_objects(value)
+        for thing in things
+        for value in thing.values()
+        if not any(value is holder for holder in holders)
+    )
+    signs: dict[str, float] = {
+        "inside an item": bool(lists) and not is_batched,
+        "the only list of objects": _are_objects(items) and not has_rivals,
+    }
+    # Beside a total, an id and other values are the search's own.
+    if not said.pages_its_list:
+        keys = [key for own in plain for key in own]
+        signs["part of a thing with an id"] = not _IDS.isdisjoint(keys)
+        signs["part of a thing with a name"] = any(key_is(key, "title") for key in keys)
+        signs["values beside it, logarithm"] = math.log(1 + max(map(len, plain), default=0))
+    return signs
 
 
 def _item_signs(items: list[Any], words: list[str]) -> dict[str, float]:
@@ -193,6 +230,8 @@ def _holds_results(item: Any) -> bool:
     """Whether an item is only an envelope, as each answer to a batch of searches is."""
     if not isinstance(item, dict):
         return False
+    if any(key_is(key, "title") for key in item) and not _IDS.isdisjoint(item):
+        return False  # It is a thing of its own, such as a shop with some of its products.
     holders = [item, *(inner for inner in item.values() if isinstance(inner, dict))]
     return any(
         isinstance(value, list) and key_is(key, "results") and _are_objects(value)

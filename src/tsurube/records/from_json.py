@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tsurube.html import Tree, fold, text
 from tsurube.payloads.columns import columns_of
 from tsurube.payloads.embedded import payloads_in, shown_payloads
-from tsurube.payloads.lists import ItemList, best_list, judged_lists, list_at
+from tsurube.payloads.lists import LEAST_IN_A_REPLY, ItemList, best_list, judged_lists, list_at
 from tsurube.payloads.paths import at, joined, key_is
 from tsurube.payloads.statement import surroundings
 from tsurube.payloads.templates import HOLE, hole, paths_in, value_of
@@ -21,8 +21,6 @@ from tsurube.rules.items import read_items
 from tsurube.values import ColumnType
 from tsurube.words import name_words
 
-# A reply was asked for, so its best list is the answer unless it looks like a facet or a menu.
-_LEAST_IN_A_REPLY = 2.0
 # Any page's state has lists of menus, countries and trackers. Those score up to about 6.
 _LEAST_IN_A_PAGE = 7.0
 # It takes this to put aside records that the page shows, or the page's being an article.
@@ -40,7 +38,7 @@ def in_reply(tree: Tree, hints: Hints) -> Listing:
     if given := _by_rule(payloads, tree, hints):
         return given
     best = best_list(payloads, _typed(tree, hints))
-    if not best or best.score < _LEAST_IN_A_REPLY:
+    if not best or best.score < LEAST_IN_A_REPLY:
         return Listing(not_a_list=True)
     return _inferred(best, tree, hints)
 
@@ -53,7 +51,7 @@ def in_page(tree: Tree, hints: Hints, shown: Listing) -> Listing:
     # An API's own pages show the reply as text, and what stands around it is no record.
     displayed = shown_payloads(tree) if _is_a_display(tree, shown) else []
     best = best_list((("", payload) for payload in displayed), query)
-    if best and best.score >= _LEAST_IN_A_REPLY:
+    if best and best.score >= LEAST_IN_A_REPLY:
         return _inferred(best, tree, hints)
     if shown.says_empty or not _is_weak(shown, query):
         return shown
