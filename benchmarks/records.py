@@ -52,11 +52,11 @@ FIGURES = (
 def run(shared: Path) -> list[Row]:
     pages = [page for page in labelled_pages(shared / "corpus") if "records" in page]
     speed = _speed([page for page in pages if page["records"]])
-    return [*_accuracy(shared / "corpus", pages), *speed, _growth(), _memory()]
+    return [*_accuracy(shared, pages), *speed, _growth(), _memory()]
 
 
-def _accuracy(corpus: Path, pages: list[Any]) -> list[Row]:
-    choices = list(map(judged, cases(corpus)))
+def _accuracy(shared: Path, pages: list[Any]) -> list[Row]:
+    corpus, choices = shared / "corpus", list(map(judged, cases(shared)))
     scorers = cross_validated(
         choices, fit, lambda c: None if c.site == INVENTED else fold_of(c.site)
     )

@@ -6,6 +6,7 @@
   given a query, a form's page and old values. records_labels.json has model-labelled selectors
   for some pages whose records the corpus leaves unlabelled; they are trained on but never
   scored.
+- Real searches, of recorded sites and of applications: see `records_searches`.
 - One page from each site of the values corpus. These are recipes and other single items, so they
   have no list, or are the one result of a search for their heading.
 - Invented pages, for the styles that the corpora lack.
@@ -23,6 +24,7 @@ from typing import Any, NamedTuple
 from benchmarks.harness import read_jsonl, unpacked
 from training.fitting import Choice
 from training.records_pages import DENIALS, EXTRAS, Writer, invent
+from training.records_searches import NONSENSE, Search, searches
 from tsurube.html import Element, Text, Tree, text
 from tsurube.html.layout import hidden_in
 from tsurube.records import Hints
@@ -40,11 +42,12 @@ INVENTED_PAGES = 2400
 SEARCHED, CUT, EMPTIED, ITEM, MADE_UP = 0.5, 0.3, 0.15, 0.25, 0.2
 # Most pages that users bring have records, so the many added pages with none count for less.
 NO_LIST, INVENTED_NO_LIST = 0.4, 0.6
+# An application has nine searches or so, and a recorded site one.
+RECORDED, OF_AN_APPLICATION = 1, 0.25
 # With no exact candidate, one this good (by F1) is still the one to choose.
 GOOD_ENOUGH = 0.75
 # The corpus's scorer takes two texts that overlap this much for one record.
 SAME_RECORD = 0.7
-NONSENSE = "qzxjvkwq"
 BARE_FORM = "<h1>Search</h1><form><input name=q></form>"
 OUTCOMES = {"no list": NoList, "no results": NoResults, "one item": OneItem}
 
@@ -69,7 +72,8 @@ def labelled_pages(corpus: Path) -> list[Any]:
     ]
 
 
-def cases(corpus: Path) -> Iterator[Case]:
+def cases(data: Path) -> Iterator[Case]:
+    corpus = data / "corpus"
     selectors = json.loads(Path(__file__).with_name("records_labels.json").read_text())
     for page in labelled_pages(corpus):
         if selector := selectors.get(Path(page["source"]).stem):
@@ -83,6 +87,7 @@ def cases(corpus: Path) -> Iterator[Case]:
         }
         for site, source in firsts.items():
             yield from _from_item_page(site, (unpacked(part) / source).read_bytes())
+    yield from map(_from_search, searches(data))
     yield from map(_invented, range(INVENTED_PAGES))
 
 
@@ -163,6 +168,33 @@ def _known(texts: list[str], random: Random) -> tuple[dict[str, str], ...]:
     """Now and then, values that some records had before a redesign."""
     some = texts if random.random() < 0.15 else []
     return tuple({"value": one[len(one) // 4 :][:20]} for one in some if random.random() < 0.7)
+
+
+def _from_search(search: Search) -> Case:
+    """The right list is the one in which most records show a mark, and fewest show none.
+
+    The marks don't say where a record begins and ends. Among equals, the present weights choose.
+    """
+    site, name, tree, hints, marks = search
+    weight = RECORDED if "." in site else OF_AN_APPLICATION
+    if not marks:
+        return Case(site, f"{name}, real", weight, tree, hints, "no results")
+    wanted = list(map(bare, marks))
+
+    def merit(candidate: Candidate) -> tuple[int, int]:
+        shown = [bare(_text_of(box) + _tooltips(box)) for box in candidate.records]
+        found = [{mark for mark in wanted if mark in one} for one in shown]
+        marked = min(sum(map(bool, found)), len(set().union(*found)))
+        return marked, marked - len(found)
+
+    readings = [one.reading for one in rank(Evidence(Outline(tree), hints), every=True)]
+    best = max((one for one in readings if isinstance(one, Candidate)), key=merit)
+    return Case(site, f"{name}, real", weight, tree, hints, list(map(_text_of, best.records)))
+
+
+def _tooltips(box: Box) -> str:
+    """A shop may cut its titles short, and have them whole only here."""
+    return "".join(link.attr("title") or "" for link in box.element.select("a[title]"))
 
 
 def _from_item_page(site: str, data: bytes) -> Iterator[Case]:
