@@ -30,9 +30,9 @@ from benchmarks.harness import (
     score,
     scratch,
 )
+from training import records as training
 from training.fitting import cross_validated, fold_of
-from training.records import fit
-from training.records_examples import INVENTED, cases, judged, labelled_pages
+from training.records_examples import INVENTED, labelled_pages
 from tsurube.html import Tree
 from tsurube.pager import find_next
 from tsurube.records import Hints, find_records
@@ -56,9 +56,11 @@ def run(shared: Path) -> list[Row]:
 
 
 def _accuracy(shared: Path, pages: list[Any]) -> list[Row]:
-    corpus, choices = shared / "corpus", list(map(judged, cases(shared)))
+    corpus, examples = shared / "corpus", training.examples(shared)
     scorers = cross_validated(
-        choices, fit, lambda c: None if c.site == INVENTED else fold_of(c.site)
+        examples,
+        training.fit,
+        lambda e: None if e.choice.site == INVENTED else fold_of(e.choice.site),
     )
     for page in pages:
         with patch(

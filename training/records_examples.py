@@ -28,22 +28,25 @@ from training.records_searches import NONSENSE, Search, searches
 from tsurube.html import Element, Text, Tree, text
 from tsurube.html.layout import hidden_in
 from tsurube.records import Hints
-from tsurube.records.lists.boxes import Box
+from tsurube.records.lists.boxes import Box, Signs
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.evidence import Evidence
+from tsurube.records.lists.list_signs import first_signs
 from tsurube.records.lists.outline import Outline
-from tsurube.records.lists.page_signs import NoList, NoResults, OneItem
 from tsurube.records.lists.rank import Ranked, rank
+from tsurube.records.lists.readings import AsRuled, NoList, NoResults, OneItem
 from tsurube.words import bare, text_words
 
 INVENTED = "invented"
-INVENTED_PAGES = 2400
+INVENTED_PAGES = 3000
 # A real page as it was saved counts for 1.
-SEARCHED, CUT, EMPTIED, ITEM, MADE_UP = 0.5, 0.3, 0.15, 0.25, 0.2
+SEARCHED, CUT, EMPTIED, ITEM, MADE_UP = 0.5, 0.3, 0.15, 0.25, 0.17
 # Most pages that users bring have records, so the many added pages with none count for less.
 NO_LIST, INVENTED_NO_LIST = 0.4, 0.6
 # An application has nine searches or so, and a recorded site one.
 RECORDED, OF_AN_APPLICATION = 1, 0.25
+# A page counts again with a rule that matches a list, and with one that matches its frame.
+RULED, FRAMED = 0.5, 0.1
 # With no exact candidate, one this good (by F1) is still the one to choose.
 GOOD_ENOUGH = 0.75
 # The corpus's scorer takes two texts that overlap this much for one record.
@@ -61,6 +64,13 @@ class Case(NamedTuple):
     tree: Tree
     hints: Hints
     truth: list[str] | str
+
+
+class Example(NamedTuple):
+    """A choice among readings, with the first signs of those that are lists."""
+
+    choice: Choice
+    firsts: list[Signs | None]
 
 
 def labelled_pages(corpus: Path) -> list[Any]:
@@ -91,16 +101,61 @@ def cases(data: Path) -> Iterator[Case]:
     yield from map(_invented, range(INVENTED_PAGES))
 
 
-def judged(case: Case) -> Choice:
-    """The signs of a page's readings, and which of those are right."""
-    ranked = rank(Evidence(Outline(case.tree), case.hints), every=True)
+def judged(case: Case) -> Iterator[Example]:
+    """The signs of a page's readings, and which of those are right. Then the same with a rule."""
+    evidence = Evidence(Outline(case.tree), case.hints)
+    ranked = rank(evidence, every=True)
     right = right_readings(ranked, case.truth)
     weight = case.weight
     if case.truth == "no list" and weight < 1:
         weight *= INVENTED_NO_LIST if case.site == INVENTED else NO_LIST
+    firsts = [
+        first_signs(evidence, one.reading) if isinstance(one.reading, Candidate) else None
+        for one in ranked
+    ]
+    yield Example(_choice(case.site, ranked, right, weight), firsts)
+    for ruled, share, is_right in _by_a_rule(case, ranked, right):
+        rivals = rank(evidence, ruled, every=True)
+        truths = right_readings(rivals, case.truth)
+        if is_right:
+            truths = [one.reading is ruled for one in rivals]
+        if len(rivals) > 1:
+            yield Example(_choice(case.site, rivals, truths, weight * share), [])
+
+
+def _choice(site: str, ranked: list[Ranked], right: list[bool], weight: float) -> Choice:
     # "No list" is a reading with signs of its own, so the fitter's "none of them" gets no chance.
     head_start = [50] * len(ranked)
-    return Choice(case.site, [one.signs for one in ranked], [*right, False], weight, head_start)
+    return Choice(site, [one.signs for one in ranked], [*right, False], weight, head_start)
+
+
+def _by_a_rule(
+    case: Case, ranked: list[Ranked], right: list[bool]
+) -> Iterator[tuple[AsRuled, float, bool]]:
+    """What a site's rule might match on a page, how much that counts, and whether it is right."""
+    if case.truth == "no list" or not any(right):
+        return
+    if isinstance(case.truth, str):
+        # Suggestions, an item's relatives, or the row that says "nothing found".
+        lists = (one.reading for one in ranked if isinstance(one.reading, Candidate))
+        if best := next((one for one in lists if _may_be_matched(one, case.truth)), None):
+            yield _matching(best.records), RULED, False
+        return
+    records = ranked[right.index(True)].reading.records
+    yield _matching(records), RULED, True
+    if len(records) > 1 and (frame := records[0].parent) is records[-1].parent and frame.parent:
+        yield _matching([frame]), FRAMED, False
+
+
+def _may_be_matched(candidate: Candidate, outcome: str) -> bool:
+    if len(candidate) > 1:
+        return candidate.chars > 15 * len(candidate)
+    return outcome == "no results" and candidate.records[0].tag in ("tr", "li")
+
+
+def _matching(records: list[Box]) -> AsRuled:
+    tops = [[kid.element for kid in box.kids] if box.run else [box.element] for box in records]
+    return AsRuled(list(map(_text_of, records)), tops)
 
 
 def right_readings(ranked: list[Ranked], truth: list[str] | str) -> list[bool]:
@@ -118,7 +173,9 @@ def right_readings(ranked: list[Ranked], truth: list[str] | str) -> list[bool]:
 def _merit(candidate: Candidate, gold: list[str]) -> float:
     """A list's F1. Of two that both match, the one with the whole texts is a little better."""
     records, chars = candidate.records, sum(map(len, gold))
-    if not (0.5 < len(records) / len(gold) < 2 and 0.1 < sum(b.chars for b in records) / chars < 3):
+    if not (
+        0.5 < len(records) / len(gold) < 2 and 0.01 < sum(b.chars for b in records) / chars < 3
+    ):
         return 0
     texts = list(map(_text_of, records))
     matched = at = 0

@@ -10,6 +10,7 @@ so the labels are exact.
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -113,6 +114,8 @@ STYLES = {
     "index": ("<ul@>…</ul>", "<li>{link} <span>({word}, in {author})</span></li>"),
     "snippets": ("<ul@>…</ul>", "<li@><div>{link}</div><div>{text}</div><div>{date}</div></li>"),
     "documentation": ("<ul@>…</ul>", '<li>{link}<p class="context">{text}</p></li>'),
+    "bylines": ("<div@>…</div>", "<div@>{link}<p>{author}, {year}</p></div>"),
+    "short paragraphs": ("<div@>…</div>", "<p>{link}<br>{author}, {year}</p>"),
     "articles": ("<div@>…</div>", "<article@><h2>{link}</h2><time>{date}</time><p>{text}</p></article>"),
     "cards": ("<div@>…</div>", '<div@>{img}{sale}<h3>{link}</h3><span class="price">{price}</span><button>Add to cart</button></div>'),
     "linked cards": ("<div@>…</div>", '<a href="{url}"@><h3>{title}</h3><p>{author}</p><span>{date}</span></a>'),
@@ -124,6 +127,9 @@ STYLES = {
     "definitions": ("<dl@>…</dl>", "<dt>{link}</dt><dd>{text}</dd>"),
     "long definitions": ("<dl@>…</dl>", '<dt>{n}. <b>{link}</b></dt><dd>{text}</dd><dd>By {author}</dd><dd><a href="{url}">{url}</a> {date}</dd>'),
     "headings": ("<div@>…</div>", "<h3>{link}</h3><p>{text}</p><p><small>{date}</small></p>"),
+    "division runs": ("<div@>…</div>", '<div class="top">{link}</div><div class="who"><a href="/by/{id}">{author}</a> {date}</div><div class="body">{text}</div>'),
+    "headed runs": ('<div@><div class="top"><a href="/">Archive</a></div>…</div>', '<div class="top">{link}</div><div class="who">{author}, {date}</div><div class="body">{text}</div>'),
+    "log": ("<table@>…</table>", '<tr><td>{date}</td><td><a href="/by/keeper">Keeper</a></td><td>{link}</td><td><a href="/diff/{id}">diff</a> | <a href="/tree/{id}">tree</a></td></tr>'),
     "paragraphs": ("<div@>…</div>", "<p>{link}<br>{text}<br><small>{url} - {date}</small></p>"),
     "citations": ("<div@>…</div>", "<p>{author} ({year}). <i>{title}</i>. {word} Press.</p>"),
     "lines": ("<div@>…</div>", "{link} {author} {year}<br>"),
@@ -159,6 +165,8 @@ GROUPED = (
     "definitions",
     "tracker",
     "documentation",
+    "bylines",
+    "articles",
     "index",
     "numbered titles",
     "data",
@@ -180,16 +188,19 @@ def _results(w: Writer, style: str, count: int) -> tuple[str, list[str]]:
         for item in items
     ]
     before, after = frame.split("…")
+    if template.count("<tr") == 1 and "<th>" not in template and w.random.random() < 0.4:
+        records = _striped(w, records)
     if count >= 3 and style in ("two columns", "data", "plain table") and w.random.random() < 0.5:
         return _sharing_cells(w, before, records, after)
     chance = w.random.random()
     is_element = bool(re.match(r"<(li|div|article|tr)\b", template)) and "row" not in style
     if count >= 2 and style in GROUPED and chance < 0.3:
         size = w.random.choice([w.random.randint(1 + (count > 4), min(count - 1, 5)), count - 1])
-        groups = ["".join(records[i : i + size]) for i in range(0, count, size)]
+        cuts = [0, *range(w.random.choice([size, size, 1, min(2, size)]), count, size), count]
+        groups = ["".join(records[start:end]) for start, end in pairwise(cuts)]
         heading = w.of("<h3>{}</h3>", "<h2>{} matches</h2>", "")
-        wrappers = w.random.choice([["{}"], ["<section>{}</section>"], ["{}", "<div>{}</div>"]] if "<th>" in before else [["{}"], ["<section>{}</section>"]])  # fmt: skip
-        if before.startswith("<div") and w.random.random() < 0.5:
+        wrappers = w.random.choice([["{}"], ["<section>{}</section>"], ["{}", "<div>{}</div>"], ["<div><div>{}</div></div>"]] if "<th>" in before else [["{}"], ["<section>{}</section>"]])  # fmt: skip
+        if before.startswith("<div") and w.random.random() < 0.7:
             before, after, wrappers = "", "", ["<section>{}</section>"]
         lists = (heading.format(w.words(1, 2)) + before + group + after for group in groups)
         return "".join(w.of(*wrappers).format(one) for one in lists), records
@@ -203,6 +214,16 @@ def _results(w: Writer, style: str, count: int) -> tuple[str, list[str]]:
     others = "".join(template.format(**w.item(n, hit=False)) for n in range(w.random.randint(1, 6)))
     extras = w.maybe(0.4 * (style in LINKED), f"<h2>{w.of(*EXTRAS)}</h2>{before}{others}{after}")
     return before + "".join(records) + after + extras, records
+
+
+def _striped(w: Writer, rows: list[str]) -> list[str]:
+    """Rows in two colours. Some have a badge or a link more than the others."""
+    names = w.of("dark light", "row-a row-b", "white grey", "standard shaded").split()
+    extra = w.of("", "<span class=tag>new</span>", "<span> <a href=/tags/1>v1</a></span>")
+    return [
+        row.replace("<tr>", f'<tr class="{names[n % 2]}">').replace("</td></tr>", w.maybe(0.3, extra) + "</td></tr>")
+        for n, row in enumerate(rows)
+    ]  # fmt: skip
 
 
 def _sharing_cells(w: Writer, before: str, rows: list[str], after: str) -> tuple[str, list[str]]:
@@ -279,14 +300,14 @@ def _details(w: Writer) -> str:
     prose = "".join(f"<p>{w.words(8, 60)}.</p>" for _ in range(w.random.randint(0, 4)))
     copy = "<tr><td>{word}</td><td>On loan</td><td>{date}</td></tr>"
     copies = "".join(copy.format(**w.item(n, hit=False)) for n in range(w.random.randint(1, 4)))
-    copies = (
-        f"<h2>Copies</h2><table><tr><th>Branch</th><th>Status</th><th>Due</th></tr>{copies}</table>"
-    )
+    header = w.maybe(0.7, "<tr><th>Branch</th><th>Status</th><th>Due</th></tr>")
+    copies = w.of("<h2>Copies</h2>", "<h3>Holdings</h3>") + f"<table>{header}{copies}</table>"
     heading = w.of("<h1>{}</h1>", "<h1>{}</h1>", "<h2>Details</h2><h3>{}</h3>").format(
         item["title"]
     )
     tab = w.maybe(0.7, f"<title>{item['title']} - {w.words(1, 2)}</title>")
-    return f"{tab}{heading}<table>{rows}</table>{prose}{w.maybe(0.4, copies)}"
+    bar = w.maybe(0.3, f"<table><tr>{w.links(1, 3, '<td>{}</td>')}</tr></table>")
+    return f"{tab}{bar}{heading}<table>{rows}</table>{prose}{w.maybe(0.4, copies)}"
 
 
 def _article(w: Writer) -> str:
@@ -431,11 +452,11 @@ def _framed(w: Writer, main: str) -> str:
 def invent(seed: int) -> Page:
     """One page. The styles take turns, and those with most variants get more turns."""
     w = Writer(Random(seed))
-    styles = [*STYLES, *LINKED, *LINKED]
+    styles = [*STYLES, *LINKED, *LINKED, "bylines", "bylines"]
     style = styles[seed % len(styles)]
     count = w.random.choice([0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 4, 6, 6, 10, 10, 20])
     form, records, outcome = w.maybe(0.8, _form(w)), [], "no list"
-    top = w.maybe(0.5, w.of("<h1>Search</h1>", "<h1>Search</h1>", f"<h1>{w.query}</h1>", f"<h1>Results for {w.query}</h1>")) + form  # fmt: skip
+    top = w.maybe(0.5, w.of("<h1>Search</h1>", "<h1>Search</h1>", f"<h1>{w.query}</h1>", f"<h1>Results for {w.query}</h1>", "<h2>Search results</h2>")) + form  # fmt: skip
     # Some sites keep their "nothing found" in every page, and hide it by a style sheet.
     stray = w.maybe(0.03, "<p>No results found.</p>")
     listed = ""

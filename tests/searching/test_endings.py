@@ -335,10 +335,10 @@ def test_titles_with_a_number_are_no_counts(serve):
         assert len(search(serve(site_of(links(*titles, href="/item/{}"))))[0]) == 3
 
 
-def test_offers_to_search_elsewhere_are_no_results(serve):
+def test_offers_to_search_elsewhere_are_no_answer(serve):
     offers = links(*(f"Search for garden in {shelf}" for shelf in ("Books", "Music", "Films")))
-    records, ending = search(serve(site_of(offers)))
-    assert (records, ending.status) == ([], "empty")
+    with pytest.raises(tsurube.SiteError, match="neither records nor"):
+        search(serve(site_of(offers)))
 
 
 @pytest.mark.parametrize(("form", "works"), [(HOLDING, False), (FORM, True)])
@@ -398,6 +398,7 @@ def test_page_that_is_the_same_for_nonsense_has_forgotten_the_query(serve):
     assert (len(records), "forgot the query on page 3" in ending.message) == (20, True)
 
 
-def test_related_searches_are_no_results(serve):
+def test_related_searches_are_no_answer(serve):
     related = "".join(f'<li><a href="/find?q=garden+{w}">garden {w}</a>' for w in "abcde")
-    assert search(serve(site_of(f"<ul>{related}</ul>")))[0] == []
+    with pytest.raises(tsurube.SiteError, match="neither records nor"):
+        search(serve(site_of(f"<ul>{related}</ul>")))

@@ -60,6 +60,7 @@ _TELLING_ENDS = ("menu", "nav", "navi", "footer", "sidebar", "results", "result"
 _ABOUT_OTHERS = pattern(r"(?<!\S)(?:\S*[-_])?(?:has|with|without|no)[-_]\S*")
 # A wrapper of this share of the page's text is the page, whatever its name.
 _MOST_OF_THE_PAGE = 0.7
+_BIG_MENU, _MENU_CHARS_A_LINK = 12, 24
 _NOWHERE: frozenset[Region] = frozenset()
 
 _PLAIN_NAME = pattern(r"[A-Za-z_][A-Za-z_-]*")
@@ -124,6 +125,31 @@ def _plain_text(element: Element) -> int:
     """About how much text an element has outside its links."""
     apart = element.select("a, script, style, select")
     return sum(map(len, element.stripped_strings)) - sum([len(e.text.strip()) for e in apart])
+
+
+def may_be_a_menu(tag: str, classes: str | None) -> bool:
+    """A first test for `is_big_menu`, which holds for all elements of one tag and class."""
+    if tag in ("nav", "header", "footer"):
+        return True
+    if not classes or tag not in ("ul", "div"):
+        return False
+    # A `div` that is named for navigation often holds the count and the pager.
+    names = classes.lower()
+    return "menu" in names or "footer" in names or (tag == "ul" and "nav" in names)
+
+
+def is_big_menu(element: Element) -> bool:
+    """Whether an element is a menu with more links than a pager has, and little else."""
+    links = len(element.select("a"))
+    if links <= _BIG_MENU or element.select_one("main, h1, article"):
+        return False
+    regions = own_regions(element)
+    if regions.isdisjoint(("navigation", "footer")) or not regions <= ASIDE:
+        return False
+    # A page's wrapper may be called `menu-open`, but a menu leaves the page links of its own.
+    if element.tag == "div" and 2 * links > len([*element.ancestors][-1].select("a")):
+        return False
+    return sum(map(len, element.stripped_strings)) < links * _MENU_CHARS_A_LINK
 
 
 def own_regions(element: Element) -> frozenset[Region]:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tsurube.html import Tree
-from tsurube.records.known_rule import if_plain, show_query
+from tsurube.records.known_rule import if_plain
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.choice import Choice, Found, best_lists, choose
 from tsurube.records.reading import apply, learn, read_item
@@ -11,7 +11,7 @@ from tsurube.rules.rule import Rule
 from tsurube.rules.selectors import selector_for
 
 _NO_HINTS = Hints()
-# The scorer must be this sure to put aside records that a rule gave for another reading.
+# The scorer must be this sure of finding no list to say that the page is of another kind.
 _SURE = 0.8
 
 
@@ -38,9 +38,9 @@ def _shown(tree: Tree, hints: Hints) -> Listing:
     given = apply(tree, rule, hints) if rule else Listing()
     if given.records and (plain := if_plain(given, tree, hints)):
         return plain
-    choice = choose(tree, hints)
-    if given.records and (hints.selector or not _overrules(choice, given, hints)):
-        return _with_totals(given, choice)
+    choice = choose(tree, hints, given if given.records else None)
+    if choice.keeps_rule:
+        return replace(_with_totals(given, choice), doubt=choice.doubt)
     listing = Listing(rule=rule)
     if choice.says_empty:
         listing = _with_totals(listing, choice)
@@ -73,18 +73,6 @@ def _given_rule(hints: Hints) -> Rule | None:
     if hints.selector and not (hints.rule and hints.rule.scope == hints.selector):
         return Rule(hints.selector)
     return hints.rule
-
-
-def _overrules(choice: Choice, given: Listing, hints: Hints) -> bool:
-    """Whether a rule has matched suggestions, an item's relatives, or the frame of a list."""
-    if choice.says_empty:
-        return True
-    if choice.found and len(given.records) == 1 < choice.found.size and choice.total != 1:
-        if not set(choice.found.anchors[-1].ancestors).isdisjoint(given.elements[0]):
-            return True
-    elif not choice.item:
-        return False
-    return choice.confidence > _SURE and not show_query(given, hints)
 
 
 def _learned(tree: Tree, found: Found, hints: Hints) -> Listing:

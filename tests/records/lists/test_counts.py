@@ -35,6 +35,7 @@ def test_cap_is_read_in_any_words(line, limit):
         "Showing results from the first 30 days",
         "1件目から20件目までを表示",
         "Showing 1-20 of 345 results",
+        "Showing below up to 20 results in range #141 to #160.",
     ],
 )
 def test_other_limits_are_no_cap(line):

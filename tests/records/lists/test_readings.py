@@ -148,3 +148,27 @@ def test_long_table_keeps_every_row_in_order():
 def test_page_of_too_many_elements_is_refused_before_parsing():
     with pytest.raises(LimitError, match="1,500,000 elements"):
         Tree(b"<p>x" * 1_500_001)
+
+
+def test_rows_in_two_colours_are_not_paired():
+    rows = "".join(
+        f'<tr class="{"dark" if n % 2 else "light"}"><td>{n} min ago<td><a href=/by/ann>Ann</a>'
+        f"<td><a href=/c/{n}>Dig the well, day {n}</a>{'<span>new</span>' * (n == 0)}"
+        f"<td><a href=/d/{n}>diff</a> | <a href=/t/{n}>tree</a>"
+        for n in range(30)
+    )
+    listing = find(f"<table>{rows}</table>")
+    assert (len(listing.records), listing.doubt) == (30, None)
+
+
+def test_runs_begin_at_their_titles_under_a_heading_in_the_same_markup():
+    runs = "".join(
+        f"<div class=head><a href=/c/{n}>{title}</a></div>"
+        f"<div class=meta><a href=/d/{n}>diff</a> {author}, {year}</div>"
+        f"<div class=body>Note {n}</div>"
+        for n, (title, author, year, _) in enumerate(BOOKS)
+    )
+    records = find(f"<div class=head><a href=/>The log</a></div>{runs}").records
+    assert [(r.title, r.text[-6:]) for r in records] == [
+        (title, f"Note {n}") for n, title in enumerate(TITLES)
+    ]

@@ -1,6 +1,6 @@
 """A box is an element with the totals of what it shows, and a shape to compare with others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -9,9 +9,11 @@ from tsurube.html import Element, Node
 from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
 
+Signs = dict[str, float]
+
 # The low bits of a shape say what an element holds; the others stand for pairs of tags.
-IMAGE, HEADING, CONTROL, TEXT_BOX, BOLD = 1, 2, 4, 8, 16
-FIRST_PAIR = 32
+IMAGE, HEADING, CONTROL, TEXT_BOX = 1, 2, 4, 8
+FIRST_PAIR = 16
 # Shapes this alike come from one template.
 TWINS = 0.6
 
@@ -70,6 +72,12 @@ class Box(msgspec.Struct, eq=False, gc=False):
             found.append(box)
             box = box.parent
         return found
+
+
+def share(truths: Iterable[object]) -> float:
+    """How many of some things are true, from 0 to 1."""
+    every = list(map(bool, truths))
+    return sum(every) / len(every)
 
 
 def likeness(one: int, other: int) -> float:

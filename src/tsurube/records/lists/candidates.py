@@ -1,21 +1,26 @@
-"""The ways in which a page may set out a list. Most candidates are wrong, and all are cheap."""
+"""The ways in which a page may set out a list. Most candidates are wrong, and all are cheap.
 
-import re
+What is noticed against a candidate on the way is its *flaw*, which the scorer weighs as any sign.
+"""
+
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
+from math import sqrt
 from operator import attrgetter
 from typing import get_args
 
-import msgspec
-
 from tsurube.html import BLOCKS, Element, text
 from tsurube.html.markup import HEADINGS, LIST_TAGS
+from tsurube.patterns import pattern
 from tsurube.records.lists.boxes import (
     IMAGE,
+    TWINS,
     Box,
     likeness,
     link_pattern,
+    share,
+    spread,
     usual_pattern,
     usual_shape,
 )
@@ -28,48 +33,75 @@ from tsurube.rules.tables import header_row
 _STARTS = 4
 _ROWS_TO_A_RECORD = 40
 _LONGEST_LABEL = 24
-_NUMBERED = re.compile(r"([^\W\d]\D*?) ?\d+(?: ?(?:/|\w+) ?\d+)?\W?")
+_NUMBERED = pattern(r"([^\W\d]\D*?) ?\d+(?: ?(?:/|\w+) ?\d+)?\W?")
 # Below this likeness to the usual shape, a sibling may be an advert, a heading or a pager.
 ALIKE = 0.4
 # Among more siblings than this, nearly all of one shape, no record is a run of several.
 _PLAINLY_A_LIST = 8
+# A list gains no promise by having more records than this. Links multiply it by up to this.
+MANY, LINKED = 10, 1.5
 NEVER_RECORDS = frozenset({"br", "hr", "thead", "tfoot", "button", "label", "th", "nav", "img"})
 
 
-class Candidate(msgspec.Struct, frozen=True, eq=False):
-    """A possible list of records."""
+class Candidate:
+    """A possible list of records.
 
-    records: list[Box]
-    anchors: list[Box]
-    """What a selector must match: the records, the starts of runs, or a separated container."""
-    run: bool = False
-    separator: Separator | None = None
-    header: Element | None = None
-    opens: str | None = None
-    joined: Sequence[Box] = ()
-    """Those of the records that stand apart from the others, in markup of their own."""
+    `anchors` are what a selector must match, if not the records: the starts of runs, or a separated
+    container. `joined` are those of the records that stand apart from the others.
+    """
 
-    @property
-    def extent(self) -> Hashable:
-        """Equal for candidates that cover the same texts, whatever wraps them."""
-        records = self.records
-        return len(records), records[0].line, records[-1].line, sum([b.chars for b in records])
-
-    @property
-    def repeated_text(self) -> float:
+    def __init__(
+        self,
+        records: list[Box],
+        anchors: list[Box] | None = None,
+        *,
+        separator: Separator | None = None,
+        header: Element | None = None,
+        opens: str | None = None,
+        joined: Sequence[Box] = (),
+        flaws: Sequence[str] = (),
+    ) -> None:
+        self.records, self.anchors = records, anchors or records
+        self.run = anchors is not None and separator is None
+        self.separator, self.header, self.opens = separator, header, opens
+        self.joined, self.flaws = joined, flaws
+        chars = link_chars = linked = 0
+        text = longest = 0.0
+        for box in records:
+            chars += box.chars
+            link_chars += box.link_chars
+            linked += box.links > 0
+            text += (own := box.chars - box.link_chars / 2)
+            if own > longest:
+                longest = own
+        self.chars, self.link_chars, self.linked = chars, link_chars, linked
+        self.repeated_text = text - longest
         """The text beyond that of the longest record, with links counted at half."""
-        texts = [box.chars - box.link_chars / 2 for box in self.records]
-        return sum(texts) - max(texts)
-
-    @property
-    def span(self) -> range:
+        factor = (LINKED - 1 + linked / len(records)) * sqrt(min(len(records), MANY))
+        self.promise = self.repeated_text * factor / (1 + len(flaws))
+        """A first guess at the list's worth."""
+        first, last = records[0], records[-1]
+        if first.run and first.kids and last.kids:
+            first, last = first.kids[0], last.kids[-1]
+        elif first.run:
+            first, last = self.anchors[0], self.anchors[-1]
+        self.span = range(first.start, last.end)
         """The outline's pieces of text from the first record to the end of the last."""
-        first, last = self.records[0], self.records[-1]
-        if not first.run:
-            return range(first.start, last.end)
-        if first.kids and last.kids:
-            return range(first.kids[0].start, last.kids[-1].end)
-        return range(self.anchors[0].start, self.anchors[-1].end)
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def only(self, places: Sequence[int]) -> "Candidate":
+        """The list with just some of its records. It must have no separator."""
+        records = [self.records[at] for at in places]
+        return Candidate(
+            records,
+            [self.anchors[at] for at in places] if self.run else None,
+            header=self.header,
+            opens=self.opens,
+            joined=[box for box in self.joined if box in records],
+            flaws=self.flaws,
+        )
 
     def holds(self, box: Box) -> bool:
         """Whether a box is one of the records, or inside one."""
@@ -85,29 +117,43 @@ def siblings(outline: Outline, kids: Sequence[Box]) -> Iterator[Candidate]:
     """Lists of like elements, with and without those that are a little unlike the rest."""
     filled = [kid for kid in kids if kid.chars and kid.tag not in NEVER_RECORDS]
     for group in _grouped(filled, attrgetter("tag")):
-        is_rows = group[0].tag == "tr"
+        is_rows, flaws = group[0].tag == "tr", []
         if is_rows or outline.header_over(group[-1]):
-            rows = [row for row in group if outline.may_be_a_record(row)]
-            group = _without_bands(rows)
+            group = _without_bands([row for row in group if outline.may_be_a_record(row)])
         elif group[0].tag in LIST_TAGS:
             # Lists of one item each are too small to have been proposed as parents.
-            items = siblings(outline, [item for box in group for item in box.kids])
-            yield from (candidate for candidate in items if not is_a_part_of_each(candidate))
+            yield from siblings(outline, [item for box in group for item in box.kids])
             if all(map(_is_only_a_wrapper, group)):
-                continue
+                flaws.append("wrappers of lists")
         elif group[0].tag == "section" and _are_headed_groups(group[:3]):
-            continue
-        parts = _grouped(group, _cell_count if is_rows else attrgetter("kind"))
-        for some in [group, *[part for part in parts[:3] if _stands_out(part, group)]]:
-            for variant in _with_and_without_odd_ones(some) if len(some) > 1 else ():
-                if len(variant) > 1 and not _runs_on(variant):
-                    yield Candidate(variant, variant, header=outline.header_over(variant[0]))
+            flaws.append("headed groups")
+        if len(group) > 1:
+            yield from _lists_among(outline, group, flaws)
+            for part in _grouped(group, _cell_count if is_rows else attrgetter("kind"))[:3]:
+                if len(part) < len(group):
+                    stripes = ["stripes"] if _are_stripes(part, group) else []
+                    yield from _lists_among(outline, part, flaws + stripes)
+
+
+def _lists_among(outline: Outline, boxes: list[Box], flaws: list[str]) -> Iterator[Candidate]:
+    for records in _with_and_without_odd_ones(boxes):
+        if len(records) > 1:
+            yield plain_list(outline, records, flaws)
+
+
+def plain_list(outline: Outline, records: list[Box], flaws: Sequence[str] = ()) -> Candidate:
+    """Some like elements as a list."""
+    header = outline.header_over(records[0])
+    if records[0].tag == "tr" and _runs_on(records):
+        flaws = [*flaws, "rows that run on"]
+    if header is None and _is_a_part_of_each(records):
+        flaws = [*flaws, "a part of each"]
+    return Candidate(records, header=header, flaws=flaws)
 
 
 def cousins(outline: Outline, family: list[Box]) -> Iterator[Candidate]:
     """Lists that are spread over several like parents."""
-    groups = siblings(outline, [kid for parent in family for kid in parent.kids])
-    yield from (candidate for candidate in groups if not is_a_part_of_each(candidate))
+    yield from siblings(outline, [kid for parent in family for kid in parent.kids])
     if any(kid.tag == "dt" for kid in family[0].kids):
         yield from _runs(outline, family)
 
@@ -136,11 +182,12 @@ def reaches_down(row: Box) -> bool:
     return any(cell.element.attr("rowspan") not in (None, "", "1") for cell in row.kids)
 
 
-def is_a_part_of_each(candidate: Candidate) -> bool:
+def _is_a_part_of_each(records: list[Box]) -> bool:
     """Whether each member is alone in a parent that has more: those parents are the records."""
-    records = candidate.records
+    if records[0].parent is records[-1].parent:
+        return False
     parents = {box.parent for box in records if box.parent}
-    if candidate.header or len(parents) <= 0.9 * len(records):
+    if len(parents) <= 0.9 * len(records):
         return False
     return sum([box.chars for box in parents]) > 1.05 * sum([box.chars for box in records])
 
@@ -150,13 +197,12 @@ def lacks_only_a_link(box: Box, usual: int, usual_chars: int) -> bool:
     return not box.links and box.chars * 3 > usual_chars and likeness(box.shape, usual) >= 0.5
 
 
-def _stands_out(part: list[Box], group: list[Box]) -> bool:
-    """Whether the siblings of one class may be a list without the others. Stripes may not."""
-    if len(part) == len(group):
-        return False
-    usual, kind = usual_shape(part), part[0].kind
-    others = [box for box in group[:_ROWS_TO_A_RECORD] if box.kind != kind]
-    return sum([box.shape == usual for box in others]) * 3 < len(group[:_ROWS_TO_A_RECORD])
+def _are_stripes(part: list[Box], group: list[Box]) -> bool:
+    """Whether the siblings of one class are every other one, or built as many others are."""
+    if len(part) > 2 and part[:4] in (group[0:8:2], group[1:8:2]):
+        return True
+    usual, kind, first = usual_shape(part), part[0].kind, group[:_ROWS_TO_A_RECORD]
+    return sum([box.shape == usual for box in first if box.kind != kind]) * 3 >= len(first)
 
 
 def _is_several_records(run: Box) -> bool:
@@ -186,8 +232,10 @@ def _with_and_without_odd_ones(boxes: list[Box]) -> Iterator[list[Box]]:
             for b in (boxes[0], boxes[-1])
             if likeness(b.shape, usual) < 0.75 or b.chars * 2 < middle
         ]
-        if pattern := usual_pattern(boxes):
-            strangers = {box for box in (*odd, *ends) if link_pattern(box.href) != pattern}
+        if not (odd or ends):
+            return
+        if links := usual_pattern(boxes):
+            strangers = {box for box in (*odd, *ends) if link_pattern(box.href) != links}
         else:
             strangers = {box for box in ends if box.chars * 4 < middle}
         strangers = {box for box in strangers if not lacks_only_a_link(box, usual, middle)}
@@ -213,14 +261,50 @@ def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
             starts = [s for i, s in enumerate(starts) if not i or s.line > starts[i - 1].line]
         records = runs_at(outline, starts)
         longer = sum([r.chars > s.chars for r, s in zip(records, starts, strict=True)])
-        if longer * 2 <= len(starts) or all(map(_is_several_records, records[:3])):
-            continue
-        # A heading opens what follows it, so it can't be the tail of a table or a list.
-        ends_in_a_heading = records[0].kids and records[0].kids[-1].tag in HEADINGS
-        if starts[0].tag in LIST_TAGS and ends_in_a_heading:
-            continue
-        if not all(map(_is_a_group, records[:3])):
-            yield Candidate(records, starts, run=True)
+        if longer * 2 > len(starts):
+            runs = Candidate(records, starts, flaws=_flaws_of_runs(records))
+            yield runs
+            # The list's own heading may have the markup of a record's.
+            if len(starts) > 2 and records[0].chars == starts[0].chars:
+                yield runs.only(range(1, len(starts)))
+
+
+def _flaws_of_runs(runs: list[Box]) -> list[str]:
+    first = runs[0]
+    flaws = {
+        "runs of several records": all(map(_is_several_records, runs[:3])),
+        "runs of like rows": share(map(_has_like_parts, spread(runs, 5))) > 0.5,
+        "runs out of step": _are_out_of_step(runs),
+        # A heading opens what follows it, so it is seldom the tail of a table or a list.
+        "ends in a heading": first.tag in LIST_TAGS
+        and first.kids
+        and first.kids[-1].tag in HEADINGS,
+        "runs that are groups": all(map(_is_a_group, runs[:3])),
+    }
+    return [flaw for flaw, is_so in flaws.items() if is_so]
+
+
+def _has_like_parts(run: Box) -> bool:
+    """Whether the parts of a run have the same cells, as rows that differ only in colour do."""
+    first, *others = [kid for kid in run.kids if kid.chars] or [run]
+    cells = [kid.tag for kid in first.kids]
+    return (
+        len(cells) > 1
+        and bool(others)
+        and all(
+            [kid.tag for kid in other.kids] == cells and likeness(other.shape, first.shape) > TWINS
+            for other in others
+        )
+    )
+
+
+def _are_out_of_step(runs: list[Box]) -> bool:
+    """Whether each run ends in the next one's head: its like stands before the first run."""
+    first, last = ([kid for kid in run.kids if kid.chars] for run in (runs[0], runs[-1]))
+    if not (len(first) > 1 and last and first[0].parent) or first[-1].bit == last[-1].bit:
+        return False
+    before = [kid for kid in first[0].parent.kids if kid.chars and kid.start < first[0].start]
+    return bool(before) and before[-1].bit == first[-1].bit
 
 
 def _labelled_runs(outline: Outline, parent: Box) -> Iterator[Candidate]:
@@ -235,7 +319,7 @@ def _labelled_runs(outline: Outline, parent: Box) -> Iterator[Candidate]:
     if not is_numbered and len({one for one in labels if one and labels.count(one) > 1}) < 2:
         return
     starts = [row for row in rows if row.tag == rows[at].tag and _label_of(outline, row) == opens]
-    yield Candidate(runs_at(outline, starts), starts, run=True, opens=opens)
+    yield Candidate(runs_at(outline, starts), starts, opens=opens)
 
 
 def _is_a_pair(row: Box) -> bool:
@@ -295,9 +379,9 @@ def _opens_alike(box: Box, model: Box) -> bool:
     if not (box.kids and model.kids and box.kind == model.kind and box.tag != "tr"):
         return False
     first, usual = box.kids[0], model.kids[0]
-    pattern = link_pattern(model.href)
+    links = link_pattern(model.href)
     is_alike = first.bit == usual.bit and first.shape == usual.shape
-    return is_alike and bool(pattern) and link_pattern(box.href) == pattern
+    return is_alike and bool(links) and link_pattern(box.href) == links
 
 
 def _are_headed_groups(sections: list[Box]) -> bool:

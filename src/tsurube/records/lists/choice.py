@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import msgspec
 
 from tsurube.html import Element, Tree
-from tsurube.records.listing import Hints
+from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.counts import WEAK, Cap
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.outline import Outline
-from tsurube.records.lists.page_signs import NoList, NoResults, OneItem
 from tsurube.records.lists.rank import Ranked, Reading, overlap, rank, weigh
+from tsurube.records.lists.readings import AsRuled, NoList, NoResults, OneItem
 from tsurube.records.lists.totals import Statement
 from tsurube.rules.rule import Separator
 
@@ -24,7 +24,6 @@ class Found(msgspec.Struct, frozen=True):
     """Where a list's records are. The fields are as for `Candidate`."""
 
     anchors: list[Element]
-    size: int
     run: bool
     separator: Separator | None
     opens: str | None
@@ -35,11 +34,12 @@ class Found(msgspec.Struct, frozen=True):
 
 
 class Choice(msgspec.Struct, frozen=True):
-    """A list, an item, "no results", or with none of them a page that has no list."""
+    """A list, a rule's records, an item, "no results", or with none of them no list."""
 
     confidence: float
     doubt: str | None
     found: Found | None
+    keeps_rule: bool
     item: tuple[Element, Element] | None
     """The part of the page that shows the one item, and its heading."""
     says_empty: bool
@@ -51,12 +51,15 @@ class Choice(msgspec.Struct, frozen=True):
     """A warning, if the site says that these are the results of another query."""
 
 
-def choose(tree: Tree, hints: Hints) -> Choice:
+def choose(tree: Tree, hints: Hints, given: Listing | None = None) -> Choice:
+    """`given` has the records that a known rule matched, if it matched any."""
     evidence = Evidence(Outline(tree), hints)
-    ranked = rank(evidence)
+    ruled = AsRuled([record.text for record in given.records], given.elements) if given else None
+    # The user's own selector is not questioned.
+    ranked = [Ranked(0, ruled, {})] if ruled and hints.selector else rank(evidence, ruled)
     best = ranked[0].reading
     confidence, rival = weigh(ranked)
-    listed = best if isinstance(best, Candidate) else None
+    listed = best if isinstance(best, Candidate | AsRuled) else None
     stated = _stated_count(evidence, listed)
     caps = [cap for cap, box in evidence.said.caps if not (listed and listed.holds(box))]
     swaps = [s for s, box in evidence.said.substitutions if listed and not listed.holds(box)]
@@ -69,9 +72,10 @@ def choose(tree: Tree, hints: Hints) -> Choice:
     return Choice(
         confidence,
         doubt,
-        found=_found(evidence, listed) if listed else None,
+        found=_found(evidence, best) if isinstance(best, Candidate) else None,
+        keeps_rule=best is ruled,
         item=item,
-        says_empty=isinstance(best, NoResults) or _only_offers_searches(evidence, ranked),
+        says_empty=isinstance(best, NoResults),
         reason=best.sentence if isinstance(best, NoResults) else None,
         total=stated.count.total if stated else None,
         estimated=bool(stated and stated.count.estimated),
@@ -84,33 +88,16 @@ def best_lists(tree: Tree, hints: Hints) -> Iterator[Found]:
     """A page's lists, the best first, no two of which share a record."""
     evidence = Evidence(Outline(tree), hints)
     given: list[Candidate] = []
-    for _, one, _ in rank(evidence, every=True):
+    for one in [ranked.reading for ranked in rank(evidence, every=True)]:
         if isinstance(one, Candidate) and not any(overlap(one, other) for other in given):
             given.append(one)
             yield _found(evidence, one)
-
-
-def _only_offers_searches(evidence: Evidence, ranked: list[Ranked]) -> bool:
-    """Whether a page has nothing but links to other searches, which is a way of saying "none".
-
-    If they have numbers they may count matches, and a script may yet bring the results.
-    """
-    outline = evidence.outline
-    if not (isinstance(ranked[0].reading, NoList) and evidence.is_typed) or evidence.said.counts:
-        return False
-    return outline.tree.document.select_one("script") is None and any(
-        signs.get("links repeat the search") == 1
-        and signs["nearly all of the page"]
-        and not signs["digits"]
-        for _, _, signs in ranked
-    )
 
 
 def _found(evidence: Evidence, candidate: Candidate) -> Found:
     stated = _stated_count(evidence, candidate)
     return Found(
         [box.element for box in candidate.anchors],
-        len(candidate.records),
         candidate.run,
         candidate.separator,
         candidate.opens,
@@ -119,13 +106,13 @@ def _found(evidence: Evidence, candidate: Candidate) -> Found:
     )
 
 
-def _stated_count(evidence: Evidence, candidate: Candidate | None) -> Statement | None:
+def _stated_count(evidence: Evidence, candidate: Candidate | AsRuled | None) -> Statement | None:
     """The surest statement of how many results there are, from outside the records."""
     for said in evidence.said.counts[:20]:
         if candidate is None:
             if said.count.weight > WEAK:
                 return said
-        elif said.count.total >= len(candidate.records) and not candidate.holds(said.box):
+        elif said.count.total >= len(candidate) and not candidate.holds(said.box):
             return said
     return None
 
@@ -143,6 +130,8 @@ def _in_words(evidence: Evidence, reading: Reading) -> str:
         count, first = len(reading.records), evidence.outline.text(reading.records[0])
         start = first if len(first) <= _QUOTED else first[:_QUOTED] + "…"
         return f'{count} records from "{start}"' if count > 1 else f'the one record "{start}"'
+    if isinstance(reading, AsRuled):
+        return f"the {len(reading)} records that the site's rule matches"
     if isinstance(reading, OneItem):
         return "the page of one item"
     return '"no results"' if isinstance(reading, NoResults) else "a page with no list"

@@ -6,13 +6,12 @@ from functools import cached_property
 from tsurube.html import fold
 from tsurube.patterns import pattern
 from tsurube.records.listing import Hints
-from tsurube.records.lists.boxes import Box, has_a_twin
+from tsurube.records.lists.boxes import Box, Signs, has_a_twin
 from tsurube.records.lists.outline import Outline
 from tsurube.records.lists.totals import Statements
 
 _SEARCH_BOXES = "input[value]:is([type=search], [type=text], :not([type]))"
 _KNOWN_VALUES = 200
-_MAIN_HEADINGS = frozenset({"h1", "h2", "h3"})
 _LONGEST_TITLE = 250
 _TO_A_PAGE = pattern(r"(?i)(?:page?|offset|start|[?&]p)[=/_-]?\d")
 _PAGER = pattern(r"(?i)pag(?:in|er|e.?nav|e.?num)|load.?more")
@@ -24,7 +23,7 @@ class Evidence:
     def __init__(self, outline: Outline, hints: Hints) -> None:
         self.outline = outline
         self.hints = hints
-        boxes = outline.root.element.select(_SEARCH_BOXES)
+        boxes = outline.tree.document.select(_SEARCH_BOXES)
         # A box that a script clears holds a prompt, not a query.
         self.echoed = [
             fold(box.attr("value") or "")
@@ -39,7 +38,7 @@ class Evidence:
         self.is_search = bool(hints.query or hints.before)
         self.said = Statements(outline, query, hints.terms)
         values = (fold(value) for fields in hints.known for value in fields.values())
-        self.templates: dict[Hashable, tuple[dict[str, float], list[str], int]] = {}
+        self.templates: dict[Hashable, tuple[Signs, list[str], list[str]]] = {}
         """What has been worked out about the records of each template, for `list_signs`."""
         self.known = list(dict.fromkeys(v for v in values if len(v) > 5))[:_KNOWN_VALUES]
 
@@ -61,7 +60,7 @@ class Evidence:
         """The heading that names the page: not the site's name, which the form's page had too."""
         outline, in_tab = self.outline, self.in_tab
         best, most = None, 0.0
-        for box in [box for box in outline.boxes if box.tag in _MAIN_HEADINGS][:8]:
+        for box in outline.of_tag("h1", "h2", "h3")[:8]:
             if 0 < box.chars < _LONGEST_TITLE and not self._leads_elsewhere(box):
                 shown = outline.text(box)
                 folded = fold(shown)
@@ -72,20 +71,16 @@ class Evidence:
         return best
 
     @cached_property
-    def is_query_linked(self) -> bool:
-        """Whether several links show the query, as the titles of its results would."""
-        lines = zip(self.outline.lines, self.outline.line_boxes, strict=True)
-        linked = [line.casefold() for line, box in lines if box.links and 3 < len(line) < 200]
-        return sum(map(self.shows_query, linked)) > 1
-
-    @cached_property
     def pagers(self) -> list[Box]:
         """Boxes that may be a pager or a part of one. The pager's own package is the judge."""
-        boxes = self.outline.boxes
-        kinds = set(filter(_PAGER.search, self.outline.kinds))
-        named = [box for box in boxes if box.kind in kinds and box.chars < 200] if kinds else []
-        short = [box for box in boxes if box.chars < 3 and box.tag == "a" and box.href]
-        return named + [box for box in short if box.chars and _TO_A_PAGE.search(box.href or "")]
+        found: list[Box] = []
+        for kind, alike in self.outline.of_kind.items():
+            if ("ag" in kind or "ore" in kind) and _PAGER.search(kind):
+                found += [box for box in alike if box.chars < 200]
+            elif kind == "a" or kind.startswith("a."):
+                short = [box for box in alike if 0 < box.chars < 3]
+                found += [box for box in short if _TO_A_PAGE.search(box.href or "")]
+        return found
 
     def _leads_elsewhere(self, heading: Box) -> bool:
         """A linked heading is a logo or a result's title, unless it is the page's permalink."""

@@ -7,22 +7,16 @@ result, or follow its results with suggestions in the same markup. The scorer ch
 from collections.abc import Iterator
 from operator import attrgetter
 
-from msgspec.structs import replace
-
-from tsurube.html import Element, fold, is_shown, text
+from tsurube.html import Element, fold, is_shown
 from tsurube.html.layout import revealed
 from tsurube.html.markup import HEADINGS
 from tsurube.records.lists.boxes import Box, likeness, link_pattern, usual_pattern, usual_shape
-from tsurube.records.lists.candidates import ALIKE, Candidate, is_a_part_of_each
+from tsurube.records.lists.candidates import ALIKE, Candidate, plain_list
 from tsurube.records.lists.outline import Outline
 from tsurube.words import vocabulary
 
-# A heading is within this many lines of its first record, most of them the blank lines of tags.
-_LINES_TO_A_HEADING = 14
 _LONGEST_HEADING = 50
 _MOST_EXTRAS = 24
-# With no more pieces of text than this between two records, there is no heading there.
-_PARTS_BETWEEN_NEIGHBOURS = 2
 # How far from a list its other part is looked for: levels up, and siblings with text at each.
 _LEVELS = 3
 _NEIGHBOURS = 2
@@ -43,7 +37,7 @@ def variants(outline: Outline, candidate: Candidate) -> Iterator[Candidate]:
         yield from _joined(outline, candidate)
 
 
-def shown_part(outline: Outline, candidate: Candidate) -> Candidate:
+def shown_part(outline: Outline, candidate: Candidate) -> Candidate | None:
     """A list less the hidden records that no script is waiting to show."""
     if not outline.opened or candidate.separator:
         return candidate
@@ -53,13 +47,12 @@ def shown_part(outline: Outline, candidate: Candidate) -> Candidate:
         return candidate
     kept: set[Element] = set(revealed([box.element for box in anchors]))
     at = [i for i, box in enumerate(anchors) if box.element in kept]
-    records = [candidate.records[i] for i in at]
-    return replace(candidate, records=records, anchors=[anchors[i] for i in at])
+    return candidate.only(at) if at else None
 
 
 def heading_over(outline: Outline, first: Box) -> str:
     """The short line over a record, folded."""
-    line = outline.lines[_line_over(outline, first)]
+    line = outline.lines[first.line - 1] if first.line else ""
     return fold(line) if len(line) < _LONGEST_HEADING else ""
 
 
@@ -75,34 +68,31 @@ def is_extra(outline: Outline, box: Box) -> bool:
     return outline.regions.is_aside(box.element)
 
 
-def other_groups(outline: Outline, members: list[Box]) -> list[Box]:
-    """The first record of each like list that stands under another parent, and is no extra."""
-    model, usual = members[len(members) // 2], usual_shape(members)
-    parents = {box.parent for box in members}
-    hrefs = {box.href for box in members[:50]} if link_pattern(model.href) else set()
-    firsts: dict[Box | None, Box] = {}
+def has_a_like_group(outline: Outline, members: list[Box], usual: int) -> bool:
+    """Whether records like some others, and no extras, stand under another parent."""
+    model = members[len(members) // 2]
+    links = link_pattern(model.href)
+    if not links and usual.bit_count() < 2 and model.tag != "tr":
+        return False  # Any bare item is like any other.
+    seen = {box.parent for box in members}
+    hrefs = {box.href for box in members[:_MOST_EXTRAS]} if links else ()
     for box in outline.kin(model):
-        is_new = box.parent not in parents and box.parent not in firsts and box.href not in hrefs
+        is_new = box.parent not in seen and box.href not in hrefs
         if is_new and likeness(box.shape, usual) >= ALIKE and outline.may_be_a_record(box):
-            firsts[box.parent] = box
-    pattern = link_pattern(model.href)
-    alike = [box for box in firsts.values() if link_pattern(box.href) == pattern]
-    if not pattern and usual.bit_count() < 2 and model.tag != "tr":
-        return []  # Any bare item is like any other.
-    return [box for box in alike[:_GROUPS] if not is_extra(outline, box)]
-
-
-def share_a_header(outline: Outline, one: Box, other: Box) -> bool:
-    first, second = outline.header_over(one), outline.header_over(other)
-    return first is not None and second is not None and text(first) == text(second)
+            if link_pattern(box.href) == links and not is_extra(outline, box):
+                return True
+            seen.add(box.parent)
+            if len(seen) > len(members) + _GROUPS:
+                break
+    return False
 
 
 def start_of_extras(outline: Outline, records: list[Box]) -> int | None:
     """The place of a last group that has the results' markup, under such a heading."""
     for at in range(len(records) - 1, max(0, len(records) - _MOST_EXTRAS), -1):
         before, box = records[at - 1], records[at]
-        if box.start - before.end > _PARTS_BETWEEN_NEIGHBOURS:
-            heading = outline.line_boxes[_line_over(outline, box)]
+        if box.start > before.end and box.line:
+            heading = outline.line_boxes[box.line - 1]
             is_between = heading.start >= before.end and _heads(heading, box)
             if is_between and is_titled_as_extras(outline, box):
                 return at
@@ -111,8 +101,7 @@ def start_of_extras(outline: Outline, records: list[Box]) -> int | None:
 
 def _without_extras(outline: Outline, candidate: Candidate) -> Candidate | None:
     at = start_of_extras(outline, candidate.records)
-    kept = candidate.records[:at]
-    return replace(candidate, records=kept, anchors=kept) if at else None
+    return candidate.only(range(at)) if at else None
 
 
 def _heads(line: Box, record: Box) -> bool:
@@ -120,13 +109,6 @@ def _heads(line: Box, record: Box) -> bool:
     line = line.wrapper()
     is_sibling = line.parent is record.parent and line.tag == record.tag
     return line.parent in record.ancestors() and not is_sibling
-
-
-def _line_over(outline: Outline, box: Box) -> int:
-    for number in range(box.line - 1, max(0, box.line - _LINES_TO_A_HEADING) - 1, -1):
-        if len(outline.lines[number]) > 1:
-            return number
-    return 0
 
 
 def _widened(outline: Outline, candidate: Candidate) -> Candidate | None:
@@ -142,8 +124,7 @@ def _widened(outline: Outline, candidate: Candidate) -> Candidate | None:
         fits = not inside and likeness(box.shape, usual) >= ALIKE
         if fits and outline.may_be_a_record(box):
             wider.append(box)
-    whole = Candidate(wider, wider, header=candidate.header)
-    return whole if len(wider) > len(records) and not is_a_part_of_each(whole) else None
+    return plain_list(outline, wider) if len(wider) > len(records) else None
 
 
 def _joined(outline: Outline, candidate: Candidate) -> Iterator[Candidate]:
@@ -161,7 +142,7 @@ def _joined(outline: Outline, candidate: Candidate) -> Iterator[Candidate]:
             is_titled = all(box.longest_link * 2.5 > shortest for box in more[:3])
             if is_titled and sum([box.chars for box in more]) * 2 > neighbour.chars:
                 whole = sorted([*records, *more], key=attrgetter("start"))
-                yield Candidate(whole, whole, joined=more)
+                yield Candidate(whole, joined=more)
                 break
 
 

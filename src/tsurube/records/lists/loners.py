@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from tsurube.html import BLOCKS
 from tsurube.html.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS
@@ -29,6 +29,7 @@ _NEVER_ALONE = frozenset({"td", "tbody", "form", "dd", "header", "footer", "asid
 _LIST_ITEMS = frozenset({"li", "tr", "article", "dt"})
 # More characters than this are a page's section sooner than a record.
 _LONGEST_LONER = 2500
+_LINES_TO_A_COUNT = 6
 
 
 def few(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Candidate]:
@@ -36,7 +37,6 @@ def few(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Can
     promises = _promises(outline, terms, counts)
     twinned = {box for box in promises if _has_twins(box.wrapper())}
     alone = _varied({box: promise - 2 * (box in twinned) for box, promise in promises.items()})
-    alone = [box for box in alone if not any(map(_is_one_of_several, _close_around(box)))]
     members = _varied({box: promises[box] for box in promises if box in twinned})
     found = [candidate for box in alone for candidate in _alone(outline, box)]
     for parent in list(dict.fromkeys(box.wrapper().parent for box in members))[:_SHORT_LISTS]:
@@ -54,7 +54,7 @@ def _promises(outline: Outline, terms: list[str], counts: list[Statement]) -> di
     # What holds the count is the frame around the results.
     frames = {box for c in counts if c.count.weight > WEAK for box in (c.box, *c.box.ancestors())}
     promises = {}
-    for box in outline.boxes:
+    for box in chain.from_iterable(outline.of_kind.values()):
         if (
             box.chars > 3
             and not box.copied
@@ -71,13 +71,14 @@ def _promises(outline: Outline, terms: list[str], counts: list[Statement]) -> di
 def _alone(outline: Outline, box: Box) -> Iterator[Candidate]:
     """A box as a record, and as the start of one."""
     lines_follow = _starts_lines(box)
+    flaws = ["one of several"] if any(map(_is_one_of_several, _close_around(box))) else []
     if box.tag != "dt" and not lines_follow and not reaches_down(box):
-        yield Candidate([box], [box], header=outline.header_over(box))
+        yield Candidate([box], header=outline.header_over(box), flaws=flaws)
     heads = reaches_down(box) or (box.links and (box.tag == "tr" or box.tag in HEADINGS))
     if box.tag == "dt" or heads or lines_follow:
         run = runs_at(outline, [box])[0]
         if run.chars > box.chars or box.tag == "dt":
-            yield Candidate([run], [box], run=True)
+            yield Candidate([run], [box], flaws=flaws)
 
 
 def _close_around(box: Box) -> list[Box]:
@@ -86,7 +87,7 @@ def _close_around(box: Box) -> list[Box]:
 
 
 def _is_one_of_several(box: Box) -> bool:
-    """Whether a box has its like beside it, with a like link. It is then never the whole answer."""
+    """Whether a box has its like beside it, with a like link."""
     pattern = link_pattern(box.href)
     return bool(pattern) and any(
         other.kind == box.kind
@@ -118,7 +119,7 @@ def _varied(promises: dict[Box, float]) -> list[Box]:
     """The most promising boxes, passing over the many that one template of a sidebar may make."""
     seen: Counter[tuple[int, int]] = Counter()
     chosen = []
-    for box in sorted(promises, key=promises.__getitem__, reverse=True):
+    for box in sorted(promises, key=lambda box: (-promises[box], box.start)):
         seen[key := (box.bit, box.shape)] += 1
         if seen[key] <= _OF_A_KIND:
             chosen.append(box)
@@ -130,7 +131,7 @@ def _varied(promises: dict[Box, float]) -> list[Box]:
 def _promise_alone(outline: Outline, box: Box, lines: list[int]) -> float:
     promise = min(box.chars - box.link_chars, 80) / 50 + (0 < box.links < 16)
     promise += 0.5 * (box.tag in _LIST_ITEMS or box.tag not in BLOCKS) + 2 * any(
-        0 < box.line - n < 30 for n in lines
+        0 < box.line - n <= _LINES_TO_A_COUNT for n in lines
     )
     promise += bool(box.shape & IMAGE and box.chars > 30) + 0.5 * bool(box.shape & HEADING)
     promise -= 2 * (box.chars > _LONGEST_LONER) + (box.link_chars == box.chars < 20)

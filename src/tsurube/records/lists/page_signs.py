@@ -2,28 +2,24 @@
 
 from math import log1p
 
-import msgspec
-
 from tsurube.html import fold, is_shown
 from tsurube.html.markup import ASIDE
 from tsurube.records.listing import Hints
-from tsurube.records.lists.boxes import TEXT_BOX, Box, has_a_twin
+from tsurube.records.lists.boxes import TEXT_BOX, Box, Signs, has_a_twin
 from tsurube.records.lists.counts import WEAK
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.outline import Outline
+from tsurube.records.lists.readings import NoList, NoResults, OneItem
 from tsurube.rules.tables import cells_of, header_row
 from tsurube.words import field_meaning, vocabulary
-
-Signs = dict[str, float]
 
 _QUOTES = "\"'“‘„«「『"
 # More repeats than this of known labels are those of a list's records.
 _REPEATED_LABELS = 2
-_LINES_WITH_LABELS = 3000
+_LINES_WITH_LABELS = 600
 # What a page's classes call their parts, where that tells an article or an item from a list.
 _PARTS = {
-    "an article's body": ("entry-content", "post-content", "article-body", "article-content"),
-    "comments": ("comment",),
+    "comments": ("comment-form", "comment-respond", "comment-list", "commentlist", "comments-area"),
     "sharing": ("share",),
     "related things": ("related",),
     "results": ("result",),
@@ -31,23 +27,6 @@ _PARTS = {
     "facets": ("facet", "filter", "refine"),
     "details": ("product-detail", "productdetail", "pdp", "gallery"),
 }
-
-
-class NoList(msgspec.Struct, frozen=True):
-    """An article, a form, an error, or a page that we can't read."""
-
-
-class NoResults(msgspec.Struct, frozen=True):
-    """The site says that nothing was found, in these words or by a table with no rows."""
-
-    sentence: str | None
-
-
-class OneItem(msgspec.Struct, frozen=True):
-    """The search went straight to the page of its only result."""
-
-    region: Box
-    heading: Box
 
 
 def page_readings(evidence: Evidence) -> list[tuple[NoList | NoResults | OneItem, Signs]]:
@@ -69,7 +48,7 @@ def page_readings(evidence: Evidence) -> list[tuple[NoList | NoResults | OneItem
 def _of_one_thing(evidence: Evidence, heading: Box | None, in_tab: str) -> Signs:
     """Signs that a page is about one thing, or that it is a list, wherever that may be."""
     outline = evidence.outline
-    declared = outline.tree.document.select_one('head > meta[property="og:type"]')
+    declared = outline.tree.document.select_one('meta[property="og:type"]')
     kind = (declared.attr("content") or "").lower() if declared else ""
     body = (outline.root.element.attr("class") or "").lower()
     named = fold(outline.text(heading)) if heading else ""
@@ -79,14 +58,12 @@ def _of_one_thing(evidence: Evidence, heading: Box | None, in_tab: str) -> Signs
         "classed as single": "single" in body or "product-view" in body,
         "classed as a list": any(word in body for word in ("archive", "search", "categor", "list")),
         "a long heading": log1p(min(len(named.encode()), 80) / 20) if named in in_tab else 0,
-        "titled as a search": bool(vocabulary("records")["search"].find(f"{in_tab} {named}")),
         "a count": evidence.said.is_counted,
         "a pager": bool(evidence.pagers),
-        "a query in its box": bool(Hints(tuple(evidence.echoed[:3])).terms),
         "searched": evidence.is_search,
         "size": log1p(min(outline.root.chars, 20_000) / 500),
     }
-    names = outline.class_names
+    names = " ".join(outline.classes).lower()
     for part, words in _PARTS.items():
         signs[f"names {part}"] = any(map(names.__contains__, words))
     return {f"page, {name}": value for name, value in signs.items()}
@@ -125,8 +102,8 @@ def _is_in_a_record(line: Box) -> bool:
 
 def _has_bare_header(outline: Outline) -> bool:
     """Whether a table has headings and no rows, which is how some applications say "none"."""
-    for box in outline.boxes:
-        if box.tag == "table" and box.kids and box.chars < 400 and not box.shape & TEXT_BOX:
+    for box in outline.of_tag("table"):
+        if box.kids and box.chars < 400 and not box.shape & TEXT_BOX:
             rows = [row for group in box.kids for row in group.kids if row.chars]
             if len(rows) == 1 and len(rows[0].kids) > 2 and rows[0].kids[1].tag == "th":
                 table = box.element
@@ -150,7 +127,6 @@ def _of_an_item(evidence: Evidence, item: OneItem, in_tab: str) -> Signs:
     signs: Signs = {
         "at all": 1,
         "labelled details": log1p(min(labels, 5)),
-        "several labelled details": labels >= 3,
         "a minor heading": not is_main,
         "an old heading": evidence.was_shown_before(shown),
         "titled as a search": _is_titled_as_search(evidence, in_tab, named),
@@ -165,17 +141,10 @@ def _of_an_item(evidence: Evidence, item: OneItem, in_tab: str) -> Signs:
         signs |= {
             "named by the query": in_heading,
             "named by more than the query": in_heading and is_longer,
-            "the query in a link": not in_heading and _links_by_query(evidence),
             "the query in its box": any(terms[0] in echo for echo in evidence.echoed),
             "lacks the query": not evidence.shows_query(fold(outline.text(item.region))),
         }
     return {f"item, {name}": value for name, value in signs.items()}
-
-
-def _links_by_query(evidence: Evidence) -> bool:
-    """A result's title is a link, but an item's page doesn't link to itself."""
-    links = [box for box in evidence.outline.boxes if box.tag == "a" and box.chars > 8]
-    return any(evidence.shows_query(evidence.outline.text(box).casefold()) for box in links[:300])
 
 
 def _is_titled_as_search(evidence: Evidence, in_tab: str, named: str) -> bool:

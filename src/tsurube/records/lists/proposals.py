@@ -12,7 +12,7 @@ from math import sqrt
 
 from tsurube.html.markup import LIST_TAGS
 from tsurube.records.lists.boxes import Box
-from tsurube.records.lists.candidates import Candidate, cousins, siblings, stretches
+from tsurube.records.lists.candidates import LINKED, MANY, Candidate, cousins, siblings, stretches
 from tsurube.records.lists.joins import shown_part, variants
 from tsurube.records.lists.outline import Outline
 
@@ -21,9 +21,6 @@ _PARENTS = 14
 _FAMILIES = 7
 _PARENTS_OF_RUNS = 8
 _LISTS = 18
-# A list gains no promise by having more records than this.
-_MANY = 10
-_LINKED = 1.5
 
 
 class Proposals:
@@ -40,8 +37,9 @@ class Proposals:
         for parent, bound in zip(best, bounds, strict=False):
             self._add(bound, siblings(outline, parent.kids))
         for family in _families(best):
-            text = sum([box.weight for box in family])
-            self._add(_LINKED * sqrt(_MANY) * text, cousins(outline, family))
+            kids = [kid.chars - kid.link_chars / 2 for box in family for kid in box.kids]
+            text = sum(kids) - max(kids)
+            self._add(LINKED * sqrt(MANY) * text, cousins(outline, family))
         for place, (parent, bound) in enumerate(zip(best, bounds, strict=False)):
             if place < _PARENTS_OF_RUNS or parent.tag == "dl":
                 self._add(bound, stretches(outline, parent))
@@ -55,7 +53,7 @@ class Proposals:
                 return entry
             for candidate in entry:
                 if len(candidate.records) > 1 and (new := self.unseen(candidate)):
-                    self._add(promise(new), new)
+                    self._add(new.promise, new)
         return None
 
     def variants_of(self, candidate: Candidate) -> list[Candidate]:
@@ -64,31 +62,26 @@ class Proposals:
 
     def unseen(self, candidate: Candidate) -> Candidate | None:
         """A candidate's shown records, unless another candidate had just the same ones."""
-        candidate = shown_part(self._outline, candidate)
-        if (
-            not candidate.records
-            or (extent := (candidate.extent, bool(candidate.joined))) in self._seen
-        ):
+        if not (shown := shown_part(self._outline, candidate)):
             return None
-        self._seen.add(extent)
-        return candidate
+        # This is equal for candidates that cover the same texts, whatever wraps them.
+        records = shown.records
+        extent = (len(records), records[0].line, records[-1].line, shown.chars, bool(shown.joined))
+        if extent in self._seen or (*extent, *shown.flaws) in self._seen:
+            return None
+        self._seen.add((*extent, *shown.flaws))
+        return shown
 
     def _add(self, worth: float, entry: Candidate | Iterator[Candidate]) -> None:
         heappush(self._waiting, (-worth, next(self._order), entry))
 
 
-def promise(candidate: Candidate) -> float:
-    records = candidate.records
-    linked = sum([box.links > 0 for box in records]) / len(records)
-    return candidate.repeated_text * (_LINKED - 1 + linked) * sqrt(min(len(records), _MANY))
-
-
 def _most_promise(parent: Box) -> float:
     """No list in a parent promises more, unless most of it is in one child."""
     kids = parent.kids
-    few = len(kids) < _MANY and LIST_TAGS.isdisjoint([kid.tag for kid in kids])
+    few = len(kids) < MANY and LIST_TAGS.isdisjoint([kid.tag for kid in kids])
     text = parent.weight - max([kid.chars - kid.link_chars / 2 for kid in kids])
-    return _LINKED * sqrt(len(kids) if few else _MANY) * text
+    return LINKED * sqrt(len(kids) if few else MANY) * text
 
 
 def _families(parents: list[Box]) -> list[list[Box]]:

@@ -1,100 +1,138 @@
 """Rank every reading of a page with one trained scorer, and say how sure its choice is."""
 
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
 
 from tsurube.model import Linear, load, shares
+from tsurube.records.lists.boxes import Signs
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.evidence import Evidence
-from tsurube.records.lists.list_signs import Signs, list_signs
-from tsurube.records.lists.loners import few
-from tsurube.records.lists.page_signs import NoList, NoResults, OneItem, page_readings
-from tsurube.records.lists.proposals import Proposals, promise
+from tsurube.records.lists.list_signs import all_signs, first_signs
+from tsurube.records.lists.page_signs import page_readings
+from tsurube.records.lists.proposals import Proposals
+from tsurube.records.lists.readings import AsRuled, NoList, NoResults, OneItem
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
-Reading = Candidate | NoList | NoResults | OneItem
+Reading = Candidate | AsRuled | NoList | NoResults | OneItem
 
-# The rest only saves time: it says which readings are too hopeless to describe. A list's *lead*
-# is its score less that of the best reading without a list.
+# These only save time, by saying which lists are too hopeless to describe. The benchmark counts the
+# pages on which that changes the outcome. A list's *lead* is its score less that of the best
+# reading without a list.
 # A rival needs this share of a list's promise for each point of lead above a low one.
 _PROMISE_A_POINT = 0.15
 _LOW_LEAD = 2.5
 _HIGHEST_BAR = 0.6
 # A lone record is not looked for beside a list with this lead.
-_NO_LONER = 4.0
+_NO_LONER = 7.0
+# A count as small as this, or old values to look for, may be worth this much lead to another list.
+_FEW, _HINTED = 3, 4.0
+# A list whose first score is this far behind the best reading is not looked at again.
+_FAR_BEHIND = 8.0
 # Longer and shorter forms are tried for this many of the best lists.
 _VARIED = 2
-_FEW = 3
 
 
-class Ranked(NamedTuple):
+class Ranked(msgspec.Struct, frozen=True):
     score: float
     reading: Reading
     signs: Signs
 
 
-def trained() -> Linear:
-    return load(WEIGHTS_FILE, Linear)
+class Scorers(msgspec.Struct, frozen=True):
+    """`full` ranks the readings. `first` guesses at its score for a list, by the cheap signs."""
+
+    first: Linear
+    full: Linear
 
 
-def rank(evidence: Evidence, *, every: bool = False) -> list[Ranked]:
-    """A page's readings, the best first. Hopeless ones are left out, unless `every` is set."""
-    scorer, counts = trained(), evidence.said.counts
+def trained() -> Scorers:
+    return load(WEIGHTS_FILE, Scorers)
+
+
+def rank(evidence: Evidence, ruled: AsRuled | None = None, *, every: bool = False) -> list[Ranked]:
+    """A page's readings, the best first. Hopeless ones are left out, unless `every` is set.
+
+    A rule's records are not held against other lists, since the rule may be the user's own choice.
+    Their rivals are "no results", one item, and the lists inside an only match.
+    """
+    scorer = trained().full
     ranked = [Ranked(scorer.score(signs), one, signs) for one, signs in page_readings(evidence)]
-    without_a_list = max(one.score for one in ranked)
-    # A small count, or old values to look for, may point away from a list that looks sure.
-    every = every or bool(evidence.known or (counts and counts[0].count.total <= _FEW))
-    lists: list[tuple[float, Candidate]] = []
+    if ruled is None:
+        ranked += _lists(evidence, max(one.score for one in ranked), every)
+    else:
+        from tsurube.records.lists.rule_signs import is_framed_by, rule_signs
 
-    def lead_of(candidate: Candidate) -> float:
-        signs = list_signs(evidence, candidate)
-        ranked.append(Ranked(score := scorer.score(signs), candidate, signs))
-        lists.append((score - without_a_list, candidate))
-        return lists[-1][0]
+        signs = rule_signs(evidence, ruled)
+        ranked[0] = Ranked(scorer.score(signs), ruled, signs)  # In the place of "no list".
+        if len(ruled.texts) == 1:
+            lists = _lists(evidence, max(one.score for one in ranked), every)
+            ranked += [
+                one
+                for one in lists
+                if isinstance(one.reading, Candidate) and is_framed_by(ruled, one.reading)
+            ]
+    ranked.sort(key=lambda one: -one.score)
+    return ranked
 
-    proposals, bar = Proposals(evidence.outline), 0.0
-    while candidate := proposals.next_list(bar):
-        lead = lead_of(candidate)
+
+def _lists(evidence: Evidence, without_a_list: float, every: bool) -> list[Ranked]:
+    scorers, counts = trained(), evidence.said.counts
+    is_hinted = evidence.known or (counts and counts[0].count.total <= _FEW)
+    ranked: list[Ranked] = []
+    several: list[tuple[float, Candidate]] = []
+    best, bar = without_a_list, 0.0
+
+    def describe(candidate: Candidate) -> None:
+        nonlocal best, bar
+        signs = first_signs(evidence, candidate)
+        if not every and scorers.first.score(signs) < best - _FAR_BEHIND:
+            return
+        signs = all_signs(evidence, candidate, signs)
+        ranked.append(Ranked(score := scorers.full.score(signs), candidate, signs))
+        best = max(best, score)
+        if len(candidate) > 1:
+            several.append((score, candidate))
         if not every:
-            bar = max(
-                bar, promise(candidate) * min((lead - _LOW_LEAD) * _PROMISE_A_POINT, _HIGHEST_BAR)
-            )
-    if every or max([lead for lead, _ in lists], default=0) < _NO_LONER:
+            lead = score - without_a_list - (_HINTED if is_hinted else 0)
+            needed = min((lead - _LOW_LEAD) * _PROMISE_A_POINT, _HIGHEST_BAR)
+            bar = max(bar, candidate.promise * needed)
+
+    proposals = Proposals(evidence.outline)
+    while candidate := proposals.next_list(bar):
+        describe(candidate)
+    if every or best - without_a_list < _NO_LONER + (_HINTED if is_hinted else 0):
+        from tsurube.records.lists.loners import few  # Most pages need none.
+
         for lone in few(evidence.outline, evidence.terms, counts[:4]):
             if new := proposals.unseen(lone):
-                lead_of(new)
-    several = [pair for pair in lists if len(pair[1].records) > 1]
-    for _, candidate in sorted(several, key=lambda pair: -pair[0])[: _VARIED + 2 * every]:
-        for variant in proposals.variants_of(candidate):
-            lead_of(variant)
-    ranked.sort(key=lambda one: -one.score)
-    # Lists that differ by a record or a wrapper split their chance, so "no list" needs a majority.
-    if isinstance(ranked[0].reading, NoList) and shares([one.score for one in ranked])[0] < 0.5:
-        ranked[:2] = ranked[1], ranked[0]
+                describe(new)
+    several.sort(key=lambda pair: -pair[0])
+    for score, candidate in several[: 2 * _VARIED if every else _VARIED]:
+        if every or score > best - _FAR_BEHIND:
+            for variant in proposals.variants_of(candidate):
+                describe(variant)
     return ranked
 
 
 def weigh(ranked: list[Ranked]) -> tuple[float, Reading | None]:
     """The chance that the best reading is right, and the likeliest one that differs from it."""
     best = ranked[0].reading
-    chances = shares([one.score for one in ranked])
     confidence, rival = 0.0, None
-    for chance, (_, reading, _) in zip(chances, ranked, strict=True):
-        if _agree(best, reading):
+    for chance, one in zip(shares([one.score for one in ranked]), ranked, strict=True):
+        if _agree(best, one.reading):
             confidence += chance
         elif rival is None:
-            rival = reading
+            rival = one.reading
     return confidence, rival
 
 
 def _agree(one: Reading, other: Reading) -> bool:
     """Whether two readings give the same records, be it with more or less of each."""
-    if not (isinstance(one, Candidate) and isinstance(other, Candidate)):
+    if one is other or not (isinstance(one, Candidate) and isinstance(other, Candidate)):
         return one is other
-    if len(one.records) != len(other.records):
-        return False
-    return overlap(one, other)
+    return len(one.records) == len(other.records) and overlap(one, other)
 
 
 def overlap(one: Candidate, other: Candidate) -> bool:

@@ -26,7 +26,8 @@ from tsurube.records.lists.counts import (
     with_numbers_apart,
     words_for,
 )
-from tsurube.records.lists.outline import BREAK, Outline
+from tsurube.records.lists.measuring import END
+from tsurube.records.lists.outline import Outline
 from tsurube.words import Words
 
 # A page gives its count in a heading, and above and below the list.
@@ -55,10 +56,10 @@ class Statements:
         self.caps: list[tuple[Cap, Box]] = []
         self.substitutions: list[tuple[str, Box]] = []
         """Lines such as "Showing results for *garden* instead"."""
-        lines = _telling_lines(outline.lines)
+        lines = _telling_lines(outline)
         del lines[_LINES_READ:-_LINES_READ]
         for number, folded in lines:
-            box, sentence = outline.line_boxes[number], outline.lines[number].strip()
+            box, sentence = outline.line_boxes[number], outline.lines[number]
             parts = outline.parts[box.start : min(box.end, box.start + _PARTS_READ)]
             count, cap = read_count(with_numbers_apart(folded, parts)), read_cap(folded)
             swaps = is_substitution(folded, typed)
@@ -81,31 +82,32 @@ class Statements:
         self.is_counted = bool(self.counts) and self.counts[0].count.weight > WEAK
 
 
-def _telling_lines(lines: list[str]) -> list[tuple[int, str]]:
+def _telling_lines(outline: Outline) -> list[tuple[int, str]]:
     """The lines that have a word for counting or for finding nothing, folded, by their number."""
-    # One search of all the lines costs less than one of each.
-    short = [line for line in set(lines) if 1 < len(line) <= LONGEST_APOLOGY]
-    whole = fold(BREAK.join(short)).replace("’", "'")
-    folded = whole.split(BREAK)
+    # A line of links, such as a facet's, doesn't speak for the page.
+    short = [
+        (number, line.lower() if line.isascii() else fold(line).replace("’", "'"))
+        for number, (line, box) in enumerate(zip(outline.lines, outline.line_boxes, strict=True))
+        if 1 < len(line) <= LONGEST_APOLOGY and box.link_chars * 10 <= box.chars * 9
+    ]
+    folded = [line for _, line in short]
     numbered = list(filter(_DIGIT.search, folded))
-    wanted = _lines_with(
-        words_for("empty", "refusal", "found", "cut short", "instead", "results for"), whole
-    )
-    wanted |= _lines_with(counting_words(), BREAK.join(numbered))
+    telling = words_for("empty", "refusal", "found", "cut short", "instead", "results for")
+    wanted = _lines_with(telling, folded) | _lines_with(counting_words(), numbered)
     wanted.update(
         line
         for line in numbered
         if " / " in line and len(line) <= LONGEST_COUNT and re.search(RANGE_OF, line)
     )
-    telling = {line: one.strip() for line, one in zip(short, folded, strict=False) if one in wanted}
-    return [(number, telling[line]) for number, line in enumerate(lines) if line in telling]
+    return [pair for pair in short if pair[1] in wanted] if wanted else []
 
 
-def _lines_with(words: Words, lines: str) -> set[str]:
-    lines += BREAK
+def _lines_with(words: Words, lines: list[str]) -> set[str]:
+    # One search of all the lines costs less than one of each.
+    whole = END.join(lines) + END
     return {
-        lines[lines.rfind(BREAK, 0, start) + 1 : lines.find(BREAK, end)]
-        for start, end in words.spans(lines)
+        whole[whole.rfind(END, 0, start) + 1 : whole.find(END, end)]
+        for start, end in words.spans(whole)
     }
 
 
@@ -137,8 +139,8 @@ def _in_neighbours(one: Box, other: Box) -> bool:
 
 
 def _speaks_for_the_page(box: Box, outline: Outline) -> bool:
-    """A facet's link, a cart and a message that waits to be shown don't."""
-    if box.link_chars * 10 > box.chars * 9 or box.element.closest("a, button, noscript, label"):
+    """A control's label, a cart and a message that waits to be shown don't."""
+    if box.element.closest("a, button, noscript, label"):
         return False
     if outline.opened and not is_shown(box.element):
         return False
