@@ -68,3 +68,17 @@ def test_lock_in_a_missing_folder_is_an_error_and_makes_none(tmp_path):
     with pytest.raises(tsurube.InputError, match="cannot write"), files.locked(tmp_path / "no/s"):
         pass
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_empty_site_file_is_called_empty(tmp_path):
+    (path := tmp_path / "sites.json").write_text("\n")
+    with pytest.raises(tsurube.InputError, match="is empty"):
+        tsurube.search(path, "Soseki")
+
+
+def test_a_cookie_with_a_control_character_is_refused_by_its_line(tmp_path):
+    (path := tmp_path / "cookies.txt").write_text(
+        "127.0.0.1\tFALSE\t/\tFALSE\t0\t\x1b[1msid\tabc\n"
+    )
+    with pytest.raises(tsurube.InputError, match="line 1 of"):
+        tsurube.search("http://127.0.0.1/", "Soseki", cookies=path)

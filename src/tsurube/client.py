@@ -364,4 +364,7 @@ def _is_file(site: str) -> bool:
 def _pairs(fields: Fields | None) -> Iterator[tuple[str, str]]:
     for name, given in fields.items() if isinstance(fields, Mapping) else fields or ():
         for value in given if isinstance(given, list | tuple) else [given]:
-            yield name, ("yes" if value else "no") if isinstance(value, bool) else str(value)
+            if isinstance(value, bool):
+                yield name, "yes" if value else "no"
+            else:
+                yield name, str(value)

@@ -177,7 +177,8 @@ def load_json(
 
     `migrate` decodes the text of a file that has an older version, or states none.
     """
-    text = read_text(path)
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path} is empty, and no {name} file. Check the path.")
     try:
         header = msgspec.json.decode(text, type=_Header)
         if header.format != name:

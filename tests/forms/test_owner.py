@@ -47,3 +47,12 @@ def test_the_form_pointer_is_skipped_only_where_it_changes_nothing(monkeypatch):
     quick = list(map(owned, pages))
     monkeypatch.setattr(owner, "_misnested", lambda *_: True)
     assert quick == list(map(owned, pages))
+
+
+@pytest.mark.parametrize("before", ["", "𠮷野家 ", "a\r\nb\rc\n", "\0"])
+@pytest.mark.parametrize("inside", ["", "\r\n", "<!-- </form> --><script>'</form>'</script>"])
+def test_a_misnested_form_ends_at_its_own_end_tag(before, inside):
+    page = f"{before}<div><form></div>{inside}<input name=a></form><input name=b>"
+    for data in (page, b"\xef\xbb\xbf" + page.encode()):
+        forms = read_forms(Tree(data))
+        assert [[control.name for control in form.controls] for form in forms] == [["a"], ["b"]]

@@ -55,8 +55,9 @@ def command(path: str, urls: tuple[str, ...], **options: Any) -> int:
 def _learned(site: "Site") -> str:
     probe, endpoint = site.probe, site.endpoint
     words = [probe.text or "", *(value for _, value in probe.fields)] if probe else []
+    needs_browser = site.settings.browser and not endpoint
     facts = {
-        "form": site.url + " (needs a browser)" * (site.settings.browser and not endpoint),
+        "form": f"{site.url} (needs a browser)" if needs_browser else site.url,
         "request": endpoint and f"{endpoint.request['method']} {endpoint.request['url']}",
         "steps": " > ".join(map(str, site.steps)),
         "fields": ", ".join(field.label for field in site.form.fields) if site.form else None,

@@ -55,6 +55,9 @@ def command(
         return FAILED
     if db is not None or empty or problems.count:
         parts = [f"{'extracted' if db is None else 'stored'} {counted(count, 'page')}"]
-        parts += [f"{empty:,} had no values"] * bool(empty)
-        say("; ".join(parts + [f"{problems.count:,} left out"] * bool(problems.count)) + ".")
+        if empty:
+            parts.append(f"{empty:,} had no values")
+        if problems.count:
+            parts.append(f"{problems.count:,} left out")
+        say("; ".join(parts) + ".")
     return problems.status

@@ -107,7 +107,7 @@ def _why(name: str, report: "Report") -> str:
 
 
 def _samples(attribute: "AttributeReport") -> str:
-    cut = (s[:_SAMPLE_LENGTH] + "…" * (len(s) > _SAMPLE_LENGTH) for s in attribute.samples)
+    cut = (f"{s[:_SAMPLE_LENGTH]}…" if len(s) > _SAMPLE_LENGTH else s for s in attribute.samples)
     return " | ".join(cut)
 
 

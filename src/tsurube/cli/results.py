@@ -90,7 +90,9 @@ def _report(sites: list[SiteStatus], several: bool, limit: int | None) -> None:
         say("there are no rows left to search for.", "note")
     for site in sites:
         outcome = {"ok": counted(site.count, "record"), "empty": "no results"}.get(site.status)
-        line = f"{site.site}: {outcome or site.status}" + (f"; {site.message}" * bool(site.message))
+        line = f"{site.site}: {outcome or site.status}"
+        if site.message:
+            line += f"; {site.message}"
         if site.failed:
             say(line, "warning")
         elif not batch and (several or site.message or not site.count):

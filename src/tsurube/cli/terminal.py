@@ -61,4 +61,6 @@ def counted(number: int, noun: str) -> str:
 
 def exit_status(succeeded: list[bool]) -> int:
     """The status of a job whose parts each succeeded or not."""
-    return 0 if all(succeeded) else PARTIAL if any(succeeded) else FAILED
+    if all(succeeded):
+        return 0
+    return PARTIAL if any(succeeded) else FAILED

@@ -39,7 +39,8 @@ def enter(slot: Slot, values: list[str], label: str, encoding: str) -> Held:
     if len(slot.fields) > 1:
         return _split_code(slot, values[0], label, encoding)
     if field.data_type == "boolean":
-        return {field.controls[0]: [field.controls[0].value] * _is_on(field, values[0], label)}
+        box = field.controls[0]
+        return {box: [box.value] if _is_on(field, values[0], label) else []}
     if field.data_type == "choice":
         return choose(field, [find_option(field, value, label) for value in values])
     value = values[0]
@@ -54,7 +55,7 @@ def choose(field: Field, options: list[Option]) -> Held:
         return {field.controls[0]: list(dict.fromkeys(option.value for option in options))}
     chosen = set(options)
     pairs = zip((c for c in field.controls if not c.disabled), field.options, strict=True)
-    held = {control: [control.value] * (option in chosen) for control, option in pairs}
+    held = {control: [control.value] if option in chosen else [] for control, option in pairs}
     if field.type == "radio":
         return dict([next(pair for pair in held.items() if pair[1])])
     return held
@@ -214,7 +215,8 @@ def _date_option(field: Field, part: str, number: int, day: date, label: str) ->
     era, era_year = in_era(day)
     shown = rf"(?<!\d)0?{number}(?!\d)" + ("|^元" if number == 1 else "")
     if part == "year" and era:
-        shown += rf"|{era} ?(?:0?{era_year}{'|元' * (era_year == 1)})(?!\d)"
+        written = "0?1|元" if era_year == 1 else f"0?{era_year}"
+        shown += rf"|{era} ?(?:{written})(?!\d)"
     for option in field.options:
         text = fold(option.label)
         if re.search(shown, text) or (part == "month" and month_named(text) == day.month):

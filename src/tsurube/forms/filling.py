@@ -186,7 +186,8 @@ def _share_rows(
             count = len({row.box for row in target.rows})
             raise QueryError(
                 f'{site} has no box left for "{target.parameter.label}": it shares '
-                f"{count} box{'es' * (count > 1)} with the other conditions. Give fewer of them."
+                f"{count} {'boxes' if count > 1 else 'box'} with the other conditions. "
+                "Give fewer of them."
             )
     return [(row, wanted[i][1], wanted[i][0].parameter.label) for row, i in seats.values()]
 

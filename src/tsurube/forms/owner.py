@@ -44,8 +44,10 @@ def _moved_out_of_tables(controls: list[Element], index: dict[Element, int]) -> 
     moved = {}
     for parent in {control.parent for control in controls if _is_hidden(control)}:
         children = [e for e in parent.children if type(e) is Element] if parent else []
+        if not any(child.tag == "table" for child in children):
+            continue
         waiting: list[Element] = []
-        for child in children if any(child.tag == "table" for child in children) else ():
+        for child in children:
             if child.tag != "table":
                 waiting += [c for c in child.iter_elements(CONTROL_TAGS, True) if c in index]
                 continue

@@ -96,7 +96,7 @@ class _Page:
             item.type, item.terms = control.type, [""]
             item.initials = control.initial
         elif control.type in TEXT_TYPES or control.type == "textarea":
-            item.type, item.initials = "text", [control.value] * bool(control.value)
+            item.type, item.initials = "text", [control.value] if control.value else []
         self.inputs[form].append(item)
 
 

@@ -75,8 +75,8 @@ class PageState:
 
     def named(self, name: str) -> Element | None:
         """The form or control with a name, or else the element with that id."""
-        for form in self.forms if name else ():
-            if name in (form.attr("name"), form.attr("id")):
+        for form in self.forms:
+            if name and name in (form.attr("name"), form.attr("id")):
                 return form.element
         return self.tree.document.find(attrs={"id": name}) or self.field(name)
 
@@ -84,8 +84,8 @@ class PageState:
         """The control with a name or id, in one form or else preferably in the clicked one."""
         own = form or self.form_of(self.element)
         for each in [form] if form else sorted(self.forms, key=lambda f: f is not own):
-            for control in each.controls if name else ():
-                if name in (control.name, control.element.attr("id")):
+            for control in each.controls:
+                if name and name in (control.name, control.element.attr("id")):
                     return control.element
         return None
 

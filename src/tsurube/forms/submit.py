@@ -94,8 +94,10 @@ def form_encoding(form: FormTree) -> str:
 
 def filled(form: FormTree, values: Values) -> dict[Control, Sequence[str]]:
     """What each control that `values` touches now holds; for a box or select, what is on."""
+    if not values:
+        return {}
     named: defaultdict[str, list[Control]] = defaultdict(list)
-    for control in form.controls if values else ():
+    for control in form.controls:
         if control.name and control.type not in BUTTON_TYPES:
             named[control.name].append(control)
     state: dict[Control, Sequence[str]] = {}

@@ -13,7 +13,7 @@ from tsurube.web.address import Origin, is_ip, origin_of, path_of
 from tsurube.web.headers import Headers, read_date
 
 # Browsers ignore a cookie that has one of these, or whose name and value are longer than this.
-_CONTROLS = r"[\x00-\x08\x0a-\x1f\x7f]"
+CONTROLS = r"[\x00-\x08\x0a-\x1f\x7f]"
 _MAX_BYTES = 4096
 # What Chromium keeps for one domain. Past it the oldest goes.
 _MAX_FOR_DOMAIN = 180
@@ -106,7 +106,7 @@ def _read(line: str, url: str, server_date: str) -> Cookie | None:
     name, value = pair.split("=", 1) if "=" in pair else ("", pair)
     name, value = name.strip(_BLANKS), value.strip(_BLANKS)
     size = len(f"{name}{value}".encode(errors="surrogateescape"))
-    if not 0 < size <= _MAX_BYTES or re.search(_CONTROLS, pair):
+    if not 0 < size <= _MAX_BYTES or re.search(CONTROLS, pair):
         return None
     said = {k.strip().lower(): v.strip() for k, _, v in (part.partition("=") for part in rest)}
     origin, domain = origin_of(url), said.get("domain", "").removeprefix(".").lower()

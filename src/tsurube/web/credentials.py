@@ -10,7 +10,7 @@ from tsurube.errors import InputError, UsageError
 from tsurube.files import StrPath, read_bytes
 from tsurube.html import decode
 from tsurube.web.address import Origin, origin_of, path_of, typed_url
-from tsurube.web.cookies import Cookie
+from tsurube.web.cookies import CONTROLS, Cookie
 
 _HEADER = r"(?:(https?://\S+)\s+)?([\w!#$%&'*+.^`|~-]+)\s*:\s*([^\x00-\x08\x0a-\x1f\x7f]*)"
 
@@ -78,7 +78,8 @@ def _read_cookies(path: StrPath) -> Iterable[tuple[Cookie, int]]:
         if not line.strip() or line.startswith("#"):
             continue
         parts = [*(line.split("\t") if "\t" in line else line.split(maxsplit=6)), ""][:7]
-        if len(parts) < 7 or not re.fullmatch(r"(-?\d+(\.\d+)?)?", parts[4]):
+        is_whole = len(parts) == 7 and re.fullmatch(r"(-?\d+(\.\d+)?)?", parts[4])
+        if not is_whole or re.search(CONTROLS, line):
             raise InputError(
                 f"line {number} of {path} is not a cookie. Export the cookies in the Netscape "
                 "cookies.txt format, with seven columns."

@@ -62,8 +62,9 @@ def explained(
     code, said = error.args[0], str(error.args[-1])
     site, tunnel = origin.name, curl.getinfo(pycurl.HTTP_CONNECTCODE)
     if code == pycurl.E_OPERATION_TIMEDOUT:
+        way = " through the proxy" if proxied else ""
         return SiteTimeoutError(
-            f"{site} did not finish answering{' through the proxy' * proxied} in {timeout:g} "
+            f"{site} did not finish answering{way} in {timeout:g} "
             "seconds. Try again later, or raise --timeout."
         )
     if tunnel == 407:
@@ -82,7 +83,7 @@ def explained(
     if code == pycurl.E_COULDNT_CONNECT:
         number = curl.getinfo(pycurl.OS_ERRNO)
         reason = os.strerror(number) if number else "no route"
-        plain = f" If it has no HTTPS, use http://{site}" * (origin.port == 443)
+        plain = f" If it has no HTTPS, use http://{site}" if origin.port == 443 else ""
         return SiteError(f"cannot connect to {site} ({reason}). Check the address.{plain}")
     if code == _TOO_LARGE or "Too large" in said:
         return SiteError(f"the headers of {site} are over the limit of 300 KB, or 100 KB for one.")

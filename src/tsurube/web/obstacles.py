@@ -120,7 +120,8 @@ def _challenge(news: News) -> BlockedError | None:
 def _asks_for_consent(news: News) -> bool:
     agree = vocabulary("obstacles")["agree"]
     places = "button, label, input[type=submit i], input[type=button i]"
-    places += ", a[href], h1, h2" * news.is_short
+    if news.is_short:
+        places += ", a[href], h1, h2"
 
     def asks(tree: Tree) -> set[str]:
         labels = (fold(text(e) or e.attr("value") or "") for e in tree.body.select(places))

@@ -68,8 +68,10 @@ def texts(parameters: Value) -> dict[str, str]:
     if isinstance(parameters, str):
         words = parameters.split(",")
         return dict(zip(words[::2], words[1::2], strict=False))
+    if not isinstance(parameters, list):
+        return {}
     found = {}
-    for pair in parameters if isinstance(parameters, list) else []:
+    for pair in parameters:
         if isinstance(pair, dict):
             found[as_text(pair.get("name"))] = as_text(pair.get("value"))
         elif isinstance(pair, list) and len(pair) == 2:

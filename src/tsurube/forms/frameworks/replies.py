@@ -48,8 +48,8 @@ def updated_page(
             htmx.spend(element)
         elif element:
             draft.put(element, swap, html)
-    for record, text in old.items() if adds else ():
-        if record.text == text:  # Otherwise the new records went inside it.
+    for record, text in old.items():
+        if adds and record.text == text:  # Otherwise the new records went inside it.
             draft.put(record, "delete", "")
     return draft.finished()
 

@@ -85,7 +85,8 @@ def apply_streams(draft: Draft, reply: str) -> None:
     for stream in fragment(reply).select("turbo-stream")[:MAX_CHANGES]:
         template = stream.select_one("template")
         targets = select_or_none(draft.document, stream.attr("targets") or "")
-        targets += filter(None, [by_id(draft.document, stream.attr("target") or "")])
+        if named := by_id(draft.document, stream.attr("target") or ""):
+            targets.append(named)
         for target in targets:
             swap = _SWAPS.get(stream.attr("action") or "", "")
             draft.put(target, swap, template.inner_html if template else "")

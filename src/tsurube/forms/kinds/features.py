@@ -151,7 +151,8 @@ def _opening_texts(element: Element, count: int) -> list[str]:
     found: list[str] = []
     for node in element.children:
         if type(node) is Text:
-            found += [] if node.data.isspace() else [node.data]
+            if not node.data.isspace():
+                found.append(node.data)
         elif type(node) is not Element or node.tag in UNSEEN or not (size := len(node.text)):
             continue
         elif size > _SMALL:

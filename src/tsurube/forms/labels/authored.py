@@ -104,7 +104,8 @@ def _label_text(label: Element, control: Element) -> str:
     ends_at_a_box = control.attr("type") not in ("checkbox", "radio")
     for shown, node in layout.pieces(label, looks):
         if type(node) is Text and type(holder := node.parent) is Element:
-            said += "" if "hidden" in looks.between(holder, label) else shown
+            if "hidden" not in looks.between(holder, label):
+                said += shown
         elif (
             ends_at_a_box
             and type(node) is Element

@@ -91,7 +91,7 @@ class Proposer:
             if anothers and not continues:
                 place.append("another field's label")
             if source == "after" and run.leads_a_field:
-                place.append("after, but leads a field" + ", continues" * continues)
+                place.append(f"after, but leads a field{', continues' if continues else ''}")
             if run.is_later_line:
                 place.append("a later line")
             if kind != "check" and not plain:
@@ -133,18 +133,24 @@ class Proposer:
             f"past {fields} fields, {texts} texts",
         )
         if fields:
-            features.append(f"past fields{' and texts' * bool(texts)}, gap {gap}")
+            features.append(f"past fields{' and texts' if texts else ''}, gap {gap}")
         elif not texts:
             features.append(f"next {side}, gap {gap}")
         if buttons:
-            features.append("past a button" + " and a field" * bool(fields))
+            features.append("past a button and a field" if fields else "past a button")
         # Text that touches another control may be that one's unit, hint or label.
         beyond = run.index - 1 if side == "before" else run.index + 1
         if 0 <= beyond < len(items) and (other := items[beyond].control):
             apart = items[max(beyond, run.index)].gap
-            nearer = "nearer" if apart < gap else "as near" if apart == gap else "farther"
-            features.append(f"{side}, {nearer} to a {'check' * (other.type in CHECK_TYPES)}box")
+            box = "checkbox" if other.type in CHECK_TYPES else "box"
+            features.append(f"{side}, {_nearness(apart, gap)} to a {box}")
         return features
+
+
+def _nearness(gap: int, other_gap: int) -> str:
+    if gap == other_gap:
+        return "as near"
+    return "nearer" if gap < other_gap else "farther"
 
 
 @lru_cache(1024)

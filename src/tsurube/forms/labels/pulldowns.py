@@ -109,7 +109,12 @@ def _menu(group: tuple[Control, ...], label: Label) -> _Menu:
     )
     declared = "picker" in meaning(label.text)
     share = naming / len(texts)
-    evidence = 4.0 if naming > 1 and share >= 0.3 else 1.5 if share >= 0.2 else 0.0
+    if naming > 1 and share >= 0.3:
+        evidence = 4.0
+    elif share >= 0.2:
+        evidence = 1.5
+    else:
+        evidence = 0.0
     return _Menu(False, evidence + 2.0 * ("picker" in named) + 1.5 * declared, texts)
 
 
@@ -140,6 +145,6 @@ def _score(
         - 0.75 * detour
         + 1.5 * (box - at == 2 and not detour and own.line == other.line)
         # A box with a name of its own needs no other.
-        - (0 if general else 1.5 if shared else 3.0)
+        - (not general) * (1.5 if shared else 3.0)
         - 0.5 * (fields[at].type == "radio")
     )

@@ -72,7 +72,7 @@ def joint_features(fields: list[list[Candidate]]) -> list[list[list[str]]]:
             claim = claims.get(candidate.run)
             lost = claim and claim is not first and claim.score > candidate.score + _CLEAR_LEAD
             if lost and not candidate.continues:
-                row.append("taken" + ", after" * (candidate.source == "after"))
+                row.append("taken, after" if candidate.source == "after" else "taken")
             side = _side(candidate)
             if layouts[side] > (side == own_side):
                 row.append(f"others {side} too")

@@ -98,7 +98,7 @@ class Routes:
                     yield "left as a subheading", run
                 break
         if at and (run := self._heading(row[0].element)):
-            yield f"left end {level}{' over several rows' * (row[0].rows > 1)}", run
+            yield f"left end {level}{' over several rows' if row[0].rows > 1 else ''}", run
             if cell.row and len(grid.rows[0]) > 2 and not self._row_has_fields(grid, 0):
                 yield "left end under column headings", run
 
@@ -195,7 +195,7 @@ class Routes:
                 return
             gap, passed = other.gap, passed or other.is_field
             if can_name(other):
-                yield f"before {count}{' past a field' * passed}", other
+                yield f"before {count}{' past a field' if passed else ''}", other
                 count += 1
                 if count == _MAX_RUNS - passed:
                     return
@@ -215,7 +215,7 @@ class Routes:
             labels, fields = items[first - count + 1 : first], items[first + 1 : end]
             if items[first].gap > INLINE and all(other.gap <= BLOCK for other in labels):
                 alike = [other.gap for other in labels] == [other.gap for other in fields]
-                yield "column" + " alike" * alike, run
+                yield "column alike" if alike else "column", run
 
     def _below(self, item: Item) -> Iterator[tuple[str, Item]]:
         """A row of captions under a row of boxes, as on a paper form."""
@@ -230,7 +230,8 @@ class Routes:
                 first = not cell.row or not self._captions(grid, cell.row - 1, cell.row)
                 # The row above may be the captions of the first row of boxes.
                 first = first or (cell.row == 2 and self._captions(grid, 1, 0))
-                yield f"after as a caption{', over fields' * more}{', none above' * first}", run
+                route = "after as a caption, over fields" if more else "after as a caption"
+                yield f"{route}, none above" if first else route, run
                 if first and self._captions(grid, cell.row + 1, cell.row):
                     yield "after, a caption for each field", run
 

@@ -28,16 +28,17 @@ class Sides:
     def signs(self, field: Item, run: Item) -> list[str]:
         """How a candidate stands to the texts on either side of the field and of its neighbours."""
         before, after, pattern = self._around(field)
-        role = "before" if run is before else "after" if run is after else "farther"
+        role = {after: "after", before: "before"}.get(run, "farther")
         found = [f"{role} in {pattern}"]
         for other in self._neighbours[field]:
             theirs = self._around(other)
             way = "next" if other.index > field.index else "last"
-            close = _share_a_heading(self._items, field, other, theirs[0], before)
-            found.append(f"{role} in {pattern}, {way} in {theirs[2]}{', grouped' * close}")
+            is_close = _share_a_heading(self._items, field, other, theirs[0], before)
+            grouped = ", grouped" if is_close else ""
+            found.append(f"{role} in {pattern}, {way} in {theirs[2]}{grouped}")
             twin = {"before": theirs[0], "after": theirs[1]}.get(role)
             if twin and twin.text != run.text and _styles(twin) == _styles(run):
-                found.append(f"{role} like the neighbour's{', grouped' * close}")
+                found.append(f"{role} like the neighbour's{grouped}")
         return found
 
     def _around(self, field: Item) -> tuple[Item | None, Item | None, str]:
@@ -63,11 +64,12 @@ class Sides:
     def _bond(self, field: Item, run: Item | None) -> str:
         if run is None:
             return "none"
-        if common_group(field, run).fields == 1:
-            gap = self._items[max(field.index, run.index)].gap
-            return "cell" if gap == CELL else "wrapped"
         gap = self._items[max(field.index, run.index)].gap
-        return "inline" if gap == INLINE else "cell" if gap == CELL else "loose"
+        if gap == CELL:
+            return "cell"
+        if common_group(field, run).fields == 1:
+            return "wrapped"
+        return "inline" if gap == INLINE else "loose"
 
 
 def _holds(run: Item, field: Item) -> bool:

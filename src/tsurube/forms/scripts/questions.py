@@ -39,10 +39,10 @@ def run_form_handlers(state: PageState, form: FormTree, library: Library) -> Req
     reader = Reader(state, library, cautious=True)
     reader.waits = False
     try:
-        for code in filter(
-            None, [form.attr("onsubmit"), action * (scheme.lower() == "javascript")]
-        ):
+        if code := form.attr("onsubmit"):
             reader.run(code, form.element)
+        if action and scheme.lower() == "javascript":
+            reader.run(action, form.element)
     except _UNREADABLE:
         state.held, state.actions = held, actions
     return reader.sent
@@ -79,7 +79,8 @@ def alerts(tree: Tree) -> Iterator[str]:
             call = next(iter(parts(statement)), statement)
             if call.type == "call_expression" and source(parts(call)[0]).endswith("alert"):
                 said = literal(PageState(tree, tree.body), source(part(call, "arguments") or call))
-                yield from [said] if isinstance(said, str) else []
+                if isinstance(said, str):
+                    yield said
 
 
 def arguments_of(tree: Tree, path: str, word: str = "") -> Iterator[list[Value]]:

@@ -370,7 +370,8 @@ class Reader:
         if holder == document.WINDOW:  # A handler's own form is in its scope.
             holder = self.state.element
         # A variable that we cannot follow can only mean the page's one form.
-        form = self.state.form_around(holder, argument, *forms[: len(forms) == 1])
+        only = forms if len(forms) == 1 else []
+        form = self.state.form_around(holder, argument, *only)
         self.sent = self.state.submit(form)
 
 

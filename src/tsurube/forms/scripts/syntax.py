@@ -98,7 +98,9 @@ def _definitions(tree: Tree, name: str, following: str) -> Iterator[Node]:
 def _mentions(tree: Tree, name: str, following: str, beside: str = "") -> Iterator[Node]:
     """The nodes of a name where a pattern follows it, in the scripts that also have `beside`."""
     for code in inline_scripts(tree, name):
-        for start in _places(code, name, following) if beside in code else []:
+        if beside not in code:
+            continue
+        for start in _places(code, name, following):
             at = start if code.isascii() else len(_bytes(code[:start]))
             if node := parse(code).named_descendant_for_byte_range(at, at + len(_bytes(name))):
                 yield node

@@ -212,9 +212,10 @@ def _code(name: str, *arguments: object) -> str:
 def _place(element: Element) -> tuple[int, str]:
     """An element's number in the snapshot, and a selector for finding it on a redrawn page."""
     is_box = element.attr("type") in ("checkbox", "radio", "submit")
+    names = ("id", "name", "placeholder", "value") if is_box else ("id", "name", "placeholder")
     known = [
         f"[{name}={json.dumps(value, ensure_ascii=False)}]"
-        for name in ("id", "name", "placeholder", *["value"] * is_box)
+        for name in names
         if (value := element.attr(name))
     ]
     return int(element.attr(MARK) or -1), element.tag + "".join(known) if known else ""

@@ -175,7 +175,8 @@ class BrowserVisitor(Visitor):
 
     async def _take_tab(self, page: Response, form: Form) -> tuple[Tab, Response, Form]:
         """The tab that shows a form, kept for the search from now on."""
-        self._idle += filter(None, [self._search])
+        if self._search:
+            self._idle.append(self._search)
         if not any(tab.latest is page for tab in self._idle):
             page = await self.fetch(page.url)
         tab = self._search = next((t for t in self._idle if t.latest is page), self._idle[-1])
