@@ -126,6 +126,8 @@ def _is_an_aid(column: Column, basis: Basis) -> bool:
     texts, place = column.texts, column.looks
     if all(map(_TALLY.fullmatch, texts)) or texts[0].lower() in vocabulary("records")["lead in"]:
         return True
+    if "rating" in place.words and ("best" in place.words or "worst" in place.words):
+        return True  # Microdata's ends of the scale.
     if basis == Basis.CLASS:
         return False
     if any(word in vocabulary("columns")["aid class"] for word in place.words):
@@ -183,6 +185,8 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
         return False
     if column.looks.linked and _is_a_command(column):
         return basis != Basis.CLASS or name not in vocabulary("columns")["plain class"]
+    if column.looks.linked and basis > Basis.NONE and name != DESCRIPTION:
+        return False  # It leads to the page of the one author or category that all have.
     template = column.place.template
     if len(column.texts) == template.size and not template.is_in_all(text):
         return False
@@ -312,4 +316,6 @@ def _is_a_cell(column: Column) -> bool:
 
 
 def _is_plain_cell(column: Column) -> bool:
-    return bool(column.field.column) and column.place.parent is None and not column.field.position
+    field = column.field
+    is_whole = column.place.parent is None and field.take == "text" and not field.position
+    return is_whole and bool(field.column)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tsurube.patterns import pattern
 from tsurube.records.columns.forms import form_of
 from tsurube.rules.kinds import kind_of_value
+from tsurube.rules.labels import meaning_of
 
 # An old price may lead to the new one.
 ARROWS = ("→", "⇒")
@@ -17,6 +18,8 @@ _BRACKETED_END = pattern(r"\D( ?[(（])([^()（）]+)[)）]$")
 _DIGIT = pattern(r"\d")
 # These are one value, whatever marks they have.
 _WHOLE = frozenset({"description", "address", "category", "tags", "price", "location", "size"})
+# These stand beside a comma inside one date or address.
+_IN_ONE_VALUE = frozenset({"year", "time", "location", "address", "id"})
 _MOST_PIECES = 4
 
 
@@ -52,11 +55,21 @@ def _parts_values(line: str, dash: str) -> bool:
 
 
 def _are_unlike_values(pieces: list[str]) -> bool:
-    """Whether each piece has a form, and no two the same: `09/22/03, 16204 bytes`."""
+    """Whether each piece has a form or a label of its own: `09/22/03, 16204 bytes`."""
     forms = set()
     for piece in reversed(pieces):
-        form = form_of(piece.strip())
-        if form is None or form in forms or form in ("year", "time", "location", "address"):
-            return False  # The last of these follow a comma in one date or address.
+        form = form_of(piece.strip(" -")) or _opening_label(piece)
+        if form is None or form in forms or form in _IN_ONE_VALUE:
+            return False
         forms.add(form)
     return True
+
+
+def _opening_label(piece: str) -> str | None:
+    """The label that leads up to a figure with no colon, as in "Size 18K"."""
+    words = piece.split()
+    for count in (1, 2):
+        label, rest = " ".join(words[:count]), " ".join(words[count:])
+        if _DIGIT.search(rest) and meaning_of(label) is not None:
+            return label
+    return None
