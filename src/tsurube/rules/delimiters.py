@@ -4,8 +4,10 @@ import re
 from functools import lru_cache
 from typing import TypeVar
 
-from tsurube.rules.kinds import extracted
+from tsurube.rules.kinds import extracted, unit_of
 from tsurube.rules.rule import Field
+from tsurube.rules.texts import trimmed
+from tsurube.words import fold
 
 _Value = TypeVar("_Value")
 
@@ -28,7 +30,10 @@ def marked_pieces(text: str, field: Field) -> list[tuple[str, str]]:
     pieces = ["", *(_splitter(field.split).split(text) if any(field.split) else [text])]
     if kind := field.extract:
         return [("", value) for piece in pieces[1::2] for value in extracted(kind, piece)]
-    return list(zip(pieces[::2], pieces[1::2], strict=True))
+    marked = list(zip(pieces[::2], pieces[1::2], strict=True))
+    if unit := fold(field.unit):
+        return [(mark, piece) for mark, piece in marked if unit_of(trimmed(piece)).startswith(unit)]
+    return marked
 
 
 @lru_cache(256)

@@ -218,7 +218,7 @@ class Batch:
 
 def _is_plain(field: Field) -> bool:
     """Whether a field takes the whole text of what it selects, and does nothing more to it."""
-    is_cut = field.left or field.right or field.split or field.extract or field.ignore
+    is_cut = any((field.left, field.right, field.split, field.extract, field.unit, field.ignore))
     is_picked = field.among or abs(field.position) > 1 or is_labelled(field)
     is_text = field.take == "text" and not (field.attribute or field.role == IMAGE)
     return is_text and not (is_cut or is_picked)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from tsurube.patterns import pattern
 from tsurube.rules.rule import Extract, Kind
 from tsurube.values import find_values
+from tsurube.words import fold
 
 WORDY = ("words", "prose")
 
@@ -14,6 +15,7 @@ _YEAR = pattern(r"(?<![\d$€£¥#/.,-])(?:1[5-9]|20)\d\d(?![\d円€%/-]|[.,]\d
 _MONTH_AFTER_A_YEAR = pattern(r"(?<=\d{4})\.(?:0?[1-9]|1[0-2])$")
 _DIGIT = pattern(r"\d")
 _NUMBER = pattern(r"#?[\d,.]+")
+_QUANTITY = pattern(r"\d[\d.,]*(?:[km](?= ))?\+? ?([^\d.,].{0,24})")
 _SHORTEST_PROSE = 70
 _FEWEST_SPACES = 5
 _LONGEST_VALUE = 44
@@ -56,6 +58,12 @@ def extracted(kind: Extract, text: str) -> list[str]:
     if kind == "year":
         return _YEAR.findall(_MONTH_AFTER_A_YEAR.sub("", text.strip()))
     return [text[start:end] for start, end in find_values(kind, text)]
+
+
+def unit_of(text: str) -> str:
+    """What follows the number that a text begins with, if it does, as `fold` writes it."""
+    match = text.lstrip("(")[:1].isdigit() and _QUANTITY.fullmatch(fold(text).strip("()"))
+    return match[1] if match else ""
 
 
 def line_up(few: Sequence[Kind], many: Sequence[Kind]) -> list[int]:

@@ -211,7 +211,7 @@ def narrowed(parts: list[Part], field: Field) -> list[Part]:
         parts = [part for part in parts if part.label == key]
     elif field.unlabelled:
         parts = [part for part in parts if part.label is None]
-    if field.left or field.right or field.split or field.extract:
+    if field.left or field.right or field.split or field.extract or field.unit:
         parts = [piece for part in parts for piece in _cut(part, field)]
     if field.ignore:
         parts = [part for part in parts if part.text not in field.ignore]

@@ -72,6 +72,8 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     """Cut the text into several values at each of these marks."""
     extract: Extract | None = None
     """Keep only the values of this kind that stand in the text."""
+    unit: str = ""
+    """Keep only the values that are a number and then a word that begins so: "bed" for "3 beds"."""
     ignore: tuple[str, ...] = ()
     """Texts that are no values, such as a caption or a command that shares their markup."""
 

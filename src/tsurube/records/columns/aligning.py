@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tsurube.html import Element, Text
 from tsurube.patterns import pattern
 from tsurube.records.columns.cutting import Source, is_control_text
-from tsurube.records.columns.forms import form_of
+from tsurube.records.columns.forms import form_of, measure_of
 from tsurube.records.columns.labelling import (
     LONGEST_DETAILS,
     Rows,
@@ -19,7 +19,7 @@ from tsurube.records.columns.labelling import (
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.records.columns.separators import ARROWS, marks_in
 from tsurube.records.columns.template import Place
-from tsurube.rules.kinds import WORDY, kind_of_column, kind_of_value
+from tsurube.rules.kinds import WORDY, kind_of_column, kind_of_value, unit_of
 from tsurube.rules.labels import (
     IMPRINT_LABELS,
     LONGEST_LABEL,
@@ -32,6 +32,7 @@ from tsurube.rules.rule import Field, Kind
 
 # More values than this at one place are a list of like things, not so many fields.
 _MOST_AT_A_PLACE = 10
+_STEM = 4
 _CITATION = pattern(r".{1,200} by [^\W\da-z][^()]{2,40} \(\d{4}\)")
 _CITATION_MARKS, _CITED = (" by ", " ("), ("title", "author", "year")
 _LISTED = frozenset({"tags", "author", "category", "description", "address", "features", "badge"})
@@ -178,17 +179,45 @@ def _lined_up(place: Place, field: Field, rows: Rows, label: str = "") -> list[C
         return [Column(place, field, rows, label)]
     if ignored := _no_values(own, place):
         own = _values(rows, field := replace(field, ignore=ignored))
-    kinds = _kinds(own, place, field)
+    kinds, units = _kinds(own, place, field), _units(own)
     if len(kinds) < 2:
-        return [Column(place, replace(field, split=()), rows, label)]
+        whole = Column(place, replace(field, split=()), rows, label)
+        if label or not any(units):
+            return [whole]
+        # The measures in a line that is otherwise too irregular to be cut.
+        return [whole, *(Column(place, replace(field, unit=u), rows) for u in filter(None, units))]
     columns = []
     for at in range(len(kinds)):
-        positioned = replace(field, position=at + 1, among=kinds)
-        columns.append(Column(place, positioned, rows, "" if at else label))
+        own_field = replace(field, position=at + 1, among=kinds)
+        if len(units) == len(kinds) and units[at]:
+            # Its unit finds it even in a record that lacks the values before it.
+            own_field = replace(field, unit=units[at], position=1)
+        columns.append(Column(place, own_field, rows, "" if at else label))
     if is_citation and len(columns) == len(_CITED):
         for column, meaning in zip(columns, _CITED, strict=True):
             column.meaning = meaning
     return columns
+
+
+def _units(rows: list[list[Part]]) -> list[str]:
+    """For each value of the fullest records, the start of its unit, if that is only its own."""
+    most = max(map(len, rows), default=0)
+    fullest = [parts for parts in rows if len(parts) == most]
+    stems = []
+    for at in range(most if most <= _MOST_AT_A_PLACE else 0):
+        first = _stem(fullest[0][at].text)
+        is_in_all = first and all(_stem(parts[at].text) == first for parts in fullest[1:])
+        stems.append(first if is_in_all else "")
+    return [s if s and sum(other.startswith(s) for other in stems) == 1 else "" for s in stems]
+
+
+def _stem(text: str) -> str:
+    """As much of a measure's unit as its singular and its plural share."""
+    unit = unit_of(text)
+    if not measure_of(unit):
+        return ""
+    word = unit.partition(" ")[0].rstrip(".")
+    return (word.removesuffix("s") if len(word) > 2 else word)[:_STEM]
 
 
 def _values(rows: Rows, field: Field) -> list[list[Part]]:
@@ -259,7 +288,7 @@ def _kinds(rows: list[list[Part]], place: Place, field: Field) -> tuple[Kind, ..
 def _is_a_list(rows: list[list[Part]], place: Place, *, varies: bool) -> bool:
     """Whether like texts are so many of one thing, such as tags, and not different fields."""
     if place.nearest_meaning in _LISTED:
-        return True
+        return not all(_units(rows))
     fullest = max(rows, key=len)
     if fullest[0].element == fullest[1].element:
         return False  # They are the lines of one element, or the pieces of one line.

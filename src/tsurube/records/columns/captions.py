@@ -8,10 +8,10 @@ from tsurube.html import Element, Node
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cutting import is_control_text
 from tsurube.records.columns.markup_names import icon_meaning, listed
-from tsurube.rules.labels import LONGEST_LABEL, clean_label
+from tsurube.rules.labels import COLONS, LONGEST_LABEL, clean_label
 from tsurube.rules.parts import Part
 from tsurube.rules.selectors import previous
-from tsurube.words import fold
+from tsurube.words import fold, name_words
 
 # Tables that fold up on a small screen carry each cell's heading in one of the first three.
 _ATTRIBUTES = ("data-label", "data-title", "data-th", "title", "aria-label")
@@ -24,7 +24,9 @@ def caption_of(column: Column) -> str | None:
     """The few words that every record has beside a value, or in its tooltip."""
     parts = list(column.values.values())
     varies = len(set(column.texts)) > 1
-    for attribute in _ATTRIBUTES if varies else _ATTRIBUTES[:3]:
+    # The tooltip of a text that is always the same may only explain that text.
+    attributes = _ATTRIBUTES if varies or column.kind == "number" else _ATTRIBUTES[:3]
+    for attribute in attributes:
         caption = parts[0].element.attr(attribute)
         is_constant = caption and all(part.element.attr(attribute) == caption for part in parts)
         if caption and is_constant and _is_a_name(caption) and caption not in column.texts:
@@ -58,9 +60,10 @@ def _neighbour(part: Part, *, is_sure: bool) -> str:
             break
         others = [node for node in parent.children if node not in nodes and node.text.strip()]
         before = previous(nodes[0]) if type(nodes[0]) is Element else None
-        if len(others) > 1 and before and before.matches(_CAPTIONS):
+        is_marked = before and (before.matches(_CAPTIONS) or before.text.rstrip().endswith(COLONS))
+        if len(others) > 1 and before and is_marked:
             others = [before]
-        if len(others) == 1 and (is_sure or (before and before.matches(_CAPTIONS))):
+        if len(others) == 1 and (is_sure or is_marked):
             # Words after a value are its caption only if it is a number: "95 m² living area".
             if not part.text[0].isdigit() and others[0] not in nodes[0].previous_siblings:
                 break
@@ -86,4 +89,17 @@ def icon_of(column: Column) -> str | None:
         said = " ".join(filter(None, map(icon.attr, ("class", "href", "xlink:href", "alt"))))
         if meaning := icon_meaning(said):
             return meaning
+    return None
+
+
+def pictured_as(column: Column) -> str | None:
+    """`company` for a name that the record's logo has too, and `author` for an avatar's."""
+    number, part = next(iter(column.values.items()))
+    if column.kind != "words" or len(part.text) < 2:
+        return None
+    for picture in column.place.template.roots[number].select("img[alt]"):
+        if part.text in (alt := picture.attr("alt") or ""):
+            said = f"{alt.replace(part.text, '')} {picture.attr('class') or ''}"
+            pictures = listed("picture for ")
+            return next((pictures[word] for word in name_words(said) if word in pictures), None)
     return None

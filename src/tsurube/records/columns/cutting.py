@@ -6,12 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 import msgspec
 
 from tsurube.html import Node, Text
 from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
+from tsurube.records.columns.forms import measure_of
 from tsurube.records.columns.locating import address, exact_step
 from tsurube.records.columns.markup_names import is_highlight
 from tsurube.records.columns.siblings import AROUND_A_LINK
@@ -145,7 +147,8 @@ def _is_one_date(place: Place) -> bool:
     is_short = all(len(text) <= _LONGEST_DATE and not text.partition(": ")[1] for text in texts)
     # A whole date that has other things beside it needs no putting together.
     first = (child.texts[0] for child in place.children)
-    return is_short and len(place.children) > 1 and "date" not in map(kind_of_value, first)
+    is_in_parts = len(place.children) > 1 or place.tag == "time"
+    return is_short and is_in_parts and "date" not in map(kind_of_value, first)
 
 
 def _apart(child: Place) -> str:
@@ -207,6 +210,19 @@ def _is_a_captioned_value(place: Place) -> bool:
     return sure * 2 > len(labels)
 
 
+def _is_one_measure(place: Place) -> bool:
+    """Whether a number and its unit are all that an element has: `<b>3</b> <abbr>beds</abbr>`."""
+    if len(place.children) > 2 or place.parent is None or place.children[-1].children:
+        return False
+    for _, element in place.found:
+        strings = list(islice(element.stripped_strings, 3))
+        if len(strings) != 2 or not _NUMBER.fullmatch(strings[0].rstrip("kKmM+")):
+            return False
+        if not measure_of(fold(strings[1])) or strings[1].startswith("/"):
+            return False
+    return " " in place.texts[0] or not place.texts[0].isascii()
+
+
 def _is_one_address(place: Place) -> bool:
     """A search engine marks the query in the addresses of its hits too."""
     if not place.own_texts or any(child.block or child.linked for child in place.children):
@@ -221,6 +237,7 @@ def _is_one_value(place: Place) -> bool:
     return (
         _is_one_amount(place)
         or _is_one_offer(place)
+        or _is_one_measure(place)
         or _is_one_date(place)
         or _is_a_captioned_value(place)
         or _is_one_title(place)
@@ -256,6 +273,8 @@ def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
         return False
     if classed and (place.nearest_meaning or not BADGES.isdisjoint(place.words)):
         return True
+    if classed and not any(_LETTER.search(node.data) for node in parent.own_texts):
+        return True  # Only punctuation stands beside it.
     if place.tag in _SELF_CONTAINED or AROUND_A_LINK in place.qualifiers:
         return not _is_in_prose(place, texts, sides)
     return parent.tag != "a" and _is_set_apart(place, texts, sides, terms, classed)

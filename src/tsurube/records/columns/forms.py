@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from tsurube.patterns import pattern
 from tsurube.records.columns.markup_names import listed
-from tsurube.rules.kinds import kind_of_value
+from tsurube.rules.kinds import kind_of_value, unit_of
 from tsurube.rules.rule import PRICE
 from tsurube.words import fold
 
@@ -15,7 +15,8 @@ NAME_OF_KIND = {"money": PRICE, "date": "date", "year": "year"}
 _FORMS = pattern(
     r"""
     (?P<isbn>     (?:ISBN\S*\ ?)? (?:97[89]-?\d[\d-]{8,12}\d | \d-[\d-]{9}-[\dX]) )
-  | (?P<link>     \(? (?:(?:https?://|www\.|/)\S+ | [a-z\d.-]+\.[a-z]{2,4}(?:/\S*|\)))
+  | (?P<link>     \(? (?:(?:https?://|www\.|/)\S+ | [a-z\d.-]+\.[a-z]{2,4}(?:/\S*|\))
+                  | [a-z\d.-]+\.(?:com|org|net|edu|gov|io|co\.[a-z]{2}))
                   (?:\ ?[›>].*|\ \S+)? )
   | (?P<size>     [\d.,]+\ ?(?:[kKMG]i?B?|[bB]ytes) )
   | (?P<author>   .{2,30}[\ /／(（\[【]\s?(?:著|編著|作|共著)[)）\]】]? | .{2,12}[^名]著 )
@@ -23,7 +24,9 @@ _FORMS = pattern(
   | (?P<reviews>  \(\d[\d,.]{0,2}\) )
   | (?P<score>    \d{1,3}(?:\.\d+)?\ ?% )
   | (?P<date>     \d\d?[./]\d\d?[./]\d\d(?:,?\ \d.*)? | [A-Z][a-z]{2,8}\ (?:19|20)\d\d
-                  | \d\d?(?:d|h|w|mo|y) )
+                  | \d\d?(?:d|h|w|mo|y)
+                  | (?:[A-Z][a-z]{2,8},?\ )?
+                    (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?\ \d\d? )
   | (?P<time>     (?:\d\d?:\d\d\ ?(?i:[ap]\.?m\.?)(?:\ ?[-–]\ ?)?){1,2} )
   | (?P<phone>    (?:\+\d{1,3}\ )? (?:\(\d{2,4}\)\ ?|0?\d{2,3}[-.]) \d{3,4}[-.\ ]\d{4} )
   | (?P<email>    [\w.+-]+@[\w-]+\.[\w.]+ )
@@ -37,7 +40,6 @@ _FORMS = pattern(
 """,
     re.VERBOSE,
 )
-_QUANTITY = pattern(r"\d[\d.,]*[km]?\+? ?(\D.{0,24})")
 _LONGEST = 200
 # Every form has one of these. Most texts have none, and then the long pattern is never compiled.
 _TELLING = pattern(r"[\d/@★☆著作]|\.[a-z]{2}|, [A-Z]{2}|[都道府県]")
@@ -48,19 +50,13 @@ def form_of(text: str) -> str | None:
     kind = kind_of_value(text)
     if kind in NAME_OF_KIND:
         return NAME_OF_KIND[kind]
-    return written_form(text) or measure_of(unit_of(text))
+    return measure_of(unit_of(text)) or written_form(text) or listed("value of ").get(fold(text))
 
 
 @lru_cache(512)
 def written_form(text: str) -> str | None:
     match = _TELLING.search(text) and _FORMS.fullmatch(text[:_LONGEST])
     return match.lastgroup if match else None
-
-
-def unit_of(text: str) -> str:
-    """What follows the number that a text begins with, if it does."""
-    match = text.lstrip("(")[:1].isdigit() and _QUANTITY.fullmatch(fold(text).strip("()"))
-    return match[1] if match else ""
 
 
 def measure_of(unit: str) -> str | None:

@@ -62,11 +62,15 @@ def worth_keeping(
         if not _says_nothing(column, offer, terms) or _is_a_subheading(column, title)
     ]
     chosen = set(_distinct(kept, offers, title))
-    telling = [column for column in chosen if offers[column][1] in (PRICE, "reviews")]
+    telling = [column for column in chosen if offers[column][1] in (PRICE, "reviews", "rating")]
     nameless = []
     for column in [column for column in kept if column in chosen and not _is_a_cell(column)]:
         basis, name = offers[column]
-        is_a_sentence = basis == Basis.NONE or (name == PRICE and column.texts[0].count(" ") > 3)
+        is_a_sentence = (
+            basis == Basis.NONE
+            or (name == "score" and " " in column.texts[0])
+            or (name == PRICE and column.texts[0].count(" ") > 3)
+        )
         restates = is_a_sentence and any(_restates(column, c) for c in telling if c is not column)
         if restates or (title and basis < Basis.LABEL and _names_again(column, title, basis)):
             chosen.remove(column)
@@ -136,11 +140,9 @@ def _is_an_aid(column: Column, basis: Basis) -> bool:
         return False
     element = column.first.element
     if place.linked and (link := element.closest("a[href]")):
-        # A lone record can't show that "tree" in `?a=tree` is in every record. Nor is a 2 a value.
-        word = texts[0]
-        return (word.islower() and f"={word}" in (link.attr("href") or "")) or _is_a_page_number(
-            column
-        )
+        # A lone record can't show that the "tree" of `?a=tree` is in every record.
+        is_a_view = len(texts) == 1 and f"={texts[0]}" in (link.attr("href") or "")
+        return (is_a_view and texts[0].islower()) or _is_a_page_number(column)
     return len(set(texts)) * 2 <= len(texts) and _is_beside_a_number(element)
 
 
@@ -259,8 +261,14 @@ def _repeats(column: Column, other: Column, offers: dict[Column, Offer]) -> bool
     if basis == Basis.LABEL and their_name != name:
         return False
     are_namesakes = other in offers and name.casefold() == their_name.casefold()
-    if name in (PRICE, OLD_PRICE) and other.kind == "money" and not are_namesakes:
-        return False  # A deposit may happen to be a month's rent.
+    # A deposit may happen to be a month's rent. But screen readers get an old price twice.
+    is_told_twice = their_name == OLD_PRICE and len(column.values) < column.place.template.size
+    if (
+        name in (PRICE, OLD_PRICE)
+        and other.kind == "money"
+        and not (are_namesakes or is_told_twice)
+    ):
+        return False
     may_be_part = basis <= Basis.VALUES and name.partition(" ")[0] in (TEXT, NUMBER, DESCRIPTION)
     may_be_part = may_be_part and not (column.looks.linked and not other.looks.linked)
     same = 0
@@ -294,7 +302,8 @@ def _names_again(column: Column, title: Column, basis: Basis) -> bool:
     if len(added) <= max(1, 0.8 * len(pairs)):
         return False
     # Words that a template adds are the same in every record.
-    return len(set(added)) == 1 or (basis == Basis.NONE and max(map(len, added)) <= _FEW_WORDS)
+    most = max(map(len, added))
+    return (len(set(added)) == 1 and most <= 5) or (basis == Basis.NONE and most <= _FEW_WORDS)
 
 
 def _restates(column: Column, other: Column) -> bool:

@@ -96,6 +96,10 @@ def _possible_labels(
         yield text, True
     if place.linked or (is_indivisible(place) and not is_short):
         return
+    # "Sold by:" ends in a label that we know, but means something else.
+    words = text[:LONGEST_LABEL].partition(": ")[0].split() if ": " in text[:LONGEST_LABEL] else []
+    if len(words) == 2 and words[1] in vocabulary("records")["lead in"] and words[0].isalpha():
+        yield " ".join(words), True
     if ":" in text or "：" in text or "【" in text:
         is_lone_title = place.bold and place.template.size == 1
         if not (is_indivisible(place) or is_lone_title or imprint_in(text)):

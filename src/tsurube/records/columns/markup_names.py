@@ -3,7 +3,8 @@
 from functools import cache, lru_cache
 
 from tsurube.patterns import pattern
-from tsurube.words import field_table, fold, name_words, vocabulary, written_words
+from tsurube.words import field_table, name_words, vocabulary, written_words
+from tsurube.words.tokens import fold_all
 
 # These words are seldom part of an unrelated one, so they count at the end of `productprice`.
 _ENDINGS = ("title", "price", "author", "description", "date", "rating", "address", "category")
@@ -107,13 +108,11 @@ def icon_meaning(classes: str) -> str | None:
 @cache
 def listed(prefix: str) -> dict[str, str]:
     """The words of the lists whose keys begin in one way, each with the rest of its key."""
-    lists = written_words("columns").items()
-    return {
-        fold(word): key.removeprefix(prefix)
-        for key, words in lists
-        if key.startswith(prefix)
-        for word in words
-    }
+    found: dict[str, str] = {}
+    for key, words in written_words("columns").items():
+        if key.startswith(prefix):
+            found.update(dict.fromkeys(fold_all(words), key.removeprefix(prefix)))
+    return found
 
 
 def marks_a_former_price(names: str) -> bool:

@@ -22,7 +22,7 @@ def numbered_by_place(offers: dict[Column, Offer]) -> dict[Column, Offer]:
     or is then left out. Other records may be otherwise, and the columns after it keep their names.
     """
     settled, taken = dict(offers), dict[str, list[Column]]()
-    for column in sorted(offers, key=lambda column: not column.is_usual):
+    for column in sorted(offers, key=_absence):
         basis, name = offers[column]
         if _takes_a_number(column, offers[column]):
             word = NUMBER if column.kind == "number" else TEXT
@@ -35,13 +35,18 @@ def numbered_by_place(offers: dict[Column, Offer]) -> dict[Column, Offer]:
     return settled
 
 
+def _absence(column: Column) -> bool:
+    """Columns that only some records have come last, since a page may have none of those."""
+    return len(column.place.holders) < column.place.template.size and not column.field.column
+
+
 def _takes_a_number(column: Column, offer: Offer) -> bool:
     (basis, name), text = offer, column.texts[0]
     if basis == Basis.NONE:
         is_a_command = column.looks.linked and len(set(column.texts)) == 1 < len(column.texts)
         return not (text.endswith(COLONS) or is_a_command) and any(map(str.isalnum, text))
     # A text is a description if it is long, and a status if it is a word that we know.
-    is_by_chance = name == DESCRIPTION or fold(text) in listed("value of ")
+    is_by_chance = name == DESCRIPTION or name in listed("value of ").values()
     return basis == Basis.VALUES and is_by_chance and column.is_usual
 
 
@@ -78,6 +83,8 @@ def settle_names(offers: dict[Column, Offer], title: Column | None) -> list[Colu
         elif (other := _second_choice(column, name, basis)) and other not in holders:
             name = other
         else:
+            # A class further out may fit one of the columns in it, but hardly a second.
+            name = TEXT if basis == Basis.CLASS_AROUND and column.kind in WORDY else name
             name = next(f"{name} {n}" for n in range(2, len(offers) + 3) if is_free(f"{name} {n}"))
             numbered.append(column)
         column.name = name
@@ -99,9 +106,12 @@ def _second_choice(column: Column, taken: str, basis: Basis) -> str | None:
         return None
     if label := column.label or (not column.cell and column.header):
         return clean_label(label) if fold(clean_label(label)) != fold(taken) else None
+    by_values = None if basis == Basis.VALUES else name_of_values(column)
+    if by_values not in (None, taken, DESCRIPTION, PRICE):
+        return by_values
     if caption := caption_of(column):
         return caption
-    if basis != Basis.VALUES and (by_values := name_of_values(column)) not in (None, taken):
+    if by_values not in (None, taken):
         return by_values
     if word := qualifier_of(column.looks.names, taken):
         return f"{word} {taken}"

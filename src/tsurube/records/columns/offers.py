@@ -6,8 +6,8 @@ from enum import IntEnum
 
 from tsurube.html import Node
 from tsurube.records.columns.aligning import Column
-from tsurube.records.columns.captions import caption_of, icon_of
-from tsurube.records.columns.markup_names import is_vague, markup_meaning
+from tsurube.records.columns.captions import caption_of, icon_of, pictured_as
+from tsurube.records.columns.markup_names import is_vague, listed, markup_meaning
 from tsurube.records.columns.value_names import counted_word, is_a_date, name_of_values
 from tsurube.rules.kinds import WORDY
 from tsurube.rules.labels import clean_label, meaning_of
@@ -48,11 +48,19 @@ def offers_for(columns: list[Column], known: Sequence[Mapping[str, str]]) -> dic
 
 
 def _name_by_company(offers: dict[Column, Offer]) -> None:
-    """Beside a price a percentage is a discount, and a whole number after a rating is a count."""
+    """Some columns are known by those beside them.
+
+    Beside "Full-time" an amount is a salary, beside a price a percentage is a discount, and after a
+    rating a whole number counts the reviews.
+    """
     is_priced = any(name == PRICE for _, name in offers.values())
+    kinds_of_job = [fold(c.texts[0]) for c, (_, name) in offers.items() if name == "type"]
+    is_a_job = any(listed("value of ").get(kind) == "type" for kind in kinds_of_job)
     before = ""
     for column, (basis, name) in offers.items():
-        if is_priced and (basis, name) == (Basis.VALUES, "score"):
+        if is_a_job and (basis, name) == (Basis.VALUES, PRICE):
+            offers[column] = basis, "salary"
+        elif is_priced and (basis, name) == (Basis.VALUES, "score"):
             offers[column] = basis, "discount"
         elif before == "rating" and name in (NUMBER, "rating") and basis < Basis.LABEL:
             is_a_count = all(map(str.isdecimal, column.texts))
@@ -73,26 +81,31 @@ def _old_name(column: Column, old_names: Mapping[str, str]) -> Offer | None:
 def _offer(column: Column) -> Offer:
     if label := column.meaning or _label_name(column):
         return Basis.LABEL, label
+    if column.field.unit and (measure := name_of_values(column)):
+        return Basis.VALUES, measure
     place = column.looks
     own = _suiting(place.nearest_meaning, column)
     if own and not is_vague(own) and own != "rating" and place.own_names:
         return Basis.CLASS, own
     by_values = name_of_values(column)
     is_sharper = by_values in ("reviews", "phone", "email") or (own and is_vague(own))
-    if own and not (by_values and is_sharper):
+    is_sharper = is_sharper or (by_values == "date" and not place.own_names)
+    if own and (by_values in (None, own) or not is_sharper):
         is_own = place.own_names or place.parent is None or _is_alone_in(column, place.names[0])
         return Basis.CLASS if is_own else Basis.CLASS_AROUND, own
     if by_values and by_values not in (DESCRIPTION, "id"):
         return Basis.VALUES, by_values
     if caption := caption_of(column):
         return Basis.VALUES, column_name(caption)
-    if icon := _suiting(icon_of(column), column):
+    if icon := _suiting(icon_of(column) or pictured_as(column), column):
         return Basis.VALUES, icon
     around = _suiting(markup_meaning(place.names[1:2]), column)
     if around and (not is_vague(around) or _is_alone_in(column, place.names[1])):
         return Basis.CLASS_AROUND, around
-    if last := by_values or counted_word(column.texts):
+    if last := by_values or counted_word(column):
         return Basis.VALUES, last
+    if place.tag == "li" and place.repeats and not column.field.position:
+        return Basis.VALUES, DETAILS
     return Basis.NONE, NUMBER if column.kind == "number" else TEXT
 
 
@@ -101,6 +114,8 @@ def _label_name(column: Column) -> str | None:
         meaning = meaning_of(column.label)
         # "By" and its like come before prices too, and "in" alone names nothing.
         is_lead_in = column.label.lower() in vocabulary("records")["lead in"] and not meaning
+        if is_lead_in and column.label.istitle() and column.kind == "words":
+            return column.label  # "From: Ann Reed"
         if not (is_lead_in or (meaning == "author" and column.kind == "money")):
             return column_name(column.label)
     return column_name(column.header) if column.header and not column.cell else None
@@ -145,7 +160,7 @@ def _suiting(meaning: str | None, column: Column) -> str | None:
 
 def _rating_or_reviews(column: Column) -> str | None:
     """A rating's box holds the count of the reviews too."""
-    if column.kind == "prose":
+    if column.kind == "prose" or fold(column.texts[0]) in listed("unit for "):
         return None
     figures = [text.partition(" ")[0] for text in column.texts]
     if all(figure.strip("()").isdecimal() for figure in figures):

@@ -41,7 +41,11 @@ def with_lines_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[
     """
     lines: dict[object, list[Column]] = {}
     for column in offers:
-        if column.field.split and not any(title.place is column.place for title in titles):
+        if (
+            column.field.split
+            and column.field.position
+            and not any(title.place is column.place for title in titles)
+        ):
             lines.setdefault((column.place, column.field.label), []).append(column)
     wholes: dict[Column, tuple[Column, Offer]] = {}
     for parts in lines.values():
@@ -57,6 +61,6 @@ def with_lines_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[
         if column not in wholes:
             settled[column] = offer
         elif column is wholes[column][0]:
-            field = replace(column.field, split=(), position=0, among=())
+            field = replace(column.field, split=(), position=0, among=(), unit="")
             settled[Column(column.place, field, column.rows)] = wholes[column][1]
     return settled

@@ -27,6 +27,8 @@ class Group:
     def __init__(self, qualifiers: tuple[str, ...], found: list[Occurrence]) -> None:
         self.qualifiers, self.found = qualifiers, found
         self.parents = {element.parent for _, element in found}
+        self.own_parents = len(self.parents)
+        """How many it had before it took in any other group."""
 
 
 @lru_cache(4096)
@@ -113,7 +115,8 @@ def _are_one(one: Group, other: Group, parents: int) -> bool:
         return not (our_meaning or their_meaning) and _hold_alike(one, other)
     if AROUND_A_LINK in ours ^ theirs:
         return False
-    return _stems(ours) == _stems(theirs) or (bool(our_lasting) and our_lasting == their_lasting)
+    are_numbered = _stems(ours) == _stems(theirs) and 3 * one.own_parents <= 2 * parents
+    return are_numbered or (bool(our_lasting) and our_lasting == their_lasting)
 
 
 def _meaning(group: Group) -> str | None:

@@ -21,7 +21,7 @@ _WEIGHTS = Linear(
     {
         "in every record": 5,
         "differs by record": 2.5,
-        "differs only by a number": -1,
+        "only numbers the records": -1,
         "same in all": -1.5,
         "shows the query": 1,
         "short": -1.3,
@@ -29,7 +29,7 @@ _WEIGHTS = Linear(
         "long": -2,
         "few letters": -3,
         "few letters in a link": 1.5,
-        "a code": -1.5,
+        "a code in no heading": -1.5,
         "a figure or a date": -3,
         "a caption or a command": -3,
         "an address": -4.5,
@@ -108,18 +108,19 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
     short = max(log(_SHORT / length), 0)
     # Repetition shows up a caption or a "more" among many records, but not in the only one.
     may_be_caption = different < 3 and all(t.endswith(COLONS) or is_control_text(t) for t in texts)
+    is_numbered = different > 2 and len({text.translate(_DIGITS) for text in texts}) == 1
+    is_a_code = 0.3 <= letters < 0.5 and length < _SHORT
     return {
         "differs by record": different / len(texts),
         "same in all": different == 1 < len(texts) and not answers,
-        "differs only by a number": different > 2
-        and len({t.translate(_DIGITS) for t in texts}) == 1,
+        "only numbers the records": is_numbered and not column.looks.linked,
         "shows the query": answers,
         "short": short,
         "short, but just the query": short * answers * different / len(texts),
         "long": max(log(length / _LONG), 0),
         "few letters": letters < 0.3,
         "few letters in a link": letters < 0.3 and column.looks.linked,
-        "a code": 0.3 <= letters < 0.5 and length < _SHORT,
+        "a code in no heading": is_a_code and not _heading(column.looks),
         "a figure or a date": column.kind not in WORDY,
         "a caption or a command": may_be_caption,
         "an address": len(list(filter(_ADDRESS.match, texts))) / len(texts),

@@ -4,14 +4,16 @@ from os.path import commonprefix
 
 from tsurube.patterns import pattern
 from tsurube.records.columns.aligning import Column
-from tsurube.records.columns.forms import NAME_OF_KIND, measure_of, unit_of, written_form
+from tsurube.records.columns.forms import NAME_OF_KIND, measure_of, written_form
 from tsurube.records.columns.markup_names import listed
+from tsurube.rules.kinds import unit_of
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.texts import full_date
 from tsurube.words import field_meaning, fold, text_words, vocabulary
 
 _NUMBER = pattern(r"\d+(?:[.,]\d+)*")
-_STEPS = pattern(r"(?:(?<=[/?&])|^)([a-z]+)(?=/[^/]|=|\.php)")
+_THOUSANDS = pattern(r"\d{1,3}[,. ]?\d{3}\b")
+_STEPS = pattern(r"(?:(?<=[/?&])|^)([a-z]+)(?=/[^/]|[=?]|\.php)")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".zip", ".epub", ".rtf")
 _LONGEST_AGE = 30
 _SURELY_PROSE = 120
@@ -56,6 +58,8 @@ def is_a_date(column: Column) -> bool:
     ago = vocabulary("columns")["ago"]
     if all(ago.find(fold(text)) for text in column.texts[:2]):
         return True
+    if column.field.without:
+        return False  # A date in its element is another column's.
     has_digits = all(_NUMBER.search(text) or ago.find(fold(text)) for text in column.texts)
     return has_digits and full_date(part.text, part.element) != part.text
 
@@ -95,6 +99,8 @@ def _unit(texts: list[str]) -> str | None:
     if 2 * len(units) <= len(texts):
         return None
     names = set(map(measure_of, units))
+    if names == {"distance"}:
+        return "mileage" if all(map(_THOUSANDS.match, texts)) else "distance"
     if len(names) == 1 and None not in names:
         return names.pop()
     plural = max(units, key=len)
@@ -102,10 +108,18 @@ def _unit(texts: list[str]) -> str | None:
     return plural if is_noun and all(plural.startswith(unit[:-1]) for unit in units) else None
 
 
-def counted_word(texts: list[str]) -> str | None:
+def counted_word(column: Column) -> str | None:
     """The longest word of texts that differ only in a number: "shops" for "in 74 shops"."""
+    texts, is_lone = column.texts, column.place.template.size == 1
     frames = {_NUMBER.sub(" ", fold(text)) for text in texts}
-    if len(frames) > 1 or len(set(texts)) < 2 or len(words := text_words(frames.pop())) > 3:
+    if len(frames) > 1 or not _NUMBER.search(texts[0]):
+        return None
+    words = text_words(frames.pop())
+    if len(words) > 3 or len(_NUMBER.findall(texts[0])) > 1:
+        return None
+    # "Apollo 11" is a name, unless the numbers differ. A lone "Cited by 11" is hardly one.
+    is_a_count = texts[0][0].isdigit() or (is_lone and len(words) > 1)
+    if len(set(texts)) < 2 and not is_a_count:
         return None
     word = max(words, key=len, default="")
     return listed("unit for ").get(word, word) if len(word.encode()) > 4 else None
@@ -127,4 +141,5 @@ def _target(column: Column) -> str | None:
 def _opening(texts: list[str]) -> str | None:
     """The meaning of the words that all the texts begin with, as in "Colour Black"."""
     words = commonprefix(texts).rpartition(" ")[0] if len(set(texts)) > 1 else ""  # noqa: RUF071
-    return (meaning_of(words) or field_meaning(words)) if words else None
+    meaning = (meaning_of(words) or field_meaning(words)) if words else None
+    return meaning if meaning in vocabulary("columns")["class"].words else None
