@@ -140,7 +140,9 @@ def connected(path: StrPath, mode: str, wait: float | None = None) -> Iterator[s
     uri, wait = f"{Path(path).resolve().as_uri()}?{mode}", WAIT_SECONDS if wait is None else wait
     try:
         with closing(
-            sqlite3.connect(uri, wait, isolation_level=None, check_same_thread=False, uri=True)
+            sqlite3.connect(
+                uri, timeout=wait, isolation_level=None, check_same_thread=False, uri=True
+            )
         ) as db:
             yield db
     except sqlite3.DatabaseError as error:
