@@ -5,6 +5,7 @@ import pytest
 from tsurube.words import (
     Meanings,
     Words,
+    common_start,
     field_meaning,
     field_words,
     fold,
@@ -28,6 +29,14 @@ from tsurube.words import (
 )
 def test_a_name_is_split_at_humps_digits_and_changes_of_script(name, parts):
     assert name_parts(name) == tuple(parts.split())
+
+
+@pytest.mark.parametrize(
+    ("texts", "start"),
+    [(["No. 12", "No. 7", "No. 130"], "No. "), (["ab", "abc"], "ab"), (["a", "b"], ""), ([], "")],
+)
+def test_the_common_start_of_texts(texts, start):
+    assert common_start(texts) == start
 
 
 def test_prose_keeps_its_humps_and_digits():

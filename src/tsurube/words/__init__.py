@@ -11,6 +11,7 @@ from tsurube.words.matching import Words
 from tsurube.words.meanings import NOTHING, Meanings
 from tsurube.words.tokens import (
     bare,
+    common_start,
     fold,
     has_a_hump,
     name_parts,
@@ -27,6 +28,7 @@ __all__ = [
     "Meanings",
     "Words",
     "bare",
+    "common_start",
     "field_meaning",
     "field_table",
     "field_words",

@@ -1,6 +1,6 @@
 """Turn a text or a programmer's name into the words by which it is compared."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from unicodedata import normalize
 
@@ -88,6 +88,13 @@ def name_words(name: str) -> tuple[str, ...]:
 def has_a_hump(name: str) -> bool:
     """Whether a name runs words together as code does: `deleteItem`."""
     return bool(_HUMP.search(name))
+
+
+def common_start(texts: Collection[str]) -> str:
+    """What all of some texts begin with. Those first and last in order differ soonest."""
+    first, last = min(texts, default=""), max(texts, default="")
+    pairs = enumerate(zip(first, last, strict=False))
+    return next((first[:at] for at, (one, other) in pairs if one != other), first)
 
 
 def stems(words: Iterable[str]) -> Iterator[str]:

@@ -6,7 +6,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from msgspec.structs import replace
 
@@ -18,6 +17,7 @@ from tsurube.rules.delimiters import at_position, cut
 from tsurube.rules.labels import opening_label
 from tsurube.rules.passages import Passage, letters
 from tsurube.values import find_values
+from tsurube.words import common_start
 from tsurube.wrappers.dictionary import Clues
 
 Found = list[list[tuple[Passage, str]]]
@@ -186,8 +186,8 @@ def _by_what_recurs(
         yield replace(plain, extract=clues.type)
     if len(set(values)) < 2:
         return
-    opening = _WHOLE_OPENING.match(commonprefix(values))  # noqa: RUF071
-    ending = _WHOLE_ENDING.search(commonprefix([value[::-1] for value in values])[::-1])  # noqa: RUF071
+    opening = _WHOLE_OPENING.match(common_start(values))
+    ending = _WHOLE_ENDING.search(common_start([value[::-1] for value in values])[::-1])
     left = opening[0] if opening and opening[0].strip() and not plain.left else plain.left
     # "http://" belongs to an address, and a closing bracket to the one that opens in the value.
     left = plain.left if left.endswith("//") else left
@@ -250,4 +250,4 @@ def _shared(texts: list[str], direction: int) -> str:
     if count < _AGREED * len(texts):
         return ""
     agreeing = [text[::direction] for text in texts if text.strip()[::direction][:1] == mark]
-    return commonprefix(agreeing)[::direction] if mark else ""  # noqa: RUF071
+    return common_start(agreeing)[::direction] if mark else ""

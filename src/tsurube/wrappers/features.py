@@ -5,7 +5,6 @@ from collections.abc import Collection, Hashable, Sequence
 from itertools import pairwise
 from math import log
 from operator import itemgetter
-from os.path import commonprefix
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from tsurube.model import Forest
 from tsurube.rules import Field
 from tsurube.rules.conditions import kept
 from tsurube.rules.passages import MAX_HEADING, Passage
+from tsurube.words import common_start
 from tsurube.wrappers.candidates import SHORT_ITEM, Candidate
 from tsurube.wrappers.delimiters import SEPARATORS
 from tsurube.wrappers.dictionary import Clue, Clues
@@ -275,8 +275,8 @@ class Evidence:
         """How much every text opens or ends with that the words don't have: the template's own."""
         if len(texts) < 2 or not self.clues.studied:
             return 0.0
-        opening = commonprefix(texts).strip()  # noqa: RUF071
-        ending = commonprefix([text[::-1] for text in texts])[::-1].strip()  # noqa: RUF071
+        opening = common_start(texts).strip()
+        ending = common_start([text[::-1] for text in texts])[::-1].strip()
         foreign = [
             min(1.0, len(edge.encode(errors="replace")) / 6)
             * (1 - self.clues.of(edge).look.vocabulary)

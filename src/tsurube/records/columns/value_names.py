@@ -1,7 +1,5 @@
 """What a column's own values say that it holds: their kind, their form, their unit, their links."""
 
-from os.path import commonprefix
-
 from tsurube.patterns import pattern
 from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.forms import NAME_OF_KIND, measure_of, written_form
@@ -9,7 +7,7 @@ from tsurube.records.columns.markup_names import listed
 from tsurube.rules.kinds import unit_of
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.texts import full_date
-from tsurube.words import field_meaning, fold, text_words, vocabulary
+from tsurube.words import common_start, field_meaning, fold, text_words, vocabulary
 
 _NUMBER = pattern(r"\d+(?:[.,]\d+)*")
 _THOUSANDS = pattern(r"\d{1,3}[,. ]?\d{3}\b")
@@ -140,6 +138,6 @@ def _target(column: Column) -> str | None:
 
 def _opening(texts: list[str]) -> str | None:
     """The meaning of the words that all the texts begin with, as in "Colour Black"."""
-    words = commonprefix(texts).rpartition(" ")[0] if len(set(texts)) > 1 else ""  # noqa: RUF071
+    words = common_start(texts).rpartition(" ")[0] if len(set(texts)) > 1 else ""
     meaning = (meaning_of(words) or field_meaning(words)) if words else None
     return meaning if meaning in vocabulary("columns")["class"].words else None
