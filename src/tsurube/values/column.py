@@ -10,7 +10,7 @@ from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -58,7 +58,7 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
 _TEXT = ColumnType("text")
 
 
-class _Column(NamedTuple):
+class _Column(msgspec.Struct, frozen=True):
     """A column's different texts in their plain form, and what is known about them."""
 
     cells: list[str]
@@ -187,7 +187,7 @@ def _money(column: _Column, known: ColumnType) -> Typed | None:
     found = [price for price in prices if price]
     if not priced and len(prices) < len(found) * 2 < len(prices) * 2:
         # Most cells are amounts, so the rest are read as they will be on the next page.
-        return _money(column._replace(settled=True), known)
+        return _money(replace(column, settled=True), known)
     # Brackets mean minus beside amounts without them, and else are unclear.
     if found and all(price.bracketed for price in found):
         return None

@@ -4,8 +4,9 @@ A sign gives a *currency key*: an ISO 4217 code, or one of `SHARED` until the pa
 """
 
 from functools import cache, lru_cache
-from typing import NamedTuple
 from unicodedata import category
+
+import msgspec
 
 from tsurube.values import cldr
 from tsurube.values.numerals import narrow
@@ -21,13 +22,15 @@ _ALSO = {
     "rs": ("INR", "NPR"),
     "peso": ("ARS", "CLP", "COP", "CUP", "DOP", "MXN", "PHP", "UYU"),
 }
+# No sign begins or ends with one of these.
+_NO_SIGNS = frozenset(" 0123456789,:;-()[]%#+")
 # Codes that are also words or names, as in "TOP 10" and "PHP 8".
 _WORD_LIKE = frozenset(
     "ALL AMD BAM BOB BSD CUP CVE DOP ERN GEL GIP MAD MOP PHP RSD SDG SOS STN SVC TOP".split()  # noqa: SIM905
 )
 
 
-class Signs(NamedTuple):
+class Signs(msgspec.Struct, frozen=True):
     keys: dict[str, str]
     lengths: dict[tuple[str, bool], list[int]]
     """How long the signs that start (True) or end (False) with a character are, longest first."""
@@ -38,8 +41,11 @@ def sign_at(text: str, edge: int, *, forwards: bool, priced: bool) -> tuple[int,
 
     `Ft`, `R` and `KM` are signs only in a text that is known to be `priced`.
     """
-    signs, lengths = _signs(priced)
     nearest = text[edge : edge + 1] if forwards else text[edge - 1 : edge]
+    if not nearest or nearest in _NO_SIGNS:
+        return 0, None  # Most numbers are beside none, and then no table is loaded.
+    known = _signs(priced)
+    signs, lengths = known.keys, known.lengths
     for length in lengths.get((nearest.lower(), forwards), ()):
         start = edge if forwards else edge - length
         sign = text[start : start + length] if start >= 0 else ""

@@ -1,7 +1,8 @@
 """Plain numbers: `1925`, `-4.5`, `c1925`, `昭和45年` and `1,234 views`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import msgspec
 
 from tsurube.html import fold
 from tsurube.patterns import pattern
@@ -15,7 +16,7 @@ _MAX_PLAIN_DIGITS = 9
 _BEFORE = pattern(r"[(\[]?(?:([-+])|([c©]) ?(?=\d{4}))?(\.)?(?=\d)")
 
 
-class Number(NamedTuple):
+class Number(msgspec.Struct, frozen=True, gc=False):
     """A number as written, before its column has settled what the separators mean."""
 
     numeral: str

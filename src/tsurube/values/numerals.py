@@ -1,7 +1,7 @@
 """Numerals: `1,234.56`, `1.234,56`, `1 234`, `1'234`, `1,23,456`, `1万2000` and `二〇二四`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Literal
 
@@ -20,7 +20,7 @@ NUMERAL = (
     r"|\d{0,2}(?:[ ']\d{3}){1,5}(?:[.,]\d{1,6})?"
     r"|\d{0,17}(?:[.,]\d{1,12}){0,5})(?![.,]?\d)"
 )
-numerals_in = pattern(NUMERAL).finditer
+_NUMERAL = pattern(NUMERAL)
 _GROUPED = r"\d{1,3}(?:(?:\D\d{3})*|(?:,\d\d)*)\D\d{3}"
 _KANJI_DIGITS = dict(zip("〇○零一二三四五六七八九壱弐参", "000123456789123", strict=True))
 _KANJI_PLACES = {"十": 10, "拾": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
@@ -41,6 +41,10 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketran
     "￥￡￦￠−’٫٬\u00a0\u202f\u2009\u3000\n\t" + _UNSEEN, "¥£₩¢-'.,      " + " " * len(_UNSEEN)
 )
 _SEEN = str.maketrans("", "", _UNSEEN)
+
+
+def numerals_in(text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    return _NUMERAL.finditer(text, start)
 
 
 def shape(text: str) -> bytes:

@@ -1,77 +1,27 @@
-"""Line a source's texts up in columns: by their labels, their separators and their positions."""
+"""Line each source's texts up in columns: by their labels here, and then by their `positions`."""
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 
 from msgspec.structs import replace
 
-from tsurube.html import Element, Text
-from tsurube.patterns import pattern
-from tsurube.records.columns.cutting import Source, is_control_text
-from tsurube.records.columns.forms import form_of, measure_of
+from tsurube.html import Element
+from tsurube.records.columns.column import Column, Rows
+from tsurube.records.columns.cutting import Source
 from tsurube.records.columns.labelling import (
-    LONGEST_DETAILS,
-    Rows,
     is_indivisible,
     labels_in,
 )
-from tsurube.records.columns.markup_names import markup_meaning
-from tsurube.records.columns.separators import ARROWS, marks_in
+from tsurube.records.columns.positions import lined_up
 from tsurube.records.columns.template import Place
-from tsurube.rules.kinds import WORDY, kind_of_column, kind_of_value, unit_of
+from tsurube.rules.kinds import kind_of_value
 from tsurube.rules.labels import (
     IMPRINT_LABELS,
-    LONGEST_LABEL,
     Labels,
     imprint_in,
     meaning_of,
 )
-from tsurube.rules.parts import Part, narrowed, parts_in, value_of, with_labels
-from tsurube.rules.rule import Field, Kind
-
-# More values than this at one place are a list of like things, not so many fields.
-_MOST_AT_A_PLACE = 10
-_STEM = 4
-_CITATION = pattern(r".{1,200} by [^\W\da-z][^()]{2,40} \(\d{4}\)")
-_CITATION_MARKS, _CITED = (" by ", " ("), ("title", "author", "year")
-_LISTED = frozenset({"tags", "author", "category", "description", "address", "features", "badge"})
-
-
-class Column:
-    """A field in the making, with its value in each record of the sample that has one."""
-
-    def __init__(self, place: Place, field: Field, rows: Rows, label: str = "") -> None:
-        self.place, self.field, self.rows = place, field, rows
-        self.label = label
-        """The label that its values follow, even if the field finds them without it."""
-        self.header = ""
-        """The heading over its cell."""
-        self.cell: Place | None = None
-        """That cell, if the column is only a part of it."""
-        self.undecorated: Column | None = None
-        """For a whole cell: the same without the tags and page links that some rows add to it."""
-        self.looks = place
-        """The place whose markup says what the values are."""
-        self.name = self.role = ""
-        self.meaning = ""
-        """What it holds, where the way in which it was cut out shows that."""
-        self.values = {n: part for n, parts in rows.items() if (part := value_of(parts, field))}
-        self.texts = [part.text for part in self.values.values()]
-
-    @property
-    def first(self) -> Part:
-        return next(iter(self.values.values()))
-
-    @property
-    def is_usual(self) -> bool:
-        """Whether most records have it."""
-        usual = self.place.template.usual
-        return 2 * len(usual & self.values.keys()) > len(usual)
-
-    @cached_property
-    def kind(self) -> Kind:
-        return kind_of_column(self.texts)
+from tsurube.rules.parts import Part, parts_in, with_labels
 
 
 def columns_of(sources: list[Source], roots: list[Element]) -> tuple[list[Column], list[str]]:
@@ -85,7 +35,7 @@ def columns_of(sources: list[Source], roots: list[Element]) -> tuple[list[Column
         if written or has_imprints:
             columns += _by_label(source, rows, roots, labels, written)
         else:
-            columns += _lined_up(source.place, source.field, rows)
+            columns += lined_up(source.place, source.field, rows)
     return [column for column in columns if column.values], list(written.values())
 
 
@@ -95,7 +45,7 @@ def _has_imprints(place: Place, rows: Rows) -> bool:
         return False
     found = 0
     for parts in rows.values():
-        found += any(imprint_in(part.written or part.text) for part in parts if part.text)
+        found += any(imprint_in(part.written or part.text) for part in parts if "," in part.text)
     return 2 * found > len(rows)
 
 
@@ -124,18 +74,18 @@ def _by_label(
     )
     is_plain = not is_cut and list(counts) == [None]
     if is_plain or _labels_are_its_own_words(place, labelled, counts, len(before), is_cut):
-        yield from _lined_up(place, field, rows)
+        yield from lined_up(place, field, rows)
         return
     for key in counts:
         label = written.get(key, key) if key else ""
         if label and len(counts) == 1 and not is_cut and place.meaning:
             # Its class finds it, more cheaply than its label would.
-            yield from _lined_up(place, field, rows, label)
+            yield from lined_up(place, field, rows, label)
         elif labels.imprints and key in IMPRINT_LABELS and key not in written:
             yield Column(place, replace(field, label=label), labelled, label)
         else:
             keyed = replace(field, label=label, unlabelled=not label)
-            yield from _lined_up(place, keyed, labelled, label)
+            yield from lined_up(place, keyed, labelled, label)
 
 
 def _labels_are_its_own_words(
@@ -163,160 +113,3 @@ def _labels_are_its_own_words(
         unlabelled = [part.text for parts in labelled.values() for part in parts if not part.label]
         return 2 * sum(kind_of_value(text) == "prose" for text in unlabelled) > len(unlabelled)
     return False
-
-
-def _lined_up(place: Place, field: Field, rows: Rows, label: str = "") -> list[Column]:
-    """The columns of the values that share a place and a label."""
-    own = _values(rows, field)
-    if not own:
-        return []
-    is_citation = False
-    if not is_indivisible(place):
-        is_citation = all(len(some) == 1 and _is_a_citation(some[0].text) for some in own)
-        if marks := _CITATION_MARKS if is_citation else _separators(own, place):
-            own = _values(rows, field := replace(field, split=marks))
-    if max(map(len, own), default=0) == 1 and not field.split:
-        return [Column(place, field, rows, label)]
-    if ignored := _no_values(own, place):
-        own = _values(rows, field := replace(field, ignore=ignored))
-    kinds, units = _kinds(own, place, field), _units(own)
-    if len(kinds) < 2:
-        whole = Column(place, replace(field, split=()), rows, label)
-        if label or not any(units):
-            return [whole]
-        # The measures in a line that is otherwise too irregular to be cut.
-        return [whole, *(Column(place, replace(field, unit=u), rows) for u in filter(None, units))]
-    columns = []
-    for at in range(len(kinds)):
-        own_field = replace(field, position=at + 1, among=kinds)
-        if len(units) == len(kinds) and units[at]:
-            # Its unit finds it even in a record that lacks the values before it.
-            own_field = replace(field, unit=units[at], position=1)
-        columns.append(Column(place, own_field, rows, "" if at else label))
-    if is_citation and len(columns) == len(_CITED):
-        for column, meaning in zip(columns, _CITED, strict=True):
-            column.meaning = meaning
-    return columns
-
-
-def _units(rows: list[list[Part]]) -> list[str]:
-    """For each value of the fullest records, the start of its unit, if that is only its own."""
-    most = max(map(len, rows), default=0)
-    fullest = [parts for parts in rows if len(parts) == most]
-    stems = []
-    for at in range(most if most <= _MOST_AT_A_PLACE else 0):
-        first = _stem(fullest[0][at].text)
-        is_in_all = first and all(_stem(parts[at].text) == first for parts in fullest[1:])
-        stems.append(first if is_in_all else "")
-    return [s if s and sum(other.startswith(s) for other in stems) == 1 else "" for s in stems]
-
-
-def _stem(text: str) -> str:
-    """As much of a measure's unit as its singular and its plural share."""
-    unit = unit_of(text)
-    if not measure_of(unit):
-        return ""
-    word = unit.partition(" ")[0].rstrip(".")
-    return (word.removesuffix("s") if len(word) > 2 else word)[:_STEM]
-
-
-def _values(rows: Rows, field: Field) -> list[list[Part]]:
-    found = [narrowed(parts, field) for parts in rows.values()]
-    return [parts for parts in found if parts and (parts[0].text or any(p.text for p in parts))]
-
-
-def _is_a_citation(text: str) -> bool:
-    return " by " in text and bool(_CITATION.fullmatch(text))
-
-
-def _separators(rows: list[list[Part]], place: Place) -> tuple[str, ...]:
-    """The marks that set values apart in a line of details."""
-    marks: Counter[str] = Counter()
-    for parts in rows:
-        lines = [p.written or p.text for p in parts if 0 < len(p.text) <= LONGEST_DETAILS]
-        marks.update({mark for line in lines for mark in marks_in(line.strip(), place.meaning)})
-    # A slash in one title of many is the title's own.
-    enough = min(len(rows), 1 + len(rows) / 3)
-    return tuple([mark for mark, count in marks.items() if count >= enough or mark in ARROWS])
-
-
-def _no_values(rows: list[list[Part]], place: Place) -> tuple[str, ...]:
-    """The commands and the captions that stand among a source's values."""
-    counts = Counter([text for parts in rows for text in {part.text for part in parts} if text])
-    found = []
-    for text, count in counts.items():
-        everywhere = count == len(rows) > 2 and len(text) <= LONGEST_LABEL
-        if place.linked or place.button:
-            # A record's first link is its title, even if that is "Update", unless all are.
-            is_first = count == 1 and any(parts[0].text == text for parts in rows)
-            if not is_first and is_control_text(text):
-                found.append(text)
-        elif everywhere and all(parts[0].text == text for parts in rows) and _is_a_heading(text):
-            found.append(text)
-    return tuple(found) if len(found) < len(counts) else ()
-
-
-def _is_a_heading(text: str) -> bool:
-    return meaning_of(text) is not None or markup_meaning((text,)) is not None
-
-
-def _kinds(rows: list[list[Part]], place: Place, field: Field) -> tuple[Kind, ...]:
-    """One kind for each column that a source makes. Fewer than two means that it is one column."""
-    counts = {len(parts) for parts in rows}
-    most = max(counts, default=0)
-    if most < 2 or min(counts) > _MOST_AT_A_PLACE or (field.label and not field.split):
-        return ()
-    if len(counts) > 3 or most > _MOST_AT_A_PLACE:
-        most = Counter(map(len, rows)).most_common(1)[0][0]
-    fullest = [parts for parts in rows if len(parts) == most]
-    kinds = tuple(
-        kind_of_column([parts[at].text for parts in fullest if parts[at].text])
-        for at in range(most)
-    )
-    is_wordy = all(kind in WORDY for kind in kinds)
-    if field.label:
-        return () if is_wordy or len(set(kinds)) == 1 else kinds
-    is_prose = kinds.count("prose") > 1 or (kinds[0] == "prose" and len(counts) > 2)
-    if is_wordy and (is_prose or _is_a_list(rows, place, varies=len(counts) > 1)):
-        return ()
-    is_repeated = most > 2 and len(counts) > 1 and len(set(kinds)) == 1 and kinds[0] == "money"
-    if (len(counts) > 3 or is_repeated) and not field.split:
-        return ()  # So many different counts leave no position with a meaning.
-    return kinds
-
-
-def _is_a_list(rows: list[list[Part]], place: Place, *, varies: bool) -> bool:
-    """Whether like texts are so many of one thing, such as tags, and not different fields."""
-    if place.nearest_meaning in _LISTED:
-        return not all(_units(rows))
-    fullest = max(rows, key=len)
-    if fullest[0].element == fullest[1].element:
-        return False  # They are the lines of one element, or the pieces of one line.
-    around = place.parent
-    in_a_list = place.tag in ("li", "dd") or bool(around and around.tag == "li" and around.parent)
-    if place.tag == "a" and not (in_a_list and len(fullest) > 2):
-        # The title may come first among links that nothing else tells apart.
-        between = fullest[0].element.next_sibling
-        has_commas = type(between) is Text and between.data.strip() in (",", "、")
-        return (varies or has_commas) and len({_shape(part.element) for part in fullest}) == 1
-    if not varies:
-        return in_a_list and len(fullest) > 2 and not _have_forms(rows)
-    spread = len(fullest) - min(map(len, rows))
-    return (in_a_list or place.tag == "span" or spread > 2) and not _have_forms(rows)
-
-
-def _have_forms(rows: list[list[Part]]) -> bool:
-    """Whether some position has one sort of measure in all records: "3 beds", "54 m²"."""
-    firsts = [form_of(part.text) for part in rows[0]]
-    for at, form in enumerate(firsts):
-        if not form or firsts.count(form) > 1:
-            continue
-        if all(at < len(parts) and form_of(parts[at].text) == form for parts in rows[1:]):
-            return True
-    return False
-
-
-def _shape(link: Element) -> str:
-    """What links to things of one sort have in common: the start of their path."""
-    path = (link.attr("href") or "").partition("?")[0].rstrip("/")
-    return path.rpartition("/")[0] or path.rstrip("0123456789")[:1]

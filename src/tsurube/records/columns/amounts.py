@@ -2,8 +2,8 @@
 
 from itertools import permutations
 
-from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.captions import caption_of
+from tsurube.records.columns.column import Column
 from tsurube.records.columns.offers import Basis, Offer
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.rule import OLD_PRICE, PRICE

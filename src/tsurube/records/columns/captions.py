@@ -5,8 +5,8 @@ before the value in every record of one page may be a value itself on another.
 """
 
 from tsurube.html import Element, Node
-from tsurube.records.columns.aligning import Column
-from tsurube.records.columns.cutting import is_control_text
+from tsurube.records.columns.column import Column
+from tsurube.records.columns.commands import is_control_text
 from tsurube.records.columns.markup_names import icon_meaning, listed
 from tsurube.rules.labels import COLONS, LONGEST_LABEL, clean_label
 from tsurube.rules.parts import Part

@@ -2,11 +2,14 @@
 
 from msgspec.structs import replace
 
-from tsurube.records.columns.aligning import Column, columns_of
-from tsurube.records.columns.cutting import BADGES, Source, is_control_text, sources_of
+from tsurube.records.columns.aligning import columns_of
+from tsurube.records.columns.column import Column
+from tsurube.records.columns.commands import is_control_text
+from tsurube.records.columns.cutting import Source, sources_of
 from tsurube.records.columns.locating import selector_of
 from tsurube.records.columns.siblings import Occurrence
 from tsurube.records.columns.template import Place, Template
+from tsurube.records.columns.wholes import BADGES
 from tsurube.rules.labels import label_key
 from tsurube.rules.parts import Scope, parts_in
 from tsurube.rules.rule import Field

@@ -5,43 +5,34 @@ a word within one.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice
 
 import msgspec
 
 from tsurube.html import Node, Text
 from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
-from tsurube.records.columns.forms import measure_of
+from tsurube.records.columns.commands import is_control_text
 from tsurube.records.columns.locating import address, exact_step
 from tsurube.records.columns.markup_names import is_highlight
 from tsurube.records.columns.siblings import AROUND_A_LINK
 from tsurube.records.columns.template import Place
-from tsurube.rules.kinds import extracted, kind_of_value
-from tsurube.rules.labels import COLONS, LONGEST_LABEL, meaning_of
-from tsurube.rules.marks import STRUCK
+from tsurube.records.columns.wholes import ANY_BLOCK, BADGES, FIGURE, is_one_value
+from tsurube.rules.kinds import kind_of_value
+from tsurube.rules.labels import COLONS, meaning_of
 from tsurube.rules.rule import Field
 from tsurube.rules.selectors import previous
 from tsurube.rules.texts import trimmed
-from tsurube.safety import is_command
-from tsurube.words import fold, squeeze, vocabulary
+from tsurube.words import fold
 
-BADGES = frozenset({"badge", "label", "tag", "new", "ribbon", "flag", "pill", "sticker"})
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sup", "sub", "ruby", "nobr"})
 _SELF_CONTAINED = frozenset({"a", "time", "cite", "label", "button"})
-_BLOCK = "div, p, li, td, dd, h1, h2, h3, h4, h5, h6"
 _IN_A_SENTENCE = frozenset(".,…'’\"“”!?。、「」")
 _LETTER = pattern(r"[^\W_]")
-_NUMBER = pattern(r"[\d.,\s]+")
 _SIGNS = frozenset("$€£¥￥₩₹₽%円元원")
 # In bytes of UTF-8. Less text around a link is a line of details: "Posted by … in …".
 _SHORTEST_PROSE = 50
 # In characters. An element with more text of its own than this is a passage.
 _PROSE = 70
-_LONGEST_AMOUNT = 24
-_LONGEST_DATE = 32
-_RANGE = pattern(r"^ ?(?:[-–—~〜]|to|bis|à) ?\D{0,3}\d")
 _TEXT, _LINES = Field(""), Field("", take="lines")
 
 
@@ -75,7 +66,7 @@ def _sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
     if not children:
         yield Source(place, _LINES if _has_lines(place) else _TEXT)
         return
-    if _is_one_value(place):
+    if is_one_value(place):
         yield Source(place, _TEXT)
         if place.meaning == "title":
             yield from (Source(child, _TEXT) for child in children if child.meaning == "brand")
@@ -98,64 +89,13 @@ def _sources_in(place: Place, terms: list[str]) -> Iterator[Source]:
         yield own
 
 
-def _is_one_title(place: Place) -> bool:
-    """Whether a heading's link is a title in parts, such as a brand and a model."""
-    if len(place.children) < 2 or any(child.block for child in place.children):
-        return False
-    if place.meaning == "title" and [child.meaning for child in place.children][:1] == ["brand"]:
-        return len(place.children) == 2 and place.children[1].meaning in (None, "model", "title")
-    if place.tag != "a" or not place.heading:
-        return False
-    for child in place.children:
-        meaning = child.meaning
-        is_apart = meaning not in (None, "brand", "model") or not BADGES.isdisjoint(child.words)
-        if is_apart or "name" in child.words:
-            return False
-    return True
-
-
-def _is_one_offer(place: Place) -> bool:
-    """Whether a price's element has words or a dash of its own: "from $5", "$5 – $9", "$5 / kg"."""
-    if not place.own_texts or place.meaning != "price":
-        return False
-    for child in place.children:
-        is_other = child.meaning not in (None, "price")
-        if child.block or child.struck or child.former or child.button or is_other:
-            return False
-    texts = place.texts
-    amounts = [extracted("money", text) for text in texts if len(text) <= 2 * _LONGEST_AMOUNT]
-    return (
-        len(amounts) == len(texts)
-        and all(
-            len(found) == 1 or (len(found) == 2 and _RANGE.search(text.partition(found[0])[2]))
-            for found, text in zip(amounts, texts, strict=True)
-            if found
-        )
-        and not any(text.partition(":")[1] for text in texts)
-    )
-
-
-def _is_one_date(place: Place) -> bool:
-    """Calendars set the day, the month and the hour of a date each in its own element."""
-    if place.tag != "time" and place.meaning != "date":
-        return False
-    if place.parent is None or any(child.linked or child.heading for child in place.children):
-        return False
-    if any(c.meaning not in (None, "date", "year", "time") for c in place.children):
-        return False
-    texts = place.texts
-    is_short = all(len(text) <= _LONGEST_DATE and not text.partition(": ")[1] for text in texts)
-    # A whole date that has other things beside it needs no putting together.
-    first = (child.texts[0] for child in place.children)
-    is_in_parts = len(place.children) > 1 or place.tag == "time"
-    return is_short and is_in_parts and "date" not in map(kind_of_value, first)
-
-
 def _apart(child: Place) -> str:
     """The selector that leaves a field out of its parent's text."""
     # Bold that opens a record is its title, but on another page more bold may mark the query.
-    is_first = child.tag in _EMPHASIS and all(previous(e) is None for _, e in child.found)
-    return f"> {exact_step(child)}" + ":first-child" * (is_first and not child.is_classed)
+    is_plain = child.tag in _EMPHASIS and not child.is_classed
+    if is_plain and all(previous(element) is None for _, element in child.found):
+        return f"> {exact_step(child)}:first-child"
+    return f"> {exact_step(child)}"
 
 
 def _has_words_before(place: Place) -> bool:
@@ -174,77 +114,6 @@ def _has_lines(place: Place) -> bool:
     return 2 * sum([trimmed(text) not in (text, "") for text in filled]) > len(filled)
 
 
-def _is_one_amount(place: Place) -> bool:
-    """Shops set the sign, the whole part and the cents of a price each in its own element."""
-    for _, element in place.found[:3]:
-        if len(whole := element.text) > 10 * _LONGEST_AMOUNT:
-            return False
-        if text := "".join(whole.split()):
-            if len(text) > _LONGEST_AMOUNT or len(list(element.stripped_strings)) < 2:
-                return False
-            amounts = extracted("money", text)
-            if len(amounts) != 1 or len(text) - len(amounts[0]) > 3 or element.select_one(_BLOCK):
-                return False
-            return not any(other.select_one(STRUCK) for _, other in place.found)
-    return False
-
-
-def _is_a_captioned_value(place: Place) -> bool:
-    """Whether a place is the `dd` or the cell beside a label, and so all one value."""
-    if place.tag not in ("dd", "td") or place.parent is None:
-        return False
-    labels = []
-    for _, element in place.found:
-        before = previous(element)
-        if before and element.select_one("dl, table"):
-            return False
-        if before and before.tag != "dd":
-            labels.append((squeeze(before.text), before.tag != element.tag))
-    counts = Counter([label for label, _ in labels])
-    sure = sum(
-        len(label) <= LONGEST_LABEL
-        and any(map(str.isalpha, label))
-        and (label.endswith(COLONS) or (marked and (counts[label] > 1 or bool(meaning_of(label)))))
-        for label, marked in labels
-    )
-    return sure * 2 > len(labels)
-
-
-def _is_one_measure(place: Place) -> bool:
-    """Whether a number and its unit are all that an element has: `<b>3</b> <abbr>beds</abbr>`."""
-    if len(place.children) > 2 or place.parent is None or place.children[-1].children:
-        return False
-    for _, element in place.found:
-        strings = list(islice(element.stripped_strings, 3))
-        if len(strings) != 2 or not _NUMBER.fullmatch(strings[0].rstrip("kKmM+")):
-            return False
-        if not measure_of(fold(strings[1])) or strings[1].startswith("/"):
-            return False
-    return " " in place.texts[0] or not place.texts[0].isascii()
-
-
-def _is_one_address(place: Place) -> bool:
-    """A search engine marks the query in the addresses of its hits too."""
-    if not place.own_texts or any(child.block or child.linked for child in place.children):
-        return False
-    if "." not in place.own_texts[0].data and "/" not in place.own_texts[0].data:
-        return False
-    return 2 * sum(" " not in text and "/" in text for text in place.texts) > len(place.texts)
-
-
-def _is_one_value(place: Place) -> bool:
-    """Whether an element is one value, however many elements it has."""
-    return (
-        _is_one_amount(place)
-        or _is_one_offer(place)
-        or _is_one_measure(place)
-        or _is_one_date(place)
-        or _is_a_captioned_value(place)
-        or _is_one_title(place)
-        or _is_one_address(place)
-    )
-
-
 def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
     """Whether a child is a value of its own, and not part of its parent's text."""
     if place.block or place.button or (place.struck and not parent.struck and _is_money(place)):
@@ -252,7 +121,7 @@ def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
     if place.tag in ("mark", "sup", "sub", "ruby"):
         return False
     elements = [element for _, element in place.found]
-    if place.children and any(element.select_one(_BLOCK) for element in elements[:3]):
+    if place.children and any(element.select_one(ANY_BLOCK) for element in elements[:3]):
         return True
     classed = place.is_classed
     sides = []
@@ -304,7 +173,7 @@ def _is_a_quantity(texts: list[str], sides: list[tuple[str, str]]) -> bool:
     """Whether markup holds the number of "<b>12</b> reviews", or the sign of "<i>$</i>5"."""
     if all(text in _SIGNS for text in texts):
         return True
-    if not all(_NUMBER.fullmatch(text) for text in texts):
+    if not all(FIGURE.fullmatch(text) for text in texts):
         return False
     for left, right in sides:
         unit = right.strip()
@@ -319,11 +188,11 @@ def _is_a_quantity(texts: list[str], sides: list[tuple[str, str]]) -> bool:
 
 def _is_amid_prose(place: Place, parent: Place) -> bool:
     """Whether a few of the records' descriptions have a link or a name marked up in them."""
-    is_rare = 2 * len(place.holders) <= len(parent.holders)
-    is_long = sum([len(node.data.strip()) for node in parent.own_texts]) > _PROSE * len(
-        parent.found
-    )
-    return is_rare and is_long and not all(map(is_control_text, place.texts))
+    if 2 * len(place.holders) > len(parent.holders):
+        return False
+    length = sum([len(node.data.strip()) for node in parent.own_texts])
+    is_long = length > _PROSE * len(parent.found)
+    return is_long and not all(map(is_control_text, place.texts))
 
 
 def _is_in_prose(place: Place, texts: list[str], sides: list[tuple[str, str]]) -> bool:
@@ -377,17 +246,3 @@ def _is_the_query(text: str, terms: list[str]) -> bool:
     return (
         len(text) < 30 and len(text.split()) <= len(terms) and fold(text).startswith(tuple(terms))
     )
-
-
-@lru_cache(512)
-def is_control_text(text: str) -> bool:
-    """Whether a link's or a button's words are a command, such as "Edit" or "Read more"."""
-    if len(text) > LONGEST_LABEL + 12 or text.isdecimal():
-        return False
-    said = fold(text).strip(" .…»›>→[]()+▼!")
-    if said in vocabulary("records")["more"] or said in vocabulary("columns")["command"]:
-        return True
-    if is_command(text):
-        return True
-    words = [word for word in text.split() if word not in ("|", "/", "·")]
-    return len(words) > 1 and all(map(is_control_text, words))

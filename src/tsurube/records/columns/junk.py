@@ -3,8 +3,8 @@
 from tsurube.html import Element
 from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
-from tsurube.records.columns.aligning import Column
-from tsurube.records.columns.cutting import is_control_text
+from tsurube.records.columns.column import Column
+from tsurube.records.columns.commands import is_control_text
 from tsurube.records.columns.locating import share_of
 from tsurube.records.columns.markup_names import listed
 from tsurube.records.columns.offers import DESCRIPTION, DETAILS, NUMBER, TEXT, Basis, Offer

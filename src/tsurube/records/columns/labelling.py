@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tsurube.html import Element, Node
 from tsurube.html.markup import HEADINGS
+from tsurube.records.columns.column import Rows
 from tsurube.records.columns.cutting import Source
 from tsurube.records.columns.template import Place
 from tsurube.rules.labels import (
@@ -21,8 +22,6 @@ from tsurube.rules.labels import (
 from tsurube.rules.parts import Part
 from tsurube.words import vocabulary
 
-# The parts of one source, by the number of their record.
-Rows = dict[int, list[Part]]
 LONGEST_DETAILS = 160
 _MOST_WORDS = 3
 _WRAPPERS = 3

@@ -1,7 +1,7 @@
 """Settle the names, where several columns want one, or a column has none."""
 
-from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.captions import caption_of
+from tsurube.records.columns.column import Column
 from tsurube.records.columns.locating import step
 from tsurube.records.columns.markup_names import listed, qualifier_of
 from tsurube.records.columns.offers import DESCRIPTION, DETAILS, NUMBER, TEXT, Basis, Offer

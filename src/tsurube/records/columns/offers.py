@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from tsurube.html import Node
-from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.captions import caption_of, icon_of, pictured_as
+from tsurube.records.columns.column import Column
 from tsurube.records.columns.markup_names import is_vague, listed, markup_meaning
 from tsurube.records.columns.value_names import counted_word, is_a_date, name_of_values
 from tsurube.rules.kinds import WORDY

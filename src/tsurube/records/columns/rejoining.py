@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from tsurube.records.columns.aligning import Column
 from tsurube.records.columns.cells import whole_cell
+from tsurube.records.columns.column import Column
 from tsurube.records.columns.offers import (
     DETAILS,
     Basis,

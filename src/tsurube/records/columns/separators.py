@@ -10,7 +10,7 @@ from tsurube.rules.labels import meaning_of
 # An old price may lead to the new one.
 ARROWS = ("→", "⇒")
 
-_ANY_MARK = pattern(r"[|｜·•∙/／→⇒(（;]|[-–—,] ")
+ANY_MARK = pattern(r"[|｜·•∙/／→⇒(（;]|[-–—,] ")
 # A slash between numbers is a date's or a score's, and a dash before a long text a sentence's.
 _SEPARATORS = pattern(r" (?:[|｜·•∙]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
 _DASH = pattern(r" [-–] ")
@@ -25,7 +25,7 @@ _MOST_PIECES = 4
 
 def marks_in(line: str, meaning: str | None) -> Iterator[str]:
     """The marks in a line. `meaning` is what its class says that it is."""
-    if not _ANY_MARK.search(line):
+    if not ANY_MARK.search(line):
         return
     for arrow in ARROWS:
         if arrow in line and all(kind_of_value(x.strip()) == "money" for x in line.split(arrow)):

@@ -6,8 +6,8 @@ from tsurube.html import Element
 from tsurube.html.markup import HEADINGS
 from tsurube.model import Linear
 from tsurube.patterns import pattern
-from tsurube.records.columns.aligning import Column
-from tsurube.records.columns.cutting import is_control_text
+from tsurube.records.columns.column import Column
+from tsurube.records.columns.commands import is_control_text
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import WORDY
@@ -108,7 +108,7 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
     short = max(log(_SHORT / length), 0)
     # Repetition shows up a caption or a "more" among many records, but not in the only one.
     may_be_caption = different < 3 and all(t.endswith(COLONS) or is_control_text(t) for t in texts)
-    is_numbered = different > 2 and len({text.translate(_DIGITS) for text in texts}) == 1
+    is_numbered = different > 2 and _differ_only_by_number(texts)
     is_a_code = 0.3 <= letters < 0.5 and length < _SHORT
     return {
         "differs by record": different / len(texts),
@@ -125,6 +125,11 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
         "a caption or a command": may_be_caption,
         "an address": len(list(filter(_ADDRESS.match, texts))) / len(texts),
     }
+
+
+def _differ_only_by_number(texts: list[str]) -> bool:
+    first = texts[0].translate(_DIGITS)
+    return first != texts[0] and all(text.translate(_DIGITS) == first for text in texts)
 
 
 def _coverage(column: Column) -> float:

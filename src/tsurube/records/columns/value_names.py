@@ -1,7 +1,7 @@
 """What a column's own values say that it holds: their kind, their form, their unit, their links."""
 
 from tsurube.patterns import pattern
-from tsurube.records.columns.aligning import Column
+from tsurube.records.columns.column import Column
 from tsurube.records.columns.forms import NAME_OF_KIND, measure_of, written_form
 from tsurube.records.columns.markup_names import listed
 from tsurube.rules.kinds import unit_of
