@@ -237,7 +237,8 @@ def _price_between(before: str, after: str, priced: bool, role: str | None) -> P
 
 def _currency(column: _Column, keys: set[str | None]) -> str | None:
     """What a column's bare numbers and shared signs are in, as its heading or its page says."""
-    headed = currency_in(narrow(column.heading or column.name))
+    heading = column.heading or column.name
+    headed = None if heading.lower() == PRICE else currency_in(narrow(heading))
     shared = {key for key in (*keys, headed) if key in SHARED}
     if headed and headed not in SHARED:
         return headed

@@ -9,7 +9,6 @@ from tsurube.records.columns.value_names import is_a_date
 from tsurube.rules.kinds import WORDY, extracted
 from tsurube.rules.rule import OLD_PRICE, PRICE, TITLE, Extract, Field
 from tsurube.values import ColumnType
-from tsurube.words import fold, vocabulary
 
 # A value is taken out of a line of details, never out of a description.
 _LONGEST_DETAILS = 110
@@ -42,19 +41,15 @@ def other_fields(offers: dict[Column, Offer]) -> list[Field]:
         first = named.setdefault(column.name, column)
         is_variant = first is not column and first.values.keys().isdisjoint(column.values)
         field = _field(column, fallback=is_variant)
-        if column.name == column.role or offers[column][0] < Basis.LABEL:
-            fields += _without_lead(field, column)
-        elif column.kind == "words" and is_a_date(column):
+        is_labelled = offers[column][0] >= Basis.LABEL and not column.role
+        if is_labelled and column.kind == "words" and is_a_date(column):
             # "3 days ago" under a label. The rule takes the whole date from the markup.
-            fields.append(replace(field, type=ColumnType("date")))
-        else:
-            fields.append(field)
+            field = replace(field, type=ColumnType("date"))
+        fields.append(field)
     # Where nothing is reduced, the list price is the price.
     if any(column.role == PRICE for column in offers):
         listed = [c for c in offers if c.role == OLD_PRICE and not c.place.struck]
-        for column in listed:
-            own = _without_lead(_field(column), column)
-            fields += [replace(field, name=PRICE, role=PRICE, fallback=True) for field in own]
+        fields += [replace(_field(c), name=PRICE, role=PRICE, fallback=True) for c in listed]
     return fields
 
 
@@ -86,18 +81,3 @@ def _field(column: Column, *, fallback: bool = False) -> Field:
         is_bare = all(element.attr("class") is None for _, element in column.place.found)
         selector = f"{selector}:not([class])" if is_bare else selector
     return replace(field, name=column.name, role=column.role, selector=selector, fallback=fallback)
-
-
-def _without_lead(field: Field, column: Column) -> list[Field]:
-    """Fields that leave out the words before a date or an old price: "Released 3 May 1994"."""
-    if column.role not in ("date", OLD_PRICE) or field.split or field.position or field.label:
-        return [field]
-    text = column.texts[0]
-    values = extracted("date" if column.role == "date" else "money", text)
-    lead = text.partition(values[0])[0] if len(values) == 1 else ""
-    if not lead.endswith(" ") or any(map(str.isdigit, lead)):
-        return [field]
-    is_in_all = all(other.startswith(lead) for other in column.texts)
-    if not (is_in_all and vocabulary("columns")["lead"].find(fold(lead))):
-        return [field]
-    return [replace(field, left=lead), replace(field, fallback=True)]

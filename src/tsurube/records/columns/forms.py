@@ -1,6 +1,5 @@
 """What one text is, going by its form alone: a price, an ISBN, a phone number, "12 comments"."""
 
-import re
 from functools import lru_cache
 
 from tsurube.patterns import pattern
@@ -11,38 +10,55 @@ from tsurube.words import fold
 
 NAME_OF_KIND = {"money": PRICE, "date": "date", "year": "year"}
 
-# Each group is named for the column whose values have that form. The first that fits wins.
-_FORMS = pattern(
-    r"""
-    (?P<isbn>     (?:ISBN\S*\ ?)? (?:97[89]-?\d[\d-]{8,12}\d | \d-[\d-]{9}-[\dX]) )
-  | (?P<link>     \(? (?:(?:https?://|www\.|/)\S+ | [a-z\d.-]+\.[a-z]{2,4}(?:/\S*|\))
-                  | [a-z\d.-]+\.(?:com|org|net|edu|gov|io|co\.[a-z]{2}))
-                  (?:\ ?[›>].*|\ \S+)? )
-  | (?P<size>     [\d.,]+\ ?(?:[kKMG]i?B?|[bB]ytes) )
-  | (?P<author>   .{2,30}[\ /／(（\[【]\s?(?:著|編著|作|共著)[)）\]】]? | .{2,12}[^名]著 )
-  | (?P<discount> (?i:[-−]|save(?:\ up\ to)?)\ ?\d\d?\ ?%\W? )
-  | (?P<reviews>  \(\d[\d,.]{0,2}\) )
-  | (?P<score>    \d{1,3}(?:\.\d+)?\ ?% )
-  | (?P<date>     \d\d?[./]\d\d?[./]\d\d(?:,?\ \d.*)? | [A-Z][a-z]{2,8}\ (?:19|20)\d\d
-                  | \d\d?(?:d|h|w|mo|y)
-                  | (?:[A-Z][a-z]{2,8},?\ )?
-                    (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?\ \d\d? )
-  | (?P<time>     (?:\d\d?:\d\d\ ?(?i:[ap]\.?m\.?)(?:\ ?[-–]\ ?)?){1,2} )
-  | (?P<phone>    (?:\+\d{1,3}\ )? (?:\(\d{2,4}\)\ ?|0?\d{2,3}[-.]) \d{3,4}[-.\ ]\d{4} )
-  | (?P<email>    [\w.+-]+@[\w-]+\.[\w.]+ )
-  | (?P<rating>   [★☆]{3,5} | \d[.,]\d | (?i:rated)\ \d.* )
-  | (?P<location> [A-Z][\w\ .'-]{2,30},\ [A-Z]{2}(?:\ \d{5})? | \d{5}\ [A-ZÄÖÜ][^\W\d]{2}.{0,40} )
-  | (?P<address>  \d+\w?\ [\w\ .'-]+\ (?:St|Street|Ave|Avenue|Rd|Road|Blvd|Dr|Drive|Ln|Way)\b.*
-                  | .{2,3}[都道府県].{1,6}[市区町村].* | .{1,6}[市区町村].{1,12}丁目.* )
-  | (?P<id>       \d{6,} | [A-Z][a-z]{1,3}\.?\ ?\d+[/-]\d{3,}
-                  | (?=.*\d\d)(?!\d+[a-zA-Z]*$)(?![\d.,]+$)
-                  [A-Za-z]{0,8}[A-Z\d]*(?:[-/:.]?\d|[-/][A-Z])[-/.A-Z\d]{3,} )
-""",
-    re.VERBOSE,
-)
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+_STREET = "(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Dr|Drive|Ln|Way)"
+_DIGITS = "0123456789"
+# Each form's column, some characters of which it must have one, and its pattern. The first form
+# that fits wins. The characters spare most pages the compiling of most patterns.
+_FORMS = [
+    (name, frozenset(needed), pattern(source))
+    for name, needed, source in (
+        ("link", "/", r"(?:https?://|www\.|/)\S+(?: ?[›>].*| \S+)?"),
+        ("isbn", "9-", r"(?:ISBN\S* ?)?(?:97[89]-?\d[\d-]{8,12}\d|\d-[\d-]{9}-[\dX])"),
+        (
+            "link",
+            ".",
+            r"\(?(?:(?:https?://|www\.)\S+|[a-z\d.-]+\.[a-z]{2,4}(?:/\S*|\))"
+            r"|[a-z\d.-]+\.(?:com|org|net|edu|gov|io|co\.[a-z]{2}))(?: ?[›>].*| \S+)?",
+        ),
+        ("size", "kKMGbB", r"[\d.,]+ ?(?:[kKMG]i?B?|[bB]ytes)"),
+        ("author", "著作", r".{2,30}[ /／(（\[【]\s?(?:著|編著|作|共著)[)）\]】]?|.{2,12}[^名]著"),
+        ("discount", "%", r"(?i:[-−]|save(?: up to)?) ?\d\d? ?%\W?"),
+        ("reviews", "(", r"\(\d[\d,.]{0,2}\)"),
+        ("score", "%", r"\d{1,3}(?:\.\d+)? ?%"),
+        ("date", "./", r"\d\d?[./]\d\d?[./]\d\d(?:,? \d.*)?"),
+        ("date", "dhwoy", r"\d\d?(?:d|h|w|mo|y)"),
+        ("date", _DIGITS, r"[A-Z][a-z]{2,8} (?:19|20)\d\d"),
+        ("date", _DIGITS, rf"(?:[A-Z][a-z]{{2,8}},? )?{_MONTH}\.? \d\d?"),
+        ("time", ":", r"(?:\d\d?:\d\d ?(?i:[ap]\.?m\.?)(?: ?[-–] ?)?){1,2}"),
+        ("phone", "(-.", r"(?:\+\d{1,3} )?(?:\(\d{2,4}\) ?|0?\d{2,3}[-.])\d{3,4}[-. ]\d{4}"),
+        ("email", "@", r"[\w.+-]+@[\w-]+\.[\w.]+"),
+        ("rating", "★☆.,Rr", r"[★☆]{3,5}|\d[.,]\d|(?i:rated) \d.*"),
+        ("location", ",", r"[A-Z][\w .'-]{2,30}, [A-Z]{2}(?: \d{5})?"),
+        ("location", _DIGITS, r"\d{5} [A-ZÄÖÜ][^\W\d]{2}.{0,40}"),
+        ("address", _DIGITS, rf"\d+\w? [\w .'-]+ {_STREET}\b.*"),
+        (
+            "address",
+            "市区町村",
+            r".{2,3}[都道府県].{1,6}[市区町村].*|.{1,6}[市区町村].{1,12}丁目.*",
+        ),
+        ("id", _DIGITS, r"\d{6,}|[A-Z][a-z]{1,3}\.? ?\d+[/-]\d{3,}"),
+        (
+            "id",
+            _DIGITS,
+            r"(?=.*\d\d)(?!\d+[a-zA-Z]*$)(?![\d.,]+$)"
+            r"[A-Za-z]{0,8}[A-Z\d]*(?:[-/:.]?\d|[-/][A-Z])[-/.A-Z\d]{3,}",
+        ),
+    )
+]
+# A text of only words has none of those forms.
+_TELLING = frozenset(_DIGITS + "/@★☆著作.,市区町村")
 _LONGEST = 200
-# Every form has one of these. Most texts have none, and then the long pattern is never compiled.
-_TELLING = pattern(r"[\d/@★☆著作]|\.[a-z]{2}|, [A-Z]{2}|[都道府県]")
 
 
 def form_of(text: str) -> str | None:
@@ -55,8 +71,14 @@ def form_of(text: str) -> str | None:
 
 @lru_cache(512)
 def written_form(text: str) -> str | None:
-    match = _TELLING.search(text) and _FORMS.fullmatch(text[:_LONGEST])
-    return match.lastgroup if match else None
+    text = text[:_LONGEST]
+    characters = set(text)
+    if characters.isdisjoint(_TELLING):
+        return None
+    for name, needed, form in _FORMS:
+        if not characters.isdisjoint(needed) and form.fullmatch(text):
+            return name
+    return None
 
 
 def measure_of(unit: str) -> str | None:
