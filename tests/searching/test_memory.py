@@ -46,6 +46,7 @@ TULIPS = listing(range(4), "tulip")
         results(TULIPS.replace("ul", "ol", 1).replace("results", "new"), 4),
         results(TULIPS + listing(range(4, 9), "tulip").replace("results", "films"), 9),
         results(listing([7], "tulip"), 1),
+        results(TULIPS.replace("</a>", ' <span class="badge">New</span></a>', 1), 4),
         results(TULIPS.replace("</li>", ' <span class="author">Ann Reed</span></li>'), 4),
         results(re.sub(r'<a href="/books/(\d)">', r'<img src="/\1.jpg">\g<0>', TULIPS), 4),
         page(TULIPS + listing(range(4, 9), "tulip").replace("ul", "ol", 1)),

@@ -11,7 +11,7 @@ from tsurube.html import Element, Text, fold, text
 from tsurube.html.inert import inert
 from tsurube.records import Listing, Record, find_records, propose_rules
 from tsurube.searching.first_page.visit import Answer, Opened, Visit
-from tsurube.searching.judging.relearn import probe_query
+from tsurube.searching.judging.probe_queries import probe_query
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
 from tsurube.searching.translate import follow_renames

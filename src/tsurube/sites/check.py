@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from tsurube.errors import ChangedError
 from tsurube.files import StrPath
 from tsurube.searching.first_page.visit import Opened, Visit
-from tsurube.searching.judging.relearn import probe_fits, probe_query, relearned
+from tsurube.searching.judging.probe_queries import probe_query
+from tsurube.searching.judging.relearn import probe_fits, relearned
 from tsurube.searching.judging.verdict import judge
 from tsurube.searching.one_site.browser_fallback import browser_advice
 from tsurube.searching.query import Query

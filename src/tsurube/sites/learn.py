@@ -23,8 +23,8 @@ from tsurube.rules import Field
 from tsurube.rules.edits import with_columns
 from tsurube.searching.first_page.visit import Answer, Opened, Visit
 from tsurube.searching.judging.column_names import column_for, echo_names, is_unnamed, renamed
-from tsurube.searching.judging.probe_queries import guesses, takes_words, typed_in
-from tsurube.searching.judging.relearn import fits, probe_query, relearned
+from tsurube.searching.judging.probe_queries import guesses, probe_query, takes_words, typed_in
+from tsurube.searching.judging.relearn import fits, relearned
 from tsurube.searching.judging.verdict import (
     ask_instead,
     ask_nonsense,

@@ -5,14 +5,12 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from msgspec.structs import replace
 
 from tsurube.errors import QueryError, SiteError
-from tsurube.records import Hints, Listing
-from tsurube.searching.first_page.visit import Visit, read_page
+from tsurube.records import Hints
+from tsurube.searching.first_page.visit import Start, Visit, read_page
 from tsurube.searching.judging.complaints import complaint
 from tsurube.searching.to_form.search_forms import search_forms
 from tsurube.web.obstacles import needs_scripts, obstacle, perhaps_scripted, script_error
 from tsurube.web.response import Response
-
-Start = tuple[Response, Hints, Listing]
 
 
 async def open_list(visit: Visit) -> Start:

@@ -11,16 +11,14 @@ from tsurube.errors import SiteError
 from tsurube.forms.submit import urlencoded
 from tsurube.html import lines, output_encoding
 from tsurube.html.encoding import missing_characters
-from tsurube.pager.address import is_position
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
 from tsurube.safety import address_changes
 from tsurube.searching.first_page.offers import with_parameter
 from tsurube.searching.first_page.page_size import best_size
-from tsurube.searching.first_page.pasted import Start
-from tsurube.searching.first_page.visit import Visit, read_page
+from tsurube.searching.first_page.visit import Start, Visit, read_page
 from tsurube.searching.judging.complaints import complaint
-from tsurube.searching.judging.echo import echoes, keeps_query, shows
+from tsurube.searching.judging.echo import echoes, hides_other_values, keeps_query, shows
 from tsurube.searching.judging.relearn import fits
 from tsurube.searching.judging.shifted_columns import may_have_swapped
 from tsurube.searching.many_sites.filter_sort import column_named
@@ -128,16 +126,3 @@ def is_as_saved(
 def _constants(shortcut: Shortcut) -> dict[str, str]:
     sent = parse_qsl(shortcut.sends, encoding=f"whatwg-{shortcut.encoding}")
     return {name: value for name, value in sent if name != shortcut.size and "{" not in value}
-
-
-def hides_other_values(page: Response, sent: dict[str, str]) -> bool:
-    """Whether a page's forms now hide other values under some name that was sent."""
-    if not sent:
-        return False
-    hidden: dict[str, set[str]] = {}
-    for field in page.tree.body.select("input[type=hidden i][name][value]"):
-        hidden.setdefault(field.attr("name") or "", set()).add(field.attr("value") or "")
-    return any(
-        sent[name] not in hidden[name] and not is_position(name)
-        for name in sent.keys() & hidden.keys()
-    )

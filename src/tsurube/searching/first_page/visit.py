@@ -15,6 +15,7 @@ from tsurube.html import Tree
 from tsurube.records import Hints, Listing, find_records
 from tsurube.rules import Rule
 from tsurube.searching.first_page.follow_interim import Reached, go_on
+from tsurube.searching.first_page.page_size import sizes_of
 from tsurube.searching.judging.echo import keeps_query
 from tsurube.searching.memory import Memory
 from tsurube.searching.memory.known_layouts import Layout
@@ -33,6 +34,9 @@ from tsurube.web.obstacles import (
 from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
+
+# A first page that was reached with no form.
+Start = tuple[Response, Hints, Listing]
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -147,7 +151,9 @@ class Visit:
         )
         for note in filled.notes:
             log.info("%s", note)
-        choices = {p.label for p in form.parameters if p.data_type in ("choice", "boolean")}
+        choices = {
+            p.label for p in form.parameters if p.data_type in ("choice", "boolean") or sizes_of(p)
+        }
         typed = {label: text for label, text in filled.typed.items() if label not in choices}
         hints = Hints(tuple(typed.values()), opened.page.tree, rule, self.records, self.site.known)
         find = partial(self.memory.layouts.records_on, opened.key)

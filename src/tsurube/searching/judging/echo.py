@@ -1,10 +1,11 @@
-"""Does a page show what was typed: in its records, or back in its box?"""
+"""Does a page show what was sent: in its records, or back in its form?"""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from tsurube.html import fold
+from tsurube.pager.address import is_position
 from tsurube.records import Record
 from tsurube.web.response import Response
 
@@ -43,3 +44,16 @@ def keeps_query(page: Response, typed: Collection[str]) -> bool:
     """Whether a page's form holds what was typed."""
     boxes = page.tree.body.select("input[value], textarea")
     return any((box.attr("value") or box.text) in typed for box in boxes)
+
+
+def hides_other_values(page: Response, sent: dict[str, str]) -> bool:
+    """Whether a page's forms now hide other values under some name that was sent."""
+    if not sent:
+        return False
+    hidden: dict[str, set[str]] = {}
+    for field in page.tree.body.select("input[type=hidden i][name][value]"):
+        hidden.setdefault(field.attr("name") or "", set()).add(field.attr("value") or "")
+    return any(
+        sent[name] not in hidden[name] and not is_position(name)
+        for name in sent.keys() & hidden.keys()
+    )

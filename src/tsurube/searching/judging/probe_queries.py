@@ -9,6 +9,8 @@ from tsurube.forms.lexicon import concepts
 from tsurube.html import text
 from tsurube.searching.first_page.visit import Opened
 from tsurube.searching.query import Query
+from tsurube.searching.site import Site
+from tsurube.searching.translate import follow_renames
 from tsurube.unify import concept
 from tsurube.words import vocabulary
 
@@ -40,6 +42,14 @@ def guesses(opened: Opened) -> Iterator[Query]:
     english = sorted(common[_ANY_LANGUAGE].words)
     for word in dict.fromkeys((first, "", *usual, *others[:1], *own[:1], *english, *own)):
         yield from typed_in(opened.form, word)
+
+
+def probe_query(site: Site, opened: Opened) -> Query:
+    """The saved probe, for the form as it is today."""
+    probe = site.probe or Query()
+    live = follow_renames(site.form, opened.form.parameters)
+    fields = tuple((live[key].key if key in live else key, value) for key, value in probe.fields)
+    return Query(probe.text, fields)
 
 
 def _longest_first(link: str) -> tuple[int, str]:

@@ -14,16 +14,16 @@ from tsurube.rules import Field, Rule
 from tsurube.rules.edits import finds_nothing, with_columns
 from tsurube.rules.records import idle_fields, matches
 from tsurube.rules.rule import URL
-from tsurube.searching.first_page.visit import Answer, Opened, Visit
+from tsurube.searching.first_page.visit import Answer, Visit
+from tsurube.searching.judging.probe_queries import probe_query
 from tsurube.searching.judging.shifted_columns import (
     has_lost_a_column,
     has_shifted,
     looks_swapped,
+    may_have_swapped,
     old_names,
 )
-from tsurube.searching.query import Query
 from tsurube.searching.site import Site
-from tsurube.searching.translate import follow_renames
 
 log = logging.getLogger(__name__)
 
@@ -65,14 +65,6 @@ def probe_fits(site: Site, listing: Listing) -> bool:
     )
 
 
-def probe_query(site: Site, opened: Opened) -> Query:
-    """The saved probe, for the form as it is today."""
-    probe = site.probe or Query()
-    live = follow_renames(site.form, opened.form.parameters)
-    fields = tuple((live[key].key if key in live else key, value) for key, value in probe.fields)
-    return Query(probe.text, fields)
-
-
 def relearned(site: Site, probed: Answer) -> Answer:
     """The probe's answer under a new rule, whose columns have the names that they had."""
     check_edits(site, probed)
@@ -109,6 +101,15 @@ def _with_edits(site: Site, new: Rule, probed: Answer, listing: Listing) -> Rule
     deleted = site.deleted_values
     unwanted = {n for r in listing.records for n, v in r.fields.items() if v in deleted} - set(old)
     return replace(new, fields=tuple(field for field in new.fields if field.name not in unwanted))
+
+
+async def with_a_fitting_rule(visit: Visit, answer: Answer) -> Answer:
+    """An answer that a saved rule has read, or read again if that rule no longer fits."""
+    if not fits(visit.site, answer.listing):
+        return await mended(visit, answer)
+    if may_have_swapped(visit.site, answer.listing):
+        return await verified(visit, answer)
+    return answer
 
 
 async def mended(visit: Visit, answer: Answer) -> Answer:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from math import hypot
 from unicodedata import category
@@ -52,8 +52,8 @@ def has_shifted(site: Site, listing: Listing) -> bool:
     for name in {name for sample in samples for name in sample}:
         now = [record for record in listing.records if name in record.fields]
         if len(now) > 1 and not any(name in record.typed for record in now):
-            before = [sample[name] for sample in samples if name in sample]
-            if len(before) > 1 and all(parse_value(value, name) for value in before):
+            before = tuple(sample[name] for sample in samples if name in sample)
+            if len(before) > 1 and _are_values(before, name):
                 return True
     # A value may turn up in another column by chance, which costs only a probe to find out.
     columns_of = site.sampled_columns
@@ -61,6 +61,11 @@ def has_shifted(site: Site, listing: Listing) -> bool:
     if all(name in columns_of.get(value.casefold(), (name,)) for name, value in cells):
         return False
     return any(new != old for new, old in old_names(samples, listing.records).items())
+
+
+@lru_cache(maxsize=256)
+def _are_values(samples: tuple[str, ...], column: str) -> bool:
+    return all(parse_value(sample, column) for sample in samples)
 
 
 def has_lost_a_column(site: Site, listing: Listing) -> bool:

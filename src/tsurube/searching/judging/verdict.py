@@ -18,8 +18,7 @@ from tsurube.searching.judging.false_results import (
     only_counts,
     only_searches,
 )
-from tsurube.searching.judging.probe_queries import box_named, guesses, nonsense_for
-from tsurube.searching.judging.relearn import probe_query
+from tsurube.searching.judging.probe_queries import box_named, guesses, nonsense_for, probe_query
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
 from tsurube.searching.to_form.search_forms import search_forms

@@ -5,6 +5,7 @@ used only where it leaves as little of the page unread as it did then.
 """
 
 from collections.abc import Hashable
+from string import digits
 
 import msgspec
 from msgspec.structs import replace
@@ -16,7 +17,6 @@ from tsurube.rules import Rule
 from tsurube.rules.links import picture_of
 from tsurube.rules.rule import IMAGE
 from tsurube.searching.judging.echo import echoes
-from tsurube.searching.judging.shifted_columns import has_shifted, may_have_swapped
 from tsurube.searching.memory.recent import Recent
 from tsurube.searching.site import Site
 
@@ -33,8 +33,8 @@ class Layout(msgspec.Struct):
     """The rule with some of the values that it read, as a site file would have them."""
     size: int
     has_total: bool
-    unread_pictures: frozenset[str]
-    """The records' pictures, if no field takes them: icons, or one that stands in for all."""
+    markup: frozenset[tuple[str, str]]
+    """The kinds of element in the records, and the pictures that no field takes, such as icons."""
     other_mentions: int
     """How often the page showed the query outside its records, as in its heading."""
     unread_words: frozenset[str]
@@ -72,6 +72,8 @@ class KnownLayouts:
         if learned := _layout(tree, listing, hints):
             if earlier := self.of(form, listing):
                 learned.no_results = earlier.no_results
+                if earlier.rule == learned.rule:
+                    learned.markup |= earlier.markup
             self._known.put(form, learned)
         return listing
 
@@ -84,7 +86,7 @@ def _layout(tree: Tree, listing: Listing, hints: Hints) -> Layout | None:
         Site("", "").reading(listing),
         len(listing.records),
         bool(listing.total),
-        frozenset(_unread_pictures(listing)),
+        frozenset(_markup(listing)),
         _other_mentions(tree, listing, hints),
         frozenset(_unread_words(listing)),
     )
@@ -105,10 +107,10 @@ def _is_the_list(tree: Tree, listing: Listing, hints: Hints, layout: Layout) -> 
 
 def _has_the_columns(listing: Listing, layout: Layout) -> bool:
     """Whether a rule's fields have read all that these records show, each in its own column."""
-    if (
-        _unread_words(listing) - layout.unread_words
-        or _unread_pictures(listing) - layout.unread_pictures
-    ):
+    # A lone search never gets here, and start-up is most of its time.
+    from tsurube.searching.judging.shifted_columns import has_shifted, may_have_swapped
+
+    if _unread_words(listing) - layout.unread_words or _markup(listing) - layout.markup:
         return False
     return not (has_shifted(layout.sampled, listing) or may_have_swapped(layout.sampled, listing))
 
@@ -117,11 +119,15 @@ def _unread_words(listing: Listing) -> set[str]:
     return {word for record in listing.records for word in unread_words(record, ())}
 
 
-def _unread_pictures(listing: Listing) -> set[str]:
-    if listing.rule and IMAGE in listing.rule.roles:
-        return set()
+def _markup(listing: Listing) -> set[tuple[str, str]]:
     tops = (top for record in listing.elements for top in record)
-    return {picture_of(picture) for top in tops for picture in top.iter_elements("img")}
+    inner = [element for top in tops for element in top.iter_elements()]
+    classed = {(element.tag, element.attr("class") or "") for element in inner}
+    # Later classes, and digits, tell one record from another: "post post-12 tag-tea".
+    kinds = {(tag, names.partition(" ")[0].rstrip(digits)) for tag, names in classed}
+    if listing.rule and IMAGE not in listing.rule.roles and any(tag == "img" for tag, _ in kinds):
+        kinds.update(("img", picture_of(element)) for element in inner if element.tag == "img")
+    return kinds
 
 
 def _other_mentions(tree: Tree, listing: Listing, hints: Hints) -> int:

@@ -1,6 +1,7 @@
 """Get a site's first page of results by the best way that it has, and the pages that follow.
 
-The ways are a pasted address, a saved shortcut, and the form.
+The ways are a pasted address, a saved shortcut, and the form. What only some searches need is
+imported where they need it, since start-up is most of a small search.
 """
 
 import logging
@@ -23,13 +24,9 @@ from tsurube.request import Request
 from tsurube.rules import Rule
 from tsurube.searching.first_page.follow_interim import Pages, in_turn
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
-from tsurube.searching.first_page.pasted import Start, open_list, open_pasted_search
-from tsurube.searching.first_page.shortcut import by_shortcut, hides_other_values
-from tsurube.searching.first_page.visit import Answer, Opened, Visit
+from tsurube.searching.first_page.visit import Answer, Opened, Start, Visit
 from tsurube.searching.judging.column_names import echo_names, renamed
-from tsurube.searching.judging.ignored_conditions import ConditionCheck
-from tsurube.searching.judging.relearn import fits, mended, verified
-from tsurube.searching.judging.shifted_columns import may_have_swapped
+from tsurube.searching.judging.echo import hides_other_values
 from tsurube.searching.judging.verdict import echoed, judge
 from tsurube.searching.later_pages.paging import Paging
 from tsurube.searching.later_pages.silent_caps import CapCheck
@@ -96,7 +93,8 @@ class SitePages:
             paging = self._paging(visit, (first.page, first.hints, first.listing))
             if one is first:
                 one = replace(one, listing=paging.opening)
-            return self._checked(visit, one, filters, self._to_the_end(visit, paging, one))
+            pages = self._to_the_end(visit, paging, one)
+            return self._checked(visit, one, filters, pages) if job.query.fields else pages
 
         async def later_list(nth: int) -> Pages:
             other = await visit.later_list(answer, nth)
@@ -108,15 +106,19 @@ class SitePages:
 
     async def _pasted(self, visit: Visit) -> Start | None:
         job = self.job
-        if job.as_list:
-            return await open_list(visit)
         unasked = job.query == Query() and job.form is None and self.site.form is None
-        return await open_pasted_search(visit) if unasked else None
+        if not (job.as_list or unasked):
+            return None
+        from tsurube.searching.first_page.pasted import open_list, open_pasted_search
+
+        return await (open_list(visit) if job.as_list else open_pasted_search(visit))
 
     async def _by_shortcut(self, visit: Visit) -> Start | None:
         job = self.job
-        if job.form is not None or job.records or job.best:
+        if job.form is not None or job.records or job.best or not self.site.shortcut:
             return None
+        from tsurube.searching.first_page.shortcut import by_shortcut
+
         return await by_shortcut(visit, job.file, job.query, self._wanted)
 
     async def _in_order(self, visit: Visit, answer: Answer) -> Answer:
@@ -158,6 +160,8 @@ class SitePages:
         self, visit: Visit, answer: Answer, filters: tuple[Condition, ...], pages: Pages
     ) -> Pages:
         """The pages of an answer, less the records that fail a condition."""
+        from tsurube.searching.judging.ignored_conditions import ConditionCheck
+
         conditions = ConditionCheck(visit, answer)
         async with aclosing(pages):
             async for page in pages:
@@ -234,11 +238,11 @@ class SitePages:
         saved = None if self.job.records else self.site.rule
         answer = await visit.ask(opened, query, saved)
         answer = replace(answer, listing=await judge(visit, answer))
-        if saved and not fits(self.site, answer.listing):
-            answer = await mended(visit, answer)
-        elif saved and may_have_swapped(self.site, answer.listing):
-            answer = await verified(visit, answer)
-        elif not saved:
+        if saved:
+            from tsurube.searching.judging.relearn import with_a_fitting_rule
+
+            answer = await with_a_fitting_rule(visit, answer)
+        else:
             answer = renamed(answer, echo_names(answer))
         if answer.listing.rule:
             log.info("records: %s", answer.listing.rule.scope)
