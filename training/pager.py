@@ -42,7 +42,7 @@ RISING = (
 FALLING = (
     "in a carousel or calendar", "in a wizard", "unfolds something", "in a heading", "in a record",
     "beside the list", "steps something else", "other host", "unlike the pages so far",
-    "a double arrow beside a single one", "skips the next number",
+    "a double arrow beside a single one", "skips the next number", "speaks of rating",
 )  # fmt: skip
 OF_THE_PAGER = frozenset((
     "in a pager", "advances", "says next page", "says more results", "after the presumed number",

@@ -231,6 +231,7 @@ def without_words(site: Site, number: int, last: int) -> tuple[str, bool]:
     ways = [
         (f"<link right rel=next href='{to}'>", False),
         (f"<link right rel=next href='/s?q=tea&start={number * site.size}&n=4'>", False),
+        (f"<link right rel=next href='/list/{number}1-{number + 1}0/all.html'>", False),
         (f"<a right href='{to}'>Nesaf</a>", False),
         (f"<a right href='/s?q=tea&p={number + 1}'><img src=b04.gif></a>" * (number == 1), True),
         (f"<form action=/s>{held}<select right name=page>{options}</select></form>", False),
@@ -281,8 +282,22 @@ def _records(site: Site, random: Random) -> str:
         f"<button type=button>{random.choice(ARROWS)}</button>",
         "<div hx-get='/stock?id=3' hx-trigger=load></div>",
     ]
+    if random.random() < 0.05:  # Each record has the number of its mark on a map.
+        rows = [f"<i onclick='fly({n}07)'>{n + 1}</i> {row}" for n, row in enumerate(rows)]
     rows[at] += random.choice(extras) * (random.random() < 0.25)
     return f"<ul>{''.join(f'<li record>{row}</li>' for row in rows)}</ul>"
+
+
+def _rating(random: Random) -> str:
+    """A scale, which its caption or its address gives away."""
+    caption, address = random.choice([
+        ("Rate this page:", "/e?s="), ("Was this helpful?", "/s?q=tea&h="), ("", "/rate?stars="),
+        ("Seite bewerten", "/b.php?n="), ("このページの評価", "/h/"),
+        ("Hvordan var vi?", "/feedback?v="), ("", "/s?q=tea&vote="),
+    ])  # fmt: skip
+    first = random.choice(["<b>1</b> ", f"<a href='{address}1'>1</a> "])
+    others = (f"<a href='{address}{n}'>{n}</a> " for n in range(2, random.choice([6, 6, 11])))
+    return f"<div>{caption} {first}{''.join(others)}</div>"
 
 
 def _distractions(random: Random) -> Iterator[str]:
@@ -291,6 +306,7 @@ def _distractions(random: Random) -> Iterator[str]:
     widget = random.choice(["carousel", "slick-slider", "calendar", "owl-nav"])
     step = random.choice(["href=#", "href='/s?q=tea&i=2'", "href=/offers", "onclick='go(2)'"])
     side = random.choice(["aside", "div class=facets", "div class=related", "div id=sidebar"])
+    days = " ".join(f"<a href='/s?m=2016030{n}'>{n}</a>" for n in range(5, 10))
     side_end = f"</{side.split()[0]}>"
     choices = [
         f"<div class={widget}><a class=next {step}>{random.choice([word, arrow])}</a></div>",
@@ -309,6 +325,8 @@ def _distractions(random: Random) -> Iterator[str]:
         f"{apart}<a href='/s?q=tea&sort=2'>▶</a>",
         f"{apart}<a class=next href=#>{random.choice([word, arrow, ''])}</a>",
         apart + "".join(f"<a href='/s?q=tea&rating={n}'>{n}</a> " for n in (1, 2, 3)) + apart,
+        f"{apart}<div class=calendar><b>4</b> {days}</div>{apart}",
+        *[_rating(random)] * 2,
         f"{apart}<p>Show <b>10</b> <a href='/s?q=tea&per_page=20'>20</a></p>{apart}",
         f"<div hx-get=/cart/count hx-trigger=load></div>{apart}",
         f"<button type=button>{random.choice([arrow, '»'])}</button>",

@@ -469,3 +469,19 @@ def test_next_in_a_form_that_holds_the_records_and_asks_for_an_address(form, tar
     inside = f"<input type=email name=m><ul class=found>{BOOKS}</ul>"
     html = f"<form method=post {form}>{inside}<input type=submit name=n value=Next></form>"
     assert follow(html, page=1) == target
+
+
+@pytest.mark.parametrize(
+    ("caption", "address", "outcome"),
+    [
+        ("Rate this page:", "/s?q=tea&e=", None),
+        ("", "/s?q=tea&stars=", None),
+        ("Gefðu einkunn:", "/einkunn?s=", "refused"),
+        ("Síða:", "/s?q=tea&s=", "/s?q=tea&s=2"),
+        ("Sorted by rating", "/list?page=", "/list?page=2"),
+    ],
+)
+def test_a_scale_to_rate_on_is_not_followed(caption, address, outcome):
+    scale = " ".join(f'<a href="{address}{n}">{n}</a>' for n in range(2, 6))
+    html = f"<ul class=found>{BOOKS}</ul><div>{caption} <b>1</b> {scale}</div>"
+    assert follow(html, page=1) == outcome

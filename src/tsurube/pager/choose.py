@@ -10,7 +10,7 @@ from tsurube.model import Linear, load
 from tsurube.pager.address import address, commands, one_page_on
 from tsurube.pager.candidates import rounds
 from tsurube.pager.controls import Click
-from tsurube.pager.features import IN_A_TRANSACTION, IN_ORDER, Candidate, Examiner
+from tsurube.pager.features import IN_A_TRANSACTION, IN_ORDER, MAY_BE_A_RATING, Candidate, Examiner
 from tsurube.pager.places import Places
 from tsurube.pager.targets import Origin
 from tsurube.pager.unlabelled import stepping_field
@@ -84,8 +84,8 @@ def _way_on(origin: Origin, best: Candidate, records: Records) -> Next:
     refused = danger(click.element) if click.element.tag not in ("form", "select") else None
     if request and all(commands(here, address(request)) for here in origin.heres):
         refused = "its address changes data or ends the session"
-    if IN_A_TRANSACTION in best.signs:
-        refused = IN_A_TRANSACTION
+    for reason in best.signs & {IN_A_TRANSACTION, MAY_BE_A_RATING}:
+        refused = reason
     enlarges = "enlarges" in best.signs and click.meaning in ("more", "more results")
     request = None if refused else request
     return Next(request, _describe(click), click.element, enlarges, refused, records)

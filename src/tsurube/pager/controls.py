@@ -28,6 +28,8 @@ _RIGHT = r"right|[-_]r\d?\."
 _TIPS = ("aria-label", "alt", "title")
 # A page with more numbers, arrows and pictures has them on each record, and its pager at one end.
 _NEAR_AN_END = 500
+# A label's first word is within this many characters.
+_OPENING = 32
 # A control's icon or picture is among its first elements.
 _MAX_PARTS = 4
 # A pager's own parts, a few levels down, are often named for it too.
@@ -80,12 +82,12 @@ def read_marked(marked: list[Element]) -> list[Click]:
 def find_labelled(within: Node) -> list[Click]:
     """The links and buttons, in page order, whose text is a pager's or is next to nothing."""
     elements = within.select(_CLICKABLE)
-    texts = [e.text or _label(e) for e in elements]
-    words = first_words(texts)
+    texts = [(e.text or _label(e)).strip() for e in elements]
+    words = first_words([text[:_OPENING] for text in texts])
     kept = list(compress(range(len(words)), map(openings().__contains__, words)))
     middle = slice(_NEAR_AN_END, -_NEAR_AN_END)
     kept[middle] = filter(words.__getitem__, kept[middle])
-    labels = [(elements[at], texts[at].strip()) for at in kept]
+    labels = [(elements[at], texts[at]) for at in kept]
     clicks = [Click(element, label, *read_label(label)) for element, label in labels]
     return [click for click in clicks if click.meaning or len(click.label) < 2]
 

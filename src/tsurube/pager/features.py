@@ -10,13 +10,15 @@ from tsurube.html import Element
 from tsurube.pager.address import address, precedes
 from tsurube.pager.candidates import Proposal, Round
 from tsurube.pager.controls import Click, is_disabled, steps_something_else
-from tsurube.pager.numbers import follows_a_lone_one
+from tsurube.pager.numbers import Row, caption, follows_a_lone_one
 from tsurube.pager.places import Places
 from tsurube.pager.targets import Origin, Target
 from tsurube.pager.unlabelled import is_given
+from tsurube.words import name_words, vocabulary
 
 IN_ORDER = frozenset(("adds one to the page number", "after the current number"))
 IN_A_TRANSACTION = "its form may log in, order or send something"
+MAY_BE_A_RATING = "it may be a rating from 1 to 5, which casts a vote"
 # These speak against one control, and not against another that leads to the same place.
 _OF_ONE_CONTROL = frozenset((
     "in a carousel or calendar", "in a wizard", "unfolds something", "in a heading", "in a record",
@@ -45,6 +47,8 @@ _AGREEING = (
     "scripted",
     "starts after the records shown",
 )
+_OF_A_PAGER = frozenset(("advances", "in a pager", "says next", "rel=next", "named next"))
+_LONGEST_SCALE = 10
 # The rows of numbers that are compared with a candidate, and the "previous" links likewise.
 _MAX_COMPARED = 4
 
@@ -168,6 +172,8 @@ class _RowOfNumbers:
             if "has no handler" in candidate.signs and (self._origin.page or 1) > 1:
                 yield "has no handler, on a later page"
             return
+        if row := next((r for r in self._found.rows if candidate.clicks[0] in r.clicks), None):
+            yield from self._as_a_rating(candidate, target, row)
         if self._leads_back(candidate, target):
             yield "leads where an earlier number does"
         # Some sites' "next" skips to the next block of ten pages.
@@ -175,9 +181,28 @@ class _RowOfNumbers:
         is_further = any(other and precedes(other.place, target.place) for other in numbered)
         if is_further and "after the current number" not in candidate.signs:
             yield "skips the next number"
-        singles = [c for c in rivals if not c.signs.isdisjoint(("says arrow", "says next"))]
-        if "says arrows" in candidate.signs and singles and candidate not in singles:
+        singles = (c.target for c in rivals if not c.signs.isdisjoint(("says arrow", "says next")))
+        is_nearer = (other and precedes(other.place, target.place) for other in singles)
+        if "says arrows" in candidate.signs and any(is_nearer):
             yield "a double arrow beside a single one"
+
+    def _as_a_rating(self, candidate: Candidate, target: Target, row: Row) -> Iterator[str]:
+        """A scale to rate something on looks just like a row of pages."""
+        if candidate.signs & _OF_A_PAGER or row.clicks[-1].span[1] > _LONGEST_SCALE:
+            return
+        here, there = self._origin.here, target.place
+        names = [key for key, _ in there.parameters - here.parameters]
+        if there.path != here.path:
+            names.append(there.path)
+        if vocabulary("pager")["rating"].find(
+            " ".join([*name_words(" ".join(names)), caption(row)])
+        ):
+            yield "speaks of rating"
+        elif row.clicks[-1].span == (5, 5) and here.host and "same list" not in candidate.signs:
+            # Its caption may be in words that we don't know. A page's offset would not be 2.
+            sent = {value for _, value in there.parameters}
+            if candidate.clicks[0].label in sent:
+                yield MAY_BE_A_RATING
 
     def _leads_back(self, candidate: Candidate, target: Target) -> bool:
         """Whether it leads where "previous" does, or the first number, or one just passed."""

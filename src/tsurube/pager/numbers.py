@@ -16,6 +16,7 @@ from tsurube.words import name_words
 # Between two page numbers stand a separator, an ellipsis or the current page, in a few tags.
 _MAX_GAP_NODES = 24
 _MAX_GAP_LETTERS = 28
+_CAPTION = 60
 # Pages hold 10, 15, 20 or 25 records.
 _SIZE_UNIT = 5
 _CURRENT = r"(?<![a-z])(?:(?<!not.)(?:active|selected)|current\w*|cur|curr|on|now|here|disabled)\b"
@@ -72,6 +73,12 @@ def follows_a_lone_one(control: Element) -> bool:
 
 def _just_before(control: Element) -> str:
     return " ".join(_near(control.preceding)).strip("[]()| ")
+
+
+def caption(row: Row) -> str:
+    """The words before a row of numbers, and before its current page if that is the first."""
+    texts = filter(None, map(_shown, islice(row.clicks[0].element.preceding, _MAX_GAP_NODES)))
+    return fold(next((text for text in texts if any(map(str.isalpha, text))), "")[-_CAPTION:])
 
 
 def beside(control: Element) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from math import inf
 
 from tsurube.html import Element, Node, Text, Tree
 from tsurube.html.markup import Regions, own_regions
@@ -60,16 +61,19 @@ class Places:
         return bool(form and self._records and self._records[0][0].closest("form") == form)
 
     def _among_records(self, element: Element) -> Iterator[str]:
-        record = next((e for e in (element, *element.ancestors) if e in self._tops), None)
+        record = next(filter(self._tops.__contains__, (element, *element.ancestors)), None)
         if record is None:
             if element in self._after:
                 yield "after the records"
-            elif element in self._before:
+            elif self._may_be_before(element) and element in self._before:
                 yield "before the records"
         elif record in self._records[-1]:
             yield "in the last record"
         else:
             yield "in a record"
+
+    def _may_be_before(self, element: Element) -> bool:
+        return (element.source_line or 0) <= (self._records[0][0].source_line or inf)
 
     @cached_property
     def _regions(self) -> Regions:
@@ -94,8 +98,8 @@ def _within_reach(nodes: Iterator[Node]) -> set[Element]:
     for node in islice(nodes, _REACH_NODES):
         if type(node) is Element:
             found.add(node)
-        elif type(node) is Text and not _is_unread(node):
-            letters += sum(map(str.isalpha, node.data[: 4 * _REACH_LETTERS]))
+        elif type(node) is Text and (shown := node.data.strip()) and not _is_unread(node):
+            letters += sum(map(str.isalpha, shown[: 4 * _REACH_LETTERS]))
             if letters > _REACH_LETTERS:
                 break
     return found

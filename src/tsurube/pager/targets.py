@@ -19,11 +19,14 @@ from tsurube.pager.address import (
     same_list,
     steps,
 )
+from tsurube.patterns import pattern
 from tsurube.request import Request
 
 # With one of these on it or around it, a link may send something other than its address.
 _SCRIPTED = "[onclick*=return], [hx-get], [hx-post], [data-hx-get], [data-hx-post]"
 _TURBO = "turbo-frame, [data-turbo-frame], [data-turbo-stream]"
+# A call that is given a number, and nothing of the element that it is on.
+_SAME_ANYWHERE = pattern(r"(?!.*(?:this|event)).*\(.*[1-9].*")
 # Short names and these may number a page, though they are too vague to be taken for one.
 _MAY_NUMBER = r"(?i)pag|idx|index|argument|no$|num|^\w{1,2}$"
 
@@ -48,6 +51,7 @@ class Origin:
         self._previous = previous
         # "Next", the next number and their twins below the list all lead to one place.
         self._targets: dict[Request, Target] = {}
+        self._unread: set[str] = set()
 
     @cached_property
     def here(self) -> Address:
@@ -69,7 +73,11 @@ class Origin:
         from tsurube.forms.gestures import click
         from tsurube.forms.transactions import posts_a_transaction
 
-        request = click(self.tree, element)
+        # A script that could not be read for "Next" cannot be read for its twins either.
+        code = "".join(f"{element.attr('onclick') or ''} {element.attr('href') or ''}".split())
+        request = None if code in self._unread else click(self.tree, element)
+        if not request and _SAME_ANYWHERE.fullmatch(code):
+            self._unread.add(code)
         if request:
             return None if posts_a_transaction(self.tree, request) else request
         url = self.tree.link(element.attr("data-href") or element.attr("data-next-url"))

@@ -91,7 +91,7 @@ def stepping_field(tree: Tree, control: Element, page: int) -> Request | None:
 
 def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
     """The choice after the selected one, in a pull-down of page numbers."""
-    menus = set(filter(_may_list_pages, tree.document.iter_elements("select")))
+    menus = set(filter(_may_list_pages, tree.document.select("select")))
     if not menus:
         return None
     # Slow to import, and most pagers are links.

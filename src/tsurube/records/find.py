@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tsurube.html import Tree
-from tsurube.records.known_rule import if_plain
+from tsurube.records.known_rule import if_plain, show_query
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.choice import Choice, Found, best_lists, choose
 from tsurube.records.reading import apply, learn, read_item
@@ -23,14 +23,20 @@ def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
         if tree.is_json
         else _shown(tree, replace(hints, rule=None) if is_by_json else hints)
     )
-    is_plain = not shown.doubt and any(record.url for record in shown.records[:3])
-    if not is_by_json and (hints.selector or (is_plain and not tree.document.select_one("pre"))):
+    if not is_by_json and (hints.selector or _is_the_whole_answer(shown, tree, hints)):
         return shown
     from tsurube.records import from_json  # Most pages show their records, and need none of it.
 
     return (
         from_json.in_reply(tree, hints) if tree.is_json else from_json.in_page(tree, hints, shown)
     )
+
+
+def _is_the_whole_answer(shown: Listing, tree: Tree, hints: Hints) -> bool:
+    """Whether some records are surely no mere frame around JSON, in a script or shown as text."""
+    if shown.doubt or tree.document.select_one("pre"):
+        return False
+    return any(record.url for record in shown.records[:3]) or show_query(shown, hints)
 
 
 def _shown(tree: Tree, hints: Hints) -> Listing:

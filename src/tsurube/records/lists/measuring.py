@@ -32,9 +32,9 @@ _KEPT_IF_EMPTY = frozenset({"a", "br", "hr", "td", "th", "dd"})
 # A hidden block with more text than this for each link is no menu.
 _CHARS_A_LINK = 24
 
-# What is the same for all elements of one tag and class in one tag of parent: their bit and their
-# kind, the boxes of that kind, whether they are blocks, and whether the class may rule them out.
-_Style = tuple[int, str, list[Box], bool, bool]
+# What is the same for all elements of one tag and class in one tag of parent: the tag, their bit
+# and kind, the boxes of that kind, whether they are blocks, and whether they may be left out.
+_Style = tuple[str, int, str, list[Box], bool, bool]
 
 
 class Measures:
@@ -95,7 +95,7 @@ class Measures:
                 continue
             key = (tag, classes) if (classes := attr("class")) else tag
             style = styles.get(key) or styles.setdefault(key, self._style(box.tag, tag, classes))
-            bit, kind, alike, is_block, is_suspect = style
+            tag, bit, kind, alike, is_block, is_suspect = style
             if not (nodes := child.children) and tag not in _KEPT_IF_EMPTY:
                 # An icon, a picture or a spacer needs no box.
                 shape |= bit
@@ -180,7 +180,7 @@ class Measures:
                     kind = f"{tag}.{stem}"
                     bit |= self._pairs[tag, kind]
                     break
-        return bit, kind, self.of_kind.setdefault(kind, []), tag in BLOCKS, is_suspect
+        return tag, bit, kind, self.of_kind.setdefault(kind, []), tag in BLOCKS, is_suspect
 
 
 def _may_hide_records(hidden: Element) -> bool:
