@@ -15,6 +15,8 @@ from tsurube.words import Words
 _CUED_SHARE = 0.5
 # Elements that repeat under one label.
 _REPEATING = frozenset(("a", "dd", "div", "li", "p", "span"))
+# A text with so many more characters than a label, be they only spaces and marks, is not it.
+_LABEL_SLACK = 40
 _NUMBER = pattern(r"\d+(?:[.,/⁄]\d+)*")
 
 
@@ -53,7 +55,7 @@ def kept(page: Page, field: Field) -> list[Passage]:
                 p for p in passages if p in page.passages(p.element, take, without)[nth - 1 : nth]
             ]
     if field.label:
-        passages = list(_labelled(page, passages, _reader(field.label)))
+        passages = list(_labelled(page, passages, field.label))
     if field.after and passages:
         numbers = sections(page, fold(field.after), fold(field.until))
         placed = [(numbers.get(page.line_of.get(p.nodes[0], -1)), p) for p in passages]
@@ -131,12 +133,17 @@ def _is_cued(run: list[Passage], cues: tuple[str, ...]) -> bool:
     return cued >= _CUED_SHARE * len(run)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
+def _is_label(written: str, label: str) -> bool:
+    return _reader(label).own(written) is not None
+
+
+@lru_cache(maxsize=256)
 def _reader(label: str) -> Labels:
     return Labels([label])
 
 
-def _labelled(page: Page, passages: list[Passage], labels: Labels) -> Iterator[Passage]:
+def _labelled(page: Page, passages: list[Passage], label: str) -> Iterator[Passage]:
     last: Passage | None = None
     for passage in passages:
         before = page.before(passage.nodes[0])
@@ -144,7 +151,8 @@ def _labelled(page: Page, passages: list[Passage], labels: Labels) -> Iterator[P
             continue
         # A heading ends a row of plain values.
         follows = last and _continues(last, before, passage)
-        is_label = len(written := before.data.strip()) <= 2 * MAX_HEADING and labels.own(written)
+        written = before.data.strip()
+        is_label = len(written) <= len(label) + _LABEL_SLACK and _is_label(written, label)
         if is_label or (follows and last and page.rank(passage) <= page.rank(last)):
             yield (last := passage)
         else:

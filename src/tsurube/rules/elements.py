@@ -18,6 +18,7 @@ _NO_VALUE = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .element-invisible, "
     ".a11y, [class*=isuallyHidden], .material-symbols-outlined, :is(i, span)[class*=icons]"
 )
+_NOT_PLAIN = UNSEEN | {"sup"}
 _ICON_NAME = pattern(r"\s*[a-z_]+\s*")
 
 
@@ -54,21 +55,25 @@ def _is_no_value(element: Element) -> bool:
 
 def value_text(element: Element, unread: Container[Element]) -> str:
     """All the text of an element, in one line."""
-    # Most values are one text, perhaps in a wrapper or two, and need no walk.
-    children: Sequence[Node] = element.children
+    if only := only_text(element, unread):
+        return " ".join(only.data.split())
+    return joined(all_lines(element, unread))
+
+
+def only_text(element: Element, unread: Container[Element]) -> Text | None:
+    """The one text in an element, if that is all. Most values are so, and need no walk."""
     while True:
+        children: Sequence[Node] = element.children
         if len(children) > 1:
             children = [one for one in children if type(one) is not Text or not one.data.isspace()]
         if len(children) != 1:
-            return joined(all_lines(element, unread)) if children else ""
+            return None
         (only,) = children
         if type(only) is Text:
-            return " ".join(only.data.split())
-        if type(only) is not Element or only in unread or (tag := only.tag) in UNSEEN:
-            return ""
-        if tag == "sup":
-            return joined(all_lines(element, unread))
-        children = only.children
+            return only
+        if type(only) is not Element or only in unread or only.tag in _NOT_PLAIN:
+            return None
+        element = only
 
 
 def joined(lines: list[Line]) -> str:

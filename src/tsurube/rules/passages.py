@@ -8,7 +8,7 @@ import msgspec
 from tsurube.html import BLOCKS, Element, Text, Tree, fold, squeeze
 from tsurube.html.layout import placed_lines
 from tsurube.patterns import pattern
-from tsurube.rules.elements import all_lines, joined, own_lines, unread_in
+from tsurube.rules.elements import all_lines, joined, only_text, own_lines, unread_in
 from tsurube.rules.labels import word_before
 from tsurube.rules.rule import Take
 from tsurube.words import bare
@@ -75,11 +75,13 @@ class Page:
 
     def _read(self, element: Element, take: Take, without: str) -> list[Passage]:
         children = element.children
-        if len(children) == 1 and type(only := children[0]) is Text:  # Most are, and need no walk.
-            return [passage] if (passage := _passage(squeeze(only.data), [only], element)) else []
+        if len(children) == 1 and type(children[0]) is Text:
+            return _alone(children[0], element)
         unread, left_out = self.unread(element), set(element.select(without) if without else ())
         unread = unread | left_out if left_out else unread
         if take == "text":
+            if only := only_text(element, unread):
+                return _alone(only, element)
             lines = all_lines(element, unread)
             nodes = lines[0].nodes if len(lines) == 1 else [n for one in lines for n in one.nodes]
             return [passage] if (passage := _passage(joined(lines), nodes, element)) else []
@@ -160,6 +162,11 @@ def _rank(passage: Passage) -> int:
 def is_bracketed(text: str) -> bool:
     """Whether a whole text stands in the brackets of a heading, as 【A】 does."""
     return _BRACKETS.get(text[0]) == text[-1]
+
+
+def _alone(node: Text, element: Element) -> list[Passage]:
+    passage = _passage(squeeze(node.data), [node], element)
+    return [passage] if passage else []
 
 
 def _passage(text: str, nodes: list[Text], element: Element) -> Passage | None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from heapq import nlargest
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -26,8 +27,12 @@ _FIELD_SEEDS = 14
 # Places with under this share of the best one's weight are not tried.
 _WEAK_LIST = 0.12
 _WEAK_FIELD = 0.25
-# With this weight of hits on each page, there is plainly a list, and other places need a hit.
-_PLAIN_LIST = 2.0
+# With this weight of hits on each page, there is likely a list, and other places need a hit.
+_LIKELY_LIST = 2.0
+# There plainly is one if a wrapper has so many short hits a page, as this share of its values.
+_PLAIN_HITS, _PLAIN_SHARE, _LONGEST_HIT = 3, 0.3, 80
+# Beside that one, a list with this small a part of its hits, or of its share of them, is none.
+_FEW_OF_THE_HITS, _FAR_THINNER = 0.1, 0.4
 # A row or an item of a list is short, and has few lines.
 _MAX_ITEM_LINES = 5
 SHORT_ITEM = 50
@@ -65,33 +70,79 @@ class Seed(msgspec.Struct, frozen=True):
 def propose(sample: Sample, clues: Clues) -> list[Candidate]:
     """Candidates with different results. Of wrappers that agree, the first proposed is kept."""
     selectors = Selectors(sample)
-    wrappers: dict[Field, None] = {}
-    lists = _strongest(_list_groups(sample, clues), _LIST_SEEDS, _WEAK_LIST)
+    groups = _strongest(_list_groups(sample, clues), _LIST_SEEDS, _WEAK_LIST)
+    seeds = (seed for group in groups for seed in _list_seeds(group))
+    lists = _candidates(sample, (one for seed in seeds for one in _list_wrappers(selectors, seed)))
+    plain = _plain_list(sample, clues, _distinct(lists))
     # Prices, dates and titles hit all over a page without there being a list.
-    is_list = bool(lists) and _weight(lists[0]) >= _PLAIN_LIST * len(sample.pages)
+    is_list = bool(groups) and _weight(groups[0]) >= _LIKELY_LIST * len(sample.pages)
     is_list = is_list and not clues.type and not clues.name.is_title
     fields = _field_groups(sample, clues, hits_only=is_list)
-    for group in _strongest(fields, _FIELD_SEEDS // (3 if is_list else 1), _WEAK_FIELD):
-        for seed in group[: 1 + (len(group) > 3)]:
-            wrappers.update(dict.fromkeys(_field_wrappers(sample, clues, selectors, seed)))
-    for group in lists:
-        for seed in _list_seeds(group):
-            wrappers.update(dict.fromkeys(_list_wrappers(selectors, seed)))
-    distinct: dict[Hashable, Candidate] = {}
-    for wrapper in sorted(wrappers, key=_fragility):
-        if len(sample.pages[0].elements(wrapper.selector)) <= _MAX_VALUES or wrapper.label:
-            candidate = Candidate(sample, wrapper)
-            distinct.setdefault(_result(candidate), candidate)
-    whole = [_unpriced(sample, clues, one) for one in distinct.values() if any(one.found)]
-    distinct = {}
-    for candidate in whole:
-        distinct.setdefault(_result(candidate), candidate)
+    places = _strongest(fields, _FIELD_SEEDS // (3 if is_list else 1), _WEAK_FIELD)
+    seeds = (seed for group in places for seed in group[: 1 + (len(group) > 3)])
+    wrappers = (one for seed in seeds for one in _field_wrappers(sample, clues, selectors, seed))
+    if plain:
+        # Single values, parts of texts and poor lists are then not ranked, which halves the time.
+        wrappers = (wrapper for wrapper in wrappers if not (wrapper.position or wrapper.left))
+    every = _distinct(sorted([*_candidates(sample, wrappers), *lists], key=_fragility))
+    if plain:
+        rivals = (one for one in every if _is_a_rival(_tally(sample, clues, one), plain))
+        return _distinct(_unpriced(sample, clues, one) for one in rivals)
+    whole = _distinct(_unpriced(sample, clues, one) for one in every)
     cuts = Cuts(clues)
-    for candidate in list(distinct.values()):
-        for wrapper in cuts.of(candidate.wrapper, candidate.found):
-            cut = Candidate(sample, wrapper)
-            distinct.setdefault(_result(cut), cut)
-    return [candidate for candidate in distinct.values() if any(candidate.found)]
+    parts = (Candidate(sample, cut) for one in whole for cut in cuts.of(one.wrapper, one.found))
+    return _distinct([*whole, *parts])
+
+
+def _candidates(sample: Sample, wrappers: Iterable[Field]) -> list[Candidate]:
+    """Those of some wrappers that are narrow enough for one attribute, the most lasting first."""
+    found = [
+        Candidate(sample, wrapper)
+        for wrapper in dict.fromkeys(wrappers)
+        if wrapper.label or len(sample.pages[0].elements(wrapper.selector)) <= _MAX_VALUES
+    ]
+    # Most selectors match just what another does, which is quicker to see than their values.
+    first: dict[Hashable, Candidate] = {}
+    for one in sorted(found, key=_fragility):
+        matched = [tuple(page.elements(one.wrapper.selector)) for page in sample.pages]
+        first.setdefault((replace(one.wrapper, selector=""), *matched), one)
+    return list(first.values())
+
+
+def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The first candidate for each result, unless that is nothing."""
+    first: dict[Hashable, Candidate] = {}
+    for candidate in candidates:
+        if any(candidate.found):
+            first.setdefault(_result(candidate), candidate)
+    return list(first.values())
+
+
+class _Tally(NamedTuple):
+    """How many of a candidate's values are short hits that not every page has, and their share."""
+
+    hits: int
+    share: float
+
+
+def _plain_list(sample: Sample, clues: Clues, lists: list[Candidate]) -> _Tally | None:
+    """The best list's tally, if that and the attribute's name leave no doubt that it is a list."""
+    if not (clues.name.is_plural and lists) or clues.type:
+        return None
+    best = max((_tally(sample, clues, one) for one in lists), key=lambda one: one.hits * one.share)
+    is_plain = best.hits >= _PLAIN_HITS * len(sample.pages) and best.share >= _PLAIN_SHARE
+    return best if is_plain else None
+
+
+def _is_a_rival(own: _Tally, best: _Tally) -> bool:
+    return own.hits >= _FEW_OF_THE_HITS * best.hits and own.share >= _FAR_THINNER * best.share
+
+
+def _tally(sample: Sample, clues: Clues, candidate: Candidate) -> _Tally:
+    values = [value for page in candidate.found for _, value in page]
+    short = [value for value in values if len(value) <= _LONGEST_HIT and clues.hits(value)]
+    hits = sum([sample.spread(value) < 1 for value in short])
+    return _Tally(hits, hits / len(values))
 
 
 def _unpriced(sample: Sample, clues: Clues, candidate: Candidate) -> Candidate:
@@ -107,8 +158,9 @@ def _wrapper(selector: str, take: Take) -> Field:
     return Field("", selector=selector, take=take)
 
 
-def _fragility(wrapper: Field) -> tuple[bool, ...]:
+def _fragility(candidate: Candidate) -> tuple[bool, ...]:
     """Labels outlast positions on new pages, and a rule that needs no `position` is the truer."""
+    wrapper = candidate.wrapper
     anchored = bool(wrapper.label or wrapper.left)
     return (
         not anchored,
