@@ -57,3 +57,10 @@ def test_installing_one_is_advised_only_where_it_would_help(serve):
     with pytest.raises(tsurube.NoFormError) as raised:
         search(serve({"/": blog}))
     assert "install" not in str(raised.value)
+
+
+def test_later_search_goes_straight_to_the_browser(serve, chromium):
+    site = serve(answering(FILLED))
+    search(site)
+    site.calls.clear()
+    assert (search(site)[0], site.paths.count("/find")) == ([1, 2, 3], 1)

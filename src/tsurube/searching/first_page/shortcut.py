@@ -101,7 +101,9 @@ def is_as_saved(
     """Whether the site plainly took the whole query, and answered in the way that was learned."""
     if page.status != 200 or hides_other_values(page, _constants(shortcut)):
         return False
-    if complaint(page.tree, hints, listing):
+    # As in `verdict`: a site lists no records for the only words sent, if it rejects them.
+    is_plain = len(typed) == 1 and echoes(listing.records, hints.query) and len(listing.records) > 1
+    if not is_plain and complaint(page.tree, hints, listing):
         return False
     was_heard = all(keeps_query(page, [words]) for words in typed.values())
     if not listing.records:
@@ -114,7 +116,9 @@ def is_as_saved(
             continue
         words = [typed[box.key]]
         if box.main:
-            holds = echoes(listing.records, words) or (was_heard and bool(site.no_results))
+            holds = (
+                is_plain or echoes(listing.records, words) or (was_heard and bool(site.no_results))
+            )
         else:
             column = column_named(site.rule, box.label) or ""
             holds = all(shows(record.fields.get(column, ""), words) for record in listing.records)

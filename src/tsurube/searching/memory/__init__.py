@@ -5,11 +5,14 @@ page leaves a doubt, or after a few minutes in any case.
 
 - `known_forms`: a page's search forms, and whether that page need be fetched at all.
 - `known_layouts`: the rule for a form's results, and what it says when it finds nothing.
-- `recent`: the store under both, which forgets by age and by size.
+- `recent`: the store under these, which forgets by age and by size.
 """
 
 from tsurube.searching.memory.known_forms import KnownForms
 from tsurube.searching.memory.known_layouts import KnownLayouts
+from tsurube.searching.memory.recent import Recent
+
+_MAX_SITES = 1024
 
 
 class Memory:
@@ -17,3 +20,5 @@ class Memory:
 
     def __init__(self) -> None:
         self.forms, self.layouts = KnownForms(), KnownLayouts()
+        self.scripted = Recent[bool](_MAX_SITES)
+        """The addresses at which plain requests failed and a browser did not."""

@@ -162,7 +162,12 @@ class SiteSearch:
                 self.in_browser = visit.session.settings.browser
                 return site, await visits.enter_async_context(aclosing(pages))
 
-            site, pages = await with_browser_if_needed(self.job.access, self.site, start)
+            usual, memory = self.site, self.job.memory
+            if memory and memory.scripted.get(usual.url):
+                usual = in_browser(self.job.access, usual) or usual
+            site, pages = await with_browser_if_needed(self.job.access, usual, start)
+            if memory and site is not usual:
+                memory.scripted.put(usual.url, True)
             given = Given()
             async for page in pages:
                 if page.scripted:
