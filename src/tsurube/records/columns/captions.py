@@ -31,7 +31,8 @@ def caption_of(column: Column) -> str | None:
         is_constant = caption and all(part.element.attr(attribute) == caption for part in parts)
         if caption and is_constant and _is_a_name(caption) and caption not in column.texts:
             return clean_label(caption)
-    if not varies or column.field.position > 1 or column.kind == "prose":
+    is_a_figure = column.kind == "number" and len(parts) < _ENOUGH
+    if not (varies or is_a_figure) or _is_inside_a_text(column) or column.kind == "prose":
         return None
     caption = _neighbour(parts[0], is_sure=len(parts) >= _ENOUGH)
     return (
@@ -39,6 +40,12 @@ def caption_of(column: Column) -> str | None:
         if _is_a_name(caption) and all(_neighbour(p, is_sure=True) == caption for p in parts[1:])
         else None
     )
+
+
+def _is_inside_a_text(column: Column) -> bool:
+    """What stands beside an element says nothing of the later lines or pieces of its text."""
+    field = column.field
+    return field.position > 1 and (bool(field.split) or field.take != "text")
 
 
 def _is_a_name(text: str) -> bool:
@@ -63,7 +70,8 @@ def _neighbour(part: Part, *, is_sure: bool) -> str:
         is_marked = before and (before.matches(_CAPTIONS) or before.text.rstrip().endswith(COLONS))
         if len(others) > 1 and before and is_marked:
             others = [before]
-        if len(others) == 1 and (is_sure or is_marked):
+        is_term = len(others) == 1 and type(others[0]) is Element and others[0].tag == "dt"
+        if len(others) == 1 and (is_sure or is_marked or is_term):
             # Words after a value are its caption only if it is a number: "95 m² living area".
             if not part.text[0].isdigit() and others[0] not in nodes[0].previous_siblings:
                 break
@@ -79,7 +87,7 @@ def _neighbour(part: Part, *, is_sure: bool) -> str:
 
 def icon_of(column: Column) -> str | None:
     """What the icon in or just before a value says that it is."""
-    if column.field.position > 1 or column.kind == "prose":
+    if _is_inside_a_text(column) or column.kind == "prose":
         return None
     element = column.first.element
     icons = element.select("i, svg, use, img, span:empty")[:3]

@@ -144,7 +144,8 @@ def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
         return True
     if classed and not any(_LETTER.search(node.data) for node in parent.own_texts):
         return True  # Only punctuation stands beside it.
-    if place.tag in _SELF_CONTAINED or AROUND_A_LINK in place.qualifiers:
+    is_dated = elements[0].attr("datetime") is not None
+    if is_dated or place.tag in _SELF_CONTAINED or AROUND_A_LINK in place.qualifiers:
         return not _is_in_prose(place, texts, sides)
     return parent.tag != "a" and _is_set_apart(place, texts, sides, terms, classed)
 

@@ -35,12 +35,16 @@ _FORMS = [
         ("date", "dhwoy", r"\d\d?(?:d|h|w|mo|y)"),
         ("date", _DIGITS, r"[A-Z][a-z]{2,8} (?:19|20)\d\d"),
         ("date", _DIGITS, rf"(?:[A-Z][a-z]{{2,8}},? )?{_MONTH}\.? \d\d?"),
+        ("date", _DIGITS, rf"(?:[A-Z][a-z]{{2,8}},? )?\d\d? {_MONTH}\.?"),
+        ("duration", "hm", r"\d\d? ?h(?:rs?)? \d\d? ?m(?:ins?)?"),
         ("time", ":", r"(?:\d\d?:\d\d ?(?i:[ap]\.?m\.?)(?: ?[-–] ?)?){1,2}"),
         ("phone", "(-.", r"(?:\+\d{1,3} )?(?:\(\d{2,4}\) ?|0?\d{2,3}[-.])\d{3,4}[-. ]\d{4}"),
         ("email", "@", r"[\w.+-]+@[\w-]+\.[\w.]+"),
         ("rating", "★☆.,Rr", r"[★☆]{3,5}|\d[.,]\d|(?i:rated) \d.*"),
-        ("location", ",", r"[A-Z][\w .'-]{2,30}, [A-Z]{2}(?: \d{5})?"),
+        ("location", ",-", r"[A-Z][\w .'-]{2,30}(?:,| -) [A-Z]{2}(?: \d{5})?"),
         ("location", _DIGITS, r"\d{5} [A-ZÄÖÜ][^\W\d]{2}.{0,40}"),
+        ("address", _DIGITS, r"[^\d,]{2,30}(?i:straße|strasse|str\.|weg|platz|allee|straat) \d.*"),
+        ("address", _DIGITS, r"\d+,? (?i:rue|avenue|boulevard) .*|(?:Calle|Rua|Via|Av\.) .*\d.*"),
         ("address", _DIGITS, rf"\d+\w? [\w .'-]+ {_STREET}\b.*"),
         (
             "address",
@@ -57,7 +61,7 @@ _FORMS = [
     )
 ]
 # A text of only words has none of those forms.
-_TELLING = frozenset(_DIGITS + "/@★☆著作.,市区町村")
+_TELLING = frozenset(_DIGITS + "/@★☆著作.,-市区町村")
 _LONGEST = 200
 
 
@@ -66,7 +70,7 @@ def form_of(text: str) -> str | None:
     kind = kind_of_value(text)
     if kind in NAME_OF_KIND:
         return NAME_OF_KIND[kind]
-    return measure_of(unit_of(text)) or written_form(text) or listed("value of ").get(fold(text))
+    return measure_of(unit_of(text)) or written_form(text) or listed_value(text)
 
 
 @lru_cache(512)
@@ -81,7 +85,15 @@ def written_form(text: str) -> str | None:
     return None
 
 
+def listed_value(text: str) -> str | None:
+    """`format` for "Paperback", `stock` for "Sold out!", and `location` for "Lyon, France"."""
+    known, folded = listed("value of "), fold(text).strip("!")
+    if "," in folded and known.get(folded.rpartition(", ")[2]) == "country":
+        return "location"
+    return known.get(folded)
+
+
 def measure_of(unit: str) -> str | None:
     """`comments` for the unit of "12 comments", and `area` for that of "54 m²"."""
     known = listed("unit for ")
-    return known.get(unit) or known.get(unit.partition(" ")[0])
+    return known.get(unit) or known.get(unit.partition("(")[0].partition(" ")[0])

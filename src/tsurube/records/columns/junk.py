@@ -5,14 +5,14 @@ from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
 from tsurube.records.columns.column import Column
 from tsurube.records.columns.commands import is_control_text
+from tsurube.records.columns.forms import listed_value
 from tsurube.records.columns.locating import share_of
-from tsurube.records.columns.markup_names import listed
 from tsurube.records.columns.offers import DESCRIPTION, DETAILS, NUMBER, TEXT, Basis, Offer
 from tsurube.records.columns.value_names import is_document
 from tsurube.rules.labels import COLONS
 from tsurube.rules.rule import OLD_PRICE, PRICE
 from tsurube.safety import address_changes
-from tsurube.words import bare, fold, vocabulary
+from tsurube.words import bare, fold, name_words, vocabulary
 
 # Fewer records than this don't show what is the same in all.
 _ENOUGH = 3
@@ -27,6 +27,7 @@ _FLAGS = frozenset(
 _MOST_NAMELESS = 4
 # "1 / 23" under a gallery, and "+5" after some swatches.
 _TALLY = pattern(r"1 ?(?:/|of|von|de|sur|di) ?\d+|\+ ?\d+")
+_FIGURE = pattern(r"\d+(?:[.,]\d+)*")
 _ANY_HEADING = "h1, h2, h3, h4, h5, h6"
 
 
@@ -95,6 +96,8 @@ def _says_nothing(column: Column, offer: Offer, terms: list[str]) -> bool:
     if column.label and column.place.tag == "th" and is_constant:
         return True  # One more heading in a row of them.
     if basis >= Basis.LABEL:
+        if column.label and is_constant and column.looks.linked and " " in texts[0]:
+            return column.kind == "words" and name != "author" and _is_a_command(column)
         return bool(column.label) and size > 2 and texts[0] == "1" and _is_a_counter(column)
     if all(text.endswith(COLONS) for text in texts) or not any(map(str.isalnum, "".join(texts))):
         return name != "rating" and not (column.field.column and len(set(texts)) > 1)
@@ -107,9 +110,10 @@ def _says_nothing(column: Column, offer: Offer, terms: list[str]) -> bool:
         return _is_boilerplate(column, offer, terms)
     if name in (PRICE, OLD_PRICE):
         return False  # A reduced price has markup of its own, however few records have one.
-    is_sure = basis == Basis.CLASS or name in _FLAGS or column.kind == "money"
-    if len(texts) == 1 and column.place.template.records >= _MANY and not is_sure:
-        return _is_rare(column)
+    if len(texts) == 1 and column.place.template.records >= _MANY:
+        is_sure = name in _FLAGS or column.kind == "money"
+        if not is_sure and (basis != Basis.CLASS or name == "author"):
+            return _is_rare(column)
     if basis > Basis.CLASS_AROUND:
         return False
     if all(len(text.encode()) < 3 and not text.isdecimal() for text in texts):
@@ -134,7 +138,8 @@ def _is_an_aid(column: Column, basis: Basis) -> bool:
         return True  # Microdata's ends of the scale.
     if basis == Basis.CLASS:
         return False
-    if any(word in vocabulary("columns")["aid class"] for word in place.words):
+    around = name_words(place.names[0]) if place.names and basis == Basis.NONE else place.words
+    if any(word in vocabulary("columns")["aid class"] for word in around):
         return True
     if basis != Basis.NONE:
         return False
@@ -143,7 +148,8 @@ def _is_an_aid(column: Column, basis: Basis) -> bool:
         # A lone record can't show that the "tree" of `?a=tree` is in every record.
         is_a_view = len(texts) == 1 and f"={texts[0]}" in (link.attr("href") or "")
         return (is_a_view and texts[0].islower()) or _is_a_page_number(column)
-    return len(set(texts)) * 2 <= len(texts) and _is_beside_a_number(element)
+    may_be_a_caption = len(set(texts)) * 2 <= len(texts) or place.caption
+    return may_be_a_caption and _is_beside_a_number(element)
 
 
 def _is_a_page_number(column: Column) -> bool:
@@ -168,7 +174,7 @@ def _is_a_counter(column: Column) -> bool:
     if column.looks.linked and column.first.element.closest("a[href]"):
         return False  # It may be the only way to the record's page, and its id.
     if len(numbers) == 1:
-        return column.texts[0].endswith(".")
+        return column.texts[0].endswith(".") or (numbers == [1] and column.place.template.size == 1)
     in_list = column.place.template.numbers
     starts = [shown - in_list[at] for shown, at in zip(numbers, column.values, strict=True)]
     # A record that the site counts but doesn't show makes the later numbers greater.
@@ -185,6 +191,8 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
     is_figure = any(map(str.isdigit, text)) and text.count(" ") < _FEW_WORDS
     if column.kind in ("date", "money", "year") or (is_figure and basis >= Basis.VALUES):
         return False
+    if text.rpartition(" ")[2].lower() in vocabulary("records")["lead in"]:
+        return True  # "Started by"
     if column.looks.linked and _is_a_command(column):
         return basis != Basis.CLASS or name not in vocabulary("columns")["plain class"]
     if column.looks.linked and basis > Basis.NONE and name != DESCRIPTION:
@@ -197,13 +205,13 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
     if terms and all(term in fold(text) for term in terms[:2]):
         return False  # Every record has the author that was asked for.
     if template.records <= _ENOUGH and text.count(" ") <= 2 * _FEW_WORDS and text[-1].isalnum():
-        return _is_beside_a_number(column.first.element)  # So few may agree by chance.
+        # So few may agree by chance.
+        return basis == Basis.NONE and _is_beside_a_number(column.first.element)
     if basis == Basis.VALUES:
         return name in (DESCRIPTION, DETAILS)
     if basis == Basis.CLASS:
-        leads_in = text.rpartition(" ")[2].lower() in vocabulary("records")["lead in"]
         is_its_name = bare(text).rstrip("s") == name.rstrip("s")
-        return leads_in or is_its_name or name in (DESCRIPTION, "note", "features")
+        return is_its_name or name in (DESCRIPTION, "note", "features")
     return True
 
 
@@ -211,7 +219,7 @@ def _is_a_command(column: Column) -> bool:
     """One text with another address in each record is a command. A value has one address."""
     links = [part.element.closest("a[href]") for part in column.values.values()]
     targets = [link.attr("href") or "" for link in links if link]
-    if (targets and is_document(targets[0])) or fold(column.texts[0]) in listed("value of "):
+    if (targets and is_document(targets[0])) or listed_value(column.texts[0]):
         return False
     return len(set(targets)) != 1 or targets[0].startswith(("#", "javascript:"))
 
@@ -275,8 +283,9 @@ def _repeats(column: Column, other: Column, offers: dict[Column, Offer]) -> bool
     for number, part in column.values.items():
         if theirs := other.values.get(number):
             own = part.text.rstrip(".… ")
-            is_part = may_be_part and (len(own) > 3 or column.kind == "number")
-            if own == theirs.text.rstrip(".… ") or (is_part and own in theirs.text):
+            is_part = may_be_part and len(own) > 3 and own in theirs.text
+            is_part = is_part or (may_be_part and own in _FIGURE.findall(theirs.text))
+            if is_part or own == theirs.text.rstrip(".… "):
                 same += 1
             elif are_namesakes and _figures(own) == _figures(theirs.text) != "":
                 same += 1  # "$5" and "$ 5", or "2" and "2 comments".

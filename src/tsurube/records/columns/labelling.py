@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tsurube.html import Element, Node
+from tsurube.html import Element, Node, Text
 from tsurube.html.markup import HEADINGS
 from tsurube.records.columns.column import Rows
 from tsurube.records.columns.cutting import Source
@@ -90,6 +90,10 @@ def _possible_labels(
             is_plain = all(map(str.isalpha, whole.split()))
             yield from ((one, True) for one in ([whole] if is_plain else reader.possible(text)))
         return
+    after = part.element.next_sibling if is_short and not (part.line or place.linked) else None
+    has_colon = type(after) is Text and after.data.startswith(COLONS)
+    if has_colon and text.count(" ") < _MOST_WORDS and not is_indivisible(place):
+        yield text, True  # `<b>Skills</b>: maps`
     if place.linked and place.caption and (meaning_of(text) is not None or names_a_thing(text)):
         # A term that leads to its part of the record's page is a label all the same.
         yield text, True
@@ -100,18 +104,7 @@ def _possible_labels(
     if len(words) == 2 and words[1] in vocabulary("records")["lead in"] and words[0].isalpha():
         yield " ".join(words), True
     if ":" in text or "：" in text or "【" in text:
-        is_lone_title = place.bold and place.template.size == 1
-        if not (is_indivisible(place) or is_lone_title or imprint_in(text)):
-            for label in reader.possible(text):
-                # Any word may stand before a colon in a sentence, and recur if it is the query.
-                is_known = meaning_of(label) is not None
-                if (
-                    is_known
-                    or len(text) < LONGEST_DETAILS // 2
-                    or text.startswith(label)
-                    or (label[:1].isupper() and text.count(":") > 1)
-                ):
-                    yield label, len(text) < LONGEST_DETAILS // 2 or text.startswith(label)
+        yield from _before_colons(text, place, reader)
     elif is_short and _is_a_caption(part, place, root):
         yield clean_label(text), place.caption
     word, _, rest = text.partition(" ")
@@ -120,6 +113,22 @@ def _possible_labels(
         is_name = rest[:1].isalpha() and not any(map(str.isdigit, rest[:6]))
         if is_name and not is_indivisible(place):
             yield word.lower(), not rest[0].islower()
+
+
+def _before_colons(text: str, place: Place, reader: Labels) -> Iterator[tuple[str, bool]]:
+    """What may be labels inside a text that has their values too."""
+    is_lone = place.template.size == 1
+    if is_indivisible(place) or (is_lone and place.bold) or imprint_in(text):
+        return
+    is_short = len(text) < LONGEST_DETAILS // 2
+    for label in reader.possible(text):
+        is_known = meaning_of(label) is not None
+        if is_lone and not is_known and any(map(str.isdigit, label)):
+            continue  # Nothing shows that the "18(1)" of "18(1):820" differs by record.
+        # Any word may stand before a colon in a sentence, and recur if it is the query.
+        is_marked = is_short or text.startswith(label)
+        if is_known or is_marked or (label[:1].isupper() and text.count(":") > 1):
+            yield label, is_marked
 
 
 def _is_a_caption(part: Part, place: Place, root: Element) -> bool:

@@ -37,6 +37,12 @@ def own_meaning(classes: str) -> str | None:
     return min(meanings, key=is_vague, default=None)
 
 
+def plain_meanings(classes: str) -> list[str]:
+    """All that some classes plainly say: `location-date` is on a line that has both."""
+    plain = vocabulary("columns")["plain class"].words
+    return [word for word in name_words(classes) if word in plain]
+
+
 def is_vague(meaning: str) -> bool:
     """Whether a word in a class is as often about looks or something nearby: `size`, `color`."""
     return meaning in vocabulary("columns")["vague class"]

@@ -111,10 +111,10 @@ def _second_choice(column: Column, taken: str, basis: Basis) -> str | None:
         return by_values
     if caption := caption_of(column):
         return caption
-    if by_values not in (None, taken):
-        return by_values
     if word := qualifier_of(column.looks.names, taken):
         return f"{word} {taken}"
+    if by_values not in (None, taken):
+        return by_values
     if column.header and meaning_of(column.header) is None and basis < Basis.LABEL:
         return f"{clean_label(column.header)} {taken}"
     return DETAILS if taken == DESCRIPTION else None

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from tsurube.html import Node
+from tsurube.patterns import pattern
 from tsurube.records.columns.captions import caption_of, icon_of, pictured_as
 from tsurube.records.columns.column import Column
-from tsurube.records.columns.markup_names import is_vague, listed, markup_meaning
+from tsurube.records.columns.markup_names import is_vague, listed, markup_meaning, plain_meanings
 from tsurube.records.columns.value_names import counted_word, is_a_date, name_of_values
 from tsurube.rules.kinds import WORDY
 from tsurube.rules.labels import clean_label, meaning_of
@@ -21,6 +22,9 @@ _SHORTEST_DESCRIPTION = 25
 _LONGEST_BARE_PRICE = 10
 _BEST_RATING = 10
 _AMOUNTS = frozenset({"salary", "shipping", "deposit", "fee", "discount", "expenses"})
+# What the number of reviews beside a rating may look like at first: "(12K)" could be a size.
+_COUNTS = frozenset({NUMBER, TEXT, "rating", "size"})
+_COUNT = pattern(r"\(?(?:\d[\d,]*|[\d.]+[kKM])件?\)?")
 _DATES = frozenset({"updated", "created", "deadline"})
 _NEVER_PROSE = frozenset({"author", "type", "badge", "rating", "status", "size", "id"})
 
@@ -62,10 +66,18 @@ def _name_by_company(offers: dict[Column, Offer]) -> None:
             offers[column] = basis, "salary"
         elif is_priced and (basis, name) == (Basis.VALUES, "score"):
             offers[column] = basis, "discount"
-        elif before == "rating" and name in (NUMBER, "rating") and basis < Basis.LABEL:
-            is_a_count = all(map(str.isdecimal, column.texts))
+        elif name in _COUNTS and basis < Basis.LABEL and _follows_a_rating(column, before):
+            is_a_count = all(map(_COUNT.fullmatch, column.texts))
             offers[column] = (Basis.VALUES, "reviews") if is_a_count else (basis, name)
         before = name
+
+
+def _follows_a_rating(column: Column, before: str) -> bool:
+    """A search engine's score is followed by a size, but a shop's by a count in brackets."""
+    is_bracketed = (column.first.written or column.first.text).lstrip().startswith("(")
+    return before == "rating" or (
+        before == "score" and is_bracketed and "K" not in column.texts[0].upper()
+    )
 
 
 def _old_name(column: Column, old_names: Mapping[str, str]) -> Offer | None:
@@ -96,15 +108,19 @@ def _offer(column: Column) -> Offer:
     if by_values and by_values not in (DESCRIPTION, "id"):
         return Basis.VALUES, by_values
     if caption := caption_of(column):
-        return Basis.VALUES, column_name(caption)
+        return Basis.VALUES, listed("unit for ").get(fold(caption)) or column_name(caption)
     if icon := _suiting(icon_of(column) or pictured_as(column), column):
         return Basis.VALUES, icon
     around = _suiting(markup_meaning(place.names[1:2]), column)
     if around and (not is_vague(around) or _is_alone_in(column, place.names[1])):
         return Basis.CLASS_AROUND, around
+    if column.field.split and place.meaning:
+        others = (one for one in plain_meanings(place.own_names) if one != place.meaning)
+        if other := _suiting(next(others, None), column):
+            return Basis.CLASS_AROUND, other
     if last := by_values or counted_word(column):
         return Basis.VALUES, last
-    if place.tag == "li" and place.repeats and not column.field.position:
+    if place.tag == "li" and len(place.found) > len(place.holders) and not column.field.position:
         return Basis.VALUES, DETAILS
     return Basis.NONE, NUMBER if column.kind == "number" else TEXT
 

@@ -24,6 +24,7 @@ def with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[
             settled[column] = offer
         elif any(title.cell is cell for title in titles):
             is_free = heading[1] != TITLE and offer[0] == Basis.NONE and len(set(column.texts)) > 1
+            is_free = is_free and column.is_usual
             settled[column] = heading if is_free else offer
         elif any(other.cell is cell and offers[other][0] >= Basis.CLASS for other in offers):
             settled[column] = offer if offer[0] >= Basis.VALUES else heading

@@ -23,6 +23,7 @@ _WEIGHTS = Linear(
         "differs by record": 2.5,
         "only numbers the records": -1,
         "same in all": -1.5,
+        "same in many": -2.5,
         "shows the query": 1,
         "short": -1.3,
         "short, but just the query": 0.9,
@@ -113,6 +114,7 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
     return {
         "differs by record": different / len(texts),
         "same in all": different == 1 < len(texts) and not answers,
+        "same in many": different == 1 and len(texts) > 3 and not answers,
         "only numbers the records": is_numbered and not column.looks.linked,
         "shows the query": answers,
         "short": short,

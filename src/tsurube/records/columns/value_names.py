@@ -2,12 +2,12 @@
 
 from tsurube.patterns import pattern
 from tsurube.records.columns.column import Column
-from tsurube.records.columns.forms import NAME_OF_KIND, measure_of, written_form
+from tsurube.records.columns.forms import NAME_OF_KIND, listed_value, measure_of, written_form
 from tsurube.records.columns.markup_names import listed
 from tsurube.rules.kinds import unit_of
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.texts import full_date
-from tsurube.words import common_start, field_meaning, fold, text_words, vocabulary
+from tsurube.words import common_start, field_meaning, fold, name_words, text_words, vocabulary
 
 _NUMBER = pattern(r"\d+(?:[.,]\d+)*")
 _THOUSANDS = pattern(r"\d{1,3}[,. ]?\d{3}\b")
@@ -15,7 +15,7 @@ _STEPS = pattern(r"(?:(?<=[/?&])|^)([a-z]+)(?=/[^/]|[=?]|\.php)")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".zip", ".epub", ".rtf")
 _LONGEST_AGE = 30
 _SURELY_PROSE = 120
-_FEWEST_WORDS = 4
+_FEWEST_WORDS = 5
 _SAMPLE = 6
 
 
@@ -42,8 +42,8 @@ def _is_a_sentence(text: str) -> bool:
     if text.rstrip(" ])").endswith(("...", "…", "。")):
         return True
     words = text.split()
-    is_long = len(words) >= (_FEWEST_WORDS if text[-1] in ".!?" else 2 * _FEWEST_WORDS)
-    return is_long and 3 * sum(map(str.islower, words)) > len(words)
+    is_long = len(words) >= (_FEWEST_WORDS if text[-1] in ".!?" else _FEWEST_WORDS + 3)
+    return is_long and 4 * sum(map(str.islower, words)) > len(words)
 
 
 def is_a_date(column: Column) -> bool:
@@ -86,7 +86,7 @@ def _form(texts: list[str]) -> str | None:
 
 def _listed_value(texts: list[str]) -> str | None:
     """`format` for "Paperback", and `stock` for "Sold out"."""
-    names = [listed("value of ").get(fold(text).strip("!")) for text in set(texts)]
+    names = list(map(listed_value, set(texts)))
     best = max(names, key=lambda name: names.count(name) if name else 0)
     return best if 2 * names.count(best) >= len(names) else None
 
@@ -125,12 +125,21 @@ def counted_word(column: Column) -> str | None:
 
 def _target(column: Column) -> str | None:
     """`author` for links that lead to `/author/…` or `?user=…`."""
-    if not column.looks.linked or column.kind == "number":
+    if not column.looks.linked:
         return None
     names: set[str | None] = set()
     for part in list(column.values.values())[:3]:
         link = part.element.closest("a[href]") or part.element.select_one("a[href]")
         href = (link.attr("href") or "") if link else ""
+        if column.kind == "number":
+            # A count leads to what it counts: `/forks`, or `#reviews`.
+            last = name_words(href.rpartition("/")[2].rpartition("#")[2])[-1:]
+            names.add(
+                listed("unit for ").get(last[0])
+                if last and part.text.replace(",", "").isdecimal()
+                else None
+            )
+            continue
         meanings = map(listed("link for ").get, _STEPS.findall(href.lower()))
         names.add("document" if is_document(href) else next(filter(None, meanings), None))
     return names.pop() if len(names) == 1 else None

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import islice
 
 from tsurube.patterns import pattern
-from tsurube.records.columns.forms import measure_of
+from tsurube.records.columns.forms import measure_of, written_form
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import extracted, kind_of_value
 from tsurube.rules.labels import COLONS, LONGEST_LABEL, meaning_of
@@ -17,6 +17,7 @@ ANY_BLOCK = "div, p, li, td, dd, h1, h2, h3, h4, h5, h6"
 FIGURE = pattern(r"[\d.,\s]+")
 _LONGEST_AMOUNT = 24
 _LONGEST_DATE = 32
+_LONGEST_LEAF = 20
 _RANGE = pattern(r"^ ?(?:[-–—~〜]|to|bis|à) ?\D{0,3}\d")
 
 
@@ -91,7 +92,7 @@ def _is_one_measure(place: Place) -> bool:
 def _is_one_date(place: Place) -> bool:
     """Calendars set the day, the month and the hour of a date each in its own element."""
     if place.tag != "time" and place.meaning != "date":
-        return False
+        return _is_a_calendar_leaf(place)
     if place.parent is None or any(child.linked or child.heading for child in place.children):
         return False
     if any(c.meaning not in (None, "date", "year", "time") for c in place.children):
@@ -102,6 +103,15 @@ def _is_one_date(place: Place) -> bool:
     first = (child.texts[0] for child in place.children)
     is_in_parts = len(place.children) > 1 or place.tag == "time"
     return is_short and is_in_parts and "date" not in map(kind_of_value, first)
+
+
+def _is_a_calendar_leaf(place: Place) -> bool:
+    """Whether an element is a month's name and a day, each in an element of its own."""
+    strings = list(islice(place.found[0][1].stripped_strings, 4))
+    if not 1 < len(strings) < 4 or place.parent is None or sum(map(len, strings)) > _LONGEST_LEAF:
+        return False
+    is_apart = all(text.isalpha() or text.isdecimal() for text in strings)
+    return is_apart and written_form(" ".join(strings).title()) == "date"
 
 
 def _is_a_captioned_value(place: Place) -> bool:
