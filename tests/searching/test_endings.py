@@ -72,7 +72,8 @@ def register(stock, size=10, cap=None, total=False):
         asked = call.form()
         found = range(0, stock, 2 if asked.get("q") == "garden" else 1)[:cap]
         n = int(asked.get("page", 1))
-        content = listing(found[(n - 1) * size : n * size])
+        rows = (listing([m], "yard" if m % 2 else "garden") for m in found[(n - 1) * size :][:size])
+        content = "".join(rows).replace('</ul><ul class="results">', "")
         if total:
             content = f"<p>{len(found)} results</p>{content}"
         if n * size < len(found):
@@ -106,6 +107,13 @@ def test_round_number_is_a_cap_if_a_broad_query_ends_at_it_too(
         where = tmp_path / "s.json"
     _, ending = search(where)
     assert (ending.count, ending.complete) == (count, complete)
+
+
+@pytest.mark.parametrize(("last", "complete"), [("garden", False), ("gardener", True)])
+def test_round_number_is_a_cap_if_another_query_finds_what_belongs_in_it(serve, last, complete):
+    pages = {"garden": listing(range(50)), "book": listing([7, 8, 70], last)}
+    site = serve(answering(lambda call: page(pages.get(call.form().get("q"), NOTHING))))
+    assert search(site)[1].complete == complete
 
 
 def test_count_that_is_not_round_costs_no_probe(serve):

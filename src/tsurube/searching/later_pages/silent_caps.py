@@ -1,6 +1,7 @@
 """Catch a site that cuts its list off at a round number, and doesn't say so.
 
-A round number of records proves nothing, but the very same number for a broad query does.
+A round number of records proves nothing, but the very same number for a broad query does. So does a
+record that another query finds, and that plainly belongs in the list too.
 """
 
 import logging
@@ -8,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
-from itertools import chain, islice
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from tsurube.searching.judging.probe_queries import guesses, typed_in
 from tsurube.searching.later_pages.paging import Paging, ResultPage
 from tsurube.searching.later_pages.tally import Tally
 from tsurube.searching.query import Query
+from tsurube.words import Words
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,7 @@ _USUAL_CAPS = frozenset((50, 100, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000
 _USUAL_LAST_PAGES = frozenset((10, 20, 50, 100))
 # Search engines that stop counting state their cap as the total, but seldom a cap below this.
 _LEAST_STATED_CAP = 200
-_MAX_PROBES = 3
+_MAX_PROBES = 4
 
 
 class CapCheck:
@@ -67,51 +69,66 @@ class CapCheck:
             return False
         for query in islice(self._broad_queries(opened), _MAX_PROBES):
             try:
-                found, has_others = await self._count(opened, query, count)
+                verdict = await self._probe(opened, query, count)
             except (QueryError, SiteError) as error:
                 log.info("%s", error)
                 continue
-            if found > count:
-                return False
-            # The same records again may be all that the site has.
-            if found == count and has_others:
-                return True
+            if verdict is not None:
+                return verdict
         return False
 
     def _broad_queries(self, opened: Opened) -> Iterator[Query]:
         """They have pages of the search's own size, since a cap may be on the number of pages."""
-        form, fields = opened.form, self._query.fields
-        size = tuple(field for field in fields if sets_page_size(form, Query(None, (field,))))
-        own = (guess for word in self._common_word() for guess in typed_in(form, word))
-        for guess in dict.fromkeys(chain(own, guesses(opened))):
+        form, size = opened.form, self._size_fields(opened)
+        own = (guess for word in self._common_words() for guess in typed_in(form, word))
+        for guess in dict.fromkeys([Query(), *own, *islice(guesses(opened), _MAX_PROBES)]):
             if (query := Query(guess.text, guess.fields + size)) != self._query:
                 yield with_page_size(form, query, self._wanted)
 
-    def _common_word(self) -> list[str]:
-        """The word that most titles have beside the query. A site may refuse the usual guesses."""
+    def _size_fields(self, opened: Opened) -> tuple[tuple[str, str], ...]:
+        fields = self._query.fields
+        return tuple(one for one in fields if sets_page_size(opened.form, Query(None, (one,))))
+
+    def _common_words(self) -> list[str]:
+        """The words that most titles have beside the query. A site may refuse the usual guesses."""
         asked = fold(" ".join([self._query.text or "", *(v for _, v in self._query.fields)]))
         words = (w for title in self._titles for w in re.findall(r"[^\W\d_]{4,}", fold(title)))
         counts = Counter(word for word in words if word not in asked)
-        return [word for word, count in counts.most_common(1) if count > 1]
+        return [word for word, count in counts.most_common(2) if count > 1]
 
-    async def _count(self, opened: Opened, query: Query, most: int) -> tuple[int, bool]:
-        """How many records a query finds, up to just over `most`, and whether any is new."""
-        has_others = False
+    async def _probe(self, opened: Opened, query: Query, count: int) -> bool | None:
+        """Whether another query shows that `count` is a cap. None if it doesn't show either way."""
+        has_others, is_only_text = False, self._size_fields(opened) == self._query.fields
         async with self._visit.asking_afresh(opened, query, self._rule) as (visit, answer):
             if answer.listing.reinferred:
-                return 0, False
+                return None
             paging = Paging(
                 visit.session, answer.page, answer.hints, answer.listing, wanted=self._wanted
             )
             async with aclosing(paging.pages()) as pages:
                 async for page in pages:
-                    has_others |= not self._seen.issuperset(map(_identity, page.records))
-                    tally = paging.tally
-                    if tally.total and (tally.total != most or has_others):
-                        return tally.total, has_others
-                    if tally.count > most:
-                        break
-            return paging.tally.count, has_others
+                    others = [r for r in page.records if _identity(r) not in self._seen]
+                    has_others |= bool(others)
+                    found = paging.tally.total or paging.tally.count
+                    if found > count:
+                        return False
+                    if is_only_text and self._any_belongs(others):
+                        return True
+                    # The same records again may be all that the site has.
+                    is_counted = paging.tally.total or not page.more
+                    if found == count and is_counted and has_others:
+                        return True
+        return None
+
+    def _any_belongs(self, others: list[Record]) -> bool:
+        """Whether one of some records has the query in its title, as those that it found have."""
+        if not (others and self._query.text):
+            return False
+        phrase, titles = Words([self._query.text]), set(map(fold, self._titles))
+        if sum(bool(phrase.find(title)) for title in titles) < len(titles) / 2:
+            return False
+        new = {fold(record.title or "") for record in others} - titles
+        return any(map(phrase.find, new))
 
 
 def _is_round(tally: Tally) -> bool:
