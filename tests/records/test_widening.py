@@ -4,6 +4,7 @@ import pytest
 
 from tsurube.html import Tree
 from tsurube.records import Hints, find_records
+from tsurube.records.unread import with_skipped
 from tsurube.records.widening import widened
 
 NAMES = ["Alder", "Birch", "Cedar", "Maple", "Rowan"]
@@ -38,3 +39,33 @@ def test_nothing_is_learned_where_only_numbers_labels_and_commands_are_unread():
 )
 def test_a_named_column_that_the_rule_lacks_is_added(extra, name, value):
     assert saved(page(extra)).records[1].fields[name] == value
+
+
+def probed(probe: str, later: str):
+    """A later page, read by a rule that made no column of `probe` in its probe's records."""
+    probe_page = page(probe)
+    listing = find_records(probe_page, Hints(rule=find_records(page()).rule))
+    rule, tree = with_skipped(listing).rule, page(later)
+    listing = find_records(tree, Hints(rule=rule))
+    return widened(tree, listing, None, Hints(), lambda field: field.name not in rule.names)
+
+
+@pytest.mark.parametrize(
+    ("probe", "later"),
+    [("<i>Our pick</i>", "<i>Our pick</i>"), ("<i>Offer ab{n}</i>", "<i>Deal cd{n}</i>")],
+)
+def test_what_the_probe_left_unread_is_not_learned_from_again(probe, later):
+    with patch("tsurube.records.widening.learned_rule", side_effect=AssertionError("learned")):
+        assert len(probed(probe, later).records) == len(NAMES)
+
+
+@pytest.mark.parametrize(
+    ("probe", "later"),
+    [
+        ("<i class=publisher>Heron</i>", "<i class=publisher>Egret {n}</i>"),
+        ("<i>Offer ab{n}</i>", "<i>Publisher: Egret {n}</i>"),
+        ("<i>Offer ab{n}</i>", "<i>Deal cd{n}</i><b class=publisher>Egret {n}</b>"),
+    ],
+)
+def test_other_words_a_label_or_another_place_are_still_looked_at(probe, later):
+    assert probed(probe, later).records[1].fields["publisher"] == "Egret 1"

@@ -40,7 +40,7 @@ def apply(tree: Tree, rule: Rule, hints: Hints = _NO_HINTS) -> Listing:
 
 def learned_rule(tree: Tree, rule: Rule, hints: Hints) -> Rule:
     """A rule with the same scope, and the fields that this page's records show."""
-    scope = replace(rule, fields=(), labels=())
+    scope = replace(rule, fields=(), labels=(), skipped=())
     page = record_page(tree, matches(tree, rule))
     return with_fields(scope, page, hints.terms, hints.known) if page.found else scope
 

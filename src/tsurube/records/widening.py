@@ -1,20 +1,16 @@
 """Let a page add the columns that were not on the one from which its rule was learned."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from tsurube.html import Element, Tree, text
-from tsurube.patterns import pattern
+from tsurube.html import Tree
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.reading import apply, learned_rule
+from tsurube.records.unread import WORD, most_unread
 from tsurube.rules.records import Record
 from tsurube.rules.rule import IMAGE, TITLE, URL, Field
-from tsurube.safety.labels import Says, read_label
 
-_WORD = pattern(r"\w+")
-_ROW_NUMBER = pattern(r"\W{0,2}\d{1,6}\b")
-_NAMES = (Says.UNKNOWN, Says.TITLE, Says.NUMBER)
 _NAMELESS = ("text", "number", "details")
 
 # It is given a page, its listing, and the listing of the page before it, if there was one.
@@ -44,7 +40,7 @@ def widened(
 
         return with_new_keys(tree, listing)
     # Learning is the dear part, so it is done only for a page that leaves more text unread.
-    if not (most := _most_unread(listing)) or (earlier and most <= _most_unread(earlier)):
+    if not (most := most_unread(listing)) or (earlier and most <= most_unread(earlier)):
         return listing
     fresh = learned_rule(tree, rule, hints)
     added = [field for field in fresh.fields if _has_a_name(field)]
@@ -69,44 +65,6 @@ def widened(
     return replace(listing, records=wider.records, rule=wider.rule)
 
 
-def _most_unread(listing: Listing) -> int:
-    """The most letters and digits of any record that are in no field, label or control."""
-    labels = listing.rule.labels if listing.rule else ()
-    unread = [unread_words(record, labels) for record in listing.records]
-    if not any(unread):
-        return 0
-    # "Add to cart" and "Read more" are in every record, and are no column.
-    fullest = max(range(len(unread)), key=lambda at: len(unread[at]))
-    roots = listing.elements[fullest] if listing.elements else ()
-    controls = [one for root in roots for one in root.select("a, button, label")]
-    captions = (
-        text(one) for one in controls if one.tag != "a" or _is_caption(one, unread[fullest])
-    )
-    commands = set(_WORD.findall(" ".join(captions)))
-    return max(sum(len(word) for word in words if word not in commands) for words in unread)
-
-
-def unread_words(record: Record, labels: Sequence[str]) -> list[str]:
-    """The words of a record that are in none of its fields. Its number in the list is not one."""
-    rest = record.text
-    values = [*sorted(record.fields.values(), key=len, reverse=True), *labels]
-    for value in values:
-        rest = rest.replace(value, " ")
-    number = _ROW_NUMBER.match(rest) if rest[:1] != " " else None
-    words = _WORD.findall(rest, number.end() if number else 0)
-    if not words:
-        return words
-    # A value may differ from its text: joined from several, or completed from a tooltip.
-    shown = " ".join([value for value in values if not value.startswith("http")])
-    return [word for word in words if word not in shown]
-
-
-def _is_caption(link: Element, unread: list[str]) -> bool:
-    """Whether a link has unread words that say what it does, and are no name."""
-    said = link.text
-    return any(word in said for word in unread) and read_label(text(link)) not in _NAMES
-
-
 def _has_a_name(field: Field) -> bool:
     is_numbered = field.name[-1].isdigit() and not field.header
     is_nameless = field.name.rstrip(" 0123456789") in _NAMELESS
@@ -124,7 +82,7 @@ def _adds(field: Field, pairs: list[tuple[Record, Record]]) -> bool:
 
 def _has(record: Record, value: str) -> bool:
     """Whether nearly all of a value is in a record's fields already, whole or in parts."""
-    words, known = _WORD.findall(value), " ".join(record.fields.values())
+    words, known = WORD.findall(value), " ".join(record.fields.values())
     if not words:
         return value in known
     return sum(len(word) for word in words if word not in known) * 8 < sum(map(len, words))

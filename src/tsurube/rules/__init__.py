@@ -4,16 +4,29 @@ A *rule* is a *scope* (CSS for the records, or the whole page) and *fields*. App
 nothing. In the order in which a page passes through them:
 
     rule        the data, key by key; `edits` makes and checks what users write
-    records     finds the scope's matches, and puts each record together; `items` does so for JSON
+
+A list of records (`items` does the same for JSON):
+
+    records     finds the scope's matches, and gives the records; `long_lists` keeps many small
     runs        records that are several siblings, or the text between separators
-    tables      a row's cells, and the heading over each
+    tables      a row's cells and their headings; `header_rows` tells which row has those
+    marks       what is hidden or crossed out in the list
+    filling     reads the records a column at a time
     parts       what one field finds in one record, from its elements to its value
-    passages    a whole page as a wrapper reads it; `conditions` is what one field finds there
-    delimiters  cutting a text by `left`, `right`, `split` and `extract`, for both
-    texts       the text of a value: cents, footnotes, tooltips, icons
+    texts       trims a value, or completes it from a tooltip, a `datetime` or an icon
+    links       where a value leads; `pictures` is where a picture is
+
+A whole page, for a wrapper:
+
+    passages    the page's texts, with their lines and headings
+    conditions  what one field finds among them
+
+For both:
+
+    elements    the one reader of an element's text; `raised` is its cents and footnotes
     labels      the one reader of "Label: value"
+    delimiters  cutting a text by `left`, `right`, `split`, `extract` and `unit`
     kinds       money, date, year, number or words: it tells which value a record lacks
-    links       addresses and pictures
     selectors   the one writer of CSS, for those who learn rules
 """
 

@@ -155,13 +155,15 @@ class Labels:
         pairs: Pairs = []
         label, start = None, 0
         if ":" in text or "：" in text or "【" in text:
+            marked = None
             for match in _LABEL_END.finditer(text):
                 head = text[start : match.start()].rstrip()
                 written = match[1] or (head and self._ending(head[-2 * LONGEST_LABEL :]))
                 key = self._key(written) if written else None
                 # Catalogues write "Tokyo : Heron Press", with a space before the colon.
                 if not key and label and not match[1] and match.start() == start + len(head):
-                    written = _unknown_label(head, label, _marked_labels(nodes))
+                    marked = _marked_labels(nodes) if marked is None else marked
+                    written = _unknown_label(head, label, marked)
                     key = label_key(written)
                 elif key == "by" and label and (credit := _CREDIT.search(head)):
                     written, key = credit[0], label_key(credit[0])
@@ -179,6 +181,8 @@ class Labels:
         """The label that stands just before a node, inside `root`."""
         text = text_before(node, root)
         if text.endswith((*COLONS, "】")):
+            if self._keys.get(text[:-1]):
+                return self._keys[text[:-1]]
             label, value = self.split(text[-2 * LONGEST_LABEL :])[-1]
             return None if value else label
         if len(text) > LONGEST_LABEL:
@@ -312,25 +316,29 @@ def _stems(label: str) -> list[str]:
     return [bare(head) + word[:-size] for size in cuts]
 
 
-def _marked_labels(nodes: Sequence[Node]) -> list[str]:
+def _marked_labels(nodes: Sequence[Node]) -> set[str]:
     """The short texts among some nodes that have an element to themselves, with their colon."""
     elements = [node for node in nodes if type(node) is Element]
     texts = [squeeze(one.text) for top in elements for one in (top, *top.select("*"))]
-    return [one[:-1] for one in texts if one.endswith(COLONS) and 1 < len(one) <= LONGEST_LABEL]
+    return {one[:-1] for one in texts if one.endswith(COLONS) and 1 < len(one) <= LONGEST_LABEL}
 
 
-def _unknown_label(value: str, label: str, marked: Sequence[str]) -> str:
+def _unknown_label(value: str, label: str, marked: set[str]) -> str:
     """The label at the end of a value, where a colon follows that is no part of the value.
 
     In "Title: Star Wars: A New Hope" the second colon is the title's. So a label that we don't know
     needs a sign: an element to itself, a mark before it, or a value that never has a colon.
     """
-    found = next((one for one in marked if value.endswith(one)), None)
-    if found is None and (apart := _SET_OFF.search(value)):
+    end = value[-2 * LONGEST_LABEL :]
+    found = next((end[at:] for at in range(len(end)) if end[at:] in marked), "")
+    if not found and (apart := _SET_OFF.search(end)):
         found = apart[1]
-    if found is None and meaning_of(label) in _NO_COLON and (words := _CAPITALISED.search(value)):
-        found = words[0]
-    return found if found and _LETTER.search(value, 0, len(value) - len(found)) else ""
+    if not found and (meaning := meaning_of(label)) in _NO_COLON:
+        words = _CAPITALISED.search(end)
+        # In "Author: Ann Reed: editor", it is the rest of a name.
+        is_name = words and meaning == "author" and " " not in end[: words.start()].strip()
+        found = words[0] if words and not is_name else ""
+    return found if _LETTER.search(value, 0, len(value) - len(found)) else ""
 
 
 def _words_of(label: str) -> str:

@@ -108,6 +108,8 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     fields: tuple[Field, ...] = ()
     labels: tuple[str, ...] = ()
     """The labels that the records show. A labelled value ends where the next label begins."""
+    skipped: tuple[str, ...] = ()
+    """Words, and places such as `div.meta > span`, that were found to be no column."""
     imprints: bool = False
     """Read "Tokyo : Heron Press, 1994" as if it had the labels "place", "publisher" and "year"."""
     count: str | None = None

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import UsageError
+from tsurube.records.unread import with_skipped
 from tsurube.searching.first_page.visit import Answer, Opened
 from tsurube.searching.site import Site, SiteFile
 from tsurube.serve.advice import advised
@@ -79,7 +80,7 @@ class Keeper:
 
         def change(file: SiteFile, site: Site) -> SiteFile:
             if chosen:
-                site = replace(site.reading(chosen[0]), probe=chosen[1])
+                site = replace(site.reading(with_skipped(chosen[0])), probe=chosen[1])
             return corrected(file, site, correction)
 
         await self._edit(name, change)

@@ -19,6 +19,7 @@ from tsurube.errors import (
 )
 from tsurube.pager import find_next
 from tsurube.records.reading import corrected
+from tsurube.records.unread import with_skipped
 from tsurube.rules import Field
 from tsurube.rules.edits import with_columns
 from tsurube.searching.first_page.visit import Answer, Opened, Visit
@@ -111,7 +112,9 @@ async def with_answer(visit: Visit, answer: Answer) -> Site:
     nothing = await ask_nonsense(visit, answer)
     said = no_results_line(nothing) if nothing else visit.site.no_results
     said = None if said in answer.news().lines else said
-    site = replace(visit.site.reading(answer.listing), probe=answer.query, no_results=said)
+    site = replace(
+        visit.site.reading(with_skipped(answer.listing)), probe=answer.query, no_results=said
+    )
     # A site that lists something for any word gives no answer that could vouch for a shortcut.
     is_strict = not (nothing and nothing.listing.records and not nothing.listing.reinferred)
     opened = answer.opened

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from tsurube.html import Tree
 from tsurube.records import Hints, Listing, find_records
-from tsurube.records.widening import unread_words
+from tsurube.records.unread import unread_words
 from tsurube.rules import Rule
 from tsurube.rules.links import picture_of
 from tsurube.rules.rule import IMAGE
