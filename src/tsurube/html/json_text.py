@@ -29,7 +29,7 @@ def decoded_json(data: bytes | str, encoding: str | None = None) -> Any:
     head = data[:_HEAD]
     if isinstance(head, bytes):
         head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
-    if not _START.match(head):
+    if head.lstrip().startswith("<") or not _START.match(head):
         return None
     text = data if isinstance(data, str) else decode(data, encoding)
     if not (start := _START.match(text)):

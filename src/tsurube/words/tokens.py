@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
 from unicodedata import normalize
 
 from tsurube.patterns import pattern
@@ -19,9 +20,7 @@ _NOT_WORD = pattern(r"[\W_]+")
 _ASCII_WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _KEEP_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 _ASCII_PART = pattern(r"[a-z]+|\d+")
-# Digits, a word of CJK letters, or one of others. A range is compiled a character at a time, so
-# both name the shorter one: what comes before CJK.
-_PART = pattern(r"\d+|[^\W\d_\0-\u2e7f]+|(?:(?=[\0-\u2e7f])[^\W\d_])+|[※〒]")
+_PART = pattern(r"\d+|[^\W\d_]+|[※〒]")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -72,7 +71,15 @@ def name_parts(name: str) -> tuple[str, ...]:
     """
     if not name.islower():
         name = _HUMP.sub(" ", name)
-    return tuple(_ASCII_PART.findall(name.lower()) if name.isascii() else _PART.findall(fold(name)))
+    if name.isascii():
+        return tuple(_ASCII_PART.findall(name.lower()))
+    parts = []
+    for part in _PART.findall(fold(name)):
+        if min(part) < FIRST_CJK <= max(part) and not part.isdecimal():
+            parts += ["".join(run) for _, run in groupby(part, lambda letter: letter < FIRST_CJK)]
+        else:
+            parts.append(part)
+    return tuple(parts)
 
 
 @lru_cache(REMEMBERED)
