@@ -70,6 +70,13 @@ def _children(parent: Element, tags: tuple[str, ...]) -> list[Element]:
     return [child for child in parent.children if type(child) is Element and child.tag in tags]
 
 
+def cells_of(row: Element) -> list[Element]:
+    """A row's own cells. A division that is set out as a row has any children as its cells."""
+    if row.tag == "tr":
+        return _children(row, ("td", "th"))
+    return [child for child in row.children if type(child) is Element]
+
+
 def column_span(cell: Element) -> int:
     """How many columns a cell covers."""
     return min(_span(cell, "colspan") or 1, MAX_COLSPAN)

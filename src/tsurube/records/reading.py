@@ -6,6 +6,7 @@ from itertools import compress
 from msgspec.structs import replace
 
 from tsurube.html import Element, Tree, text
+from tsurube.html.grid import cells_of
 from tsurube.html.markup import child_elements
 from tsurube.records.columns.learning import record_page, with_fields
 from tsurube.records.listing import Hints, Listing
@@ -24,7 +25,7 @@ from tsurube.rules.records import (
 from tsurube.rules.rule import TITLE, URL, Field, Rule, Separator
 from tsurube.rules.runs import Run, runs_from
 from tsurube.rules.selectors import selector_for
-from tsurube.rules.tables import Tables, cells_of, rows_of
+from tsurube.rules.tables import Tables, rows_of
 from tsurube.safety import address_changes
 
 _NO_HINTS = Hints()

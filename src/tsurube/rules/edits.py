@@ -29,8 +29,10 @@ def written_columns(columns: Columns) -> tuple[Field, ...]:
                 "or NAME=SELECTOR@ATTRIBUTE."
             )
         suffix = _ATTRIBUTE.search(written)
-        selector = written[: suffix.start()].strip() if suffix else written
-        attribute = suffix[1].lower() if suffix else "href" if name == URL else ""
+        if suffix:
+            selector, attribute = written[: suffix.start()].strip(), suffix[1].lower()
+        else:
+            selector, attribute = written, "href" if name == URL else ""
         role = name if name in (URL, IMAGE, OLD_PRICE) else meaning_of(name) or ""
         is_single = role in (TITLE, IMAGE)
         field = Field(name, role, selector=selector, attribute=attribute, position=int(is_single))

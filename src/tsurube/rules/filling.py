@@ -185,7 +185,11 @@ class Batch:
         named = not all(map(is_command, said)) if field.name == TITLE_LINK else are_names(said)
         verdicts: dict[str, bool] = {}
         for number, parts in enumerate(found):
-            for part in filter(None, [value_of(parts, field)]) if field.position else parts:
+            wanted = parts
+            if field.position:
+                picked = value_of(parts, field)
+                wanted = [picked] if picked else []
+            for part in wanted:
                 if urls[number]:
                     break
                 if field.attribute == "href":

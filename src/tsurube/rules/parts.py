@@ -10,12 +10,13 @@ from tsurube.rules.delimiters import at_position, marked_pieces
 from tsurube.rules.elements import Line, lines_of, own_lines, value_text
 from tsurube.rules.kinds import WORDY, kind_of_value, line_up
 from tsurube.rules.labels import Labels, imprint_pairs, is_next_value, label_key
-from tsurube.rules.links import attribute_of, picture_of
 from tsurube.rules.marks import Marks
+from tsurube.rules.pictures import picture_of
 from tsurube.rules.rule import IMAGE, PRICE, URL, Field
 from tsurube.rules.selectors import within
 from tsurube.rules.tables import NO_HEADINGS, Cells, Headings
 from tsurube.rules.texts import icon_text, trimmed
+from tsurube.words import squeeze
 
 # Several of these in a row are a list, such as a book's authors.
 _LISTED = frozenset({"a", "span", "li", "dd"})
@@ -89,7 +90,7 @@ def _link_at(element: Element) -> Element:
 
 
 def _attribute(element: Element, field: Field) -> str:
-    return attribute_of(element, field.attribute) if field.attribute else picture_of(element)
+    return squeeze(element.attr(field.attribute) or "") if field.attribute else picture_of(element)
 
 
 class _Either:
@@ -192,12 +193,8 @@ def _label_outside(
     if label := labels.before(part.line[0] if part.line else element, root):
         return label
     last = values[-1] if values else None
-    if (
-        last
-        and last.label
-        and element.tag in _UNDER_ONE_LABEL
-        and is_next_value(element, last.element)
-    ):
+    may_follow = element.tag in _UNDER_ONE_LABEL
+    if last and last.label and may_follow and is_next_value(element, last.element):
         # An item that had its label in its own text is no start of a list.
         is_whole = element.tag == "a" or len(last.element.text.strip()) <= len(last.written) + 2
         return last.label if is_whole else None
@@ -239,7 +236,9 @@ def value_of(parts: list[Part], field: Field) -> Part | None:
     parts = [part for part in parts if part.text]
     if not field.among:
         parts = at_position(parts, field.position)
-    return _joined(parts) if len(parts) > 1 else parts[0] if parts else None
+    if len(parts) > 1:
+        return _joined(parts)
+    return parts[0] if parts else None
 
 
 def _placed(parts: list[Part], field: Field) -> list[Part]:
@@ -273,7 +272,10 @@ def _joined(parts: list[Part]) -> Part:
     is_list = first.label or (first.element != parts[1].element and first.element.tag in _LISTED)
     whole = texts[0]
     for text in texts[1:]:
-        numbers = whole[-1].isdigit() and text[0].isdigit()
-        is_listed = is_list and whole[-1] not in ",;、。…"
-        whole += ("; " if numbers else ", " if is_listed else " ") + text
+        if whole[-1].isdigit() and text[0].isdigit():
+            whole += f"; {text}"
+        elif is_list and whole[-1] not in ",;、。…":
+            whole += f", {text}"
+        else:
+            whole += f" {text}"
     return Part(trimmed(whole) or whole if first.line else whole, first.element, first.line)

@@ -120,8 +120,12 @@ class _Writer:
             whole = _joined(steps := steps[:-1])
         # A record with a class of its own may be wrapped otherwise on another page.
         classed = "." in steps[0].partition(":")[0] and all(step == "div" for step in steps[1:-1])
-        keep = 1 if classed else 3 if steps[0].startswith("tr") else 2
-        if len(steps) > keep + 2 - classed and steps[-1] != "body":
+        if classed:
+            keep, fewest_dropped = 1, 1
+        else:
+            # A row keeps its row group and its table, and an item its list.
+            keep, fewest_dropped = 3 if steps[0].startswith("tr") else 2, 2
+        if len(steps) > keep + fewest_dropped and steps[-1] != "body":
             short = f"{steps[-1]} {_joined(steps[:keep])}"
             if select(short) == select(whole):
                 return short

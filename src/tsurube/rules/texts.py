@@ -6,8 +6,6 @@ from datetime import date
 from tsurube.html import Element
 from tsurube.patterns import pattern
 from tsurube.rules.kinds import extracted
-from tsurube.rules.marks import STRUCK as STRUCK
-from tsurube.rules.marks import Marks as Marks
 from tsurube.words import squeeze
 
 _ELLIPSES = ("...", "…")

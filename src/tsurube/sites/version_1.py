@@ -14,8 +14,8 @@ from msgspec.structs import astuple, replace
 from tsurube.patterns import pattern
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.rules.labels import IMPRINT_LABELS, meaning_of
+from tsurube.rules.marks import STRUCK
 from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, URL, Field, Rule, Separator
-from tsurube.rules.texts import STRUCK
 from tsurube.searching.site import VERSION, SiteFile, column_names, place_of, scope_key
 from tsurube.values import ColumnType
 

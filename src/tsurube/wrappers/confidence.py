@@ -82,7 +82,9 @@ def doubt(
         return ""
     texts = [value for page in evidence.sample.pages for value in values(page, wrappers)]
     words = sorted({hit for text in texts for hit in evidence.clues.hits(text)})
-    lacks = [f"only {_quoted(words)}" if words else "no known value"] * (len(words) < 3)
+    lacks = []
+    if len(words) <= _VALUES_QUOTED:
+        lacks.append(f"only {_quoted(words)}" if words else "no known value")
     lacks += refusing
     if not (given["is_named"] or refusing):
         lacks.append("no label with the attribute's name")

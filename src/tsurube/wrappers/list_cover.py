@@ -114,7 +114,8 @@ class _Gold:
             if counted.isdisjoint(item.passage.nodes):
                 counted.update(item.passage.nodes)
                 self._total += chance
-                likely += [chance] if chance > 0.5 else []
+                if chance > 0.5:
+                    likely.append(chance)
         self.ceiling = self.f1(likely)
         """The expected F1 of taking just the likely items."""
 

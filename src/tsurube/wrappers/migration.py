@@ -58,7 +58,8 @@ def _from_version_1(text: str) -> Wrappers:
 def _field(name: str, old: _Wrapper1) -> Field:
     keys = msgspec.structs.asdict(old)
     first, last = keys.pop("first"), keys.pop("last")
-    keys["position"] = 1 if first else -1 if last else 0
+    if first or last:
+        keys["position"] = 1 if first else -1
     keys["extract"] = keys.pop("type")
     keys["split"] = (old.split,) if old.split else ()
     return Field(name, **keys)

@@ -142,7 +142,9 @@ def _shape(token: str) -> str:
         return "a"
     if first.isupper():
         return "A" if token.isupper() else "Aa"
-    return "k" if "゠" <= first <= "ヿ" else "h" if "぀" <= first <= "ゟ" else "x"
+    if "゠" <= first <= "ヿ":
+        return "k"
+    return "h" if "぀" <= first <= "ゟ" else "x"
 
 
 def _pairs(shapes: list[str]) -> list[str]:

@@ -54,7 +54,9 @@ _MAX_NAMES = 40
 def properties(tree: Tree) -> dict[str, list[str]]:
     """What a page states about its subject, by names such as "price" and "date_published"."""
     thing, found = subject(tree), dict[str, list[str]]()
-    for path, texts in thing.fields().items() if thing else ():
+    if not thing:
+        return found
+    for path, texts in thing.fields().items():
         if not _ELSEWHERE.search(path) and "://" not in texts[0][:8]:
             steps = [step for step in path.split(".") if step not in _HOLDERS] or ["name"]
             words = list(dict.fromkeys(word for step in steps for word in name_words(step)))

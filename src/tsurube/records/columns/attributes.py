@@ -7,8 +7,9 @@ from tsurube.html.markup import lasting_names
 from tsurube.patterns import pattern
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.rules.labels import meaning_of
-from tsurube.rules.links import address_of, picture_of
+from tsurube.rules.links import address_of
 from tsurube.rules.parts import Scope
+from tsurube.rules.pictures import picture_of
 from tsurube.rules.rule import IMAGE, TITLE, URL, Field
 from tsurube.rules.selectors import PLAIN_NAME, tag, within
 from tsurube.safety import are_names, danger

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from tsurube.html import Element, Tree
+from tsurube.html.grid import cells_of
 from tsurube.records.columns.aligning import columns_of
 from tsurube.records.columns.amounts import name_the_amounts
 from tsurube.records.columns.attributes import (
@@ -29,7 +30,7 @@ from tsurube.rules.labels import meaning_of
 from tsurube.rules.links import address_of, link_of
 from tsurube.rules.records import Found, RecordPage
 from tsurube.rules.rule import TITLE, Rule
-from tsurube.rules.tables import Tables, cells_of, rows_of
+from tsurube.rules.tables import Tables, rows_of
 
 # Only a page that is read as one record has more sources of text than this.
 _MOST_SOURCES = 400

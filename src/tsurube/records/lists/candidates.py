@@ -25,9 +25,9 @@ from tsurube.records.lists.boxes import (
     usual_shape,
 )
 from tsurube.records.lists.outline import Outline
+from tsurube.rules.header_rows import header_row
 from tsurube.rules.rule import Separator
 from tsurube.rules.runs import runs_between, runs_from
-from tsurube.rules.tables import header_row
 
 # How many kinds of element are tried as the start of a run.
 _STARTS = 4

@@ -8,7 +8,7 @@ from tsurube.html import BLOCKS, Element, Node, Text, Tree, squeeze, text
 from tsurube.html.markup import Regions
 from tsurube.records.lists.boxes import Box
 from tsurube.records.lists.measuring import END, Measures
-from tsurube.rules.tables import header_over
+from tsurube.rules.header_rows import header_over
 
 _DIVISIONS = frozenset({"div", "li", "ul", "a", "p", "dl"})
 _CELL_SIZE = 6

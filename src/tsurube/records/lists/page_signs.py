@@ -3,6 +3,7 @@
 from math import log1p
 
 from tsurube.html import fold, is_shown
+from tsurube.html.grid import cells_of
 from tsurube.html.markup import ASIDE
 from tsurube.records.listing import Hints
 from tsurube.records.lists.boxes import TEXT_BOX, Box, Signs, has_a_twin
@@ -10,7 +11,7 @@ from tsurube.records.lists.counts import WEAK
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.outline import Outline
 from tsurube.records.lists.readings import NoList, NoResults, OneItem
-from tsurube.rules.tables import cells_of, header_row
+from tsurube.rules.header_rows import header_row
 from tsurube.words import field_meaning, vocabulary
 
 _QUOTES = "\"'“‘„«「『"

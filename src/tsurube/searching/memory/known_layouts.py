@@ -14,7 +14,7 @@ from tsurube.html import Tree
 from tsurube.records import Hints, Listing, find_records
 from tsurube.records.unread import unread_words
 from tsurube.rules import Rule
-from tsurube.rules.links import picture_of
+from tsurube.rules.pictures import picture_of
 from tsurube.rules.rule import IMAGE
 from tsurube.searching.judging.echo import echoes
 from tsurube.searching.memory.recent import Recent
