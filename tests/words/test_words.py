@@ -1,4 +1,6 @@
+import re
 from collections import defaultdict
+from random import Random
 
 import pytest
 
@@ -100,3 +102,27 @@ def test_a_dictionary_whose_words_begin_alike_is_searched_as_any_other():
 def test_a_starred_word_is_long_enough_to_be_filed():
     starred = [w for words in written_words("kinds").values() for w in words if "*" in w]
     assert [word for word in starred if len(word.strip("*")) < 3] == []
+
+
+def test_words_are_found_where_a_regular_expression_finds_them():
+    random = Random(1)
+
+    def some(most):
+        return fold("".join(random.choices("ab1é я-", k=random.randint(1, most))))
+
+    for size in (5, 50, 2000) * 8:
+        known = Words(some(6) for _ in range(size))
+        edge = r"(?:(?<!\w)|(?!\w))"
+        longest_first = sorted(known.words, key=len, reverse=True)
+        plainly = re.compile(f"{edge}(?:{'|'.join(map(re.escape, longest_first))}){edge}")
+        for text in (some(20), some(1000)):
+            assert known.spans(text) == [found.span() for found in plainly.finditer(text)]
+
+
+def test_words_read_one_by_one_mean_what_they_mean_together():
+    random, table = Random(1), written_words("kinds")
+    known = Meanings(table, compounds=True)
+    listed = [word.strip("*=") for words in table.values() for word in words]
+    for _ in range(2000):
+        words = random.choice(("", " ")).join(random.sample(listed, 3)).split()
+        assert known.within(words) == set(known.split(words)[0])

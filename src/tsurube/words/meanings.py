@@ -94,7 +94,20 @@ class Meanings:
         return found
 
     def _read(self, word: str) -> _Reading:
+        candidates = self._candidates(word)
+        if not candidates:
+            return _UNKNOWN
+        found, sequels, free = NOTHING, [], 0
+        for start, spelling, senses in candidates:
+            if _GAP in spelling:
+                sequels.append(spelling.split()[1])
+            elif start >= free:
+                found, free = found | senses, start + len(spelling)
+        return found, tuple(sequels), candidates
+
+    def _candidates(self, word: str) -> list[_Match]:
         text, filed = f" {word} ", self._filed
+        # A listed word may start at any letter of a compound or of CJK, and else only at the first.
         if not word.isascii() and max(word) >= FIRST_CJK:
             keys = [c if c >= FIRST_CJK else word[at : at + _FILED_BY] for at, c in enumerate(word)]
         elif self._compounds:
@@ -105,19 +118,14 @@ class Meanings:
         for at, key in enumerate(keys):
             if key in filed:
                 for head, spelling, senses in self._spelled.get(key) or self._spellings(key):
-                    if head in text and text.startswith(head, start := at + (head[0] != " ")):
-                        candidates.append((start, spelling, senses))
-        if not candidates:
-            return _UNKNOWN
+                    if head in text:
+                        # The text has one space more before the letter, which a head may take.
+                        start = at if head[0] == " " else at + 1
+                        if text.startswith(head, start):
+                            candidates.append((start, spelling, senses))
         if len(candidates) > 1:
             candidates.sort(key=lambda match: (match[0], -len(match[1])))
-        found, sequels, free = NOTHING, [], 0
-        for start, spelling, senses in candidates:
-            if _GAP in spelling:
-                sequels.append(spelling.split()[1])
-            elif start >= free:
-                found, free = found | senses, start + len(spelling)
-        return found, tuple(sequels), candidates
+        return candidates
 
     @cached_property
     def _whole(self) -> _Senses:
