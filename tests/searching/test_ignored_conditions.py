@@ -12,8 +12,8 @@ FIELDS = (
 STOCK = [(n, ("Book", "DVD")[n > 4], ("Kafka", "Verne")[n % 2]) for n in range(1, 9)]
 
 
-def library(heeds, shown=("Format", "Author")):
-    form = FORM.replace("<button", f"{FIELDS}<button")
+def library(heeds, shown=("Format", "Author"), fields=FIELDS):
+    form = FORM.replace("<button", f"{fields}<button")
 
     def find(call):
         asked = {"f": "0", "a": ""} | {k: v for k, v in call.form().items() if k in heeds}
@@ -61,9 +61,19 @@ def test_ignored_box_that_the_records_do_not_show_is_an_error(serve):
         search(serve(library(heeds="", shown=())), Author="Kafka")
 
 
-def test_choice_that_changes_nothing_may_hold_for_every_record_and_gets_a_note(serve):
-    found, ending = search(serve(library(heeds="", shown=())), Format="DVD")
-    assert (len(found), ending.complete, "may ignore Format" in ending.message) == (8, True, True)
+def test_ignored_box_of_no_known_meaning_is_an_error(serve):
+    fields = FIELDS.replace("Author", "Fonds")
+    with pytest.raises(tsurube.SiteError, match='ignored the condition on "Fonds"'):
+        search(serve(library(heeds="", shown=(), fields=fields)), Fonds="Kafka")
+    assert search(serve(library("a", (), fields)), Fonds="Kafka")[0] == [2, 4, 6, 8]
+
+
+@pytest.mark.parametrize(("third", "complete"), [("<option value=3>Map", False), ("", True)])
+def test_two_choices_may_find_the_same_but_three_leave_a_doubt(serve, third, complete):
+    fields = FIELDS.replace("<option value=3>Map", third)
+    found, ending = search(serve(library(heeds="", shown=(), fields=fields)), Format="DVD")
+    assert (len(found), ending.complete) == (8, complete)
+    assert "may ignore Format" in ending.message
 
 
 def test_heeded_conditions_that_the_records_do_not_show_stand(serve):

@@ -205,10 +205,13 @@ class ConditionCheck:
             elif isinstance(condition, _Tick | _Figure):
                 self.notes.append((f"it ignores {label}: it finds the same either way.", True))
             elif isinstance(condition, _Choice):
-                # Every hit may be in stock, and then both options fairly find the same.
-                unchanged = is_unchanged(self._answer.page.tree, self._answer.hints)
-                doubt = f"it may ignore {label}: other choices find the same."
-                self.notes.append((doubt, unchanged))
+                # Every hit may be in stock, so two options may fairly find the same. Three don't.
+                is_likely = len(condition.rivals(records)) > 1 or is_unchanged(
+                    self._answer.page.tree, self._answer.hints
+                )
+                self.notes.append(
+                    (f"it may ignore {label}: other choices find the same.", is_likely)
+                )
             else:
                 raise SiteError(
                     f'{self._answer.page.url} ignored the condition on "{label}", '
@@ -325,12 +328,12 @@ def _condition(
     label = parameter.label
     column = None if parameter.main else column_named(answer.listing.rule, label)
     column = column or _column_of_options(parameter, answer.listing.records)
-    # A field of no known meaning may say how to search, as "Match all words" does.
-    no_condition = (None, "query", "sort", "page_size")
-    is_known = column or parameter.main or concept(label) not in no_condition
-    if not is_known or parameter.role == "sorting option" or parameter.range:
+    if parameter.role == "sorting option" or parameter.range:
         return None
     if parameter.data_type == "choice":
+        # A choice of no known meaning may say how to search, as "Match all words" does.
+        if not column and concept(label) in (None, "query", "sort", "page_size"):
+            return None
         held = set().union(*plan(answer.opened.form, None, own).values.values())
         chosen = [option for option in parameter.options if option.value in held]
         restricts = chosen and not any(map(lifts, chosen))
