@@ -36,6 +36,10 @@ from training.records_examples import INVENTED, labelled_pages
 from tsurube.html import Tree
 from tsurube.pager import find_next
 from tsurube.records import Hints, find_records
+from tsurube.records.unread import with_skipped
+from tsurube.records.widening import widened
+from tsurube.rules import Rule
+from tsurube.rules.records import apply_rule
 
 # The scorer's key, what it is called here, the best tool with no example, and the target.
 FIGURES = (
@@ -101,7 +105,7 @@ def _prediction(page: Any) -> dict[str, Any]:
 def _speed(pages: list[Any]) -> list[Row]:
     logging.getLogger("scrapling").setLevel(logging.ERROR)
     for page in pages:
-        page["rule"] = find_records(Tree(page["data"], page["url"])).rule
+        page["rule"] = with_skipped(find_records(Tree(page["data"], page["url"]))).rule
         # lxml refuses a text that opens with an XML declaration.
         page["text"] = re.sub(
             r"^\W*<\?xml[^>]*>", "", page["data"].decode(page["encoding"], "replace")
@@ -116,9 +120,18 @@ def _speed(pages: list[Any]) -> list[Row]:
         find_next(tree, records=find_records(tree).elements)
 
     def apply(page: Any) -> None:
-        find_records(Tree(page["data"], page["url"]), Hints(rule=page["rule"]))
+        """What a saved site does with a page: its rule, its total and caps, and new columns."""
+        tree, rule = Tree(page["data"], page["url"]), page["rule"]
+        hints = Hints(rule=rule)
+        widened(
+            tree, find_records(tree, hints), None, hints, lambda new: new.name not in rule.names
+        )
+
+    def apply_alone(page: Any) -> None:
+        apply_rule(Tree(page["data"], page["url"]), page["rule"] or Rule())
 
     ours, peer = cpu_ms(infer, titled), cpu_ms(_find_similar, titled)
+    alone = cpu_ms(apply_alone, pages)
     known, bare = cpu_ms(apply, pages), bare_parse_ms([page["data"] for page in pages])
     return [
         Row(
@@ -132,6 +145,11 @@ def _speed(pages: list[Any]) -> list[Row]:
             f"{known:.1f} ms",
             f"bare parse: {bare:.2f} ms; {known / bare:.1f} times that",
             "3 times the bare parse",
+        ),
+        Row(
+            "of that, the parse and the rule's fields, links and types",
+            f"{alone:.1f} ms",
+            f"{alone / bare:.1f} times the bare parse",
         ),
     ]
 

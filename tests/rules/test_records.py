@@ -99,6 +99,19 @@ def test_price_skips_a_higher_amount_whose_class_calls_it_the_former_one(html, p
     assert record(html, Field("pay", "price", selector="p")).fields["pay"] == price
 
 
+@pytest.mark.parametrize(
+    ("html", "value"),
+    [
+        ("<b>Autoren:</b> <a href=/a>Ann</a> und <a href=/b>Bo</a>", "Ann, Bo"),
+        ("<b>Autor:</b> <span><a href=/a>Ann</a></span> <span><a href=/b>Bo</a></span>", "Ann, Bo"),
+        ("<b>Autor:</b> <a href=/a>Ann</a> in <a href=/n>News</a>", "Ann"),
+    ],
+)
+def test_a_label_holds_for_the_links_that_continue_its_row(html, value):
+    field = Field("x", selector="p a", label="Autor")
+    assert record(f"<p>{html}</p>", field).fields.get("x") == value
+
+
 def test_fallback_serves_only_where_nothing_was_found():
     fields = Field("x", selector="b"), Field("x", selector="i", fallback=True)
     assert [record(html, *fields).fields["x"] for html in ("<b>a</b><i>b</i>", "<i>b</i>")] == [

@@ -47,8 +47,9 @@ _LONGEST_OPENING = 36
 _ENDS_IN_A_WORD = pattern(r"[^\W\d].{0,4}$")
 # A label further back than this many nodes belongs to something else.
 _NODES_BACK = 40
-# Letters that an ending may add to a label: "Director", "Directors"; "Autor", "Autoren".
-_LONGEST_ENDING, _SHORTEST_STEM = 2, 3
+# The endings of plurals, as in "Directors" and "Autoren". "Designer" is not "Design".
+_PLURALS = ("s", "es", "e", "en", "n", "x", "ar")
+_SHORTEST_STEM = 3
 # What joins the values under one label, besides punctuation and a role in brackets.
 _AND = frozenset({"and", "und", "et", "y", "e", "en", "i", "og", "och", "ja", "и", "と", "和"})
 # A longer text that begins with a label's word but has no colon is a sentence: "By the sea …".
@@ -144,7 +145,7 @@ class Labels:
         self._by_stem = {stem: label for label in sorted(self._own) for stem in _stems(label)}
 
     def own(self, written: str) -> str | None:
-        """Which of the site's labels a text is. Punctuation and an ending make no difference."""
+        """Which of the site's labels a text is. Punctuation and a plural make no difference."""
         if not (word := bare(written)):
             return None
         found = self._by_letters.get(word) or self._by_stem.get(word)
@@ -308,12 +309,11 @@ def _likeness(element: Element) -> tuple[object, ...]:
 
 
 def _stems(label: str) -> list[str]:
-    """A label's letters, less each ending that its last word may have."""
+    """A label's letters, less each plural ending that its last word may have."""
     head, _, last = label.strip(_TRIMMINGS).rpartition(" ")
     word = bare(last)
-    sizes = range(1, min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1)
-    cuts = (size for size in sizes if word[-size:].isascii() and word[-size:].isalpha())
-    return [bare(head) + word[:-size] for size in cuts]
+    stems = [word.removesuffix(ending) for ending in _PLURALS if word.endswith(ending)]
+    return [bare(head) + stem for stem in stems if len(stem) >= _SHORTEST_STEM]
 
 
 def _marked_labels(nodes: Sequence[Node]) -> set[str]:

@@ -61,7 +61,7 @@ def properties(tree: Tree) -> dict[str, list[str]]:
             steps = [step for step in path.split(".") if step not in _HOLDERS] or ["name"]
             words = list(dict.fromkeys(word for step in steps for word in name_words(step)))
             # A Recipe's "recipeIngredient" is its ingredient.
-            kinds = {word for kind in thing.types for word in name_words(kind)} if thing else ()
+            kinds = {word for kind in thing.types for word in name_words(kind)}
             words = [word for word in words if word not in kinds and word != "value"] or words
             digits = re.search(r"\d*$", steps[-1])  # gtin13
             found.setdefault("_".join(words) + (digits[0] if digits else ""), texts)
