@@ -1,6 +1,5 @@
 """Does a page show what was sent: in its records, or back in its form?"""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ from tsurube.html import fold
 from tsurube.pager.address import is_position
 from tsurube.records import Record
 from tsurube.web.response import Response
+from tsurube.words import text_words
 
 # Records mostly show what was searched for. If fewer than this share do, the site is put to a test.
 ECHO_SHARE = 0.75
@@ -19,9 +19,8 @@ def shows(shown: str, typed: Iterable[str]) -> bool:
     return all(word in folded for words in typed for word in _words(words))
 
 
-@lru_cache(maxsize=64)
-def _words(typed: str) -> list[str]:
-    return re.findall(r"\w+", fold(typed))
+# The same query is looked for in every record.
+_words = lru_cache(maxsize=64)(text_words)
 
 
 def showing(records: list[Record], typed: Sequence[str]) -> float:
