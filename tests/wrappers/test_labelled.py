@@ -36,3 +36,11 @@ def test_a_block_that_every_page_has_is_the_site_s_but_one_equal_value_is_not():
     page = "<p>Author: {}<p>Format: Paperback" + "<p>Text" * 6 + "<p>Phone: 555<p>Fax: 556"
     found = labelled_values([Tree(page.format(name)) for name in ("Ann", "Tom")])
     assert found == [{"Author": name, "Format": "Paperback"} for name in ("Ann", "Tom")]
+
+
+@pytest.mark.parametrize(
+    "html",
+    ["<p>Price: {}", "<p>Price:<p>{}", "<dl><dt>Price<dd>{}</dl>", "<table><tr><th>Price<td>{}"],
+)
+def test_raised_cents_are_cents(html):
+    assert labelled_values([Tree(html.format("$10<sup>99</sup>"))]) == [{"Price": "$10.99"}]

@@ -94,11 +94,13 @@ def _is_caption(link: Element, unread: list[str]) -> bool:
 
 def _placed(listing: Listing, unread: Unread) -> Iterator[tuple[str, tuple[str, ...]]]:
     """The unread words of each text node, with its place. The place of a label is ""."""
-    for roots, words in zip(listing.elements, unread, strict=False):
+    for roots, record, words in zip(listing.elements, listing.records, unread, strict=False):
         if not words:
             continue
         wanted, missing = set(words), set(words)
-        for node in [node for root in roots for node in root.descendants if type(node) is Text]:
+        read = " ".join(record.fields.values())
+        nodes = [node for root in roots for node in root.descendants if type(node) is Text]
+        for node in [node for node in nodes if node.data.strip() not in read]:
             if own := tuple(filter(wanted.__contains__, WORD.findall(node.data))):
                 missing.difference_update(own)
                 if (place := _place(node)) is not None:

@@ -11,14 +11,15 @@ class Packer:
     """
 
     def __init__(self) -> None:
-        self._row = type("Row", (), {})
+        self._classes: dict[str, type] = {}
 
-    def packed(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        """Copies of some dicts. Equal texts in them become one string."""
+    def packed(self, sort: str, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Copies of some dicts that share their keys with all of their sort, and equal texts."""
+        row_class = self._classes.setdefault(sort, type(sort, (), {}))
         texts: dict[str, str] = {}
         copies = []
         for row in rows:
-            copies.append(copy := self._row().__dict__)
+            copies.append(copy := row_class().__dict__)
             for name, value in row.items():
                 copy[name] = texts.setdefault(value, value) if type(value) is str else value
         return copies

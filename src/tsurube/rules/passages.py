@@ -11,6 +11,7 @@ from tsurube.patterns import pattern
 from tsurube.rules.elements import all_lines, joined, only_text, own_lines, unread_in
 from tsurube.rules.labels import word_before
 from tsurube.rules.rule import Take
+from tsurube.rules.selectors import within
 from tsurube.words import bare
 
 # Longer than this, a text is prose and names nothing.
@@ -77,8 +78,9 @@ class Page:
         children = element.children
         if len(children) == 1 and type(children[0]) is Text:
             return _alone(children[0], element)
-        unread, left_out = self.unread(element), set(element.select(without) if without else ())
-        unread = unread | left_out if left_out else unread
+        unread = self.unread(element)
+        if without:
+            unread = unread.union(element.select(within(without)))
         if take == "text":
             if only := only_text(element, unread):
                 return _alone(only, element)
@@ -98,8 +100,8 @@ class Page:
         found = []
         for element in self.tree.document.select(selector):
             value = squeeze(element.attr(name) or "")
-            if name in ("href", "src"):
-                value = self.tree.link(value) or value if value else ""
+            if value and name in ("href", "src"):
+                value = self.tree.link(value) or value
             if value:
                 # It stands where the element's text does, so that a label can point to it.
                 own = self.passages(element, "text")

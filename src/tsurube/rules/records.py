@@ -127,18 +127,16 @@ class RecordPage:
         labels = Labels(own, imprints=rule.imprints)
         renamed = {role: name for role, name in rule.roles.items() if role not in (name, URL)}
         hidden, tables = self.marks.surely_hidden, self.tables
-        packers = (Packer(), Packer()) if len(self.found) > _BATCH else None
+        packer = Packer() if len(self.found) > _BATCH else None
         records: list[Record] = []
         for start in range(0, len(self.found), _BATCH):
             roots, found = self.roots[start : start + _BATCH], self.found[start : start + _BATCH]
             table = [(tables.cells(one), tables.headings(one)) for one in found] if tables else []
             batch = Batch(self.tree, roots, self.marks, labels, table)
             batch.fill(rule)
-            if packers:
-                batch.fields, batch.typed = (
-                    packers[0].packed(batch.fields),
-                    packers[1].packed(batch.typed),
-                )
+            if packer:
+                batch.fields = packer.packed("fields", batch.fields)
+                batch.typed = packer.packed("typed", batch.typed)
             rows = zip(
                 roots, batch.titles, batch.urls, batch.fields, batch.typed, batch.links, strict=True
             )
@@ -215,6 +213,7 @@ def _fitting(records: list[Record], rule: Rule) -> list[int]:
         titled += has_title
         if has_title or len(record.fields) >= 2:
             kept.append(at)
+    # A rule that misses most titles, or drops two matches in three, is for another kind of page.
     return kept if titled * 2 >= len(kept) and len(kept) * 3 >= filled - 2 else []
 
 

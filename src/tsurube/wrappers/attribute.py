@@ -9,7 +9,7 @@ from tsurube.errors import LimitError, UsageError
 
 ValueType = Literal["money", "date", "number"]
 
-# The matcher takes about half a gigabyte for each million words.
+# Far above any real list, so that a wrong file is refused before it fills the memory.
 MAX_WORDS = 2_000_000
 
 

@@ -7,6 +7,7 @@ from tsurube.html import Tree, select
 from tsurube.rules import Field, Rule
 from tsurube.rules.conditions import values
 from tsurube.rules.passages import Page
+from tsurube.rules.selectors import within
 from tsurube.wrappers.file import Signature, Template, Wrappers
 from tsurube.wrappers.signatures import Signatures
 
@@ -50,12 +51,12 @@ def _scoped(template: Template) -> dict[str, list[Field]]:
     if not (scope := template.rule.scope):
         return template.wrappers
     return {
-        name: [replace(field, selector=_within(scope, field.selector)) for field in fields]
+        name: [replace(field, selector=_confined(scope, field.selector)) for field in fields]
         for name, fields in template.wrappers.items()
     }
 
 
-def _within(scope: str, selector: str) -> str:
+def _confined(scope: str, selector: str) -> str:
     if not selector or selector.lstrip().startswith(">"):
         return f":is({scope}) {selector}".strip()
     return f":is({scope}) :is({selector})"
@@ -73,7 +74,7 @@ def _check(template: Template, blank: Tree) -> None:
             for field in fields:
                 _refuse_other_keys(field, _FIELD_KEYS)
                 select(blank.document, field.selector)
-                select(blank.document, field.without or "*")
+                select(blank.document, within(field.without or "*"))
     except UsageError as error:
         raise InputError(f"{where} is broken: {error}. Correct it, or learn again.") from error
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from tsurube.html import Element, Tree, squeeze, text
+from tsurube.html import Element, Tree, squeeze
+from tsurube.rules.elements import value_text
 from tsurube.rules.labels import Labels, clean_label, label_key, opening_label
 from tsurube.rules.passages import Passage
 from tsurube.wrappers.sample import Sample, SamplePage
@@ -67,7 +68,8 @@ def _from_cells(page: SamplePage, line: Passage) -> list[tuple[str, str]]:
     siblings = (other for other in cell.next_siblings if type(other) is Element)
     following = (other for other in siblings if other.text.strip() not in tuple(_COLONS))
     if cell.tag == "dt":
-        return [(line.text, ", ".join(map(text, takewhile(lambda e: e.tag == "dd", following))))]
+        values = takewhile(lambda other: other.tag == "dd", following)
+        return [(line.text, ", ".join([_value(page, one) for one in values]))]
     table, value = cell.closest("table"), next(following, None)
     grid = page.tree.grid(table) if table else None
     if grid is None or cell not in grid.cells:
@@ -76,20 +78,20 @@ def _from_cells(page: SamplePage, line: Passage) -> list[tuple[str, str]]:
     row = [one for one in grid.rows[own.row] if one.element.text.strip() not in tuple(_COLONS)]
     if len(row) > 1 and all(other.element.tag == "th" for other in row):
         below = grid.at(1, own.column) if own.row == 0 and len(grid.rows) == 2 else None
-        return [(line.text, text(below.element))] if below else []
+        return [(line.text, _value(page, below.element))] if below else []
     if value is None or value.tag != "td" or value.select_one("table, input, select, textarea"):
         return []
     is_list = len(grid.rows[0]) > 1 and all(other.element.tag == "th" for other in grid.rows[0])
     paired = len(row) == 2 and own.column == 0 and not page.place_of(line.nodes[0]).link
     marked = cell.tag == "th" or page.rank(line) > 0
     if line.text[-1] in _COLONS or (not is_list and (paired or (marked and len(row) % 2 == 0))):
-        return [(line.text, text(value).lstrip(_COLONS + " "))]
+        return [(line.text, _value(page, value).lstrip(_COLONS + " "))]
     return []
 
 
 def _from_line(sample: Sample, page: SamplePage, at: int) -> list[tuple[str, str]]:
     """The pairs in "Label: value", or in a label with its value on the next line."""
-    line = page.lines[at]
+    line = _as_a_value(page, page.lines[at])
     texts = [squeeze(node.data) for node in line.nodes]
     labels = [one for one in texts[:-1] if one[-1] in _COLONS and len(one) > 1]
     if len(labels) > 1 and line.text.startswith(labels[0]):
@@ -106,8 +108,18 @@ def _from_line(sample: Sample, page: SamplePage, at: int) -> list[tuple[str, str
         return [(inner, line.text[len(inner) :].strip())] if apart or shared or alone else []
     below = page.lines[at + 1 : at + 2]
     if line.text[-1] in _COLONS and below and not page.rank(below[0]):
-        return [(line.text, below[0].text)]
+        return [(line.text, _as_a_value(page, below[0]).text)]
     return []
+
+
+def _value(page: SamplePage, element: Element) -> str:
+    return value_text(element, page.unread(element))
+
+
+def _as_a_value(page: SamplePage, line: Passage) -> Passage:
+    """A line of the page as a wrapper would read it: with its cents, and without its footnotes."""
+    own = page.passages(line.element, "lines") if len(line.nodes) > 1 else []
+    return next((one for one in own if one.nodes[0] == line.nodes[0]), line)
 
 
 def _is_label(label: str) -> bool:
