@@ -1,18 +1,24 @@
 """The columns of records, on saved result pages whose columns are model-labelled.
 
-Each column of 40 pages from the corpus's second part is good, poorly named or cut, or junk (a
-command, a bare label or a copy). Columns were labelled by page and name, so one that is new or
-renamed since counts as not good. The rules were tuned on 27 of the pages from the start, and on the
-other 13 after a first sight of them. For tables, the peer's columns are those of
-`pandas.read_html` on the table that holds the records, and one counts as given if four in five of
-its cells are in the records' fields. "Other records" learns on the first half of each page's
-records, and compares what that rule reads in the second half with what is learned there.
+Each column of 76 corpus pages is good, poorly named or cut, or junk (a command, a bare label or a
+copy). A column with no name, such as `text`, is never good. Columns were labelled by page and name,
+so one that is new or renamed since counts as not good. The rules were tuned on all of these pages,
+on the last 12 only after a first sight of them.
+
+For tables, the peer's columns are those of `pandas.read_html` on the table that holds the records.
+One counts as given if four in five of its cells are in the records' fields, labels included. Those
+that are not given are commands, hidden labels, and a numbering of the rows with no heading.
+
+The last two rows learn a rule on each half of a page's records, as two queries would. One compares
+the values that both rules read in the second half. The other compares their columns: each that has
+values in the other half should be in that half's rule too, under the same name.
 """
 
 import io
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import pandas as pd
@@ -23,8 +29,11 @@ from training.records_examples import labelled_pages
 from tsurube.html import Tree
 from tsurube.records import Hints, find_records
 from tsurube.records.reading import apply, learn
+from tsurube.rules import Rule
 from tsurube.words import bare
 
+# The fields of each record, by its text.
+Fields = dict[str, dict[str, str]]
 LABELS = json.loads(Path(__file__).with_name("columns_labels.json").read_text())
 
 
@@ -33,7 +42,7 @@ def run(shared: Path) -> list[Row]:
     for page in pages:
         page["tree"] = Tree(page["data"], page["url"])
         page["listing"] = find_records(page["tree"])
-    return [*_judged(pages), _beside_pandas(pages), _on_other_records(pages)]
+    return [*_judged(pages), _beside_pandas(pages), *_on_other_records(pages)]
 
 
 def _judged(pages: list[Any]) -> list[Row]:
@@ -57,9 +66,9 @@ def _beside_pandas(pages: list[Any]) -> Row:
         table = first[0].closest("table") if len(first) == 1 and first[0].tag == "tr" else None
         if table is None or table.select_one("table"):
             continue
-        ours = bare(
-            " ".join(value for record in listing.records for value in record.fields.values())
-        )
+        fields = (field for record in listing.records for field in record.fields.items())
+        labels = listing.rule.labels if listing.rule else ()
+        ours = bare(" ".join([*labels, *map(" ".join, fields)]))
         frame = pd.read_html(io.StringIO(table.html), thousands=None, displayed_only=False)[0]
         for column in (frame.iloc[:, at] for at in range(frame.shape[1])):
             # The peer writes a float otherwise than the page did.
@@ -69,8 +78,8 @@ def _beside_pandas(pages: list[Any]) -> Row:
     return Row("columns of pandas that are given too", f"{sum(given)} of {len(given)}")
 
 
-def _on_other_records(pages: list[Any]) -> Row:
-    same = total = 0
+def _on_other_records(pages: list[Any]) -> list[Row]:
+    values, columns = [], []
     for page in pages:
         tree, listing = page["tree"], page["listing"]
         rule, half = listing.rule, len(listing.records) // 2
@@ -78,13 +87,30 @@ def _on_other_records(pages: list[Any]) -> Row:
             continue
         anchors = [elements[0] for elements in listing.elements]
         first, second = (learn(tree, some, Hints()) for some in (anchors[:half], anchors[half:]))
-        if not first.rule:
+        if not (first.rule and second.rule):
             continue
-        read = apply(tree, replace(first.rule, scope=rule.scope)).records
-        by_text = {record.text: record.fields for record in read}
+        by_first, by_second = (_read(tree, one, rule.scope) for one in (first.rule, second.rule))
         for record in second.records:
-            for name in first.rule.names:
-                if name in record.fields:
-                    total += 1
-                    same += by_text.get(record.text, {}).get(name) == record.fields[name]
-    return Row("values that a rule reads alike in other records", f"{same / total:.1%}")
+            own = [name for name in first.rule.names if name in record.fields]
+            values += [by_first.get(record.text, {}).get(n) == record.fields[n] for n in own]
+        texts = [record.text for record in listing.records]
+        columns += _alike(by_first, by_second, texts[half:])
+        columns += _alike(by_second, by_first, texts[:half])
+    return [
+        Row("values that a rule reads alike in other records", f"{mean(values):.1%}"),
+        Row("columns that other records give under the same name", f"{mean(columns):.1%}"),
+    ]
+
+
+def _read(tree: Tree, rule: Rule, scope: str) -> Fields:
+    records = apply(tree, replace(rule, scope=scope)).records
+    return {record.text: record.fields for record in records}
+
+
+def _alike(ours: Fields, theirs: Fields, texts: list[str]) -> list[bool]:
+    """For each of our columns that some records have, whether theirs has most of its values."""
+    agree = defaultdict(list)
+    for text in texts:
+        for name, value in ours.get(text, {}).items():
+            agree[name].append(theirs.get(text, {}).get(name) == value)
+    return [mean(some) > 0.5 for some in agree.values()]

@@ -132,7 +132,7 @@ def _role_of(before: str, after: str) -> str | None:
 
 def _is_rebate(after: str) -> bool:
     """Whether the words after an amount say "off" of it, and not of a percentage that follows."""
-    return bool(role_in(re.split(r"[(\d]", after)[0], ["rebate"]))
+    return bool(role_in(re.split(r"[(\d]", _IN_BRACKETS.sub("", after))[0], ["rebate"]))
 
 
 def _trailing(after: str) -> list[str]:
@@ -311,8 +311,7 @@ def _is_saving(column: Amounts) -> bool:
     before, after = _around(column)
     if not (before or after):
         return False
-    is_off = _is_rebate(_IN_BRACKETS.sub("", after))
-    return before.rstrip().endswith("%") or is_off or bool(role_in(before, ["saving"]))
+    return before.rstrip().endswith("%") or _is_rebate(after) or bool(role_in(before, ["saving"]))
 
 
 def _around(column: Amounts) -> tuple[str, str]:

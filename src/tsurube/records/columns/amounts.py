@@ -21,7 +21,7 @@ def name_the_amounts(offers: dict[Column, Offer]) -> None:
     for column, (basis, name) in offers.items():
         # "Sale: $9" and "List price: $12" are two of the prices, and not other things.
         is_labelled = basis == Basis.LABEL and column.label and name != PRICE
-        if is_labelled and column.kind == "money" and qualifies_a_price(column.label):
+        if is_labelled and column.kind == "money" and qualifies_a_price(_label(column)):
             offers[column] = basis, PRICE
     if all(name != PRICE for _, name in offers.values()):
         # The only amount is the price, where words such as "from" only lead up to it.
@@ -47,12 +47,16 @@ def name_the_amounts(offers: dict[Column, Offer]) -> None:
             offers[higher] = offers[higher][0], OLD_PRICE
 
 
+def _label(column: Column) -> str:
+    return column.label.rstrip("¹²³*")  # Less the mark of a footnote.
+
+
 def _has_words(column: Column) -> bool:
     return any(map(str.isalnum, column.texts[0]))
 
 
 def _described(column: Column, at: int, has_rivals: bool) -> Amounts:
-    place, label = column.place, column.label or column.header
+    place, label = column.place, _label(column) or column.header
     if column.field.position == 1 and column.field.split in (("→",), ("⇒",)):
         label = OLD_PRICE
     elif has_rivals and not label:

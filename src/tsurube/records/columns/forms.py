@@ -5,6 +5,7 @@ from functools import lru_cache
 from tsurube.patterns import pattern
 from tsurube.records.columns.markup_names import listed
 from tsurube.rules.kinds import kind_of_value, unit_of
+from tsurube.rules.labels import meaning_of
 from tsurube.rules.rule import PRICE
 from tsurube.words import fold
 
@@ -28,7 +29,7 @@ _FORMS = [
         ),
         ("size", "kKMGbB", r"[\d.,]+ ?(?:[kKMG]i?B?|[bB]ytes)"),
         ("author", "著作", r".{2,30}[ /／(（\[【]\s?(?:著|編著|作|共著)[)）\]】]?|.{2,12}[^名]著"),
-        ("discount", "%", r"(?i:[-−]|save(?: up to)?) ?\d\d? ?%\W?"),
+        ("discount", "%", r"(?i:[-−]|save(?: up to)?) ?\d\d? ?%.?"),
         ("reviews", "(", r"\(\d[\d,.]{0,2}\)"),
         ("score", "%", r"\d{1,3}(?:\.\d+)? ?%"),
         ("date", "./", r"\d\d?[./]\d\d?[./]\d\d(?:,? \d.*)?"),
@@ -97,3 +98,13 @@ def measure_of(unit: str) -> str | None:
     """`comments` for the unit of "12 comments", and `area` for that of "54 m²"."""
     known = listed("unit for ")
     return known.get(unit) or known.get(unit.partition("(")[0].partition(" ")[0])
+
+
+def opening_label(text: str) -> str | None:
+    """The label that leads up to a figure with no colon, as in "Size 18K"."""
+    words = text.split()
+    for count in (1, 2):
+        label, rest = " ".join(words[:count]), " ".join(words[count:])
+        if any(map(str.isdigit, rest)) and meaning_of(label) is not None:
+            return label
+    return None

@@ -147,9 +147,27 @@ def _is_an_aid(column: Column, basis: Basis) -> bool:
     if place.linked and (link := element.closest("a[href]")):
         # A lone record can't show that the "tree" of `?a=tree` is in every record.
         is_a_view = len(texts) == 1 and f"={texts[0]}" in (link.attr("href") or "")
-        return (is_a_view and texts[0].islower()) or _is_a_page_number(column)
+        return (
+            (is_a_view and texts[0].islower()) or _is_a_page_number(column) or _are_commands(column)
+        )
+    if len(set(texts)) <= _ENOUGH and _is_about_tax(texts[0]):
+        return True
     may_be_a_caption = len(set(texts)) * 2 <= len(texts) or place.caption
     return may_be_a_caption and _is_beside_a_number(element)
+
+
+def _are_commands(column: Column) -> bool:
+    """Whether links recur in their words but never in their addresses: "Cover", "Index"."""
+    links = [part.element.closest("a[href]") for part in column.values.values()]
+    targets = {link.attr("href") for link in links if link}
+    return len(targets) == len(links) > 2 and len(set(column.texts)) * 3 <= 2 * len(links)
+
+
+def _is_about_tax(text: str) -> bool:
+    """Whether a text is the small print beside a price: "incl. VAT, plus shipping"."""
+    words, folded = vocabulary("values"), fold(text)
+    is_said = words["with tax"].find(folded) or words["price before tax"].find(folded)
+    return bool(is_said) and text.count(" ") <= 2 * _FEW_WORDS and text[0].islower()
 
 
 def _is_a_page_number(column: Column) -> bool:
@@ -167,8 +185,8 @@ def _is_a_counter(column: Column) -> bool:
     """Whether a column only numbers the records: "1.", "2." and so on."""
     numbers = []
     for text in column.texts:
-        digits = text.strip("#.)[]( ").partition("/")[0]
-        if not digits.isdecimal() or len(digits) > 6:
+        digits, _, total = text.strip("#.)[]( ").partition("/")
+        if not (digits + total).isdecimal() or not 0 < len(digits) < 7:
             return False
         numbers.append(int(digits))
     if column.looks.linked and column.first.element.closest("a[href]"):
@@ -194,7 +212,8 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
     if text.rpartition(" ")[2].lower() in vocabulary("records")["lead in"]:
         return True  # "Started by"
     if column.looks.linked and _is_a_command(column):
-        return basis != Basis.CLASS or name not in vocabulary("columns")["plain class"]
+        is_named = basis == Basis.CLASS and name in vocabulary("columns")["plain class"]
+        return not is_named or text.count(" ") >= _FEW_WORDS
     if column.looks.linked and basis > Basis.NONE and name != DESCRIPTION:
         return False  # It leads to the page of the one author or category that all have.
     template = column.place.template

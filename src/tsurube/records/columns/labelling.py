@@ -23,6 +23,8 @@ from tsurube.rules.parts import Part
 from tsurube.words import vocabulary
 
 LONGEST_DETAILS = 160
+# A longer text is a document, whose labels are its own.
+_LONGEST_LABELLED = 1000
 _MOST_WORDS = 3
 _WRAPPERS = 3
 _MOST_LABELS = 300
@@ -90,10 +92,10 @@ def _possible_labels(
             is_plain = all(map(str.isalpha, whole.split()))
             yield from ((one, True) for one in ([whole] if is_plain else reader.possible(text)))
         return
-    after = part.element.next_sibling if is_short and not (part.line or place.linked) else None
-    has_colon = type(after) is Text and after.data.startswith(COLONS)
-    if has_colon and text.count(" ") < _MOST_WORDS and not is_indivisible(place):
-        yield text, True  # `<b>Skills</b>: maps`
+    is_alone = is_short and text.count(" ") < _MOST_WORDS
+    is_alone = is_alone and not (part.line and part.line[-1].next_sibling)
+    if is_alone and _has_colon_after(part.element) and not is_indivisible(place):
+        yield text, True
     if place.linked and place.caption and (meaning_of(text) is not None or names_a_thing(text)):
         # A term that leads to its part of the record's page is a label all the same.
         yield text, True
@@ -115,6 +117,16 @@ def _possible_labels(
             yield word.lower(), not rest[0].islower()
 
 
+def _has_colon_after(element: Element) -> bool:
+    """Whether a label's colon stands outside it: `<b>Skills</b>: maps`, or in the next cell."""
+    node = element.next_sibling
+    if type(node) is Text and node.data.isspace():
+        node = node.next_sibling
+    if type(node) is Text:
+        return node.data.startswith(COLONS)
+    return node is not None and element.tag == "td" and node.text.strip() in COLONS
+
+
 def _before_colons(text: str, place: Place, reader: Labels) -> Iterator[tuple[str, bool]]:
     """What may be labels inside a text that has their values too."""
     is_lone = place.template.size == 1
@@ -127,7 +139,8 @@ def _before_colons(text: str, place: Place, reader: Labels) -> Iterator[tuple[st
             continue  # Nothing shows that the "18(1)" of "18(1):820" differs by record.
         # Any word may stand before a colon in a sentence, and recur if it is the query.
         is_marked = is_short or text.startswith(label)
-        if is_known or is_marked or (label[:1].isupper() and text.count(":") > 1):
+        is_one_of_several = label[:1].isupper() and text.count(":") > 1
+        if is_marked or (len(text) <= _LONGEST_LABELLED and (is_known or is_one_of_several)):
             yield label, is_marked
 
 

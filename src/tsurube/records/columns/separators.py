@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tsurube.patterns import pattern
-from tsurube.records.columns.forms import form_of
+from tsurube.records.columns.forms import form_of, opening_label
 from tsurube.rules.kinds import kind_of_value
-from tsurube.rules.labels import meaning_of
+from tsurube.rules.texts import trimmed
 
 # An old price may lead to the new one.
 ARROWS = ("→", "⇒")
@@ -56,20 +56,10 @@ def _parts_values(line: str, dash: str) -> bool:
 
 def _are_unlike_values(pieces: list[str]) -> bool:
     """Whether each piece has a form or a label of its own: `09/22/03, 16204 bytes`."""
-    forms = set()
+    forms, pieces = set(), list(filter(None, map(trimmed, pieces)))
     for piece in reversed(pieces):
-        form = form_of(piece.strip(" -")) or _opening_label(piece)
+        form = form_of(piece) or opening_label(piece)
         if form is None or form in forms or form in _IN_ONE_VALUE:
             return False
         forms.add(form)
-    return True
-
-
-def _opening_label(piece: str) -> str | None:
-    """The label that leads up to a figure with no colon, as in "Size 18K"."""
-    words = piece.split()
-    for count in (1, 2):
-        label, rest = " ".join(words[:count]), " ".join(words[count:])
-        if _DIGIT.search(rest) and meaning_of(label) is not None:
-            return label
-    return None
+    return len(forms) > 1

@@ -2,7 +2,13 @@
 
 from tsurube.patterns import pattern
 from tsurube.records.columns.column import Column
-from tsurube.records.columns.forms import NAME_OF_KIND, listed_value, measure_of, written_form
+from tsurube.records.columns.forms import (
+    NAME_OF_KIND,
+    listed_value,
+    measure_of,
+    opening_label,
+    written_form,
+)
 from tsurube.records.columns.markup_names import listed
 from tsurube.rules.kinds import unit_of
 from tsurube.rules.labels import meaning_of
@@ -147,6 +153,9 @@ def _target(column: Column) -> str | None:
 
 def _opening(texts: list[str]) -> str | None:
     """The meaning of the words that all the texts begin with, as in "Colour Black"."""
+    label = opening_label(texts[0])
+    if label and all(text.startswith(label) for text in texts):
+        return meaning_of(label) or label
     words = common_start(texts).rpartition(" ")[0] if len(set(texts)) > 1 else ""
     meaning = (meaning_of(words) or field_meaning(words)) if words else None
     return meaning if meaning in vocabulary("columns")["class"].words else None

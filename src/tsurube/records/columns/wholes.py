@@ -18,6 +18,8 @@ FIGURE = pattern(r"[\d.,\s]+")
 _LONGEST_AMOUNT = 24
 _LONGEST_DATE = 32
 _LONGEST_LEAF = 20
+_SCALES = ("of", "out of", "/", "von", "de", "sur")
+_SCORE = pattern(rf"[\d.,]+ ?(?:{'|'.join(_SCALES)}) ?\d+")
 _RANGE = pattern(r"^ ?(?:[-–—~〜]|to|bis|à) ?\D{0,3}\d")
 
 
@@ -27,6 +29,7 @@ def is_one_value(place: Place) -> bool:
         _is_one_amount(place)
         or _is_one_offer(place)
         or _is_one_measure(place)
+        or _is_one_score(place)
         or _is_one_date(place)
         or _is_a_captioned_value(place)
         or _is_one_title(place)
@@ -87,6 +90,13 @@ def _is_one_measure(place: Place) -> bool:
     if any(child.children for child in place.children):
         return False
     return " " in place.texts[0] or not place.texts[0].isascii()
+
+
+def _is_one_score(place: Place) -> bool:
+    """Whether an element is a figure and its scale: `<b>4.3</b> of <b>5</b>`."""
+    if not place.own_texts or len(place.children) > 2:
+        return False
+    return place.own_texts[0].data.strip() in _SCALES and all(map(_SCORE.fullmatch, place.texts))
 
 
 def _is_one_date(place: Place) -> bool:

@@ -63,3 +63,26 @@ def test_price_that_includes_shipping_is_the_price():
 def test_remark_after_the_only_price_does_not_rename_it(shown):
     page = linked(*(f"<p class=price>{shown.format(n)}</p>" for n in (5, 6, 7)))
     assert all("saving" not in record.fields for record in find(page).records)
+
+
+def test_cheaper_offer_further_on_does_not_make_the_price_an_old_one():
+    row = "<p class=price>${0}0</p><p class=stock>In stock</p><p>Used for</p><p>${1}5</p>"
+    page = linked(*(row.format(n, n - 1) for n in (3, 4, 5)))
+    assert amounts(page, "price") == [30, 40, 50]
+
+
+def test_amount_labelled_as_a_sale_is_the_price():
+    row = "<p>Sale: ${0}0</p><p class='price regular'>Reg. Price: ${0}9</p>"
+    page = linked(*map(row.format, (3, 4, 5)))
+    assert (amounts(page, "price"), amounts(page, "old price")) == ([30, 40, 50], [39, 49, 59])
+
+
+def test_saving_beside_the_price_is_not_the_price():
+    row = "<p class=price>{0}95円<br>{0}08円（38%）おトク</p>"
+    assert amounts(linked(*map(row.format, (3, 4, 5))), "price") == [395, 495, 595]
+
+
+def test_deposit_that_equals_the_rent_leaves_the_price():
+    row = '<p class="price price--rent">${0}00</p><p class="price price--deposit">${0}00</p>'
+    page = linked(*map(row.format, (3, 4, 5)))
+    assert amounts(page, "price") == amounts(page, "deposit") == [300, 400, 500]

@@ -1,0 +1,124 @@
+"""Two queries on one site give a value the same name, whatever else their records have."""
+
+import pytest
+from record_pages import BOOKS, cards, fields, linked
+
+NAMES = [book[1] for book in BOOKS]
+PRESSES = ["Heron Press", "Well House", "Kite Books", "Tern Editions", "Lark and Son"]
+
+
+def first(*details, **hints):
+    row = fields(linked(*details), **hints)[0]
+    return {name: value for name, value in row.items() if name != "title"}
+
+
+@pytest.mark.parametrize("blurb", ["Note {}a", "She digs until she finds moon {} in her field."])
+def test_length_of_a_description_renames_no_other_column(blurb):
+    row = first(*(f"<div>{blurb.format('x' * n)}</div><div>{NAMES[n]}</div>" for n in range(5)))
+    assert row["text 2"] == "Ann Reed"
+
+
+@pytest.mark.parametrize("towns", [["Oslo"] * 5, ["Oslo", "Lyon", "Nara", "Kiev", "Graz"]])
+def test_column_that_one_query_makes_constant_keeps_its_number(towns):
+    rows = (f"<p>{town}</p><p>{name}</p><p>$5</p>" for town, name in zip(towns, NAMES, strict=True))
+    assert first(*rows)["text 2"] == "Ann Reed"
+
+
+@pytest.mark.parametrize("having", [0, 4])
+def test_column_that_only_some_records_have_is_numbered_last(having):
+    rows = [f"<i class=a>{p}</i>" * (n < having) for n, p in enumerate(PRESSES)]
+    rows = [f"{row} <i class=b>{name}</i>" for row, name in zip(rows, NAMES, strict=True)]
+    assert first(*rows)["text"] == "Ann Reed"
+
+
+@pytest.mark.parametrize(
+    ("markup", "name", "value"),
+    [
+        ('<a href="/post/{n}">May 3, 1994</a>', "date", "May 3, 1994"),
+        ("<p><span class=hits>2 Hits</span>, <b>Shelf:</b> K{n}</p>", "hits", "2 Hits"),
+        ('<p class="author"><a class="list" href="/s?who=ann">Ann</a></p>', "author", "Ann"),
+    ],
+)
+def test_date_count_or_name_that_all_records_share_is_kept(markup, name, value):
+    assert first(*(markup.format(n=n) for n in range(5)))[name] == value
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_number_of_records_changes_no_name(count):
+    row = "<ul><li><b>{0}</b> <abbr>beds</abbr><li><b>9{0}</b> <abbr>sqft</abbr></ul>"
+    row += "<p>Sold by: {1}</p><div><b>Nov</b> <b>1{0}</b></div>"
+    rows = (row.format(n + 2, PRESSES[n]) for n in range(count))
+    assert first(*rows, selector="li.result") == {
+        "bedrooms": "2 beds",
+        "area": "92 sqft",
+        "Sold by": "Heron Press",
+        "date": "Nov 12",
+    }
+
+
+def test_measure_that_a_record_lacks_moves_no_other():
+    rows = [f"<p>{n} beds | {n} baths | {n}00 sqft</p>" for n in (2, 3, 4)] + ["<p>900 sqft</p>"]
+    assert fields(linked(*rows))[3] == {"title": BOOKS[3][0], "area": "900 sqft"}
+
+
+def test_line_of_details_is_cut_where_half_of_its_parts_have_names():
+    rows = (f"<p>{b[1]} | {b[2]} | {b[3]} | {p}</p>" for b, p in zip(BOOKS, PRESSES, strict=True))
+    assert list(first(*rows).values()) == ["Ann Reed", "1994", "$12.50", "Heron Press"]
+
+
+@pytest.mark.parametrize("markup", ["<div>{}</div><div>{}</div>", "{}<br>{}"])
+def test_imprint_is_cut_though_another_line_shares_its_markup(markup):
+    rows = (markup.format(b[1], f"Oslo : {p}, {b[2]}") for b, p in zip(BOOKS, PRESSES, strict=True))
+    assert first(*rows) == {
+        "text": "Ann Reed",
+        "place": "Oslo",
+        "publisher": "Heron Press",
+        "year": "1994",
+    }
+
+
+def test_label_in_one_excerpt_does_not_cut_it():
+    excerpts = [
+        f"A farmer named {name} digs until she finds the moon in her field." for name in NAMES
+    ]
+    excerpts[0] = "Author: unknown, says the farmer who found the moon in her field."
+    assert first(*(f"<p>{text}</p>" for text in excerpts)) == {"description": excerpts[0]}
+
+
+def test_query_marked_in_an_address_does_not_cut_it():
+    rows = (f"<cite>well.test/{name}/<b>{name}</b></cite>" for name in ("a", "bc", "def", "ghi"))
+    assert first(*rows) == {"link": "well.test/a/a"}
+
+
+def test_age_under_a_label_is_its_whole_date():
+    row = '<p><span>Changed:</span> <time datetime="2024-03-0{0}">{0} days ago</time></p>'
+    assert first(*map(row.format, (2, 3, 4))) == {"Changed": "2024-03-02"}
+
+
+@pytest.mark.parametrize(
+    ("line", "parts"),
+    [("0{0}/22/03, 1{0}4 bytes", ["date", "size"]), ("18:2{0}, {0} January 2024", ["date"])],
+)
+def test_comma_parts_only_values_of_different_forms(line, parts):
+    assert list(first(*(f"<p>{line.format(n)}</p>" for n in (2, 3, 4, 5)))) == parts
+
+
+def test_field_of_one_late_record_is_learned():
+    rows = [f"<a href=/{n}>Lamp {'x' * n}</a><p class=price>${n + 5}</p>" for n in range(30)]
+    rows[17] += "<p class=stock>Sold out</p>"
+    assert fields(cards(*rows))[17]["stock"] == "Sold out"
+
+
+@pytest.mark.parametrize(
+    ("record", "title"),
+    [
+        ("<a href=/{2}>Drs 6/{2}</a><p><b>{0}</b></p>", BOOKS[0][0]),
+        ("<dl><dt><a href=/{2}>book{2}-1.0</a><dd>Summary: {0}</dl>", "book1994-1.0"),
+        (
+            "<a href=/{2}><p class=title><i class=brand>{1}</i> <i class=name>X{2}</i></p></a>",
+            "Ann Reed X1994",
+        ),
+    ],
+)
+def test_title_beside_a_code(record, title):
+    assert fields(cards(*(record.format(*book) for book in BOOKS)))[0]["title"] == title
