@@ -76,6 +76,7 @@ def test_value_ends_at_the_label_of_a_deleted_column():
         ("Series: <b>Dune:</b> Messiah", "Series", "Dune: Messiah"),
         ("Shelf: East / Tokyo : Heron", "Shelf", "East / Tokyo : Heron"),
         ("Author: Ann Reed: editor", "Author", "Ann Reed: editor"),
+        ("Title: Either / Or: A Fragment", "Title", "Either / Or: A Fragment"),
         ("Date: 3 May 10:30", "Date", "3 May 10:30"),
     ],
 )

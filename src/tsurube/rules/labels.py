@@ -41,6 +41,8 @@ _MOST_WORDS = 3
 _SET_OFF = pattern(r"(?:[|｜·•／]| /) ?((?:[^\W\d]+[ .-]{0,2}){1,3})$")
 _CAPITALISED = pattern(r"(?<= )[A-ZÀ-Þ][^\W\d]+(?: [a-zß-ÿ]+){0,2}$")
 _CREDIT = pattern(r"(?<= )[A-Z][a-z]{3,}ed by$")
+# These values have marks and colons of their own: "Either / Or: A Fragment of Life".
+_FREE_TEXT = ("title", "description", "subject", "category")
 _NO_COLON = frozenset("author price year date isbn stock pages language phone rating".split())  # noqa: SIM905
 # A label that opens a text, with its colon, is this long at most, and has a letter near its end.
 _LONGEST_OPENING = 36
@@ -331,9 +333,10 @@ def _unknown_label(value: str, label: str, marked: set[str]) -> str:
     """
     end = value[-2 * LONGEST_LABEL :]
     found = next((end[at:] for at in range(len(end)) if end[at:] in marked), "")
-    if not found and (apart := _SET_OFF.search(end)):
+    meaning = meaning_of(label)
+    if not found and meaning not in _FREE_TEXT and (apart := _SET_OFF.search(end)):
         found = apart[1]
-    if not found and (meaning := meaning_of(label)) in _NO_COLON:
+    if not found and meaning in _NO_COLON:
         words = _CAPITALISED.search(end)
         # In "Author: Ann Reed: editor", it is the rest of a name.
         is_name = words and meaning == "author" and " " not in end[: words.start()].strip()

@@ -4,7 +4,7 @@ Read as they stand, `$10<sup>99</sup>` would be $1099 and `42<sup>1</sup>` 421.
 """
 
 from tsurube.html import Element, Text
-from tsurube.html.layout import Piece
+from tsurube.html.layout import BREAK, Piece
 from tsurube.patterns import pattern
 
 _CENTS = "[class*=cents], [class*=fraction], [class*=ecimal]"
@@ -86,7 +86,7 @@ def _raised_after(before: str, shown: str, holder: Element) -> str | None:
     raised = shown.strip()
     if _FOOTNOTE.fullmatch(raised) or holder.closest("sup a[href], sup[class*=ref]"):
         return ""
-    if not before.strip() or not raised.lstrip("-−").isdecimal():
+    if not before or before[-1] == BREAK or not raised.lstrip("-−").isdecimal():
         return None
     if before[-1].isdigit() and not _TEN.search(before):
         return ""  # After any number but 10, it marks a footnote.
