@@ -127,7 +127,8 @@ def test_form_that_changes_between_searches_is_noticed(serve, stale):
     assert len(search(site, "tulip")) == 4
 
 
-def test_hidden_value_that_changes_between_searches_is_noticed(serve):
+@pytest.mark.parametrize("beside_results", [True, False])
+def test_hidden_value_that_changes_between_searches_is_noticed(serve, beside_results):
     edition = "old"
 
     def shown(content=""):
@@ -135,7 +136,8 @@ def test_hidden_value_that_changes_between_searches_is_noticed(serve):
         return page(content, FORM.replace("<button", hidden))
 
     def find(call):
-        return shown(listing(range(3 if call.form()["edition"] == "old" else 5)))
+        found = listing(range(3 if call.form()["edition"] == "old" else 5))
+        return shown(found) if beside_results else page(found, form="")
 
     site = accustomed(serve, {"/": lambda _: shown(), "/find": find})
     edition = "new"

@@ -45,14 +45,15 @@ def keeps_query(page: Response, typed: Collection[str]) -> bool:
     return any((box.attr("value") or box.text) in typed for box in boxes)
 
 
-def hides_other_values(page: Response, sent: dict[str, str]) -> bool:
-    """Whether a page's forms now hide other values under some name that was sent."""
+def hides_other_values(page: Response, sent: dict[str, str], *, or_none: bool = False) -> bool:
+    """Whether a page's forms now hide other values, `or_none`, under some name that was sent."""
+    sent = {name: value for name, value in sent.items() if not is_position(name)}
     if not sent:
         return False
     hidden: dict[str, set[str]] = {}
-    for field in page.tree.body.select("input[type=hidden i][name][value]"):
-        hidden.setdefault(field.attr("name") or "", set()).add(field.attr("value") or "")
+    for field in page.tree.body.select("input[type=hidden i][name]"):
+        if (value := field.attr("value")) is not None:
+            hidden.setdefault(field.attr("name") or "", set()).add(value)
     return any(
-        sent[name] not in hidden[name] and not is_position(name)
-        for name in sent.keys() & hidden.keys()
+        value not in hidden[name] if name in hidden else or_none for name, value in sent.items()
     )

@@ -265,9 +265,8 @@ def _vouches_for_form(answer: Answer, query: Query) -> bool:
     if len(answer.typed) != bool(query.text) + len(query.fields) or not echoed(answer):
         return False
     controls = answer.opened.form.source.controls
-    return not hides_other_values(
-        answer.page, {c.name: c.value for c in controls if c.type == "hidden"}
-    )
+    hidden = {c.name: c.value for c in controls if c.type == "hidden" and c.value}
+    return not hides_other_values(answer.page, hidden, or_none=True)
 
 
 def _searches_column(records: list[Record], filters: tuple[Condition, ...]) -> bool:
