@@ -7,7 +7,7 @@ on the last 12 only after a first sight of them.
 
 For tables, the peer's columns are those of `pandas.read_html` on the table that holds the records.
 One counts as given if four in five of its cells are in the records' fields, labels included. Those
-that are not given are commands, hidden labels, and a numbering of the rows with no heading.
+that are not given are commands and hidden labels, or cells that have some among their values.
 
 The last two rows learn a rule on each half of a page's records, as two queries would. One compares
 the values that both rules read in the second half. The other compares their columns: each that has

@@ -536,3 +536,21 @@ def test_highlight_on_a_later_page_does_not_join_a_bold_title():
 def test_markup_that_a_later_page_adds_neither_cuts_a_value_nor_joins_it(first, later, value):
     rule = find(linked(*(first.format(book[1]) for book in BOOKS))).rule
     assert list(without_titles(linked(later, later), rule=rule)[0].values()) == [value]
+
+
+def test_headed_cell_keeps_its_badge_and_its_small_print():
+    rows = [
+        (
+            f"<a href=/{n}>{b[0]}</a>",
+            f"{b[2]}<br><small>by post</small>",
+            "<b class=badge>Open</b> today",
+        )
+        for n, b in enumerate(BOOKS)
+    ]
+    first = without_titles(table(["Title", "Filed", "Stage"], *rows))[0]
+    assert first == {"Filed": "1994 by post", "Stage": "Open today"}
+
+
+def test_cell_of_numbers_that_count_up_is_kept_with_no_heading():
+    rows = "".join(f"<tr><td>{n + 1}<td>{b[0]}<td>{b[3]}" for n, b in enumerate(BOOKS))
+    assert fields(f"<table>{rows}</table>")[1]["number"] == "2"

@@ -95,26 +95,27 @@ def _headed(
         return parts, labels
     if len(extras) == len(parts):
         extras = []
-    without = ", ".join(dict.fromkeys(selector_of(extra.place) for extra in extras))
-    whole = whole_cell(place, replace(cell, without=without))
+    # A badge is part of a cell's value, unless that turns out to be the title.
+    whole = _cell_without(place, cell, [extra for extra in extras if not _is_a_badge(extra)])
+    added = extras
     if len(usual) == 1:
         # What marks the one value in a cell, such as a link, still tells whether it is the title.
         whole.looks = main = usual[0].place
-        if main.linked and not any(map(_is_loose_text, parts)):
-            whole.undecorated = _undecorated(place, cell, usual[0], parts)
+        if main.linked and all(part.field.take == "text" for part in parts):
+            added = [p for p in parts if p in extras or p.place.names != main.names]
+    bare = _cell_without(place, cell, added) if added else None
+    if bare and bare.values.keys() == whole.values.keys():
+        whole.undecorated = bare
     return [whole, *(extra for extra in extras if extra.place.struck)], []
 
 
-def _is_loose_text(column: Column) -> bool:
-    return column.field.take == "lines"
+def _cell_without(place: Place, cell: Field, parts: list[Column]) -> Column:
+    selectors = dict.fromkeys(selector_of(part.place) for part in parts if part.place.parent)
+    return whole_cell(place, replace(cell, without=", ".join(selectors)))
 
 
-def _undecorated(place: Place, cell: Field, link: Column, parts: list[Column]) -> Column | None:
-    """A cell that is one link in most rows, less what the others add under classes of its own."""
-    added = [part.place for part in parts if part.place.names != link.place.names]
-    selectors = dict.fromkeys(selector_of(one) for one in added if one.parent and not one.children)
-    column = whole_cell(place, replace(cell, without=", ".join(selectors))) if selectors else None
-    return column if column and column.values.keys() >= link.values.keys() else None
+def _is_a_badge(extra: Column) -> bool:
+    return not (extra.place.struck or extra.place.linked or extra.place.button)
 
 
 def _is_extra(column: Column) -> bool:

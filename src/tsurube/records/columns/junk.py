@@ -102,6 +102,8 @@ def _says_nothing(column: Column, offer: Offer, terms: list[str]) -> bool:
     if all(text.endswith(COLONS) for text in texts) or not any(map(str.isalnum, "".join(texts))):
         return name != "rating" and not (column.field.column and len(set(texts)) > 1)
     may_count = name != "year" and (basis != Basis.CLASS or name in ("rank", "id"))
+    # Bare numbers in a cell of their own may be ranks or ids, though they count up.
+    may_count = may_count and not (_is_plain_cell(column) and texts[0].isdecimal())
     if (may_count and _is_a_counter(column)) or _is_an_aid(column, basis):
         return True
     if _is_a_cell(column):

@@ -12,6 +12,7 @@ from tsurube.records.columns.offers import (
 )
 from tsurube.rules.kinds import WORDY
 from tsurube.rules.rule import TITLE, Field
+from tsurube.words import vocabulary
 
 
 def with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:
@@ -26,13 +27,19 @@ def with_cells_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[
             is_free = heading[1] != TITLE and offer[0] == Basis.NONE and len(set(column.texts)) > 1
             is_free = is_free and column.is_usual
             settled[column] = heading if is_free else offer
-        elif any(other.cell is cell and offers[other][0] >= Basis.CLASS for other in offers):
+        elif any(other.cell is cell and _has_own_name(other, offers) for other in offers):
             settled[column] = offer if offer[0] >= Basis.VALUES else heading
         elif cell not in done:
             done.add(cell)
             place = Field("", header=column.header, column=column.field.column)
             settled[whole_cell(cell, place)] = heading
     return settled
+
+
+def _has_own_name(part: Column, offers: dict[Column, Offer]) -> bool:
+    """A class or a label gives one. But the "by" of "3 May by post" only joins the cell's words."""
+    is_led_in = part.label.lower() in vocabulary("records")["lead in"] and not part.looks.linked
+    return offers[part][0] >= Basis.CLASS and not is_led_in
 
 
 def with_lines_whole(offers: dict[Column, Offer], titles: list[Column]) -> dict[Column, Offer]:

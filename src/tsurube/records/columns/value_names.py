@@ -36,7 +36,7 @@ def name_of_values(column: Column) -> str | None:
         return "date"
     if kind == "number" and len(set(texts)) == len(texts) > 2 and _are_serial(texts):
         return "id"
-    if name := _form(texts) or _listed_value(texts) or _unit(texts) or _target(column):
+    if name := _form(texts) or _unit(texts) or _target(column) or _listed_value(texts):
         return name
     # An excerpt is a description, however short this query has made it.
     is_prose = 2 * sum(map(_is_a_sentence, texts)) > len(texts)
