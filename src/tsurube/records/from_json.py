@@ -147,7 +147,8 @@ def _currency(price: str, items: list[Any]) -> str | None:
     codes = {
         value
         for holder in holders
-        for key, value in (holder.items() if isinstance(holder, dict) else ())
+        if isinstance(holder, dict)
+        for key, value in holder.items()
         if "currency" in name_words(key) and re.fullmatch("[A-Z]{3}", str(value))
     }
     return codes.pop() if len(codes) == 1 else None
@@ -157,7 +158,9 @@ def _headings(found: ItemList) -> list[str]:
     """The names that stand beside a list of rows, such as `"columns": ["title", "year"]`."""
     holder = at(found.payload, joined(found.address[:-1]))
     width = len(found.items[0]) if isinstance(found.items[0], list) else 0
-    for key in ("columns", "fields", "headers", "cols") if isinstance(holder, dict) else ():
+    if not isinstance(holder, dict):
+        return []
+    for key in ("columns", "fields", "headers", "cols"):
         given = holder.get(key)
         if isinstance(given, list) and len(given) == width:
             names = [at(one, "name") or at(one, "title") or one for one in given]

@@ -61,7 +61,9 @@ class Locale:
             return "." if mark == "." else None
         if self.language == "es" and not self.territory:
             return None
-        return "," if mark == "," else "." if mark else None
+        if not mark:
+            return None
+        return "," if mark == "," else "."
 
     @cached_property
     def usual_order(self) -> Order | None:
@@ -70,8 +72,7 @@ class Locale:
             return None
         if self.language != "en" and self.territory == "US":
             return None
-        order = self._habits[1]
-        return "dmy" if order == "dmy" else "mdy" if order == "mdy" else None
+        return next((order for order in _ORDERS if order == self._habits[1]), None)
 
     @cached_property
     def shown_order(self) -> Order | None:
@@ -83,7 +84,9 @@ class Locale:
         pairs = [(int(a), int(b)) for a, _, b in re.findall(_NUMERIC_DATE, self._text)]
         day_first = any(12 < first <= 31 and second <= 12 for first, second in pairs)
         month_first = any(12 < second <= 31 and first <= 12 for first, second in pairs)
-        return None if day_first == month_first else "dmy" if day_first else "mdy"
+        if day_first == month_first:
+            return None
+        return "dmy" if day_first else "mdy"
 
     @cached_property
     def stated_currencies(self) -> frozenset[str]:

@@ -88,7 +88,9 @@ def decimal_mark(numerals: Iterable[str]) -> Mark | None:
         mark = None if numeral.isdecimal() else _shown_mark(numeral)
         if mark and mark not in marks and read_numeral(numeral, mark) is not None:
             marks.add(mark)
-    return None if len(marks) != 1 else "." if "." in marks else ","
+    if len(marks) != 1:
+        return None
+    return "." if "." in marks else ","
 
 
 def read_numeral(numeral: str, mark: str | None) -> Decimal | None:

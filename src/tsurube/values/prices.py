@@ -304,7 +304,9 @@ def _claimed_role(column: Amounts) -> str | None:
     stated = role_in(column.label) or _role_of(before, after)
     if stated in _ROLES:
         return stated
-    return by_class[0] if by_class else OLD_PRICE if column.former else None
+    if by_class:
+        return by_class[0]
+    return OLD_PRICE if column.former else None
 
 
 def _is_saving(column: Amounts) -> bool:

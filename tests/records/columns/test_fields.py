@@ -554,3 +554,16 @@ def test_headed_cell_keeps_its_badge_and_its_small_print():
 def test_cell_of_numbers_that_count_up_is_kept_with_no_heading():
     rows = "".join(f"<tr><td>{n + 1}<td>{b[0]}<td>{b[3]}" for n, b in enumerate(BOOKS))
     assert fields(f"<table>{rows}</table>")[1]["number"] == "2"
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_bold_words_that_open_each_line_are_labels_with_no_colon(count):
+    row = "<div><b>Closing</b> week {0}</div><div><b>Contract area</b> Zone {0}</div>"
+    first = without_titles(linked(*map(row.format, "ABC"[:count])), selector="li")[0]
+    assert first == {"Closing": "week A", "Contract area": "Zone A"}
+
+
+def test_two_lines_that_say_by_are_two_columns():
+    row = "<p class=first>by <a href=/u/{0}>{0}</a></p><p class=last>by <a href=/u/{1}>{1}</a></p>"
+    page = linked(*(row.format(BOOKS[n][1], BOOKS[n + 1][1]) for n in range(4)))
+    assert list(without_titles(page)[0].values()) == ["Ann Reed", "Bo Lindqvist"]

@@ -34,7 +34,10 @@ def table_columns(
             columns += own
             labels += more
         elif not any(element.text.strip() for _, element in place.found):
-            columns += filter(_varies, [whole_cell(place, cell)])
+            # Its icons or its ticks are values, if they differ.
+            drawn = whole_cell(place, cell)
+            if len(set(drawn.texts)) > 1:
+                columns.append(drawn)
     columns.sort(key=lambda column: column.field.column)
     return [column for column in columns if column.values], labels
 
@@ -74,10 +77,6 @@ def whole_cell(place: Place, cell: Field) -> Column:
     )
     column.header = cell.header
     return column
-
-
-def _varies(column: Column) -> bool:
-    return len(set(column.texts)) > 1
 
 
 def _headed(

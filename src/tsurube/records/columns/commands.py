@@ -14,7 +14,7 @@ def is_control_text(text: str) -> bool:
     """Whether a link's or a button's words are a command, such as "Edit" or "Read more"."""
     if len(text) > _LONGEST or text.isdecimal():
         return False
-    said = fold(text).strip(" .…»›>→[]()+▼!")
+    said = fold(text).strip(" .…»›>→[]()+▼▽!")
     if said in vocabulary("records")["more"] or said in vocabulary("columns")["command"]:
         return True
     if text.count(" ") < _MOST_WORDS and is_command(text):

@@ -18,7 +18,7 @@ from tsurube.records.columns.siblings import AROUND_A_LINK
 from tsurube.records.columns.template import Place
 from tsurube.records.columns.wholes import ANY_BLOCK, BADGES, FIGURE, is_one_value
 from tsurube.rules.kinds import kind_of_value
-from tsurube.rules.labels import COLONS, meaning_of
+from tsurube.rules.labels import COLONS, LONGEST_LABEL, meaning_of
 from tsurube.rules.rule import Field
 from tsurube.rules.selectors import previous
 from tsurube.rules.texts import trimmed
@@ -231,6 +231,8 @@ def _is_set_apart(
     if not any(mark.isalnum() or mark in _IN_A_SENTENCE for mark in nearest):
         return True
     size = place.template.size
+    if _are_headwords(place, texts, sides):
+        return True
     if size == 1:
         # A lone record has no other to compare with, but markup that isn't on the query is meant.
         return classed or (place.bold and bool(terms)) or meaning_of(texts[0]) is not None
@@ -241,6 +243,16 @@ def _is_set_apart(
     is_caption = all(not left for left, _ in sides) and different * len(counts) == len(texts)
     is_caption = is_caption and all(meaning_of(text) is not None for text in set(texts))
     return regular and (varied or is_caption) and len(counts) >= 0.6 * size and not place.heading
+
+
+def _are_headwords(place: Place, texts: list[str], sides: list[tuple[str, str]]) -> bool:
+    """Whether each of a record's lines opens with a label that has no colon: `<b>Closing</b> …`."""
+    if not place.repeats or any(left or not right for left, right in sides):
+        return False
+    lines = Counter([number for number, _ in place.found])
+    different = set(texts)
+    is_short = max(map(len, different)) <= LONGEST_LABEL
+    return is_short and min(lines.values()) <= len(different) <= max(lines.values()) + 2
 
 
 def _is_the_query(text: str, terms: list[str]) -> bool:

@@ -162,7 +162,12 @@ def _is_a_caption(part: Part, place: Place, root: Element) -> bool:
     # One element classed as a label is as often a badge, and one `dt` a title.
     several = place.repeats
     if not (known or place.caption):
-        return several and place.template.size > 1 and not part.line and _opens_a_pair(part.element)
+        return (
+            several
+            and (place.template.size > 1 or place.bold)
+            and not part.line
+            and _opens_a_pair(part.element)
+        )
     if place.caption and not known:
         has_value = _has_text_after(part.element)
         is_term, are_many = place.tag in ("th", "dt"), place.template.size > 1

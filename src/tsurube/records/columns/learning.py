@@ -85,16 +85,14 @@ def with_fields(
     if leftovers := [c for c in numbered if is_a_leftover(c, offers[c])]:
         offers = {column: offer for column, offer in offers.items() if column not in leftovers}
         settle_names(offers, title)
-    fields = [
-        *filter(None, [pictured]),
-        *title_fields(titles),
-        *other_fields(offers),
-        *extracted_fields(offers),
-    ]
-    if not is_item and not any(_is_linked(column, page.tree) for column in titles):
-        fields += filter(None, [link_field(scopes, page.tree)])
+    fields = [pictured] if pictured else []
+    fields += [*title_fields(titles), *other_fields(offers), *extracted_fields(offers)]
+    has_address = is_item or any(_is_linked(column, page.tree) for column in titles)
+    if not has_address and (link := link_field(scopes, page.tree)):
+        fields.append(link)
     fields += silent_fields(scopes, {field.name for field in fields})
-    fields += filter(None, [image_field(scopes)])
+    if image := image_field(scopes):
+        fields.append(image)
     uses_labels = any(field.label or field.unlabelled for field in fields)
     written = tuple(dict.fromkeys(labels)) if uses_labels else ()
     # An imprint's parts go by labels that are not written.

@@ -5,11 +5,12 @@ from tsurube.records.columns.column import Column
 from tsurube.records.columns.locating import step
 from tsurube.records.columns.markup_names import listed, qualifier_of
 from tsurube.records.columns.offers import DESCRIPTION, DETAILS, NUMBER, TEXT, Basis, Offer
+from tsurube.records.columns.template import Place
 from tsurube.records.columns.value_names import name_of_values
 from tsurube.rules.kinds import WORDY
 from tsurube.rules.labels import COLONS, clean_label, meaning_of
 from tsurube.rules.rule import PRICE, TITLE
-from tsurube.words import fold
+from tsurube.words import fold, vocabulary
 
 # Several columns with one of these names are so many items of one list.
 _LISTS = frozenset({"tags", "features", "badge", "subject", "category", "genre", "shipping"})
@@ -134,7 +135,18 @@ def _may_share(column: Column, other: Column, basis: Basis) -> bool:
         return True
     if other.name in (DESCRIPTION, "address") and _are_one_passage(column, other):
         return True
-    return bool(column.label) and column.label == other.label and other.role != PRICE
+    if not column.label or column.label != other.label or other.role == PRICE:
+        return False
+    # One label's value may be in parts, but each of a record's lines may have its own "by".
+    is_lead_in = column.label.lower() in vocabulary("records")["lead in"]
+    return not is_lead_in or _block_of(column) is _block_of(other)
+
+
+def _block_of(column: Column) -> Place:
+    place = column.place
+    while place.parent and not place.block:
+        place = place.parent
+    return place
 
 
 def _are_one_passage(one: Column, other: Column) -> bool:

@@ -8,6 +8,7 @@ from tsurube.html import Node
 from tsurube.patterns import pattern
 from tsurube.records.columns.captions import caption_of, icon_of, pictured_as
 from tsurube.records.columns.column import Column
+from tsurube.records.columns.forms import listed_value
 from tsurube.records.columns.markup_names import is_vague, listed, markup_meaning, plain_meanings
 from tsurube.records.columns.value_names import counted_word, is_a_date, name_of_values
 from tsurube.rules.kinds import WORDY
@@ -100,9 +101,7 @@ def _offer(column: Column) -> Offer:
     if own and not is_vague(own) and own != "rating" and place.own_names:
         return Basis.CLASS, own
     by_values = name_of_values(column)
-    is_sharper = by_values in ("reviews", "phone", "email") or (own and is_vague(own))
-    is_sharper = is_sharper or (by_values == "date" and not place.own_names)
-    if own and (by_values in (None, own) or not is_sharper):
+    if own and (by_values in (None, own) or not _values_say_more(column, by_values, own)):
         is_own = place.own_names or place.parent is None or _is_alone_in(column, place.names[0])
         return Basis.CLASS if is_own else Basis.CLASS_AROUND, own
     if by_values and by_values not in (DESCRIPTION, "id"):
@@ -123,6 +122,13 @@ def _offer(column: Column) -> Offer:
     if place.tag == "li" and len(place.found) > len(place.holders) and not column.field.position:
         return Basis.VALUES, DETAILS
     return Basis.NONE, NUMBER if column.kind == "number" else TEXT
+
+
+def _values_say_more(column: Column, by_values: str | None, by_class: str) -> bool:
+    """Whether the name that a column's values call for is better than that of its class."""
+    if is_vague(by_class) or by_values in ("reviews", "phone", "email"):
+        return True
+    return by_values == "date" and not column.looks.own_names
 
 
 def _label_name(column: Column) -> str | None:
@@ -167,7 +173,8 @@ def _suiting(meaning: str | None, column: Column) -> str | None:
     if meaning == "link":
         return meaning if all("." in text and text.count(" ") < 3 for text in texts) else None
     if meaning == DESCRIPTION and max(map(len, column.texts)) < _SHORTEST_DESCRIPTION:
-        return meaning if column.looks.own_names and kind in WORDY else None
+        is_a_text = kind in WORDY and not listed_value(texts[0])
+        return meaning if column.looks.own_names and is_a_text else None
     if meaning == "author":
         is_a_name = kind == "words" or (kind == "prose" and not texts[0].endswith("."))
         return meaning if is_a_name else None

@@ -168,6 +168,8 @@ def _is_a_list(rows: list[list[Part]], place: Place, *, varies: bool) -> bool:
         return False  # They are the lines of one element, or the pieces of one line.
     around = place.parent
     in_a_list = place.tag in ("li", "dd") or bool(around and around.tag == "li" and around.parent)
+    if place.linked and _are_searches(fullest):
+        return True
     if place.tag == "a" and not (in_a_list and len(fullest) > 2):
         # The title may come first among links that nothing else tells apart.
         between = fullest[0].element.next_sibling
@@ -177,6 +179,15 @@ def _is_a_list(rows: list[list[Part]], place: Place, *, varies: bool) -> bool:
         return in_a_list and len(fullest) > 2 and not _have_forms(rows)
     spread = len(fullest) - min(map(len, rows))
     return (in_a_list or place.tag == "span" or spread > 2) and not _have_forms(rows)
+
+
+def _are_searches(parts: list[Part]) -> bool:
+    """Whether links each search one field for some words, as tags do: `/find?tag=maps`."""
+    links = [part.element.closest("a[href]") for part in parts]
+    splits = [(link.attr("href") or "").rpartition("=") for link in links if link]
+    if len(splits) < len(parts) or len({start for start, _, _ in splits}) > 1:
+        return False
+    return all(start and not end.isdecimal() for start, _, end in splits)
 
 
 def _have_forms(rows: list[list[Part]]) -> bool:

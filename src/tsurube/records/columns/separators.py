@@ -10,9 +10,9 @@ from tsurube.rules.texts import trimmed
 # An old price may lead to the new one.
 ARROWS = ("→", "⇒")
 
-ANY_MARK = pattern(r"[|｜·•∙/／→⇒(（;]|[-–—,] ")
+ANY_MARK = pattern(r"[|｜·•∙»/／→⇒(（;]|[-–—,] ")
 # A slash between numbers is a date's or a score's, and a dash before a long text a sentence's.
-_SEPARATORS = pattern(r" (?:[|｜·•∙]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
+_SEPARATORS = pattern(r" (?:[|｜·•∙»]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
 _DASH = pattern(r" [-–] ")
 _BRACKETED_END = pattern(r"\D( ?[(（])([^()（）]+)[)）]$")
 _DIGIT = pattern(r"\d")

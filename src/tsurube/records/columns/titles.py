@@ -30,7 +30,7 @@ _WEIGHTS = Linear(
         "long": -2,
         "few letters": -3,
         "few letters in a link": 1.5,
-        "a code in no heading": -1.5,
+        "a code in no heading": -2,
         "a figure or a date": -3,
         "a caption or a command": -3,
         "an address": -4.5,
@@ -52,6 +52,7 @@ _WEIGHTS = Linear(
         "in a toolbar": -2.5,
         "classed as something else": -2.5,
         "classed as a title": 2,
+        "classed as nothing but the title": 0.7,
         "a link": 1,
         "each link leads elsewhere": 1.5,
         "linked twice": 0.8,
@@ -110,7 +111,7 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
     # Repetition shows up a caption or a "more" among many records, but not in the only one.
     may_be_caption = different < 3 and all(t.endswith(COLONS) or is_control_text(t) for t in texts)
     is_numbered = different > 2 and _differ_only_by_number(texts)
-    is_a_code = 0.3 <= letters < 0.5 and length < _SHORT
+    is_a_code = letters < 0.5 and length < _SHORT and letters >= (0.3 if " " in joined else 0.2)
     return {
         "differs by record": different / len(texts),
         "same in all": different == 1 < len(texts) and not answers,
@@ -169,6 +170,7 @@ def _add_markup_signs(column: Column, signs: dict[str, float]) -> None:
         if markup_meaning(place.names[:2]) in words["class of no title"].words:
             signs["classed as something else"] = 1
         elif "sub" not in near:
+            signs["classed as nothing but the title"] = "title" in place.own_names.split()
             signs["classed as a title"] = not words["title class"].words.isdisjoint(near)
 
 

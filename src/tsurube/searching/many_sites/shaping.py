@@ -196,7 +196,11 @@ class AskedColumns:
     def see(self, search: SiteSearch, records: list[Result]) -> None:
         lacked = self._lacked.get(search.site.name, self._asked)
         lacked = {name for name in lacked if not column_named(search.rule, name)}
-        for record in records if lacked else ():
+        if not lacked:
+            self.unseen.clear()
+            self._lacked[search.site.name] = lacked
+            return
+        for record in records:
             lacked = {name for name in lacked if cell(record, name)[0] is None}
             self._known |= dict.fromkeys([*record.fields] or OWN_KEYS)
         self.unseen &= lacked
