@@ -111,7 +111,8 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
     # Repetition shows up a caption or a "more" among many records, but not in the only one.
     may_be_caption = different < 3 and all(t.endswith(COLONS) or is_control_text(t) for t in texts)
     is_numbered = different > 2 and _differ_only_by_number(texts)
-    is_a_code = letters < 0.5 and length < _SHORT and letters >= (0.3 if " " in joined else 0.2)
+    is_brief = length < _SHORT and joined.isascii()
+    is_a_code = is_brief and (0.3 if " " in joined else 0.2) <= letters < 0.5
     return {
         "differs by record": different / len(texts),
         "same in all": different == 1 < len(texts) and not answers,
