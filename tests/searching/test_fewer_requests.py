@@ -5,7 +5,7 @@ from html import escape
 from urllib.parse import urlencode
 
 import pytest
-from pages import FORM, page
+from pages import FORM, listing, page
 
 import tsurube
 from tsurube.demo.server import Reply
@@ -195,6 +195,18 @@ def test_change_to_a_saved_sites_form_is_noticed(saved, change):
     vars(shop).update(change)
     assert numbers(search(path, limit=3)) == [0, 1, 2]
     assert site.paths == ["/find", "/", "/find"]
+
+
+@pytest.mark.parametrize("cookie", [{}, {"Set-Cookie": "visitor=1"}])
+def test_saved_request_in_doubt_is_sent_again_only_with_a_cookie(saved, cookie):
+    def find(call):
+        word = call.form()["q"]
+        found = {"lamp": listing(range(4), "lamp"), "light": listing(range(3), "lamp")}
+        return page(found.get(word, "<p>No results were found.</p>"))
+
+    site, path = saved({"/": Reply(page(), headers=cookie), "/find": find})
+    assert len(list(search(path, "light"))) == 3
+    assert [call.query for call in site.calls].count("q=light") == (2 if cookie else 1)
 
 
 def test_edited_url_is_obeyed(saved, serve):

@@ -1,6 +1,7 @@
 """Search a saved site without fetching its form, by the request that the form always sends.
 
-The answer has to show that the site is as it was. Where it doesn't, the form is read after all.
+The answer has to show that the site is as it was. Where it doesn't, the form is read after all,
+and is sent only if its request has changed.
 """
 
 import logging
@@ -25,6 +26,7 @@ from tsurube.searching.many_sites.filter_sort import column_named
 from tsurube.searching.query import Query
 from tsurube.searching.site import Shortcut, Site, SiteFile
 from tsurube.searching.translate import saved_field
+from tsurube.web.address import origin_of
 from tsurube.web.news import masked
 from tsurube.web.response import Response
 
@@ -48,7 +50,7 @@ async def by_shortcut(visit: Visit, file: SiteFile, query: Query, wanted: float)
     log.info("sending the saved request: %s %s", request.method, request.url)
     hints = Hints(tuple(typed.values()), None, site.rule, None, site.known)
     try:
-        page = await visit.session.fetch(request)
+        page = await visit.session.fetch(request, _form_page(site, request))
         listing = read_page(page, hints)
     except SiteError as error:
         if error.status == "timeout":
@@ -57,8 +59,17 @@ async def by_shortcut(visit: Visit, file: SiteFile, query: Query, wanted: float)
         return None
     if not is_as_saved(site, shortcut, typed, page, hints, listing):
         log.info("its answer leaves a doubt, so reading the form")
+        if listing.records or listing.says_empty:
+            visit.sent_already = request, page
         return None
     return page, hints, listing
+
+
+def _form_page(site: Site, request: Request) -> Response | None:
+    """What the form's page would send its own site as the Referer, without fetching it."""
+    if origin_of(request.url) != origin_of(site.url):
+        return None
+    return Response(Request("GET", site.url), 200, {}, b"")
 
 
 def request_for(shortcut: Shortcut, typed: dict[str, str], size: int | None) -> Request | None:

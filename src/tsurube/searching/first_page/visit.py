@@ -10,9 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
-from tsurube.forms import Form
+from tsurube.forms import Filled, Form, Plan, fill
 from tsurube.html import Tree
 from tsurube.records import Hints, Listing, find_records
+from tsurube.request import Request
 from tsurube.rules import Rule
 from tsurube.searching.first_page.follow_interim import Reached, go_on
 from tsurube.searching.first_page.page_size import sizes_of
@@ -70,6 +71,8 @@ class Visit:
         self.access, self.site, self.form, self.records = access, site, form, records
         self.memory = memory or Memory()
         self.session = access.session(site.settings)
+        self.sent_already: tuple[Request, Response] | None = None
+        """A request that was sent before its form was read, and the answer to it."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -146,9 +149,7 @@ class Visit:
     ) -> tuple[Answer, bool]:
         form = opened.form
         agreement = with_agreement(form, query.fields, agree=self.session.settings.agree)
-        page, filled = await self.session.submit(
-            opened.page, form, query.text, [*query.fields, *agreement]
-        )
+        page, filled = await self._send(opened, query.text, [*query.fields, *agreement])
         for note in filled.notes:
             log.info("%s", note)
         choices = {
@@ -160,6 +161,17 @@ class Visit:
         first = Reached(page, read_page(page, hints, find))
         at = await go_on(self.session, first, hints, nth)
         return Answer(opened, query, typed, at.page, hints, at.listing, at.lists), at.agreed
+
+    async def _send(
+        self, opened: Opened, text: str | None, fields: list[tuple[str, str]]
+    ) -> tuple[Response, Plan | Filled]:
+        early, self.sent_already = self.sent_already, None
+        # With a cookie from the form's page, the same request may bring another answer.
+        if early and not (opened.steps or opened.agreed or self.session.cookies_for(early[0].url)):
+            filled = fill(opened.form, text, fields)
+            if filled.request == early[0]:
+                return early[1], filled
+        return await self.session.submit(opened.page, opened.form, text, fields)
 
     async def ask_afresh(self, opened: Opened, query: Query, rule: Rule | None) -> Answer:
         """Ask as another visitor, so as not to disturb the search that the site holds for us."""
