@@ -1,7 +1,7 @@
 """What a page tells of how it writes values: its language, its currency and its order of dates."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal
 from urllib.parse import urlsplit
@@ -179,12 +179,26 @@ class Locale:
         known = cldr.money()
         for page in self._pages:
             text = page.body.text.lower()
-            for _, end in vocabulary("values")["prices are in"].spans(text):
-                after = fold(text[end : end + _STATEMENT_LENGTH]).replace("u.s.", "us")
+            for rest in _after_each(vocabulary("values")["prices are in"].words, text):
+                after = fold(rest).replace("u.s.", "us")
                 named = {code for name, code in known.names.items() if after.startswith(name)}
                 first = re.match(r"\W*([a-z]{3})\b", after)
                 codes |= named or ({first[1].upper()} - {"ALL", "TOP"} if first else set())
         return codes & known.decimals.keys()
+
+
+def _after_each(phrases: Iterable[str], text: str) -> Iterator[str]:
+    """What follows some phrases in a page's text, which is too long to be split into words."""
+    openings = {phrase: phrase.partition(" ")[0] for phrase in phrases}
+    present = {word for word in set(openings.values()) if word in text}
+    for phrase, word in openings.items():
+        start = text.find(phrase) if word in present else -1
+        while start >= 0:
+            end = start + len(phrase)
+            runs_on = phrase[-1].isalpha() and text[end : end + 1].isalpha()
+            if not (runs_on or text[start - 1 : start].isalpha()):
+                yield text[end : end + _STATEMENT_LENGTH]
+            start = text.find(phrase, end)
 
 
 def _is_chinese(text: str) -> bool:
