@@ -567,3 +567,10 @@ def test_two_lines_that_say_by_are_two_columns():
     row = "<p class=first>by <a href=/u/{0}>{0}</a></p><p class=last>by <a href=/u/{1}>{1}</a></p>"
     page = linked(*(row.format(BOOKS[n][1], BOOKS[n + 1][1]) for n in range(4)))
     assert list(without_titles(page)[0].values()) == ["Ann Reed", "Bo Lindqvist"]
+
+
+def test_value_that_recurs_in_cards_that_are_links_is_no_command():
+    card = "<a href=/{2}><b class=title>{0}</b> <i class=a>{town}</i> <i class=b>{2}</i></a>"
+    towns = ["Oslo", "Oslo", "Lyon", "Oslo", "Lyon"]
+    page = cards(*(card.format(*b, town=town) for b, town in zip(BOOKS, towns, strict=True)))
+    assert [row["text"] for row in fields(page)] == towns

@@ -16,7 +16,7 @@ it judges are the very ones that the rule will give.
     offers        finds each other column a name: `markup_names`, `value_names`, `forms`, `captions`
     amounts       tells the price from the other amounts
     rejoining     makes a cell or a line whole again where its parts got no names
-    junk          leaves out `commands`, captions, counters and copies
+    junk          leaves out `commands`, captions, counters and `copies`
     names         settles which column gets a name that several want, and numbers the nameless
     fields        writes the columns as fields
     attributes    adds the record's own link, its picture, and values that have no text

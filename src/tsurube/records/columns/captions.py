@@ -35,11 +35,9 @@ def caption_of(column: Column) -> str | None:
     if not (varies or is_a_figure) or _is_inside_a_text(column) or column.kind == "prose":
         return None
     caption = _neighbour(parts[0], is_sure=len(parts) >= _ENOUGH)
-    return (
-        caption
-        if _is_a_name(caption) and all(_neighbour(p, is_sure=True) == caption for p in parts[1:])
-        else None
-    )
+    if not _is_a_name(caption):
+        return None
+    return caption if all(_neighbour(p, is_sure=True) == caption for p in parts[1:]) else None
 
 
 def _is_inside_a_text(column: Column) -> bool:

@@ -42,6 +42,21 @@ class Column:
         usual = self.place.template.usual
         return 2 * len(usual & self.values.keys()) > len(usual)
 
+    @property
+    def is_a_cell(self) -> bool:
+        """Whether it is all the text that a table's cell has, which its author meant as a value."""
+        if not self.field.column or self.field.position:
+            return False
+        place = self.place
+        while place.parent and len(place.parent.children) == 1 and not place.parent.own_texts:
+            place = place.parent
+        return place.parent is None
+
+    @property
+    def is_a_whole_cell(self) -> bool:
+        """Whether it is read from such a cell itself, and not from an element in it."""
+        return self.is_a_cell and self.place.parent is None and self.field.take == "text"
+
     @cached_property
     def kind(self) -> Kind:
         return kind_of_column(self.texts)

@@ -5,14 +5,15 @@ from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
 from tsurube.records.columns.column import Column
 from tsurube.records.columns.commands import is_control_text
+from tsurube.records.columns.copies import names_again, restates, without_copies
 from tsurube.records.columns.forms import listed_value
 from tsurube.records.columns.locating import share_of
-from tsurube.records.columns.offers import DESCRIPTION, DETAILS, NUMBER, TEXT, Basis, Offer
+from tsurube.records.columns.offers import DESCRIPTION, DETAILS, Basis, Offer
 from tsurube.records.columns.value_names import is_document
 from tsurube.rules.labels import COLONS
 from tsurube.rules.rule import OLD_PRICE, PRICE
 from tsurube.safety import address_changes
-from tsurube.words import bare, fold, name_words, vocabulary
+from tsurube.words import bare, field_meaning, fold, name_words, squeeze, vocabulary
 
 # Fewer records than this don't show what is the same in all.
 _ENOUGH = 3
@@ -27,7 +28,6 @@ _FLAGS = frozenset(
 _MOST_NAMELESS = 4
 # "1 / 23" under a gallery, and "+5" after some swatches.
 _TALLY = pattern(r"1 ?(?:/|of|von|de|sur|di) ?\d+|\+ ?\d+")
-_FIGURE = pattern(r"\d+(?:[.,]\d+)*")
 _ANY_HEADING = "h1, h2, h3, h4, h5, h6"
 
 
@@ -62,18 +62,18 @@ def worth_keeping(
         for column, offer in offers.items()
         if not _says_nothing(column, offer, terms) or _is_a_subheading(column, title)
     ]
-    chosen = set(_distinct(kept, offers, title))
+    chosen = set(without_copies(kept, offers, title))
     telling = [column for column in chosen if offers[column][1] in (PRICE, "reviews", "rating")]
     nameless = []
-    for column in [column for column in kept if column in chosen and not _is_a_cell(column)]:
+    for column in [column for column in kept if column in chosen and not column.is_a_cell]:
         basis, name = offers[column]
         is_a_sentence = (
             basis == Basis.NONE
             or (name == "score" and " " in column.texts[0])
             or (name == PRICE and column.texts[0].count(" ") > 3)
         )
-        restates = is_a_sentence and any(_restates(column, c) for c in telling if c is not column)
-        if restates or (title and basis < Basis.LABEL and _names_again(column, title, basis)):
+        says_again = is_a_sentence and any(restates(column, c) for c in telling if c is not column)
+        if says_again or (title and basis < Basis.LABEL and names_again(column, title, basis)):
             chosen.remove(column)
         elif basis == Basis.NONE:
             nameless.append(column)
@@ -85,7 +85,7 @@ def worth_keeping(
 def is_a_leftover(column: Column, offer: Offer) -> bool:
     """Whether a column whose name was taken is too rare or too dull to be given a number."""
     size = column.place.template.size
-    if offer[0] >= Basis.LABEL or _is_a_cell(column) or size == 1:
+    if offer[0] >= Basis.LABEL or column.is_a_cell or size == 1:
         return False
     return len(set(column.texts)) == 1 or len(column.texts) * 2 < size
 
@@ -103,10 +103,10 @@ def _says_nothing(column: Column, offer: Offer, terms: list[str]) -> bool:
         return name != "rating" and not (column.field.column and len(set(texts)) > 1)
     may_count = name != "year" and (basis != Basis.CLASS or name in ("rank", "id"))
     # Bare numbers in a cell of their own may be ranks or ids, though they count up.
-    may_count = may_count and not (_is_plain_cell(column) and texts[0].isdecimal())
+    may_count = may_count and not (column.is_a_whole_cell and texts[0].isdecimal())
     if (may_count and _is_a_counter(column)) or _is_an_aid(column, basis):
         return True
-    if _is_a_cell(column):
+    if column.is_a_cell:
         return column.looks.linked and is_constant and _is_boilerplate(column, offer, terms)
     if is_constant and (basis <= Basis.CLASS_AROUND or len(texts) >= min(_ENOUGH, size)):
         return _is_boilerplate(column, offer, terms)
@@ -127,7 +127,7 @@ def _is_rare(column: Column) -> bool:
     """Whether at most half of the records have a column."""
     found, template = len(column.texts), column.place.template
     if found == template.size or found < len(column.place.holders) or not column.place.is_classed:
-        return 1 < template.size >= 2 * found
+        return not column.is_usual and template.size >= 2 * found
     return share_of(column.place) <= 0.5
 
 
@@ -154,15 +154,25 @@ def _is_an_aid(column: Column, basis: Basis) -> bool:
         )
     if len(set(texts)) <= _ENOUGH and _is_about_tax(texts[0]):
         return True
-    may_be_a_caption = len(set(texts)) * 2 <= len(texts) or place.caption
-    return may_be_a_caption and _is_beside_a_number(element)
+    if not (place.caption or len(set(texts)) * 2 <= len(texts)):
+        return False
+    return _is_beside_a_number(element) and (place.caption or bool(field_meaning(texts[0])))
 
 
 def _are_commands(column: Column) -> bool:
     """Whether links recur in their words but never in their addresses: "Cover", "Index"."""
-    links = [part.element.closest("a[href]") for part in column.values.values()]
-    targets = {link.attr("href") for link in links if link}
-    return len(targets) == len(links) > 2 and len(set(column.texts)) * 3 <= 2 * len(links)
+    targets = _targets(column)
+    return len(set(targets)) == len(targets) > 2 and len(set(column.texts)) * 3 <= 2 * len(targets)
+
+
+def _targets(column: Column) -> list[str]:
+    """The addresses of a column's own links. A card that is all one link is not its link."""
+    targets = []
+    for part in column.values.values():
+        link = part.element.closest("a[href]")
+        if link and len(squeeze(link.text)) <= 2 * len(part.text):
+            targets.append(link.attr("href") or "")
+    return targets
 
 
 def _is_about_tax(text: str) -> bool:
@@ -216,7 +226,7 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
     if column.looks.linked and _is_a_command(column):
         is_named = basis == Basis.CLASS and name in vocabulary("columns")["plain class"]
         return not is_named or text.count(" ") >= _FEW_WORDS
-    if column.looks.linked and basis > Basis.NONE and name != DESCRIPTION:
+    if column.looks.linked and basis > Basis.NONE and name != DESCRIPTION and _targets(column):
         return False  # It leads to the page of the one author or category that all have.
     template = column.place.template
     if len(column.texts) == template.size and not template.is_in_all(text):
@@ -238,8 +248,9 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
 
 def _is_a_command(column: Column) -> bool:
     """One text with another address in each record is a command. A value has one address."""
-    links = [part.element.closest("a[href]") for part in column.values.values()]
-    targets = [link.attr("href") or "" for link in links if link]
+    targets = _targets(column)
+    if not targets and column.first.element.closest("a[href]"):
+        return False
     if (targets and is_document(targets[0])) or listed_value(column.texts[0]):
         return False
     return len(set(targets)) != 1 or targets[0].startswith(("#", "javascript:"))
@@ -257,104 +268,3 @@ def _is_a_subheading(column: Column, title: Column | None) -> bool:
     if title.place.parent is column.place:
         return any(map(str.isalpha, column.texts[0]))  # The rest of the title's own heading.
     return len(headings) == 2 and part.element.closest(_ANY_HEADING) in headings
-
-
-def _distinct(
-    columns: list[Column], offers: dict[Column, Offer], title: Column | None
-) -> list[Column]:
-    """Of two columns that say the same, the one with the better name stays."""
-
-    def worse(column: Column) -> tuple[int, int, int]:
-        basis, name = offers[column]
-        # Of two prices the first stays, and of two labelled values the one with less around it.
-        if name == PRICE and basis < Basis.LABEL:
-            return -Basis.CLASS, -len(column.values), 0
-        length = len(column.texts[0])
-        return -basis, -len(column.values), length if basis == Basis.LABEL else -length
-
-    found: list[Column] = []
-    for column in sorted(columns, key=worse):
-        is_the_tables = (column.header and column.cell is None) or _is_plain_cell(column)
-        others = [title, *found] if title else found
-        if is_the_tables or not any(_repeats(column, other, offers) for other in others):
-            found.append(column)
-    return found
-
-
-def _repeats(column: Column, other: Column, offers: dict[Column, Offer]) -> bool:
-    """Whether another column has all that this one says."""
-    if len(column.values) > len(other.values) + len(column.values) // 5:
-        return False
-    basis, name = offers[column]
-    their_name = offers[other][1] if other in offers else name
-    if basis == Basis.LABEL and their_name != name:
-        return False
-    are_namesakes = other in offers and name.casefold() == their_name.casefold()
-    # A deposit may happen to be a month's rent. But screen readers get an old price twice.
-    is_told_twice = their_name == OLD_PRICE and len(column.values) < column.place.template.size
-    if (
-        name in (PRICE, OLD_PRICE)
-        and other.kind == "money"
-        and not (are_namesakes or is_told_twice)
-    ):
-        return False
-    may_be_part = basis <= Basis.VALUES and name.partition(" ")[0] in (TEXT, NUMBER, DESCRIPTION)
-    may_be_part = may_be_part and not (column.looks.linked and not other.looks.linked)
-    same = 0
-    for number, part in column.values.items():
-        if theirs := other.values.get(number):
-            own = part.text.rstrip(".… ")
-            is_part = may_be_part and len(own) > 3 and own in theirs.text
-            is_part = is_part or (may_be_part and own in _FIGURE.findall(theirs.text))
-            if is_part or own == theirs.text.rstrip(".… "):
-                same += 1
-            elif are_namesakes and _figures(own) == _figures(theirs.text) != "":
-                same += 1  # "$5" and "$ 5", or "2" and "2 comments".
-            elif not same:
-                return False
-    return same >= 0.7 * len(column.values)
-
-
-def _figures(text: str) -> str:
-    return "".join(filter(str.isdigit, text)) if len(text) <= _LONGEST_CAPTION else ""
-
-
-def _names_again(column: Column, title: Column, basis: Basis) -> bool:
-    """Whether a column is the title with a few words added: "Compare Kokoro"."""
-    pairs = [(p.text, title.values[n].text) for n, p in column.values.items() if n in title.values]
-    added = []
-    for own, name in pairs:
-        ours, theirs = set(own.split()), set(name.split())
-        if len(ours & theirs) > 0.6 * len(theirs):
-            added.append(frozenset(ours - theirs))
-        elif not added:
-            return False
-    if len(added) <= max(1, 0.8 * len(pairs)):
-        return False
-    # Words that a template adds are the same in every record.
-    most = max(map(len, added))
-    return (len(set(added)) == 1 and most <= 5) or (basis == Basis.NONE and most <= _FEW_WORDS)
-
-
-def _restates(column: Column, other: Column) -> bool:
-    """Whether a column is a sentence about another's value, as those for screen readers are."""
-    pairs = [(p.text, other.values[n].text) for n, p in column.values.items() if n in other.values]
-    return bool(pairs) and all(
-        theirs in own.split() or (len(theirs) > 3 and theirs in own) for own, theirs in pairs
-    )
-
-
-def _is_a_cell(column: Column) -> bool:
-    """Whether a column is a whole cell of a table, which its author meant as a value."""
-    if not column.field.column or column.field.position:
-        return False
-    place = column.place
-    while place.parent and len(place.parent.children) == 1 and not place.parent.own_texts:
-        place = place.parent
-    return place.parent is None
-
-
-def _is_plain_cell(column: Column) -> bool:
-    field = column.field
-    is_whole = column.place.parent is None and field.take == "text" and not field.position
-    return is_whole and bool(field.column)

@@ -68,7 +68,7 @@ def with_fields(
         columns, labels = columns_of(sources[:_MOST_SOURCES], roots)
     columns = [column for column in columns if not is_control(column)] or columns[:1]
     title = _labelled_title(columns) if is_item else choose_title(columns, roots, terms)
-    if title and title.undecorated:
+    if title and title.undecorated:  # Its cell's badges and page links are no part of a title.
         title.field, title.values = title.undecorated.field, title.undecorated.values
     titles = _titles(title, columns, roots, terms) if title else []
     is_poor = title is not None and not is_item and _are_poor(titles, template)

@@ -27,6 +27,9 @@ from tsurube.rules.rule import Field, Kind
 # More values than this at one place are a list of like things, not so many fields.
 _MOST_AT_A_PLACE = 10
 _LONGEST_CITATION = 250
+# One record has "800 m" and the next "1.2 km", so only its position finds such a measure.
+_IN_SEVERAL_UNITS = ("size", "distance", "duration", "weight", "volume")
+# "1 reply" and "2 replies" agree in this many letters.
 _STEM = 4
 _CITATION = pattern(r".{1,200} by [^\W\da-z][^()]{2,40} \(\d{4}\)")
 _CITATION_MARKS, _CITED = (" by ", " ("), ("title", "author", "year")
@@ -153,7 +156,7 @@ def _units(rows: list[list[Part]]) -> list[str]:
 def _stem(text: str) -> str:
     """As much of a measure's unit as its singular and its plural share."""
     unit = unit_of(text)
-    if not measure_of(unit):
+    if measure_of(unit) in (None, *_IN_SEVERAL_UNITS):
         return ""
     word = unit.partition(" ")[0].rstrip(".")
     return (word.removesuffix("s") if len(word) > 2 else word)[:_STEM]

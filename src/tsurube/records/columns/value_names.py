@@ -140,11 +140,8 @@ def _target(column: Column) -> str | None:
         if column.kind == "number":
             # A count leads to what it counts: `/forks`, or `#reviews`.
             last = name_words(href.rpartition("/")[2].rpartition("#")[2])[-1:]
-            names.add(
-                listed("unit for ").get(last[0])
-                if last and part.text.replace(",", "").isdecimal()
-                else None
-            )
+            is_a_count = last and part.text.replace(",", "").isdecimal()
+            names.add(listed("unit for ").get(last[0]) if is_a_count else None)
             continue
         meanings = map(listed("link for ").get, _STEPS.findall(href.lower()))
         names.add("document" if is_document(href) else next(filter(None, meanings), None))
