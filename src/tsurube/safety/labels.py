@@ -110,6 +110,8 @@ def are_names(labels: Sequence[str]) -> bool:
     if 2 * sum(map(is_perhaps_command, labels)) >= len(labels):
         return False
     if all(map(_is_a_number, labels)):
+        if len(labels) == 1:
+            return " " in labels[0]  # The noun of "Case 17" says what a lone "17" doesn't.
         return len(set(labels)) > max(1, _DISTINCT_SHARE * len(labels))
     # "Eyða Kokoro" and "Eyða Botchan" are one verb with each record's name behind it.
     first_words = {letters(label).partition(" ")[0] for label in labels}

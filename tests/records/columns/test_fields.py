@@ -574,3 +574,11 @@ def test_value_that_recurs_in_cards_that_are_links_is_no_command():
     towns = ["Oslo", "Oslo", "Lyon", "Oslo", "Lyon"]
     page = cards(*(card.format(*b, town=town) for b, town in zip(BOOKS, towns, strict=True)))
     assert [row["text"] for row in fields(page)] == towns
+
+
+@pytest.mark.parametrize(
+    ("link", "url"), [("Case 1711", "https://site.test/x?id=7"), ("Eyða 1711", None)]
+)
+def test_only_record_is_linked_by_its_number_but_not_by_an_unknown_word(link, url):
+    page = cards(f'<a href="/x?id=7">{link}</a><h3>{BOOKS[0][0]}</h3>')
+    assert find(page, selector="li").records[0].url == url

@@ -194,14 +194,21 @@ def _are_searches(parts: list[Part]) -> bool:
 
 
 def _have_forms(rows: list[list[Part]]) -> bool:
-    """Whether some position has one sort of measure in all records: "3 beds", "54 m²"."""
-    firsts = [form_of(part.text) for part in rows[0]]
+    """Whether some position has one form in all records: "3 beds", "54 m²", "Lot 12"."""
+    firsts = [_form(part.text) for part in rows[0]]
     for at, form in enumerate(firsts):
         if not form or firsts.count(form) > 1:
             continue
-        if all(at < len(parts) and form_of(parts[at].text) == form for parts in rows[1:]):
+        if all(at < len(parts) and _form(parts[at].text) == form for parts in rows[1:]):
             return True
     return False
+
+
+def _form(text: str) -> str | None:
+    """A form that we know, or else the few words that lead up to a number."""
+    words, _, last = text.rpartition(" ")
+    is_numbered = last.isdecimal() and words.count(" ") < 2 and words.replace(" ", "").isalpha()
+    return form_of(text) or (words if is_numbered else None)
 
 
 def _shape(link: Element) -> str:
