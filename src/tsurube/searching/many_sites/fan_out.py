@@ -192,8 +192,7 @@ class FanOut:
             return True
         for reader in readers:
             if reader not in fetches and len(fetches) < MAX_AT_ONCE and reader.waiting:
-                assert reader.feed
-                fetches[reader] = asyncio.create_task(reader.feed.advance())
+                fetches[reader] = asyncio.create_task(_next_page(reader))
         left = None if deadline is None else max(deadline - time.monotonic(), 0)
         done, _ = await asyncio.wait(
             fetches.values(), timeout=left, return_when=asyncio.FIRST_COMPLETED
@@ -224,3 +223,9 @@ class FanOut:
         error = reader.feed and reader.feed.error
         if isinstance(error, UsageError) and not isinstance(error, QueryError):
             raise error
+
+
+async def _next_page(reader: Reader) -> None:
+    # A shared feed may have got the page before this task starts, and would fetch the one after.
+    if reader.feed and reader.waiting:
+        await reader.feed.advance()
