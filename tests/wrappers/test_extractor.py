@@ -40,6 +40,7 @@ BOLD_SECTIONS = "<p><b>Needs</b><p>a<p>Sauce:<p>b<p><b>Steps</b><p>c"
         ("<h3>Year</h3><p>1914<h3>ＡＵＴＨＯＲＳ：</h3><p>Ann", {"label": "Author"}, ["Ann"]),
         ("<h3>Designer</h3><p>Ann<h3>Design</h3><p>Plain", {"label": "Design"}, ["Plain"]),
         ("<p>$10<sup>99</sup><sup>[1]</sup><i class=sr-only> dollars</i>", {}, ["$10.99"]),
+        ("<p><b>Make</b>: Sun<p><b>Model</b>: T9", {"label": "Make", "take": "nodes"}, ["Sun"]),
         ("<h3>ISBN-10</h3><p>1<h3>ISBN</h3><p>2", {"label": "ISBN"}, ["2"]),
         ("<h3>Cast</h3><p>Ann<p>Tom<h3>Crew</h3><p>Li", {"label": "Cast"}, ["Ann", "Tom"]),
         (SECTIONS, {"after": "needs"}, ["a", "b"]),

@@ -165,4 +165,5 @@ def _continues(last: Passage, before: Text, passage: Passage) -> bool:
         return False
     if last.element == passage.element:
         return before in last.nodes
-    return last.element.tag in _REPEATING and is_next_value(passage.element, last.element)
+    earlier = last.element
+    return earlier.tag in _REPEATING and is_next_value(passage.element, earlier, passage.nodes[0])

@@ -287,14 +287,15 @@ def text_before(node: Node, root: Element) -> str:
     return ""
 
 
-def is_next_value(element: Element, earlier: Element) -> bool:
+def is_next_value(element: Element, earlier: Element, start: Node) -> bool:
     """Whether an element is one more value under the label of an earlier one that is like it.
 
-    So it is in `<dt>Authors<dd>Ann<dd>Bo`, and in `by <a>Ann</a> and <a>Bo</a>`.
+    So it is in `<dt>Authors<dd>Ann<dd>Bo`, and in `by <a>Ann</a> and <a>Bo</a>`. `start` is where
+    the value begins: in `<li><b>Year:</b> 1990`, another label comes between.
     """
     if _likeness(element) != _likeness(earlier):
         return False
-    word, _ = word_before(element)
+    word, _ = word_before(start)
     if word is not None and word.parent == earlier.parent:
         joint = word.data.strip(" \t\r\n\xa0,;")
         if joint.lower() in _AND or (joint[0] in "(（" and joint[-1] in ")）"):

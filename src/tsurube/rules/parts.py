@@ -194,7 +194,7 @@ def _label_outside(
         return label
     last = values[-1] if values else None
     may_follow = element.tag in _UNDER_ONE_LABEL
-    if last and last.label and may_follow and is_next_value(element, last.element):
+    if last and last.label and may_follow and is_next_value(element, last.element, element):
         # An item that had its label in its own text is no start of a list.
         is_whole = element.tag == "a" or len(last.element.text.strip()) <= len(last.written) + 2
         return last.label if is_whole else None

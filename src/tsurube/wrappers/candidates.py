@@ -119,18 +119,22 @@ def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 
 class _Tally(NamedTuple):
-    """How many of a candidate's values are short hits that not every page has, and their share."""
+    """How many of a candidate's values are short hits, and their share."""
 
     hits: int
     share: float
+    varied: int
+    """Those of the hits that not every page has, as it would a menu's."""
 
 
 def _plain_list(sample: Sample, clues: Clues, lists: list[Candidate]) -> _Tally | None:
     """The best list's tally, if that and the attribute's name leave no doubt that it is a list."""
     if not (clues.name.is_plural and lists) or clues.type:
         return None
-    best = max((_tally(sample, clues, one) for one in lists), key=lambda one: one.hits * one.share)
-    is_plain = best.hits >= _PLAIN_HITS * len(sample.pages) and best.share >= _PLAIN_SHARE
+    best = max(
+        (_tally(sample, clues, one) for one in lists), key=lambda one: one.varied * one.share
+    )
+    is_plain = best.varied >= _PLAIN_HITS * len(sample.pages) and best.share >= _PLAIN_SHARE
     return best if is_plain else None
 
 
@@ -141,8 +145,8 @@ def _is_a_rival(own: _Tally, best: _Tally) -> bool:
 def _tally(sample: Sample, clues: Clues, candidate: Candidate) -> _Tally:
     values = [value for page in candidate.found for _, value in page]
     short = [value for value in values if len(value) <= _LONGEST_HIT and clues.hits(value)]
-    hits = sum([sample.spread(value) < 1 for value in short])
-    return _Tally(hits, hits / len(values))
+    varied = sum([sample.spread(value) < 1 for value in short])
+    return _Tally(len(short), len(short) / len(values), varied)
 
 
 def _unpriced(sample: Sample, clues: Clues, candidate: Candidate) -> Candidate:
