@@ -31,11 +31,16 @@ from benchmarks.harness import (
     scratch,
 )
 from training import records as training
-from training.fitting import cross_validated, fold_of
+from training.fitting import Choice, cross_validated, fold_of
 from training.records_examples import INVENTED, labelled_pages
 from tsurube.html import Tree
+from tsurube.model import Linear
 from tsurube.pager import find_next
 from tsurube.records import Hints, find_records
+from tsurube.records.lists.candidates import Candidate
+from tsurube.records.lists.evidence import Evidence
+from tsurube.records.lists.outline import Outline
+from tsurube.records.lists.rank import rank
 from tsurube.records.unread import with_skipped
 from tsurube.records.widening import widened
 from tsurube.rules import Rule
@@ -56,7 +61,7 @@ FIGURES = (
 def run(shared: Path) -> list[Row]:
     pages = [page for page in labelled_pages(shared / "corpus") if "records" in page]
     speed = _speed([page for page in pages if page["records"]])
-    return [*_accuracy(shared, pages), *speed, _growth(), _memory()]
+    return [*_accuracy(shared, pages), _pruning(pages), *speed, _growth(), _memory()]
 
 
 def _accuracy(shared: Path, pages: list[Any]) -> list[Row]:
@@ -83,7 +88,26 @@ def _accuracy(shared: Path, pages: list[Any]) -> list[Row]:
         rows.append(
             Row(f"pages exactly right, of those given records {name}", f"{right} of {len(some)}")
         )
-    return rows
+    real = [e.choice for e in examples if e.is_real_search]
+    right = sum(_is_right(choice, scorers[fold_of(choice.site)].full) for choice in real)
+    return [*rows, Row("real searches read right, with their hints", f"{right} of {len(real)}")]
+
+
+def _is_right(choice: Choice, scorer: Linear) -> bool:
+    scores = list(map(scorer.score, choice.signs))
+    return choice.right[scores.index(max(scores))]
+
+
+def _pruning(pages: list[Any]) -> Row:
+    """Whether it matters that hopeless lists are not described."""
+
+    def outcome(evidence: Evidence, *, every: bool) -> object:
+        best = rank(evidence, every=every)[0].reading
+        return (len(best), best.span) if isinstance(best, Candidate) else type(best)
+
+    known = (Evidence(Outline(Tree(page["data"], page["url"])), Hints()) for page in pages)
+    same = sum(outcome(one, every=False) == outcome(one, every=True) for one in known)
+    return Row("pages read the same with no list passed over", f"{same} of {len(pages)}")
 
 
 def _scored(corpus: Path, pages: list[Any]) -> Any:

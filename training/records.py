@@ -33,10 +33,11 @@ AGAINST = """foreign parts; as extras, lacks the typed query; speaks of searchin
     typed query; small print; headings of lists; shown before; links into the page;
     links repeat the search; an end links elsewhere; joined, as extras; left out one with the query;
     left out one of its class; two sorts in turn"""
-# Few pages have these, and none speaks for them, so their weights are held loosely.
+# Few pages have these, and they speak only against a reading, so their weights are held loosely.
 FLAWS = """stripes; a part of each; wrappers of lists; headed groups; rows that run on; runs of
     several records; ends in a heading; runs that are groups; runs of like rows; runs out of step;
-    one of several; ends in extras"""
+    one of several; ends in extras; prose that nobody searched for; item, a minor heading, few
+    details"""
 
 
 def examples(data: Path) -> list[Example]:
@@ -50,7 +51,7 @@ def fit(examples: list[Example]) -> Scorers:
 
 def _at_first(example: Example, full: Linear) -> Choice:
     """Lists by their first signs, against the other readings' full scores, which set the scale."""
-    choice, firsts = example
+    choice, firsts = example.choice, example.firsts
     offsets = [
         offset + (full.score(signs) if first is None else 0)
         for offset, signs, first in zip(choice.offsets, choice.signs, firsts, strict=True)

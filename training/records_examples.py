@@ -6,6 +6,9 @@
   given a query, a form's page and old values. records_labels.json has model-labelled selectors
   for some pages whose records the corpus leaves unlabelled; they are trained on but never
   scored.
+- Pages of the forms corpus, from other sites: lists, and forms and articles that have none.
+  records_labels_forms.json has a model-labelled selector for each, or "" for no list. The selectors
+  were picked from among the scorer's own proposals.
 - Real searches, of recorded sites and of applications: see `records_searches`.
 - One page from each site of the values corpus. These are recipes and other single items, so they
   have no list, or are the one result of a search for their heading.
@@ -40,7 +43,8 @@ from tsurube.words import bare, text_words
 INVENTED = "invented"
 INVENTED_PAGES = 3000
 # A real page as it was saved counts for 1.
-SEARCHED, CUT, EMPTIED, ITEM, MADE_UP = 0.5, 0.3, 0.15, 0.25, 0.17
+SEARCHED, CUT, EMPTIED, ITEM, MADE_UP = 0.5, 0.3, 0.15, 0.25, 0.25
+FORM = 0.5
 # Most pages that users bring have records, so the many added pages with none count for less.
 NO_LIST, INVENTED_NO_LIST = 0.4, 0.6
 # An application has nine searches or so, and a recorded site one.
@@ -71,6 +75,7 @@ class Example(NamedTuple):
 
     choice: Choice
     firsts: list[Signs | None]
+    is_real_search: bool = False
 
 
 def labelled_pages(corpus: Path) -> list[Any]:
@@ -97,6 +102,7 @@ def cases(data: Path) -> Iterator[Case]:
         }
         for site, source in firsts.items():
             yield from _from_item_page(site, (unpacked(part) / source).read_bytes())
+    yield from _from_form_pages(corpus / "forms")
     yield from map(_from_search, searches(data))
     yield from map(_invented, range(INVENTED_PAGES))
 
@@ -113,7 +119,7 @@ def judged(case: Case) -> Iterator[Example]:
         first_signs(evidence, one.reading) if isinstance(one.reading, Candidate) else None
         for one in ranked
     ]
-    yield Example(_choice(case.site, ranked, right, weight), firsts)
+    yield Example(_choice(case.site, ranked, right, weight), firsts, case.name.endswith(", real"))
     for ruled, share, is_right in _by_a_rule(case, ranked, right):
         rivals = rank(evidence, ruled, every=True)
         truths = right_readings(rivals, case.truth)
@@ -225,6 +231,24 @@ def _known(texts: list[str], random: Random) -> tuple[dict[str, str], ...]:
     """Now and then, values that some records had before a redesign."""
     some = texts if random.random() < 0.15 else []
     return tuple({"value": one[len(one) // 4 :][:20]} for one in some if random.random() < 0.7)
+
+
+def _from_form_pages(corpus: Path) -> Iterator[Case]:
+    labels = json.loads(Path(__file__).with_name("records_labels_forms.json").read_bytes())
+    for part in (corpus, corpus / "more"):
+        for row in read_jsonl(part / "manifest.jsonl"):
+            site, name, selector = row["site"], row["page"], labels.get(Path(row["page"]).stem)
+            if selector is None:
+                continue
+            tree = Tree((unpacked(part) / "pages" / name).read_bytes())
+            if selector:
+                records = [{"text": _whole_text([one])} for one in tree.body.select(selector)]
+                page = {"site": site, "source": name, "data": tree.data, "url": None}
+                yield from _from_result_page(page | {"records": records})
+            else:
+                yield Case(site, f"{name}, form", FORM, tree, Hints(), "no list")
+                in_vain = Hints((NONSENSE,), Random(name).choice([Tree(BARE_FORM), None]))
+                yield Case(site, f"{name}, astray", EMPTIED, tree, in_vain, "no list")
 
 
 def _from_search(search: Search) -> Case:

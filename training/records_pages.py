@@ -313,8 +313,10 @@ def _details(w: Writer) -> str:
 def _article(w: Writer) -> str:
     """A text in sections, with its contents, references and readers' comments."""
 
+    linking = w.random.choice([0, 0.5])
+
     def paragraph() -> str:
-        link = w.maybe(0.5, f'<a href="/wiki/{w.words(1, 1)}">{w.words(1, 2)}</a>')
+        link = w.maybe(linking, f'<a href="/wiki/{w.words(1, 1)}">{w.words(1, 2)}</a>')
         return f"<p>{w.words(8, 40)} {link} {w.words(5, 50)}.</p>"
 
     def some(make: Callable[[int], str], least: int, most: int) -> str:
@@ -338,6 +340,8 @@ def _article(w: Writer) -> str:
     wrapper = w.of("{}", "{}", "<section>{}</section>")
     contents = some(lambda n: f'<li><a href="#s{n}">{n + 1} {w.words(1, 4)}</a></li>', 3, 12)
     references = f"<h2>{w.of('References', w.words(1, 1))}</h2><ol>{some(reference, 3, 25)}</ol>"
+    if w.random.random() < 0.3:
+        return f"<h1>{w.words(1, 7)}</h1>{some(section, 3, 7)}"
     return (
         f"<h1>{w.words(1, 7)}</h1>{paragraph()}{w.maybe(0.4, f'<ul>{contents}</ul>')}{some(section, 2, 9)}"
         + w.maybe(0.4, references)
@@ -452,11 +456,11 @@ def _framed(w: Writer, main: str) -> str:
 def invent(seed: int) -> Page:
     """One page. The styles take turns, and those with most variants get more turns."""
     w = Writer(Random(seed))
-    styles = [*STYLES, *LINKED, *LINKED, "bylines", "bylines"]
+    styles = [*STYLES, *LINKED, *LINKED, "bylines", "bylines", "rules", "terms of details"]
     style = styles[seed % len(styles)]
     count = w.random.choice([0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 4, 6, 6, 10, 10, 20])
     form, records, outcome = w.maybe(0.8, _form(w)), [], "no list"
-    top = w.maybe(0.5, w.of("<h1>Search</h1>", "<h1>Search</h1>", f"<h1>{w.query}</h1>", f"<h1>Results for {w.query}</h1>", "<h2>Search results</h2>")) + form  # fmt: skip
+    top = w.maybe(0.5, w.of("<h1>Search</h1>", "<h1>Search</h1>", f"<h1>{w.query}</h1>", f"<h1>Results for {w.query}</h1>", "<h2>Search results</h2>", *[f"<h2>{w.words(1, 2)}</h2>"] * 2)) + form  # fmt: skip
     # Some sites keep their "nothing found" in every page, and hide it by a style sheet.
     stray = w.maybe(0.03, "<p>No results found.</p>")
     listed = ""

@@ -101,7 +101,9 @@ def _arrow(label: str) -> Meaning:
     heads = sum(_FORWARD.get(character, 0) for character in label)
     if heads and label.rstrip("] ").endswith("|"):
         return "last"
-    return "arrows" if heads > 1 else "arrow" if heads else ""
+    if heads > 1:
+        return "arrows"
+    return "arrow" if heads else ""
 
 
 @cache

@@ -123,7 +123,9 @@ def _row(run: list[Click], gaps: list[str], page: int | None) -> Row:
         return Row(run, run[page - 1].span[1], shown=False)
     # The current page may be a picture, or left out: "2 3 4" is on page 1, and "1 2 4" on page 3.
     holes = [a.span[1] + 1 for a, b in pairwise(run) if b.span[0] == a.span[1] + 2]
-    implied = 1 if run[0].span == (2, 2) else holes[0] if len(holes) == 1 else None
+    if run[0].span == (2, 2):
+        holes = [1]
+    implied = holes[0] if len(holes) == 1 else None
     return Row(run, page or implied, shown=False)
 
 
@@ -141,7 +143,8 @@ def _unlinked_between(run: list[Click], gaps: list[str]) -> int | None:
     plain = [
         (span, left, right)
         for (left, right), gap in zip(pairwise(run), gaps, strict=True)
-        for span in (read_spans(gap) if gap else ())
+        if gap
+        for span in read_spans(gap)
     ]
     # Several numbers that are not links make a calendar or a table.
     if len(plain) != 1:

@@ -33,7 +33,9 @@ def stepping_link(tree: Tree, here: Address, page: int | None) -> tuple[Element,
     del links[_MAX_LINKS:-_MAX_LINKS]
     before = dict(here.positions)
     # `p` may number a post too, so it counts only in a live search.
-    numbered = r"(?:page|start|offset|skip)\w*\W\d" + r"|\bpg?=\d" * bool(page)
+    numbered = r"(?:page|start|offset|skip)\w*\W\d"
+    if page:
+        numbered += r"|\bpg?=\d"
     steps = []
     for link in links:
         href = link.attr("href") or ""
@@ -101,7 +103,7 @@ def stepping_menu(tree: Tree) -> tuple[Element, Request] | None:
 
     for form in read_forms(tree):
         for menu in (control for control in form.controls if control.element in menus):
-            spans = [(*read_spans(fold(choice.label)), NO_SPAN)[0] for choice in menu.choices]
+            spans = [next(iter(read_spans(fold(one.label))), NO_SPAN) for one in menu.choices]
             at = next((i for i, choice in enumerate(menu.choices) if choice.selected), len(spans))
             if at + 1 >= len(spans) or spans[at + 1][0] != spans[at][1] + 1:
                 continue

@@ -172,3 +172,12 @@ def test_runs_begin_at_their_titles_under_a_heading_in_the_same_markup():
     assert [(r.title, r.text[-6:]) for r in records] == [
         (title, f"Note {n}") for n, title in enumerate(TITLES)
     ]
+
+
+def test_numbered_steps_of_an_article_are_no_records():
+    steps = "".join(f"<h2>Step {n}</h2><p>{PROSE * 4}</p>" for n in range(4))
+    assert not find(f"<main><h1>How wells are dug</h1>{steps}</main>").records
+
+
+def test_advice_about_finding_nothing_is_no_answer():
+    assert not find("<p>If the date is in the wrong form, no results are shown.</p>").says_empty

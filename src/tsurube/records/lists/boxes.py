@@ -16,6 +16,7 @@ IMAGE, HEADING, CONTROL, TEXT_BOX = 1, 2, 4, 8
 FIRST_PAIR = 16
 # Shapes this alike come from one template.
 TWINS = 0.6
+_SIBLINGS = 30
 
 _ADDRESS = pattern(r"(?:https?:)?(//[^/?#]*)?(/?)([^?#]*)(?:\?([^=&#]*))?")
 # A folder such as `film` or `item`, as against a number or a record's own name.
@@ -65,6 +66,10 @@ class Box(msgspec.Struct, eq=False, gc=False):
             box = box.parent
         return box
 
+    def siblings(self) -> Sequence["Box"]:
+        """The first of its parent's kids, which are enough to tell whether it has its like."""
+        return self.parent.kids[:_SIBLINGS] if self.parent else ()
+
     def ancestors(self) -> list["Box"]:
         """From the parent up to the body."""
         found, box = [], self.parent
@@ -76,7 +81,7 @@ class Box(msgspec.Struct, eq=False, gc=False):
 
 def share(truths: Iterable[object]) -> float:
     """How many of some things are true, from 0 to 1."""
-    every = list(map(bool, truths))
+    every = [*map(bool, truths)]
     return sum(every) / len(every)
 
 
@@ -121,8 +126,10 @@ def link_pattern(href: str | None) -> str:
     first = folders[0] if folders and _FOLDER.fullmatch(folders[0]) else ""
     if parameter and not folders:
         ending = name  # A script, such as `show.php`.
+    elif name.isdigit():
+        ending = "#"
     else:
-        ending = "#" if name.isdigit() else name.rpartition(".")[2] if "." in name[-5:] else ""
+        ending = name.rpartition(".")[2] if "." in name[-5:] else ""
     return f"{host}{root}{first} {len(folders)} {ending}?{parameter}"
 
 
@@ -136,7 +143,7 @@ def usual_pattern(boxes: list[Box]) -> str:
 def has_a_twin(box: Box) -> bool:
     """Whether one of a box's siblings comes from the same template."""
     kind, shape = box.kind, box.shape
-    for other in box.parent.kids[:30] if box.parent else ():
+    for other in box.siblings():
         alike = other.kind == kind and other.chars and other is not box
         if alike and likeness(other.shape, shape) > TWINS:
             return True

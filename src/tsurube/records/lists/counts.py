@@ -160,7 +160,9 @@ def _hedge(folded: str, total: int) -> str | None:
             before, after = folded[: number.start()].rstrip(), folded[number.end() :]
             # "About" counts only before the number: "12 results about bees" is exact.
             lead = " ".join(before.split()[-3:])[-16:]
-            trail = after[:3] if not after.isascii() else "or more" * (" or more" in after[:20])
+            trail = "" if after.isascii() else after[:3]
+            if " or more" in after[:20]:
+                trail = "or more"
             near = f"{lead} {trail}"
             if after.startswith("+") or before.endswith(">") or words["at least"].find(near):
                 return "at least"

@@ -87,8 +87,11 @@ def has_a_like_group(outline: Outline, members: list[Box], usual: int) -> bool:
     return False
 
 
-def start_of_extras(outline: Outline, records: list[Box]) -> int | None:
+def start_of_extras(outline: Outline, candidate: Candidate) -> int | None:
     """The place of a last group that has the results' markup, under such a heading."""
+    records = candidate.records
+    if records[0].run:
+        return None
     for at in range(len(records) - 1, max(0, len(records) - _MOST_EXTRAS), -1):
         before, box = records[at - 1], records[at]
         if box.start > before.end and box.line:
@@ -100,7 +103,7 @@ def start_of_extras(outline: Outline, records: list[Box]) -> int | None:
 
 
 def _without_extras(outline: Outline, candidate: Candidate) -> Candidate | None:
-    at = start_of_extras(outline, candidate.records)
+    at = start_of_extras(outline, candidate)
     return candidate.only(range(at)) if at else None
 
 

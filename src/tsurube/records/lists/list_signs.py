@@ -1,7 +1,7 @@
 """Describe a candidate list by signs that mean the same on any site.
 
-A sign is here because cross-validation is worse without it, or because it alone tells some sort of
-page from a list. Sixty others were tried, and cost time for nothing.
+A sign must earn its time: cross-validation is worse without it, or it alone tells some sort of page
+from a list. With fewer signs the scorer also holds better on new sites.
 """
 
 from tsurube.html import fold
@@ -10,6 +10,7 @@ from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.content_signs import content_signs
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.evidence_signs import hint_signs, statement_signs
+from tsurube.records.lists.joins import start_of_extras
 from tsurube.records.lists.member_signs import member_signs, own_rows
 from tsurube.records.lists.place_signs import extent_signs, place_signs, share_of_the_main_part
 
@@ -23,6 +24,9 @@ def first_signs(evidence: Evidence, candidate: Candidate) -> Signs:
     signs = place_signs(evidence, candidate) | statement_signs(evidence, candidate)
     if len(candidate) > 1:
         signs |= extent_signs(evidence, candidate)
+        # A group may be headed "Popular science", and be results all the same.
+        if "as many as stated" not in signs:
+            signs["ends in extras"] = start_of_extras(evidence.outline, candidate) is not None
     else:
         signs["alone"] = 1
     return signs | dict.fromkeys(candidate.flaws, 1.0)

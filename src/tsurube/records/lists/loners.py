@@ -22,7 +22,7 @@ from tsurube.words import name_words
 
 # How many are worth describing to the scorer.
 _LONERS = 12
-_OF_A_KIND = 2
+_OF_A_KIND, _OF_A_CLASS = 2, 8
 _SHORT_LISTS = 4
 _MOST_IN_A_SHORT_LIST = 24
 _NEVER_ALONE = frozenset({"td", "tbody", "form", "dd", "header", "footer", "aside"})
@@ -50,11 +50,16 @@ def few(outline: Outline, terms: list[str], counts: list[Statement]) -> list[Can
 
 
 def _promises(outline: Outline, terms: list[str], counts: list[Statement]) -> dict[Box, float]:
-    lines, answering = [count.line for count in counts], _holding(outline, terms)
+    lines = [count.line for count in counts]
+    answering = _holding(outline, terms) if terms else set()
     # What holds the count is the frame around the results.
     frames = {box for c in counts if c.count.weight > WEAK for box in (c.box, *c.box.ancestors())}
     promises = {}
-    for box in chain.from_iterable(outline.of_kind.values()):
+    # Of the many boxes of one class, none is alone, and the first stand for the others.
+    kinds = (
+        alike[:_OF_A_CLASS] if "." in kind else alike for kind, alike in outline.of_kind.items()
+    )
+    for box in chain.from_iterable(kinds):
         if (
             box.chars > 3
             and not box.copied
@@ -89,17 +94,18 @@ def _close_around(box: Box) -> list[Box]:
 def _is_one_of_several(box: Box) -> bool:
     """Whether a box has its like beside it, with a like link."""
     pattern = link_pattern(box.href)
+    is_an_item = box.tag in ("li", "article") or "." in box.kind
     return bool(pattern) and any(
         other.kind == box.kind
         and (other.href, other.chars) != (box.href, box.chars)
         and link_pattern(other.href) == pattern
-        and likeness(other.shape, box.shape) > TWINS
-        for other in (box.parent.kids[:30] if box.parent else ())
+        and (is_an_item or likeness(other.shape, box.shape) > TWINS)
+        for other in box.siblings()
     )
 
 
 def _has_twins(box: Box) -> bool:
-    kids = box.parent.kids[:5] if box.parent else ()
+    kids = box.siblings()[:5]
     return (
         sum([kid.kind == box.kind and likeness(kid.shape, box.shape) > TWINS for kid in kids]) > 1
     )
@@ -108,7 +114,7 @@ def _has_twins(box: Box) -> bool:
 def _holding(outline: Outline, terms: list[str]) -> set[Box]:
     """The blocks that have a word of the query in them, and the inline children of those."""
     found: set[Box] = set()
-    for line, block in zip(outline.lines, outline.line_boxes, strict=True) if terms else ():
+    for line, block in zip(outline.lines, outline.line_boxes, strict=True):
         if len(line) > 1 and block not in found and any(map(line.casefold().__contains__, terms)):
             found.update([block, *block.ancestors()])
             found.update(kid for kid in block.kids if kid.tag not in BLOCKS)

@@ -48,8 +48,8 @@ def page_readings(evidence: Evidence) -> list[tuple[NoList | NoResults | OneItem
 
 def _of_one_thing(evidence: Evidence, heading: Box | None, in_tab: str) -> Signs:
     """Signs that a page is about one thing, or that it is a list, wherever that may be."""
-    outline = evidence.outline
-    declared = outline.tree.document.select_one('meta[property="og:type"]')
+    outline, document = evidence.outline, evidence.outline.tree.document
+    declared = document.select_one('meta[property="og:type"]')
     kind = (declared.attr("content") or "").lower() if declared else ""
     body = (outline.root.element.attr("class") or "").lower()
     named = fold(outline.text(heading)) if heading else ""
@@ -62,6 +62,8 @@ def _of_one_thing(evidence: Evidence, heading: Box | None, in_tab: str) -> Signs
         "a count": evidence.said.is_counted,
         "a pager": bool(evidence.pagers),
         "searched": evidence.is_search,
+        "a text area": document.select_one("textarea") is not None,
+        "a password": document.select_one("input[type=password]") is not None,
         "size": log1p(min(outline.root.chars, 20_000) / 500),
     }
     names = " ".join(outline.classes).lower()
@@ -128,7 +130,7 @@ def _of_an_item(evidence: Evidence, item: OneItem, in_tab: str) -> Signs:
     signs: Signs = {
         "at all": 1,
         "labelled details": log1p(min(labels, 5)),
-        "a minor heading": not is_main,
+        "a minor heading, few details": not (is_main or evidence.shows_query(named)) and labels < 3,
         "an old heading": evidence.was_shown_before(shown),
         "titled as a search": _is_titled_as_search(evidence, in_tab, named),
         "a count of more": max(totals, default=0) > 1,
@@ -166,17 +168,23 @@ def _labels_that_stand_once(outline: Outline) -> int:
     for line, box in zip(outline.lines[:_LINES_WITH_LABELS], outline.line_boxes, strict=False):
         if len(line) > 1 and box.link_chars < box.chars:
             head = line[:30].replace("：", ":").partition(":")[0].strip()
-            if 0 < len(head) < 24 and (meaning := field_meaning(head)) and _labels_a_value(box):
+            if (
+                0 < len(head) < 24
+                and (meaning := field_meaning(head))
+                and _labels_a_value(box, outline)
+            ):
                 meanings.append(meaning)
                 if len(meanings) > len(set(meanings)) + _REPEATED_LABELS:
                     return 0
     return len(set(meanings))
 
 
-def _labels_a_value(box: Box) -> bool:
+def _labels_a_value(box: Box, outline: Outline) -> bool:
     """Whether a word is not the heading of a column, a facet or a form's field."""
     row = box.parent if box.tag in ("td", "th") and box.parent else box
-    if row.shape & TEXT_BOX or box.element.closest("nav, aside, thead, footer, button"):
+    if row.shape & TEXT_BOX or box.element.closest("thead, button"):
+        return False
+    if outline.regions.is_aside(box.element):
         return False
     return not (row.tag == "tr" and len(row.kids) > 2 and len({kid.tag for kid in row.kids}) == 1)
 

@@ -4,12 +4,14 @@ from math import log, log1p, sqrt
 
 from tsurube.html import BLOCKS, is_shown
 from tsurube.html.markup import own_regions
-from tsurube.records.lists.boxes import Signs, has_a_twin
+from tsurube.records.lists.boxes import Box, Signs, has_a_twin
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.evidence import Evidence
-from tsurube.records.lists.joins import is_titled_as_extras, start_of_extras
+from tsurube.records.lists.joins import is_titled_as_extras
 
 _NAMED_TAGS = frozenset({"tr", "td", "li", "p", "dt", "dd", "table", "a", "section", "article"})
+# Text with more characters than this for each element is prose.
+_PROSE = 60
 # A pager within this many pieces of text after a list is its own.
 _NEAR = 40
 
@@ -21,12 +23,15 @@ def place_signs(evidence: Evidence, candidate: Candidate) -> Signs:
     before, count = outline.text_before, len(candidate)
     length = candidate.chars / count
     after = before[-1] - before[min(candidate.records[-1].line + 1, len(before) - 1)]
+    size = candidate.records[count // 2].size
+    is_prose = count > 1 and not candidate.linked and length > _PROSE * size
     signs: Signs = {
         "length": log1p(min(length, 300)) - 4,
         "long": min(max(0, log1p(length / 600) - 0.5), 1),
         "linked": candidate.linked / count,
         "text in links": candidate.link_chars / (candidate.chars + 1),
-        "elements": log(min(candidate.records[count // 2].size + 1, 30)) - 2,
+        "elements": log(min(size + 1, 30)) - 2,
+        "prose that nobody searched for": is_prose and not (evidence.terms or evidence.said.counts),
         "inline": first.tag not in BLOCKS and not first.run,
         "under a header": candidate.header is not None,
         "run": candidate.run,
@@ -62,7 +67,6 @@ def extent_signs(evidence: Evidence, candidate: Candidate) -> Signs:
         "share of page": repeated,
         "root of share of page": sqrt(repeated),
         "all of the page": covered > 0.95,
-        "ends in extras": not first.run and start_of_extras(outline, records) is not None,
     }
     if first.parent is not last.parent and not candidate.joined:
         signs["cousins"] = 1
@@ -71,10 +75,13 @@ def extent_signs(evidence: Evidence, candidate: Candidate) -> Signs:
         signs["table, share of page"] = min(2 * covered, 1)
     elif count < 30:
         around = [box for box in first.ancestors() if box.end >= candidate.span.stop][:5]
-        signs["inside a like list"] = any(
-            box.size > 8 and box.tag not in ("ul", "ol") and has_a_twin(box) for box in around
-        )
+        signs["inside a like list"] = any(map(_is_one_of_like_things, around))
     return signs
+
+
+def _is_one_of_like_things(box: Box) -> bool:
+    is_rich = box.size > 8 and box.shape.bit_count() > 3
+    return is_rich and box.tag not in ("ul", "ol") and has_a_twin(box)
 
 
 def share_of_the_main_part(candidate: Candidate) -> float:

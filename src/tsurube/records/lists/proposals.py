@@ -48,12 +48,12 @@ class Proposals:
         """The most promising list that is left, if it promises at least `floor`."""
         while self._waiting and -self._waiting[0][0] >= floor and self._given < _LISTS:
             entry = heappop(self._waiting)[2]
-            if isinstance(entry, Candidate):
+            if not isinstance(entry, Candidate):
+                for candidate in entry:
+                    self._add(candidate.promise, candidate)
+            elif len(entry) > 1 and (new := self.unseen(entry)):
                 self._given += 1
-                return entry
-            for candidate in entry:
-                if len(candidate.records) > 1 and (new := self.unseen(candidate)):
-                    self._add(new.promise, new)
+                return new
         return None
 
     def variants_of(self, candidate: Candidate) -> list[Candidate]:

@@ -24,8 +24,8 @@ Reading = Candidate | AsRuled | NoList | NoResults | OneItem
 _PROMISE_A_POINT = 0.15
 _LOW_LEAD = 2.5
 _HIGHEST_BAR = 0.6
-# A lone record is not looked for beside a list with this lead.
-_NO_LONER = 7.0
+# A lone record is not looked for beside a list with this lead. A query may add more to its score.
+_NO_LONER, _BY_A_QUERY = 5.0, 2.0
 # A count as small as this, or old values to look for, may be worth this much lead to another list.
 _FEW, _HINTED = 3, 4.0
 # A list whose first score is this far behind the best reading is not looked at again.
@@ -79,7 +79,7 @@ def rank(evidence: Evidence, ruled: AsRuled | None = None, *, every: bool = Fals
 
 def _lists(evidence: Evidence, without_a_list: float, every: bool) -> list[Ranked]:
     scorers, counts = trained(), evidence.said.counts
-    is_hinted = evidence.known or (counts and counts[0].count.total <= _FEW)
+    hinted = _HINTED if evidence.known or (counts and counts[0].count.total <= _FEW) else 0
     ranked: list[Ranked] = []
     several: list[tuple[float, Candidate]] = []
     best, bar = without_a_list, 0.0
@@ -95,14 +95,14 @@ def _lists(evidence: Evidence, without_a_list: float, every: bool) -> list[Ranke
         if len(candidate) > 1:
             several.append((score, candidate))
         if not every:
-            lead = score - without_a_list - (_HINTED if is_hinted else 0)
+            lead = score - without_a_list - hinted
             needed = min((lead - _LOW_LEAD) * _PROMISE_A_POINT, _HIGHEST_BAR)
             bar = max(bar, candidate.promise * needed)
 
     proposals = Proposals(evidence.outline)
     while candidate := proposals.next_list(bar):
         describe(candidate)
-    if every or best - without_a_list < _NO_LONER + (_HINTED if is_hinted else 0):
+    if every or best - without_a_list - hinted < _NO_LONER + (_BY_A_QUERY if evidence.terms else 0):
         from tsurube.records.lists.loners import few  # Most pages need none.
 
         for lone in few(evidence.outline, evidence.terms, counts[:4]):

@@ -28,7 +28,6 @@ from tsurube.records.lists.counts import (
 )
 from tsurube.records.lists.measuring import END
 from tsurube.records.lists.outline import Outline
-from tsurube.words import Words
 
 # A page gives its count in a heading, and above and below the list.
 _MOST_REPEATS = 3
@@ -36,6 +35,7 @@ _MOST_REPEATS = 3
 _LINES_READ = 100
 _PARTS_READ = 60
 _DIGIT = pattern(r"\d")
+_TELLING = ("empty", "refusal", "found", "cut short", "instead", "results for")
 _OF_A_CART = frozenset({"cart", "dialog"})
 
 
@@ -90,25 +90,19 @@ def _telling_lines(outline: Outline) -> list[tuple[int, str]]:
         for number, (line, box) in enumerate(zip(outline.lines, outline.line_boxes, strict=True))
         if 1 < len(line) <= LONGEST_APOLOGY and box.link_chars * 10 <= box.chars * 9
     ]
-    folded = [line for _, line in short]
-    numbered = list(filter(_DIGIT.search, folded))
-    telling = words_for("empty", "refusal", "found", "cut short", "instead", "results for")
-    wanted = _lines_with(telling, folded) | _lines_with(counting_words(), numbered)
-    wanted.update(
-        line
-        for line in numbered
-        if " / " in line and len(line) <= LONGEST_COUNT and re.search(RANGE_OF, line)
-    )
+    # One search of all the lines costs less than one of each.
+    whole = END.join([line for _, line in short]) + END
+    counting, telling = counting_words(), words_for(*_TELLING)
+    wanted = {_line_at(whole, start) for start, _ in telling.spans(whole)}
+    wanted.update(filter(_DIGIT.search, {_line_at(whole, at) for at, _ in counting.spans(whole)}))
+    if " / " in whole:
+        ranges = (line for _, line in short if " / " in line and len(line) <= LONGEST_COUNT)
+        wanted.update(line for line in ranges if re.search(RANGE_OF, line))
     return [pair for pair in short if pair[1] in wanted] if wanted else []
 
 
-def _lines_with(words: Words, lines: list[str]) -> set[str]:
-    # One search of all the lines costs less than one of each.
-    whole = END.join(lines) + END
-    return {
-        whole[whole.rfind(END, 0, start) + 1 : whole.find(END, end)]
-        for start, end in words.spans(whole)
-    }
+def _line_at(lines: str, at: int) -> str:
+    return lines[lines.rfind(END, 0, at) + 1 : lines.find(END, at)]
 
 
 def _is_the_query(count: Count, sentence: str, query: Sequence[str]) -> bool:
