@@ -58,8 +58,9 @@ class Shop:
             return f'<a href="/find?{escape(urlencode(asked | {"page": 1} | changes))}">{text}</a>'
 
         shown = self.order(list(range(120)), asked)[(number - 1) * size :][:size]
+        name = escape(word) if self.echoes else "x" * len(word)
         rows = "".join(
-            f'<li><a href="/item/{n}">Fine {escape(word) * self.echoes} model {n}</a> '
+            f'<li><a href="/item/{n}">Fine {name} model {n}</a> '
             f'<span class="price">${price(n)}.00</span></li>'
             for n in self.on_page(shown, asked)
         )
@@ -195,6 +196,47 @@ def test_change_to_a_saved_sites_form_is_noticed(saved, change):
     vars(shop).update(change)
     assert numbers(search(path, limit=3)) == [0, 1, 2]
     assert site.paths == ["/find", "/", "/find"]
+
+
+def test_new_default_of_a_saved_form_is_noticed_and_repaired(saved):
+    menu = "<label>Shelf <select name=shelf><option>{}<option>{}</select></label>"
+    shop = Shop(in_form=menu.format("old", "new"))
+    site, path = saved(shop)
+    shop.in_form = menu.format("new", "old")
+    list(search(path, limit=3))
+    assert site.calls[-1].form()["shelf"] == "new"
+    assert [outcome.status for outcome in tsurube.check(path)] == ["changed"]
+    tsurube.check(path, repair=True)
+    site.calls.clear()
+    list(search(path, limit=3))
+    assert [call.form()["shelf"] for call in site.calls] == ["new"]
+
+
+@pytest.mark.parametrize(
+    ("titled", "count", "instead"),
+    [
+        ("lamp", "", listing(range(7, 10), "vase")),
+        ("light", "<p>4 results</p>", listing(range(7, 10), "vase")),
+        ("light", "", listing(range(4), "light")),
+    ],
+)
+def test_saved_site_whose_search_is_down_passes_off_no_other_list(saved, titled, count, instead):
+    is_down = False
+
+    def answer(call):
+        word = call.form().get("q", "")
+        form = f'<form action="/find"><input name="q" value="{word}"><button>Search</button></form>'
+        if call.path == "/":
+            return page(form=form)
+        if is_down:
+            return page(instead, form)
+        found = count + listing(range(4), titled)
+        return page(found if word == "lamp" else "<p>No results were found.</p>", form)
+
+    _, path = saved(answer)
+    is_down = True
+    with pytest.raises(tsurube.SiteError, match="ignored the query"):
+        list(search(path, "table"))
 
 
 @pytest.mark.parametrize("cookie", [{}, {"Set-Cookie": "visitor=1"}])

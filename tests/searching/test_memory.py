@@ -144,6 +144,56 @@ def test_hidden_value_that_changes_between_searches_is_noticed(serve, beside_res
     assert len(search(site, "garden")) == 5
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("<input type=hidden name=in value=books>", "<input type=hidden name=in value=all>"),
+        (
+            "<input type=checkbox name=in value=all>",
+            "<input type=checkbox name=in value=all checked>",
+        ),
+        ("<select name=in><option>books</select>", "<select name=in><option>all</select>"),
+        ("", "<select name=in><option>all<option>books</select>"),
+    ],
+)
+def test_default_that_changes_is_noticed_though_the_results_repeat_the_old_one(serve, old, new):
+    def with_field(field):
+        return FORM.replace("<button", f"{field}<button")
+
+    def find(call):
+        if call.form().get("in") == "all":
+            return page(listing(range(5)), with_field(new))
+        return page(listing(range(3)), with_field(old or default))
+
+    default = old
+    site = accustomed(serve, {"/": lambda _: page(form=with_field(default)), "/find": find})
+    default = new
+    assert len(search(site, "garden")) == 5
+
+
+@pytest.mark.parametrize("value", ["<span>{}</span> ", "{} · "])
+def test_one_value_more_is_not_joined_to_its_neighbour(serve, value):
+    def shelf(word, *columns):
+        rows = zip(*columns, ("1906", "1914", "1921", "1958"), strict=True)
+        lines = ("".join(map(value.format, row)).rstrip(" ·") for row in rows)
+        items = (
+            f'<li><a href="/books/{n}">The {word} book, volume {n}</a><div>{line}</div></li>'
+            for n, line in enumerate(lines)
+        )
+        return results(f"<ul>{''.join(items)}</ul>", 4)
+
+    authors = ("Ann Reed", "Bo Lind", "Carl Moss", "Dee Park")
+    houses = ("Heron Press", "Oak House", "Tern Books", "Vega Media")
+    pages = {
+        "garden": shelf("garden", authors, houses),
+        "tulip": shelf("tulip", authors, authors[::-1], houses),
+    }
+    site = serve({"/": page(), "/find": lambda call: pages[call.form()["q"]]})
+    alone, client = search(site, "tulip"), tsurube.Client(delay=0)
+    list(client.search(site, "garden"))
+    assert list(client.search(site, "tulip")) == alone
+
+
 def test_field_that_is_added_between_searches_is_found(serve):
     pages = library()
     site = accustomed(serve, pages)
@@ -171,12 +221,20 @@ def by_abstracts(call):
     return page(f'<p class="count">3 results</p>{listing(range(3))}', form)
 
 
-def test_probe_that_was_settled_is_not_sent_again(serve):
-    site = serve(by_abstracts)
+def test_site_that_begins_to_ignore_the_query_is_noticed(serve):
+    is_down = False
+
+    def answer(call):
+        usual = by_abstracts(call)
+        return (
+            usual.replace("<p>No results were found.</p>", listing(range(3))) if is_down else usual
+        )
+
+    site = serve(answer)
     search(site, "plants")
-    site.calls.clear()
-    assert len(search(site, "soil")) == 3
-    assert site.paths == ["/", "/find"]
+    is_down = True
+    with pytest.raises(tsurube.SiteError, match="ignored the query"):
+        search(site, "tulip")
 
 
 @pytest.mark.parametrize("saved", [False, True])

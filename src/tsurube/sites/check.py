@@ -16,6 +16,7 @@ from tsurube.searching.site import Site, SiteFile
 from tsurube.searching.translate import follow_renames
 from tsurube.sites.learn import learn_site, with_answer, with_form
 from tsurube.sites.outcomes import Outcome, for_each, save, with_any_endpoint, would_lose
+from tsurube.sites.shortcut import is_stale
 from tsurube.sites.survey import surveyed
 from tsurube.web.access import Access, has_browser
 from tsurube.web.settings import Settings
@@ -87,8 +88,11 @@ def _form_changes(site: Site, opened: Opened) -> list[str]:
     changes = [f"its form has moved to {opened.address}"] if opened.address != site.url else []
     saved = site.fields
     live = follow_renames(site.form, opened.parameters)
-    return changes + [
+    changes += [
         f'its field "{old.label}" is {"renamed" if old.key in live else "gone"}'
         for old in saved
         if old.key not in live or live[old.key].key != old.key
     ]
+    if not changes and site.shortcut and is_stale(site.shortcut, opened.form):
+        return ["its form sends another request now"]
+    return changes

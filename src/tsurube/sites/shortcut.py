@@ -46,6 +46,12 @@ async def learn_shortcut(visit: Visit, site: Site, answer: Answer) -> Shortcut |
     return None
 
 
+def is_stale(shortcut: Shortcut, form: Form) -> bool:
+    """Whether a form now sends something else than its shortcut does, such as a new default."""
+    alone = ({key: _AWKWARD} for key in re.findall(r"\{([^{}]+)\}", shortcut.sends))
+    return any(request_for(shortcut, typed, None) != _filled(form, typed) for typed in alone)
+
+
 def _template(form: Form, keys: list[str]) -> Shortcut | None:
     """What the form sends, with a hole for each of some boxes. None if that is not all to it."""
     marks = {key: f"mark{chr(ord('a') + n)}z" for n, key in enumerate(keys[:26])}
@@ -64,8 +70,7 @@ def _template(form: Form, keys: list[str]) -> Shortcut | None:
     for key, mark in marks.items():
         sends = sends.replace(f"={mark}", f"={{{key}}}")
     shortcut = Shortcut("", request.method, action, sends, form_encoding(form.source))
-    alone = ({key: _AWKWARD} for key in marks)
-    is_exact = all(request_for(shortcut, typed, None) == _filled(form, typed) for typed in alone)
+    is_exact = all(f"{{{key}}}" in sends for key in marks) and not is_stale(shortcut, form)
     return shortcut if is_exact and ";" not in action else None
 
 

@@ -19,7 +19,13 @@ from tsurube.searching.first_page.offers import with_parameter
 from tsurube.searching.first_page.page_size import best_size
 from tsurube.searching.first_page.visit import Start, Visit, read_page
 from tsurube.searching.judging.complaints import complaint
-from tsurube.searching.judging.echo import echoes, hides_other_values, keeps_query, shows
+from tsurube.searching.judging.echo import (
+    echoes,
+    holds_other_values,
+    is_like_the_probes,
+    keeps_query,
+    shows,
+)
 from tsurube.searching.judging.relearn import fits
 from tsurube.searching.judging.shifted_columns import may_have_swapped
 from tsurube.searching.many_sites.filter_sort import column_named
@@ -110,7 +116,7 @@ def is_as_saved(
     listing: Listing,
 ) -> bool:
     """Whether the site plainly took the whole query, and answered in the way that was learned."""
-    if page.status != 200 or hides_other_values(page, _constants(shortcut)):
+    if page.status != 200 or holds_other_values(page, _constants(shortcut)):
         return False
     # As in `verdict`: a site lists no records for the only words sent, if it rejects them.
     is_plain = len(typed) == 1 and echoes(listing.records, hints.query) and len(listing.records) > 1
@@ -127,9 +133,9 @@ def is_as_saved(
             continue
         words = [typed[box.key]]
         if box.main:
-            holds = (
-                is_plain or echoes(listing.records, words) or (was_heard and bool(site.no_results))
-            )
+            holds = is_plain or echoes(listing.records, words)
+            if not holds and was_heard and site.no_results:
+                holds = is_like_the_probes(site, listing, words)
         else:
             column = column_named(site.rule, box.label) or ""
             holds = all(shows(record.fields.get(column, ""), words) for record in listing.records)

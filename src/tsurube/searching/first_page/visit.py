@@ -19,7 +19,6 @@ from tsurube.searching.first_page.follow_interim import Reached, go_on
 from tsurube.searching.first_page.page_size import sizes_of
 from tsurube.searching.judging.echo import keeps_query
 from tsurube.searching.memory import Memory
-from tsurube.searching.memory.known_layouts import Layout
 from tsurube.searching.query import Query
 from tsurube.searching.site import Site
 from tsurube.searching.to_form.opened import Opened as Opened
@@ -118,10 +117,6 @@ class Visit:
         async with Visit(self.access, self.site) as other:
             self.memory.forms.on(await other.session.fetch(self.site.url), other.session)
         return self.reusable_page() is page
-
-    def layout_of(self, answer: Answer) -> Layout | None:
-        """What earlier searches have shown of the list that an answer has."""
-        return self.memory.layouts.of(answer.opened.key, answer.listing)
 
     async def ask(
         self, opened: Opened, query: Query, rule: Rule | None = None, nth: int = 0

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
+from tsurube.forms.controls import read_forms
 from tsurube.html import fold
 from tsurube.pager.address import is_position
-from tsurube.records import Record
+from tsurube.records import Listing, Record
+from tsurube.searching.site import Site
 from tsurube.web.response import Response
 from tsurube.words import text_words
 
@@ -45,15 +47,36 @@ def keeps_query(page: Response, typed: Collection[str]) -> bool:
     return any((box.attr("value") or box.text) in typed for box in boxes)
 
 
-def hides_other_values(page: Response, sent: dict[str, str], *, or_none: bool = False) -> bool:
-    """Whether a page's forms now hide other values, `or_none`, under some name that was sent."""
+def is_like_the_probes(site: Site, listing: Listing, typed: Sequence[str]) -> bool:
+    """Whether records that don't show the query are what a saved site's probe leads one to expect.
+
+    A site whose search is down may put the query back in its box, beside a list of other things.
+    Such a page lacks the site's count, or any sign of the query, or lists what the probe found.
+    """
+    if site.rule and site.rule.count and listing.total is None:
+        return False
+    asked = [site.probe.text or "", *(v for _, v in site.probe.fields)] if site.probe else []
+    asked = [words for words in asked if words]
+    if asked == list(typed):
+        return True
+    samples = [" ".join(sample.values()) for sample in site.known]
+    did_show = bool(asked) and all(shows(sample, asked) for sample in samples)
+    if did_show and not showing(listing.records, typed):
+        return False
+    pairs = zip(site.known, listing.records, strict=False)
+    return not all(sample.items() <= record.fields.items() for sample, record in pairs)
+
+
+def holds_other_values(page: Response, sent: dict[str, str]) -> bool:
+    """Whether a page's forms now hide or choose other values under some name that was sent."""
     sent = {name: value for name, value in sent.items() if not is_position(name)}
     if not sent:
         return False
-    hidden: dict[str, set[str]] = {}
-    for field in page.tree.body.select("input[type=hidden i][name]"):
-        if (value := field.attr("value")) is not None:
-            hidden.setdefault(field.attr("name") or "", set()).add(value)
-    return any(
-        value not in hidden[name] if name in hidden else or_none for name, value in sent.items()
-    )
+    held: dict[str, set[str]] = {}
+    for form in read_forms(page.tree):
+        for control in form.controls:
+            # A hidden field with no value at all is there for a script to fill.
+            is_set = control.type == "hidden" and control.element.attr("value") is not None
+            if control.name in sent and (is_set or control.type in ("select", "radio")):
+                held.setdefault(control.name, set()).update(control.initial)
+    return any(values and sent[name] not in values for name, values in held.items())

@@ -11,7 +11,7 @@ from tsurube.html import fold, text
 from tsurube.records import Hints, Listing
 from tsurube.searching.first_page.visit import Answer, Visit
 from tsurube.searching.judging.complaints import complaint
-from tsurube.searching.judging.echo import echoes, keeps_query, showing
+from tsurube.searching.judging.echo import echoes, is_like_the_probes, keeps_query, showing
 from tsurube.searching.judging.false_results import (
     is_furniture,
     is_unchanged,
@@ -65,9 +65,7 @@ async def judge(visit: Visit, answer: Answer) -> Listing:
 
 async def _put_to_the_test(visit: Visit, answer: Answer) -> Listing:
     """Judge a page that has no records, or whose records don't show the query."""
-    page, listing, layout = answer.page, answer.listing, visit.layout_of(answer)
-    settled = layout.no_results.get(frozenset(answer.typed)) if layout else None
-    no_results = visit.site.no_results or settled
+    page, listing, no_results = answer.page, answer.listing, visit.site.no_results
     # A page that was refused its data says "no results" all the same.
     lacks = page.missed or (None if listing.says_empty else page.doubt)
     if lacks and (listing.says_empty or not listing.records):
@@ -81,12 +79,9 @@ async def _put_to_the_test(visit: Visit, answer: Answer) -> Listing:
     if no_results and no_results in answer.news().lines:
         return _empty(listing, no_results)
     # The site has been seen to say that it finds nothing, and here it doesn't.
-    is_probed = settled or _is_as_probed(visit.site, answer)
-    if is_probed and listing.records and _was_heard(visit, answer):
+    if listing.records and _is_as_probed(visit.site, answer) and _was_heard(visit, answer):
         return listing
     control = await ask_nonsense(visit, answer)
-    if layout and control and not control.listing.records and (said := no_results_line(control)):
-        layout.no_results[frozenset(answer.typed)] = said
     if not listing.records:
         return await _without_records(visit, answer, control)
     _refuse_unproved(answer)
@@ -98,6 +93,8 @@ async def _put_to_the_test(visit: Visit, answer: Answer) -> Listing:
 def _is_as_probed(site: Site, answer: Answer) -> bool:
     """Whether `add` saw nonsense in these same boxes find nothing, where this same list stands."""
     if not (site.no_results and answer.hints.rule) or answer.listing.reinferred:
+        return False
+    if not is_like_the_probes(site, answer.listing, answer.hints.query):
         return False
     probe = probe_query(site, answer.opened)
     keys = {key for key, _ in probe.fields}

@@ -4,7 +4,7 @@ Results are never kept. What is kept is checked against each new page, and is le
 page leaves a doubt, or after a few minutes in any case.
 
 - `known_forms`: a page's search forms, and whether that page need be fetched at all.
-- `known_layouts`: the rule for a form's results, and what it says when it finds nothing.
+- `known_layouts`: the rule for a form's results.
 - `recent`: the store under these, which forgets by age and by size.
 """
 

@@ -3,6 +3,8 @@
 import msgspec
 
 from tsurube.forms import Form
+from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES, FormTree, read_forms
+from tsurube.forms.submit import action_url, method
 from tsurube.searching.memory.recent import Recent
 from tsurube.searching.to_form.search_forms import search_forms
 from tsurube.web.response import Response
@@ -32,21 +34,40 @@ class KnownForms:
         if known and _has_same_forms(page, known):
             has_state = "Set-Cookie" in page.headers or session.cookies_for(page.url)
             is_anyones = page.request.method == "GET" and not (has_state or session.credentials)
-            known.reusable_with = session.settings if is_anyones else None
+            is_reusable = is_anyones and all(map(_is_a_lone_box, known.forms))
+            known.reusable_with = session.settings if is_reusable else None
             return known.forms
         forms = search_forms(page.tree)
         self._known.put(page.url, _Known(page, forms), len(page.body))
         return forms
 
     def reusable_page(self, url: str, session: Session) -> Response | None:
-        """The page at an address, if its forms hold nothing that is for one visitor or one search.
+        """The page at an address, if its forms send nothing but what is typed, for any visitor.
 
-        They can then be filled in again without a fetch, as after a browser's Back button.
+        They can then be filled in again without a fetch. A form with a default or a hidden value
+        cannot: the site may change it, and a page of results only repeats what it was sent.
         """
         known = self._known.get(url)
         if known and known.reusable_with == session.settings and not session.credentials:
             return known.page
         return None
+
+
+def is_offered_on(page: Response, form: Form) -> bool:
+    """Whether a page has a form that sends the same fields to the same place."""
+    return _outline(form.source) in map(_outline, read_forms(page.tree))
+
+
+def _outline(form: FormTree) -> tuple[str, str, list[tuple[str, str]]]:
+    # A button's value is the site's to change, where a box's is the query that was put back.
+    named = (control for control in form.controls if control.name)
+    sent = [(c.name, c.type if c.type in TEXT_TYPES else c.value) for c in named]
+    return method(form), action_url(form), sent
+
+
+def _is_a_lone_box(form: Form) -> bool:
+    fields = [c for c in form.source.controls if c.name and c.type not in BUTTON_TYPES]
+    return len(fields) == 1 and fields[0].type in TEXT_TYPES
 
 
 def _has_same_forms(page: Response, known: _Known) -> bool:

@@ -39,8 +39,6 @@ class Layout(msgspec.Struct):
     """How often the page showed the query outside its records, as in its heading."""
     unread_words: frozenset[str]
     """The records' words that are in no field, such as labels and the captions of buttons."""
-    no_results: dict[frozenset[str], str] = {}
-    """The line that nonsense brought, by the labels of the boxes in which it was typed."""
 
 
 class KnownLayouts:
@@ -48,12 +46,6 @@ class KnownLayouts:
 
     def __init__(self) -> None:
         self._known = Recent[Layout](_MAX_LAYOUTS)
-
-    def of(self, form: Hashable, listing: Listing) -> Layout | None:
-        """What is known of a form's results, if a listing is of that same list."""
-        layout = self._known.get(form)
-        is_same = layout and listing.rule and listing.rule.scope == layout.rule.scope
-        return layout if is_same else None
 
     def records_on(self, form: Hashable, tree: Tree, hints: Hints) -> Listing:
         """A first page's records, with no more inference than it needs."""
@@ -70,10 +62,8 @@ class KnownLayouts:
         if listing is None or listing.reinferred:
             listing = find_records(tree, hints)
         if learned := _layout(tree, listing, hints):
-            if earlier := self.of(form, listing):
-                learned.no_results = earlier.no_results
-                if earlier.rule == learned.rule:
-                    learned.markup |= earlier.markup
+            if layout and layout.rule == learned.rule:
+                learned.markup |= layout.markup
             self._known.put(form, learned)
         return listing
 
@@ -127,7 +117,24 @@ def _markup(listing: Listing) -> set[tuple[str, str]]:
     kinds = {(tag, names.partition(" ")[0].rstrip(digits)) for tag, names in classed}
     if listing.rule and IMAGE not in listing.rule.roles and any(tag == "img" for tag, _ in kinds):
         kinds.update(("img", picture_of(element)) for element in inner if element.tag == "img")
-    return kinds
+    return kinds | _value_counts(listing)
+
+
+def _value_counts(listing: Listing) -> set[tuple[str, str]]:
+    """How many elements and marks each record has, where a rule tells values by their order.
+
+    Such a rule would join one value more to its neighbour, and so leave no word of it unread.
+    """
+    ordered = [field for field in listing.rule.fields if field.among] if listing.rule else []
+    if not ordered:
+        return set()
+    counts = {
+        ("elements", sum(len(list(top.iter_elements())) for top in record))
+        for record in listing.elements
+    }
+    marks = {mark for field in ordered for mark in field.split}
+    counts |= {(mark, record.text.count(mark)) for record in listing.records for mark in marks}
+    return {(what, str(count)) for what, count in counts}
 
 
 def _other_mentions(tree: Tree, listing: Listing, hints: Hints) -> int:

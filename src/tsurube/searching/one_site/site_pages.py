@@ -26,12 +26,12 @@ from tsurube.searching.first_page.follow_interim import Pages, in_turn
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
 from tsurube.searching.first_page.visit import Answer, Opened, Start, Visit
 from tsurube.searching.judging.column_names import echo_names, renamed
-from tsurube.searching.judging.echo import hides_other_values
 from tsurube.searching.judging.verdict import echoed, judge
 from tsurube.searching.later_pages.paging import Paging
 from tsurube.searching.later_pages.silent_caps import CapCheck
 from tsurube.searching.later_pages.tally import Tally
 from tsurube.searching.many_sites.filter_sort import cell, passes
+from tsurube.searching.memory.known_forms import is_offered_on
 from tsurube.searching.query import Query
 from tsurube.searching.search_job import Job
 from tsurube.searching.site import Site
@@ -191,7 +191,7 @@ class SitePages:
                 if error.status == "timeout" or await visit.is_still(page):
                     raise
             else:
-                if _vouches_for_form(answer, self.job.query) or await visit.is_still(page):
+                if _vouches_for_form(answer) or await visit.is_still(page):
                     return answer, filters
             log.info("the form has changed since the last search")
             self._found.notes.clear()
@@ -260,13 +260,9 @@ def _queries(opened: Opened, translation: Translation) -> list[Query]:
     return [translation.query]
 
 
-def _vouches_for_form(answer: Answer, query: Query) -> bool:
-    """Whether the records show all that was asked, and their page hides the form's own values."""
-    if len(answer.typed) != bool(query.text) + len(query.fields) or not echoed(answer):
-        return False
-    controls = answer.opened.form.source.controls
-    hidden = {c.name: c.value for c in controls if c.type == "hidden" and c.value}
-    return not hides_other_values(answer.page, hidden, or_none=True)
+def _vouches_for_form(answer: Answer) -> bool:
+    """Whether the records show what was typed, and their page offers the same form again."""
+    return echoed(answer) and is_offered_on(answer.page, answer.opened.form)
 
 
 def _searches_column(records: list[Record], filters: tuple[Condition, ...]) -> bool:
