@@ -97,7 +97,11 @@ def test_age_under_a_label_is_its_whole_date():
 
 @pytest.mark.parametrize(
     ("line", "parts"),
-    [("0{0}/22/03, 1{0}4 bytes", ["date", "size"]), ("18:2{0}, {0} January 2024", ["date"])],
+    [
+        ("0{0}/22/03, 1{0}4 bytes", ["date", "size"]),
+        ("18:2{0}, {0} January 2024", ["date"]),
+        ("{0} bytes - 18:2{0}, {0} January 2024", ["size", "date"]),
+    ],
 )
 def test_comma_parts_only_values_of_different_forms(line, parts):
     assert list(first(*(f"<p>{line.format(n)}</p>" for n in (2, 3, 4, 5)))) == parts

@@ -38,7 +38,12 @@ def marks_in(line: str, meaning: str | None) -> Iterator[str]:
     if (dash := _DASH.search(line)) and _parts_values(line, dash[0]):
         yield dash[0]
     for mark in (", ", "; "):
-        if 0 < line.count(mark) < _MOST_PIECES and _are_unlike_values(line.split(mark)):
+        # Where a dash parts the values, a comma is inside one: "2 KB - 18:27, 4 May 2024".
+        if (
+            not dash
+            and 0 < line.count(mark) < _MOST_PIECES
+            and _are_unlike_values(line.split(mark))
+        ):
             yield mark
     if (end := _BRACKETED_END.search(line)) and kind_of_value(end[2]) in ("year", "date"):
         yield end[1]
