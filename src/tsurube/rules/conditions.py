@@ -37,7 +37,7 @@ def values(page: Page, fields: Sequence[Field]) -> list[str]:
 def matches(page: Page, field: Field) -> list[tuple[Passage, str]]:
     """Each value that a field finds, with the passage that holds it."""
     passages = kept(page, field)
-    if field.left or field.right or field.split or field.extract:
+    if field.left or field.right or field.split or field.extract or field.unit:
         found = [(passage, value) for passage in passages for value in cut(passage.text, field)]
         return at_position(found, field.position)
     return [(passage, passage.text) for passage in at_position(passages, field.position)]
