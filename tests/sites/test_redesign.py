@@ -4,7 +4,7 @@ import re
 
 import pytest
 from msgspec.structs import replace
-from pages import page
+from pages import answering, page
 
 import tsurube
 from tsurube.demo.server import Reply
@@ -189,3 +189,49 @@ def test_columns_that_look_as_they_did_cost_no_probe(serve, tmp_path):
     site.calls.clear()
     assert len(list(tsurube.search(tmp_path / "s", "tulip"))) == 3
     assert site.paths == ["/find"]
+
+
+BOOKS = [
+    ("Ann Reed", "Heron Press", "1906", "$12.50"),
+    ("Bo Lind", "Oak House", "1914", "$8.00"),
+    ("Carl Moss", "Tern Books", "1921", "$31.99"),
+    ("Dee Park", "Vega Media", "1958", "$5.25"),
+]
+TRANSLATORS, PAGES = ["Eli Stone", "Fay Wong", "Gus Hale", "Ida Noor"], ["231", "98", "412", "305"]
+UNHEADED = {
+    "cells": ("table", "<tr><td>{}</td><td>{}</td></tr>", "</td><td>"),
+    "spans": ("ul", "<li>{} <span>{}</span></li>", "</span> <span>"),
+    "line": ("ul", "<li>{}<div>{}</div></li>", " · "),
+}
+
+
+@pytest.mark.parametrize(
+    ("markup", "at", "values", "words"),
+    [
+        ("cells", 3, PAGES, ("garden", "tulip")),
+        ("cells", 3, PAGES, ("tulip",)),
+        ("cells", 1, TRANSLATORS, ("tulip",)),
+        ("spans", 1, TRANSLATORS, ("garden", "tulip")),
+        ("line", 1, TRANSLATORS, ("garden", "tulip")),
+    ],
+)
+def test_value_put_in_among_unheaded_ones_changes_no_column(
+    serve, tmp_path, markup, at, values, words
+):
+    outer, item, between = UNHEADED[markup]
+    changed = ()
+
+    def find(call):
+        if (word := call.form()["q"]) not in ("garden", "tulip"):
+            return page("<p>No results were found.</p>")
+        items = ""
+        for n, book in enumerate(BOOKS):
+            shown = [*book[:at], values[n], *book[at:]] if word in changed else book
+            items += item.format(f'<a href="/b/{n}">The {word} book</a>', between.join(shown))
+        return page(f"<p>4 results</p><{outer}>{items}</{outer}>")
+
+    tsurube.add(path := tmp_path / "s.json", serve(answering(find)), probe="garden", delay=0)
+    before = [record.fields for record in tsurube.search(path, "tulip")]
+    changed = words
+    after = [record.fields for record in tsurube.search(path, "tulip")]
+    assert [{name: fields[name] for name in before[0]} for fields in after] == before

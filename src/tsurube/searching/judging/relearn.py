@@ -21,6 +21,7 @@ from tsurube.searching.judging.shifted_columns import (
     has_shifted,
     looks_swapped,
     may_have_swapped,
+    mistyped,
     old_names,
 )
 from tsurube.searching.site import Site
@@ -75,11 +76,16 @@ def relearned(site: Site, probed: Answer) -> Answer:
             f"{site.name} has changed, and no longer shows the records that it showed. "
             f"Learn it again with: tsurube add SITES.json {site.url}"
         )
+    return _as_named(site, probed, listing, names)
+
+
+def _as_named(site: Site, answer: Answer, fresh: Listing, names: dict[str, str]) -> Answer:
+    """An answer under the rule that was inferred for it, with the saved names and edits."""
     assert site.rule
-    assert listing.rule
-    rule = _with_edits(site, with_names_of(site.rule, listing.rule.renamed(names)), probed, listing)
-    hints = replace(probed.hints, rule=rule, selector=None)
-    return replace(probed, listing=find_records(probed.page.tree, hints))
+    assert fresh.rule
+    rule = _with_edits(site, with_names_of(site.rule, fresh.rule.renamed(names)), answer, fresh)
+    hints = replace(answer.hints, rule=rule, selector=None)
+    return replace(answer, listing=find_records(answer.page.tree, hints))
 
 
 def _with_edits(site: Site, new: Rule, probed: Answer, listing: Listing) -> Rule:
@@ -126,8 +132,24 @@ async def mended(visit: Visit, answer: Answer) -> Answer:
         # The site is as it was. This page lacks the results, or is of another kind: an item's own.
         if _is_beside_results(answer.listing, probed):
             return replace(answer, listing=Listing(says_empty=True))
-        return answer
+        return _in_its_own_columns(site, answer)
     return _read_anew(site, answer, relearned(site, probed).listing.rule)
+
+
+def _in_its_own_columns(site: Site, answer: Answer) -> Answer:
+    """An answer read afresh, if that finds values of the right kind where the saved rule didn't.
+
+    A site may show a column more for some of its stock. But "ask for the price" is no such case.
+    """
+    listing = answer.listing
+    if listing.reinferred or not (wrong := mistyped(site, listing)):
+        return answer
+    fresh = find_records(answer.page.tree, replace(answer.hints, rule=None))
+    if not fresh.rule or fresh.elements != listing.elements:
+        return answer
+    anew = _as_named(site, answer, fresh, old_names(site.known, fresh.records))
+    typed = {name for record in anew.listing.records for name in record.typed}
+    return anew if wrong & (typed - mistyped(site, anew.listing)) else answer
 
 
 def _is_beside_results(listing: Listing, probed: Answer) -> bool:

@@ -11,6 +11,7 @@ from unicodedata import category
 from tsurube.html import fold
 from tsurube.records import Listing, Record
 from tsurube.rules import Field
+from tsurube.rules.kinds import kind_of_value
 from tsurube.rules.rule import IMAGE
 from tsurube.searching.site import SAMPLES, Site
 from tsurube.values import parse_value
@@ -48,19 +49,52 @@ def old_names(samples: Sequence[Fields], records: Sequence[Record]) -> dict[str,
 
 def has_shifted(site: Site, listing: Listing) -> bool:
     """Whether a saved rule, though it still matches, now puts values under the wrong names."""
-    samples = site.known
-    for name in {name for sample in samples for name in sample}:
-        now = [record for record in listing.records if name in record.fields]
-        if len(now) > 1 and not any(name in record.typed for record in now):
-            before = tuple(sample[name] for sample in samples if name in sample)
-            if len(before) > 1 and _are_values(before, name):
-                return True
+    if mistyped(site, listing) or _has_joined_values(site, listing):
+        return True
     # A value may turn up in another column by chance, which costs only a probe to find out.
     columns_of = site.sampled_columns
     cells = (cell for record in listing.records for cell in record.fields.items())
     if all(name in columns_of.get(value.casefold(), (name,)) for name, value in cells):
         return False
-    return any(new != old for new, old in old_names(samples, listing.records).items())
+    return any(new != old for new, old in old_names(site.known, listing.records).items())
+
+
+def mistyped(site: Site, listing: Listing) -> set[str]:
+    """The columns of numbers, dates or amounts in which no record has such a value now."""
+    found = set()
+    for name in {name for sample in site.known for name in sample}:
+        now = [record for record in listing.records if name in record.fields]
+        before = tuple(sample[name] for sample in site.known if name in sample)
+        if len(now) < 2 or len(before) < 2:
+            continue
+        if not any(name in record.typed for record in now):
+            if _are_values(before, name):
+                found.add(name)
+        # A column of amounts takes a bare number for one too, be it a year or a count of pages.
+        elif all(record.fields[name].isdecimal() for record in now) and _are_amounts(before):
+            found.add(name)
+    return found
+
+
+def _are_amounts(samples: tuple[str, ...]) -> bool:
+    return all(kind_of_value(sample) == "money" for sample in samples)
+
+
+def _has_joined_values(site: Site, listing: Listing) -> bool:
+    """Whether a column that goes by order has, in every record, a mark that no sample had.
+
+    A value that a site has put in before it is joined to it by such a mark.
+    """
+    ordered = [field for field in site.rule.fields if field.among] if site.rule else []
+    for field in ordered:
+        before = [sample[field.name] for sample in site.known if field.name in sample]
+        now = [record.fields.get(field.name, "") for record in listing.records]
+        if not before or len(now) < 2:
+            continue
+        for mark in (", ", *field.split):
+            if min(value.count(mark) for value in now) > max(old.count(mark) for old in before):
+                return True
+    return False
 
 
 @lru_cache(maxsize=256)
