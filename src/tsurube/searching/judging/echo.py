@@ -51,7 +51,8 @@ def is_like_the_probes(site: Site, listing: Listing, typed: Sequence[str]) -> bo
     """Whether records that don't show the query are what a saved site's probe leads one to expect.
 
     A site whose search is down may put the query back in its box, beside a list of other things.
-    Such a page lacks the site's count, or any sign of the query, or lists what the probe found.
+    Such a page lacks the site's count or, if the site never had one, any sign of the query. Or it
+    lists what the probe found.
     """
     if site.rule and site.rule.count and listing.total is None:
         return False
@@ -61,7 +62,7 @@ def is_like_the_probes(site: Site, listing: Listing, typed: Sequence[str]) -> bo
         return True
     samples = [" ".join(sample.values()) for sample in site.known]
     did_show = bool(asked) and all(shows(sample, asked) for sample in samples)
-    if did_show and not showing(listing.records, typed):
+    if did_show and listing.total is None and not showing(listing.records, typed):
         return False
     pairs = zip(site.known, listing.records, strict=False)
     return not all(sample.items() <= record.fields.items() for sample, record in pairs)
