@@ -1,5 +1,6 @@
 """Start-up is most of a small job, so each command imports only what it needs."""
 
+import shlex
 import subprocess
 import sys
 
@@ -10,9 +11,9 @@ from tsurube.demo.shops import SHOPS
 
 # Each of these takes a millisecond or more to import, and many take ten.
 _NOT_FOR_A_SEARCH = """
-    calendar csv difflib email hashlib html http.client importlib.metadata json multiprocessing
+    calendar csv difflib email hashlib html http.client importlib.metadata multiprocessing
     random shutil sqlite3 statistics tempfile urllib.request
-    fastwarc filelock loky mcp playwright rich starlette tree_sitter turbohtml xlsxwriter
+    fastwarc filelock loky mcp playwright rich starlette tree_sitter turbohtml.clean xlsxwriter
     tsurube.batch tsurube.crawling tsurube.forms.paper tsurube.forms.scripts tsurube.serve
     tsurube.sites.version_1 tsurube.store tsurube.unify.fields tsurube.web.browser tsurube.wrappers
 """
@@ -53,3 +54,17 @@ def test_reading_one_file_imports_no_network(tmp_path, command):
 
 def test_help_imports_no_inference():
     assert _imported("--help") & {"asyncio", "msgspec", "tsurube.html"} == set()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs a POSIX shell and /dev/full.")
+@pytest.mark.parametrize(("redirect", "status"), [("2>&-", 0), ("2>/dev/full", 0), (">&-", 1)])
+def test_a_closed_or_full_stream_ends_in_no_traceback(redirect, status):
+    with serving(SHOPS[0]()) as url:
+        search = [sys.executable, "-m", "tsurube", "search", url, "Soseki", "--all", "-v"]
+        command = f"{shlex.join(search)} --delay 0 {redirect}"
+        ran = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert ran.returncode == status
+    if status:
+        assert ran.stderr.startswith("error: standard output is closed.")
+    else:
+        assert len(ran.stdout.splitlines()) == 7

@@ -13,9 +13,15 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
+    # Python gives None for a stream that the shell has closed, as with `2>&-`.
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
+    if sys.stdout is None:
+        sys.exit(f"error: standard output is closed. To discard it, send it to {os.devnull}.")
     ended_with: list[int] = []
     atexit.register(_skip_teardown, ended_with)  # The first to be registered is the last to run.
     # Imports make many objects and no garbage, and collecting among them is a tenth of start-up.
@@ -36,6 +42,7 @@ def _skip_teardown(ended_with: list[int]) -> None:
     By now the command has closed its files, and the other exit handlers have run.
     """
     if ended_with:
-        for stream in filter(None, (sys.stdout, sys.stderr)):  # One that was closed is None.
-            stream.flush()
+        with suppress(OSError):  # The command has flushed its data, and reported a failure of that.
+            sys.stdout.flush()
+            sys.stderr.flush()
         os._exit(ended_with[0])

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from contextlib import suppress
 
 import click
 
@@ -32,7 +33,8 @@ def say(message: str, kind: str = "") -> None:
     lines = [first, *(" " * len(prefix) + line.lstrip() if kind else line for line in rest)]
     coloured = prefix and not os.environ.get("NO_COLOR")
     styled = click.style(prefix, fg=_COLOURS.get(kind), bold=True) if coloured else prefix
-    click.echo(styled + "\n".join(lines), err=True)
+    with suppress(OSError):  # A log on a full disk must not stop the job, or change its status.
+        click.echo(styled + "\n".join(lines), err=True)
 
 
 def progress(message: str) -> None:

@@ -1,6 +1,5 @@
 """The parsed page that everything else shares: its tree, its text and its table grids.
 
-- `parser` loads the library that parses, and nothing else imports it but `inert`.
 - `tree` parses a page once, with `encoding` for its bytes and `urls` for its links.
 - `garbling` notices text that may have been read in the wrong encoding.
 - `layout` is the one walk for the text that a reader sees.
@@ -8,6 +7,8 @@
 - `grid` lays out a table's cells, and `inert` makes a copy of a page that is safe to show.
 - `editing` changes a copy of a page, as a site's script would.
 """
+
+from turbohtml import Element, Node, Text, escape
 
 from tsurube.html.encoding import (
     decode,
@@ -20,7 +21,6 @@ from tsurube.html.encoding import (
 )
 from tsurube.html.grid import Cell, Grid
 from tsurube.html.layout import BLOCKS, UNSEEN, is_hidden, is_shown, lines, text
-from tsurube.html.parser import Element, Node, Text
 from tsurube.html.tree import MAX_PAGE_BYTES, Tree, select
 from tsurube.html.urls import resolve
 from tsurube.words import fold, squeeze
@@ -38,6 +38,7 @@ __all__ = [
     "decode",
     "encode",
     "encoding_name",
+    "escape",
     "fold",
     "is_hidden",
     "is_shown",

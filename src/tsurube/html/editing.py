@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from copy import deepcopy
 
+from turbohtml import Element, HTMLParseError, Node, parse_fragment, parse_xml
+
 from tsurube.html.encoding import encode
-from tsurube.html.parser import Element, HTMLParseError, Node, parse_fragment, parse_xml
 from tsurube.html.tree import Tree
 from tsurube.request import Path
 

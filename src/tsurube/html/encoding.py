@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from unicodedata import normalize
 
+from turbohtml import parse
+from turbohtml.detect import detect  # This also registers the `whatwg-*` codecs.
+
 from tsurube.errors import UsageError
-from tsurube.html.parser import detect, parse
 
 _JAPANESE = ("shift_jis", "euc-jp")
 # The standard's encoders send these characters as others that its decoders do give.
@@ -20,12 +22,12 @@ _ALIASES |= {"mac-roman": "macintosh", "iso2022_jp": "iso-2022-jp", "cp874": "wi
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Text from the bytes of a file that doesn't state its encoding. The user may have."""
     name = overriding(encoding, data)
-    codec = f"whatwg-{name}" if name else detect(data)[1]
+    codec = f"whatwg-{name}" if name else detect(data).codec
     return data.decode(codec or "utf-8", "replace").removeprefix("\ufeff")
 
 
 def guessed_encoding(data: bytes) -> str:
-    return (detect(data)[0] or "utf-8").lower()
+    return (detect(data).encoding or "utf-8").lower()
 
 
 def named_encoding(label: str) -> str:

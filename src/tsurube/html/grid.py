@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 
 import msgspec
+from turbohtml import Element
 
-from tsurube.html.parser import Element
 from tsurube.patterns import pattern
 
 # The HTML standard's own caps.

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from turbohtml import Element
 from turbohtml.clean import OnDisallowed, Policy, sanitize
 
 from tsurube.html.layout import is_hidden
-from tsurube.html.parser import Element
 from tsurube.html.tree import Tree
 
 MARK = "data-mark"

@@ -9,8 +9,8 @@ from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
 import msgspec
+from turbohtml import Element, Node, Text
 
-from tsurube.html.parser import Element, Node, Text
 from tsurube.patterns import pattern
 from tsurube.words import squeeze
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from tsurube.html.parser import Element
+from turbohtml import Element
+
 from tsurube.patterns import pattern
 from tsurube.words import name_words
 

@@ -6,9 +6,9 @@ from html import unescape
 from typing import Any
 
 import msgspec
+from turbohtml import Element
 
 from tsurube.html import squeeze, text
-from tsurube.html.parser import Element, json_ld
 from tsurube.html.tree import Tree
 from tsurube.patterns import pattern
 
@@ -72,7 +72,7 @@ def things(tree: Tree) -> list[Thing]:
     A block that is not valid is left out, as search engines leave it out. Addresses are as the
     page wrote them; `tree.link` resolves one. Microdata's `itemref` is not followed.
     """
-    nodes = list(_outermost(json_ld(tree.document)))
+    nodes = list(_outermost(tree.document.json_ld()))
     by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str)}
     found = [_from_json(node, by_id, 0) for node in nodes]
     scopes = tree.document.select("[itemscope]:not([itemscope] [itemprop])")

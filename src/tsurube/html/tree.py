@@ -4,12 +4,13 @@ import re
 from functools import cached_property
 from typing import Any
 
+from turbohtml import Document, Element, Node, TokenType, parse, tokenize
+
 from tsurube.errors import InputError, LimitError, UsageError
 from tsurube.html.encoding import output_encoding
 from tsurube.html.garbling import garbling
 from tsurube.html.grid import Grid
 from tsurube.html.json_text import decoded_json
-from tsurube.html.parser import Document, Element, Node, TokenType, parse, tokenize
 from tsurube.html.urls import resolve
 from tsurube.signatures import other_kind
 

@@ -8,8 +8,7 @@ from tsurube.errors import BlockedError, QueryError
 from tsurube.forms import Form, Parameter, find_forms, plan
 from tsurube.forms.kinds import hazard
 from tsurube.forms.naming import find_target
-from tsurube.html import Tree, fold, is_shown, output_encoding, resolve
-from tsurube.html.parser import escape, json_ld
+from tsurube.html import Tree, escape, fold, is_shown, output_encoding, resolve
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm
 
@@ -174,7 +173,7 @@ def _described(tree: Tree) -> list[Form]:
     templates = [url.attr("template") for url in urls]
     targets = document.select("[itemtype*=SearchAction] [itemprop=target]")
     templates += [target.attr("content") for target in targets]
-    templates += _search_actions(json_ld(document))
+    templates += _search_actions(document.json_ld())
     return [
         f for template in filter(None, templates) for f in template_form(template, tree, encoding)
     ]
