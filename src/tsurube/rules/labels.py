@@ -225,7 +225,9 @@ class Labels:
         if not lower.startswith(self._openings) or len(text) > _LONGEST_WITHOUT_COLON:
             return None
         for label in self._openings:
-            if lower.startswith(label) and not text[len(label) : len(label) + 1].isalpha():
+            # The label must end where a word does, and a hyphen joins two words into one.
+            following = text[len(label) :].removeprefix("-")[:1]
+            if lower.startswith(label) and not following.isalpha():
                 return label, text[len(label) :]
         return None
 

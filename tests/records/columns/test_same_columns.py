@@ -126,3 +126,117 @@ def test_field_of_one_late_record_is_learned():
 )
 def test_title_beside_a_code(record, title):
     assert fields(cards(*(record.format(*book) for book in BOOKS)))[0]["title"] == title
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["Oak desk with drawers", "Lamp", "Pine Chair"], "description"),
+        (["月の光を集めて井戸の底に沈めた農夫の話", "月", "井戸"], "description"),
+        (["Jan van Dam", "Ann Reed", "Bo Lindqvist"], "text"),
+        (["夏目漱石", "森鴎外", "芥川龍之介"], "text"),
+    ],
+)
+def test_only_paragraph_is_the_description_unless_it_has_names(texts, name):
+    assert first(*(f"<p>{text}</p>" for text in texts)) == {name: texts[0]}
+
+
+def test_phrases_in_one_of_several_paragraphs_are_no_description():
+    rows = (
+        f"<p class=a>left of {name}</p><p class=b>{name[::-1]}</p>" for name in ("x", "yy", "z")
+    )
+    assert "description" not in first(*rows)
+
+
+@pytest.mark.parametrize(("tag", "name"), [("b", "text"), ("div", "description")])
+def test_one_long_name_in_bold_makes_no_description(tag, name):
+    names = [*NAMES[:4], ", ".join(NAMES * 3)]
+    assert first(*(f"<{tag}>{one}</{tag}> <p>$5</p>" for one in names))[name] == "Ann Reed"
+
+
+@pytest.mark.parametrize("topic", ["Wells {}", "On wells {}, and on those who dig them by night."])
+def test_class_names_a_column_however_long_its_values(topic):
+    assert list(first(*(f"<div class=topic>{topic.format(n)}</div>" for n in NAMES))) == ["topic"]
+
+
+@pytest.mark.parametrize("places", [["Oslo", "Nara", "Graz"], ["Via Po 1", "Via Po 2", "Via Po 3"]])
+def test_name_that_only_some_values_earn_renames_no_other_column(places):
+    rows = (f"<p>{place}</p><p>{name}</p>" for place, name in zip(places, NAMES, strict=False))
+    assert first(*rows)["text 2"] == "Ann Reed"
+
+
+@pytest.mark.parametrize("having", [0, 2])
+def test_element_that_is_mostly_empty_is_numbered_last(having):
+    rows = [f"<p class=a>{press * (n < having)}</p>" for n, press in enumerate(PRESSES)]
+    rows = [f"{row}<p class=b>{name}</p>" for row, name in zip(rows, NAMES, strict=True)]
+    assert first(*rows)["text"] == "Ann Reed"
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_command_that_a_lone_record_cannot_show_up_renames_nothing(count):
+    rows = (f"<div><a href=/x/{n}>Peek Inside</a></div><p>{NAMES[n]}</p>" for n in range(count))
+    assert first(*rows, selector="li.result")["text"] == "Ann Reed"
+
+
+@pytest.mark.parametrize(
+    ("markup", "is_kept"),
+    [
+        ("<span>{}</span> <span>Tern Books</span> <span>1957</span>", True),
+        ("<p>{} · Tern Books · 1957 · $5</p>", True),
+        ("<p>{}</p><div><a href='/find?p=Tern+Books'>Tern Books</a></div>", True),
+        ("<p>{}</p><div><a href='/about'>Tern Books</a></div>", False),
+        ("<p>{}</p><div>Tern Books</div>", False),
+    ],
+)
+def test_constant_is_kept_where_the_markup_treats_it_as_a_value(markup, is_kept):
+    assert ("Tern Books" in first(*map(markup.format, NAMES)).values()) == is_kept
+
+
+@pytest.mark.parametrize("joint", [" · ", "</span> <span>"])
+@pytest.mark.parametrize("having", [(0, 2, 4), (1, 3)])
+def test_value_that_half_of_the_records_lack_in_a_row_is_kept(joint, having):
+    rows = [
+        [NAMES[n % 5], *PRESSES[n : n + (n in having)], f"195{n}", f"${n}1.50"] for n in range(6)
+    ]
+    html = cards(
+        *(
+            f"<a href=/{n}>Lamp {'x' * n}</a><div><span>{joint.join(row)}</span></div>"
+            for n, row in enumerate(rows)
+        )
+    )
+    assert [row.get("text 2") for row in fields(html)] == [
+        PRESSES[n] if n in having else None for n in range(6)
+    ]
+
+
+def test_rare_nameless_text_of_its_own_is_left_out():
+    rows = [f"<p>{name}</p>" for name in NAMES]
+    rows[0] += "<div class=z>Blue Moon</div>"
+    assert first(*rows) == {"text": "Ann Reed"}
+
+
+@pytest.mark.parametrize(("codes", "kept"), [("A4 B5 A3", {"text": "A4"}), ("AR BL CO", {})])
+def test_short_code_is_kept_but_initials_are_not(codes, kept):
+    assert first(*(f"<div>{code}</div>" for code in codes.split())) == kept
+
+
+def test_classed_value_is_one_column_whatever_wraps_it():
+    item = '<li class="{}"><a href="/t"><span class="duration">{} weeks</span></a></li>'
+    rows = [item.format("chip k1", n) for n in (9, 8)]
+    rows += [f'{item.format("pinned", n)}<li class="chip k2">Indoors</li>' for n in (2, 3)]
+    rows += [item.format("chip k1", 7)]
+    found = fields(linked(*(f"<ul>{row}</ul>" for row in rows)))
+    assert [row.get("duration") for row in found] == [f"{n} weeks" for n in (9, 8, 2, 3, 7)]
+
+
+@pytest.mark.parametrize(("last", "name"), [("12 km", "mileage"), ("", "distance")])
+def test_one_new_car_leaves_a_mileage_its_name(last, name):
+    values = ["81,000 km", "64,500 km", last] if last else ["2 km", "14 km", "3 km"]
+    assert list(first(*(f"<div>{value}</div>" for value in values))) == [name]
+
+
+@pytest.mark.parametrize(("text", "value"), [("Online-Tour", "9 days"), ("Online - now", "now")])
+def test_word_that_begins_with_a_label_is_not_cut(text, value):
+    rows = [f"<p class=a>Online: {n} days</p>" for n in (9, 8, 7, 6)]
+    rows[0] = f"<div>{text}</div>{rows[0]}"
+    assert first(*rows)["Online"].removesuffix(" 9 days") == value

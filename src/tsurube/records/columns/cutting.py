@@ -133,7 +133,8 @@ def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
     if parent.tag == "a" and place.tag in _EMPHASIS and not classed:
         return False
     if not is_beside_text:
-        if classed or _has_company(place, parent):
+        # A link or emphasis around an element whose class names a value only wraps that value.
+        if classed or _has_company(place, parent) or any(c.meaning for c in place.children):
             return True
         is_whole = place.tag in _SELF_CONTAINED or any(e.select_one("*") for e in elements[:3])
         return is_whole and not parent.own_texts

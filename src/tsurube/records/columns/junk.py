@@ -1,5 +1,7 @@
 """Leave out the columns that a person wouldn't keep: commands, captions, counters and copies."""
 
+from urllib.parse import unquote_plus
+
 from tsurube.html import Element
 from tsurube.html.markup import HEADINGS
 from tsurube.patterns import pattern
@@ -118,14 +120,19 @@ def _says_nothing(column: Column, offer: Offer, terms: list[str]) -> bool:
             return _is_rare(column)
     if basis > Basis.CLASS_AROUND:
         return False
-    if all(len(text.encode()) < 3 and not text.isdecimal() for text in texts):
-        return True
+    if all(len(text.encode()) < 3 and not any(map(str.isdigit, text)) for text in texts):
+        return True  # Initials and marks, but not a size such as "A4".
     return _is_rare(column)
 
 
 def _is_rare(column: Column) -> bool:
     """Whether at most half of the records have a column."""
     found, template = len(column.texts), column.place.template
+    if column.field.among and 2 * len(column.place.holders) > template.size:
+        # It is a value in a row of them that most records have. Without it, the row has a hole.
+        is_amid = column.field.position < len(column.field.among) and not column.field.unlabelled
+        if len(set(column.texts)) > 1 and (is_amid or 2 * found >= template.size):
+            return False
     if found == template.size or found < len(column.place.holders) or not column.place.is_classed:
         return not column.is_usual and template.size >= 2 * found
     return share_of(column.place) <= 0.5
@@ -233,6 +240,8 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
         return False
     if column.field.split and column.field.position == 1 and not column.field.unlabelled:
         return len(text) < 4  # In a line of details, only labels are the template's.
+    if _stands_as_a_value(column):
+        return False
     if terms and all(term in fold(text) for term in terms[:2]):
         return False  # Every record has the author that was asked for.
     if template.records <= _ENOUGH and text.count(" ") <= 2 * _FEW_WORDS and text[-1].isalnum():
@@ -244,6 +253,20 @@ def _is_boilerplate(column: Column, offer: Offer, terms: list[str]) -> bool:
         is_its_name = bare(text).rstrip("s") == name.rstrip("s")
         return is_its_name or name in (DESCRIPTION, "note", "features")
     return True
+
+
+def _stands_as_a_value(column: Column) -> bool:
+    """Whether the markup treats a text as a value, which only this query has made the same in all.
+
+    It is a link that searches for its own words, or a name in a row of values that are set alike.
+    """
+    text, field = column.texts[0], column.field
+    if column.looks.linked:
+        asked = (unquote_plus(href).rpartition("=") for href in _targets(column)[:1])
+        return any(start and bare(end) == bare(text) for start, _, end in asked)
+    is_in_a_row = len(field.among) > 2 or field.position > 1
+    is_a_name = text.istitle() and len(column.texts) == column.place.template.size
+    return is_in_a_row and is_a_name and not field.unlabelled
 
 
 def _is_a_command(column: Column) -> bool:

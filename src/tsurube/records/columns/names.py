@@ -3,7 +3,7 @@
 from tsurube.records.columns.captions import caption_of
 from tsurube.records.columns.column import Column
 from tsurube.records.columns.locating import step
-from tsurube.records.columns.markup_names import listed, qualifier_of
+from tsurube.records.columns.markup_names import qualifier_of
 from tsurube.records.columns.offers import DESCRIPTION, DETAILS, NUMBER, TEXT, Basis, Offer
 from tsurube.records.columns.template import Place
 from tsurube.records.columns.value_names import name_of_values
@@ -23,7 +23,7 @@ def numbered_by_place(offers: dict[Column, Offer]) -> dict[Column, Offer]:
     or is then left out. Other records may be otherwise, and the columns after it keep their names.
     """
     settled, taken = dict(offers), dict[str, list[Column]]()
-    for column in sorted(offers, key=_absence):
+    for column in sorted(offers, key=_turn_to_be_numbered):
         basis, name = offers[column]
         if _takes_a_number(column, offers[column]):
             word = NUMBER if column.kind == "number" else TEXT
@@ -36,19 +36,24 @@ def numbered_by_place(offers: dict[Column, Offer]) -> dict[Column, Offer]:
     return settled
 
 
-def _absence(column: Column) -> bool:
-    """Columns that only some records have come last, since a page may have none of those."""
-    return len(column.place.holders) < column.place.template.size and not column.field.column
+def _turn_to_be_numbered(column: Column) -> tuple[bool, bool, bool]:
+    """What another page may lack is numbered last, so that its absence renames nothing else.
+
+    Such are the columns that few records have, then those that some lack, and then links, among
+    which are the commands.
+    """
+    if column.field.column:
+        return False, False, False
+    place = column.place
+    return not column.is_usual, len(place.holders) < place.template.size, column.looks.linked
 
 
 def _takes_a_number(column: Column, offer: Offer) -> bool:
-    (basis, name), text = offer, column.texts[0]
+    basis, text = offer[0], column.texts[0]
     if basis == Basis.NONE:
-        is_a_command = column.looks.linked and len(set(column.texts)) == 1 < len(column.texts)
-        return not (text.endswith(COLONS) or is_a_command) and any(map(str.isalnum, text))
-    # A text is a description if it is long, and a status if it is a word that we know.
-    is_by_chance = name == DESCRIPTION or name in listed("value of ").values()
-    return basis == Basis.VALUES and is_by_chance and column.is_usual
+        return not text.endswith(COLONS) and any(map(str.isalnum, text))
+    # Words are a description if they are long, and an address or a status if we know their like.
+    return basis == Basis.VALUES and column.kind in WORDY and column.is_usual
 
 
 def _take_turns(one: Column, other: Column) -> bool:

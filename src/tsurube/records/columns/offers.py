@@ -126,6 +126,8 @@ def _offer(column: Column) -> Offer:
 
 def _values_say_more(column: Column, by_values: str | None, by_class: str) -> bool:
     """Whether the name that a column's values call for is better than that of its class."""
+    if by_values == DESCRIPTION and column.looks.own_names:
+        return False  # How long the values are depends on the query.
     if is_vague(by_class) or by_values in ("reviews", "phone", "email"):
         return True
     return by_values == "date" and not column.looks.own_names

@@ -23,6 +23,8 @@ _LONGEST_AGE = 30
 _SURELY_PROSE = 120
 _FEWEST_WORDS = 5
 _SAMPLE = 6
+_LONGEST_UNSPACED_NAME = 16
+_PARAGRAPHS = ("p", "dd", "blockquote")
 
 
 def name_of_values(column: Column) -> str | None:
@@ -38,10 +40,37 @@ def name_of_values(column: Column) -> str | None:
         return "id"
     if name := _form(texts) or _unit(texts) or _target(column) or _listed_value(texts):
         return name
-    # An excerpt is a description, however short this query has made it.
-    is_prose = 2 * sum(map(_is_a_sentence, texts)) > len(texts)
-    is_prose = is_prose or max(map(len, column.texts)) > _SURELY_PROSE
-    return "description" if is_prose and not column.looks.linked else _opening(texts)
+    return "description" if _is_an_excerpt(column) else _opening(texts)
+
+
+def _is_an_excerpt(column: Column) -> bool:
+    """Whether texts are descriptions, however short this query has made them."""
+    place, texts = column.looks, column.texts
+    if place.linked:
+        return False
+    if _is_the_paragraph(column) and any(map(_is_a_phrase, texts)):
+        return True
+    if 2 * sum(map(_is_a_sentence, texts[:_SAMPLE])) > len(texts[:_SAMPLE]):
+        return True
+    # A long text in bold or in a heading is a long name.
+    return max(map(len, texts)) > _SURELY_PROSE and not (place.bold or place.heading)
+
+
+def _is_the_paragraph(column: Column) -> bool:
+    """Whether a column is the whole of a record's only paragraph, where its description goes."""
+    place = column.looks
+    if place.tag not in _PARAGRAPHS or column.field.position:
+        return False
+    return len(place.template.roots[next(iter(column.values))].select(place.tag)) == 1
+
+
+def _is_a_phrase(text: str) -> bool:
+    """Whether a text is running words, as against a name: its words have no capitals."""
+    words = text.split()
+    if len(words) > 2 and 2 * sum(map(str.islower, words)) >= len(words):
+        return True
+    # Chinese and Japanese have neither capitals nor spaces, and three bytes to a character.
+    return len(text) > _LONGEST_UNSPACED_NAME and len(text.encode()) > 2 * len(text)
 
 
 def _is_a_sentence(text: str) -> bool:
@@ -92,7 +121,7 @@ def _form(texts: list[str]) -> str | None:
 
 def _listed_value(texts: list[str]) -> str | None:
     """`format` for "Paperback", and `stock` for "Sold out"."""
-    names = list(map(listed_value, set(texts)))
+    names = list(map(listed_value, dict.fromkeys(texts)))
     best = max(names, key=lambda name: names.count(name) if name else 0)
     return best if 2 * names.count(best) >= len(names) else None
 
@@ -104,7 +133,7 @@ def _unit(texts: list[str]) -> str | None:
         return None
     names = set(map(measure_of, units))
     if names == {"distance"}:
-        return "mileage" if all(map(_THOUSANDS.match, texts)) else "distance"
+        return "mileage" if any(map(_THOUSANDS.match, texts)) else "distance"
     if len(names) == 1 and None not in names:
         return names.pop()
     plural = max(units, key=len)
