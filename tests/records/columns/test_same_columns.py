@@ -240,3 +240,27 @@ def test_word_that_begins_with_a_label_is_not_cut(text, value):
     rows = [f"<p class=a>Online: {n} days</p>" for n in (9, 8, 7, 6)]
     rows[0] = f"<div>{text}</div>{rows[0]}"
     assert first(*rows)["Online"].removesuffix(" 9 days") == value
+
+
+@pytest.mark.parametrize(
+    ("cell", "kept"), [("<span class=no>✘</span>", "✘"), ("<button>✘</button>", None)]
+)
+def test_cross_that_all_rows_share_is_a_value_unless_it_is_pressed(cell, kept):
+    rows = "".join(f"<tr><td><a href=/{b[2]}>{b[0]}</a><td>{b[1]}<td>{cell}" for b in BOOKS)
+    found = fields(f"<table><tr><th>Title<th>Author<th>Lent</tr>{rows}</table>")
+    assert found[0].get("Lent") == kept
+
+
+@pytest.mark.parametrize(("alt", "is_kept"), [("{}", True), ("Prize winner", False)])
+def test_picture_that_all_records_share_is_kept_if_each_calls_it_its_own(alt, is_kept):
+    row = first(*(f"<img src=/none.jpg alt='{alt.format(book[0])}'>" for book in BOOKS))
+    assert ("image" in row) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"), [("May {}, 1994", {"date": "May 1, 1994"}), ("Turn Scripts On", {})]
+)
+def test_value_that_a_script_would_write_is_read_from_its_stand_in(text, kept):
+    assert (
+        first(*(f"<div><noscript>{text.format(n + 1)}</noscript></div>" for n in range(5))) == kept
+    )

@@ -47,7 +47,9 @@ def image_field(scopes: list[Scope]) -> Field | None:
     for selector, pictures in _by_selector(scopes, _PICTURES, picture_of):
         different, count = len(set(pictures.values())), len(pictures)
         # One picture in several records, or in one of many, is a badge.
+        # But one that each record describes in its own words only stands in for their pictures.
         is_badge = different == 1 and (count > 1 or len(scopes) > _FEW)
+        is_badge = is_badge and len({one.attr("alt") for one in pictures}) < len(scopes)
         # A few that recur are icons, or else photographs beside a stand-in for those with none.
         is_drawn = all(picture.endswith((".gif", ".svg")) for picture in pictures.values())
         if not is_badge and (different * 2 > count or not is_drawn) and different > most:

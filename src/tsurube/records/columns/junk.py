@@ -46,7 +46,9 @@ def is_control(column: Column) -> bool:
     if column.label or (len(different) > 1 and not is_pressed):
         return False
     first = column.first.element
-    if place.parent is None and not first.select_one("a, button, input"):
+    # A cell with nothing to press in it has a value, such as "✘" or "Open".
+    is_whole = place.parent is None or (column.is_a_whole_cell and not place.button)
+    if is_whole and not first.select_one("a, button, input"):
         return False
     is_most = is_control_text(texts[0]) or is_control_text(texts[len(texts) // 2])
     if not is_most or 2 * sum(map(is_control_text, texts)) <= len(texts):

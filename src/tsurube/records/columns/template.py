@@ -33,8 +33,6 @@ _WRAPPERS = frozenset({"b", "strong", "font", "i", "em", "span"})
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _BUTTONS = frozenset({"btn", "button", "cta"})
 _CAPTIONS = frozenset({"label", "key", "caption", "lbl", "head", "th", "term"})
-# What only a browser without scripts shows is a stand-in for a picture, and no value.
-_PASSED_OVER = UNSEEN | {"noscript"}
 
 
 class Template:
@@ -207,7 +205,7 @@ class Place:
 
 
 def _has_text(tag: str, found: list[Occurrence]) -> bool:
-    if tag in _PASSED_OVER:
+    if tag in UNSEEN:
         return False
     if next(found[0][1].stripped_strings, None):
         return True
