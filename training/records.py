@@ -25,19 +25,18 @@ FOR = """all of the page; many linked pictures; table, share of page; count; sha
     header; as many as stated; after the count; shows the query; shows the typed query; before a
     pager; known values; new since the form; joined, as best and rest"""
 AGAINST = """foreign parts; as extras, lacks the typed query; speaks of searching; joined, small;
-    joined, has controls; left out; left out a like group;
-    a runt; some unlinked; holds a list; inside a like list; a name
-    and a tally; in navigation; in footer; in side; in facets; in extras; in pager; in comments; in
-    dialog; in cart; in carousel; hidden; titled as extras; holds the count; not as many as stated;
-    far fewer than stated; a few short of the count; short; many links; lacks the query; lacks the
-    typed query; small print; headings of lists; shown before; links into the page;
-    links repeat the search; an end links elsewhere; joined, as extras; left out one with the query;
+    joined, has controls; left out; left out a like group; a runt; some unlinked; holds a list;
+    inside a like list; a name and a tally; in navigation; in footer; in side; in facets; in extras;
+    in pager; in comments; in dialog; in cart; in carousel; hidden; titled as extras; holds the
+    count; not as many as stated; far fewer than stated; a few short of the count; short; many
+    links; lacks the query; lacks the typed query; small print; headings of lists; shown before;
+    links into the page; an end links elsewhere; joined, as extras; left out one with the query;
     left out one of its class; two sorts in turn"""
 # Few pages have these, and they speak only against a reading, so their weights are held loosely.
 FLAWS = """stripes; a part of each; wrappers of lists; headed groups; rows that run on; runs of
     several records; ends in a heading; runs that are groups; runs of like rows; runs out of step;
-    one of several; ends in extras; prose that nobody searched for; item, a minor heading, few
-    details"""
+    one of several; links repeat the search; ends in extras; prose that nobody searched for; item, a
+    minor heading, few details"""
 
 
 def examples(data: Path) -> list[Example]:

@@ -181,3 +181,9 @@ def test_numbered_steps_of_an_article_are_no_records():
 
 def test_advice_about_finding_nothing_is_no_answer():
     assert not find("<p>If the date is in the wrong form, no results are shown.</p>").says_empty
+
+
+def test_rules_records_outweigh_a_denial_about_something_else():
+    rule = find(FRAME.format(table(*map(row, range(5))))).rule
+    page = FRAME.format(f"{table(*map(row, range(5)))}<h2>Journals</h2><p>No results found.</p>")
+    assert titles(find(page, query=("astronomy",), rule=rule)) == TITLES

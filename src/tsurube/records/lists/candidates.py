@@ -253,7 +253,10 @@ def _runs(outline: Outline, parents: list[Box]) -> Iterator[Candidate]:
     kids = [kid for kid in kids if outline.may_be_a_record(kid)]
     total = sum([parent.chars for parent in parents])
     terms = [kid for kid in kids if kid.tag == "dt"]
+    if terms:  # A definition follows its term, and so starts nothing.
+        kids = [kid for kid in kids if kid.tag != "dd"]
     groups = _grouped(kids, _role) + ([terms] if len(terms) > 1 else [])
+    groups = [group for at, group in enumerate(groups) if group not in groups[:at]]
     groups = [group for group in groups if sum([kid.chars for kid in group]) < 0.9 * total]
     groups.sort(key=lambda group: (not group[0].links, -len(group)))
     for starts in groups[:_STARTS]:

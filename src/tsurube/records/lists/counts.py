@@ -125,12 +125,11 @@ def _limit(folded: str) -> re.Match[str] | None:
     the number, a word for showing or for a limit, and a word for results.
     """
     words = vocabulary("records")
-    limiting = words["limit"]
-    if not (limiting.occurs(folded) and words["giving"].find(folded) and _is_about_results(folded)):
+    if not (words["giving"].find(folded) and _is_about_results(folded)):
         return None
     numbers = [n for n in re.finditer(_NUMBER, folded) if _integer(n[0]) >= _LOWEST_CAP]
     best, nearest = None, _LIMIT_REACH
-    for start, end in limiting.spans(folded):
+    for start, end in words["limit"].spans(folded):
         for number in numbers:
             follows = number.start() >= end
             between = folded[end : number.start()] if follows else folded[number.end() : start]

@@ -64,10 +64,11 @@ def rank(evidence: Evidence, ruled: AsRuled | None = None, *, every: bool = Fals
     else:
         from tsurube.records.lists.rule_signs import is_framed_by, rule_signs
 
-        signs = rule_signs(evidence, ruled)
+        without_a_list = max(one.score for one in ranked)
+        signs = rule_signs(evidence, ruled) if len(ranked) > 1 or len(ruled) == 1 else {}
         ranked[0] = Ranked(scorer.score(signs), ruled, signs)  # In the place of "no list".
-        if len(ruled.texts) == 1:
-            lists = _lists(evidence, max(one.score for one in ranked), every)
+        if len(ruled) == 1:
+            lists = _lists(evidence, without_a_list, every)
             ranked += [
                 one
                 for one in lists
