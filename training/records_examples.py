@@ -327,7 +327,9 @@ def _from_result_page(page: Any) -> Iterator[Case]:
         yield Case(site, f"{name}, cut to {keep}", CUT, cut, hints, texts)
     in_vain = editor.hints([]) if random.random() < 0.7 else Hints()
     denial = f"<p>{random.choice(DENIALS).format(NONSENSE)}</p>"
-    yield Case(site, f"{name}, emptied", EMPTIED, editor.cut(0)[0], in_vain, "no list")
+    # Unless a table's header is left to say so, this is taught as "no list".
+    emptied = editor.cut(0)[0]
+    yield Case(site, f"{name}, emptied", EMPTIED * NO_LIST, emptied, in_vain, "no results")
     suggested = random.choice([0, 0, 4, 8])
     denial += f"<h2>{random.choice(EXTRAS)}</h2>" if suggested and random.random() < 0.6 else ""
     denied = editor.cut(suggested, above=denial)[0]

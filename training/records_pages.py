@@ -306,7 +306,9 @@ def _details(w: Writer) -> str:
         item["title"]
     )
     tab = w.maybe(0.7, f"<title>{item['title']} - {w.words(1, 2)}</title>")
-    bar = w.maybe(0.3, f"<table><tr>{w.links(1, 3, '<td>{}</td>')}</tr></table>")
+    bar = w.maybe(
+        0.9 if "href" in rows else 0.2, f"<table><tr>{w.links(1, 3, '<td>{}</td>')}</tr></table>"
+    )
     return f"{tab}{bar}{heading}<table>{rows}</table>{prose}{w.maybe(0.4, copies)}"
 
 
@@ -477,11 +479,13 @@ def invent(seed: int) -> Page:
         outcome, main = w.random.choice([
             ("one item", _details(w)), ("no list", _article(w)), ("no list", top + _notice(w)), ("no list", top + _notice(w)),
             ("no list", top + _other_searches(w)), ("no list", top + _suggestions(w)), ("no results", top + _nothing_found(w, style)),
-            ("no results", top + _nothing_found(w, style)),
+            ("no results", top + _nothing_found(w, w.of(style, "tracker", "data", "admin"))),
         ])  # fmt: skip
     notice = f'<div{w.cls("modal", "popup", "notice")}><h3>{w.words(2, 6)}</h3><p>{w.words(10, 40)} 2024. <a href="/news/812">{w.words(4, 9)}</a></p></div>'
     constant = w.maybe(0.1, notice) + w.maybe(0.25, _suggestions(w)) + w.maybe(0.1, _tips(w))
     page = "<!doctype html><body>" + _framed(w, "\0" + constant)
+    if outcome == "one item" and w.random.random() < 0.3:
+        page = "<!doctype html><body>\0"  # An old catalogue has no frame around an item.
     # A fragment that a script fetches, or that a user saves, is the list and nothing else.
     if count > 1 and w.random.random() < 0.15:
         page, main, stray = "<!doctype html><body>\0", results, ""

@@ -187,3 +187,9 @@ def test_rules_records_outweigh_a_denial_about_something_else():
     rule = find(FRAME.format(table(*map(row, range(5))))).rule
     page = FRAME.format(f"{table(*map(row, range(5)))}<h2>Journals</h2><p>No results found.</p>")
     assert titles(find(page, query=("astronomy",), rule=rule)) == TITLES
+
+
+def test_header_with_no_rows_says_no_results_beside_a_login_box():
+    login = "<form><input name=u><input type=password name=p></form>"
+    page = f"<title>List of issues</title>{login}<h1>List of issues</h1>{table()}"
+    assert find(page, query=("river",)).says_empty

@@ -115,9 +115,9 @@ def link_pattern(href: str | None) -> str:
     """What the addresses of one list's records have in common, as `/film/12` and `/film/7`.
 
     That is the host, the first folder, the depth, the kind of name and the first parameter. A
-    link that leads to no other page has the empty pattern.
+    link that leads to no other page, or home, has the empty pattern.
     """
-    if not href or href.startswith(("#", "javascript:")):
+    if not href or href == "/" or href.startswith(("#", "javascript:")):
         return ""
     match = _ADDRESS.match(href)
     assert match  # Every part of the expression is optional.

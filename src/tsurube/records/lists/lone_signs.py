@@ -50,6 +50,8 @@ def _nesting(evidence: Evidence, anchor: Box, record: Box) -> dict[str, float]:
 
 
 def _is_an_item(box: Box) -> bool:
+    if box.tag == "tr" and sum([cell.chars > 0 for cell in box.kids]) > 2:
+        return True
     words = name_words(box.element.attr("class") or "")
     return box.tag in ("li", "article") or not _ONE_ITEM.isdisjoint(words[-1:])
 
