@@ -1,6 +1,7 @@
 from unittest.mock import patch
 
 import pytest
+from msgspec.structs import replace
 
 from tsurube.html import Tree
 from tsurube.records import Hints, find_records
@@ -69,3 +70,13 @@ def test_what_the_probe_left_unread_is_not_learned_from_again(probe, later):
 )
 def test_other_words_a_label_or_another_place_are_still_looked_at(probe, later):
     assert probed(probe, later).records[1].fields["publisher"] == "Egret 1"
+
+
+@pytest.mark.parametrize(("is_learned", "writer"), [(True, "Ann Birchson"), (False, None)])
+def test_a_learned_column_is_filled_from_another_label_but_no_edited_one(is_learned, writer):
+    rule = find_records(page()).rule.renamed({"author": "writer"})
+    fields = [replace(f, label="Scribe") if f.name == "writer" else f for f in rule.fields]
+    rule, tree = replace(rule, fields=tuple(fields)), page()
+    listing = find_records(tree, Hints(rule=rule))
+    wider = widened(tree, listing, None, Hints(), lambda _: False, lambda _: is_learned)
+    assert wider.records[1].fields.get("writer") == writer

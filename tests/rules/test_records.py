@@ -113,6 +113,19 @@ def test_a_label_holds_for_the_links_that_continue_its_row(html, value):
     assert record(f"<p>{html}</p>", field).fields.get("x") == value
 
 
+@pytest.mark.parametrize(("label", "price"), [("Price", "$12"), ("Deposit", None)])
+def test_price_keeps_its_label_across_a_crossed_out_one(label, price):
+    field = Field("x", "price", selector="p", take="lines", without="> b", label="Price")
+    assert record(f"<p><b>{label}:</b> <del>$21</del> $12</p>", field).fields.get("x") == price
+
+
+@pytest.mark.parametrize(("opening", "value"), [("<ul>", "Ann, Bo"), ("<ul class=tags>", None)])
+def test_a_bare_list_in_place_of_a_line_is_its_value(opening, value):
+    page = Tree(f"<article><h3>Kokoro</h3><div>{opening}<li>Ann<li>Bo</ul></div></article>")
+    rule = Rule("article", fields=(TITLE, Field("x", selector="div", take="lines")))
+    assert apply_rule(page, rule).records[0].fields.get("x") == value
+
+
 def test_fallback_serves_only_where_nothing_was_found():
     fields = Field("x", selector="b"), Field("x", selector="i", fallback=True)
     assert [record(html, *fields).fields["x"] for html in ("<b>a</b><i>b</i>", "<i>b</i>")] == [

@@ -23,11 +23,13 @@ def widened(
     earlier: Listing | None,
     hints: Hints,
     is_unseen: Callable[[Field], bool] | None = None,
+    is_learned: Callable[[Field], bool] = lambda _: False,
 ) -> Listing:
     """A page's listing, with the fields that its records have and the earlier ones lacked.
 
     They are new columns, or known ones in other markup, as a reduced price often is. A saved rule's
-    columns may be a user's choice, so it gains only those that its site says are `is_unseen`.
+    columns may be a user's choice, so it gains only those that its site says are `is_unseen`. One
+    that `is_learned`, and finds nothing in any record here, is filled from where it now stands.
     """
     rule = listing.rule
     before = earlier.records if earlier else []
@@ -44,14 +46,16 @@ def widened(
         return listing
     fresh = learned_rule(tree, rule, hints)
     added = [field for field in fresh.fields if _has_a_name(field)]
+    empty = _empty_columns(listing, is_learned)
     if is_unseen:
-        added = [f for f in added if (f.role == IMAGE or not f.attribute) and is_unseen(f)]
+        shown = [field for field in added if field.role == IMAGE or not field.attribute]
+        added = [f for f in shown if (f.role or f.name) in empty or is_unseen(f)]
     if not added:
         return listing
     by_text = {record.text: record for record in listing.records}
     anew = apply(tree, fresh, hints).records
     pairs = [(by_text[new.text], new) for new in anew if new.text in by_text]
-    added = [field for field in added if _adds(field, pairs)]
+    added = [replace(f, name=empty.get(f.role or f.name, f.name)) for f in added if _adds(f, pairs)]
     if not added:
         return listing
     fields = (
@@ -63,6 +67,14 @@ def widened(
     if len(wider.records) != len(listing.records):
         return listing
     return replace(listing, records=wider.records, rule=wider.rule)
+
+
+def _empty_columns(listing: Listing, is_learned: Callable[[Field], bool]) -> dict[str, str]:
+    """The names of the columns that no record has and no user has edited, by role or else name."""
+    fields = listing.rule.fields if listing.rule else ()
+    spared = {name for record in listing.records for name in record.fields}
+    spared.update(field.name for field in fields if not is_learned(field))
+    return {field.role or field.name: field.name for field in fields if field.name not in spared}
 
 
 def _has_a_name(field: Field) -> bool:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from tsurube.html import Element, Text, Tree, text
-from tsurube.rules.labels import Labels
+from tsurube.patterns import pattern
+from tsurube.rules.labels import Labels, label_key
 from tsurube.rules.links import ADDRESSES, address_of, addresses_of, link_of, row_address
 from tsurube.rules.marks import Marks
 from tsurube.rules.parts import (
     Part,
     is_labelled,
+    listed_in,
     matches_in,
     parts_in,
     value_of,
@@ -25,6 +27,7 @@ from tsurube.values import Value, reads_as_price
 _LINKS_JUDGED = 12
 # What a table's cell shows in place of a value that it lacks.
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", "―", "－"})
+_A_LIST = pattern(r"(?<![\w.#-])(?:ul|ol|li)\b")
 _NO_COMMAND = (Says.UNKNOWN, Says.TITLE, Says.READ, Says.NUMBER)
 
 # The values of one field, by the number of their record.
@@ -44,6 +47,7 @@ class Batch:
     ) -> None:
         self._tree, self._roots, self._marks, self._labels = tree, roots, marks, labels
         self._table = table
+        self._reads_lists = False
         self._found: dict[object, list[list[Element]]] = {}
         self._parts: dict[object, list[list[Part]]] = {}
         self.titles: list[str | None] = [None] * len(roots)
@@ -54,6 +58,7 @@ class Batch:
 
     def fill(self, rule: Rule) -> None:
         """Read all of a rule's fields."""
+        self._reads_lists = any(_A_LIST.search(field.selector) for field in rule.fields)
         for field in rule.fields:
             if field.role == URL:
                 self._fill_urls(field)
@@ -92,7 +97,15 @@ class Batch:
         key = place, reading, field.role if is_special else None
         if key not in self._parts:
             marks, labels = self._marks, self._labels
-            rows = [parts_in(some, marks, field) if some else [] for some in self._elements(field)]
+            found = self._elements(field)
+            rows = [parts_in(some, marks, field) if some else [] for some in found]
+            if field.take == "lines" and (field.selector or field.column) and not self._reads_lists:
+                for number, some in enumerate(found):
+                    if len(rows[number]) < len(some):
+                        own = [
+                            parts_in([one], marks, field) or listed_in(one, marks) for one in some
+                        ]
+                        rows[number] = [part for parts in own for part in parts]
             if is_labelled(field):
                 pairs = zip(rows, self._roots, strict=True)
                 rows = [with_labels(parts, root, labels) for parts, root in pairs]
@@ -106,7 +119,10 @@ class Batch:
                     self._marks.strike_former_price(elements)
         if not _is_plain(field):
             rows = enumerate(self._read(field))
-            return {n: part for n, parts in rows if parts and (part := value_of(parts, field))}
+            cut = {n: part for n, parts in rows if parts and (part := value_of(parts, field))}
+            if field.role == PRICE and field.label and self._marks.struck:
+                return dict(sorted((self._after_struck(field) | cut).items()))
+            return cut
         column, marks = {}, self._marks
         unread = marks.unread | marks.struck if field.role == PRICE else marks.unread
         for number, elements in enumerate(self._elements(field)):
@@ -120,6 +136,19 @@ class Batch:
                         continue
             if elements and (part := value_of(parts_in(elements, marks, field), field)):
                 column[number] = part
+        return column
+
+    def _after_struck(self, field: Field) -> Column:
+        """The prices that a crossed-out one parts from their label: `Price: <s>$21</s> $12`."""
+        column: Column = {}
+        for number, parts in enumerate(self._read(field)):
+            for part in parts:
+                start = part.line[0] if part.line else part.element
+                struck = next((one for one in start.previous_siblings if one.text.strip()), None)
+                if part.label is None and struck is not None and struck in self._marks.struck:
+                    label = self._labels.before(struck, self._roots[number])
+                    if label == label_key(field.label):
+                        column.setdefault(number, part)
         return column
 
     def _fill(self, field: Field, column: Column) -> None:

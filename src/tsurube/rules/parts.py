@@ -84,6 +84,13 @@ def parts_in(elements: list[Element], marks: Marks, field: Field) -> list[Part]:
     return parts
 
 
+def listed_in(element: Element, marks: Marks) -> list[Part]:
+    """The items of a bare list that stands in place of an element's own text, as one value."""
+    items = element.select(":scope > :is(ul, ol):only-child:not([class], [id]) > li")
+    texts = [value_text(item, marks.unread) for item in items if item not in marks.unread]
+    return [Part(", ".join(filter(None, texts)), element)] if any(texts) else []
+
+
 def _link_at(element: Element) -> Element:
     """The link that an element is, or else the one around it or in it."""
     return element.closest("a, [href]") or element.select_one("a[href]") or element

@@ -63,7 +63,9 @@ class Job(msgspec.Struct, frozen=True):
             return None
         if self.records or not site.rule:
             return widened
-        return partial(widened, is_unseen=site.is_unseen) if site.seen else None
+        if not site.seen:
+            return None
+        return partial(widened, is_unseen=site.is_unseen, is_learned=site.is_learned)
 
     def details_for(self, visit: Visit) -> "Details | None":
         if not self.details:

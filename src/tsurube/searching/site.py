@@ -112,6 +112,10 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             samples |= {place: v for place, v in self._deleted.items() if place not in samples}
         return replace(self, rule=listing.rule, samples=samples, seen=tuple(dict.fromkeys(seen)))
 
+    def is_learned(self, field: Field) -> bool:
+        """Whether one of the rule's fields is as it was learned, and no user's edit."""
+        return place_of(field) in self.samples
+
     def is_unseen(self, field: Field) -> bool:
         """Whether a column on some page is one that the probe lacked, and no user has deleted."""
         known = {name.casefold() for name in (*self.seen, *column_names(self.rule))}
