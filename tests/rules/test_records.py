@@ -126,6 +126,11 @@ def test_a_bare_list_in_place_of_a_line_is_its_value(opening, value):
     assert apply_rule(page, rule).records[0].fields.get("x") == value
 
 
+def test_a_label_reaches_into_a_list_of_its_values():
+    html = "<dl><dt>Author<dd><ul><li>Ann<li>Bo</ul><dt>Year<dd>1990</dl>"
+    assert record(html, Field("x", label="Author"), labels=("Year",)).fields["x"] == "Ann, Bo"
+
+
 def test_fallback_serves_only_where_nothing_was_found():
     fields = Field("x", selector="b"), Field("x", selector="i", fallback=True)
     assert [record(html, *fields).fields["x"] for html in ("<b>a</b><i>b</i>", "<i>b</i>")] == [

@@ -278,7 +278,10 @@ def text_before(node: Node, root: Element) -> str:
     word, has_colon = word_before(node) if node != root else (None, False)
     if word is None:
         return ""
-    around = list(islice(node.ancestors, _LEVELS))
+    around = list(islice(node.ancestors, _LEVELS + 1))
+    # A list of values, as in `<dd><ul><li>`, is one level and not two.
+    if not any(type(one) is Element and one.tag in ("ul", "ol") for one in around[:2]):
+        del around[_LEVELS:]
     if root in around:
         del around[around.index(root) + 1 :]
     sibling: Node = word
