@@ -7,7 +7,7 @@ trained scorer ranks them all.
 1. `outline` is the visible page as lines and `boxes`. `measuring` and `skimming` make it, once.
 2. `counts` reads a line such as "1-20 of 345" or "No results"; `totals` finds the page's lines.
 3. `evidence` gathers those with the query and with what the form's page showed.
-4. `candidates` has the ways in which a list is set out, and `joins` adds the records that stand
+4. `like_elements` and `stretches` propose `candidates`, and `joins` adds the records that stand
    apart from one. `proposals` says where to look first, and `loners` finds a page's only record.
 5. `list_signs` describes a candidate: first by `place_signs`, which are cheap, and if it still has
    a chance by `content_signs`, `evidence_signs`, and `member_signs` or `lone_signs`.

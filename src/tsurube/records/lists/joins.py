@@ -11,7 +11,8 @@ from tsurube.html import Element, fold, is_shown
 from tsurube.html.layout import revealed
 from tsurube.html.markup import HEADINGS
 from tsurube.records.lists.boxes import Box, likeness, link_pattern, usual_pattern, usual_shape
-from tsurube.records.lists.candidates import ALIKE, Candidate, plain_list
+from tsurube.records.lists.candidates import ALIKE, Candidate
+from tsurube.records.lists.like_elements import plain_list
 from tsurube.records.lists.outline import Outline
 from tsurube.words import vocabulary
 

@@ -7,16 +7,11 @@ from itertools import chain, islice
 from tsurube.html import BLOCKS
 from tsurube.html.markup import HEADINGS, ITEM_WORDS, RESULT_WORDS
 from tsurube.records.lists.boxes import HEADING, IMAGE, TWINS, Box, likeness, link_pattern
-from tsurube.records.lists.candidates import (
-    NEVER_RECORDS,
-    Candidate,
-    reaches_down,
-    runs_at,
-    siblings,
-    stretches,
-)
+from tsurube.records.lists.candidates import NEVER_RECORDS, Candidate
 from tsurube.records.lists.counts import WEAK
+from tsurube.records.lists.like_elements import reaches_down, siblings
 from tsurube.records.lists.outline import Outline
+from tsurube.records.lists.stretches import runs_at, stretches
 from tsurube.records.lists.totals import Statement
 from tsurube.words import name_words
 

@@ -16,9 +16,10 @@ from tsurube.records.lists.boxes import (
     spread,
     usual_shape,
 )
-from tsurube.records.lists.candidates import Candidate, lacks_only_a_link
+from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.joins import has_a_like_group, heading_over, is_extra
+from tsurube.records.lists.like_elements import lacks_only_a_link
 from tsurube.words import vocabulary
 
 _LINKS_COMPARED = 5

@@ -12,9 +12,11 @@ from math import sqrt
 
 from tsurube.html.markup import LIST_TAGS
 from tsurube.records.lists.boxes import Box
-from tsurube.records.lists.candidates import LINKED, MANY, Candidate, cousins, siblings, stretches
+from tsurube.records.lists.candidates import LINKED, MANY, Candidate
 from tsurube.records.lists.joins import shown_part, variants
+from tsurube.records.lists.like_elements import cousins, siblings
 from tsurube.records.lists.outline import Outline
+from tsurube.records.lists.stretches import stretches
 
 # How many of each sort are worth looking at.
 _PARENTS = 14

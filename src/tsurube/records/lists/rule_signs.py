@@ -2,11 +2,13 @@
 
 from tsurube.html import fold
 from tsurube.records.lists.boxes import Box, Signs, share
-from tsurube.records.lists.candidates import Candidate, plain_list, runs_at
+from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.evidence import Evidence
+from tsurube.records.lists.like_elements import plain_list
 from tsurube.records.lists.list_signs import all_signs, first_signs
 from tsurube.records.lists.outline import Outline
 from tsurube.records.lists.readings import AsRuled
+from tsurube.records.lists.stretches import runs_at
 
 _READ = 4
 _READ_CHARS = 400
