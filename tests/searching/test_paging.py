@@ -191,3 +191,19 @@ def test_comment_form_and_banner_are_no_pagers(serve, other):
     site = serve(answering(page(listing([1, 2, 3]) + other)))
     search(site)
     assert sum(call.path.startswith("/find") for call in site.calls) == 1
+
+
+@pytest.mark.parametrize(("total", "complete"), [(6, True), (9, False)])
+def test_a_pager_that_goes_one_page_past_the_stated_total(serve, total, complete):
+    def stating(numbers, following):
+        return page(f"<p>{total} results</p>{listing(numbers)}{next_link(following)}")
+
+    tips = "".join(f"<li>Tip {n}: write the garden page yourself, and save it" for n in range(6))
+    pages = {1: stating([1, 2, 3], 2), 2: stating([4, 5, 6], 3)}
+    pages[3] = page(f"<ul class=hits>{tips}</ul>")
+    results = tsurube.search(serve(paged(3, pages)), "garden", delay=0)
+    if complete:
+        assert (results.run(), results.sites[0].complete) == (6, True)
+    else:
+        with pytest.raises(tsurube.SiteError, match="unlike"):
+            results.run()

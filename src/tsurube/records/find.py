@@ -13,6 +13,7 @@ from tsurube.rules.selectors import selector_for
 _NO_HINTS = Hints()
 # The scorer must be this sure of finding no list to say that the page is of another kind.
 _SURE = 0.8
+_PERHAPS_EMPTY = "these records show the query, but the page also looks like one with no results."
 
 
 def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
@@ -48,6 +49,9 @@ def _shown(tree: Tree, hints: Hints) -> Listing:
     choice = choose(tree, hints, given if given.records else None)
     if choice.keeps_rule:
         return replace(_with_totals(given, choice), doubt=choice.doubt)
+    if choice.says_empty and not choice.reason and show_query(given, hints):
+        # "No results" would pass for a whole answer, and the page has no sentence to vouch for it.
+        return replace(given, doubt=_PERHAPS_EMPTY)
     listing = Listing(rule=rule)
     if choice.says_empty:
         listing = _with_totals(listing, choice)

@@ -1,6 +1,5 @@
 """Is a later page the next page of the same search?"""
 
-from tsurube.errors import SiteError
 from tsurube.pager.address import address, is_offset
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
@@ -12,15 +11,15 @@ from tsurube.web.news import News, without_digits
 from tsurube.web.response import Response
 
 
-def check_alike(
+def is_alike(
     page: Response, listing: Listing, first: Response, opening: Listing, hints: Hints, short: bool
-) -> None:
-    """A page that isn't like the first is either past the end or no result page at all.
+) -> bool:
+    """Whether a page is one of the first's kind, or one past the end. Raises for an obstacle.
 
     `opening` is the first page's listing, and `short` says that there is a sign of more to come.
     """
     if listing.records and not listing.reinferred:
-        return
+        return True
     if blocked := stands_in(page, listing, hints):
         raise blocked
     if listing.records:
@@ -35,8 +34,7 @@ def check_alike(
         is_blank = keeps_query(first, hints.query) and not keeps_query(page, hints.query)
         is_past_end = silent and not (short or is_home or is_blank)
         alike = listing.says_empty or (is_past_end and bool(search_forms(page.tree)))
-    if not alike:
-        raise SiteError(f"{page.url} is unlike the result pages before it, so paging stopped.")
+    return alike
 
 
 def skips(requests: list[Request], size: int) -> bool:

@@ -17,7 +17,7 @@ from tsurube.searching.first_page.page_size import best_size, size_offers
 from tsurube.searching.first_page.visit import read_page
 from tsurube.searching.judging.echo import echoes
 from tsurube.searching.judging.false_results import is_unchanged
-from tsurube.searching.later_pages.continuity import check_alike, records_before, skips
+from tsurube.searching.later_pages.continuity import is_alike, records_before, skips
 from tsurube.searching.later_pages.lost_query import (
     forgot_query,
     has_fallen,
@@ -145,7 +145,15 @@ class Paging:
                 self._page.tree, self._hints
             )
             short = is_form_again or tally.mismatch() is not None
-            check_alike(self._page, self._listing, self._first, self.opening, self._hints, short)
+            page = self._page
+            if not is_alike(page, self._listing, self._first, self.opening, self._hints, short):
+                if tally.estimated or not tally.has_all:
+                    raise SiteError(
+                        f"{page.url} is unlike the result pages before it, so paging stopped."
+                    )
+                # All that the site states has come, and its pager only went one page too far.
+                yield self._last([], None)
+                return
             if new is None:
                 yield self._last([], None if tally.seems_last or following.enlarges else _LOOP)
                 return
