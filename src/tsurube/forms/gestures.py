@@ -12,9 +12,9 @@ from tsurube.forms.submit import Values, submit
 from tsurube.html import Element, Tree
 from tsurube.request import Request
 
-_HTMX = "[hx-get], [hx-post], [data-hx-get], [data-hx-post]"
-_HAS_HANDLER = f"[onclick], [href^='javascript:' i], {_HTMX}, turbo-frame"
-_FORM_HAS_HANDLER = f"[onsubmit], [action^='javascript:' i], {_HTMX}"
+HTMX = "[hx-get], [hx-post], [data-hx-get], [data-hx-post]"
+_HAS_HANDLER = f"[onclick], [href^='javascript:' i], {HTMX}, turbo-frame"
+_FORM_HAS_HANDLER = f"[onsubmit], [action^='javascript:' i], {HTMX}"
 _WIDGETS = ".ui-paginator, .rf-ds"
 _TURBO_MARKS = ("turbo-frame", "link[data-turbo-track]", "script[src*=turbo i]:not([src*=links])")
 
@@ -54,7 +54,7 @@ def send(form: FormTree, values: Values, button: Control | None = None) -> Reque
 def change(tree: Tree, control: Control, values: Values) -> Request | None:
     """What a field sends by itself when changed, as a pull-down that others depend on does."""
     element = control.element
-    if not (element.matches("[onchange], [onclick]") or element.closest(f"{_HTMX}, .ui-widget")):
+    if not (element.matches("[onchange], [onclick]") or element.closest(f"{HTMX}, .ui-widget")):
         return None
     from tsurube.forms.frameworks import handlers
 

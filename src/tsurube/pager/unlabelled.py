@@ -67,9 +67,10 @@ def loaders(tree: Tree) -> list[Element]:
     found = tree.document.select(_MAY_LOAD)
     if not found:
         return []
-    from tsurube.forms.frameworks.htmx import REQUESTS, loads_by_itself  # Slow to import.
+    from tsurube.forms.frameworks.htmx import loads_by_itself  # Slow to import.
+    from tsurube.forms.gestures import HTMX
 
-    return [e for e in found[-_MAX_LOADERS:] if not e.matches(REQUESTS) or loads_by_itself(e)]
+    return [e for e in found[-_MAX_LOADERS:] if not e.matches(HTMX) or loads_by_itself(e)]
 
 
 def is_given(control: Element, number: int) -> bool:

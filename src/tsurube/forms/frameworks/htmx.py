@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from tsurube.forms.controls import BUTTON_TYPES
+from tsurube.forms.gestures import HTMX
 from tsurube.forms.scripts import Value, as_text, literal
 from tsurube.forms.state import PageState, UnreadableError
 from tsurube.forms.submit import MULTIPART, URLENCODED, Entry, form_entries, posted, urlencoded
@@ -18,7 +19,6 @@ from tsurube.patterns import pattern
 from tsurube.request import Request
 
 _SENDING = ("hx-get", "hx-post", "data-hx-get", "data-hx-post")
-REQUESTS = ", ".join(f"[{name}]" for name in _SENDING)
 # In place of a way to swap: an element that loads by itself does so only once.
 SPENT = "spent"
 # The other methods change data.
@@ -33,7 +33,7 @@ _FORBIDDEN = pattern(r"host|cookie|origin|referer|connection|te|(content|transfe
 
 def events(element: Element) -> set[str]:
     """The events on which an element sends its request. Empty if it has none."""
-    if not element.matches(REQUESTS):
+    if not element.matches(HTMX):
         return set()
     stated = re.sub(r"\[.*?]", "", _own(element, "hx-trigger") or "")
     if named := {each.split()[0] for each in stated.split(",") if each.strip()}:
