@@ -1,11 +1,12 @@
-"""Ten further applications, with their stock templates.
+"""Twenty further applications, with their stock templates.
 
-MediaWiki, DokuWiki, WordPress in two themes, cgit, gitweb, Fossil, Trac, Django's admin and
-Flask-Admin each hold the same 147 invented notes. Each is searched from its URL alone, with `--all`
-and no browser, for words that 50, 24, 2, 1 and no notes have, and again after `add`. A search is
-right if it exits 0 with one record for each of those notes and no other. It needs Debian's
-`mediawiki`, `dokuwiki`, `wordpress` and its two themes, `mariadb-server`, `php-sqlite3`,
-`php-mysql`, `cgit`, `gitweb`, `libcgi-pm-perl`, `lighttpd` and `fossil`.
+MediaWiki, DokuWiki, WordPress in two themes, cgit, gitweb, Fossil, Trac, Django's admin,
+Flask-Admin, Mercurial, Swish-e, Kiwix, public-inbox, Shaarli, Adminer, Redmine, Gitea, SQLAdmin and
+Django REST framework each hold the same 147 invented notes. Each is searched from its URL alone,
+with `--all`, for words that 50, 24, 2, 1 and no notes have, and again after `add`. A search is
+right if it exits 0 with one record for each of those notes and no other. Kiwix's own pages leave
+out one of the 50, so that search can only exit 3. It needs the Debian packages in
+`benchmarks/applications/packages.txt`, and Gitea's program, whose path goes in `GITEA`.
 """
 
 import json
@@ -16,11 +17,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from benchmarks.applications.stock import APPLICATIONS, TITLES
+from benchmarks.applications import more_stock, stock
+from benchmarks.applications.stock import TITLES
 from benchmarks.harness import TSURUBE, Row, free_port, running, scratch
 
+APPLICATIONS = stock.APPLICATIONS | more_stock.APPLICATIONS
 WORDS = ("avon", "lantern", "quokka", "zeppelin", "marzipan")
-OPTIONS = ("--delay", "0", "--no-browser", "--ignore-robots")
+OPTIONS = ("--delay", "0", "--ignore-robots")
 
 
 def run(shared: Path) -> Iterator[Row]:

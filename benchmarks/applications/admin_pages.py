@@ -1,7 +1,9 @@
-"""The list pages of two Python frameworks: python -m ….admin_pages django|flask FOLDER PORT"""
+"""The list pages of Python frameworks: python -m ….admin_pages NAME FOLDER PORT"""
 
 import sys
 from wsgiref.simple_server import make_server
+
+import uvicorn
 
 from benchmarks.applications.stock import TITLES, body
 
@@ -19,7 +21,7 @@ def as_keeper(respond):
     return handle
 
 
-def django_admin(folder: str):
+def django_admin(folder: str, *apps: str):
     import django
     from django.conf import settings
 
@@ -34,7 +36,7 @@ def django_admin(folder: str):
         ALLOWED_HOSTS=["127.0.0.1"],
         ROOT_URLCONF=__name__,
         STATIC_URL="/static/",
-        INSTALLED_APPS=[f"django.contrib.{part}" for part in parts],
+        INSTALLED_APPS=[*(f"django.contrib.{part}" for part in parts), *apps],
         DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{folder}/db"}},
         MIDDLEWARE=[
             "django.contrib.sessions.middleware.SessionMiddleware",
@@ -95,7 +97,55 @@ def flask_admin(folder: str):
     return app
 
 
+def rest_framework(folder: str):
+    """The browsable API, over the users of the admin's site."""
+    application = django_admin(folder, "rest_framework")
+    from django.contrib.auth.models import User
+    from django.urls import path
+    from rest_framework import filters, generics, pagination, serializers
+
+    class Note(serializers.ModelSerializer):
+        class Meta:
+            model, fields = User, ("id", "username", "email")
+
+    class Pages(pagination.PageNumberPagination):
+        page_size = 20
+
+    notes = generics.ListAPIView.as_view(
+        queryset=User.objects.order_by("id"), serializer_class=Note, pagination_class=Pages
+    )
+    notes.view_class.filter_backends = [filters.SearchFilter]
+    notes.view_class.search_fields = ["username"]
+    urlpatterns.append(path("notes/", notes))
+    return application
+
+
+def sqladmin(folder: str):
+    from sqladmin import Admin, ModelView
+    from sqlalchemy import Column, Integer, String, create_engine, orm
+    from starlette.applications import Starlette
+
+    class Note(orm.declarative_base()):
+        __tablename__ = "note"
+        id = Column(Integer, primary_key=True)
+        title = Column(String)
+        text = Column(String)
+
+    class Notes(ModelView, model=Note):
+        column_list = "__all__"
+        column_searchable_list = ("title",)
+
+    Note.metadata.create_all(engine := create_engine(f"sqlite:///{folder}/db"))
+    with orm.Session(engine) as session, session.begin():
+        session.add_all(Note(title=title, text=body(title)) for title in TITLES)
+    Admin(app := Starlette(), engine).add_view(Notes)
+    return app
+
+
 if __name__ == "__main__":
     name, folder, port = sys.argv[1:]
-    application = django_admin(folder) if name == "django" else flask_admin(folder)
-    make_server("127.0.0.1", int(port), application).serve_forever()
+    if name == "sqladmin":
+        uvicorn.run(sqladmin(folder), port=int(port))
+    else:
+        make = {"django": django_admin, "flask": flask_admin, "rest": rest_framework}[name]
+        make_server("127.0.0.1", int(port), make(folder)).serve_forever()

@@ -27,11 +27,13 @@ def body(title: str) -> str:
     return f"A short note about the {title.lower()}, kept for whoever passes by next."
 
 
-def _run(*command: object, **options) -> None:
-    subprocess.run(list(map(str, command)), check=True, capture_output=True, **options)
+def run(*command: object, **options) -> bytes:
+    return subprocess.run(
+        list(map(str, command)), check=True, capture_output=True, **options
+    ).stdout
 
 
-def _php(root: object, port: int) -> Command:
+def php(root: object, port: int) -> Command:
     return ["php", "-d", "display_errors=0", "-S", f"127.0.0.1:{port}", "-t", root]
 
 
@@ -39,15 +41,15 @@ def mediawiki(folder: Path, port: int) -> Served:
     root = shutil.copytree("/usr/share/mediawiki", folder / "wiki", symlinks=True)
     for name in ("LocalSettings.php", "cache", "images"):
         (root / name).unlink(missing_ok=True)
-    _run("php", root / "maintenance/install.php", "--dbtype=sqlite", f"--dbpath={folder}",
+    run("php", root / "maintenance/install.php", "--dbtype=sqlite", f"--dbpath={folder}",
          f"--server=http://127.0.0.1:{port}", "--scriptpath=", f"--confpath={root}",
          "--skins=Vector", "--pass=a-long-passphrase", "Notes", "Keeper")  # fmt: skip
     files = [folder / f"{title}.txt" for title in TITLES]
     for file in files:
         file.write_text(body(file.stem))
-    _run("php", root / "maintenance/importTextFiles.php", *files)
-    _run("php", root / "maintenance/rebuildtextindex.php")
-    return [_php(root, port)], "/index.php?title=Main_Page"
+    run("php", root / "maintenance/importTextFiles.php", *files)
+    run("php", root / "maintenance/rebuildtextindex.php")
+    return [php(root, port)], "/index.php?title=Main_Page"
 
 
 def dokuwiki(folder: Path, port: int) -> Served:
@@ -59,15 +61,15 @@ def dokuwiki(folder: Path, port: int) -> Served:
     (root / "conf/local.php").write_text(f"<?php {settings}")
     for number, title in enumerate(TITLES):
         (data / f"pages/note{number}.txt").write_text(f"====== {title} ======\n\n{body(title)}")
-    _run("php", root / "bin/indexer.php")
-    return [_php(root, port)], "/doku.php?id=note0"
+    run("php", root / "bin/indexer.php")
+    return [php(root, port)], "/doku.php?id=note0"
 
 
 def _wordpress(theme: str) -> Callable[[Path, int], Served]:
     def prepare(folder: Path, port: int) -> Served:
         root = shutil.copytree("/usr/share/wordpress", folder / "wp", ignore_dangling_symlinks=True)
         own = ["--no-defaults", f"--datadir={folder / 'db'}", "--user=root"]
-        _run("mariadb-install-db", *own)
+        run("mariadb-install-db", *own)
         database = ["mariadbd", *own, "--skip-networking", f"--socket={folder}/socket"]
         settings = {
             "DB_NAME": "test", "DB_USER": "root", "DB_PASSWORD": "", "DB_CHARSET": "utf8mb4",
@@ -90,33 +92,35 @@ def _wordpress(theme: str) -> Callable[[Path, int], Served]:
                 wp_insert_post($post);"""
         with subprocess.Popen(database, stderr=subprocess.DEVNULL) as server:
             try:
-                _run("mariadb-admin", f"--socket={folder}/socket", "--wait=30", "ping")
-                _run("php", "-r", load, cwd=root)
+                run("mariadb-admin", f"--socket={folder}/socket", "--wait=30", "ping")
+                run("php", "-r", load, cwd=root)
             finally:
                 server.terminate()
         # Both themes have their search box only on a page of results.
-        return [database, _php(root, port)], "/?s=nothing"
+        return [database, php(root, port)], "/?s=nothing"
 
     return prepare
 
 
 def _repository(folder: Path) -> Path:
     repository = folder / "notes"
-    _run("git", "init", "-b", "main", repository)
+    run("git", "init", "-b", "main", repository)
     who = ["-c", "user.name=Keeper", "-c", "user.email=keeper@notes.example"]
     for title in TITLES:
-        _run("git", *who, "commit", "--allow-empty", "-m", title, cwd=repository)
+        run("git", *who, "commit", "--allow-empty", "-m", title, cwd=repository)
     return repository
 
 
-def _cgi(folder: Path, port: int, script: str, variable: str, settings: str) -> Command:
+def cgi(
+    folder: Path, port: int, path: str, script: str, variable="SETTINGS", settings=""
+) -> Command:
     (folder / "settings").write_text(settings)
     (folder / "server.conf").write_text(f"""
         server.modules = ("mod_alias", "mod_setenv", "mod_cgi")
         server.document-root = "{folder}"
         server.bind = "127.0.0.1"
         server.port = {port}
-        alias.url = ("/git" => "{script}")
+        alias.url = ("{path}" => "{script}")
         cgi.assign = (".cgi" => "")
         setenv.add-environment = ("{variable}" => "{folder}/settings")""")
     return ["lighttpd", "-D", "-f", folder / "server.conf"]
@@ -124,27 +128,29 @@ def _cgi(folder: Path, port: int, script: str, variable: str, settings: str) -> 
 
 def cgit(folder: Path, port: int) -> Served:
     settings = f"max-commit-count=20\nrepo.url=notes\nrepo.path={_repository(folder)}/.git\n"
-    return [_cgi(folder, port, "/usr/lib/cgit/cgit.cgi", "CGIT_CONFIG", settings)], "/git/notes/"
+    return [
+        cgi(folder, port, "/git", "/usr/lib/cgit/cgit.cgi", "CGIT_CONFIG", settings)
+    ], "/git/notes/"
 
 
 def gitweb(folder: Path, port: int) -> Served:
     settings = f"$projectroot = '{_repository(folder)}';"
-    server = _cgi(folder, port, "/usr/share/gitweb/gitweb.cgi", "GITWEB_CONFIG", settings)
+    server = cgi(folder, port, "/git", "/usr/share/gitweb/gitweb.cgi", "GITWEB_CONFIG", settings)
     return [server], "/git?p=.git;a=summary"
 
 
 def fossil(folder: Path, port: int) -> Served:
     file, env = folder / "notes.fossil", {"USER": "keeper", "HOME": str(folder), "PATH": "/usr/bin"}
-    _run("fossil", "init", file, env=env)
+    run("fossil", "init", file, env=env)
     for title in TITLES:
-        _run("fossil", "wiki", "create", title, "-R", file, input=body(title).encode(), env=env)
-    _run("fossil", "fts-config", "enable", "w", "-R", file, env=env)
+        run("fossil", "wiki", "create", title, "-R", file, input=body(title).encode(), env=env)
+    run("fossil", "fts-config", "enable", "w", "-R", file, env=env)
     return [["fossil", "server", file, "--localhost", "--nojail", "-P", port]], "/wikisrch"
 
 
 def trac(folder: Path, port: int) -> Served:
     place = folder / "notes"
-    _run(BIN / "trac-admin", place, "initenv", "Notes", "sqlite:db/trac.db")
+    run(BIN / "trac-admin", place, "initenv", "Notes", "sqlite:db/trac.db")
     load = f"""
 from trac.env import Environment
 from trac.ticket import Ticket
@@ -153,14 +159,14 @@ for title, text in {[(title, body(title)) for title in TITLES]!r}:
     ticket = Ticket(env)
     ticket.populate(dict(summary=title, description=text, reporter="keeper", status="new"))
     ticket.insert()"""
-    _run(sys.executable, "-c", load)
-    _run(BIN / "trac-admin", place, "wiki", "remove", "*")
+    run(sys.executable, "-c", load)
+    run(BIN / "trac-admin", place, "wiki", "remove", "*")
     # Trac 1.6 fails with today's Babel, and does without if there is none.
     serve = "import sys; sys.modules['babel'] = None; from trac.web.standalone import main; main()"
     return [[sys.executable, "-c", serve, "-s", "-b", "127.0.0.1", "-p", port, place]], "/search"
 
 
-def _python(name: str, path: str) -> Callable[[Path, int], Served]:
+def python(name: str, path: str) -> Callable[[Path, int], Served]:
     def prepare(folder: Path, port: int) -> Served:
         module = "benchmarks.applications.admin_pages"
         return [[sys.executable, "-m", module, name, folder, port]], path
@@ -177,6 +183,6 @@ APPLICATIONS = {
     "gitweb": gitweb,
     "Fossil": fossil,
     "Trac": trac,
-    "Django admin": _python("django", "/admin/auth/user/"),
-    "Flask-Admin": _python("flask", "/admin/note/"),
+    "Django admin": python("django", "/admin/auth/user/"),
+    "Flask-Admin": python("flask", "/admin/note/"),
 }

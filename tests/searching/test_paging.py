@@ -35,6 +35,30 @@ def test_total_that_is_a_little_high_gets_only_a_note(serve):
     assert (ending.complete, "states 21" in ending.message) == (True, True)
 
 
+@pytest.mark.parametrize(
+    ("second", "total", "complete"),
+    [
+        ([9, *range(11, 20)], 20, False),  # Volume 10 never comes.
+        ([9, *range(10, 20)], 21, True),  # A new record has pushed volume 9 over the edge.
+        ([0, *range(11, 20)], 20, True),  # Volume 0 is pinned, and the total a little high.
+    ],
+)
+def test_record_that_comes_twice_in_place_of_another_leaves_the_search_short(
+    serve, second, total, complete
+):
+    first = page(f"<p>20 results</p>{listing(range(10))}{next_link(2)}")
+    site = paged(2, {1: first, 2: page(f"<p>{total} results</p>{listing(second)}")})
+    _, ending = search(serve(site))
+    assert (ending.complete, "overlap" in ending.message) == (complete, not complete)
+
+
+@pytest.mark.parametrize(("step", "complete"), [(10, True), (30, False)])
+def test_link_that_steps_by_more_records_than_a_page_has_skips_some(serve, step, complete):
+    link = f'<a rel="next" href="/find?q=garden&page=2">-{step}</a>'
+    site = paged(2, {1: page(listing(range(10)) + link), 2: page(listing([40, 41, 42]))})
+    assert search(serve(site))[1].complete == complete
+
+
 def test_total_that_the_site_corrects_on_its_last_page_is_met(serve):
     first = page(f"<p>40 results</p>{listing([1, 2, 3])}{next_link(2)}")
     site = paged(2, {1: first, 2: page(f"<p>6 results</p>{listing([4, 5, 6])}")})

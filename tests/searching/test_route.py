@@ -339,3 +339,16 @@ def test_a_mistyped_field_beside_scripted_radio_buttons_is_only_a_mistake(serve)
     form = FORM.replace("<button>", f"{radios}<button>").replace("<form", "<form method=post")
     with pytest.raises(QueryError, match='no field "Colour"'):
         volumes(serve({"/": page(form=form)}), fields={"Colour": "red"})
+
+
+def test_form_that_sends_its_box_wins_over_a_larger_one_of_nameless_filters(serve):
+    menus = "".join(
+        f'<input aria-label="{name}" placeholder="Search by {name}">'
+        for name in ("label", "shelf", "owner", "branch", "format")
+    )
+    forms = (
+        f'<form class="search-filters">{menus}<button>Search</button></form>'
+        '<form action="/find"><input type="search" name="q"><button>Search</button></form>'
+    )
+    site = serve({"/": f"<body>{forms}</body>", "/find": page(listing([1, 2, 3]))})
+    assert len(list(tsurube.search(site, "garden", delay=0, browser=False))) == 3

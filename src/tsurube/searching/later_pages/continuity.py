@@ -1,5 +1,7 @@
 """Is a later page the next page of the same search?"""
 
+import re
+
 from tsurube.pager.address import address, is_offset
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
@@ -61,6 +63,12 @@ def skips(requests: list[Request], size: int) -> bool:
         if second[key] - step in starts and third[key] >= second[key] + 2 * step:
             return True
     return False
+
+
+def steps_too_far(label: str, size: int) -> bool:
+    """Whether a control such as "-100" says that it moves by more than a page's `size` records."""
+    step = re.fullmatch(r"[-+](\d{2,7})", label)
+    return bool(step and int(step[1]) > size)
 
 
 def records_before(page: Response, listing: Listing) -> int:

@@ -17,7 +17,7 @@ from tsurube.searching.first_page.page_size import best_size, size_offers
 from tsurube.searching.first_page.visit import read_page
 from tsurube.searching.judging.echo import echoes
 from tsurube.searching.judging.false_results import is_unchanged
-from tsurube.searching.later_pages.continuity import is_alike, records_before, skips
+from tsurube.searching.later_pages.continuity import is_alike, records_before, skips, steps_too_far
 from tsurube.searching.later_pages.lost_query import (
     forgot_query,
     has_fallen,
@@ -87,13 +87,14 @@ class Paging:
         # The latest page that had records, its number, and how many records came before it.
         self._latest = page, listing, 1, 0
         self._control: Element | None = None
+        self._repeats: Repeats | None = None
         self.tally = Tally(hints.before)
         self._passed = records_before(page, listing) if pasted else 0
         self.tally.count = self._passed
 
     async def pages(self) -> AsyncGenerator[ResultPage, None]:
         """Each page, fetched only when it is asked for."""
-        tally, records, repeats = self.tally, self._listing.records, None
+        tally, records = self.tally, self._listing.records
         tally.add(self._listing, len(records), self._page.tree)
         number = 1 + self._passed // max(len(records), 1)
         for turns in range(MAX_PAGES):
@@ -121,8 +122,9 @@ class Paging:
                 return
             yield ResultPage(page, records, more=True)
             if not turns and await self._enlarge():
-                repeats = Repeats(records)
-                records = repeats.new(self._listing.records) or []
+                self._repeats = Repeats(records)
+                records = self._repeats.new(self._listing.records) or []
+                self._repeats.moved = 0  # This was the first page again.
                 tally.add(self._listing, len(records), self._page.tree)
                 tally.sizes = [len(self._listing.records)]
                 continue
@@ -133,12 +135,13 @@ class Paging:
                 yield ResultPage(page, [], cut="its pager needs JavaScript.", scripted=True)
                 return
             self._control = following.element
+            self._skipped |= steps_too_far(text(following.element), len(listing.records))
             if not await self._turn(following):
                 yield self._last([], f"it forgot the query on page {number + 1}.")
                 return
             # Pinned records repeat on every page, and a new record pushes an old one over the edge.
-            repeats = repeats or Repeats(records)
-            new = repeats.new(self._listing.records)
+            self._repeats = self._repeats or Repeats(records)
+            new = self._repeats.new(self._listing.records)
             if self._page.missed and (new is None or not self._listing.records):
                 raise self._page.missed
             is_form_again = not (self._listing.records or tally.seems_last) and is_unchanged(
@@ -162,8 +165,8 @@ class Paging:
             number += 1
 
     def _last(self, records: list[Record], cut: str | None) -> ResultPage:
-        tally = self.tally
-        cut = cut or tally.shortfall() or (None if tally.has_all else self._missing_pages())
+        tally, repeated = self.tally, self._repeats.moved if self._repeats else 0
+        cut = cut or tally.shortfall(repeated) or (None if tally.has_all else self._missing_pages())
         if cut:
             return ResultPage(self._page, records, cut=cut)
         begun = "the pages before the one given were not read." if self._passed else None

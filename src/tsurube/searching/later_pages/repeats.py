@@ -18,7 +18,10 @@ class Repeats:
         self._shared = _shared(urls) if several else {}
         self._by_path = several and len(set(map(_path, urls))) == len(urls)
         self._pages: set[int] = set()
-        self._records: set[int] = set()
+        self._places: dict[object, int] = {}
+        """Where on its page each record first stood."""
+        self.moved = 0
+        """How many records came again in another place. One that is pinned keeps its place."""
         self._latest: list[tuple[str, str]] = []
         self.new(first)
 
@@ -33,9 +36,10 @@ class Repeats:
         start = len(self._latest) if page[: len(self._latest)] == self._latest else 0
         self._latest = page
         keys = [url and self._key(record, url) for record, url in zip(records, urls, strict=True)]
-        new = [records[at] for at in range(start, len(page)) if keys[at] not in self._records]
-        self._records.update(key for key in keys if isinstance(key, int))
-        return new
+        earlier = {at: self._places.get(keys[at]) for at in range(start, len(page))}
+        self.moved += sum(place not in (None, at) for at, place in earlier.items())
+        self._places.update((keys[at], at) for at in earlier if keys[at] and earlier[at] is None)
+        return [records[at] for at, place in earlier.items() if place is None]
 
     def _with_first_tokens(self, urls: list[str]) -> list[str]:
         shared = _shared(list(filter(None, urls)))

@@ -21,6 +21,7 @@ class Tally:
         """The records so far, with those on any pages before the one that the search began at."""
         self.total: int | None = None
         """What the latest page to state a total stated: sites refine a guess as the pages go by."""
+        self._first_total: int | None = None
         self.capped = False
         self.cap: int | None = None
         self.sizes: list[int] = []
@@ -35,6 +36,7 @@ class Tally:
             self.sizes.append(new)
         if listing.total:
             self.total, self.estimated, self._stating = listing.total, listing.estimated, tree
+            self._first_total = self._first_total or listing.total
         self.capped |= listing.capped
         self.cap = listing.cap or self.cap
 
@@ -52,8 +54,11 @@ class Tally:
             return self.count < _SMALLEST_PAGE
         return self.sizes[-1] < max(self.sizes)
 
-    def shortfall(self) -> str | None:
-        """With no page left to fetch: why the records are not all there are. None if they are."""
+    def shortfall(self, repeated: int = 0) -> str | None:
+        """With no page left to fetch: why the records are not all there are. None if they are.
+
+        `repeated` records came a second time, on a later page and in another place.
+        """
         missing = (self.total or 0) - self.count
         # "At most 500 are shown" may stand above any list, however short.
         # And "the first 20" above a pager, or "over 1,000", caps nothing if more have come.
@@ -63,6 +68,13 @@ class Tally:
             return f"it gives only the first {self.count:,}{of}. Narrow the query."
         if not self.total or missing <= 0 or self._was_there_before():
             return None
+        # A site that sorts ties anew for each page shows some records twice and others never. A
+        # record added meanwhile causes a repeat too, but it was not in the first page's total.
+        if repeated and not self.estimated and self.count < (self._first_total or 0):
+            return (
+                f"its pages overlap, so only {self.count:,} of its {self.total:,} results came. "
+                "Narrow the query, or choose another order."
+            )
         if self.estimated:
             far_short = self.count < _MOST_OF_A_GUESS * self.total
         else:

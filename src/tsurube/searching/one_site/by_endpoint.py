@@ -109,7 +109,7 @@ class EndpointSearch:
             limit = f"stopped at the limit of {MAX_PAGES:,} pages. Narrow the query."
             yield ResultPage(response, records, cut=limit)
             return
-        cut = self.tally.shortfall()
+        cut = self.tally.shortfall(repeats.moved)
         yield ResultPage(response, records, cut=cut, note=None if cut else self.tally.mismatch())
 
     def _may_ignore_size(self, reply: Reply) -> bool:

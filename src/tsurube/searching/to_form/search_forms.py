@@ -15,7 +15,7 @@ from tsurube.searching.site import SavedForm
 # A GET changes nothing, so a GET form that is only somewhat like a search is still worth a try.
 _GET_SEARCHNESS = 0.15
 # Between two sure search forms, the one that can express more wins, and the site's own.
-_PER_PARAMETER, _MAX_PARAMETERS, _ELSEWHERE, _NO_ELEMENT = 0.03, 10, 0.5, 0.2
+_PER_PARAMETER, _MAX_PARAMETERS, _ELSEWHERE, _SCRIPTED = 0.03, 10, 0.5, 0.2
 # Of the forms on several tabs, the one that shows is meant.
 _HIDDEN, _NEARLY = 0.1, 0.25
 
@@ -31,9 +31,11 @@ def search_forms(tree: Tree) -> list[Form]:
 def score(form: Form) -> float:
     """From 0 to 1: how good a way into the site's data this form is."""
     own = urlsplit(form.action).hostname in (None, urlsplit(form.source.tree.url or "").hostname)
-    bonus = _PER_PARAMETER * min(len(form.parameters), _MAX_PARAMETERS)
-    element = form.source.element
-    penalty = _ELSEWHERE * (not own) + _NO_ELEMENT * (element is None) + _HIDDEN * _is_hidden(form)
+    # Controls with no name send nothing. They are mostly the filters of a script's own menus.
+    is_named = any(field.name for field in form.fields)
+    bonus = _PER_PARAMETER * min(len(form.parameters), _MAX_PARAMETERS) * is_named
+    is_scripted = form.source.element is None or not is_named
+    penalty = _ELSEWHERE * (not own) + _SCRIPTED * is_scripted + _HIDDEN * _is_hidden(form)
     return max(form.searchness + bonus - penalty, 0) / (1 + _PER_PARAMETER * _MAX_PARAMETERS)
 
 
