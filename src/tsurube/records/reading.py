@@ -64,7 +64,7 @@ def learn(
         alike = [child for child in child_elements(parent) if child.tag == anchors[0].tag]
     rule = Rule(selector_for(alike, tree), run, separator, opens)
     found = expanded(list(anchors), rule)
-    matches_more = len(matches(tree, rule)) > len(found)
+    matches_more = _matches_more(tree, rule, anchors)
     listing = _learned(tree, found, rule, hints)
     if listing.rule and matches_more:
         # Siblings that neither CSS nor the columns can tell from the records are records too, as
@@ -72,6 +72,14 @@ def learn(
         wider = apply(tree, listing.rule, hints)
         return wider if set(wider.elements) > set(listing.elements) else listing
     return listing
+
+
+def _matches_more(tree: Tree, rule: Rule, anchors: Sequence[Element]) -> bool:
+    """Whether a new rule's scope has other matches that could be, begin or hold records."""
+    others = set(tree.document.select(rule.scope)).difference(anchors)
+    if not (rule.run or any(other.text.strip() for other in others)):
+        return False
+    return bool(others) and len(matches(tree, rule)) > len(expanded(list(anchors), rule))
 
 
 def _whole_rows(tree: Tree, runs: list[Run]) -> list[Element]:

@@ -129,7 +129,7 @@ def lines_of(
             if has_raised is None:
                 has_raised = parent.select_one(RAISED) is not None
             own = _parted(found, run)
-            if has_raised or any(may_have_cents(line.text) for line in own):
+            if has_raised or any([may_have_cents(line.text, line.nodes) for line in own]):
                 own = _parted(lowered(found, parent), run)
             lines += own
     return lines

@@ -274,21 +274,18 @@ def word_before(node: Node) -> tuple[Text | None, bool]:
 
 
 def text_before(node: Node, root: Element) -> str:
-    """All the text of the sibling that holds `word_before`, if that is near and inside `root`."""
-    word, has_colon = word_before(node) if node != root else (None, False)
-    if word is None:
-        return ""
-    around = list(islice(node.ancestors, _LEVELS + 1))
-    # A list of values, as in `<dd><ul><li>`, is one level and not two.
-    if not any(type(one) is Element and one.tag in ("ul", "ol") for one in around[:2]):
-        del around[_LEVELS:]
-    if root in around:
-        del around[around.index(root) + 1 :]
-    sibling: Node = word
-    for parent in word.ancestors:
-        if parent in around:
-            return squeeze(sibling.text) + (":" if has_colon else "")
-        sibling = parent
+    """All the text of the nearest sibling with a word, before a node or around it in `root`."""
+    has_colon, level, levels = False, 0, _LEVELS
+    while level < levels and node != root and (parent := node.parent):
+        for sibling in islice(node.previous_siblings, _NODES_BACK):
+            if type(sibling) is Text or (type(sibling) is Element and sibling.tag not in UNSEEN):
+                if _LETTER.search(text := sibling.text):
+                    return squeeze(text) + (":" if has_colon else "")
+                has_colon = has_colon or text.strip() in COLONS
+        # A list of values, as in `<dd><ul><li>`, is one level and not two.
+        if level < 2 and type(parent) is Element and parent.tag in ("ul", "ol"):
+            levels = _LEVELS + 1
+        node, level = parent, level + 1
     return ""
 
 

@@ -12,7 +12,6 @@ RAISED = f"sup, {_CENTS}"
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _SIGNS = r"[$€£¥₹₽₺]|zł|kr\b|Kč|lei\b|CHF|EUR|USD|GBP"
 _SIGN = pattern(_SIGNS)
-_ENDS_LIKE_CENTS = pattern(r"\d\s*[.,]?\d\d(?!\d)")
 # "$2499" and "24 99 €" may each be two elements.
 _MAY_HAVE_CENTS = pattern(
     rf"(?:{_SIGNS})\s*[\d.,]*\d\s*\d\d(?![\d.,])|\d\s*\d\d\s*(?:{_SIGNS})|\d\s+[.,]\d\d"
@@ -27,9 +26,12 @@ _FOOTNOTE = pattern(r"\[\w{1,3}\]|[*†‡]+")
 _LONGEST_AMOUNT = 40
 
 
-def may_have_cents(text: str) -> bool:
-    """Whether a text has a price whose cents a style sheet may raise, with no markup to say so."""
-    return bool(_ENDS_LIKE_CENTS.search(text) and _MAY_HAVE_CENTS.search(text))
+def may_have_cents(text: str, nodes: list[Text]) -> bool:
+    """Whether a line has a price whose cents a style sheet may raise, with no markup to say so."""
+    for node in nodes[1:]:
+        if _TWO_DIGITS.fullmatch(node.data.strip()):
+            return bool(_MAY_HAVE_CENTS.search(text))
+    return False
 
 
 def lowered(pieces: list[Piece], parent: Element) -> list[Piece]:

@@ -35,7 +35,9 @@ _MAX_VALUE_LENGTH = 80
 _ENOUGH_WORDS = 4
 # If none of this many texts with digits is a value of some kind, the column is not of that kind.
 _TRIED = 6
-_ONE_NUMERAL = pattern(r"(\D*)(\d{1,18}(?:[.,]\d{1,12}){0,5})(\D*)")
+_ONE_NUMERAL = pattern(
+    r"(\D*)(\d{1,3}(?: \d{3}){1,5}(?:[.,]\d{1,6})?|\d{1,18}(?:[.,]\d{1,12}){0,5})(\D*)"
+)
 _ANY_NUMERAL = "10"
 _DIGIT = pattern(r"\d")
 _DIGIT_OR_UNIT = pattern(r"[\d年円]")
@@ -92,28 +94,30 @@ def type_column(
     if not known and meaning != "price" and not any(map(_DIGIT_OR_UNIT.search, short)):
         is_text = len(different) >= _ENOUGH_WORDS and not meaning
         return _TEXT if is_text else None, [None] * len(texts)
-    column = _Column(
-        list(map(plain, short)), name, heading, meaning, bool(known), locale or Locale()
-    )
-    for kind in [known.kind] if known else _possible_kinds(column):
+    locale = locale or Locale()
+    column = None
+    for kind in [known.kind] if known else _possible_kinds(short, meaning, locale):
+        column = column or _Column(
+            [*map(plain, short)], name, heading, meaning, bool(known), locale
+        )
         if found := _READERS[kind](column, known or ColumnType(kind)):
             by_text: dict[str | None, Value | None] = dict(zip(short, found[1], strict=True))
             values = list(map(by_text.get, texts))
             # "Sold out" leaves a column of prices one, but "1984" doesn't make titles numbers.
             if known or meaning or found[0].kind != "number" or _is_mostly_typed(texts, values):
                 return found[0], values
-    wordy = sum(not _DIGIT.search(text) or text not in short for text in different)
+    wordy = sum(not _DIGIT.search(text) or len(text) > _MAX_VALUE_LENGTH for text in different)
     is_text = not meaning and wordy >= _ENOUGH_WORDS and wordy * 2 > len(different)
     return known or (_TEXT if is_text else None), [None] * len(texts)
 
 
-def _possible_kinds(column: _Column) -> Iterator[Kind]:
+def _possible_kinds(texts: list[str], meaning: str, locale: Locale) -> Iterator[Kind]:
     """The kinds that a few of a column's texts could be of, which saves trying each on them all."""
-    numbered = list(islice(filter(_DIGIT_OR_UNIT.search, column.cells), _TRIED))
-    is_named = column.meaning in ("price", "date") or len(numbered) < _TRIED
+    numbered = list(map(plain, islice(filter(_DIGIT_OR_UNIT.search, texts), _TRIED)))
+    is_named = meaning in ("price", "date") or len(numbered) < _TRIED
     if is_named or any(_price(cell, False, None) for cell in numbered):
         yield "money"
-    if is_named or any(whole_day(cell, column.locale, dated=False) for cell in numbered):
+    if is_named or any(whole_day(cell, locale, dated=False) for cell in numbered):
         yield "date"
     if is_named or any(whole_number(cell, quantity=True) for cell in numbered):
         yield "number"

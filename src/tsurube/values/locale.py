@@ -1,7 +1,7 @@
 """What a page tells of how it writes values: its language, its currency and its order of dates."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Literal
 from urllib.parse import urlsplit
@@ -20,14 +20,15 @@ _DOMAINS = {"uk": "GB", "gov": "US", "edu": "US", "mil": "US"}
 _LANGUAGE = "html[lang], meta[http-equiv=content-language i], meta[property='og:locale']"
 _CURRENCY = "[itemprop=priceCurrency], meta[property$='price:currency']"
 _CURRENCY_IN_JSON = r'"priceCurrency"\s*:\s*"([A-Z]{3})"'
-# How far after "prices are in" the currency may stand.
-_STATEMENT_LENGTH = 40
+# Room for "prices are in" and the currency after it.
+_STATEMENT_BYTES = 80
 _DAY, _YEAR = "(?:dd?|tt|jj|gg|дд)", "(?:yy|aa|jj|гг|åå|rr)"
 _ORDERS: dict[Order, str] = {
     "dmy": rf"\b{_DAY}([-/.])[mм]{{1,2}}\1{_YEAR}",
     "mdy": rf"\bmm?([-/.]){_DAY}\1{_YEAR}",
 }
-_NUMERIC_DATE = r"(?<![\d/.-])(\d\d?)([-/])(\d\d?)\2(?:19|20)\d\d\b"
+# The first digit stands before the lookbehind, which lets the engine skip to it.
+_NUMERIC_DATE = r"([0-9](?<![\d/.-].)\d?)([-/])(\d\d?)\2(?:19|20)\d\d\b"
 
 
 class Locale:
@@ -178,8 +179,7 @@ class Locale:
         codes: set[str] = set()
         known = cldr.money()
         for page in self._pages:
-            text = page.body.text.lower()
-            for rest in _after_each(vocabulary("values")["prices are in"].words, text):
+            for rest in _after_each(vocabulary("values")["prices are in"].words, page.body.text):
                 after = fold(rest).replace("u.s.", "us")
                 named = {code for name, code in known.names.items() if after.startswith(name)}
                 first = re.match(r"\W*([a-z]{3})\b", after)
@@ -187,18 +187,20 @@ class Locale:
         return codes & known.decimals.keys()
 
 
-def _after_each(phrases: Iterable[str], text: str) -> Iterator[str]:
+def _after_each(phrases: Collection[str], text: str) -> Iterator[str]:
     """What follows some phrases in a page's text, which is too long to be split into words."""
-    openings = {phrase: phrase.partition(" ")[0] for phrase in phrases}
-    present = {word for word in set(openings.values()) if word in text}
-    for phrase, word in openings.items():
-        start = text.find(phrase) if word in present else -1
-        while start >= 0:
-            end = start + len(phrase)
-            runs_on = phrase[-1].isalpha() and text[end : end + 1].isalpha()
-            if not (runs_on or text[start - 1 : start].isalpha()):
-                yield text[end : end + _STATEMENT_LENGTH]
-            start = text.find(phrase, end)
+    # Bytes are put in lower case several times as fast as a text that has one foreign letter.
+    data = text.encode(errors="replace").lower()
+    for opening in {"".join(phrase.partition(" ")[:2]).encode() for phrase in phrases}:
+        start = -1
+        while (start := data.find(opening, start + 1)) >= 0:
+            if data[start - 1 : start].isalpha():
+                continue
+            line = data[start : start + _STATEMENT_BYTES].decode(errors="ignore").lower()
+            for phrase in filter(line.startswith, phrases):
+                rest = line[len(phrase) :]
+                if not (phrase[-1].isalpha() and rest[:1].isalpha()):
+                    yield rest
 
 
 def _is_chinese(text: str) -> bool:

@@ -98,7 +98,8 @@ def _separators(rows: list[list[Part]], place: Place) -> tuple[str, ...]:
 
 def _no_values(rows: list[list[Part]], place: Place) -> tuple[str, ...]:
     """The commands and the captions that stand among a source's values."""
-    counts = Counter([text for parts in rows for text in {part.text for part in parts} if text])
+    texts = [dict.fromkeys([part.text for part in parts if part.text]) for parts in rows]
+    counts = Counter([text for own in texts for text in own])
     found = []
     for text, count in counts.items():
         everywhere = count == len(rows) > 2 and len(text) <= LONGEST_LABEL
