@@ -14,7 +14,7 @@ from tsurube.patterns import pattern
 from tsurube.rules.raised import RAISED, lowered, may_have_cents
 
 # Text that is shown but is no value: a word for screen readers, or the name of an icon.
-_NO_VALUE = (
+NO_VALUE = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .element-invisible, "
     ".a11y, [class*=isuallyHidden], .material-symbols-outlined, :is(i, span)[class*=icons]"
 )
@@ -35,15 +35,11 @@ class Line(msgspec.Struct, gc=False):
 
 def unread_in(node: Node) -> set[Element]:
     """The elements in a node whose text is part of no value."""
-    return hidden_in(node).union(no_values_in(node))
+    return hidden_in(node).union(filter(is_no_value, node.select(NO_VALUE)))
 
 
-def no_values_in(node: Node) -> list[Element]:
-    """Those of them that are not hidden."""
-    return list(filter(_is_no_value, node.select(_NO_VALUE)))
-
-
-def _is_no_value(element: Element) -> bool:
+def is_no_value(element: Element) -> bool:
+    """Whether a match of `NO_VALUE` is indeed none."""
     if element.matches("[class*=icons], [class*=symbols]"):
         return bool(_ICON_NAME.fullmatch(element.text))
     # Words for screen readers with no other text beside them say what an icon shows.
@@ -129,7 +125,7 @@ def lines_of(
             if has_raised is None:
                 has_raised = parent.select_one(RAISED) is not None
             own = _parted(found, run)
-            if has_raised or any([may_have_cents(line.text, line.nodes) for line in own]):
+            if has_raised or any(may_have_cents(line.text, line.nodes) for line in own):
                 own = _parted(lowered(found, parent), run)
             lines += own
     return lines

@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from typing import cast
 
 from tsurube.html import Element, Node, text
-from tsurube.html.layout import hidden_in, is_surely_hidden
-from tsurube.rules.elements import no_values_in
+from tsurube.html.layout import _MAYBE_HIDDEN as MAYBE_HIDDEN
+from tsurube.html.layout import is_hidden, is_surely_hidden
+from tsurube.patterns import pattern
+from tsurube.rules.elements import NO_VALUE, is_no_value
 from tsurube.rules.kinds import extracted
 from tsurube.rules.rule import OLD_PRICE, PRICE
 from tsurube.values import Money, parse_value
@@ -15,6 +18,8 @@ from tsurube.words import name_words, vocabulary
 # Beside an amount that is one of these, the "regular" price is the one to pay.
 _EXTRAS = ("saving", "shipping", "instalment", "unit price")
 STRUCK = "del, s, strike, [style*=line-through], [class*=line-through]"
+_BETWEEN_SELECTORS = pattern(r", (?![^()]*\))")
+_CLASS_NAME = pattern(r"(?:\.|\[class\*=)([\w-]+)\]?$")
 
 
 class Marks:
@@ -23,7 +28,9 @@ class Marks:
     def __init__(self, around: Sequence[Node], records: Collection[Element]) -> None:
         """The records stand in the nodes `around`, and count as shown whatever hides them."""
         self._around = around
-        tops = {top for node in around for top in hidden_in(node)}
+        names = (cast("list[str]", node.xpath(".//@class")) for node in around)
+        self._classes = " ".join(set[str]().union(*names)).lower()
+        tops = set(filter(is_hidden, self._select(MAYBE_HIDDEN)))
         self.surely_hidden = set(filter(is_surely_hidden, tops))
         """What more than a class hides. A record's whole text lacks only these."""
         self.hidden: set[Element] = set()
@@ -32,14 +39,18 @@ class Marks:
         for top in tops:
             if shown.isdisjoint(inside := _with_contents([top])):
                 self.hidden |= inside
-        no_values = (element for node in around for element in no_values_in(node))
-        self.unread = self.hidden | _with_contents(no_values)
+        self.unread = self.hidden | _with_contents(filter(is_no_value, self._select(NO_VALUE)))
         """All that is hidden, and what is shown but is no value."""
 
     @cached_property
     def struck(self) -> set[Element]:
         """What is crossed out. Only prices ask."""
-        return _with_contents(one for node in self._around for one in node.select(STRUCK))
+        return _with_contents(self._select(STRUCK))
+
+    def _select(self, selectors: str) -> list[Element]:
+        """The matches in the list. Each selector costs a pass, so those of absent classes go."""
+        possible = ", ".join([one for one, name in _by_class(selectors) if name in self._classes])
+        return [one for node in self._around for one in node.select(possible)] if possible else []
 
     def strike_former_price(self, elements: list[Element]) -> None:
         """Count as crossed out the higher of two amounts, if its class calls it the former price.
@@ -54,6 +65,13 @@ class Marks:
         if len(amounts) == 2 and amounts[0] != amounts[1]:
             higher = [one for one in former if _amounts(text(one)) == [max(amounts)]]
             self.struck |= _with_contents(higher)
+
+
+@cache
+def _by_class(selectors: str) -> list[tuple[str, str]]:
+    """Each selector of a list, with the class or part of one that it ends in, if any."""
+    named = [(one, _CLASS_NAME.search(one)) for one in _BETWEEN_SELECTORS.split(selectors)]
+    return [(one, name[1].lower() if name else "") for one, name in named]
 
 
 @lru_cache(256)
