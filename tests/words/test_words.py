@@ -1,9 +1,11 @@
 import re
 from collections import defaultdict
+from pathlib import Path
 from random import Random
 
 import pytest
 
+import tsurube.words
 from tsurube.words import (
     Meanings,
     Words,
@@ -46,7 +48,7 @@ def test_prose_keeps_its_humps_and_digits():
 
 
 def test_the_longest_word_wins_and_the_rest_is_left():
-    known = Meanings({"name": ["name"], "first": ["First name"], "day": ["=日"]})
+    known = Meanings({"name": ["name"], "first": ["first name"], "day": ["=日"]})
     assert known.split(["your", "first", "name", "日本", "日"]) == (
         ["first", "day"],
         ["your", "日本"],
@@ -65,6 +67,12 @@ def test_a_field_is_named_surely_loosely_or_by_a_hint():
     assert (field_meaning("Rent"), field_meaning("Rent", loosely=True)) == (None, "price")
     assert field_meaning("Name", loosely=True) is None
     assert "name" in field_words("title")
+
+
+def test_every_listed_word_is_written_folded():
+    topics = {file.parent.name for file in Path(tsurube.words.__file__).parent.glob("*/*.json")}
+    listed = [word for t in topics for words in written_words(t).values() for word in words]
+    assert {word: fold(word) for word in listed if not word or word != fold(word)} == {}
 
 
 def test_no_label_has_two_meanings():

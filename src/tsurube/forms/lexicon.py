@@ -76,7 +76,7 @@ def read_concepts(text: str) -> tuple[tuple[str, ...], frozenset[str]]:
 @cache
 def words_meaning(sense: str) -> Words:
     """The words of one of the meanings that shape a form, to be found in a folded text."""
-    return Words(_with_field_names("labels", FIELDS_IN_LABELS)[sense])
+    return Words(_with_field_names("labels", FIELDS_IN_LABELS)[sense], are_folded=True)
 
 
 @cache

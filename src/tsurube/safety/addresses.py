@@ -6,6 +6,7 @@ An address has *names*: its path's segments, its query's keys, and the value of 
 
 import re
 from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -18,7 +19,7 @@ _MAX_COMMAND_WORDS = 3
 _DIGITS = pattern(r"\d+")
 # Old scripts run these into the next word: `deletecustomer.asp`.
 _RUN_ON = ("delete", "remove", "cancel")
-_LETTERS = bytes(byte if chr(byte).isalpha() else 32 for byte in range(256))
+_LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
 
 
 class Name(NamedTuple):
@@ -41,6 +42,8 @@ class Address(NamedTuple):
     """Whether the path ends in a page's name, as `/venues/17-old-mill` does."""
 
 
+# The guard is asked of one address as a form is filled in, and again as it is sent.
+@lru_cache(256)
 def address_changes(url: str | None) -> bool:
     """Whether an address surely changes data or ends the session."""
     return bool(url) and any(is_sure for _, is_sure in commands(read_address(url or "")))
@@ -53,15 +56,18 @@ def address_may_change(url: str) -> bool:
 
 def verbs_in(urls: str) -> set[str]:
     """A quick first test of one address or of many: without such a word, none commands."""
-    urls = unquote(urls, errors="replace") if "%" in urls else urls
-    if urls.isascii():
-        # Bytes are translated several times as fast as a regular expression would split the text.
-        runs = set(urls.encode().translate(_LETTERS).decode().split())
-        humped = [word for run in runs if not run.islower() for word in name_words(run)]
-        spaced, found = urls.lower(), runs.union(humped) & _verbs().words
-    else:
-        spaced = " ".join(name_words(urls))
-        found = {spaced[start:end] for start, end in _verbs().spans(spaced)}
+    if "%" in urls:
+        # Unquoting is slow, and the links of a list share most of their parameters.
+        urls = unquote(" ".join(set(urls.replace("&", " ").split())), errors="replace")
+    # Bytes are translated several times as fast as a regular expression would split the text.
+    runs = set(urls.encode(errors="replace").translate(_LETTERS).decode().split())
+    found, spaced = set[str](), " ".join(runs).lower()
+    if not urls.isascii():
+        words = " ".join(name_words(" ".join(filterfalse(str.isascii, runs))))
+        found = {words[start:end] for start, end in _verbs().spans(words)}
+        spaced += f" {words}"
+    humped = " ".join(filter(str.isascii, filterfalse(str.islower, runs)))
+    found |= _verbs().words.intersection((*runs, *name_words(humped)))
     return found | {verb for verb in _RUN_ON if verb in spaced}
 
 
@@ -71,7 +77,7 @@ def _verbs() -> Words:
     phrases = (
         p for key in ("destroy", "leave", "address verb", "key verb") for p in words[key].words
     )
-    return Words(max(phrase.split(), key=len) for phrase in phrases)
+    return Words((max(phrase.split(), key=len) for phrase in phrases), are_folded=True)
 
 
 def read_address(url: str) -> Address:

@@ -11,9 +11,10 @@ The lists in `words/safety/` grade verbs by how often they mean something else:
 import re
 from collections.abc import Sequence
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import filterfalse, islice
 
-from tsurube.words import fold, name_words, vocabulary
+from tsurube.words import Words, fold, name_words, vocabulary
 
 # "Cancel my reservation now" has four words. Japanese has about three characters for each.
 _MAX_COMMAND_WORDS = 4
@@ -75,6 +76,7 @@ def is_perhaps_command(label: str) -> bool:
     return read_label(label) in (Says.COMMAND, Says.PERHAPS_COMMAND)
 
 
+@lru_cache(1024)
 def button_changes(caption: str) -> bool:
     """Whether a button that speaks of searching does something else: "Search and replace".
 
@@ -107,18 +109,21 @@ def button_reads(caption: str) -> bool:
 
 def are_names(labels: Sequence[str]) -> bool:
     """Whether the texts of one kind of link, one from each record, are the records' own names."""
-    if 2 * sum(map(is_perhaps_command, labels)) >= len(labels):
+    # More than half must be no command. Reading stops once that many are found.
+    plain = filterfalse(is_perhaps_command, labels)
+    if next(islice(plain, len(labels) // 2, None), None) is None:
         return False
     if all(map(_is_a_number, labels)):
         if len(labels) == 1:
             return " " in labels[0]  # The noun of "Case 17" says what a lone "17" doesn't.
         return len(set(labels)) > max(1, _DISTINCT_SHARE * len(labels))
     # "Eyða Kokoro" and "Eyða Botchan" are one verb with each record's name behind it.
-    first_words = {letters(label).partition(" ")[0] for label in labels}
+    worded = {label: letters(label) for label in set(labels)}
+    first_words = {words.partition(" ")[0] for words in worded.values()}
     if len(first_words) == 1 and "" not in first_words:
         return False
     # "Eyða 1" and "Eyða 2" are one command.
-    distinct = {letters(label) or label for label in labels if label}
+    distinct = {words or label for label, words in worded.items() if label}
     return len(distinct) > max(1, _DISTINCT_SHARE * len(labels))
 
 
@@ -135,6 +140,8 @@ def letters(label: str) -> str:
 
 
 def _as_command(text: str) -> Says | None:
+    if text.isascii() and not _all_verbs().spans(text):
+        return None  # Most texts are names, which one search shows.
     words, length = vocabulary("safety"), _length(text)
     if length <= _MAX_LEAVING_WORDS and words["leave"].find(text):
         at_an_end = _starts_with("leave", text) or _ends_with("leave", text)
@@ -157,6 +164,13 @@ def _as_command(text: str) -> Says | None:
     if words["destroy"].find(text) and words["pointing"].find(text):
         return Says.PERHAPS_COMMAND
     return None
+
+
+@cache
+def _all_verbs() -> Words:
+    words = vocabulary("safety")
+    verbs = (word for key in ("leave", *_VERBS, "change") for word in words[key].words)
+    return Words(verbs, are_folded=True)
 
 
 def _starts_with(meaning: str, text: str) -> str | None:

@@ -3,6 +3,7 @@
 - `tokens` folds a text and splits it into words.
 - `matching` finds known `Words` in a text, and `meanings` says what those of a label mean.
 - `topics` loads the lists. They live in `TOPIC/LANGUAGE.json`, each a map from a meaning to words.
+  The words are written folded, in lower case and with `ss` for `ß`, so that they are ready as read.
 - `fields` is the one table of what a field, column or attribute may be called.
 """
 

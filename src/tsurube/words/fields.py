@@ -10,7 +10,7 @@
 from functools import cache
 
 from tsurube.words.matching import Words
-from tsurube.words.tokens import fold, fold_all
+from tsurube.words.tokens import fold
 from tsurube.words.topics import written_words
 
 
@@ -30,7 +30,7 @@ def _table(loosely: bool) -> dict[str, str]:
     for key, words in written_words("fields").items():
         meaning, _, doubt = key.partition(", ")
         if doubt == ("loosely" if loosely else ""):
-            table.update(dict.fromkeys(fold_all(words), meaning))
+            table.update(dict.fromkeys(words, meaning))
     return table
 
 
@@ -39,4 +39,4 @@ def field_words(meaning: str) -> Words:
     """Every word that may stand for a meaning, down to the hints."""
     lists = written_words("fields")
     keys = (meaning, f"{meaning}, loosely", f"{meaning}, perhaps")
-    return Words(word for key in keys for word in lists.get(key, ()))
+    return Words((word for key in keys for word in lists.get(key, ())), are_folded=True)

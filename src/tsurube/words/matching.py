@@ -36,14 +36,9 @@ _MANY = 100
 class Words:
     """A set of words. Every text given to it must have been through `fold`."""
 
-    def __init__(self, words: Iterable[str]) -> None:
-        self._written = list(words)
+    def __init__(self, words: Iterable[str], *, are_folded: bool = False) -> None:
+        self.words = frozenset(words if are_folded else filter(None, fold_all(words)))
         self._lengths: dict[str, set[int]] = {}
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        """Folded on first use, since a search needs few of a topic's meanings."""
-        return frozenset(filter(None, fold_all(self._written)))
 
     def __contains__(self, folded: str) -> bool:
         """Whether the whole text is one of the words."""

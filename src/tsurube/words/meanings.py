@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from tsurube.words.tokens import FIRST_CJK, REMEMBERED, STEM, fold_all, name_words
+from tsurube.words.tokens import FIRST_CJK, REMEMBERED, STEM, name_words
 
 NOTHING: frozenset[str] = frozenset()
 # Two, so that neighbouring matches each have a space to anchor on.
@@ -30,28 +30,24 @@ _UNKNOWN: _Reading = (NOTHING, (), ())
 
 
 class Meanings:
-    """Words with their meanings, to be found among the words of a label or a name.
+    """Folded words with their meanings, to be found among the words of a label or a name.
 
     `tokenise` splits the listed words, and must be what splits the texts. A word matches whole,
     except that Chinese, Japanese and Korean words match anywhere, and a leading `=` forbids even
     that. The longest match wins, so a word of the meaning "none" can hide a false friend.
 
     With `compounds`, a long word also matches inside a longer one ("search" in "productsearch"),
-    and `*` opens an end of a shorter one, of three letters or more. Such lists are written as they
-    are matched: folded.
+    and `*` opens an end of a shorter one, of three letters or more.
     """
 
     def __init__(
         self,
-        table: Mapping[str, Iterable[str]],
+        table: Mapping[str, Sequence[str]],
         tokenise: Callable[[str], Sequence[str]] = name_words,
         *,
         compounds: bool = False,
     ) -> None:
-        self._tokenise, self._compounds = tokenise, compounds
-        self._table = {
-            m: list(words) if compounds else fold_all(words) for m, words in table.items()
-        }
+        self._table, self._tokenise, self._compounds = table, tokenise, compounds
         self._spelled: dict[str, list[_Spelled]] = {}
 
     def of(self, folded: str) -> frozenset[str]:
@@ -129,7 +125,7 @@ class Meanings:
 
     @cached_property
     def _whole(self) -> _Senses:
-        return _senses((word, meaning) for meaning, words in self._table.items() for word in words)
+        return _senses(self._table.items())
 
     @cached_property
     def _filed(self) -> dict[str, list[tuple[str, str]]]:
@@ -144,7 +140,7 @@ class Meanings:
         return filed
 
     def _spellings(self, key: str) -> list[_Spelled]:
-        senses = _senses((s, m) for entry, m in self._filed[key] for s in self._spell(entry))
+        senses = _senses((meaning, self._spell(entry)) for entry, meaning in self._filed[key])
         spelled = [(s[: s.find(_GAP) + 1] or s, s, own) for s, own in senses.items()]
         return self._spelled.setdefault(key, spelled)
 
@@ -173,10 +169,11 @@ class Meanings:
 _read_word = lru_cache(4 * REMEMBERED)(Meanings._read)
 
 
-def _senses(pairs: Iterable[tuple[str, str]]) -> _Senses:
-    """The meanings of each spelling, from pairs of a spelling and one meaning."""
+def _senses(lists: Iterable[tuple[str, Iterable[str]]]) -> _Senses:
+    """The meanings of each spelling, from each meaning's spellings."""
     senses: _Senses = {}
-    for spelling, meaning in pairs:
+    for meaning, spellings in lists:
         only = NOTHING if meaning == "none" else frozenset((meaning,))
-        senses[spelling] = senses[spelling] | only if spelling in senses else only
+        for spelling in spellings:
+            senses[spelling] = senses[spelling] | only if spelling in senses else only
     return senses

@@ -40,7 +40,7 @@ def fold(raw: str) -> str:
 
 
 def fold_all(texts: Iterable[str]) -> list[str]:
-    """`fold` for each of a list of words, in one pass. A cold search folds ten thousand."""
+    """`fold` for each of a list of words, in one pass."""
     together = fold("\0".join(texts))
     return together.replace(" \0", "\0").replace("\0 ", "\0").split("\0") if together else []
 
@@ -75,7 +75,7 @@ def name_parts(name: str) -> tuple[str, ...]:
         return tuple(_ASCII_PART.findall(name.lower()))
     parts = []
     for part in _PART.findall(fold(name)):
-        if min(part) < FIRST_CJK <= max(part) and not part.isdecimal():
+        if not part.isascii() and min(part) < FIRST_CJK <= max(part) and not part.isdecimal():
             parts += ["".join(run) for _, run in groupby(part, lambda letter: letter < FIRST_CJK)]
         else:
             parts.append(part)

@@ -15,7 +15,7 @@ _LANGUAGE = msgspec.json.Decoder(dict[str, list[str]])
 
 @cache
 def written_words(topic: str) -> dict[str, list[str]]:
-    """The words for each meaning of a topic, as the files spell them."""
+    """The words for each meaning of a topic, which the files spell as `fold` gives them."""
     merged: defaultdict[str, list[str]] = defaultdict(list)
     # A cold search reads some 300 of these small files, so a `Path` and a buffer for each add up.
     for entry in sorted(os.scandir(Path(__file__).with_name(topic)), key=lambda entry: entry.name):
@@ -29,4 +29,5 @@ def written_words(topic: str) -> dict[str, list[str]]:
 @cache
 def vocabulary(topic: str) -> dict[str, Words]:
     """The words for each meaning of a topic, ready to be found in a text."""
-    return {meaning: Words(words) for meaning, words in written_words(topic).items()}
+    lists = written_words(topic)
+    return {meaning: Words(words, are_folded=True) for meaning, words in lists.items()}
