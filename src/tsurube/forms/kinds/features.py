@@ -8,7 +8,7 @@ from tsurube.forms.controls import CHECK_TYPES, Choice
 from tsurube.forms.cues import BARE, LINE_TYPES, Cue, FormCues
 from tsurube.forms.lexicon import NOTHING, concepts
 from tsurube.forms.owner import CONTROL_TAGS
-from tsurube.html import UNSEEN, Element, Text, is_hidden, layout
+from tsurube.html import UNSEEN, Element, Text, is_hidden
 from tsurube.model import WordSigns
 
 # A label of more words is a sentence, whose single words say little.
@@ -17,8 +17,6 @@ _LABEL_WORDS = 4
 _FIRST_TEXTS = 6
 # A heading stands just before the form, or before one of the wrappers closest around it.
 _HEADING_LEVELS = 3
-# An element with more text than this is not read whole for the sake of its first words.
-_SMALL = 400
 _OF_A_RECORD = frozenset(("keyword", "title", "author", "record", "category", "operator", "sort"))
 _OF_THE_SENDER = frozenset(("sender", "mail", "phone", "user", "password", "comment", "quantity"))
 _HIDING = "[aria-hidden=true], [hidden], " + ", ".join(
@@ -153,15 +151,11 @@ def _opening_texts(element: Element, count: int) -> list[str]:
         if type(node) is Text:
             if not node.data.isspace():
                 found.append(node.data)
-        elif type(node) is not Element or node.tag in UNSEEN or not (size := len(node.text)):
-            continue
-        elif size > _SMALL:
+        elif type(node) is Element and node.tag not in UNSEEN:
             found += _opening_texts(node, count - len(found))
-        else:
-            found += filter(None, [shown.strip() for shown, _ in layout.pieces((node,), ())])
-        if len(found) >= count:
+        if len(found) == count:
             break
-    return found[:count]
+    return found
 
 
 def _surroundings(form: Element) -> str:

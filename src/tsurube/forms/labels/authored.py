@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from tsurube.forms.labels.looks import Looks
+from tsurube.forms.labels.looks import unread_in
 from tsurube.html import Element, Text, Tree, layout, squeeze, text
 
 _LABELLED = ("input", "select", "textarea")
@@ -100,20 +100,14 @@ def _label_text(label: Element, control: Element) -> str:
     children = label.children
     if len(children) == 1 and type(children[0]) is Text:
         return squeeze(children[0].data) or caption(label)
-    looks, said = Looks(), ""
+    said = ""
     ends_at_a_box = control.attr("type") not in ("checkbox", "radio")
-    for shown, node in layout.pieces(label, looks):
-        if type(node) is Text and type(holder := node.parent) is Element:
-            if "hidden" not in looks.between(holder, label):
-                said += shown
-        elif (
-            ends_at_a_box
-            and type(node) is Element
-            and node.tag in _LABELLED
-            and said.strip(" *\n\t")
-        ) or (shown == layout.BREAK and said.strip() and label.select_one("input, select")):
+    for shown, node in layout.pieces(label, unread_in(label)):
+        is_a_box = type(node) is Element and node.tag in _LABELLED
+        if ends_at_a_box and is_a_box and said.strip(" *\n\t"):
             break
-        else:
-            said += shown
+        if shown == layout.BREAK and said.strip() and label.select_one("input, select"):
+            break
+        said += shown
     pictures = (image.attr("alt") for image in label.iter_elements("img"))
     return squeeze(said) or squeeze(next(filter(None, pictures), "") or label.attr("title") or "")

@@ -1,19 +1,22 @@
 """The part of a page around a form's fields, in reading order: runs of text and controls."""
 
+from collections.abc import Iterable
 from itertools import chain, pairwise
 
 import msgspec
 from msgspec.structs import replace
 
 from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
-from tsurube.forms.labels.looks import Looks, Styles, class_styles
+from tsurube.forms.labels.looks import Styles, class_styles, styles_in
 from tsurube.forms.labels.reach import find_root, find_spine, heading_before, is_big, near_spine
 from tsurube.forms.widgets import widget_wrappers
-from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text, layout
+from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text
+from tsurube.html.layout import stand_apart
 
 # What parts two items, from the least to the most.
 INLINE, CELL, BREAK, BLOCK, ROW, FAR = range(6)
 _GAPS = dict.fromkeys(BLOCKS, BLOCK) | {"td": CELL, "th": CELL, "br": BREAK, "tr": ROW}
+_BOXES = frozenset(("input", "select", "textarea"))
 # A heading folded by a `br` has no more characters than this.
 _MAX_FOLDED = 10
 # So few children are all near a field.
@@ -88,15 +91,16 @@ class Flow:
         wanted = set(chain.from_iterable(fields))
         self._spine = find_spine([place for c, place in places.items() if c in wanted])
         self._pieces: list[Piece] = []
-        self._looks = Looks()
+        self._touched: Element | None = None
+        """The inline element that has just ended, if no text has come since."""
         self._gap = FAR
         self._fields = 0
         self._group = outside = Group(self.tree.body, None, 0)
         self._cell: Element | None = None
         root = find_root(self._spine, self.tree.body, form.element)
         self._within = root == form.element
-        if heading := heading_before(root):
-            self._read(heading, ("outside",))
+        if (heading := heading_before(root)) and type(holder := heading.parent) is Element:
+            self._read_neighbour(heading, holder, ("outside",))
         if root in self._spine:
             self._read_group(root)
         self._part(FAR)
@@ -124,90 +128,81 @@ class Flow:
         for child in children if few else near_spine(element, self._spine[element]):
             if type(child) is Text:
                 if self._pieces or not child.data.isspace():
-                    named = class_styles(element.attr("class") or "") or ()
-                    own = tuple([f"wrapper of {style}" for style in named])
-                    self._pieces.append(Piece(child.data, styles + own, element))
-            elif type(child) is not Element:
-                if child is None:
-                    self._part(FAR)
-            elif child in self._spine:
+                    self._add_text(child.data, element, styles + _as_a_wrapper(element))
+            elif child is None:
+                self._part(FAR)
+            elif type(child) is Element and child in self._spine:
                 self._read_group(child)
             else:
-                self._read_neighbour(child, styles)
+                self._read_neighbour(child, element, styles)
         self._part(gap)
         group.end, group.fields = len(self.items), self._fields - fields
         if gap == CELL:
             self.cells[element] = range(group.start, group.end)
         self._group, self._cell = group.parent or group, cell
 
-    def _read_neighbour(self, element: Element, styles: Styles) -> None:
+    def _read_neighbour(self, node: Node, holder: Element, styles: Styles) -> None:
         """Read a child of a group that has no field in it, or is one."""
-        tag = element.tag
-        if element in self._controls and tag != "button":
-            self._add_control(self._controls[element])
-        elif tag == "br":
-            self._break(element)
-        elif tag in UNSEEN or tag == "input" or element in self._looks:
-            return
-        elif is_big(element):
+        if type(node) is not Element:
+            self._read((node,), holder, styles)
+        elif node in self._controls and node.tag != "button":
+            self._add_control(self._controls[node])
+        elif node.tag not in UNSEEN and is_big(node) and styles_in(node, ()) is not None:
             self._part(FAR)
         else:
-            last = element.previous_sibling
-            if self._pieces and type(last) is Element and layout.stand_apart(last, element):
-                self._add_space()
-            self._read(element, styles)
+            first = len(self.items) + bool(self._pieces)
+            self._read((node,), holder, styles)
+            if len(self.items) > first:
+                self._link_lines(first, node)
 
-    def _read(self, node: Node, styles: tuple[str, ...]) -> None:
-        """Read a node that has no field in it."""
-        top = node.parent
-        if type(top) is not Element:
-            return
-        opened: dict[Element, int] = {}
-        first = len(self.items) + bool(self._pieces)
-        for shown, source in layout.pieces((node,), self._looks):
-            if type(source) is Element:
-                self._meet(source, shown, opened, top, styles)
-            elif (self._pieces or not shown.isspace()) and type(holder := source.parent) is Element:
-                self._add_text(shown, holder, styles + self._looks.between(holder, top))
-        if len(self.items) <= first:
-            return
-        if type(node) is Element and node.tag == "label":
+    def _link_lines(self, first: int, element: Element) -> None:
+        """Note which of an element's runs, from the first on, are lines of one text."""
+        if element.tag == "label":
             self._part(INLINE)
         for line, following in pairwise(self.items[first:]):
             if line.text and following.text and following.gap == BREAK:
                 line.next_line, following.is_later_line = following, True
 
-    def _meet(
-        self, element: Element, shown: str, opened: dict[Element, int], top: Element, styles: Styles
-    ) -> None:
-        """Take in a picture, a control, or the start or end of a block."""
-        tag = element.tag
-        if tag == "img":
-            if alt := element.attr("alt"):
-                own = (*styles, *self._looks.between(element, top), "image")
-                self._add_text(f" {alt} ", element, own)
-        elif shown == " ":
-            self._add_space()
-        elif element in self._controls and "toggle" not in self._looks.between(element, top):
-            if self._controls[element] not in self.of:
-                self._add_control(self._controls[element])
-        elif shown and element not in opened:
-            if tag == "br":
-                self._break(element)
-            else:
-                self._part(_GAPS[tag])
-            opened[element] = len(self.items)
-        elif shown and tag != "br":
-            self._part(_GAPS[tag])
-            if _GAPS[tag] == CELL:
-                self.cells[element] = range(opened[element], len(self.items))
+    def _read(self, nodes: Iterable[Node], holder: Element, around: Styles) -> None:
+        """Read some children of an element that have no field in them. `around` are its styles."""
+        # The parser caps nesting at 512 levels, so one frame a level is safe.
+        for node in nodes:
+            if type(node) is Text:
+                self._add_text(node.data, holder, around)
+            elif type(node) is not Element:
+                continue
+            elif (tag := node.tag) in _BOXES:
+                if node in self._controls:
+                    self._add_control(self._controls[node])
+            elif tag == "br":
+                self._break(node)
+            elif tag in UNSEEN or (styles := styles_in(node, around)) is None:
+                continue
+            elif tag == "img":
+                if alt := node.attr("alt"):
+                    self._add_text(f" {alt} ", node, (*styles, "image"))
+            elif tag == "button" and node in self._controls and "toggle" not in styles:
+                self._add_control(self._controls[node])
+            elif gap := _GAPS.get(tag):
+                self._part(gap)
+                start = len(self.items)
+                self._read(node.children, node, styles)
+                self._part(gap)
+                if gap == CELL:
+                    self.cells[node] = range(start, len(self.items))
+            elif children := node.children:
+                self._open_inline(node)
+                self._read(children, node, styles)
+                self._touched = node
 
-    def _add_space(self) -> None:
-        if self._pieces:
+    def _open_inline(self, element: Element) -> None:
+        if self._pieces and self._touched and stand_apart(self._touched, element):
             self._pieces.append(replace(self._pieces[-1], text=" "))
+        self._touched = None
 
     def _add_text(self, text: str, holder: Element, styles: Styles) -> None:
-        if "caption" not in styles:
+        self._touched = None
+        if (self._pieces or not text.isspace()) and "caption" not in styles:
             self._pieces.append(Piece(text, styles, holder))
 
     def _break(self, br: Element) -> None:
@@ -244,6 +239,11 @@ def common_group(item: Item, other: Item) -> Group:
     while group.parent and not group.start <= other.index < group.end:
         group = group.parent
     return group
+
+
+def _as_a_wrapper(element: Element) -> Styles:
+    named = class_styles(element.attr("class") or "") or ()
+    return tuple([f"wrapper of {style}" for style in named])
 
 
 def _wraps(line: str, br: Element) -> bool:

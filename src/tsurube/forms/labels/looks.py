@@ -1,7 +1,6 @@
 """What the markup around a text says of it: bold, a link, a remark, or not to be read at all."""
 
 from functools import lru_cache
-from typing import Any
 
 from tsurube.forms.lexicon import meanings
 from tsurube.html import BLOCKS, Element, is_hidden, text
@@ -27,36 +26,22 @@ _VALIDATOR = pattern(r"(?i)color: ?(?:red|#f00|#ff0000)\b|valid|error|alert|_(?:
 _MAX_TOGGLE = 40
 
 
-class Looks:
-    """The styles of a page's elements. As a container, it holds those that are not to be read."""
-
-    def __init__(self) -> None:
-        self._own = _OwnStyles()
-
-    def __contains__(self, element: object) -> bool:
-        return self._own[element] is None
-
-    def between(self, element: Element, top: Element) -> Styles:
-        """The styles of an element and of those around it, as far up as `top`'s children."""
-        if element == top:
-            return ()
-        styles: Styles = ()
-        node: object = element
-        while type(node) is Element and node != top:
-            styles = (self._own[node] or ()) + styles
-            node = node.parent
-        # A heading is a link only so that a click folds its section.
-        if "heading" in styles and "link" in styles:
-            return tuple([style for style in styles if style not in ("link", "button")])
-        return styles
+def styles_in(element: Element, around: Styles) -> Styles | None:
+    """The styles of the text in an element, given those around it. None if it is not to be read."""
+    own = _own_styles(element)
+    if not own:
+        return None if own is None else around
+    styles = around + own
+    # A heading is a link only so that a click folds its section.
+    if "heading" in styles and "link" in styles:
+        return tuple([style for style in styles if style not in ("link", "button")])
+    return styles
 
 
-class _OwnStyles(dict[Any, Styles | None]):
-    """Each element's, worked out when it is first asked for."""
-
-    def __missing__(self, element: Element) -> Styles | None:
-        styles = self[element] = _own_styles(element)
-        return styles
+def unread_in(label: Element) -> set[Element]:
+    """The elements in a label that are no part of its text."""
+    styles = {inner: _own_styles(inner) for inner in label.select(":not(option)")}
+    return {inner for inner, own in styles.items() if own is None or "hidden" in own}
 
 
 def _own_styles(element: Element) -> Styles | None:

@@ -230,12 +230,11 @@ def _may_pair(groups: tuple[tuple[Control, ...], tuple[Control, ...]]) -> bool:
 def _before_a_box(flow: Flow, run: Item) -> bool:
     """Whether a term may name the next field too, as in "Other: [   ]"."""
     following = flow.items[min(run.index + 1, len(flow.items) - 1)]
-    kind = following.control.type if following.control else ""
-    leads_on = (
-        run.text.endswith((":", "：", ")", "）")) or "leads on" in read_wording(run.text).traits
-    )
-    reach = BREAK if leads_on else CELL
-    return following.is_field and following.gap <= reach and kind not in CHECK_TYPES
+    if not (following.control and following.is_field) or following.control.type in CHECK_TYPES:
+        return False
+    if following.gap != BREAK:
+        return following.gap <= CELL
+    return run.text.endswith((":", "：", ")", "）")) or "leads on" in read_wording(run.text).traits
 
 
 def _is_an_option(item: Item, run: Item, boxes: int) -> bool:

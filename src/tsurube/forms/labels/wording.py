@@ -17,6 +17,8 @@ _CURRENCY = pattern(
     r"(?:\b[A-Z]{1,3} ?)?[$€£¥￥₹₽₩]|\b(?:USD|EUR|GBP|JPY|CHF|[CNA][AZU]D|[SND][EOK]K|PLN|CZK"
     r"|INR|RMB|Rs|Rp|RM|[Kk]r|Kč|zł|Ft|руб|грн)\b\.?"
 )
+# Few labels pass this, which takes a tenth as long to compile and to try.
+_MAY_HAVE_CURRENCY = pattern(r"[$€£¥￥₹₽₩čł]|[A-Z][A-Zspt]\w?\b|[Kk]r\b|руб|грн")
 _GLUE = frozenset(("joiner", "mark", "preposition"))
 _TELLING = frozenset(("hint", "prompt", "search", "avoid", "detour", "message"))
 # A text that ends in "between" or "for" is completed by the field after it.
@@ -51,7 +53,7 @@ def read_wording(text: str) -> Wording:
     if not name:
         return _GLUE_WORDING
     # What is printed in front of the box is no part of the name: 公告日 令和, 住所：〒.
-    if max(name) >= _CJK and (led := re.fullmatch(r"(.{2,})[ :：]+([^ :：!-~]{1,3})", name)):
+    if _has_cjk(name) and (led := re.fullmatch(r"(.{2,})[ :：]+([^ :：!-~]{1,3})", name)):
         name = name if read_wording(led[2]).name else led[1].strip(_EDGES) or name
     senses = meanings(name)
     whole = meaning(without_currency(name)) if senses else senses
@@ -114,7 +116,8 @@ def _sense_traits(name: str, senses: frozenset[str], whole: frozenset[str]) -> l
 @lru_cache(maxsize=4096)
 def without_currency(text: str) -> str:
     """A text less the currency that is printed before or after a box: "to" for "to US$"."""
-    return _CURRENCY.sub("", text).strip(" ()")
+    bare = _CURRENCY.sub("", text) if _MAY_HAVE_CURRENCY.search(text) else text
+    return bare.strip(" ()")
 
 
 def tidy(text: str) -> str:
@@ -123,20 +126,24 @@ def tidy(text: str) -> str:
     if not text.isprintable():
         text = re.sub("[\ue000-\uf8ff]", "", text)
     name = text.removeprefix("? ").strip(_EDGES)
-    if not name or (name.replace(" ", "").isalpha() and max(name) < _CJK):
+    if not name or (name.replace(" ", "").isalpha() and not _has_cjk(name)):
         return name
     if name[0] in _OPEN or name[-1] in _CLOSE:
         name = _without_remarks(name)
     cut = (":" in name or "：" in name) and re.match(r"([^:：]{2,})[:：](?!//|\d)\s*(.+)", name)
     if cut and (len(name) > _LONG or cut[2][0] in f"{_OPEN}*" or "hint" in meanings(cut[2])):
         name = _without_remarks(cut[1].strip(_EDGES))
-    if not name.isascii() and max(name) >= _CJK:
+    if _has_cjk(name):
         # Old pages space a short label out to the width of the others: 書　名.
         name = name.replace(" ", "") if re.fullmatch(r"(?:\w ){1,5}\w", name) else name
         name = re.sub(r"^(?:必須|任意) ?|(?<=.) ?(?:必須|※.*|例[)）:：].*)$", "", name)
         name = re.sub(r"(?<=..)(?: ?任意| ?[半全]角(?:英|数|カ|ひ|で|\d).*)$", "", name)
         name = _without_remarks(name.rstrip(_OPEN) or name)
     return name.strip(_EDGES)
+
+
+def _has_cjk(text: str) -> bool:
+    return not text.isascii() and max(text) >= _CJK
 
 
 def gist(text: str) -> str:
