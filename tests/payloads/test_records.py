@@ -260,3 +260,8 @@ def test_the_parts_of_one_thing_are_no_results_unless_they_are_counted():
 def test_a_reply_may_say_much_of_itself_beside_its_results():
     about = {"id": "r1", "query": "tea", "took": 3, "status": "ok", "version": 2}
     assert len(titles_in(about | {"results": LINES})) == 4
+
+
+@pytest.mark.parametrize(("key", "more"), [("book_count", True), ("shelf_count", False)])
+def test_number_that_is_named_after_the_list_is_its_total(key, more):
+    assert bool(parse({key: 80, "books": BOOKS}).next_page) == more

@@ -149,7 +149,9 @@ def _work_on(
         if _is_binary(page.data, tree):
             raise InputError("this is binary data, not an HTML page. Give the page's HTML.")
         if tree.is_json and not lists:
-            raise InputError("this is JSON, not an HTML page. `tsurube records` reads its records.")
+            raise InputError(
+                "this is JSON or a feed, not an HTML page. `tsurube records` reads its records."
+            )
         rows = work(page.source, tree)
         notes = [Note(page.source, tree.garbled)] if tree.garbled else []
         if isinstance(rows, Doubted):

@@ -8,6 +8,7 @@ from turbohtml import Document, Element, Node, TokenType, parse, tokenize
 
 from tsurube.errors import InputError, LimitError, UsageError
 from tsurube.html.encoding import output_encoding
+from tsurube.html.feeds import decoded_feed
 from tsurube.html.garbling import garbling
 from tsurube.html.grid import Grid
 from tsurube.html.json_text import decoded_json
@@ -39,8 +40,8 @@ class Tree:
         label = encoding if encoding and output_encoding(encoding) else None
         self.data = data
         self.url = url
-        self.json: Any = decoded_json(data, label)
-        """The value of data that is JSON and no page. The document is blank then."""
+        self.json: Any = decoded_feed(data, label) or decoded_json(data, label)
+        """The value of data that is JSON or a feed, and no page. The document is blank then."""
         self.is_json = self.json is not None
         markup = "" if self.is_json else data
         self.document: Document = parse(markup, encoding=label, detect_encoding=True)

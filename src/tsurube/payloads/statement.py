@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from tsurube.payloads.paths import Address, at, joined, key_is, known_keys, leaves
-from tsurube.words import name_words
+from tsurube.words import name_words, stems
 
 # The paging of a list stands beside it, or in a small object such as `meta.pagination`.
 _REACH = 3
@@ -46,6 +46,9 @@ def statement(payload: Any, address: Address, count: int) -> Statement:
     # A plain "count" is as often that of this page alone.
     if total is None:
         total = number("total, perhaps", count + 1 if count else 0)
+    if total is None:
+        named = (whole(value) for place, value in near if _counts(place, address))
+        total = next((value for value in named if value is not None and value > count), None)
     onward = [(place, value) for place, value in near if _leads_on(place)]
     flags = [v for place, v in near if isinstance(v, bool) and means(place, "more")]
     flags += [not v for place, v in near if isinstance(v, bool) and means(place, "last")]
@@ -85,6 +88,16 @@ def whole(value: Any) -> int | None:
     """A whole number, which many servers send as text."""
     is_numeral = isinstance(value, str) and value.isdecimal() and len(value) < 16
     return int(value) if is_numeral or type(value) is int else None
+
+
+def _counts(place: Address, address: Address) -> bool:
+    """Whether a leaf is named as the number of a list's things: `book_count` beside `books`."""
+    if not address or place[:-1] != address[:-1]:
+        return False
+    words, things = (set(stems(name_words(str(one[-1])))) for one in (place, address))
+    return things < words and words - things <= set(
+        stems(("count", "total", "num", "number", "of"))
+    )
 
 
 def _plain(holder: dict[str, Any], address: Address, reach: int) -> Iterator[tuple[Address, Any]]:
