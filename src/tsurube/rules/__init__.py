@@ -13,6 +13,7 @@ A list of records (`items` does the same for JSON):
     marks       what is hidden or crossed out in the list
     filling     reads the records a column at a time
     parts       what one field finds in one record, from its elements to its value
+    placing     which column a value is in, where a record has fewer or more than the others
     texts       trims a value, or completes it from a tooltip, a `datetime` or an icon
     links       where a value leads; `pictures` is where a picture is
 
@@ -26,7 +27,7 @@ For both:
     elements    the one reader of an element's text; `raised` is its cents and footnotes
     labels      the one reader of "Label: value"
     delimiters  cutting a text by `left`, `right`, `split`, `extract` and `unit`
-    kinds       money, date, year, number or words: it tells which value a record lacks
+    kinds       money, date, year, number or words
     selectors   the one writer of CSS, for those who learn rules
 """
 

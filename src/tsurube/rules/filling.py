@@ -13,7 +13,8 @@ from tsurube.rules.parts import (
     listed_in,
     matches_in,
     parts_in,
-    value_of,
+    value_at,
+    values_of,
     with_labels,
 )
 from tsurube.rules.rule import IMAGE, OLD_PRICE, PRICE, TITLE, TITLE_LINK, URL, Field, Rule
@@ -118,8 +119,7 @@ class Batch:
                 if len(elements) > 1 or (elements and len(elements[0]) > 1):
                     self._marks.strike_former_price(elements)
         if not _is_plain(field):
-            rows = enumerate(self._read(field))
-            cut = {n: part for n, parts in rows if parts and (part := value_of(parts, field))}
+            cut = values_of(enumerate(self._read(field)), field)
             if field.role == PRICE and field.label and self._marks.struck:
                 return dict(sorted((self._after_struck(field) | cut).items()))
             return cut
@@ -134,7 +134,7 @@ class Batch:
                     if shown and element not in unread:
                         column[number] = Part(shown, element)
                         continue
-            if elements and (part := value_of(parts_in(elements, marks, field), field)):
+            if elements and (part := value_at(parts_in(elements, marks, field), field.position)):
                 column[number] = part
         return column
 
@@ -213,11 +213,11 @@ class Batch:
         said = [_said(parts[0].element) for parts in found[:_LINKS_JUDGED] if parts]
         named = not all(map(is_command, said)) if field.name == TITLE_LINK else are_names(said)
         verdicts: dict[str, bool] = {}
+        picked = values_of(enumerate(found), field) if field.position else {}
         for number, parts in enumerate(found):
             wanted = parts
             if field.position:
-                picked = value_of(parts, field)
-                wanted = [picked] if picked else []
+                wanted = [picked[number]] if number in picked else []
             for part in wanted:
                 if urls[number]:
                     break

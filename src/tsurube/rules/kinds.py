@@ -1,4 +1,4 @@
-"""The kind of a value, and lining values up with columns by their kinds."""
+"""The kind of a value: money, a date, a year, a number or words."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +13,7 @@ WORDY = ("words", "prose")
 _YEAR = pattern(r"(?<![\d$€£¥#/.,-])(?:1[5-9]|20)\d\d(?![\d円€%/-]|[.,]\d)")
 # Catalogues write a year and its month as "1994.3".
 _MONTH_AFTER_A_YEAR = pattern(r"(?<=\d{4})\.(?:0?[1-9]|1[0-2])$")
+NUMERAL = pattern(r"\d+(?:[.,]\d+)*")
 _DIGIT = pattern(r"\d")
 _NUMBER = pattern(r"#?[\d,.]+")
 _QUANTITY = pattern(r"\d[\d.,]*(?:[km](?= ))?\+? ?([^\d.,].{0,24})")
@@ -64,18 +65,3 @@ def unit_of(text: str) -> str:
     """What follows the number that a text begins with, if it does, as `fold` writes it."""
     match = text.lstrip("(")[:1].isdigit() and _QUANTITY.fullmatch(fold(text).strip("()"))
     return match[1] if match else ""
-
-
-def line_up(few: Sequence[Kind], many: Sequence[Kind]) -> list[int]:
-    """For each of few kinds, its place among many: in order, and agreeing as far as they can."""
-    chosen: list[int] = []
-    for i, kind in enumerate(few):
-        free = range(chosen[-1] + 1 if chosen else 0, len(many) - (len(few) - i) + 1)
-        chosen.append(min(free, key=lambda place: _difference(kind, many[place])))
-    return chosen
-
-
-def _difference(one: Kind, other: Kind) -> int:
-    if one == other:
-        return 0
-    return 1 if {one, other} in ({"words", "prose"}, {"year", "number"}) else 2

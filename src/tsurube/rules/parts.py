@@ -1,6 +1,6 @@
 """What a field finds in one record: from the elements that it selects to the text of its value."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -8,10 +8,10 @@ import msgspec
 from tsurube.html import BLOCKS, Element, Node
 from tsurube.rules.delimiters import at_position, marked_pieces
 from tsurube.rules.elements import Line, lines_of, own_lines, value_text
-from tsurube.rules.kinds import WORDY, kind_of_value, line_up
 from tsurube.rules.labels import Labels, imprint_pairs, is_next_value, label_key
 from tsurube.rules.marks import Marks
 from tsurube.rules.pictures import picture_of
+from tsurube.rules.placing import Placer
 from tsurube.rules.rule import IMAGE, PRICE, URL, Field
 from tsurube.rules.selectors import within
 from tsurube.rules.tables import NO_HEADINGS, Cells, Headings
@@ -233,38 +233,41 @@ def _cut(part: Part, field: Field) -> list[Part]:
     ]
 
 
-def value_of(parts: list[Part], field: Field) -> Part | None:
-    """The one value that a field makes of some parts: that at its position, or all of them."""
-    parts = narrowed(parts, field)
-    if len(parts) == 1 and not field.among and -1 <= field.position <= 1:
-        return parts[0] if parts[0].text else None
+def values_of(rows: Iterable[tuple[int, list[Part]]], field: Field) -> dict[int, Part]:
+    """The value that a field makes of each record's parts, by the record's number."""
+    own = {number: narrowed(parts, field) for number, parts in rows if parts}
+    position = field.position
     if field.among:
-        parts = _placed(parts, field)
-    parts = [part for part in parts if part.text]
-    if not field.among:
-        parts = at_position(parts, field.position)
+        own, position = _placed(own, field), 0
+    return {number: part for number, parts in own.items() if (part := value_at(parts, position))}
+
+
+def value_at(parts: list[Part], position: int) -> Part | None:
+    """The one of some parts at a position, or for 0 all of them as one. Blanks don't count."""
+    if len(parts) == 1 and -1 <= position <= 1:
+        return parts[0] if parts[0].text else None
+    parts = at_position([part for part in parts if part.text], position)
     if len(parts) > 1:
         return _joined(parts)
     return parts[0] if parts else None
 
 
-def _placed(parts: list[Part], field: Field) -> list[Part]:
-    """A record that has more or fewer values than usual has them placed by their kinds."""
-    at, usual = field.position - 1, field.among
-    if len(parts) != len(usual):
-        # Otherwise a blank element holds the place of a missing value.
-        parts = [part for part in parts if part.text]
-    if len(parts) == len(usual):
-        return parts[at : at + 1]
-    kinds = [kind_of_value(part.text) for part in parts]
-    if len(parts) < len(usual):
-        return [
-            part for part, place in zip(parts, line_up(kinds, usual), strict=True) if place == at
-        ]
-    start, end = [*line_up(usual, kinds), len(parts)][at : at + 2]
-    # Words that have no column of their own carry on the words before them.
-    more = [i for i in range(start + 1, end) if kinds[start] in WORDY and kinds[i] in WORDY]
-    return [parts[i] for i in (start, *more)]
+def _placed(rows: dict[int, list[Part]], field: Field) -> dict[int, list[Part]]:
+    """Of each record's row of values, those in a field's column."""
+    at, width = field.position - 1, len(field.among)
+    # Where it makes the count right, a blank element holds the place of a missing value.
+    rows = {n: row if len(row) == width else [p for p in row if p.text] for n, row in rows.items()}
+    placed, placer = {}, None
+    for number, row in rows.items():
+        if len(row) == width:
+            placed[number] = row[at : at + 1]
+        elif row:
+            if placer is None:
+                complete = [[p.text for p in one] for one in rows.values() if len(one) == width]
+                placer = Placer(field.among, complete)
+            picked = placer.pick([part.text for part in row], at, strict=field.strict)
+            placed[number] = [row[one] for one in picked]
+    return placed
 
 
 def _joined(parts: list[Part]) -> Part:

@@ -81,6 +81,8 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     """Of all the values found, only this one. The first is 1, and the last is -1."""
     among: tuple[Kind, ...] = ()
     """The kinds of the values that `position` counts. They show which one a record lacks."""
+    strict: bool = False
+    """Where a record lacks some of those, leave out a value that could as well be another's."""
     fallback: bool = False
     """Apply it only where the fields of this name before it found nothing."""
     optional: bool = False

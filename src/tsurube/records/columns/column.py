@@ -4,7 +4,7 @@ from functools import cached_property
 
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import kind_of_column
-from tsurube.rules.parts import Part, value_of
+from tsurube.rules.parts import Part, values_of
 from tsurube.rules.rule import Field, Kind
 
 # The parts of one source, by the number of their record.
@@ -29,7 +29,7 @@ class Column:
         self.name = self.role = ""
         self.meaning = ""
         """What it holds, where the way in which it was cut out shows that."""
-        self.values = {n: part for n, parts in rows.items() if (part := value_of(parts, field))}
+        self.values = values_of(rows.items(), field)
         self.texts = [part.text for part in self.values.values()]
 
     @property

@@ -1,15 +1,14 @@
 """Columns that only say again what another says."""
 
-from tsurube.patterns import pattern
 from tsurube.records.columns.column import Column
 from tsurube.records.columns.offers import DESCRIPTION, NUMBER, TEXT, Basis, Offer
+from tsurube.rules.kinds import NUMERAL
 from tsurube.rules.rule import OLD_PRICE, PRICE
 
 _FEW_WORDS = 3
 # "Add … to your wish list" has this many words around a title.
 _MOST_ADDED = 5
 _LONGEST_MEASURE = 24
-_FIGURE = pattern(r"\d+(?:[.,]\d+)*")
 
 
 def without_copies(
@@ -58,7 +57,7 @@ def _repeats(column: Column, other: Column, offers: dict[Column, Offer]) -> bool
         if theirs := other.values.get(number):
             own = part.text.rstrip(".… ")
             is_part = may_be_part and len(own) > 3 and own in theirs.text
-            is_part = is_part or (may_be_part and own in _FIGURE.findall(theirs.text))
+            is_part = is_part or (may_be_part and own in NUMERAL.findall(theirs.text))
             if is_part or own == theirs.text.rstrip(".… "):
                 same += 1
             elif are_namesakes and _figures(own) == _figures(theirs.text) != "":

@@ -7,12 +7,15 @@ from tsurube.records.columns.locating import loose_selector, selector_of
 from tsurube.records.columns.offers import DETAILS, Basis, Offer
 from tsurube.records.columns.value_names import is_a_date
 from tsurube.rules.kinds import WORDY, extracted
+from tsurube.rules.parts import narrowed
 from tsurube.rules.rule import OLD_PRICE, PRICE, TITLE, Extract, Field
 from tsurube.values import ColumnType
 
 # A value is taken out of a line of details, never out of a description.
 _LONGEST_DETAILS = 110
 _PLAIN = (" span", " div", " p")
+# A record does not lack its title, and a lone amount in the place of an old price is the price.
+_NEVER_LACKING = (TITLE, PRICE, OLD_PRICE)
 _MIXED = (DETAILS, "publisher")
 _EXTRACTED: tuple[tuple[Extract, str], ...] = (("money", PRICE), ("date", "date"), ("year", "year"))
 
@@ -67,7 +70,7 @@ def extracted_fields(offers: dict[Column, Offer]) -> list[Field]:
             short = [text for text in texts if len(text) <= _LONGEST_DETAILS]
             if sum(len(extracted(kind, text)) == 1 for text in short) > 0.7 * len(texts):
                 field = replace(_field(column), name=name, role=name, among=(), split=())
-                found.append(replace(field, extract=kind, position=1))
+                found.append(replace(field, extract=kind, position=1, strict=False))
                 names.add(name)
                 break
     return found
@@ -80,4 +83,8 @@ def _field(column: Column, *, fallback: bool = False) -> Field:
         # On another page, a sibling with a class of its own is something else.
         is_bare = all(element.attr("class") is None for _, element in column.place.found)
         selector = f"{selector}:not([class])" if is_bare else selector
+    if field.among and column.role not in _NEVER_LACKING:
+        # Where most records have the whole row, nothing says that the last is what another lacks.
+        widths = [len(row) for parts in column.rows.values() if (row := narrowed(parts, field))]
+        field = replace(field, strict=2 * widths.count(len(field.among)) > len(widths))
     return replace(field, name=column.name, role=column.role, selector=selector, fallback=fallback)

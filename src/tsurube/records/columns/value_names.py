@@ -10,12 +10,11 @@ from tsurube.records.columns.forms import (
     written_form,
 )
 from tsurube.records.columns.markup_names import listed
-from tsurube.rules.kinds import unit_of
+from tsurube.rules.kinds import NUMERAL, unit_of
 from tsurube.rules.labels import meaning_of
 from tsurube.rules.texts import full_date
 from tsurube.words import common_start, field_meaning, fold, name_words, text_words, vocabulary
 
-_NUMBER = pattern(r"\d+(?:[.,]\d+)*")
 _THOUSANDS = pattern(r"\d{1,3}[,. ]?\d{3}\b")
 _STEPS = pattern(r"(?:(?<=[/?&])|^)([a-z]+)(?=/[^/]|[=?]|\.php)")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".zip", ".epub", ".rtf")
@@ -86,14 +85,14 @@ def is_a_date(column: Column) -> bool:
     part = column.first
     if column.looks.tag == "time" or part.element.attr("datetime"):
         return True
-    if len(part.text) > _LONGEST_AGE or not _NUMBER.search("".join(column.texts[:3])):
+    if len(part.text) > _LONGEST_AGE or not NUMERAL.search("".join(column.texts[:3])):
         return False
     ago = vocabulary("columns")["ago"]
     if all(ago.find(fold(text)) for text in column.texts[:2]):
         return True
     if column.field.without:
         return False  # A date in its element is another column's.
-    has_digits = all(_NUMBER.search(text) or ago.find(fold(text)) for text in column.texts)
+    has_digits = all(NUMERAL.search(text) or ago.find(fold(text)) for text in column.texts)
     return has_digits and full_date(part.text, part.element) != part.text
 
 
@@ -144,11 +143,11 @@ def _unit(texts: list[str]) -> str | None:
 def counted_word(column: Column) -> str | None:
     """The longest word of texts that differ only in a number: "shops" for "in 74 shops"."""
     texts, is_lone = column.texts, column.place.template.size == 1
-    frames = {_NUMBER.sub(" ", fold(text)) for text in texts}
-    if len(frames) > 1 or not _NUMBER.search(texts[0]):
+    frames = {NUMERAL.sub(" ", fold(text)) for text in texts}
+    if len(frames) > 1 or not NUMERAL.search(texts[0]):
         return None
     words = text_words(frames.pop())
-    if len(words) > 3 or len(_NUMBER.findall(texts[0])) > 1:
+    if len(words) > 3 or len(NUMERAL.findall(texts[0])) > 1:
         return None
     # "Apollo 11" is a name, unless the numbers differ. A lone "Cited by 11" is hardly one.
     is_a_count = texts[0][0].isdigit() or (is_lone and len(words) > 1)

@@ -1,0 +1,49 @@
+"""A record that lacks one of a row of unlabelled values gives no column another's value."""
+
+import pytest
+from record_pages import BOOKS, fields, linked
+
+from tsurube.html import Tree
+from tsurube.rules import Field, Rule
+from tsurube.rules.records import apply_rule
+
+NAMES = [book[1] for book in BOOKS]
+TOWNS = ["Oslo", "Lyon", "Nara", "Kiev"]
+
+
+def last_record(seconds, last):
+    """The values of a record that has only one, after four that have a name and another."""
+    rows = [f"<p>{name}<br>{second}</p>" for name, second in zip(NAMES, seconds, strict=False)]
+    records = fields(linked(*rows, f"<p>{last}</p>"))
+    columns = {value: name for name, value in records[0].items()}
+    return [records[-1].get(columns[value]) for value in (NAMES[0], seconds[0])]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "last"),
+    [
+        (["Heron Press", "Kite Press", "Tern Press", "Lark Press"], "Well Press"),
+        (["Shelf A1", "Box 22", "Case 7b", "Bay 9"], "Rack 4"),
+        (TOWNS, "Lyon"),
+    ],
+)
+def test_value_goes_where_the_complete_records_have_its_like(seconds, last):
+    assert last_record(seconds, last) == [None, last]
+    assert last_record(seconds, NAMES[1]) == [NAMES[1], None]
+
+
+def test_value_that_could_be_either_columns_is_in_neither():
+    assert last_record(TOWNS, "Graz") == [None, None]
+
+
+def test_second_value_that_few_records_have_leaves_the_first_in_place():
+    rows = [f"<p>{name}{'<br>Translator' * (n == 2)}</p>" for n, name in enumerate(NAMES)]
+    assert [row["text"] for row in fields(linked(*rows))] == NAMES
+
+
+@pytest.mark.parametrize(("strict", "expected"), [(False, {"x": "Graz"}), (True, {})])
+def test_only_a_strict_field_leaves_out_a_value_in_doubt(strict, expected):
+    field = Field("x", split=("|",), position=1, among=("words", "words"), strict=strict)
+    tree = Tree("<ul><li>Ann | Oslo<li>Graz</ul>")
+    records = apply_rule(tree, Rule("li", fields=(field, Field("all")))).records
+    assert records[1].fields == {**expected, "all": "Graz"}
