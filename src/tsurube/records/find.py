@@ -35,7 +35,7 @@ def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
 
 def _is_the_whole_answer(shown: Listing, tree: Tree, hints: Hints) -> bool:
     """Whether some records are surely no mere frame around JSON, in a script or shown as text."""
-    blocks = tree.document.iter_elements("pre")
+    blocks = tree.document.select("pre")
     if shown.doubt or any(block.text.rstrip().endswith(("}", "]")) for block in blocks):
         return False
     return any(record.url for record in shown.records[:3]) or show_query(shown, hints)

@@ -13,7 +13,7 @@ trained scorer ranks them all.
    a chance by `content_signs`, `evidence_signs`, and `member_signs` or `lone_signs`.
 6. `readings` has those that are no candidate. `page_signs` and `rule_signs` describe them.
 7. `rank` scores them with `weights.json`, which `training/records.py` writes.
-8. `choice` hands on the best reading, with its total, its cap and how sure it is.
+8. `choice` hands on the best reading with its total and its cap, and `doubts` says how sure it is.
 
 A list that is never proposed is a fault of step 4. One that is proposed and loses needs a sign, or
 training pages that show it.

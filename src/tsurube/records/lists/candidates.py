@@ -8,9 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from math import sqrt
 
 from tsurube.html import Element
-from tsurube.records.lists.boxes import (
-    Box,
-)
+from tsurube.records.lists.boxes import Box
 from tsurube.rules.header_rows import header_row
 from tsurube.rules.rule import Separator
 
@@ -89,6 +87,11 @@ class Candidate:
         if not self.records[0].run:
             return not around.isdisjoint(self.records)
         return any(not around.isdisjoint(record.kids) for record in self.records)
+
+    def overlaps(self, other: "Candidate") -> bool:
+        """Whether a record at an end of either list is in a record of the other."""
+        pairs = (self, other), (other, self)
+        return any(a.holds(b.anchors[0]) or a.holds(b.anchors[-1]) for a, b in pairs)
 
 
 def is_only_a_wrapper(box: Box) -> bool:

@@ -8,16 +8,13 @@ from tsurube.html import Element, Tree
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.counts import WEAK, Cap
+from tsurube.records.lists.doubts import weigh
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.outline import Outline
-from tsurube.records.lists.rank import Ranked, Reading, overlap, rank, weigh
-from tsurube.records.lists.readings import AsRuled, NoList, NoResults, OneItem
+from tsurube.records.lists.rank import Ranked, rank
+from tsurube.records.lists.readings import AsRuled, NoResults, OneItem
 from tsurube.records.lists.totals import Statement
 from tsurube.rules.rule import Separator
-
-# Below this chance of being right, a choice is not passed on without a word.
-DOUBTFUL = 0.55
-_QUOTED = 50
 
 
 class Found(msgspec.Struct, frozen=True):
@@ -58,20 +55,18 @@ def choose(tree: Tree, hints: Hints, given: Listing | None = None) -> Choice:
     # The user's own selector is not questioned.
     ranked = [Ranked(0, ruled, {})] if ruled and hints.selector else rank(evidence, ruled)
     best = ranked[0].reading
-    confidence, rival = weigh(ranked)
+    confidence, doubt = weigh(evidence.outline, ranked)
     listed = best if isinstance(best, Candidate | AsRuled) else None
     stated = _stated_count(evidence, listed)
     caps = [cap for cap, box in evidence.said.caps if not (listed and listed.holds(box))]
     swaps = [s for s, box in evidence.said.substitutions if listed and not listed.holds(box)]
-    doubt = substitution = f'the site changed the query: "{swaps[0]}"' if swaps else None
-    if confidence < DOUBTFUL and rival and not isinstance(best, NoList):
-        doubt = _doubt(evidence, best, rival)
+    substitution = f'the site changed the query: "{swaps[0]}"' if swaps else None
     item = None
     if isinstance(best, OneItem):
         item = best.region.element, best.heading.element
     return Choice(
         confidence,
-        doubt,
+        doubt or substitution,
         found=_found(evidence, best) if isinstance(best, Candidate) else None,
         keeps_rule=best is ruled,
         item=item,
@@ -89,7 +84,7 @@ def best_lists(tree: Tree, hints: Hints) -> Iterator[Found]:
     evidence = Evidence(Outline(tree), hints)
     given: list[Candidate] = []
     for one in [ranked.reading for ranked in rank(evidence, every=True)]:
-        if isinstance(one, Candidate) and not any(overlap(one, other) for other in given):
+        if isinstance(one, Candidate) and not any(map(one.overlaps, given)):
             given.append(one)
             yield _found(evidence, one)
 
@@ -115,23 +110,3 @@ def _stated_count(evidence: Evidence, candidate: Candidate | AsRuled | None) -> 
         elif said.count.total >= len(candidate) and not candidate.holds(said.box):
             return said
     return None
-
-
-def _doubt(evidence: Evidence, best: Reading, rival: Reading) -> str:
-    one, other = (_in_words(evidence, reading) for reading in (best, rival))
-    return (
-        f"this page was read as {one}, but it may be {other}. "
-        "If so, name the records with --records SELECTOR."
-    )
-
-
-def _in_words(evidence: Evidence, reading: Reading) -> str:
-    if isinstance(reading, Candidate):
-        count, first = len(reading.records), evidence.outline.text(reading.records[0])
-        start = first if len(first) <= _QUOTED else first[:_QUOTED] + "…"
-        return f'{count} records from "{start}"' if count > 1 else f'the one record "{start}"'
-    if isinstance(reading, AsRuled):
-        return f"the {len(reading)} records that the site's rule matches"
-    if isinstance(reading, OneItem):
-        return "the page of one item"
-    return '"no results"' if isinstance(reading, NoResults) else "a page with no list"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from tsurube.model import Linear, load, shares
+from tsurube.model import Linear, load
 from tsurube.records.lists.boxes import Signs
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.evidence import Evidence
@@ -115,29 +115,3 @@ def _lists(evidence: Evidence, without_a_list: float, every: bool) -> list[Ranke
             for variant in proposals.variants_of(candidate):
                 describe(variant)
     return ranked
-
-
-def weigh(ranked: list[Ranked]) -> tuple[float, Reading | None]:
-    """The chance that the best reading is right, and the likeliest one that differs from it."""
-    best = ranked[0].reading
-    confidence, rival = 0.0, None
-    for chance, one in zip(shares([one.score for one in ranked]), ranked, strict=True):
-        if _agree(best, one.reading):
-            confidence += chance
-        elif rival is None:
-            rival = one.reading
-    return confidence, rival
-
-
-def _agree(one: Reading, other: Reading) -> bool:
-    """Whether two readings give the same records, be it with more or less of each."""
-    if one is other or not (isinstance(one, Candidate) and isinstance(other, Candidate)):
-        return one is other
-    return len(one.records) == len(other.records) and overlap(one, other)
-
-
-def overlap(one: Candidate, other: Candidate) -> bool:
-    """Whether a record at an end of one list is in a record of the other."""
-    return any(
-        a.holds(b.anchors[0]) or a.holds(b.anchors[-1]) for a, b in ((one, other), (other, one))
-    )
