@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from tsurube.errors import QueryError, ScriptError
-from tsurube.forms import fill, find_forms, plan
+from tsurube.forms import fill, find_forms, plan, with_button
 from tsurube.html import Tree
 
 
@@ -298,9 +298,10 @@ def test_a_plan_needs_no_readable_script():
     loose = find_forms(Tree("Find: <input id=q><button>Search</button>"))[0]
     with pytest.raises(ScriptError, match="browser=True"):
         fill(loose, "moon", [])
-    made = plan(loose, "moon", [])
+    made = with_button(loose, plan(loose, "moon", []))
     box, button = loose.source.controls
-    assert (made.values, made.button, made.typed) == ({box: ["moon"]}, button, {"Find": "moon"})
+    assert (made.values, made.typed) == ({box: ["moon"]}, {"Find": "moon"})
+    assert made.button.control is button
 
 
 @pytest.mark.parametrize("sign", "$€£¥")
@@ -335,7 +336,8 @@ def test_query_is_not_left_to_an_operator_that_wants_whole_values():
 
 def test_search_icon_does_not_make_a_search_button_of_one_that_says_otherwise():
     markup = "<input name=q><button type=button><i class=search-icon></i>Display detailed list"
-    assert plan(form(markup), "moon").button is None
+    found = form(markup)
+    assert with_button(found, plan(found, "moon")).button is None
 
 
 def test_form_whose_action_and_only_button_say_search_is_a_search():

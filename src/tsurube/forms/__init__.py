@@ -24,18 +24,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tsurube.forms.fields import Field, Option
-    from tsurube.forms.filling import Filled, Plan, fill, plan
+    from tsurube.forms.filling import Filled, Plan, Pressed, fill, plan, with_button
     from tsurube.forms.form import Form, find_forms
     from tsurube.forms.paper import paper_forms
     from tsurube.forms.parameters import Parameter
     from tsurube.forms.schema import json_schema
 
 __all__ = ["Field", "Form", "Option", "Parameter", "find_forms", "json_schema", "paper_forms"]
-__all__ += ["Filled", "Plan", "fill", "plan"]
+__all__ += ["Filled", "Plan", "Pressed", "fill", "plan", "with_button"]
 # A pager only submits forms and `forms` only reads them: neither pays for importing the rest.
 _MODULES = {
     "fields": ("Field", "Option"),
-    "filling": ("Filled", "Plan", "fill", "plan"),
+    "filling": ("Filled", "Plan", "Pressed", "fill", "plan", "with_button"),
     "form": ("Form", "find_forms"),
     "paper": ("paper_forms",),
     "parameters": ("Parameter",),

@@ -76,6 +76,11 @@ class FormTree(msgspec.Struct, frozen=True, eq=False):
         return (self.element and self.element.attr(name)) or ""
 
     @property
+    def has_fields(self) -> bool:
+        """Whether there is more to it than buttons and hidden values."""
+        return any(c.type != "hidden" and c.type not in BUTTON_TYPES for c in self.controls)
+
+    @property
     def default_button(self) -> Control | None:
         """The button that pressing Enter would use."""
         return next((control for control in self.controls if control.type in SUBMIT_TYPES), None)

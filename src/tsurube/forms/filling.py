@@ -18,48 +18,59 @@ from tsurube.forms.naming import find_target
 from tsurube.forms.submit import form_encoding
 from tsurube.forms.targets import Row, Target
 from tsurube.forms.widget_state import widget_state
-from tsurube.html import Element
 from tsurube.request import Request
 
 
 class Plan(msgspec.Struct, frozen=True):
-    """What to type and what to press.
+    """What to type.
 
     `typed` maps each parameter's label to its text. `values` has what each control is to hold:
-    for a select, radio button or checkbox, the values that are on. `link` is the scripted link or
-    image to click where no control is the button.
+    for a select, radio button or checkbox, the values that are on.
     """
 
-    notes: list[str]
     typed: dict[str, str]
-    values: dict[Control, Sequence[str]]
-    button: Control | None
-    link: Element | None = None
+    values: Held
 
 
-class Filled(Plan, frozen=True, kw_only=True):
-    """A plan and the request that it leads to."""
+class Pressed(Plan, frozen=True):
+    """A plan, and the button that then starts the search. With none, that is the Enter key."""
+
+    button: Button | None
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [
+            f"{control.name or control.type} = {', '.join(held) or '(nothing)'}"
+            for control, held in self.values.items()
+            if held or control.checked
+        ]
+        if not self.button:
+            return [*notes, "submitted with no button"]
+        name = self.button.caption or self.button.element.attr("name") or "the button"
+        return [*notes, f'pressed "{name}"']
+
+
+class Filled(Pressed, frozen=True):
+    """The same, and the request that it leads to."""
 
     request: Request
 
 
-def plan(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) -> Plan:
-    """How a person would fill the form in. Raises QueryError rather than drop a condition."""
-    typed, values = _fill_in(form, query, fields)
-    buttons = search_buttons(form.source, values)
-    return _plan(typed, values, buttons[0] if buttons else None)
-
-
 def fill(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) -> Filled:
     """The plan, and the request that a browser would then send."""
-    typed, values = _fill_in(form, query, fields)
-    request, button = press(form.source, values)
-    return Filled(*msgspec.structs.astuple(_plan(typed, values, button)), request=request)
+    planned = plan(form, query, fields)
+    request, button = press(form.source, planned.values)
+    return Filled(planned.typed, planned.values, button, request)
 
 
-def _fill_in(
-    form: Form, query: str | None, fields: Sequence[tuple[str, str]]
-) -> tuple[dict[str, str], Held]:
+def with_button(form: Form, planned: Plan) -> Pressed:
+    """The likeliest button, for a browser, which works out the request by itself."""
+    buttons = search_buttons(form.source, planned.values)
+    return Pressed(planned.typed, planned.values, buttons[0] if buttons else None)
+
+
+def plan(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) -> Plan:
+    """How a person would fill the form in. Raises QueryError rather than drop a condition."""
     site = urlsplit(form.source.tree.url or "").netloc.rpartition("@")[2] or "the form"
     asked: dict[Target, list[str]] = {}
     if query:
@@ -90,7 +101,7 @@ def _fill_in(
             held = choose(loose[0], [loose[1]]) | held
     held |= widget_state(form.source, held)
     _turn_on({field.context.switch: field.label for s, _, _ in entries for field in s.fields}, held)
-    return {target.parameter.label: " ".join(values) for target, values in asked.items()}, held
+    return Plan({t.parameter.label: " ".join(values) for t, values in asked.items()}, held)
 
 
 def _containing(form: Form, box: Field) -> tuple[Field, Option] | None:
@@ -190,16 +201,3 @@ def _share_rows(
                 "Give fewer of them."
             )
     return [(row, wanted[i][1], wanted[i][0].parameter.label) for row, i in seats.values()]
-
-
-def _plan(typed: dict[str, str], values: Held, button: Button | None) -> Plan:
-    notes = [
-        f"{control.name or control.type} = {', '.join(held) or '(nothing)'}"
-        for control, held in values.items()
-        if held or control.checked
-    ]
-    if not button:
-        return Plan([*notes, "submitted with no button"], typed, dict(values), None)
-    notes.append(f'pressed "{button.caption or button.element.attr("name") or "the button"}"')
-    link = None if button.control else button.element
-    return Plan(notes, typed, dict(values), button.control, link)

@@ -7,8 +7,9 @@ An address has *names*: its path's segments, its query's keys, and the value of 
 import re
 from functools import cache, lru_cache
 from itertools import filterfalse
-from typing import NamedTuple
 from urllib.parse import unquote
+
+import msgspec
 
 from tsurube.patterns import pattern
 from tsurube.safety.labels import letters
@@ -22,14 +23,14 @@ _RUN_ON = ("delete", "remove", "cancel")
 _LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
 
 
-class Name(NamedTuple):
+class Name(msgspec.Struct, frozen=True):
     """`is_code` if a program surely chose it, as `deleteItem` and `del_item.php`; else a slug."""
 
     words: tuple[str, ...]
     is_code: bool
 
 
-class Address(NamedTuple):
+class Address(msgspec.Struct, frozen=True):
     path: tuple[Name, ...]
     """The segments that have words."""
     keys: tuple[Name, ...]

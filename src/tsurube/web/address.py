@@ -2,14 +2,15 @@
 
 import ipaddress
 from functools import lru_cache
-from typing import NamedTuple
+
+import msgspec
 
 from tsurube.errors import UsageError
 from tsurube.html import fold
 from tsurube.html.urls import Url, parse_url
 
 
-class Origin(NamedTuple):
+class Origin(msgspec.Struct, frozen=True):
     """`host` is a lower-case ASCII name, or an IP address with no brackets."""
 
     scheme: str

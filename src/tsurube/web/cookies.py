@@ -7,7 +7,8 @@ Shift_JIS in their cookies, so text here carries such bytes as surrogate escapes
 import math
 import re
 import time
-from typing import NamedTuple
+
+import msgspec
 
 from tsurube.web.address import Origin, is_ip, origin_of, path_of
 from tsurube.web.headers import Headers, read_date
@@ -20,7 +21,7 @@ _MAX_FOR_DOMAIN = 180
 _BLANKS = " \t"
 
 
-class Cookie(NamedTuple):
+class Cookie(msgspec.Struct, frozen=True):
     domain: str
     subdomains: bool
     path: str

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
 from urllib.parse import unquote_plus
+
+import msgspec
 
 from tsurube.errors import InputError, SiteError
 from tsurube.html import Tree
@@ -76,7 +77,7 @@ class Response:
         return charsets[-1] if charsets else None
 
 
-class Exchange(NamedTuple):
+class Exchange(msgspec.Struct, frozen=True):
     """A request that a page made in the browser, and its answer. `kind` is as in DevTools."""
 
     kind: str

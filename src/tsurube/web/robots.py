@@ -3,8 +3,9 @@
 import re
 import threading
 import time
-from typing import NamedTuple
 from urllib.parse import quote_from_bytes, unquote_to_bytes
+
+import msgspec
 
 from tsurube.errors import BlockedError
 from tsurube.web.address import Origin
@@ -26,7 +27,7 @@ _LINE = (
 _SEPARATORS = r"([/?&=+;])"
 
 
-class _Rule(NamedTuple):
+class _Rule(msgspec.Struct, frozen=True):
     """`pieces` are the texts between a pattern's stars. It is `anchored` if it ends in `$`."""
 
     pieces: list[str]

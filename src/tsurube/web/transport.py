@@ -8,8 +8,8 @@ import asyncio
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
 
+import msgspec
 import pycurl
 
 from tsurube.compression import DamagedError, uncompressed
@@ -26,7 +26,7 @@ _MAX_IDLE_CONNECTIONS = 100
 _MAX_TIMEOUT_MS = 2**31 - 1
 
 
-class Route(NamedTuple):
+class Route(msgspec.Struct, frozen=True):
     """How to reach an origin: at `addresses` that the guard has passed, or through a proxy."""
 
     addresses: list[str]

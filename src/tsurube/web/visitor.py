@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from tsurube.errors import BlockedError
-from tsurube.forms import Filled, Form, Plan, fill, gestures
+from tsurube.forms import Form, Pressed, fill, gestures
 from tsurube.forms.controls import Control
 from tsurube.forms.transactions import posts_a_transaction
 from tsurube.html import Element, output_encoding
@@ -27,7 +27,7 @@ class Visitor(Session):
 
     async def submit(
         self, page: Response, form: Form, query: str | None, fields: Sequence[tuple[str, str]]
-    ) -> tuple[Response, Plan | Filled]:
+    ) -> tuple[Response, Pressed]:
         """The page that a search leads to, and how the form was filled in."""
         filled = fill(form, query, fields)
         return await self.act(page, filled.request), filled

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
-from tsurube.forms import Filled, Form, Plan, fill
+from tsurube.forms import Form, Pressed, fill
 from tsurube.html import Tree
 from tsurube.records import Hints, Listing, find_records
 from tsurube.request import Request
@@ -159,7 +159,7 @@ class Visit:
 
     async def _send(
         self, opened: Opened, text: str | None, fields: list[tuple[str, str]]
-    ) -> tuple[Response, Plan | Filled]:
+    ) -> tuple[Response, Pressed]:
         early, self.sent_already = self.sent_already, None
         # With a cookie from the form's page, the same request may bring another answer.
         if early and not (opened.steps or opened.agreed or self.session.cookies_for(early[0].url)):

@@ -29,7 +29,7 @@ class OpenDates:
                 settled = with_column_settled([held[at] for at in own], name)
                 for at, record in zip(own, settled, strict=True):
                     held[at] = record
-                is_open |= any(_is_ambiguous(record, name) for record in settled)
+                is_open |= _has_an_ambiguous_date(settled, name)
         if is_open and len(held) < _MOST_HELD:
             self._held = held
             return []
@@ -47,6 +47,6 @@ def _unordered_dates(rule: Rule | None) -> set[str]:
     return {name for name, own in types if own and own.kind == "date" and not own.order}
 
 
-def _is_ambiguous(record: Result, name: str) -> bool:
-    text = record.fields.get(name)
-    return name not in record.typed and text is not None and all(both_readings(text))
+def _has_an_ambiguous_date(records: list[Result], name: str) -> bool:
+    untyped = {record.fields.get(name) for record in records if name not in record.typed}
+    return any(all(both_readings(text)) for text in untyped if text)

@@ -154,7 +154,8 @@ class Route:
 
     async def _reloaded(self, page: Response) -> Response:
         """A page may test for scripts by loading itself again, with a mark in its address."""
-        if not re.search(_MAY_RELOAD, page.body) or self._session.settings.browser:
+        may_reload = b"location" in page.body and re.search(_MAY_RELOAD, page.body)
+        if not may_reload or self._session.settings.browser:
             return page
         from tsurube.searching.first_page.interim_pages import (
             reloading,  # Slow to import, seldom needed.

@@ -156,6 +156,9 @@ def _in_address(tree: Tree) -> list[Form]:
 
 
 def _is_search(form: Form) -> bool:
+    # These two need no labels, and rule out most of a page's forms: baskets, logins and the like.
+    if not form.source.has_fields or hazard(form.source):
+        return False
     likely = form.kind == "search" or (
         (form.kind, form.method) == ("other", "get")
         and form.searchness >= _GET_SEARCHNESS
@@ -163,7 +166,7 @@ def _is_search(form: Form) -> bool:
     )
     # A POST can change anything, so it needs a sign of a search, or the user's own choice.
     is_unsure = form.method == "post" and form.doubt
-    return likely and bool(form.parameters) and not is_unsure and not hazard(form.source)
+    return likely and bool(form.parameters) and not is_unsure
 
 
 def _described(tree: Tree) -> list[Form]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from tsurube.errors import SiteError
-from tsurube.forms import Form, Plan, find_forms, plan
+from tsurube.forms import Form, Pressed, find_forms, plan, with_button
 from tsurube.forms.controls import BUTTON_TYPES, TEXT_TYPES, Control
 from tsurube.forms.labels.authored import caption
 from tsurube.html import Element, fold, is_shown, text
@@ -99,17 +99,17 @@ class BrowserVisitor(Visitor):
 
     async def submit(
         self, page: Response, form: Form, query: str | None, fields: Sequence[tuple[str, str]]
-    ) -> tuple[Response, Plan]:
+    ) -> tuple[Response, Pressed]:
         planned, folded = plan(form, query, fields), page
         tab, page, form = await self._take_tab(page, form)
         self._hints = Hints(tuple(planned.typed.values()), page.tree)
         address, steps = tab.address, await _fill_in(tab, form, query, fields)
         controls = [*form.source.controls, *steps.values]
         box = next((c for c in reversed(controls) if c.type in TEXT_TYPES), controls[-1]).element
-        button = steps.button.element if steps.button else steps.link
+        button = steps.button.element if steps.button else None
         if button and (form.source.element or belongs_to(button, box)):
             await tab.act("click", button, True)
-            return self._landed(await tab.read()), planned
+            return self._landed(await tab.read()), steps
         typed = await tab.read()
         # Enter would press the form's first button, and that one is not for searching.
         if form.source.element and form.source.default_button:
@@ -127,7 +127,7 @@ class BrowserVisitor(Visitor):
                 f"{page.url} keeps its search box hidden, and typing there did nothing. "
                 "Give the address of a page that shows the box."
             )
-        return self._landed(entered), planned
+        return self._landed(entered), steps
 
     async def find_next(self, page: Response, number: int, records: Records = ()) -> Next | None:
         self._scrolled = None
@@ -231,8 +231,8 @@ class BrowserVisitor(Visitor):
 
 async def _fill_in(
     tab: Tab, form: Form, query: str | None, fields: Sequence[tuple[str, str]]
-) -> Plan:
-    steps = plan(form, query, fields)
+) -> Pressed:
+    steps = with_button(form, plan(form, query, fields))
     tab.relay.trusted += (form.action,)
     boxes = [c for c in steps.values if c.type in TEXT_TYPES or c.type == "textarea"]
     tab.relay.words = tuple(fold(text) for box in boxes for text in steps.values[box] if text)
