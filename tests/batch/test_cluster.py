@@ -7,6 +7,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
+from pages import listing, page
 
 from tsurube.batch import cluster, map_pages, shards
 from tsurube.batch.learning import learn
@@ -51,6 +52,7 @@ def test_commands_give_the_same_rows_as_a_local_run(dask, cli, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     write_sample(".")
     (tmp_path / "pages/99.html").write_text("<form><input name=q></form>")
+    (tmp_path / "pages/98.html").write_text(page(listing(range(5))))
     learn("pages", {"ingredients": WORDS}, output="w.json")
     learning = ["learn", "--dict", "ingredients=words.txt", "-o", "again.json"]
     for command in (learning, ["extract", "w.json"], ["records"], ["forms"]):

@@ -150,7 +150,7 @@ def _work_on(
             raise InputError("this is binary data, not an HTML page. Give the page's HTML.")
         if tree.is_json and not lists:
             raise InputError(
-                "this is JSON or a feed, not an HTML page. `tsurube records` reads its records."
+                "this is JSON or XML data, not an HTML page. `tsurube records` reads its records."
             )
         rows = work(page.source, tree)
         notes = [Note(page.source, tree.garbled)] if tree.garbled else []

@@ -1,7 +1,7 @@
 """The parsed page that everything else shares: its tree, its text and its table grids.
 
 - `tree` parses a page once, with `encoding` for its bytes and `urls` for its links.
-- `json_text` and `feeds` decode a reply that is data and no page.
+- `json_text`, `xml_data` and `feeds` decode a reply that is data and no page.
 - `garbling` notices text that may have been read in the wrong encoding.
 - `layout` is the one walk for the text that a reader sees.
 - `markup` reads tags and class names, and judges regions such as menus and sidebars.

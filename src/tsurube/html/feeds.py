@@ -4,24 +4,15 @@ import re
 from typing import Any
 
 from turbohtml import parse
+from turbohtml.extract import feed
 
-from tsurube.html.encoding import decode
 from tsurube.html.layout import text
 
-_ROOTS = ("<rss", "<feed", "<rdf:RDF")
-# A declaration, a style sheet and a generator's comment may come before the root.
-_HEAD = 1000
 _NEXT = r"""<(?:\w+:)?link\b[^>]*\brel=["']next["'][^>]*>"""
 
 
-def decoded_feed(data: bytes | str, encoding: str | None = None) -> dict[str, Any] | None:
+def feed_as_json(source: str) -> dict[str, Any] | None:
     """The entries under `results`, with the total and the next page. None if it is no feed."""
-    head = data[:_HEAD] if isinstance(data, str) else data[:_HEAD].decode("latin-1")
-    if not any(root in head for root in _ROOTS) or "<html" in head.lower():
-        return None
-    from turbohtml.extract import feed  # Few pages are feeds.
-
-    source = data if isinstance(data, str) else decode(data, encoding)
     found = feed(source)
     if not found or not (found.title or found.entries):
         return None

@@ -8,11 +8,11 @@ from turbohtml import Document, Element, Node, TokenType, parse, tokenize
 
 from tsurube.errors import InputError, LimitError, UsageError
 from tsurube.html.encoding import output_encoding
-from tsurube.html.feeds import decoded_feed
 from tsurube.html.garbling import garbling
 from tsurube.html.grid import Grid
 from tsurube.html.json_text import decoded_json
 from tsurube.html.urls import resolve
+from tsurube.html.xml_data import decoded_xml
 from tsurube.signatures import other_kind
 
 # Dense HTML takes about 19 times its size in memory; real result pages are under 5 MB.
@@ -40,8 +40,8 @@ class Tree:
         label = encoding if encoding and output_encoding(encoding) else None
         self.data = data
         self.url = url
-        self.json: Any = decoded_feed(data, label) or decoded_json(data, label)
-        """The value of data that is JSON or a feed, and no page. The document is blank then."""
+        self.json: Any = decoded_xml(data, label) or decoded_json(data, label)
+        """The value of data that is JSON or XML, and no page. The document is blank then."""
         self.is_json = self.json is not None
         markup = "" if self.is_json else data
         self.document: Document = parse(markup, encoding=label, detect_encoding=True)

@@ -47,7 +47,7 @@ class Response:
 
     @property
     def is_json(self) -> bool:
-        """By its content, since servers call JSON by many types. A feed is read as JSON too."""
+        """By its content, since servers call JSON by many types. XML data is read as JSON too."""
         may_be = any(kind in self.media_type for kind in ("json", "javascript", "text/", "xml"))
         try:
             return (may_be or not self.media_type) and self.tree.is_json

@@ -49,7 +49,7 @@ def test_page_that_holds_some_rdf_is_still_a_page():
 
 def test_search_follows_a_feeds_link_to_its_next_page(serve):
     def find(call):
-        if call.get("after"):
+        if "after" in call.form():
             return as_feed(atom(TITLES[3:]))
         return as_feed(atom(TITLES[:3], '<link rel="next" href="/find?q=garden&amp;after=3"/>'))
 
@@ -66,3 +66,35 @@ def test_feed_that_states_more_than_it_gives_is_incomplete(serve):
 def test_feed_with_no_entries_has_no_results(serve):
     results = tsurube.search(serve({"/find": as_feed(atom([]))}) + "/find?q=garden", delay=0)
     assert (list(results), results.sites[0].status) == ([], "empty")
+
+
+def catalogue(titles, total):
+    records = "".join(
+        f'<record id="{n}"><dc:title>{title.replace("garden", "<b>garden</b>")}</dc:title>'
+        f"<link><![CDATA[/book/{n}]]></link><note/><year>{1900 + n}</year></record>"
+        for n, title in enumerate(titles)
+    )
+    return (
+        '<?xml version="1.0"?><reply xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        f"<numberOfRecords>{total}</numberOfRecords><records>{records}</records></reply>"
+    )
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_repeated_elements_of_xml_data_are_its_records(count):
+    found = tsurube.parse(catalogue(TITLES[:count], count).encode(), "https://a.example/api")
+    assert [record.title for record in found.records] == TITLES[:count]
+    assert found.records[0].url == "https://a.example/book/0"
+    assert found.records[0].fields["year"] == "1900"
+    assert not found.next_page
+
+
+def test_total_of_xml_data_leads_to_its_next_page():
+    found = tsurube.parse(catalogue(TITLES, 40), "https://a.example/api?q=garden&page=1")
+    assert found.next_page.url == "https://a.example/api?q=garden&page=2"
+
+
+@pytest.mark.parametrize("root", ["html", "div"])
+def test_page_under_an_xml_declaration_is_still_a_page(root):
+    form = '<form action="/find"><input name="q"/></form>'
+    assert tsurube.parse(f'<?xml version="1.0"?><!DOCTYPE html><{root}>{form}</{root}>').forms
