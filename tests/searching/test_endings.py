@@ -94,13 +94,20 @@ def register(stock, size=10, cap=None, total=False):
         (register(100), 50, True),
         (register(300, size=7, cap=70), 70, False),
         (register(140, size=7), 70, True),
+        (register(300, size=900, cap=73), 73, False),
+        (register(146, size=900), 73, True),
+        (register(300, size=900, cap=20), 20, False),
+        (register(300, size=50, cap=75), 75, False),
+        (register(300, size=50, cap=127), 127, False),
+        (register(300, size=7, cap=84), 84, False),
+        (register(120), 60, True),
         (register(900, size=100, cap=200, total=True), 200, False),
         (register(400, size=100, total=True), 200, True),
         (answering(page(listing(range(50)))), 50, True),
     ],
 )
 @pytest.mark.parametrize("saved", [False, True])
-def test_round_number_is_a_cap_if_a_broad_query_ends_at_it_too(
+def test_number_is_a_cap_if_a_broad_query_ends_at_it_too(
     serve, tmp_path, site, count, complete, saved
 ):
     where = serve(site)

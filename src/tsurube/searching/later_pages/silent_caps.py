@@ -1,7 +1,8 @@
-"""Catch a site that cuts its list off at a round number, and doesn't say so.
+"""Catch a site that cuts its list off, and doesn't say so.
 
-A round number of records proves nothing, but the very same number for a broad query does. So does a
-record that another query finds, and that plainly belongs in the list too.
+No number of records proves that, but the very same number for a broad query does. So does a record
+that another query finds, and that plainly belongs in the list too. Asking takes about as many
+requests as the search did, so it is done only where a cap is likely, or the list is one page.
 """
 
 import logging
@@ -27,8 +28,13 @@ from tsurube.words import Words
 
 log = logging.getLogger(__name__)
 
-_USUAL_CAPS = frozenset((50, 100, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000, 10_000))
-_USUAL_LAST_PAGES = frozenset((10, 20, 50, 100))
+_LEAST_CAP, _GREATEST_CAP = 20, 10_000
+# Beside round numbers, programmers choose what fits in so many digits or bits.
+_FULL_NUMBERS = frozenset((99, 999, 9999, *(2**bits - n for bits in range(6, 14) for n in (0, 1))))
+# A site with a pager seldom stops before this, and one with none seldom goes beyond it uncapped.
+_LONG_LIST = 50
+# So many pages seldom end on a full one by chance, unless they are a cap.
+_MANY_PAGES = 10
 # Search engines that stop counting state their cap as the total, but seldom a cap below this.
 _LEAST_STATED_CAP = 200
 _MAX_PROBES = 4
@@ -48,12 +54,12 @@ class CapCheck:
         """The pages, the last one cut if it is at a cap. `opened` is the form, if it was read."""
         async with aclosing(paging.pages()) as pages:
             async for page in pages:
-                if len(self._seen) < max(_USUAL_CAPS):
+                if len(self._seen) < _GREATEST_CAP:
                     self._seen.update(map(_identity, page.records))
                     self._titles += [record.title or "" for record in page.records]
                 is_whole = not (page.more or page.cut)
                 count = paging.tally.count
-                if is_whole and _is_round(paging.tally) and await self._is_cap(count, opened):
+                if is_whole and _may_be_cap(paging.tally) and await self._is_cap(count, opened):
                     cap = f"it seems to list at most {count:,} records for any query."
                     page = replace(page, cut=f"{cap} Narrow the query.")
                 yield page
@@ -131,11 +137,17 @@ class CapCheck:
         return any(map(phrase.find, new))
 
 
-def _is_round(tally: Tally) -> bool:
+def _may_be_cap(tally: Tally) -> bool:
+    count, pages = tally.count, len(tally.sizes)
+    if not _LEAST_CAP <= count <= _GREATEST_CAP:
+        return False
+    is_round = count % 10 == 0 or count % 25 == 0 or count in _FULL_NUMBERS
     if tally.total:
-        return tally.has_all and tally.count in _USUAL_CAPS and tally.count >= _LEAST_STATED_CAP
+        return is_round and tally.has_all and count >= _LEAST_STATED_CAP
+    if pages == 1:
+        return is_round or count >= _LONG_LIST
     are_full = len(set(tally.sizes)) == 1
-    return tally.count in _USUAL_CAPS or (are_full and len(tally.sizes) in _USUAL_LAST_PAGES)
+    return (is_round and count >= _LONG_LIST) or (are_full and pages >= _MANY_PAGES)
 
 
 def _identity(record: Record) -> int:
