@@ -76,6 +76,27 @@ def test_two_choices_may_find_the_same_but_three_leave_a_doubt(serve, third, com
     assert "may ignore Format" in ending.message
 
 
+@pytest.mark.parametrize(("heeds", "complete"), [("", False), ("f", True)])
+def test_pull_down_of_no_known_meaning_is_tested_too(serve, heeds, complete):
+    site = serve(library(heeds, shown=(), fields=FIELDS.replace("Format", "Fonds")))
+    assert search(site, Fonds="DVD")[1].complete == complete
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("All words", "Any word", "Exact phrase"),
+        ("contains", "begins with", "equals"),
+        ("Anywhere", "Title", "Subject"),
+        ("すべてを含む", "いずれかを含む", "完全一致"),
+    ],
+)
+def test_choice_of_how_to_search_may_find_the_same_each_way(serve, options):
+    menu = f"<label>Mode <select name=m><option>{'<option>'.join(options)}</select></label>"
+    site = serve(library(heeds="", fields=FIELDS + menu))
+    assert search(site, m=options[-1])[1].message is None
+
+
 def test_heeded_conditions_that_the_records_do_not_show_stand(serve):
     site = serve(library(heeds="fa", shown=()))
     assert search(site, Format="DVD")[0] == [5, 6, 7, 8]

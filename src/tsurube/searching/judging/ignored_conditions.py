@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 _TOO_FEW = 2
 # This many records don't all meet a condition by chance.
 _MANY = 10
+# What the options mean in a choice of how to compare, which field to look in, or how to sort.
+_WAYS = frozenset(("operator", "attribute", "title", "keyword", "order"))
 
 
 class _Condition:
@@ -331,8 +333,7 @@ def _condition(
     if parameter.role == "sorting option" or parameter.range:
         return None
     if parameter.data_type == "choice":
-        # A choice of no known meaning may say how to search, as "Match all words" does.
-        if not column and concept(label) in (None, "query", "sort", "page_size"):
+        if not column and _says_how(parameter):
             return None
         held = set().union(*plan(answer.opened.form, None, own).values.values())
         chosen = [option for option in parameter.options if option.value in held]
@@ -340,6 +341,19 @@ def _condition(
         return _Choice(parameter, column, chosen) if restricts else None
     is_one_of_several = takes_words(parameter) and len(answer.typed) > 1
     return _Condition(label, column, [answer.typed[label]]) if is_one_of_several else None
+
+
+def _says_how(choice: Parameter) -> bool:
+    """Whether a choice is of how or where to look for the words, as "Match all words" is.
+
+    All the options of such a one may fairly find the same.
+    """
+    if meaning := concept(choice.label):
+        return meaning in ("query", "sort", "page_size")
+    if meanings(choice.label) & {"operator", "picker", "order"}:
+        return True
+    ways = sum(bool(meanings(option.label) & _WAYS) for option in choice.options)
+    return 2 * ways >= len(choice.options)
 
 
 def _column_of_options(parameter: Parameter, records: list[Record]) -> str | None:
