@@ -198,6 +198,36 @@ def test_change_to_a_saved_sites_form_is_noticed(saved, change):
     assert site.paths == ["/find", "/", "/find"]
 
 
+TICK = '<label><input type="checkbox" name="shelf" value="new" {}> New books only</label>'
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "sent"),
+    [
+        (TICK.format("checked"), TICK.format(""), None),
+        (TICK.format(""), TICK.format("checked"), "new"),
+        ("", TICK.format("checked"), "new"),
+        ("", "<label>Shelf <select name=shelf><option>new<option>old</select></label>", "new"),
+        ("", '<input type="hidden" name="shelf" value="new">', "new"),
+    ],
+)
+def test_saved_site_sends_what_its_form_sends_today(saved, before, after, sent):
+    shop = Shop(in_form=before)
+    site, path = saved(shop)
+    shop.in_form = after
+    list(search(path, limit=3))
+    assert site.calls[-1].form().get("shelf") == sent
+
+
+def test_field_that_only_the_results_form_has_is_no_change(saved):
+    def answer(call):
+        state = '<input type="hidden" name="view" value="list">' * (call.path == "/find")
+        return Shop(hidden=state)(call)
+
+    site, path = saved(answer)
+    assert (numbers(search(path, limit=3)), site.paths) == ([0, 1, 2], ["/find"])
+
+
 def test_new_default_of_a_saved_form_is_noticed_and_repaired(saved):
     menu = "<label>Shelf <select name=shelf><option>{}<option>{}</select></label>"
     shop = Shop(in_form=menu.format("old", "new"))
@@ -276,6 +306,7 @@ def test_sites_own_sort_spares_the_other_pages(serve, parts, order):
     results = search(site, sort=order, limit=3)
     assert numbers(results) == sorted(range(120), key=price, reverse=order != "price")[:3]
     assert (len(sizes_sent(site)), results.sites[0].failed) == (2, False)
+    assert "by its own sort" in results.sites[0].message
 
 
 def as_text(numbers, asked):

@@ -54,6 +54,8 @@ class Shortcut(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """The parameter for the number of records to a page."""
     sizes: tuple[int, ...] = ()
     """The usual number, and the larger ones that the site offers."""
+    unsent: tuple[str, ...] = ()
+    """Fields that only the form on a page of results fills in. Any other would be a new one."""
 
 
 class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):

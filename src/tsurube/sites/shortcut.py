@@ -11,6 +11,7 @@ from tsurube.forms import Form, fill
 from tsurube.forms.submit import form_encoding
 from tsurube.records import Hints
 from tsurube.request import Request
+from tsurube.searching.first_page.form_changes import unsent_fields
 from tsurube.searching.first_page.page_size import size_menu, size_offers
 from tsurube.searching.first_page.shortcut import FORM_TYPE, is_as_saved, request_for
 from tsurube.searching.first_page.visit import Answer, Visit, read_page
@@ -31,6 +32,9 @@ async def learn_shortcut(visit: Visit, site: Site, answer: Answer) -> Shortcut |
     form = answer.opened.form
     if form.doubt or visit.session.settings.browser:
         return None
+    # A page of results shows a box as it was sent, so nothing would tell that it is ticked no more.
+    if any(c.type == "checkbox" and c.checked and c.name for c in form.source.controls):
+        return None
     boxes = [p for p in form.parameters if takes_words(p)]
     main = [box.key for box in boxes if box.main]
     shortcut = _template(form, [box.key for box in boxes]) or _template(form, main)
@@ -41,8 +45,8 @@ async def learn_shortcut(visit: Visit, site: Site, answer: Answer) -> Shortcut |
         typed[main[0]] = answer.query.text
     shortcut = replace(shortcut, page=answer.opened.address)
     for tried in dict.fromkeys((_with_sizes(shortcut, answer), shortcut)):
-        if await _works(visit, site, tried, typed, answer):
-            return tried
+        if working := await _put_to_the_test(visit, site, tried, typed, answer):
+            return working
     return None
 
 
@@ -95,12 +99,12 @@ def _with_sizes(shortcut: Shortcut, answer: Answer) -> Shortcut:
     return replace(shortcut, size=name, sizes=(now, *larger)) if larger else shortcut
 
 
-async def _works(
+async def _put_to_the_test(
     visit: Visit, site: Site, shortcut: Shortcut, typed: dict[str, str], answer: Answer
-) -> bool:
-    """Whether it brings a new visitor the probe's records, as a search would believe."""
+) -> Shortcut | None:
+    """The shortcut, if it brings a new visitor the probe's records, as a search would believe."""
     if not (request := request_for(shortcut, typed, max(shortcut.sizes, default=None))):
-        return False
+        return None
     log.info("probing %s with its form's request alone", site.name)
     hints = Hints(tuple(typed.values()), None, site.rule, None, site.known)
     try:
@@ -109,6 +113,8 @@ async def _works(
         listing = read_page(page, hints)
     except SiteError as error:
         log.info("%s", error)
-        return False
+        return None
+    shortcut = replace(shortcut, unsent=tuple(sorted(unsent_fields(shortcut, page))))
     old, new = ([record.text for record in one.records] for one in (answer.listing, listing))
-    return new[: len(old)] == old and is_as_saved(site, shortcut, typed, page, hints, listing)
+    works = new[: len(old)] == old and is_as_saved(site, shortcut, typed, page, hints, listing)
+    return shortcut if works else None

@@ -41,7 +41,7 @@ class Ties:
         self._document = tree.document
         self._by_target: defaultdict[str, list[Element]] = defaultdict(list)
         self._by_control: dict[Element, Element] = {}
-        for label in tree.document.iter_elements("label"):
+        for label in tree.document.select("label"):
             if target := label.attr("for"):
                 self._by_target[target].append(label)
             inner = [e for e in label.iter_elements(_LABELLED) if e.attr("type") != "hidden"]

@@ -6,7 +6,6 @@ and is sent only if its request has changed.
 
 import logging
 import re
-from urllib.parse import parse_qsl
 
 from tsurube.errors import SiteError
 from tsurube.forms.submit import urlencoded
@@ -15,17 +14,12 @@ from tsurube.html.encoding import missing_characters
 from tsurube.records import Hints, Listing
 from tsurube.request import Request
 from tsurube.safety import address_changes
+from tsurube.searching.first_page.form_changes import has_changed
 from tsurube.searching.first_page.offers import with_parameter
 from tsurube.searching.first_page.page_size import best_size
 from tsurube.searching.first_page.visit import Start, Visit, read_page
 from tsurube.searching.judging.complaints import complaint
-from tsurube.searching.judging.echo import (
-    echoes,
-    holds_other_values,
-    is_like_the_probes,
-    keeps_query,
-    shows,
-)
+from tsurube.searching.judging.echo import echoes, is_like_the_probes, keeps_query, shows
 from tsurube.searching.judging.relearn import fits
 from tsurube.searching.judging.shifted_columns import may_have_swapped
 from tsurube.searching.many_sites.filter_sort import column_named
@@ -116,7 +110,7 @@ def is_as_saved(
     listing: Listing,
 ) -> bool:
     """Whether the site plainly took the whole query, and answered in the way that was learned."""
-    if page.status != 200 or holds_other_values(page, _constants(shortcut)):
+    if page.status != 200 or has_changed(shortcut, page):
         return False
     # As in `verdict`: a site lists no records for the only words sent, if it rejects them.
     is_plain = len(typed) == 1 and echoes(listing.records, hints.query) and len(listing.records) > 1
@@ -142,8 +136,3 @@ def is_as_saved(
         if not holds:
             return False
     return True
-
-
-def _constants(shortcut: Shortcut) -> dict[str, str]:
-    sent = parse_qsl(shortcut.sends, encoding=f"whatwg-{shortcut.encoding}")
-    return {name: value for name, value in sent if name != shortcut.size and "{" not in value}

@@ -3,9 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
-from tsurube.forms.controls import read_forms
 from tsurube.html import fold
-from tsurube.pager.address import is_position
 from tsurube.records import Listing, Record
 from tsurube.searching.site import Site
 from tsurube.web.response import Response
@@ -66,18 +64,3 @@ def is_like_the_probes(site: Site, listing: Listing, typed: Sequence[str]) -> bo
         return False
     pairs = zip(site.known, listing.records, strict=False)
     return not all(sample.items() <= record.fields.items() for sample, record in pairs)
-
-
-def holds_other_values(page: Response, sent: dict[str, str]) -> bool:
-    """Whether a page's forms now hide or choose other values under some name that was sent."""
-    sent = {name: value for name, value in sent.items() if not is_position(name)}
-    if not sent:
-        return False
-    held: dict[str, set[str]] = {}
-    for form in read_forms(page.tree):
-        for control in form.controls:
-            # A hidden field with no value at all is there for a script to fill.
-            is_set = control.type == "hidden" and control.element.attr("value") is not None
-            if control.name in sent and (is_set or control.type in ("select", "radio")):
-                held.setdefault(control.name, set()).update(control.initial)
-    return any(values and sent[name] not in values for name, values in held.items())

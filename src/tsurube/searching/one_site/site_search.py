@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _SAVED_AT_ONCE = 1000
+_SORTED_BY_SITE = "these are the first by its own sort. Without --limit, every record is compared."
 
 
 class SiteSearch:
@@ -204,6 +205,8 @@ class SiteSearch:
         self.found.note(self._session.garbled if self._session else None)
         if self.found.order:
             self.has_the_best = self.found.order.evidence.has_the_best(records)
+            if self.has_the_best and page.more:
+                self.found.note(_SORTED_BY_SITE)
         self.count += len(records)
         source = page.response.url if self.job.as_list else None
         return [Result(**asdict(r), site=self.site.name, source=source) for r in records]
