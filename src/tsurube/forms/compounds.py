@@ -112,7 +112,7 @@ def _join_codes(compounds: list[tuple[Slot, ...]]) -> list[tuple[Slot, ...]]:
     """Boxes with one label and dashes between them hold one telephone number, postcode or ISBN."""
     joined: list[tuple[Slot, ...]] = []
     for slots in compounds:
-        both = (*joined[-1], *slots) if joined and _ends_in_dash(slots[0].fields[0]) else ()
+        both = (*joined[-1], *slots) if joined and _follows_a_dash(slots[0].fields[0]) else ()
         fields = tuple(field for slot in both for field in slot.fields)
         alike = {(f.type in BOX_TYPES, f.label, f.context.line, f.context.picker) for f in fields}
         whole = len(both) == 2 and not any(slot.parts for slot in both)
@@ -202,23 +202,17 @@ def _is_range(
         return True
     if "low" in _end(low) and "high" in _end(high):
         return bool(ordered) or (one_line and low.label == high.label) or a.context.heading in pairs
-    if (
-        b.label_source == "before"
-        and meaning(b.label) >= {"joiner", "high"}
-        and "code" not in topic
-    ):
+    # The parts of a telephone number or a code are joined by the same marks as a range's ends.
+    if "code" in topic:
+        return False
+    if b.label_source == "before" and meaning(b.label) >= {"joiner", "high"}:
         return True
-    if (
-        one_line
-        and "joiner" in (glue := meaning(without_currency(b.context.before)))
-        and "code" not in topic
-    ):
+    if one_line and "joiner" in (glue := meaning(without_currency(b.context.before))):
         opened = "low" in meaning(low.label.rpartition(" ")[2])
         return bool(ordered) or opened or "high" in glue
-    # A dash also splits telephone numbers and codes.
-    dashed = one_line and _ends_in_dash(b) and not _ends_in_dash(low.fields[0])
-    third = following and _ends_in_dash(following.fields[0])
-    return bool(dashed and ordered and not third and "code" not in topic)
+    dashed = one_line and _follows_a_dash(b) and not _follows_a_dash(low.fields[0])
+    third = following and _follows_a_dash(following.fields[0])
+    return bool(dashed and ordered and not third)
 
 
 def _alike(a: Field, b: Field) -> bool:
@@ -250,5 +244,5 @@ def _end(slot: Slot) -> frozenset[str]:
     return meanings(f"{first.label} | {before} | {first.prompt} | {after}")
 
 
-def _ends_in_dash(field: Field) -> bool:
+def _follows_a_dash(field: Field) -> bool:
     return fold(field.context.before).endswith(tuple(_DASHES))

@@ -76,9 +76,9 @@ class FormTree(msgspec.Struct, frozen=True, eq=False):
         return (self.element and self.element.attr(name)) or ""
 
     @property
-    def has_fields(self) -> bool:
-        """Whether there is more to it than buttons and hidden values."""
-        return any(c.type != "hidden" and c.type not in BUTTON_TYPES for c in self.controls)
+    def fillable(self) -> list[Control]:
+        """Its controls but the buttons and the hidden values."""
+        return [c for c in self.controls if c.type != "hidden" and c.type not in BUTTON_TYPES]
 
     @property
     def default_button(self) -> Control | None:

@@ -5,7 +5,8 @@ from itertools import accumulate
 
 from tsurube.html import Element, Tree
 
-CONTROL_TAGS = ("input", "select", "textarea", "button")
+FIELD_TAGS = ("input", "select", "textarea")
+CONTROL_TAGS = (*FIELD_TAGS, "button")
 
 
 def owners(tree: Tree, forms: list[Element], controls: list[Element]) -> list[Element | None]:

@@ -18,7 +18,7 @@ from tsurube.forms.submit import (
     submit,
 )
 from tsurube.html import Element, Tree
-from tsurube.html.editing import path_to
+from tsurube.html.editing import by_id, path_to
 from tsurube.request import Request, Update
 
 _MAY_SUBMIT = "input, button:not([type=button i])"
@@ -78,7 +78,7 @@ class PageState:
         for form in self.forms:
             if name and name in (form.attr("name"), form.attr("id")):
                 return form.element
-        return self.tree.document.find(attrs={"id": name}) or self.field(name)
+        return by_id(self.tree.document, name) or self.field(name)
 
     def field(self, name: str, form: FormTree | None = None) -> Element | None:
         """The control with a name or id, in one form or else preferably in the clicked one."""

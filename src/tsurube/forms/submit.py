@@ -29,6 +29,7 @@ URLENCODED, MULTIPART, PLAIN = (
     "multipart/form-data",
     "text/plain",
 )
+_WITH_DIRECTION = TEXT_TYPES - {"number"} | {"textarea", "hidden"}
 _LINE_BREAK = pattern(r"\r\n?|\n")
 _UNRESERVED = b"*-._0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _ESCAPES = {byte: f"%{byte:02X}" for byte in range(256) if byte not in _UNRESERVED} | {0x20: "+"}
@@ -166,7 +167,7 @@ def _entries(
             if wanted is not None:
                 value = sanitise(control.element, kind, "".join(wanted[:1]))
             yield name, value
-            if kind != "number" and kind in {*TEXT_TYPES, "textarea", "hidden"}:
+            if kind in _WITH_DIRECTION:
                 yield from _direction(control, value)
 
 
@@ -192,7 +193,7 @@ def _direction(control: Control, value: str) -> Iterator[Entry]:
 
 
 def _bytes(text: str, encoding: str) -> bytes:
-    return encode(_LINE_BREAK.sub("\r\n", text), encoding)
+    return encode(text if text.isprintable() else _LINE_BREAK.sub("\r\n", text), encoding)
 
 
 def urlencoded(entries: list[Entry], encoding: str = "utf-8") -> str:

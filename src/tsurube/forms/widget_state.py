@@ -39,7 +39,7 @@ def _iso_date(typed: str, form: FormTree) -> str:
     day = any_day(typed)
     parts = re.fullmatch(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", typed)
     if parts and not day:
-        scripts = " ".join(script.text for script in form.tree.document.iter_elements("script"))
+        scripts = " ".join(script.text for script in form.tree.document.select("script"))
         if first := re.search(r'"dateFormat":"([dM])', scripts):
             month, rest = (parts[1], parts[2]) if first[1] == "M" else (parts[2], parts[1])
             day = any_day(f"{parts[3]}-{month}-{rest}")

@@ -3,7 +3,8 @@
 from collections import Counter
 from itertools import islice
 
-from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
+from tsurube.forms.controls import Control, FormTree
+from tsurube.forms.owner import FIELD_TAGS
 from tsurube.html import Element, is_hidden, text
 from tsurube.html.layout import hidden_in
 from tsurube.words import bare
@@ -17,7 +18,7 @@ _MAX_DEPTH, _MAX_INSIDE = 8, 12
 
 def hidden_twins(form: FormTree) -> dict[Control, Control]:
     """Each control that a widget hides, with the one that it shows."""
-    fields = [c for c in form.controls if c.type != "hidden" and c.type not in BUTTON_TYPES]
+    fields = form.fillable
     if len(fields) < 2:
         return {}
     hidden = {box for box in fields if box.type in _BOXES and is_hidden(box.element)}
@@ -47,7 +48,7 @@ def widget_wrappers(twins: dict[Control, Control]) -> dict[Control, Element]:
 
 
 def _shown_controls(wrapper: Element) -> list[Element]:
-    inside = islice(wrapper.iter_elements(("input", "select", "textarea")), _MAX_INSIDE)
+    inside = islice(wrapper.iter_elements(FIELD_TAGS), _MAX_INSIDE)
     return [e for e in inside if e.attr("type") != "hidden" and not is_hidden(e)]
 
 

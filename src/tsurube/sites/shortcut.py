@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from tsurube.errors import QueryError, SiteError
 from tsurube.forms import Form, fill
-from tsurube.forms.submit import form_encoding
+from tsurube.forms.submit import URLENCODED, form_encoding
 from tsurube.records import Hints
 from tsurube.request import Request
 from tsurube.searching.first_page.form_changes import unsent_fields
 from tsurube.searching.first_page.page_size import size_menu, size_offers
-from tsurube.searching.first_page.shortcut import FORM_TYPE, is_as_saved, request_for
+from tsurube.searching.first_page.shortcut import is_as_saved, request_for
 from tsurube.searching.first_page.visit import Answer, Visit, read_page
 from tsurube.searching.judging.probe_queries import takes_words
 from tsurube.searching.site import Shortcut, Site
@@ -63,7 +63,7 @@ def _template(form: Form, keys: list[str]) -> Shortcut | None:
         return None
     action, _, sends = request.url.partition("?")
     if request.method == "POST":
-        if request.content_type != FORM_TYPE:
+        if request.content_type != URLENCODED:
             return None
         action, sends = request.url, request.body.decode("latin-1")
     constants = [*parse_qsl(sends), *parse_qsl(action.partition("?")[2])]

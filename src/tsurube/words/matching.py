@@ -39,6 +39,7 @@ class Words:
     def __init__(self, words: Iterable[str], *, are_folded: bool = False) -> None:
         self.words = frozenset(words if are_folded else filter(None, fold_all(words)))
         self._lengths: dict[str, set[int]] = {}
+        self._pieces: dict[str, list[tuple[str, frozenset[str]]]] = {}
 
     def __contains__(self, folded: str) -> bool:
         """Whether the whole text is one of the words."""
@@ -56,7 +57,7 @@ class Words:
             if len(words) > _MANY:
                 words = self._cut_from(folded, piece)
             elif not is_short:  # Each search of it is slow, so a word's other pieces are seen to.
-                words = [word for word in words if _short_texts_pieces(word) <= pieces]
+                words = [word for word, own in self._with_pieces(piece) if own <= pieces]
             for word in words:
                 if word not in folded:
                     continue
@@ -97,6 +98,12 @@ class Words:
     @cached_property
     def _first_pieces(self) -> frozenset[str]:
         return frozenset(self._by_first_piece)
+
+    def _with_pieces(self, first: str) -> list[tuple[str, frozenset[str]]]:
+        """The words that begin with a piece, each with all its pieces."""
+        if first not in self._pieces:
+            self._pieces[first] = [(word, _pieces(word)) for word in self._by_first_piece[first]]
+        return self._pieces[first]
 
     def _cut_from(self, folded: str, piece: str) -> list[str]:
         """The words that begin with a piece and are in a text, found by their lengths."""

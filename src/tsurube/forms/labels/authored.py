@@ -4,9 +4,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from tsurube.forms.labels.looks import unread_in
+from tsurube.forms.owner import FIELD_TAGS
 from tsurube.html import Element, Text, Tree, layout, squeeze, text
 
-_LABELLED = ("input", "select", "textarea")
 # At most this many labels or references are read for one control.
 _MAX_SHARING = 8
 
@@ -44,7 +44,7 @@ class Ties:
         for label in tree.document.select("label"):
             if target := label.attr("for"):
                 self._by_target[target].append(label)
-            inner = [e for e in label.iter_elements(_LABELLED) if e.attr("type") != "hidden"]
+            inner = [e for e in label.iter_elements(FIELD_TAGS) if e.attr("type") != "hidden"]
             if inner and (not target or len(inner) == 1):
                 self._by_control[inner[0]] = label
 
@@ -103,7 +103,7 @@ def _label_text(label: Element, control: Element) -> str:
     said = ""
     ends_at_a_box = control.attr("type") not in ("checkbox", "radio")
     for shown, node in layout.pieces(label, unread_in(label)):
-        is_a_box = type(node) is Element and node.tag in _LABELLED
+        is_a_box = type(node) is Element and node.tag in FIELD_TAGS
         if ends_at_a_box and is_a_box and said.strip(" *\n\t"):
             break
         if shown == layout.BREAK and said.strip() and label.select_one("input, select"):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tsurube.forms.controls import BUTTON_TYPES, Control, FormTree
 from tsurube.forms.labels.looks import Styles, class_styles, styles_in
 from tsurube.forms.labels.reach import find_root, find_spine, heading_before, is_big, near_spine
+from tsurube.forms.owner import FIELD_TAGS
 from tsurube.forms.widgets import widget_wrappers
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text
 from tsurube.html.layout import stand_apart
@@ -16,7 +17,6 @@ from tsurube.html.layout import stand_apart
 # What parts two items, from the least to the most.
 INLINE, CELL, BREAK, BLOCK, ROW, FAR = range(6)
 _GAPS = dict.fromkeys(BLOCKS, BLOCK) | {"td": CELL, "th": CELL, "br": BREAK, "tr": ROW}
-_BOXES = frozenset(("input", "select", "textarea"))
 # A heading folded by a `br` has no more characters than this.
 _MAX_FOLDED = 10
 # So few children are all near a field.
@@ -171,7 +171,7 @@ class Flow:
                 self._add_text(node.data, holder, around)
             elif type(node) is not Element:
                 continue
-            elif (tag := node.tag) in _BOXES:
+            elif (tag := node.tag) in FIELD_TAGS:
                 if node in self._controls:
                     self._add_control(self._controls[node])
             elif tag == "br":

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from tsurube.forms.lexicon import meanings
+from tsurube.forms.owner import FIELD_TAGS
 from tsurube.html import BLOCKS, Element, is_hidden, text
 from tsurube.patterns import pattern
 
@@ -46,7 +47,7 @@ def unread_in(label: Element) -> set[Element]:
 
 def _own_styles(element: Element) -> Styles | None:
     tag, attr = element.tag, element.attr
-    if tag in ("br", "input", "select", "textarea"):
+    if tag in FIELD_TAGS:  # A hidden one is still a control.
         return ()
     if not element.attrs and tag != "button":  # Most have none, and each costs a call to read.
         return _OF_BARE_TAG.get(tag, ())

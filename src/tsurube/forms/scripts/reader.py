@@ -170,7 +170,8 @@ class Reader:
     def _switch(self, node: Node, scope: Scope) -> None:
         subject = as_text(self.evaluate(part(node, "value"), scope))
         cases = parts(part(node, "body"))
-        labels = [label and as_text(self.evaluate(label, scope)) for label in _labels(cases)]
+        values = (part(case, "value") for case in cases)  # That of `default` is None.
+        labels = [value and as_text(self.evaluate(value, scope)) for value in values]
         start = next((labels.index(key) for key in (subject, None) if key in labels), len(cases))
         with suppress(_BreakError):
             for case in cases[start:]:
@@ -361,8 +362,9 @@ class Reader:
         takes_text = path == "setTimeout" or path.endswith("chain")
         for argument in arguments:
             for code in argument if isinstance(argument, list) else [argument]:
-                is_code = isinstance(code, Function) or (isinstance(code, str) and takes_text)
-                if is_code and self.run(code, self.state.element) is False:  # type: ignore[arg-type]
+                if not (isinstance(code, Function) or (isinstance(code, str) and takes_text)):
+                    continue
+                if self.run(code, self.state.element) is False:
                     return
 
     def _submit(self, holder: Value, argument: Value) -> None:
@@ -377,10 +379,6 @@ class Reader:
 
 def _key(node: Node) -> str:
     return unescaped(source(node)) if node.type == "string" else source(node)
-
-
-def _labels(cases: list[Node]) -> list[Node | None]:
-    return [part(case, "value") for case in cases]
 
 
 def _may_give_up(branch: Node) -> bool:

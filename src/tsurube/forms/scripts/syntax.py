@@ -51,9 +51,7 @@ def parts(node: Node | None) -> list[Node]:
 def inline_scripts(tree: Tree, word: str = "") -> list[str]:
     """The page's own scripts that have a word in them. Only those are worth parsing."""
     if tree not in _SCRIPTS:
-        scripts = (
-            s.text for s in tree.document.iter_elements("script") if not s.matches(_NOT_CODE)
-        )
+        scripts = (s.text for s in tree.document.select("script") if not s.matches(_NOT_CODE))
         _SCRIPTS[tree] = [code for code in scripts if len(code) <= MAX_SCRIPT]
     return [code for code in _SCRIPTS[tree] if word in code]
 

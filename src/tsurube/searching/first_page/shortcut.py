@@ -8,7 +8,7 @@ import logging
 import re
 
 from tsurube.errors import SiteError
-from tsurube.forms.submit import urlencoded
+from tsurube.forms.submit import URLENCODED, urlencoded
 from tsurube.html import lines, output_encoding
 from tsurube.html.encoding import missing_characters
 from tsurube.records import Hints, Listing
@@ -31,8 +31,6 @@ from tsurube.web.news import masked
 from tsurube.web.response import Response
 
 log = logging.getLogger(__name__)
-
-FORM_TYPE = "application/x-www-form-urlencoded"
 
 
 async def by_shortcut(visit: Visit, file: SiteFile, query: Query, wanted: float) -> Start | None:
@@ -88,7 +86,7 @@ def request_for(shortcut: Shortcut, typed: dict[str, str], size: int | None) -> 
     if size and shortcut.size:
         query = with_parameter(query, shortcut.size, str(size))
     if shortcut.method == "POST":
-        return Request("POST", shortcut.action, FORM_TYPE, query.encode())
+        return Request("POST", shortcut.action, URLENCODED, query.encode())
     return Request("GET", f"{shortcut.action}?{query}")
 
 

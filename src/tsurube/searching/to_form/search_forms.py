@@ -157,7 +157,7 @@ def _in_address(tree: Tree) -> list[Form]:
 
 def _is_search(form: Form) -> bool:
     # These two need no labels, and rule out most of a page's forms: baskets, logins and the like.
-    if not form.source.has_fields or hazard(form.source):
+    if not form.source.fillable or hazard(form.source):
         return False
     likely = form.kind == "search" or (
         (form.kind, form.method) == ("other", "get")

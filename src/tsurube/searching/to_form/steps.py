@@ -4,7 +4,7 @@ A *chooser* is a page that says "choose one and continue". A *parent* is a pull-
 another's options depend. This file only finds them; `route` takes them.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote, urlsplit
 
 import msgspec
@@ -17,11 +17,11 @@ from tsurube.forms.transactions import may_change_data
 from tsurube.html import Element, Tree, fold, is_shown, text
 from tsurube.safety import danger
 from tsurube.searching.to_form.search_forms import knows
+from tsurube.web.visitor import Held
 from tsurube.words import name_words, vocabulary
 
 BUTTONS = "a[href], a[onclick], button, input:is([type=submit i], [type=button i], [type=image i])"
 Conditions = Sequence[tuple[str, str]]
-Held = Mapping[Control, Sequence[str]]
 
 MAX_CAPTION = 40
 

@@ -11,9 +11,9 @@ from tsurube.forms import Form
 from tsurube.forms.labels.authored import caption
 from tsurube.html import Element, Tree, fold, is_shown, text
 from tsurube.safety import danger, readable_links
-from tsurube.searching.to_form.steps import BUTTONS, MAX_CAPTION, Held
+from tsurube.searching.to_form.steps import BUTTONS, MAX_CAPTION
 from tsurube.web.response import Response
-from tsurube.web.visitor import Visitor
+from tsurube.web.visitor import Held, Visitor
 from tsurube.words import name_words, text_words, vocabulary
 
 log = logging.getLogger(__name__)
