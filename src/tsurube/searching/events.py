@@ -1,5 +1,6 @@
 """What a search gives: records, and how each site ended."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 import msgspec
@@ -16,7 +17,7 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True):
     url: str | None
     fields: dict[str, str]
     typed: dict[str, Value]
-    links: dict[str, str] = {}
+    links: Mapping[str, str] = {}
     roles: dict[str, str] = {}
     sold_out: bool = False
 
