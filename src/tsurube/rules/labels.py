@@ -14,6 +14,8 @@ from tsurube.words import bare, field_table, fold, name_parts, squeeze, vocabula
 
 LONGEST_LABEL = 28
 COLONS = (":", "：")
+# These may stand before a label that opens a line: "- by Ann Reed".
+DASHES = "-–— "
 # A label with one of these meanings gives its column this name, in whatever language it is.
 COMMON_NAMES = frozenset(
     """title author price year date isbn publisher stock description subject category status id size
@@ -148,7 +150,7 @@ class Labels:
 
     def own(self, written: str) -> str | None:
         """Which of the site's labels a text is. Punctuation and a plural make no difference."""
-        if not (word := bare(written)):
+        if not (self._own and (word := bare(written))):
             return None
         found = self._by_letters.get(word) or self._by_stem.get(word)
         return found or next(filter(None, map(self._by_letters.get, _stems(written))), None)
@@ -176,7 +178,7 @@ class Labels:
                         pairs.append((label, value))
                     label, start = key, match.end()
         pairs.append((label, text[start:]))
-        if pairs[0][0] is None and (opened := self._opened(pairs[0][1])):
+        if pairs[0][0] is None and (opened := self._opened(pairs[0][1].lstrip(DASHES))):
             pairs[0] = opened
         return pairs
 

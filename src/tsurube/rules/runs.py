@@ -20,9 +20,15 @@ def runs_from(starts: list[Element]) -> list[Run]:
     for parent, group in groupby(starts, key=lambda start: start.parent):
         assert parent is not None
         siblings, members = tuple(parent.children), set(group)
-        kinds = _kinds(siblings)
+        if is_preformatted := parent.closest("pre") is not None:
+            siblings = tuple(piece for node in siblings for piece in _cut_at_last_line(node))
+        kinds = breaks = _kinds(siblings)
+        if is_preformatted:
+            breaks = tuple(
+                kind or _line_end(one) for kind, one in zip(kinds, siblings, strict=True)
+            )
         at = [i for i, node in enumerate(siblings) if node in members]
-        begins = [_line_start(kinds, i, floor) for floor, i in pairwise([-1, *at])]
+        begins = [_line_start(breaks, i, floor) for floor, i in pairwise([-1, *at])]
         for begin, end in pairwise([*begins, len(siblings)]):
             inner.append((siblings[begin:end], kinds[begin:end], end == len(siblings)))
     models = Counter([kinds for _, kinds, is_last in inner if not is_last])
@@ -88,6 +94,16 @@ def _without_odd_ends(runs: list[Run]) -> list[Run]:
         if usual.issubset(own) and not odd and any(node.text.strip() for node in run):
             kept.append(run)
     return kept
+
+
+def _cut_at_last_line(node: Node) -> Run:
+    """In a `pre`, one text may end a record and have the "2." of the next on its last line."""
+    before, newline, last = node.data.rpartition("\n") if type(node) is Text else ("", "", "")
+    return (Text(before + newline), Text(last)) if newline and last.strip() else (node,)
+
+
+def _line_end(node: Node) -> str | None:
+    return "br" if type(node) is Text and "\n" in node.data else None
 
 
 def _line_start(kinds: Kinds, at: int, floor: int) -> int:

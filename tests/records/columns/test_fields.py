@@ -582,3 +582,35 @@ def test_value_that_recurs_in_cards_that_are_links_is_no_command():
 def test_only_record_is_linked_by_its_number_but_not_by_an_unknown_word(link, url):
     page = cards(f'<a href="/x?id=7">{link}</a><h3>{BOOKS[0][0]}</h3>')
     assert find(page, selector="li").records[0].url == url
+
+
+@pytest.mark.parametrize(
+    "markup", ["<a href=/d/{0}><i class=date>{1} ·</i> share</a>", "<h4>| {1}</h4>"]
+)
+def test_mark_beside_every_value_of_a_link_or_a_heading_is_trimmed(markup):
+    page = linked(*(markup.format(n, f"May {n}, 1994") for n in (1, 2, 3)))
+    assert fields(page)[0]["date"] == "May 1, 1994"
+
+
+def test_mark_that_only_one_title_has_is_its_own():
+    names = ["Pipes and the |", "Kokoro", "Botchan"]
+    page = cards(*(f"<a href=/{n}>{name}</a><p>${n}5</p>" for n, name in enumerate(names)))
+    assert [row["title"] for row in fields(page)] == names
+
+
+def test_records_of_a_preformatted_list_begin_with_their_lines():
+    entry = "{0}. <b><a href=/m/{0}>{1}</a></b>\n  - by {2} @ {3}-03-11 10:00 UTC [{0}5%]\n\n"
+    page = "".join(entry.format(n, *book) for n, book in enumerate(BOOKS, 1))
+    second = find(f"<pre>{page}</pre>").records[1]
+    assert (second.text[:3], second.text[-5:]) == ("2. ", "[25%]")
+    assert second.fields == {
+        "title": "Moon: A Short History",
+        "author": "Bo Lindqvist",
+        "date": "2003-03-11 10:00 UTC",
+        "score": "25%",
+    }
+
+
+def test_at_sign_between_words_cuts_no_line():
+    page = linked(*(f"<p>Gate {n} @ North Hall</p>" for n in range(5)))
+    assert list(without_titles(page)[1].values()) == ["Gate 1 @ North Hall"]

@@ -28,6 +28,7 @@ _EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sup", "su
 _SELF_CONTAINED = frozenset({"a", "time", "cite", "label", "button"})
 _IN_A_SENTENCE = frozenset(".,…'’\"“”!?。、「」")
 _LETTER = pattern(r"[^\W_]")
+_SET_OFF = pattern(r"^[·•|｜] | [·•|｜]$")
 _SIGNS = frozenset("$€£¥￥₩₹₽%円元원")
 # In bytes of UTF-8. Less text around a link is a line of details: "Posted by … in …".
 _SHORTEST_PROSE = 50
@@ -106,7 +107,9 @@ def _has_words_before(place: Place) -> bool:
 def _has_lines(place: Place) -> bool:
     """Whether to take an element's lines, which also trims the marks that set them off."""
     if place.linked or (place.heading and not place.block) or place.tag in HEADINGS:
-        return False
+        # A name keeps its punctuation, but not a mark that the template puts beside every one.
+        is_marked = all(map(_SET_OFF.search, filter(None, place.texts)))
+        return is_marked and not any(element.select_one("br") for _, element in place.found)
     if any(element.select_one("br") for _, element in place.found):
         # A description that happens to have a line break is still one value.
         return place.nearest_meaning not in ("description", "address", "title")

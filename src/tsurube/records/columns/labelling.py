@@ -9,6 +9,7 @@ from tsurube.records.columns.cutting import Source
 from tsurube.records.columns.template import Place
 from tsurube.rules.labels import (
     COLONS,
+    DASHES,
     LONGEST_LABEL,
     Labels,
     clean_label,
@@ -109,7 +110,7 @@ def _possible_labels(
         yield from _before_colons(text, place, reader)
     elif is_short and _is_a_caption(part, place, root):
         yield clean_label(text), place.caption
-    word, _, rest = text.partition(" ")
+    word, _, rest = text.lstrip(DASHES).partition(" ")
     # "By" and its like come before prices too.
     if len(word) < 5 and word.lower() in vocabulary("records")["byline"] and len(text) < 100:
         is_name = rest[:1].isalpha() and not any(map(str.isdigit, rest[:6]))

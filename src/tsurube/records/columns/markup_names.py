@@ -4,7 +4,6 @@ from functools import cache, lru_cache
 
 from tsurube.patterns import pattern
 from tsurube.words import field_table, name_words, vocabulary, written_words
-from tsurube.words.tokens import fold_all
 
 # These words are seldom part of an unrelated one, so they count at the end of `productprice`.
 _ENDINGS = ("title", "price", "author", "description", "date", "rating", "address", "category")
@@ -117,7 +116,7 @@ def listed(prefix: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for key, words in written_words("columns").items():
         if key.startswith(prefix):
-            found.update(dict.fromkeys(fold_all(words), key.removeprefix(prefix)))
+            found.update(dict.fromkeys(words, key.removeprefix(prefix)))
     return found
 
 

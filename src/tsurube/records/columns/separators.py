@@ -10,11 +10,12 @@ from tsurube.rules.texts import trimmed
 # An old price may lead to the new one.
 ARROWS = ("→", "⇒")
 
-ANY_MARK = pattern(r"[|｜·•∙»/／→⇒(（;]|[-–—,] ")
+ANY_MARK = pattern(r"[|｜·•∙»/／→⇒(（;]|[-–—,@] |%]")
 # A slash between numbers is a date's or a score's, and a dash before a long text a sentence's.
 _SEPARATORS = pattern(r" (?:[|｜·•∙»]|/(?!(?<=\d /) \d\d?(?: /|$))|(?:—|--)(?!.{70})) |[｜／]")
-_DASH = pattern(r" [-–] ")
+_DASH = pattern(r" [-–@] ")
 _BRACKETED_END = pattern(r"\D( ?[(（])([^()（）]+)[)）]$")
+_SCORE_AT_THE_END = pattern(r"( ?\[)\d{1,3}%]$")
 _DIGIT = pattern(r"\d")
 # These are one value, whatever marks they have.
 _WHOLE = frozenset({"description", "address", "category", "tags", "price", "location", "size"})
@@ -35,18 +36,20 @@ def marks_in(line: str, meaning: str | None) -> Iterator[str]:
     yield from _SEPARATORS.findall(line)
     if not _DIGIT.search(line):
         return
-    if (dash := _DASH.search(line)) and _parts_values(line, dash[0]):
-        yield dash[0]
+    dashes = dict.fromkeys(_DASH.findall(line))
+    yield from (dash for dash in dashes if _parts_values(line, dash))
     for mark in (", ", "; "):
         # Where a dash parts the values, a comma is inside one: "2 KB - 18:27, 4 May 2024".
         if (
-            not dash
+            not dashes
             and 0 < line.count(mark) < _MOST_PIECES
             and _are_unlike_values(line.split(mark))
         ):
             yield mark
     if (end := _BRACKETED_END.search(line)) and kind_of_value(end[2]) in ("year", "date"):
         yield end[1]
+    elif score := _SCORE_AT_THE_END.search(line):
+        yield score[1]
 
 
 def _parts_values(line: str, dash: str) -> bool:

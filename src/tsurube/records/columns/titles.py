@@ -67,7 +67,7 @@ _ADDRESS = pattern(r"(?:https?://|www\.|/)\S*$|\S+\.(?:html?|php|aspx?)$")
 _ID = pattern(r"\d{4,}")
 # A record has more columns than this only if it is a wide table's row, whose title comes early.
 _MOST_JUDGED = 40
-_DIGITS = str.maketrans("", "", "0123456789")
+_DIGITS = pattern("[0-9]+")
 _INERT = ("#", "#?", "#!", "javascript:", "javascript:;")
 
 
@@ -132,8 +132,8 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
 
 
 def _differ_only_by_number(texts: list[str]) -> bool:
-    first = texts[0].translate(_DIGITS)
-    return first != texts[0] and all(text.translate(_DIGITS) == first for text in texts)
+    first = _DIGITS.sub("", texts[0])
+    return first != texts[0] and all(_DIGITS.sub("", text) == first for text in texts[1:])
 
 
 def _coverage(column: Column) -> float:
