@@ -9,7 +9,7 @@ from collections.abc import Callable, Container, Sequence
 import msgspec
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text
-from tsurube.html.layout import BREAK, hidden_in, pieces
+from tsurube.html.layout import BREAK, Piece, hidden_in, pieces
 from tsurube.patterns import pattern
 from tsurube.rules.raised import RAISED, lowered, may_have_cents
 
@@ -22,13 +22,14 @@ _NOT_PLAIN = UNSEEN | {"sup"}
 _ICON_NAME = pattern(r"\s*[a-z_]+\s*")
 
 
-class Line(msgspec.Struct, gc=False):
-    """The text between two breaks."""
+class Passage(msgspec.Struct, frozen=True, eq=False, gc=False):
+    """A line or an element's whole text, with its text nodes and the element that it is from."""
 
     text: str
     nodes: list[Text]
-    run: Sequence[Node]
-    """The element's children that it was read from. Several lines may share them."""
+    element: Element
+    run: Sequence[Node] = ()
+    """For a line, the element's children that it was read from. Several lines may share them."""
     is_own: bool = True
     """False if it is the line of a block further in, as that of the `p` in `<a><p>…</p></a>`."""
 
@@ -72,7 +73,7 @@ def only_text(element: Element, unread: Container[Element]) -> Text | None:
         element = only
 
 
-def joined(lines: list[Line]) -> str:
+def joined(lines: list[Passage]) -> str:
     """Some lines as one."""
     texts = [lines[0].text] if lines else []
     for line in lines[1:]:
@@ -82,7 +83,7 @@ def joined(lines: list[Line]) -> str:
     return "".join(texts)
 
 
-def all_lines(element: Element, unread: Container[Element]) -> list[Line]:
+def all_lines(element: Element, unread: Container[Element]) -> list[Passage]:
     """The lines of an element and of the blocks in it."""
     return lines_of([element.children], element, unread)
 
@@ -93,7 +94,7 @@ def own_lines(
     *,
     by_node: bool = False,
     dividers: Container[Element] = (),
-) -> list[Line]:
+) -> list[Passage]:
     """The lines between an element's blocks and `dividers` or, `by_node`, between any children."""
     runs = runs_of(element, lambda child: by_node or child.tag in BLOCKS or child in dividers)
     return lines_of(runs, element, unread)
@@ -112,26 +113,26 @@ def runs_of(element: Element, divides: Callable[[Element], bool]) -> list[list[N
 
 def lines_of(
     runs: Sequence[Sequence[Node]], parent: Element, unread: Container[Element]
-) -> list[Line]:
+) -> list[Passage]:
     """The lines of some runs of one element's children. Blank ones are left out."""
-    lines: list[Line] = []
+    lines: list[Passage] = []
     has_raised = None
     for run in runs:
         if len(run) == 1 and type(only := run[0]) is Text:
             if text := " ".join(only.data.split()):
-                lines.append(Line(text, [only], run))
+                lines.append(Passage(text, [only], parent, run))
         elif run:
             found = pieces(run, unread)
             if has_raised is None:
                 has_raised = parent.select_one(RAISED) is not None
-            own = _parted(found, run)
+            own = _parted(found, parent, run)
             if has_raised or any(may_have_cents(line.text, line.nodes) for line in own):
-                own = _parted(lowered(found, parent), run)
+                own = _parted(lowered(found, parent), parent, run)
             lines += own
     return lines
 
 
-def _parted(found: list[tuple[str, Node]], run: Sequence[Node]) -> list[Line]:
+def _parted(found: list[Piece], parent: Element, run: Sequence[Node]) -> list[Passage]:
     """Pieces as lines. A block gives one break where it opens, and another where it closes."""
     lines = []
     texts: list[str] = []
@@ -144,12 +145,14 @@ def _parted(found: list[tuple[str, Node]], run: Sequence[Node]) -> list[Line]:
                 nodes.append(node)
             continue
         if nodes:
-            lines.append(Line(" ".join("".join(texts).split()), nodes, run, inside is None))
+            lines.append(
+                Passage(" ".join("".join(texts).split()), nodes, parent, run, inside is None)
+            )
         texts, nodes = [], []
         if inside is None:
             inside = node
         elif node == inside:
             inside = None
     if nodes:
-        lines.append(Line(" ".join("".join(texts).split()), nodes, run))
+        lines.append(Passage(" ".join("".join(texts).split()), nodes, parent, run))
     return lines

@@ -7,7 +7,7 @@ import msgspec
 
 from tsurube.html import BLOCKS, Element, Node
 from tsurube.rules.delimiters import at_position, marked_pieces
-from tsurube.rules.elements import Line, lines_of, own_lines, value_text
+from tsurube.rules.elements import Passage, lines_of, own_lines, value_text
 from tsurube.rules.labels import Labels, imprint_pairs, is_next_value, label_key
 from tsurube.rules.marks import Marks
 from tsurube.rules.pictures import picture_of
@@ -26,7 +26,7 @@ _HIGHLIGHTS = "mark, [class*=highlight], [class*=hilite], [class*=match], .hl, .
 
 
 class Part(msgspec.Struct, gc=False):
-    """A stretch of a record's text."""
+    """A value on its way from a passage or an attribute: it may be cut, trimmed and labelled."""
 
     text: str
     element: Element
@@ -73,7 +73,7 @@ def parts_in(elements: list[Element], marks: Marks, field: Field) -> list[Part]:
             dividers = _Either(struck, set(unwanted) - marks.unread)
         if field.take != "text":
             lines = own_lines(element, left_out, by_node=field.take == "nodes", dividers=dividers)
-            own = _trimmed_parts(lines, element)
+            own = _trimmed_parts(lines)
             parts += own[field.nth - 1 : field.nth] if field.nth else own
         elif field.label and not (field.selector or field.column or field.header):
             parts += _every_part(element, left_out)
@@ -135,9 +135,9 @@ def _outermost(elements: list[Element]) -> list[Element]:
     return outer
 
 
-def _trimmed_parts(lines: list[Line], element: Element) -> list[Part]:
+def _trimmed_parts(lines: list[Passage]) -> list[Part]:
     return [
-        Part(text, element, line.run, None, line.text)
+        Part(text, line.element, line.run, None, line.text)
         for line in lines
         if (text := trimmed(line.text))
     ]
@@ -155,7 +155,7 @@ def _every_part(element: Element, left_out: Container[Element]) -> list[Part]:
             stretch.append(child)
             continue
         if stretch:
-            parts += _trimmed_parts(lines_of([stretch], element, left_out), element)
+            parts += _trimmed_parts(lines_of([stretch], element, left_out))
         stretch = []
         if type(child) is Element and child not in left_out:
             parts += _every_part(child, left_out)

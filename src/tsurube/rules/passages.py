@@ -3,11 +3,10 @@
 from functools import cached_property, lru_cache
 from itertools import islice
 
-import msgspec
-
 from tsurube.html import BLOCKS, Element, Text, Tree, fold, squeeze
 from tsurube.html.layout import placed_lines
 from tsurube.patterns import pattern
+from tsurube.rules.elements import Passage as Passage
 from tsurube.rules.elements import all_lines, joined, only_text, own_lines, unread_in
 from tsurube.rules.labels import word_before
 from tsurube.rules.rule import Take
@@ -22,14 +21,6 @@ _BOLD = frozenset(("b", "strong", "u", "th", "dt", "caption", "legend", "summary
 _BRACKETS = dict(zip("【＜<[《〈［〔〖≪", "】＞>]》〉］〕〗≫", strict=True))
 _BULLETS = "▢☐□•·・●○◦▪■◆►✓✔:： "
 _LETTER = pattern(r"[^\W_]")
-
-
-class Passage(msgspec.Struct, frozen=True, eq=False):
-    """A text, the text nodes that it is made of, and the element from which it was taken."""
-
-    text: str
-    nodes: list[Text]
-    element: Element
 
 
 @lru_cache(maxsize=2**12)

@@ -44,7 +44,8 @@ class Placer:
 
     def _costs(self, text: str) -> list[Cost]:
         """How ill a text suits each column."""
-        own, traits = kind_of_value(text), {("text", text), *_traits(text)}
+        own = kind_of_value(text)
+        traits = {("text", text), *_traits(text)} if any(self._signs) else set()
         return [
             (_difference(own, kind), -len(traits & signs))
             for kind, signs in zip(self._kinds, self._signs, strict=True)
