@@ -47,3 +47,20 @@ def test_only_a_strict_field_leaves_out_a_value_in_doubt(strict, expected):
     tree = Tree("<ul><li>Ann | Oslo<li>Graz</ul>")
     records = apply_rule(tree, Rule("li", fields=(field, Field("all")))).records
     assert records[1].fields == {**expected, "all": "Graz"}
+
+
+def test_one_trait_of_several_places_no_value():
+    shelves = ["Shelf A1", "Shelf B2", "Shelf C3", "Shelf D4"]
+    assert last_record(shelves, "Studio 54") == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [("Ed | Flo | Lyon", {"name": "Ed | Flo", "town": "Lyon"}), ("Ed | Flo | Graz", {})],
+)
+def test_record_with_a_value_too_many_is_cut_only_where_that_is_plain(last, expected):
+    row = {"split": ("|",), "among": ("words", "words"), "strict": True}
+    columns = (Field("name", position=1, **row), Field("town", position=2, **row), Field("all"))
+    items = [*(f"{name} | {town}" for name, town in zip(NAMES, TOWNS, strict=False)), last]
+    records = apply_rule(Tree("<li>" + "<li>".join(items)), Rule("li", fields=columns)).records
+    assert records[-1].fields == {**expected, "all": last}

@@ -12,7 +12,7 @@ from tsurube.rules.labels import Labels, imprint_pairs, is_next_value, label_key
 from tsurube.rules.marks import Marks
 from tsurube.rules.pictures import picture_of
 from tsurube.rules.placing import Placer
-from tsurube.rules.rule import IMAGE, PRICE, URL, Field
+from tsurube.rules.rule import IMAGE, PRICE, TITLE, URL, Field
 from tsurube.rules.selectors import within
 from tsurube.rules.tables import NO_HEADINGS, Cells, Headings
 from tsurube.rules.texts import icon_text, trimmed
@@ -264,7 +264,8 @@ def _placed(rows: dict[int, list[Part]], field: Field) -> dict[int, list[Part]]:
         elif row:
             if placer is None:
                 complete = [[p.text for p in one] for one in rows.values() if len(one) == width]
-                placer = Placer(field.among, complete)
+                # A title may look like anything.
+                placer = Placer(field.among, [] if field.role == TITLE else complete)
             picked = placer.pick([part.text for part in row], at, strict=field.strict)
             placed[number] = [row[one] for one in picked]
     return placed

@@ -6,6 +6,7 @@ the same page tell: "14689 bytes" goes where they have "3282 bytes", and not to 
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from tsurube.rules.kinds import NUMERAL, WORDY, kind_of_value
 from tsurube.rules.rule import Kind
@@ -26,41 +27,57 @@ class Placer:
     def __init__(self, kinds: Sequence[Kind], complete: list[list[str]]) -> None:
         """`complete` has the texts of the records that have one for each of the `kinds`."""
         self._kinds = kinds
-        self._signs = [_signs([row[at] for row in complete if row[at]]) for at in range(len(kinds))]
+        columns = [[row[at] for row in complete if row[at]] for at in range(len(kinds))]
+        columns = [texts if len(texts) >= _FEWEST else [] for texts in columns]
+        # One figure may well turn up in two columns.
+        self._seen = [set(filterfalse(NUMERAL.search, texts)) for texts in columns]
+        usual = list(map(_usual_traits, columns))
+        self._signs = [
+            own - set.intersection(*(usual[at] for at, one in enumerate(kinds) if one == kind))
+            for kind, own in zip(kinds, usual, strict=True)
+        ]
+        """For each column, its traits that some other of its kind lacks."""
 
     def pick(self, texts: list[str], column: int, *, strict: bool) -> list[int]:
         """Which of a record's texts are in a column, from 0. If `strict`, none that is in doubt."""
-        if len(texts) < len(self._kinds):
-            costs = list(map(self._costs, texts))
-            earliest = _line_up(costs)
-            latest = _line_up_from_the_end(costs) if strict else earliest
-            return [at for at in range(len(texts)) if earliest[at] == column == latest[at]]
-        own = list(map(kind_of_value, texts))
-        starts = _line_up([[(_difference(kind, one), 0) for one in own] for kind in self._kinds])
+        costs = list(map(self._costs, texts))
+        if len(texts) > len(self._kinds):
+            return self._pick_of_more(texts, list(zip(*costs, strict=True)), column, strict)
+        earliest = _line_up(costs)
+        latest = _line_up_from_the_end(costs) if strict else earliest
+        return [at for at in range(len(texts)) if earliest[at] == column == latest[at]]
+
+    def _pick_of_more(
+        self, texts: list[str], costs: Sequence[Sequence[Cost]], column: int, strict: bool
+    ) -> list[int]:
+        """Each column begins at one of the texts. `costs` are by column here."""
+        starts, kinds = _line_up(costs), self._kinds
+        latest = _line_up_from_the_end(costs) if strict else starts
+        # In "Ann, Bo, Oslo", nothing may show where the names end and the towns begin.
+        for edge in (column, column + 1):
+            is_between_twins = 0 < edge < len(kinds) and kinds[edge - 1] == kinds[edge]
+            if is_between_twins and starts[edge] != latest[edge]:
+                return []
         start, end = [*starts, len(texts)][column : column + 2]
+        own = list(map(kind_of_value, texts))
         # Words that have no column of their own carry on the words before them.
         more = [at for at in range(start + 1, end) if own[start] in WORDY and own[at] in WORDY]
         return [start, *more]
 
     def _costs(self, text: str) -> list[Cost]:
         """How ill a text suits each column."""
-        own = kind_of_value(text)
-        traits = {("text", text), *_traits(text)} if any(self._signs) else set()
+        own, traits = kind_of_value(text), set(_traits(text) if any(self._signs) else ())
+        # Some of the signs are not enough: "Catch 22" has digits, but is not like "Shelf A1".
         return [
-            (_difference(own, kind), -len(traits & signs))
-            for kind, signs in zip(self._kinds, self._signs, strict=True)
+            (_difference(own, kind), -(text in seen) - (len(signs) if signs <= traits else 0))
+            for kind, seen, signs in zip(self._kinds, self._seen, self._signs, strict=True)
         ]
 
 
-def _signs(texts: list[str]) -> set[Trait]:
-    """A column's very texts, and the traits that nearly all of them have."""
+def _usual_traits(texts: list[str]) -> set[Trait]:
     examples = texts[:_ENOUGH]
-    if len(examples) < _FEWEST:
-        return set()
     counts = Counter([trait for text in examples for trait in _traits(text)])
-    usual = {trait for trait, count in counts.items() if count >= _USUAL * len(examples)}
-    # One figure may well turn up in two columns.
-    return usual | {("text", text) for text in texts if not NUMERAL.search(text)}
+    return {trait for trait, count in counts.items() if count >= _USUAL * len(examples)}
 
 
 def _traits(text: str) -> list[Trait]:
@@ -84,6 +101,6 @@ def _line_up(costs: Sequence[Sequence[Cost]]) -> list[int]:
     return chosen
 
 
-def _line_up_from_the_end(costs: list[list[Cost]]) -> list[int]:
+def _line_up_from_the_end(costs: Sequence[Sequence[Cost]]) -> list[int]:
     backwards = _line_up([own[::-1] for own in reversed(costs)])
     return [len(costs[0]) - 1 - place for place in reversed(backwards)]

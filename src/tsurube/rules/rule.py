@@ -82,7 +82,7 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     among: tuple[Kind, ...] = ()
     """The kinds of the values that `position` counts. They show which one a record lacks."""
     strict: bool = False
-    """Where a record lacks some of those, leave out a value that could as well be another's."""
+    """Where a record has fewer or more, leave out a value that could as well be another's."""
     fallback: bool = False
     """Apply it only where the fields of this name before it found nothing."""
     optional: bool = False
