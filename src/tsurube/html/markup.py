@@ -140,7 +140,7 @@ def may_be_a_menu(tag: str, classes: str | None) -> bool:
 
 
 def is_big_menu(element: Element) -> bool:
-    """Whether an element is a menu with more links than a pager has, and little else."""
+    """Whether an element is a menu with many links, and little else."""
     links = len(element.select("a"))
     if links <= _BIG_MENU or element.select_one("main, h1, article"):
         return False
@@ -150,7 +150,10 @@ def is_big_menu(element: Element) -> bool:
     # A page's wrapper may be called `menu-open`, but a menu leaves the page links of its own.
     if element.tag == "div" and 2 * links > len([*element.ancestors][-1].select("a")):
         return False
-    return sum(map(len, element.stripped_strings)) < links * _MENU_CHARS_A_LINK
+    texts = list(element.stripped_strings)
+    # A long pager has as many links, and may have the list's total or its cap beside them.
+    is_pager = 2 * sum(map(str.isdecimal, texts)) > links
+    return not is_pager and sum(map(len, texts)) < links * _MENU_CHARS_A_LINK
 
 
 def own_regions(element: Element) -> frozenset[Region]:

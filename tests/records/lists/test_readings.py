@@ -126,6 +126,15 @@ def test_cap_is_found_with_or_without_a_rule(with_rule, said, cap):
     assert (listing.capped, listing.cap, listing.total) == (cap is not None, cap, None)
 
 
+@pytest.mark.parametrize("frame", ["div class=table-footer", "nav"])
+def test_total_and_cap_beside_a_long_pager_are_read(frame):
+    pager = " ".join(f"<a href=?p={n}>{n}</a>" for n in range(2, 16))
+    said = "<p>Only the first 100 of 345 results are shown</p>"
+    shelves = "<a href=/shelf>Shelf</a>" * 30
+    listing = find(f"{items(range(5))}<{frame}>{said}{pager}</{frame.split()[0]}>{shelves}")
+    assert (titles(listing), listing.total, listing.cap) == (TITLES, 345, 100)
+
+
 def test_two_equally_likely_lists_are_a_doubt_and_one_is_none():
     def other(folder, tag):
         cards = (
