@@ -453,3 +453,28 @@ def test_sections_of_an_items_page_are_no_list():
         f"<table>{details}</table><h3>所蔵</h3><table><tr><td>中央<td>貸出可</table>"
     )
     assert titles(find(page, query=("moon",))) == TITLES[:1]
+
+
+@pytest.mark.parametrize(
+    ("title", "actual", "declared", "is_doubted"),
+    [
+        ("Café society", "utf-8", "iso-8859-1", True),
+        ("吾輩は猫である", "cp932", "utf-8", True),
+        ("Café society", "cp1252", "iso-8859-1", False),
+        ("吾輩は猫である", "cp932", "shift_jis", False),
+    ],
+)
+def test_garbled_records_come_with_a_warning(title, actual, declared, is_doubted):
+    page = "".join(f"<li><a href=/b/{n}>{title} {n}</a> by Ann Reed, 199{n}" for n in range(8))
+    listing = find_records(Tree(f"<ul>{page}</ul>".encode(actual), None, declared))
+    assert len(listing.records) == 8
+    assert listing.doubt == ("the records are garbled." if is_doubted else None)
+
+
+def test_snippet_cut_in_the_middle_of_a_character_is_no_garbling():
+    snippet = ("吾輩は猫である。名前はまだ無い。" * 3).encode()[:-1]
+    page = b"".join(
+        b"<li><a href=/b/%d>Book %d</a><p>%s...</p>" % (n, n, snippet) for n in range(8)
+    )
+    listing = find_records(Tree(b"<ul>%s</ul>" % page, None, "utf-8"))
+    assert (len(listing.records), listing.doubt) == (8, None)

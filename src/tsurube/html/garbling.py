@@ -14,6 +14,10 @@ BYTES_TO_TELL = 100
 # No language of western Europe has words like this, but Russian or Japanese read as Latin-1 does.
 _FOREIGN_RUN = r"(?:[^\x00-\x7f\xa0]\S?){5}"
 _DECLARATION = "meta[charset], meta[http-equiv][content*=charset i]"
+_MISDECLARED = "but looks like"
+# A site that cuts its snippets in the middle of a character loses up to this share of those
+# beyond ASCII.
+_CUT_SHORT = 0.05
 
 
 def garbling(tree: "Tree") -> str | None:
@@ -34,7 +38,7 @@ def garbling(tree: "Tree") -> str | None:
     if shown.isascii():
         return None
     if really_utf_8:
-        cause = f"it declares the encoding {used}, but looks like UTF-8"
+        cause = f"it declares the encoding {used}, {_MISDECLARED} UTF-8"
     elif "\ufffd" in shown:
         cause = f"some of it is not in the encoding {used}, and shows as \ufffd"
     elif not (tree.declared or tree.document.select_one(_DECLARATION)):
@@ -46,10 +50,22 @@ def garbling(tree: "Tree") -> str | None:
         likelier = guessed_encoding(data.replace(b"<", b" "))
         if likelier == used:
             return None
-        cause = f"it declares the encoding {used}, but looks like {likelier}"
+        cause = f"it declares the encoding {used}, {_MISDECLARED} {likelier}"
     else:
         return None
     return _warning(cause)
+
+
+def is_garbled(shown: str, tree: "Tree") -> bool:
+    """Whether some text from a page is surely garbled, and not only perhaps or in one place."""
+    if shown.isascii() or isinstance(tree.data, str):
+        return False
+    if lost := shown.count("\ufffd"):
+        foreign = len(shown) - len(shown.encode("ascii", "ignore"))
+        return lost > _CUT_SHORT * foreign and bool(tree.garbled)
+    if (tree.document.encoding or "").lower() == "utf-8":
+        return False
+    return _MISDECLARED in (tree.garbled or "")
 
 
 def _warning(cause: str) -> str:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tsurube.html import Tree
+from tsurube.html.garbling import is_garbled
 from tsurube.records.known_rule import if_plain, show_query
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.choice import Choice, Found, best_lists, choose
@@ -14,10 +15,20 @@ _NO_HINTS = Hints()
 # The scorer must be this sure of finding no list to say that the page is of another kind.
 _SURE = 0.8
 _PERHAPS_EMPTY = "these records show the query, but the page also looks like one with no results."
+_GARBLED = "the records are garbled."
+# A page is in one encoding, so its first records stand for the others.
+_CHECKED = 20
 
 
 def find_records(tree: Tree, hints: Hints = _NO_HINTS) -> Listing:
     """The records of a result page or a JSON reply, or what it says instead."""
+    listing = _in_html_or_json(tree, hints)
+    if is_garbled(" ".join([record.text for record in listing.records[:_CHECKED]]), tree):
+        return replace(listing, doubt=listing.doubt or _GARBLED)
+    return listing
+
+
+def _in_html_or_json(tree: Tree, hints: Hints) -> Listing:
     is_by_json = tree.is_json or (hints.rule is not None and hints.rule.json is not None)
     shown = (
         Listing()
