@@ -6,6 +6,7 @@
 - `layout` is the one walk for the text that a reader sees.
 - `markup` reads tags and class names, and judges regions such as menus and sidebars.
 - `grid` lays out a table's cells, and `inert` makes a copy of a page that is safe to show.
+- `structured` reads JSON-LD and microdata.
 - `editing` changes a copy of a page, as a site's script would.
 """
 

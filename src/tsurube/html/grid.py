@@ -6,6 +6,7 @@ from bisect import bisect_right
 import msgspec
 from turbohtml import Element
 
+from tsurube.html.markup import child_elements
 from tsurube.patterns import pattern
 
 # The HTML standard's own caps.
@@ -72,9 +73,7 @@ def _children(parent: Element, tags: tuple[str, ...]) -> list[Element]:
 
 def cells_of(row: Element) -> list[Element]:
     """A row's own cells. A division that is set out as a row has any children as its cells."""
-    if row.tag == "tr":
-        return _children(row, ("td", "th"))
-    return [child for child in row.children if type(child) is Element]
+    return _children(row, ("td", "th")) if row.tag == "tr" else child_elements(row)
 
 
 def column_span(cell: Element) -> int:

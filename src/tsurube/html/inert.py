@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from turbohtml import Element
 from turbohtml.clean import OnDisallowed, Policy, sanitize
 
-from tsurube.html.layout import is_hidden
+from tsurube.html.layout import hidden_in
 from tsurube.html.tree import Tree
 
 MARK = "data-mark"
@@ -33,12 +33,10 @@ _SECRET = "input[type=hidden i], input[type=password i]"
 def inert(tree: Tree, marks: Mapping[Element, str]) -> str:
     """The body's markup, with `data-mark` on the given elements."""
     copy = Tree(tree.data, tree.url, tree.document.encoding).body
-    pairs = list(zip(tree.body.select("*"), copy.select("*"), strict=True))
-    hidden = [twin for _, twin in pairs if is_hidden(twin)]
-    for own, twin in pairs:
+    for own, twin in zip(tree.body.select("*"), copy.select("*"), strict=True):
         twin.attrs.pop(MARK, None)
         if own in marks:
             twin.attrs[MARK] = marks[own]
-    for twin in (*hidden, *copy.select(_SECRET)):
+    for twin in (*hidden_in(copy), *copy.select(_SECRET)):
         twin.extract()
     return sanitize(copy.inner_html, _POLICY)

@@ -11,6 +11,7 @@ from functools import lru_cache
 import msgspec
 from turbohtml import Element, Node, Text
 
+from tsurube.html.markup import child_elements
 from tsurube.patterns import pattern
 from tsurube.words import squeeze
 
@@ -33,13 +34,9 @@ _OBJECTS = frozenset({"img", "input", "select", "textarea"})
 _HIDING_STYLE = pattern(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden", "ng-hide", "invisible"})
 _SHOWN_WHEN_WIDE = pattern(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
-_FOR_SCREEN_READERS = frozenset(
-    {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible"}
-)
 # The parser tests this selector in less time than Python takes to read one attribute.
-_MAYBE_HIDDEN = ", ".join(
-    ["[hidden]", "[style*=none i]", "[style*=hidden i]", *(f".{name}" for name in sorted(_HIDING))]
-)
+_HIDDEN_BY_ATTRIBUTE = "[hidden], [style*=none i], [style*=hidden i]"
+MAYBE_HIDDEN = ", ".join([_HIDDEN_BY_ATTRIBUTE, *(f".{name}" for name in sorted(_HIDING))])
 # The browser's snapshot marks what was still hidden after the page's scripts had run.
 _LEFT_HIDDEN = "[hidden=rendered]"
 _GAP = pattern(r"\{\{|\$\{|<%|\{\w+\}|__\w+__|%\w+%")
@@ -195,10 +192,10 @@ def is_hidden(element: Element) -> bool:
 
 def is_shown(element: Element) -> bool:
     """Whether neither the element nor anything around it is hidden."""
-    suspect = element.closest(_MAYBE_HIDDEN)
+    suspect = element.closest(MAYBE_HIDDEN)
     while suspect and not is_hidden(suspect):
         parent = suspect.parent
-        suspect = parent.closest(_MAYBE_HIDDEN) if type(parent) is Element else None
+        suspect = parent.closest(MAYBE_HIDDEN) if type(parent) is Element else None
     return suspect is None
 
 
@@ -207,8 +204,9 @@ def hidden_in(node: Node, *, by_class: bool = True) -> set[Element]:
 
     A class is only a strong hint. Without `by_class`, just the surely hidden elements are given.
     """
-    suspects = node.select(_MAYBE_HIDDEN)
-    return set(filter(is_hidden if by_class else is_surely_hidden, suspects))
+    if by_class:
+        return set(filter(is_hidden, node.select(MAYBE_HIDDEN)))
+    return set(filter(is_surely_hidden, node.select(_HIDDEN_BY_ATTRIBUTE)))
 
 
 def revealed(records: Sequence[Element]) -> list[Element]:
@@ -223,7 +221,7 @@ def revealed(records: Sequence[Element]) -> list[Element]:
         return list(records)
     shown = [record for record in records if record not in hidden]
     texts = set(map(text, shown))
-    widths = {_width(record) for record in shown}
+    widths = {len(child_elements(record)) for record in shown}
     at = {record: number for number, record in enumerate(records)}
     last_shown = {record.parent: at[record] for record in shown}
     mixed = {record.parent for record in hidden if at[record] < last_shown.get(record.parent, 0)}
@@ -231,15 +229,11 @@ def revealed(records: Sequence[Element]) -> list[Element]:
     for record in records:
         if record in hidden and record.parent not in mixed and not record.closest(_LEFT_HIDDEN):
             own = text(record)
-            fits = record.tag != "tr" or not widths or _width(record) in widths
+            fits = record.tag != "tr" or not widths or len(child_elements(record)) in widths
             if own and fits and own not in texts and not _GAP.search(own):
                 kept.add(record)
                 texts.add(own)
     return [record for record in records if record in kept]
-
-
-def _width(row: Element) -> int:
-    return sum([type(cell) is Element for cell in row.children])
 
 
 def is_surely_hidden(element: Element) -> bool:
@@ -253,11 +247,6 @@ def is_surely_hidden(element: Element) -> bool:
 def hides(classes: str) -> bool:
     """Whether classes hide an element on a wide screen, by the common style sheets' conventions."""
     return not _HIDING.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes)
-
-
-def is_for_screen_readers(classes: str) -> bool:
-    """Such text counts as visible, since it names controls and links. It is no field's value."""
-    return not _FOR_SCREEN_READERS.isdisjoint(classes.split())
 
 
 @lru_cache(1024)

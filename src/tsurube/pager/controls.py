@@ -23,6 +23,8 @@ _NAMED_NEXT = (
     "[class*=older i]:not([class*=holder i], [class*=folder i]), [class*=more i][class*=load i]"
 )
 _REL_NEXT = "[rel~=next i]"
+# Each test of a class costs a pass over the page, so one stands for all the names of a pager.
+_MAY_BE_NAMED = f"{_NAMED_NEXT}, {_REL_NEXT}, [class*=pag i]:is({_NAMED_PAGER})"
 _GREYED = r"disabled(?![:\]])|(?:\b|_)(?:dis|off|invisible)\b"
 _RIGHT = r"right|[-_]r\d?\."
 _TIPS = ("aria-label", "alt", "title")
@@ -58,7 +60,7 @@ def find_named(tree: Tree) -> tuple[list[Element], list[Element]]:
 
     Each query is a walk through the whole page, so one finds both.
     """
-    found = tree.document.select(f"{_NAMED_NEXT}, {_REL_NEXT}, {_NAMED_PAGER}")
+    found = tree.document.select(_MAY_BE_NAMED)
     del found[_NEAR_AN_END:-_NEAR_AN_END]
     pagers: list[Element] = []
     for element in found:

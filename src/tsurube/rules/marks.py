@@ -6,8 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import cast
 
 from tsurube.html import Element, Node, text
-from tsurube.html.layout import _MAYBE_HIDDEN as MAYBE_HIDDEN
-from tsurube.html.layout import is_hidden, is_surely_hidden
+from tsurube.html.layout import MAYBE_HIDDEN, is_hidden, is_surely_hidden
 from tsurube.patterns import pattern
 from tsurube.rules.elements import NO_VALUE, is_no_value
 from tsurube.rules.kinds import extracted

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from tsurube.html import BLOCKS, UNSEEN, Element, Node, Text
-from tsurube.html.layout import hides, is_surely_hidden, stand_apart
+from tsurube.html.layout import hidden_in, hides, stand_apart
 from tsurube.html.markup import ASIDE, HEADINGS, is_big_menu, may_be_a_menu, own_regions
 from tsurube.records.lists import boxes
 from tsurube.records.lists.boxes import Box
@@ -55,6 +55,7 @@ class Measures:
         self.classes: list[str] = []
         self._styles: dict[str, dict[object, _Style]] = defaultdict(dict)
         self._pairs: dict[tuple[str, str], int] = defaultdict(cycle(_PAIR_BITS).__next__)
+        self._hidden = hidden_in(body, by_class=False)
         self._skimmer = Skimmer()
         self._measure(self.root, body.children, self.root, False)
         self.root.end = len(self.parts)
@@ -71,6 +72,7 @@ class Measures:
         This runs for every element, so it makes few calls.
         """
         parts, line_boxes, styles = self.parts, self.line_boxes, self._styles[box.tag]
+        hidden = self._hidden
         chars = shape = biggest = 0
         kids: list[Box] = []
         touched = None
@@ -88,12 +90,12 @@ class Measures:
                 continue
             if type(child) is not Element:
                 continue
-            tag, attr = child.tag, child.attr
+            tag = child.tag
             if tag in _NOT_MEASURED:
                 if tag in _CONTROLS:
                     shape |= _control(child, tag)
                 continue
-            key = (tag, classes) if (classes := attr("class")) else tag
+            key = (tag, classes) if (classes := child.attr("class")) else tag
             style = styles.get(key) or styles.setdefault(key, self._style(box.tag, tag, classes))
             tag, bit, kind, alike, is_block, is_suspect = style
             if not (nodes := child.children) and tag not in _KEPT_IF_EMPTY:
@@ -104,8 +106,7 @@ class Measures:
                     in_a_line, touched = False, None
                     parts.append(END)
                 continue
-            is_suspect = is_suspect or attr("style") is not None or attr("hidden") is not None
-            if is_suspect and self._is_left_out(child, tag, classes):
+            if (is_suspect or child in hidden) and self._is_left_out(child, tag, classes):
                 continue
             if is_block:
                 touched = None
@@ -129,7 +130,7 @@ class Measures:
                     in_a_line = self._measure(kid, nodes, block, in_a_line)
                     touched = child
                 kid.end = len(parts)
-                if tag == "a" and (href := attr("href")) is not None:
+                if tag == "a" and (href := child.attr("href")) is not None:
                     kid.links, kid.href = 1, href
                     kid.link_chars = kid.longest_link = kid.chars
             kids.append(kid)
@@ -163,7 +164,7 @@ class Measures:
             box.end = len(self.parts)
 
     def _is_left_out(self, element: Element, tag: str, classes: str | None) -> bool:
-        if is_surely_hidden(element) or (classes and hides(classes)):
+        if element in self._hidden or (classes and hides(classes)):
             if not _may_hide_records(element):
                 return True
             self.opened.add(element)
