@@ -2,6 +2,7 @@
 
 import os
 import ssl
+from functools import cache
 from pathlib import Path
 
 import pycurl
@@ -23,15 +24,16 @@ def trust_options(for_proxy_too: bool) -> dict[int, object]:
     files = {os.environ.get(name) for name in _BUNDLES}
     options: dict[int, object] = {pycurl.CAINFO: None, pycurl.CAPATH: None}
     # From a folder of hashed names only the one issuer is read. A bundle is read whole, in 20 ms.
-    if system.capath and any(name.endswith(".0") for name in os.listdir(system.capath)):  # noqa: PTH208
+    if system.capath and _has_hashed_names(system.capath):
         options[pycurl.CAPATH] = system.capath
     if not options[pycurl.CAPATH] or "SSL_CERT_DIR" in os.environ:
         files.add(system.cafile)
-    bundles = {path: _read(path) for path in files if path}
+    bundles = list(filter(None, files))
     if len(bundles) == 1:  # libcurl keeps what it has read from a file, but not from a blob.
-        options[pycurl.CAINFO] = os.fsencode(*bundles)
+        _read(bundles[0], 0)  # Our error says more than libcurl's.
+        options[pycurl.CAINFO] = os.fsencode(bundles[0])
     elif bundles:
-        options[pycurl.CAINFO_BLOB] = b"\n".join(bundles.values())
+        options[pycurl.CAINFO_BLOB] = b"\n".join(map(_read, bundles))
     if os.name == "nt":
         options[pycurl.SSL_OPTIONS] = pycurl.SSLOPT_NATIVE_CA
     if for_proxy_too:
@@ -39,9 +41,16 @@ def trust_options(for_proxy_too: bool) -> dict[int, object]:
     return options
 
 
-def _read(path: str) -> bytes:
+@cache
+def _has_hashed_names(folder: str) -> bool:
+    """Listing a system's folder for each request would take as long as the request."""
+    return any(name.endswith(".0") for name in os.listdir(folder))  # noqa: PTH208
+
+
+def _read(path: str, size: int = -1) -> bytes:
     try:
-        return Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            return file.read(size)
     except OSError as error:
         raise SiteError(
             f"cannot read the certificates in {path} ({error.strerror}). "

@@ -17,7 +17,7 @@ _CURRENCY = pattern(
     r"(?:\b[A-Z]{1,3} ?)?[$€£¥￥₹₽₩]|\b(?:USD|EUR|GBP|JPY|CHF|[CNA][AZU]D|[SND][EOK]K|PLN|CZK"
     r"|INR|RMB|Rs|Rp|RM|[Kk]r|Kč|zł|Ft|руб|грн)\b\.?"
 )
-# Few labels pass this, which takes a tenth as long to compile and to try.
+# Few labels pass this, which takes a quarter as long to try.
 _MAY_HAVE_CURRENCY = pattern(r"[$€£¥￥₹₽₩čł]|[A-Z][A-Zspt]\w?\b|[Kk]r\b|руб|грн")
 _GLUE = frozenset(("joiner", "mark", "preposition"))
 _TELLING = frozenset(("hint", "prompt", "search", "avoid", "detour", "message"))
