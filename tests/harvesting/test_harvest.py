@@ -29,10 +29,10 @@ def test_every_record_comes_past_each_kind_of_cap(serve, kind, boxes):
     assert (found, ending.complete) == (numbers(ALL), True)
 
 
-def test_a_register_with_no_cap_is_only_paged(serve):
+def test_a_register_with_no_cap_is_only_paged_and_probed(serve):
     site = Register(ALL[:333], cap=1000)
     assert harvest(serve, site)[1].complete
-    assert site.requests == 2 + 14
+    assert site.requests <= 2 + 14 + 4
 
 
 def test_a_silent_cap_need_not_be_a_round_number(serve):
@@ -41,7 +41,7 @@ def test_a_silent_cap_need_not_be_a_round_number(serve):
 
 
 def test_a_list_in_order_of_date_goes_on_from_its_last_date(serve):
-    site = Register(ALL, kind="silent", cap=50, page_size=50, newest_first=True)
+    site = Register(ALL, ("dates",), "silent", cap=50, page_size=50, newest_first=True)
     assert harvest(serve, site)[0] == numbers(ALL)
     assert site.requests < 25
 
@@ -182,6 +182,60 @@ def test_other_limits_of_a_form_are_learned(serve, quirk):
 def test_a_name_with_an_accented_initial_is_not_missed(serve):
     some = [*ALL[:-1], ALL[-1]._replace(name="Ávila Ana")]
     assert harvest(serve, Register(some, ("prefix",), "silent", demands=True))[0] == numbers(ALL)
+
+
+def test_a_site_may_stop_counting_at_any_number(serve):
+    found, ending = harvest(serve, Register(ALL, kind="counted", cap=201))
+    assert (found, ending.complete) == (numbers(ALL), True)
+
+
+@pytest.mark.parametrize("box", ["prefix", "words"])
+def test_a_silent_cap_shows_in_a_list_that_is_in_order_of_name(serve, box):
+    site = Register(sorted(ALL, key=lambda entry: entry.name), (box,), "silent")
+    found, ending = harvest(serve, site, budget=150)
+    assert len(found) > 300
+    assert found == numbers(ALL) or not ending.complete
+
+
+@pytest.mark.parametrize("kind", ["silent", "counted", "refusal"])
+def test_one_undated_record_beyond_the_first_list_is_found(serve, kind):
+    some = [*ALL[:-1], ALL[-1]._replace(day="")]
+    assert harvest(serve, Register(some, ("dates", "trades"), kind, 150))[0] == numbers(ALL)
+
+
+def changing(register, at, change):
+    """A site whose records change just before one of its answers."""
+
+    def site(call):
+        if register.requests == at:
+            register.records, register._found = change(register.records), {}
+        return register(call)
+
+    return site
+
+
+def test_a_record_that_slips_back_a_page_is_not_lost(serve):
+    site = changing(Register(ALL[:133], cap=1000), 5, lambda records: records[1:])
+    found, ending = harvest(serve, site)
+    assert (found, ending.complete) == (numbers(ALL[:133]), True)
+
+
+def test_new_records_do_not_fill_the_count_in_place_of_old_ones(serve):
+    old = [*ALL[:332], ALL[332]._replace(day="")]
+    added = [entry._replace(day="2025-12-31") for entry in ALL[333:336]]
+    site = changing(Register(old, ("dates", "trades")), 6, lambda records: records + added)
+    found, ending = harvest(serve, site)
+    assert (found, ending.complete) == (numbers(ALL[:336]), True)
+
+
+@pytest.mark.parametrize("now", [ALL[3:333], [ALL[399], *ALL[:333]]], ids=["fewer", "more"])
+def test_a_list_that_has_moved_before_it_is_resumed_loses_and_doubles_nothing(serve, tmp_path, now):
+    site = Register(ALL[:333], ("trades",), "silent", cap=1000)
+    url, options = serve(site), {"delay": 0, "db": tmp_path / "r.db"}
+    tsurube.harvest(url, budget=7, **options).run()
+    site.records, site._found = now, {}
+    found = [number_of(record) for record in tsurube.harvest(url, **options)]
+    assert sorted(found) == sorted(numbers(now) | numbers(ALL[:333]))
 
 
 def test_namesakes_that_first_come_in_short_lists_stay_apart(serve):

@@ -5,6 +5,7 @@ import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import aclosing
+from itertools import pairwise
 from typing import Literal
 
 from tsurube.harvesting.by_word import TEXT_COST, Box
@@ -21,6 +22,7 @@ Matching = Literal["start", "part", "word"]
 _SEEDS = ("s", "a", "mar")
 # The commonest first letters beyond a to z in the names of Latin script.
 _ACCENTED = "áåäçčéłöøšüž"
+_USUAL_INITIALS = "smbw"
 _COLUMNS_TRIED, _PROBE_LENGTH = 3, 2
 _LONGEST_PREFIX = 40
 _MAX_KNOWN = 20_000
@@ -48,12 +50,18 @@ class ByPrefix:
         """Beginnings of titles that should each have about half as many records as can be read."""
         if self._matching == "word":
             return iter(())
-        starts = (fold(r.title or "")[:length] for r in region.sample for length in (1, 2, 3, 4))
+        titles = [fold(record.title or "") for record in region.sample]
+        starts = (title[:length] for title in titles for length in (1, 2, 3, 4))
         counts = Counter(s for s in starts if s.isalnum() and len(s) >= self._box.shortest)
         size = coverage.probe_size(region)
         best = sorted(counts, key=lambda start: (abs(math.log(counts[start] / size)), len(start)))
         apart = [s for at, s in enumerate(best[:100]) if not s.startswith(tuple(best[:at]))]
-        return (self._cell(region, start) for start in apart)
+        # A list in the order of its titles is whole up to its last initial, so the others tell.
+        initials = [title[:1] for title in titles]
+        if titles and sum(a != b for a, b in pairwise(initials)) < len(set(initials)):
+            unseen = [letter for letter in _USUAL_INITIALS if letter not in initials]
+            apart = [*unseen[:1], titles[-1][: self._box.shortest], *apart]
+        return (self._cell(region, start) for start in apart if start)
 
     async def split(
         self, coverage: Coverage, region: Region, others: Sequence[Splitter]

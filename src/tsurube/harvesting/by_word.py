@@ -1,7 +1,6 @@
 """Search for one word after another, where no field can split a query into parts."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import aclosing
 from functools import partial
@@ -61,16 +60,25 @@ class ByWord:
         return _WORD_COST + self._box.rank
 
     def probes(self, coverage: Coverage, region: Region) -> Iterator[Cell]:
-        """Words whose lists should be short enough to read to their ends."""
-        counts = Counter(
-            w for r in region.sample for w in dict.fromkeys(words_of(r.title or r.text))
-        )
+        """Words whose lists should be short enough to read to their ends, and overlap little."""
+        places: dict[str, list[int]] = {}
+        for at, record in enumerate(region.sample):
+            for word in dict.fromkeys(words_of(record.title or record.text)):
+                if len(word) >= max(self._box.shortest, 2 + word.isascii()):
+                    places.setdefault(word, []).append(at)
         size = coverage.probe_size(region)
-        words = [
-            word for word in counts if len(word) >= max(self._box.shortest, 2 + word.isascii())
-        ]
-        words.sort(key=lambda word: (word.isdecimal(), abs(math.log(counts[word] / size))))
-        return (self._box.cell(region, word) for word in words)
+
+        def poorness(word: str) -> tuple[bool, bool, float]:
+            own = places[word]
+            # A list in the order of its names has every Abbott, wherever it is cut.
+            is_bunched = own[-1] - own[0] < len(own)
+            return word.isdecimal(), is_bunched, abs(math.log(len(own) / size))
+
+        checked: set[int] = set()
+        for word in sorted(places, key=poorness):
+            if 2 * len(checked.intersection(places[word])) <= len(places[word]):
+                checked.update(places[word])
+                yield self._box.cell(region, word)
 
     async def test_narrowing(self, coverage: Coverage, region: Region, words: str = "") -> bool:
         """A word that matches nothing, added to a query, shows whether it must match them all."""

@@ -11,6 +11,8 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from typing import Literal, Protocol
 
+from msgspec.structs import replace
+
 from tsurube.harvesting.identities import Identities, is_like
 from tsurube.harvesting.journal import Journal, Page
 from tsurube.harvesting.limits import SMALLEST_CAP, Limits, is_round
@@ -24,11 +26,14 @@ from tsurube.words import fold
 # "later": it has turned out to cost more than it said, and takes a new turn.
 Outcome = Literal["whole", "gaps", "unsure", "later"]
 
-_SAMPLE, _FIRST_RECORDS = 2000, 100
-# An audit reads at most this many pages, or this share of what the harvest has read.
-_AUDIT_PAGES, _AUDIT_SHARE, _PAGES_A_PROBE = 8, 0.05, 3
-# A cap hides many records, so a few show it. It takes more to find one in fifty that has no date.
-_CHECKED_FOR_CAP, _CHECKED_FOR_LEAK = 15, 150
+_SAMPLE = 2000
+# A cap hides many records, so a few show it: so many, on at most so many pages.
+_CHECKED_FOR_CAP, _PAGES_FOR_CAP, _PAGES_A_PROBE = 15, 8, 3
+# A split may leave out a single record, so its check goes over all that so many pages hold, or this
+# share of the pages that the harvest has read.
+_PAGES_FOR_LEAK, _SHARE_FOR_LEAK = 25, 0.15
+# A site that outgrows its harvest this often will go on doing so.
+_MAX_ROUNDS = 3
 
 
 class Splitter(Protocol):
@@ -127,14 +132,27 @@ class Coverage:
         full = next((region for region in self._open if region.is_full), None)
         if full and not self._audits:
             raise _FullError(full)
+        while True:
+            before = self.count
+            region = await self._list(cell, to_the_cap, enough)
+            # A record is all but sure not to slip through two readings.
+            if not (region.has_moved and region.ended and self.count > before):
+                return region
+            self.register.forget(cell)
+
+    async def _list(
+        self, cell: Cell, to_the_cap: bool, enough: Callable[[Region], bool] | None
+    ) -> Region:
         self._serial += 1
         region, twins, page = Region(cell, self._serial), Counter[bytes](), Page()
+        earlier: set[int] = set()
         self._tops = self._tops or [region]
         async with aclosing(self.register.pages(cell)) as pages:
             async for page in pages:
                 self.pages += 1
                 self.limits.read_statements(region, page, self._open[-1] if self._open else None)
-                await self._sight(region, page, twins)
+                records = self._identities.unrepeated(page, earlier)
+                await self._sight(region, replace(page, records=records), twins)
                 # A total that is just the cap may be only as far as the site counts.
                 cap = self.limits.cap
                 is_over = cap and (region.guess == cap or (region.total or 0) > cap)
@@ -152,7 +170,20 @@ class Coverage:
         if not region.is_cut and not await self.is_cut_after_all(region, splitters):
             return self._note_gap(region) if region.is_short else True
         with self._within(region) as is_top:
-            return await self._split(region, splitters, is_top)
+            for _ in range(_MAX_ROUNDS):
+                is_whole = await self._split(region, splitters, is_top)
+                if not (is_whole and is_top and await self._has_grown(region)):
+                    return is_whole
+                self._journal.forget()
+        self.gaps.append("it keeps gaining records")
+        return False
+
+    async def _has_grown(self, region: Region) -> bool:
+        """Whether the site now states more than has come: new records may have filled the count."""
+        if region.total is None:
+            return False
+        region.total = max(region.total, await self.register.total_now(region.cell) or 0)
+        return not region.is_full
 
     async def is_cut_after_all(self, region: Region, splitters: Sequence[Splitter]) -> bool:
         """Test a list that seemed to end, once."""
@@ -216,7 +247,7 @@ class Coverage:
             if is_tight and since > first:
                 is_tight = not self._journal.any_last_listed(first + 1, since)
             is_tight = is_tight and region.total is None and bool(region.count or not is_top)
-            if is_tight and not (is_top and await self._audit(region, others, _CHECKED_FOR_LEAK)):
+            if is_tight and not (is_top and await self._leaks(region, others)):
                 return True
             if outcome == "whole" and region.count:
                 self._leaky.add(splitter)
@@ -255,24 +286,39 @@ class Coverage:
             self.limits.cap or self.limits.refuses or region.listed < 2 * SMALLEST_CAP
         ):
             return False
-        # A wildcard, or what a form lists unasked, may be only a part however truly it is counted.
-        if region.total and not looks_cut and not (is_top and region.cell):
+        # A site may stop counting at any number, and what it lists unasked may be only a part.
+        if region.total and not looks_cut and not is_top:
             return False
         wanted = 2 * _CHECKED_FOR_CAP if looks_cut else _CHECKED_FOR_CAP
         found = await self._audit(region, splitters, wanted)
         return (looks_cut and not region.total) if found is None else found
 
+    async def _leaks(self, region: Region, others: Sequence[Splitter]) -> bool | None:
+        """Whether queries of another kind find a record that a split has left out."""
+        pages = max(_PAGES_FOR_LEAK, int(self.pages * _SHARE_FOR_LEAK))
+        whole_list = math.ceil(self.limits.room / (self.limits.page_size or self.limits.room))
+        # Probes are made from records, and a region that was refused has none of its own.
+        known = replace(region, sample=self.first_records[:], identities=[])
+        with self._within(known):
+            return await self._audit(known, others, math.inf, pages, whole_list)
+
     async def _audit(
-        self, region: Region, splitters: Sequence[Splitter], wanted: int
+        self,
+        region: Region,
+        splitters: Sequence[Splitter],
+        wanted: float,
+        pages: int = _PAGES_FOR_CAP,
+        pages_a_probe: int = _PAGES_A_PROBE,
     ) -> bool | None:
         """Whether narrower queries find a record that a region lacks. None if none could tell.
 
-        It goes on until lists of `wanted` records in all have been read to their ends.
+        It goes on until lists of `wanted` records in all have been read to their ends, or all the
+        records have come again.
         """
-        until = self.pages + max(_AUDIT_PAGES, int(self.pages * _AUDIT_SHARE))
-        sources = [s.probes(self, region) for s in splitters if s.cost(self, region) is not None]
-        yields = dict.fromkeys(sources, math.inf)
-        before, checked, last = region.count, 0, 0
+        until = self.pages + pages
+        usable = [splitter for splitter in splitters if splitter.cost(self, region) is not None]
+        yields = {splitter.probes(self, region): math.inf for splitter in usable}
+        before, since, checked, last = region.count, self._serial, 0, 0
 
         def has_told(_: Region) -> bool:
             return region.count > before or self.pages >= last
@@ -284,13 +330,15 @@ class Coverage:
                 if (cell := next(source, None)) is None:
                     del yields[source]
                     continue
-                last = self.pages + _PAGES_A_PROBE
+                last = self.pages + pages_a_probe
                 probe = await self.ask(cell, enough=has_told)
                 if region.count > before:
                     return True
                 is_same = probe.echoes(region) and probe.listed == region.listed
                 read = probe.listed if probe.ended and not (probe.is_cut or is_same) else 0
                 checked += read
+                if checked >= before and not self._journal.any_last_listed(1, since):
+                    break
                 # Each way of probing is tried twice, and then the one that checks most is kept to.
                 yields[source] = _SAMPLE + read if yields[source] == math.inf else read
         finally:
@@ -317,7 +365,7 @@ class Coverage:
             and not (TEXT in region.cell and self._identities.is_second_hit(record, identity))
         ]
         self.count += len(new)
-        self.first_records += new[: _FIRST_RECORDS - len(self.first_records)]
+        self.first_records += new[: _SAMPLE - len(self.first_records)]
         for watcher in self.watchers:
             watcher({name: record for (name, _), record in zip(named, records, strict=True)})
         await self._deliver(new)

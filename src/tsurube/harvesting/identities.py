@@ -40,10 +40,22 @@ class Identities:
         has_own_page = self._key and self._key.parts and record.url
         return bool(has_own_page and _TWIN in identity and not record.typed)
 
-    def of(self, record: Kept, page: Page, twins: Counter[bytes]) -> bytes:
-        """`twins` counts the identities that this query has listed so far."""
+    def unrepeated(self, page: Page, earlier: set[int]) -> list[Kept]:
+        """A page's records, less those of the list's `earlier` pages, to which it adds its own.
+
+        A record that is added meanwhile pushes an old one onto the next page, under a new number.
+        """
         if self._key is None and len(page.records) >= _FEWEST_FOR_KEY:
             self._key = infer_key(page.records[:_KEY_SAMPLE])
+        if not (key := self._key):
+            return page.records
+        marks = [_mark(key, record) for record in page.records]
+        new = [r for r, mark in zip(page.records, marks, strict=True) if mark not in earlier]
+        earlier.update(filter(None, marks))
+        return new
+
+    def of(self, record: Kept, page: Page, twins: Counter[bytes]) -> bytes:
+        """`twins` counts the identities that this query has listed so far."""
         title = fold(record.title or "")
         # A record's own page has other fields than its row in a list.
         if page.is_item and (known := self._journal.titled(title, self._named_by(record))):
@@ -81,6 +93,13 @@ def is_like(record: Seen, model: Seen) -> bool:
     return not model.fields or (
         bool(record.url) == bool(model.url) and 2 * shared > len(model.fields)
     )
+
+
+def _mark(key: Key, record: Kept) -> int | None:
+    """Equal for the very same row. None if it has no key, since equal rows may then be two."""
+    if not (own := key.of(record)):
+        return None
+    return hash((own, *[text for name, text in record.fields.items() if name not in key.passing]))
 
 
 def _outline(record: Kept) -> str:

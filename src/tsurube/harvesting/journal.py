@@ -53,6 +53,8 @@ class Page(msgspec.Struct, frozen=True, omit_defaults=True):
     """The search went straight to the page of its only record."""
     address: str | None = None
     """Where the page can be fetched again."""
+    has_moved: bool = False
+    """The list is not as it was when the pages before this one were read."""
 
 
 _decode = msgspec.json.Decoder(Page).decode
@@ -88,6 +90,12 @@ class Journal:
     def keep(self, query: str, number: int, page: Page) -> None:
         row = self._site, query, number, msgspec.json.encode(page), time.time()
         self._db.execute("REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", row)
+
+    def forget(self, query: str | None = None) -> None:
+        """Drop the pages of one query, or of all, so that they are fetched again."""
+        self._db.execute(
+            "DELETE FROM pages WHERE site = ? AND query = coalesce(?, query)", (self._site, query)
+        )
 
     def sight(self, records: Sequence[tuple[bytes, str]], query: int) -> list[int]:
         """Note that a query listed some records. Gives the last that did, or 0, for each."""

@@ -42,6 +42,8 @@ class Limits:
             self.page_size = max(self.page_size, len(page.records))
         if page.cap and page.cap >= self.longest:
             self.cap = page.cap
+        has_shrunk = page.total and not page.estimated and page.total < (region.guess or 0)
+        region.has_moved |= page.has_moved or bool(has_shrunk)
         if not page.total or region.refusal:
             return
         region.guess = page.total

@@ -26,6 +26,8 @@ class Region(msgspec.Struct, eq=False):
     """It was read to the last page that the site gives."""
     is_cut: bool = False
     """There is, or may be, more than the site lists."""
+    has_moved: bool = False
+    """Records left it while it was read, so others may have slipped back to a page already read."""
     is_tested: bool = False
     is_counted: bool = False
     is_short: bool = False

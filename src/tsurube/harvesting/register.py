@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 
 import msgspec
@@ -13,7 +13,7 @@ from tsurube.forms import fill, plan
 from tsurube.harvesting.identities import is_like
 from tsurube.harvesting.journal import Journal, Page
 from tsurube.html import select
-from tsurube.records import Hints, Listing
+from tsurube.records import Hints, Listing, Record
 from tsurube.records.reading import corrected
 from tsurube.rules import Rule
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
@@ -25,7 +25,7 @@ from tsurube.searching.judging.verdict import judge
 from tsurube.searching.later_pages.paging import Paging
 from tsurube.searching.query import Query
 from tsurube.searching.search_job import Job
-from tsurube.store.kept import kept
+from tsurube.store.kept import Kept, kept
 from tsurube.web.news import without_digits
 from tsurube.words import fold, vocabulary
 
@@ -66,10 +66,8 @@ class Register:
 
     async def pages(self, cell: Cell) -> AsyncGenerator[Page, None]:
         """A query's pages: from the journal as far as it has them, and then from the site."""
-        fields = [pair for pair in self.query.fields if pair[0] not in cell]
-        fields += [pair for pair in cell.items() if pair[0] != TEXT]
-        query = Query(cell.get(TEXT, self.query.text), tuple(fields))
-        name, number, last = msgspec.json.encode(query).decode(), 0, None
+        query = self._query_for(cell)
+        name, number, last = _name_of(query), 0, None
         while page := self._journal.page(name, number):
             yield page
             if not page.more:
@@ -93,6 +91,21 @@ class Register:
                 raise
             yield Page(refusal="failed", cut=str(error))
 
+    def forget(self, cell: Cell) -> None:
+        """Have a query's pages come from the site again."""
+        self._journal.forget(_name_of(self._query_for(cell)))
+
+    async def total_now(self, cell: Cell) -> int | None:
+        """The exact total that the site states at this moment, whatever the journal has."""
+        async with aclosing(self._from_site(self._query_for(cell), 0, None)) as pages:
+            page = await anext(pages)
+        return None if page.estimated else page.total
+
+    def _query_for(self, cell: Cell) -> Query:
+        fields = [pair for pair in self.query.fields if pair[0] not in cell]
+        fields += [pair for pair in cell.items() if pair[0] != TEXT]
+        return Query(cell.get(TEXT, self.query.text), tuple(fields))
+
     async def _from_site(
         self, query: Query, had: int, last: Page | None
     ) -> AsyncGenerator[Page, None]:
@@ -114,10 +127,13 @@ class Register:
             is_item = answer.listing.single_item
             if answer.lists > 1:
                 self.notes = [("it answers with several lists, and only the first was read.", True)]
+        has_moved = False
         async with aclosing(paging.pages()) as pages:
             async for page in pages:
-                if (skipped := skipped - 1) >= 0 and page.more:
-                    continue
+                if (skipped := skipped - 1) >= 0 and last:
+                    has_moved = _titles(page.records) != _titles(last.records)
+                    if page.more:
+                        continue
                 tally, request, records = paging.tally, page.response.request, page.records
                 if self._conditions:
                     records = await self._conditions.passing(records)
@@ -131,6 +147,7 @@ class Register:
                     page.cut,
                     is_item=is_item,
                     address=request.url if request.method == "GET" else None,
+                    has_moved=has_moved,
                 )
 
     async def _picked_up(self, query: Query, last: Page) -> Paging | None:
@@ -143,7 +160,7 @@ class Register:
             listing = read_page(page, hints)
         except SiteError:
             return None
-        same = [r.title for r in listing.records] == [r.title for r in last.records]
+        same = _titles(listing.records) == _titles(last.records)
         return Paging(self.visit.session, page, hints, listing, True) if same else None
 
     async def _answer(self, query: Query) -> Answer:
@@ -235,6 +252,14 @@ class Register:
             self.rule = listing.rule
             self._journal.keep_rule(listing.rule)
         return replace(answer, listing=listing)
+
+
+def _name_of(query: Query) -> str:
+    return msgspec.json.encode(query).decode()
+
+
+def _titles(records: Sequence[Record | Kept]) -> list[str | None]:
+    return [record.title for record in records]
 
 
 def _asks_for_less(answer: Answer) -> bool:
