@@ -107,12 +107,15 @@ def learn_fully(
 
 def _honesty(tasks: list[Any], results: dict[str, Learned], f1s: dict[str, float]) -> list[Row]:
     """How often wrong values are stored, and whether the confidence tells."""
-    kept = {}
+    kept, guesses = {}, set()
     for task in tasks:
         reports = [one for t in results[task["id"]].report.templates for one in t.attributes]
         if confidences := [one.confidence for one in reports if one.wrappers]:
             kept[task["id"]] = min(confidences)
+        if any(one.warning for one in reports):
+            guesses.add(task["id"])
     wrong = sum(f1s[task] < 0.5 for task in kept)
+    silent = sum(f1s[task] < 0.5 for task in kept.keys() - guesses)
     partly = sum(0.5 <= f1s[task] < 0.9 for task in kept)
     unread = [f1s[task["id"]] for task in tasks if task["vertical"] in UNREAD]
     japanese = [f1s[task["id"]] for task in tasks if task["language"] == "ja"]
@@ -132,6 +135,11 @@ def _honesty(tasks: list[Any], results: dict[str, Learned], f1s: dict[str, float
             f"{wrong} ({wrong / len(tasks):.1%})",
             f"{partly} partly right (under 0.9), {len(tasks) - len(kept)} refused",
             "5%",
+        ),
+        Row(
+            "Of those, with no warning that they are a guess",
+            f"{silent} ({silent / len(tasks):.1%})",
+            f"{len(guesses)} warnings, {sum(f1s[task] >= 0.9 for task in guesses)} on right values",
         ),
         Row(
             "Of those kept at a confidence of 0.9 or more, right (F1 from 0.9)",

@@ -200,7 +200,7 @@ def test_pages_that_state_their_values_need_no_word_list(cli):
 def test_a_column_of_a_database_is_a_word_list(cli, given):
     cli(*LEARN)
     cli("extract", "wrappers.json", "pages/01.html", "pages/02.html", "--db", "recipes.db")
-    assert cli("learn", "pages", "--dict", given, "-o", "again.json").status == 0
+    assert "4 of 4 templates" in cli("learn", "pages", "--dict", given, "-o", "again.json").err
     (row,) = cli("extract", "again.json", "pages/07.html").rows
     assert "スパゲッティ" in row["values"][given.partition("=")[0]]
     missing = cli("learn", "pages", "--dict", "food=recipes.db", "-o", "again.json")

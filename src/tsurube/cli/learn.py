@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _SAMPLE_LENGTH = 40
 _FAILURES_EXPLAINED = 3
+_GUESSES_NAMED = 10
 
 
 @click.command("learn", epilog=PAGE_HELP)
@@ -91,6 +92,11 @@ def command(
     failed = [name for name in names if name not in learned_names(learned)]
     for name in failed:
         say(f'learned no wrapper for "{name}": {_why(name, learned.report)}', "warning")
+    guesses = [(t, a) for t in learned.report.templates for a in t.attributes if a.warning]
+    for template, attribute in guesses[:_GUESSES_NAMED]:
+        say(f'"{attribute.name}" on {template.name} is a guess. {attribute.warning}', "warning")
+    if len(guesses) > _GUESSES_NAMED:
+        say(f"the report has all {len(guesses):,} guesses.", "warning")
     if failed == names:
         say(f"learned nothing, so {options['output']} was not written.", "error")
         return FAILED
@@ -98,7 +104,7 @@ def command(
         f"wrote {options['output']}: wrappers for {sum(bool(t.wrappers) for t in templates):,} of "
         f"{counted(len(templates), 'template')}, from {counted(learned.report.pages, 'page')}."
     )
-    return PARTIAL if failed else problems.status
+    return PARTIAL if failed or guesses else problems.status
 
 
 def _why(name: str, report: "Report") -> str:
@@ -133,6 +139,7 @@ def _cells(template: "TemplateReport") -> Iterator[dict[str, str]]:
             "wrappers": "\n".join(map(_rule, attribute.wrappers)),
             "samples": "\n".join(attribute.samples),
             "failure": attribute.failure or "",
+            "warning": attribute.warning or "",
         }
 
 
@@ -146,6 +153,8 @@ def _lines(template: "TemplateReport") -> Iterator[str]:
         yield f"  {attribute.name}: confidence {attribute.confidence:.2f}"
         yield from (f"    wrapper  {_rule(wrapper)}" for wrapper in attribute.wrappers)
         yield f"    values   {_samples(attribute)}"
+        if attribute.warning:
+            yield f"    a guess  {attribute.warning}"
     yield ""
 
 

@@ -10,7 +10,8 @@ Learning, in the order in which data passes (`learning` runs it, and writes a `r
   words and what its name says (`names`). `stated` takes examples from JSON-LD and microdata.
 - `candidates` proposes many wrappers, from `paths` and `delimiters`.
 - `choose` ranks them by their `features`. Of a list it judges the `list_items` one by one, and
-  `list_cover` finds wrappers for the likely ones. `confidence` keeps or refuses the result.
+  `list_cover` finds wrappers for the likely ones. `mixed` leaves out other fields' values, and
+  `doubled` a list's second copy. `confidence` keeps the result, warns of it or refuses it.
 - `new_words` turns the values into words for other sites. `paper` is the published method.
 
 Applying: `file` is the wrapper file, `migration` opens an older one, and `extractor` applies it.

@@ -13,15 +13,16 @@ from msgspec.structs import replace
 from tsurube.model import Forest, Linear, load, logistic
 from tsurube.patterns import pattern
 from tsurube.rules import Field
-from tsurube.rules.conditions import values
 from tsurube.rules.passages import is_bracketed
 from tsurube.wrappers import confidence, list_items
 from tsurube.wrappers.attribute import MAX_WORDS
 from tsurube.wrappers.candidates import Candidate, propose
 from tsurube.wrappers.delimiters import delimited
 from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.doubled import taken_once, values
 from tsurube.wrappers.features import Evidence, Ranked, Signs, rows
 from tsurube.wrappers.list_cover import cover
+from tsurube.wrappers.mixed import unmixed
 from tsurube.wrappers.sample import Sample
 
 MODELS = Path(__file__).with_name("models.json")
@@ -85,6 +86,8 @@ class Fit(msgspec.Struct, frozen=True):
     confidence: float
     doubt: str | None = None
     """Why the wrappers should not be used."""
+    warning: str | None = None
+    """Why they may be of something else, though they are the likeliest."""
 
 
 def shipped() -> Models:
@@ -104,11 +107,11 @@ def fit(sample: Sample, clues: Clues, models: Models) -> Fit:
         if not 0 < len(left) < len(sample.pages):
             break
         more = _fit_once(Evidence(sample.part(left), clues), models)
-        unsure = more.confidence < _SURE_FALLBACK or more.doubt is not None
+        unsure = more.confidence < _SURE_FALLBACK or more.doubt is not None or more.warning
         if unsure or _contradicts(sample, wrappers, more):
             break
         wrappers.append(replace(more.wrappers[0], fallback=True))
-    return Fit(wrappers, found.confidence)
+    return replace(found, wrappers=taken_once(sample.pages, wrappers))
 
 
 def rank(evidence: Evidence, ranker: Ranker) -> list[Ranked]:
@@ -190,7 +193,9 @@ def _fit_once(evidence: Evidence, models: Models) -> Fit:
         return Fit([], 0.0)
     wrappers, signs = choose(evidence, ranked, models.items)
     chance = models.confidence.chance(signs)
-    return Fit(wrappers, chance, confidence.doubt(evidence, wrappers, ranked, signs, chance))
+    wrappers = unmixed(evidence, wrappers, ranked)
+    doubt = confidence.doubt(evidence, wrappers, ranked, signs, chance)
+    return Fit(wrappers, chance, doubt, confidence.warning(evidence, wrappers, signs, chance))
 
 
 def _is_list(one: Ranked) -> bool:
@@ -241,5 +246,5 @@ def _without_needless_label(best: Candidate, clues: Clues) -> Candidate:
 def _contradicts(sample: Sample, wrappers: list[Field], more: Fit) -> bool:
     """Whether a fallback finds something else on many of the pages that have their values."""
     both = [(values(page, wrappers), values(page, more.wrappers[:1])) for page in sample.pages]
-    differing = [bool(other) and set(one).isdisjoint(other) for one, other in both if one]
+    differing = [not set(one).issuperset(other) for one, other in both if one]
     return sum(differing) > len(differing) / 2

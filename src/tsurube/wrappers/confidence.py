@@ -11,13 +11,19 @@ from math import log
 from tsurube.rules import Field
 from tsurube.rules.conditions import values
 from tsurube.rules.passages import letters
-from tsurube.wrappers.dictionary import type_of
+from tsurube.wrappers.candidates import Candidate
+from tsurube.wrappers.dictionary import Clues, type_of
 from tsurube.wrappers.features import Evidence, Ranked, Signs
+from tsurube.wrappers.mixed import fields_of, is_a_list
 
 # Wrappers with a smaller chance of being right are not saved.
 _KEPT_FROM = 0.4
 # So many known words show that the pages have the attribute, and then a little less will do.
 _MANY_WORDS, _KEPT_WITH_MANY_FROM = 12, 0.3
+# Under this, a quarter of those that are saved are wrong.
+_TRUSTED_FROM = 0.7
+# A rival that is this nearly a twin could as well be the attribute.
+_TWIN = 0.8
 # Under this, they are not worth quoting as a guess.
 _NO_GUESS = 0.1
 _RIVALS_STUDIED = 12
@@ -49,7 +55,9 @@ def signs(evidence: Evidence, ranked: list[Ranked], expected: float | None) -> S
     kind = type_of([value for page in texts for value in page[:5]])
     is_named, is_known = own["lead_names"] >= _NAMED, own["exact"] > 0
     is_labelled = own["colon_label"] > 0 or own["captioned"] > 0
-    is_supported = is_named or is_known or own["titles"] > 0 or own["likeness"] >= _ALIKE
+    # A code or an amount has a shape of its own. A name is shaped like any other name.
+    has_its_shape = own["likeness"] >= _ALIKE and clues.shapes.numbered >= 0.5
+    is_supported = is_named or is_known or own["titles"] > 0 or has_its_shape
     return own | {
         "score": score,
         "lead": min(score - _log_odds(rival.score if rival else 0), _CLEAR_LEAD),
@@ -97,6 +105,44 @@ def doubt(
         f"{confidence:.2f}{reason}. If the pages have the attribute, add two of its values as they "
         "write them, or name it as they label it."
     )
+
+
+def warning(
+    evidence: Evidence, wrappers: list[Field], given: Signs, confidence: float
+) -> str | None:
+    """Why wrappers that are good enough to save are still only a guess, if they are."""
+    clues, taken = evidence.clues, Candidate(evidence.sample, wrappers[0])
+    fields = {} if is_a_list(taken, clues) or wrappers[0].label else fields_of(taken)
+    unnamed = [label for label in fields if not clues.name.fit(label)]
+    if len(fields) > 1 and unnamed:
+        reason = f"it takes the values of several labels, such as {_quoted(list(fields))}"
+    elif unproved := _unproved(clues, taken, given):
+        reason = f"no label has its name, and {unproved}"
+    elif confidence < _TRUSTED_FROM:
+        reason = f"its confidence is only {confidence:.2f}"
+    else:
+        return None
+    texts = [value for page in taken.texts for value in page]
+    return (
+        f"{_quoted(texts)} may be something else: {reason}. If these are right, add some to the "
+        "words, or name the attribute as the pages label it."
+    )
+
+
+def _unproved(clues: Clues, taken: Candidate, given: Signs) -> str | None:
+    """What is lacking where neither a label nor the page's title says that this is the place."""
+    if given["is_named"] or given["titles"] > 0:
+        return None
+    texts = {value for page in taken.texts for value in page}
+    words = {word for text in texts for word in clues.words_in(text)}
+    known = sum(map(clues.is_word, texts))
+    if known >= _WORDS_THAT_PROVE or len(words) > _WORDS_THAT_PROVE or clues.attribute.finder:
+        return None
+    if given["twin"] > _TWIN or (clues.type and given["single"] < 0.5):
+        return "the pages have other values of the same shape"
+    if labels := fields_of(taken):
+        return None if known else f"they stand under {_quoted(list(labels))}"
+    return None if known or clues.type else "none of them is a known value"
 
 
 def _rival(ranked: list[Ranked]) -> Ranked | None:

@@ -54,12 +54,19 @@ class Clues:
         """How much some texts look like values, on average."""
         return sum([self.of(text).likeness for text in texts]) / len(texts)
 
+    def is_word(self, text: str) -> bool:
+        """Whether a whole text is in the word list."""
+        return bare(text) in self._exact
+
+    def words_in(self, text: str) -> list[str]:
+        """The words of the list that a text holds, folded."""
+        folded = fold(text)
+        return [folded[start:end] for start, end in self.words.spans(folded)]
+
     def _hits(self, text: str) -> list[str]:
-        """The known values in a text, folded."""
-        attribute, found = self.attribute, []
-        if attribute.words:
-            folded = fold(text)
-            found += [folded[start:end] for start, end in self.words.spans(folded)]
+        """The known values in a text, folded: words, or what the type or the function finds."""
+        attribute = self.attribute
+        found = self.words_in(text) if attribute.words else []
         if attribute.type and self.type:
             found += [fold(text[start:end]) for start, end in find_values(self.type, text)]
         if attribute.finder:

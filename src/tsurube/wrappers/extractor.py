@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from tsurube.errors import InputError, UsageError
 from tsurube.html import Tree, select
 from tsurube.rules import Field, Rule
-from tsurube.rules.conditions import values
 from tsurube.rules.passages import Page
 from tsurube.rules.selectors import within
+from tsurube.wrappers.doubled import values
 from tsurube.wrappers.file import Signature, Template, Wrappers
 from tsurube.wrappers.signatures import Signatures
 

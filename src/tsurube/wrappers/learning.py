@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from tsurube.errors import UsageError
 from tsurube.html import Tree
 from tsurube.rules import Rule
-from tsurube.rules.conditions import values
 from tsurube.wrappers import paper, stated
 from tsurube.wrappers.attribute import MAX_WORDS, Attribute
 from tsurube.wrappers.choose import Fit, Models, shipped
 from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.doubled import values
 from tsurube.wrappers.file import Template, Wrappers
 from tsurube.wrappers.new_words import new_words
 from tsurube.wrappers.report import AttributeReport, Learned, Report, TemplateReport
@@ -198,7 +198,8 @@ def _describe(
         failure = None if fit.wrappers else fit.doubt or _failure(pages, one)
         named = [replace(wrapper, name=name) for wrapper in fit.wrappers]
         confidence = round(fit.confidence, 2)
-        reports.append(AttributeReport(name, named, confidence, found[:_SAMPLES_SHOWN], failure))
+        warning, samples = fit.warning if fit.wrappers else None, found[:_SAMPLES_SHOWN]
+        reports.append(AttributeReport(name, named, confidence, samples, failure, warning))
         words[name] = new_words(found, one) if _is_confident(fit) else []
     rule = Rule(fields=tuple(wrapper for report in reports for wrapper in report.wrappers))
     signatures = [signature([marks(page.tree) for page in some]) for some in layouts.values()]
@@ -251,12 +252,12 @@ def _try_again(
         yield _describe(pages, clues, best)
 
 
-def _standing(fit: Fit) -> tuple[bool, float]:
-    return bool(fit.wrappers), fit.confidence
+def _standing(fit: Fit) -> tuple[bool, bool, float]:
+    return bool(fit.wrappers), not fit.warning, fit.confidence
 
 
 def _is_confident(fit: Fit) -> bool:
-    return bool(fit.wrappers) and fit.confidence >= _CONFIDENT
+    return bool(fit.wrappers) and fit.confidence >= _CONFIDENT and not fit.warning
 
 
 def _words(found: list[_Found], name: str) -> list[str]:

@@ -15,6 +15,8 @@ class AttributeReport(msgspec.Struct, frozen=True):
     """From 0 to 1: the chance that the wrappers are right."""
     samples: list[str] = []
     failure: str | None = None
+    warning: str | None = None
+    """Why the wrappers, which are saved, are only a guess."""
 
 
 class TemplateReport(msgspec.Struct, frozen=True):

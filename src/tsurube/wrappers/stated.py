@@ -14,7 +14,6 @@ from tsurube.html import Tree
 from tsurube.html.structured import subject
 from tsurube.patterns import pattern
 from tsurube.rules import Field
-from tsurube.rules.conditions import values
 from tsurube.rules.passages import letters
 from tsurube.values import Money, find_values, parse_value
 from tsurube.words import name_words
@@ -23,6 +22,7 @@ from tsurube.wrappers.attribute import Attribute
 from tsurube.wrappers.candidates import Candidate
 from tsurube.wrappers.choose import Fit, Models
 from tsurube.wrappers.dictionary import Clues
+from tsurube.wrappers.doubled import taken_once, values
 from tsurube.wrappers.features import Evidence, Ranked
 from tsurube.wrappers.list_cover import cover
 from tsurube.wrappers.sample import Sample, SamplePage
@@ -163,7 +163,7 @@ def _from_examples(sample: Sample, name: str, examples: Examples, models: Models
         judged = [(scores[at] + 0.01, ranked[at].candidate) for at in order]
         options.append(_covered(evidence, judged, examples))
     fits = []
-    for wrappers in options:
+    for wrappers in (taken_once(sample.pages, option) for option in options):
         agreement = _agreement([values(page, wrappers) for page in sample.pages], examples)
         if _f1(*agreement) >= _USABLE:
             fits.append(Fit(wrappers, _confidence(*agreement, examples)))
