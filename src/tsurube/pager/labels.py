@@ -115,4 +115,4 @@ def _meanings() -> dict[str, str]:
 
 @cache
 def _words() -> Words:
-    return Words(_meanings())
+    return Words(_meanings(), are_folded=True)

@@ -5,6 +5,7 @@ from math import log
 import pytest
 
 from tsurube.html import Tree
+from tsurube.records import find_records
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.doubts import weigh
 from tsurube.records.lists.outline import Outline
@@ -16,8 +17,8 @@ ROWS = list(OUTLINE.root.kids)
 SEVERAL, LONE, ITEM = Candidate(ROWS), Candidate(ROWS[:1]), OneItem(OUTLINE.root, ROWS[0])
 
 
-def warning(reading, chance, signs, rival=None):
-    ranked = [Ranked(log(chance), reading, signs), Ranked(log(1 - chance), rival or NoList(), {})]
+def warning(reading, chance, signs):
+    ranked = [Ranked(log(chance), reading, signs), Ranked(log(1 - chance), NoList(), {})]
     confidence, doubt = weigh(OUTLINE, ranked)
     assert confidence == pytest.approx(chance)
     return doubt
@@ -55,4 +56,12 @@ def test_reading_with_support_or_a_clear_lead_is_not(reading, chance, signs):
 
 
 def test_rival_that_is_much_the_same_list_needs_only_the_lower_bar():
-    assert warning(SEVERAL, 0.6, {}, rival=Candidate(ROWS[:2])) is None
+    shorter = Ranked(log(0.3), Candidate(ROWS[:2]), {})
+    ranked = [Ranked(log(0.695), SEVERAL, {"lacks the typed query": 1}), shorter]
+    assert weigh(OUTLINE, [*ranked, Ranked(log(0.005), NoList(), {})])[1] is None
+
+
+def test_list_that_can_be_cut_in_two_ways_does_not_lose_to_no_list():
+    titles = ["amber amber", "amber amber amber amber", "庭の 庭の"]
+    page = "".join(f"<a href=/b/{n}>{title}</a><br><br>1円<hr>" for n, title in enumerate(titles))
+    assert [record.title for record in find_records(Tree(f"<div>{page}</div>")).records] == titles

@@ -238,4 +238,5 @@ def counting_words() -> Words:
 
 @cache
 def words_for(*meanings: str) -> Words:
-    return Words(word for meaning in meanings for word in vocabulary("records")[meaning].words)
+    listed = (word for meaning in meanings for word in vocabulary("records")[meaning].words)
+    return Words(listed, are_folded=True)

@@ -9,10 +9,12 @@ from tsurube.records.lists.readings import AsRuled, NoList, NoResults, OneItem
 
 # Below this chance of being right, no choice is passed on without a word.
 _DOUBTFUL = 0.55
-# Every page has something like a list, so one that nothing bears out must be surer. In
-# cross-validation these catch half of the lists that would be given for a page with none.
-_DOUBTFUL_IF_WEAK = 0.9
+# Every page has something like a list, so one that nothing bears out is doubted at this chance of
+# there being none.
 _PERHAPS_NO_LIST = 0.2
+# A lone record, or a list without the typed query, is doubted at far less unless it is this sure.
+# In cross-validation, the two rules catch half of the lists that are given for a page with none.
+_PERHAPS_NO_LIST_IF_WEAK, _SURE = 0.02, 0.9
 _QUOTED = 50
 
 
@@ -43,8 +45,8 @@ def _lacks_support(best: Ranked, confidence: float, of_no_list: float) -> bool:
         return True
     if not isinstance(reading, Candidate):
         return False
-    is_weak = len(reading) == 1 or "lacks the typed query" in signs
-    return of_no_list > _PERHAPS_NO_LIST or (is_weak and confidence < _DOUBTFUL_IF_WEAK)
+    is_weak = confidence < _SURE and (len(reading) == 1 or "lacks the typed query" in signs)
+    return of_no_list > (_PERHAPS_NO_LIST_IF_WEAK if is_weak else _PERHAPS_NO_LIST)
 
 
 def _is_borne_out(signs: Signs) -> bool:
