@@ -1,6 +1,7 @@
 """`complete` needs evidence. Each way of falling short stands beside a site that doesn't."""
 
 from contextlib import suppress
+from math import ceil
 
 import pytest
 from pages import FORM, answering, listing, page
@@ -67,7 +68,7 @@ def test_stated_cap_counts_once_it_is_reached(stated, count, short):
     assert bool(tally.shortfall()) == short
 
 
-def register(stock, size=10, cap=None, total=False):
+def register(stock, size=10, cap=None, total=False, numbered=False):
     """Every other one of its `stock` records is about gardens. It lists `cap` of them at most."""
 
     def find(call):
@@ -79,7 +80,10 @@ def register(stock, size=10, cap=None, total=False):
         if total:
             content = f"<p>{len(found)} results</p>{content}"
         if n * size < len(found):
-            content += f'<a rel=next href="/find?q={asked["q"]}&page={n + 1}">Next page</a>'
+            link = f'<a href="/find?q={asked["q"]}&page={{0}}">{{0}}</a> '
+            numbers = "".join(map(link.format, range(1, ceil(len(found) / size) + 1))) * numbered
+            following = f'<a rel=next href="/find?q={asked["q"]}&page={n + 1}">Next page</a>'
+            content += f"<p>{numbers}{following}</p>"
         return page(content)
 
     return answering(find)
@@ -101,6 +105,7 @@ def register(stock, size=10, cap=None, total=False):
         (register(300, size=50, cap=127), 127, False),
         (register(300, size=7, cap=84), 84, False),
         (register(120), 60, True),
+        (register(300, cap=60, numbered=True), 60, False),
         (register(900, size=100, cap=200, total=True), 200, False),
         (register(400, size=100, total=True), 200, True),
         (answering(page(listing(range(50)))), 50, True),
@@ -123,6 +128,12 @@ def test_round_number_is_a_cap_if_another_query_finds_what_belongs_in_it(serve, 
     pages = {"garden": listing(range(50)), "book": listing([7, 8, 70], last)}
     site = serve(answering(lambda call: page(pages.get(call.form().get("q"), NOTHING))))
     assert search(site)[1].complete == complete
+
+
+def test_broad_query_whose_pager_goes_further_is_not_read_on(serve):
+    site = serve(register(120, numbered=True))
+    ending = search(site)[1]
+    assert (ending.count, ending.complete, site.paths.count("/find")) == (60, True, 7)
 
 
 def test_count_that_is_not_round_costs_no_probe(serve):

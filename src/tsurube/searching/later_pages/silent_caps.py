@@ -16,12 +16,14 @@ from msgspec.structs import replace
 
 from tsurube.errors import QueryError, SiteError
 from tsurube.html import fold
+from tsurube.pager import find_next
 from tsurube.records import Record
 from tsurube.rules import Rule
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
-from tsurube.searching.first_page.visit import Opened, Visit
+from tsurube.searching.first_page.visit import Answer, Opened, Visit
 from tsurube.searching.judging.probe_queries import guesses, typed_in
 from tsurube.searching.later_pages.paging import Paging, ResultPage
+from tsurube.searching.later_pages.stated_position import pages_offered
 from tsurube.searching.later_pages.tally import Tally
 from tsurube.searching.query import Query
 from tsurube.words import Words
@@ -30,7 +32,7 @@ log = logging.getLogger(__name__)
 
 _LEAST_CAP, _GREATEST_CAP = 20, 10_000
 # Beside round numbers, programmers choose what fits in so many digits or bits.
-_FULL_NUMBERS = frozenset((99, 999, 9999, *(2**bits - n for bits in range(6, 14) for n in (0, 1))))
+_FULL_NUMBERS = frozenset((99, 999, 9999, *(2**bits - n for bits in range(7, 14) for n in (0, 1))))
 # A site with a pager seldom stops before this, and one with none seldom goes beyond it uncapped.
 _LONG_LIST = 50
 # So many pages seldom end on a full one by chance, unless they are a cap.
@@ -108,6 +110,8 @@ class CapCheck:
         async with self._visit.asking_afresh(opened, query, self._rule) as (visit, answer):
             if answer.listing.reinferred:
                 return None
+            if _offers_more(answer, count):
+                return False
             paging = Paging(
                 visit.session, answer.page, answer.hints, answer.listing, wanted=self._wanted
             )
@@ -148,6 +152,14 @@ def _may_be_cap(tally: Tally) -> bool:
         return is_round or count >= _LONG_LIST
     are_full = len(set(tally.sizes)) == 1
     return (is_round and count >= _LONG_LIST) or (are_full and pages >= _MANY_PAGES)
+
+
+def _offers_more(first: Answer, count: int) -> bool:
+    """Whether a first page's pager leads well past so many records, which spares reading them."""
+    following = find_next(first.page.tree, records=first.listing.elements)
+    # The last page may be short, and a pager may offer one page too many.
+    full_pages = pages_offered(following.element) - 2 if following else 0
+    return full_pages * len(first.listing.records) >= count
 
 
 def _identity(record: Record) -> int:
