@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tsurube.values import Money, find_values, parse_column, parse_value
+from tsurube.values import ColumnType, Money, find_values, parse_column, parse_value, type_column
 
 MARCH_1 = date(2024, 3, 1)
 
@@ -214,3 +214,9 @@ def test_an_amount_after_a_triangle_has_no_clear_sign_and_stays_text(text):
 @pytest.mark.parametrize("loss", ["($5.00)", "$(5.00)", "(5.00)", "(5.00 USD)"])
 def test_brackets_among_plain_amounts_mean_minus(loss):
     assert [price.amount for price in parse_column([loss, "$3.00"], "price")] == [-5, 3]
+
+
+def test_lines_of_details_settle_a_column_as_text_but_short_ages_do_not():
+    lines = [f"Case {n}, filed in the county court of Lyon" for n in range(4)]
+    assert type_column(lines)[0] == ColumnType("text")
+    assert type_column([f"{n} years, 3 months ago" for n in range(2, 6)])[0] is None

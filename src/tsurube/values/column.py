@@ -31,6 +31,8 @@ Kind = Literal["text", "number", "money", "date"]
 
 # Room for a date with its weekday and time, or a price with its remarks. Longer texts are prose.
 _MAX_VALUE_LENGTH = 80
+# A text with more words that is no value is a line of details, whatever figures it has.
+_MOST_WORDS = 6
 # So many different texts, mostly with no digit, show that a column is one of words.
 _ENOUGH_WORDS = 4
 # If none of this many texts with digits is a value of some kind, the column is not of that kind.
@@ -106,9 +108,14 @@ def type_column(
             # "Sold out" leaves a column of prices one, but "1984" doesn't make titles numbers.
             if known or meaning or found[0].kind != "number" or _is_mostly_typed(texts, values):
                 return found[0], values
-    wordy = sum(not _DIGIT.search(text) or len(text) > _MAX_VALUE_LENGTH for text in different)
+    wordy = sum(map(_is_wordy, different))
     is_text = not meaning and wordy >= _ENOUGH_WORDS and wordy * 2 > len(different)
     return known or (_TEXT if is_text else None), [None] * len(texts)
+
+
+def _is_wordy(text: str) -> bool:
+    is_long = len(text) > _MAX_VALUE_LENGTH or text.count(" ") >= _MOST_WORDS
+    return is_long or not _DIGIT.search(text)
 
 
 def _possible_kinds(texts: list[str], meaning: str, locale: Locale) -> Iterator[Kind]:

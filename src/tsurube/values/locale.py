@@ -190,6 +190,7 @@ class Locale:
 def _after_each(phrases: Collection[str], text: str) -> Iterator[str]:
     """What follows some phrases in a page's text, which is too long to be split into words."""
     # Bytes are put in lower case several times as fast as a text that has one foreign letter.
+    # Only ASCII letters are, so a phrase's first word must have no other capital on the page.
     data = text.encode(errors="replace").lower()
     for opening in {"".join(phrase.partition(" ")[:2]).encode() for phrase in phrases}:
         start = -1
