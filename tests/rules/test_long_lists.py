@@ -22,5 +22,4 @@ def test_a_long_list_has_the_same_records_in_less_memory():
         {"pages": 1199},
     )
     assert sys.getsizeof(long[-1].fields) < sys.getsizeof(short[-1].fields)
-    assert long[0].links is long[-1].links
     assert pickle.loads(pickle.dumps(long)) == copy.deepcopy(long) == long

@@ -139,7 +139,7 @@ def _item_with(tree: Tree, listing: Listing, rule: Rule, hints: Hints) -> Listin
             title=own.title or item.title,
             fields=item.fields | own.fields,
             typed=typed | own.typed,
-            links={**item.links, **own.links},
+            links=item.links | own.links,
         )
     return replace(listing, records=[item])
 

@@ -12,8 +12,6 @@ class Packer:
 
     def __init__(self) -> None:
         self._classes: dict[str, type] = {}
-        self.nothing: dict[str, Any] = {}
-        """One empty dict for all the records that have no links."""
 
     def packed(self, sort: str, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """Copies of some dicts that share their keys with all of their sort, and equal texts."""

@@ -1,6 +1,6 @@
 """Apply a rule to a page of records. Nothing is inferred: only the rule's fields are read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 
 import msgspec
@@ -41,7 +41,7 @@ class Record(_Roles, frozen=True):
     text: str
     fields: dict[str, str]
     typed: dict[str, Value]
-    links: Mapping[str, str]
+    links: dict[str, str]
 
     def name_of(self, role: str) -> str:
         """The key under which this record has its "price", "author" or the like."""
@@ -134,15 +134,16 @@ class RecordPage:
             table = [(tables.cells(one), tables.headings(one)) for one in found] if tables else []
             batch = Batch(self.tree, roots, self.marks, labels, table)
             batch.fill(rule)
-            texts, links = [text(root, hidden) for root in roots], batch.links
             if packer:
                 batch.fields = packer.packed("fields", batch.fields)
                 batch.typed = packer.packed("typed", batch.typed)
-                links = [own or packer.nothing for own in links]
             rows = zip(
-                batch.titles, batch.urls, texts, batch.fields, batch.typed, links, strict=True
+                roots, batch.titles, batch.urls, batch.fields, batch.typed, batch.links, strict=True
             )
-            records += [Record(*row, roles=renamed) for row in rows]
+            records += [
+                Record(title, url, text(root, hidden), fields, values, links, roles=renamed)
+                for root, title, url, fields, values, links in rows
+            ]
         return records
 
 

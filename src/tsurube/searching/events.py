@@ -1,6 +1,5 @@
 """What a search gives: records, and how each site ended."""
 
-from collections.abc import Mapping
 from typing import Any, Literal
 
 import msgspec
@@ -17,7 +16,7 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True):
     url: str | None
     fields: dict[str, str]
     typed: dict[str, Value]
-    links: Mapping[str, str] = {}
+    links: dict[str, str] = {}
     roles: dict[str, str] = {}
     sold_out: bool = False
 
