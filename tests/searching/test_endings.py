@@ -136,6 +136,11 @@ def test_broad_query_whose_pager_goes_further_is_not_read_on(serve):
     assert (ending.count, ending.complete, site.paths.count("/find")) == (60, True, 7)
 
 
+def test_short_page_is_no_cap_if_the_forms_page_lists_more(serve):
+    site = serve({"/": page(listing(range(25), "yard")), "/find": page(listing(range(20)))})
+    assert (search(site)[1].complete, site.paths) == (True, ["/", "/find"])
+
+
 def test_count_that_is_not_round_costs_no_probe(serve):
     site = serve(register(86))
     assert (search(site)[1].count, len(site.paths)) == (43, 6)

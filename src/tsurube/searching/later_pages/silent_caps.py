@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from tsurube.errors import QueryError, SiteError
 from tsurube.html import fold
 from tsurube.pager import find_next
-from tsurube.records import Record
+from tsurube.records import Hints, Record, find_records
 from tsurube.rules import Rule
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
 from tsurube.searching.first_page.visit import Answer, Opened, Visit
@@ -67,13 +67,16 @@ class CapCheck:
                 yield page
 
     async def _is_cap(self, count: int, opened: Opened | None) -> bool:
+        is_short = count < _LONG_LIST
+        if is_short and self._visit.site.pager:  # `add` saw the site go on to a second page.
+            return False
         log.info("checking whether %d records are the most that the site lists", count)
         try:
-            opened = opened or await self._visit.open(Query())
+            opened = opened or await self._visit.open(Query(), to_submit=True)
         except (QueryError, SiteError) as error:
             log.info("%s", error)
             return False
-        if opened.form.doubt:
+        if opened.form.doubt or (is_short and self._lists_more_unasked(opened, count)):
             return False
         for query in islice(self._broad_queries(opened), _MAX_PROBES):
             try:
@@ -84,6 +87,14 @@ class CapCheck:
             if verdict is not None:
                 return verdict
         return False
+
+    def _lists_more_unasked(self, opened: Opened, count: int) -> bool:
+        """Whether the form's own page has a longer list, which shows as much as a probe would."""
+        tree = opened.page.tree
+        if not self._rule or len(tree.document.select(self._rule.scope)) <= count:
+            return False
+        unasked = find_records(tree, Hints(rule=self._rule))
+        return len(unasked.records) > count and not unasked.reinferred
 
     def _broad_queries(self, opened: Opened) -> Iterator[Query]:
         """They have pages of the search's own size, since a cap may be on the number of pages."""
