@@ -30,7 +30,7 @@ def warning(reading, chance, signs):
         (SEVERAL, 0.5, {"as many as stated": 1}),
         (SEVERAL, 0.75, {}),
         (LONE, 0.85, {}),
-        (SEVERAL, 0.85, {"lacks the typed query": 1}),
+        (SEVERAL, 0.85, {"lacks the typed query": 1, "all of the page": True}),
         (SEVERAL, 0.99, {"under a denial": 1}),
         (ITEM, 0.99, {"item, lacks the query": True}),
     ],
@@ -44,6 +44,7 @@ def test_reading_without_support_is_doubted(reading, chance, signs):
     [
         (SEVERAL, 0.75, {"as many as stated": 1}),
         (SEVERAL, 0.85, {}),
+        (SEVERAL, 0.6, {"all of the page": True}),
         (LONE, 0.6, {"shows the query": 1.0}),
         (LONE, 0.95, {}),
         (SEVERAL, 0.99, {"under a denial": 1, "shows the query": 0.75}),
@@ -61,7 +62,7 @@ def test_rival_that_is_much_the_same_list_needs_only_the_lower_bar():
     assert weigh(OUTLINE, [*ranked, Ranked(log(0.005), NoList(), {})])[1] is None
 
 
-def test_list_that_can_be_cut_in_two_ways_does_not_lose_to_no_list():
+def test_terse_links_that_are_all_of_a_page_are_no_menu():
     titles = ["amber amber", "amber amber amber amber", "庭の 庭の"]
     page = "".join(f"<a href=/b/{n}>{title}</a><br><br>1円<hr>" for n, title in enumerate(titles))
     assert [record.title for record in find_records(Tree(f"<div>{page}</div>")).records] == titles

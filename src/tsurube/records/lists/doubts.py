@@ -50,7 +50,9 @@ def _lacks_support(best: Ranked, confidence: float, of_no_list: float) -> bool:
 
 
 def _is_borne_out(signs: Signs) -> bool:
-    """Whether the stated count, the query or earlier values show that records are the results."""
+    """Whether the count, the query or old values point to a list, or the page has nothing else."""
+    if signs.get("all of the page") and "lacks the typed query" not in signs:
+        return True
     shows_query = signs.get("shows the query", 0) > 0.5
     return shows_query or bool(signs.get("as many as stated") or signs.get("known values"))
 

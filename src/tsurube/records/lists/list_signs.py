@@ -61,5 +61,6 @@ def all_signs(evidence: Evidence, candidate: Candidate, first: Signs) -> Signs:
     signs["many linked pictures"] = signs["linked picture"] * (len(candidate.records) > 8)
     if "bare links" in signs:
         # A menu and a list of titles are built alike. Only their places tell them apart.
-        signs["bare links, share of the main part"] = share_of_the_main_part(candidate)
+        main_part = signs["all of the page"] or share_of_the_main_part(candidate)
+        signs["bare links, share of the main part"] = main_part
     return signs | member_signs(evidence, candidate, core, usual, texts)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from tsurube.model import Linear, load, shares
+from tsurube.model import Linear, load
 from tsurube.records.lists.boxes import Signs
 from tsurube.records.lists.candidates import Candidate
 from tsurube.records.lists.evidence import Evidence
@@ -75,22 +75,7 @@ def rank(evidence: Evidence, ruled: AsRuled | None = None, *, every: bool = Fals
                 if isinstance(one.reading, Candidate) and is_framed_by(ruled, one.reading)
             ]
     ranked.sort(key=lambda one: -one.score)
-    if isinstance(ranked[0].reading, NoList) and _is_split_vote(ranked):
-        ranked[:2] = ranked[1], ranked[0]
     return ranked
-
-
-def _is_split_vote(ranked: list[Ranked]) -> bool:
-    """Whether "no list" leads only because the runner-up shares its chance with its other cuts."""
-    chances = shares([one.score for one in ranked])
-    several = [
-        (chance, one.reading)
-        for chance, one in zip(chances, ranked, strict=True)
-        if isinstance(one.reading, Candidate) and len(one.reading) > 1
-    ]
-    if not several or (second := several[0][1]) is not ranked[1].reading:
-        return False
-    return sum([chance for chance, one in several if one.overlaps(second)]) > chances[0]
 
 
 def _lists(evidence: Evidence, without_a_list: float, every: bool) -> list[Ranked]:
