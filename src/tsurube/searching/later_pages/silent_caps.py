@@ -90,10 +90,9 @@ class CapCheck:
 
     def _lists_more_unasked(self, opened: Opened, count: int) -> bool:
         """Whether the form's own page has a longer list, which shows as much as a probe would."""
-        tree = opened.page.tree
-        if not self._rule or len(tree.document.select(self._rule.scope)) <= count:
+        if not self._rule:
             return False
-        unasked = find_records(tree, Hints(rule=self._rule))
+        unasked = find_records(opened.page.tree, Hints(rule=self._rule))
         return len(unasked.records) > count and not unasked.reinferred
 
     def _broad_queries(self, opened: Opened) -> Iterator[Query]:
