@@ -46,7 +46,7 @@ def _read(path: Path, shape: Any) -> Any:
 
 def logistic(score: float) -> float:
     """The probability that a score in log odds stands for."""
-    return 1 / (1 + exp(-max(score, -700)))
+    return 1 / (1 + exp(-score)) if score > -700 else 0.0
 
 
 def shares(scores: Sequence[float]) -> list[float]:
@@ -65,8 +65,11 @@ class Linear(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def score(self, signs: Signs) -> float:
         """The log odds for signs that each have a strength."""
-        weight = self.weights.get
-        return sum([weight(sign, 0) * size for sign, size in signs.items() if size], self.bias)
+        total, weight = self.bias, self.weights.get
+        for sign, size in signs.items():
+            if size:
+                total += weight(sign, 0.0) * size
+        return total
 
     def total(self, signs: Iterable[str]) -> float:
         """The log odds for signs that are simply there."""
