@@ -59,6 +59,7 @@ class Condition(msgspec.Struct, frozen=True):
             equal = scale[0] <= scale[2] <= scale[1]
         else:
             equal = fold(self.text) == fold(text or "") or self._code_in(text, whole=True)
+            equal = equal or (isinstance(value, date) and value.isoformat()[:7] == self.text)
         return bool(equal) == (self.operator == "=")
 
     def compares(self, value: Value | None) -> bool:

@@ -231,3 +231,42 @@ def test_a_pager_that_goes_one_page_past_the_stated_total(serve, total, complete
     else:
         with pytest.raises(tsurube.SiteError, match="unlike"):
             results.run()
+
+
+def adverts(*items):
+    """Each is a volume, its badge, and optionally a subject other than the one searched for."""
+    rows = (
+        f'<li class="ad">{badge and f"<span class=badge>{badge}</span>"} '
+        f'<h3><a href="/ad/{n}">{subject[0] if subject else "Garden"} chair {n}</a></h3>'
+        f"<p>Sold by a neighbour in street {n}.</p></li>"
+        for n, badge, *subject in items
+    )
+    return f"<ul>{''.join(rows)}</ul>"
+
+
+def test_featured_record_comes_once_whichever_page_has_its_usual_place(serve):
+    first = adverts((2, "Featured"), (5, "Featured"), (1, ""), (2, ""), (3, ""))
+    site = paged(2, {1: page(first + next_link(2)), 2: page(adverts((4, ""), (5, ""), (6, "")))})
+    assert sorted(search(serve(site))[0]) == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("top", "last", "kept"),
+    [
+        ((9, "Sponsored", "Office"), (4, ""), False),
+        ((9, "Sponsored"), (4, ""), True),
+        ((9, "Featured", "Office"), (4, ""), True),
+        ((9, "Sponsored", "Office"), (4, "", "Patio"), True),
+    ],
+)
+def test_advertisement_is_left_out_only_if_it_alone_lacks_the_query(serve, top, last, kept):
+    shown = page(adverts(top, (1, ""), (2, ""), (3, ""), (5, ""), (6, ""), (7, ""), last))
+    volumes, ending = search(serve(answering(shown)))
+    assert (9 in volumes, "advertisements" in (ending.message or "")) == (kept, not kept)
+
+
+def test_list_that_loses_a_record_while_it_is_read_is_incomplete(serve):
+    first = page(f"<p>20 results</p>{listing(range(10))}{next_link(2)}")
+    site = paged(2, {1: first, 2: page(f"<p>19 results</p>{listing(range(11, 20))}")})
+    ending = search(serve(site))[1]
+    assert (ending.complete, "changed while" in ending.message) == (False, True)

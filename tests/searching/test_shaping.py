@@ -81,3 +81,39 @@ def test_a_filter_on_the_thing_keeps_all_its_merged_offers(serve):
     assert [offer.fields["price"] for offer in book.sources] == ["$9.00", "$6.00"]
     cheap = tsurube.search([one, two], "garden", where="price<6", **asked)
     assert [len(book.sources) for book in cheap] == [1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [
+        ("出版年月", ["2024.10", "2023", "2024.4", "2024.1"]),
+        ("Issued", ["October 2024", "December 2023", "April 2024", "January 2024"]),
+        ("Issued", ["10/2024", "12/2023", "04/2024", "01/2024"]),
+        ("発行", ["令和2年1月", "昭和60年5月", "平成31年2月", "平成2年11月"]),
+        ("Modified", ["02-Aug-19", "06-Apr-98", "30-Jan-19", "02-DEC-17"]),
+        ("Area", ["101 m²", "1.25 m²", "85.5 m²", "1.5 m²"]),
+    ],
+)
+def test_months_and_measures_are_sorted_in_their_true_order(serve, heading, values):
+    found, ending = search(serve(answering(page(table(heading, values)))), sort=heading)
+    assert (found, ending.complete) == ([1, 3, 2, 0], True)
+
+
+@pytest.mark.parametrize(
+    ("values", "failed"),
+    [
+        (["500 g", "1 kg", "250 g", "2 kg"], True),
+        (["3 days ago", "2 weeks ago", "1 hour ago", "5 days ago"], True),
+        (["03/04/24", "01/02/23", "05/06/22", "07/08/21"], True),
+        (["12 High Street", "4 Mill Lane", "7 Ash Road", "9 Elm Way"], False),
+    ],
+)
+def test_sort_by_figures_that_cannot_be_compared_is_in_doubt(serve, values, failed):
+    assert search(serve(answering(page(table("Note", values)))), sort="Note")[1].failed == failed
+
+
+def test_conditions_know_months(serve):
+    months = serve(answering(page(table("出版年月", ["2024.10", "2019.3", "2024.1", "2020.1"]))))
+    assert search(months, where="出版年月>=2020-01-01")[0] == [0, 2, 3]
+    days = serve(answering(page(table("Filed", ["2024-03-31", "2024-04-01", "2024-03-01"]))))
+    assert search(days, where="Filed=2024-03")[0] == [0, 2]

@@ -109,3 +109,8 @@ def test_sql_agrees_with_the_conditions_of_search(mixed, operator, wanted):
     passing = [text for text in TEXTS if condition.holds(text, parse_column([text], "x")[0])]
     passing += ["none"] * condition.holds(None, None)
     assert [page.source for page in find(mixed, condition)] == passing
+
+
+def test_month_matches_the_dates_in_it(mixed):
+    assert [page.source for page in find(mixed, "x=1999-03")] == ["1999-03-01"]
+    assert not list(find(mixed, "x=1999-04"))

@@ -220,3 +220,15 @@ def test_lines_of_details_settle_a_column_as_text_but_short_ages_do_not():
     lines = [f"Case {n}, filed in the county court of Lyon" for n in range(4)]
     assert type_column(lines)[0] == ColumnType("text")
     assert type_column([f"{n} years, 3 months ago" for n in range(2, 6)])[0] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "values"),
+    [
+        ("出版年月", ["2024.10", "2024.1", "2023"], [None, None, 2023]),
+        ("", ["1969.57", "2001.3"], [None, None]),
+        ("", ["1969.57", "12.5"], [1969.57, 12.5]),
+    ],
+)
+def test_a_year_with_a_month_or_a_serial_number_is_no_fraction(name, texts, values):
+    assert parse_column(texts, name) == values

@@ -96,10 +96,12 @@ def _having(attribute: str, test: Sql) -> _Match:
 def _comparisons(db: sqlite3.Connection, condition: Condition) -> list[Sql]:
     """A test for each type of value that the condition's can be compared with."""
     wanted, operator = condition.value, "=" if condition.operator == "!=" else condition.operator
-    if wanted is None:
-        return []
-    _, _, value = stored_value(wanted, "")
     number, day = "type = 'number' AND currency = ''", "type = 'date' AND currency = ''"
+    if wanted is None:  # It may be a month, such as 2024-03.
+        days = (f"{condition.text}-01", f"{condition.text}-31")
+        is_month = len(condition.text) == len("2024-03")
+        return [Sql(f"{day} AND value BETWEEN ? AND ?", days)] if is_month else []
+    _, _, value = stored_value(wanted, "")
     compared = f"value {operator} ?"
     if isinstance(wanted, date):
         year = f"{number} AND typeof(value) = 'integer' AND {compared}"

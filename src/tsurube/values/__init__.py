@@ -6,6 +6,7 @@
 - `dates`, `numbers`: dates and plain numbers in a text.
 - `locale`: what a page tells of its language, currency and order of dates.
 - `column`: a column's type, settled from all of these, and its values.
+- `stand_ins`: the order of months and measures, which stay text.
 - `cldr/`: facts from the Unicode CLDR, which `training/cldr.py` copies from Babel.
 """
 

@@ -40,6 +40,7 @@ _TRIED = 6
 _ONE_NUMERAL = pattern(
     r"(\D*)(\d{1,3}(?: \d{3}){1,5}(?:[.,]\d{1,6})?|\d{1,18}(?:[.,]\d{1,12}){0,5})(\D*)"
 )
+_YEAR_AND_MORE = pattern(r"(?:1[89]|20)\d\d\.\d{1,4}")
 _ANY_NUMERAL = "10"
 _DIGIT = pattern(r"\d")
 _DIGIT_OR_UNIT = pattern(r"[\d年円]")
@@ -297,6 +298,11 @@ def _dates(column: _Column, known: ColumnType) -> Typed | None:
 def _numbers(column: _Column, known: ColumnType) -> Typed | None:
     quantity = column.meaning in ("quantity", "date")
     numbers = [whole_number(cell, quantity=quantity) for cell in column.cells]
+    # 2024.10 is October, and 1969.57 a museum's 57th piece of that year. Neither is a fraction.
+    dotted = [number for number in numbers if number and not number.numeral.isdecimal()]
+    is_by_year = all(_YEAR_AND_MORE.fullmatch(n.numeral) for n in dotted)
+    if column.meaning == "date" or (is_by_year and not known.decimal):
+        numbers = [number if number and number.numeral.isdecimal() else None for number in numbers]
     found = [number for number in numbers if number]
     if not found:
         return None

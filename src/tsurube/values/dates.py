@@ -41,6 +41,7 @@ _LAYOUTS = (
     ),
     (r"[-/.] ?\d{4}", rf"(?P<d>\d\d?) ?(?P<either>[-/.]) ?(?P<m>\d\d?) ?(?P=either) ?{_YEAR}"),
     (r"\d\D{3,26}\d{4}", rf"{_DAY}[- /]?(?:de |d'|(?:day )?of )?{_MONTH},?[- /]?(?:del? )?{_YEAR}"),
+    (r"\d-\D{3,9}-\d", rf"(?P<d>\d\d?)-{_MONTH}-(?P<y>\d\d)"),
     (r"[- ]\d\d?\D{1,4}\d{4}", rf"(?<!\w){_MONTH}[- ]{_DAY},?[- ]{_YEAR}"),
     (r"\d{4}\D{4,20}\d", rf"{_YEAR}\.?[- /](?:m\. )?{_MONTH}[- /]{_DAY}(?: d\.)?(?!:)"),
     (r":\d\d [\w ]*\d{4}", rf"(?<!\w){_MONTH} +{_DAY} \d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?{_YEAR}"),
@@ -48,7 +49,7 @@ _LAYOUTS = (
 _SHORT_YEAR = pattern(r"(\d\d?)([-/.])(\d\d?)\2(\d\d)(?![\d/.-])")
 _ISO = pattern(r"(?:1[5-9]|2[0-3])\d\d-\d\d-\d\d(?:$|[T ]\d\d:\d\d[\d:.Z+-]*$)", re.ASCII)
 _SHORTEST = len("R6.3.1")
-_MAY_BE_DATED = pattern(r"\d{4}|年|[RHS]\d")
+_MAY_BE_DATED = pattern(r"\d{4}|年|[RHS]\d|\d-\D{3,9}-\d")
 _TIME = (
     r"t?\d\d?(?:[:.h]| ?[時时点시] ?)\d\d?(?: ?[分분])?(?::\d\d(?:\.\d+)?|\d\d秒)? ?"
     r"(?:[ap]\.?m\b)? ?(?:z|[a-z]{3,4}\b)? ?(?:[-+]\d\d(?::?\d\d)?)?|\d\d? ?[ap]\.?m\b"
@@ -96,8 +97,12 @@ def short_day(text: str, order: Order) -> date | None:
     if not found or not _only_remarks(shape(text[found.end() :]), False):
         return None
     parts = dict(zip(order, map(int, found.group(1, 3, 4)), strict=True))
+    return _valid(_full_year(parts["y"]), parts["m"], parts["d"])
+
+
+def _full_year(two_digits: int) -> int:
     latest = date.today().year + _YEARS_AHEAD
-    return _valid(latest - (latest - parts["y"]) % 100, parts["m"], parts["d"])
+    return latest - (latest - two_digits) % 100
 
 
 def time_of_day(text: str) -> int:
@@ -163,7 +168,10 @@ def _only_remarks(rest: bytes, dated: bool) -> bool:
 
 def _read(parts: dict[str, str], locale: Locale | None) -> Day | None:
     year = 1 if parts["y"] == "元" else int(parts["y"])
-    year += (_ERAS | _ERA_LETTERS)[parts["era"]] if "era" in parts else 0
+    if "era" in parts:
+        year += (_ERAS | _ERA_LETTERS)[parts["era"]]
+    elif year < 100:
+        year = _full_year(year)
     name = parts.get("name", "")
     if year >= _BUDDHIST_YEARS.start:
         is_thai = "ก" <= name <= "๛" or locale is None or locale.language == "th"

@@ -1,7 +1,8 @@
 """The pages after the first, and whether they were all.
 
 - `paging` follows the pager. `continuity` checks that each page is the next of the same list, and
-  `lost_query` that the site still knows what was asked. `repeats` takes out what came before.
+  `lost_query` that the site still knows what was asked. `repeats` takes out what came before,
+  and `promoted` the advertisements.
 - `tally` counts the records against the stated total, and `stated_position` reads "Page 3 of 40".
 - `silent_caps`: a list that is cut off with no word of it.
 """

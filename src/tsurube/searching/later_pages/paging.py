@@ -28,6 +28,7 @@ from tsurube.searching.later_pages.lost_query import (
     with_other_words,
     with_query,
 )
+from tsurube.searching.later_pages.promoted import Promoted
 from tsurube.searching.later_pages.repeats import Repeats
 from tsurube.searching.later_pages.stated_position import (
     links_far_ahead,
@@ -88,13 +89,14 @@ class Paging:
         self._latest = page, listing, 1, 0
         self._control: Element | None = None
         self._repeats: Repeats | None = None
+        self._promoted = Promoted(hints.query)
         self.tally = Tally(hints.before)
         self._passed = records_before(page, listing) if pasted else 0
         self.tally.count = self._passed
 
     async def pages(self) -> AsyncGenerator[ResultPage, None]:
         """Each page, fetched only when it is asked for."""
-        tally, records = self.tally, self._listing.records
+        tally, records = self.tally, self._promoted.sifted(self._listing.records)
         tally.add(self._listing, len(records), self._page.tree)
         number = 1 + self._passed // max(len(records), 1)
         for turns in range(MAX_PAGES):
@@ -122,8 +124,8 @@ class Paging:
                 return
             yield ResultPage(page, records, more=True)
             if not turns and await self._enlarge():
-                self._repeats = Repeats(records)
-                records = self._repeats.new(self._listing.records) or []
+                self._repeats = Repeats(listing.records)
+                records = self._promoted.sifted(self._repeats.new(self._listing.records) or [])
                 self._repeats.moved = 0  # This was the first page again.
                 tally.add(self._listing, len(records), self._page.tree)
                 tally.sizes = [len(self._listing.records)]
@@ -140,7 +142,7 @@ class Paging:
                 yield self._last([], f"it forgot the query on page {number + 1}.")
                 return
             # Pinned records repeat on every page, and a new record pushes an old one over the edge.
-            self._repeats = self._repeats or Repeats(records)
+            self._repeats = self._repeats or Repeats(listing.records)
             new = self._repeats.new(self._listing.records)
             if self._page.missed and (new is None or not self._listing.records):
                 raise self._page.missed
@@ -161,7 +163,8 @@ class Paging:
                 yield self._last([], None if tally.seems_last or following.enlarges else _LOOP)
                 return
             self._skipped |= bool(new) and skips(self._requests, max(tally.sizes))
-            tally.add(self._listing, len(records := new), self._page.tree)
+            records = self._promoted.sifted(new)
+            tally.add(self._listing, len(records), self._page.tree)
             number += 1
 
     def _last(self, records: list[Record], cut: str | None) -> ResultPage:
@@ -170,7 +173,9 @@ class Paging:
         if cut:
             return ResultPage(self._page, records, cut=cut)
         begun = "the pages before the one given were not read." if self._passed else None
-        return ResultPage(self._page, records, note=tally.mismatch() or begun)
+        paid = self._promoted.unrelated
+        left_out = f"{paid:,} left out as advertisements for other things." if paid else None
+        return ResultPage(self._page, records, note=tally.mismatch() or begun or left_out)
 
     def _missing_pages(self) -> str | None:
         """What the pages say of their own place in the list, against the pages that were read."""

@@ -66,6 +66,9 @@ class Tally:
         if self.capped and at_cap and self.count:
             of = f" of {self.total:,}" if self.total and missing > 0 else ""
             return f"it gives only the first {self.count:,}{of}. Narrow the query."
+        # When a record is deleted, the first of the next page slips back onto one that was read.
+        if self._has_shrunk() and not self.estimated:
+            return "its list changed while it was read, so a record may be missing. Search again."
         if not self.total or missing <= 0 or self._was_there_before():
             return None
         # A site that sorts ties anew for each page shows some records twice and others never. A
@@ -87,6 +90,11 @@ class Tally:
         if not self.total or self.total <= self.count:
             return None
         return f"it states {self.total:,} results, but shows {self.count:,}."
+
+    def _has_shrunk(self) -> bool:
+        """Whether the total fell by less than a page. A greater fall corrects a guess."""
+        fall = (self._first_total or 0) - (self.total or 0)
+        return self.count < (self._first_total or 0) and 0 < fall < max(self.sizes, default=0)
 
     def _was_there_before(self) -> bool:
         """Whether each line with the total stood on the form's page too: "Over 5,000 books"."""

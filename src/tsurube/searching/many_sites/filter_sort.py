@@ -17,6 +17,7 @@ from tsurube.searching.events import Result
 from tsurube.unify import concept
 from tsurube.values import ColumnType, Money, Value, find_values, type_column
 from tsurube.values.locale import Order
+from tsurube.values.stand_ins import for_sorting, is_measure, month_span
 from tsurube.words import vocabulary
 
 # What every record has beside its fields.
@@ -69,8 +70,9 @@ def verdict(record: Record, condition: Condition) -> bool | None:
     by_value = condition.value is not None and condition.operator not in ("~", "!~")
     if value is not None or not by_value or not text or not _DIGIT.search(text):
         return condition.holds(text, value)
-    # 03/04/2004 is after the year 2000 whichever of day and month comes first.
-    readings = both_readings(text)
+    # 03/04/2004 is after the year 2000 whichever of day and month comes first, and so is any day
+    # of March 2004.
+    readings = month_span(text) or both_readings(text)
     if all(map(condition.compares, readings)):
         verdicts = {condition.holds(text, reading) for reading in readings}
         return verdicts.pop() if len(verdicts) == 1 else None
@@ -126,13 +128,26 @@ def _order_shown(cells: list[tuple[str | None, Value | None]]) -> ColumnType | N
 
 def unread_in(records: Sequence[Record], name: str) -> list[str]:
     """The texts of a column of values that have a figure in them, but no value."""
-    cells = [cell(record, name) for record in records]
+    cells = _cells_to_sort([(record, name) for record in records])
     unread = [text for text, value in cells if value is None and text and _DIGIT.search(text)]
     if any(value is not None for _, value in cells):
         return unread
     # With no value at all, it may be a column of words, or of dates such as 03/04/2004.
-    like_values = sum(bool(find_values("date", t) or find_values("money", t)) for t in unread)
+    like_values = sum(map(_is_like_a_value, unread))
     return unread if name != "title" and like_values * 2 > len(cells) else []
+
+
+def _is_like_a_value(text: str) -> bool:
+    has_one = find_values("date", text) or find_values("money", text)
+    return bool(has_one or is_measure(text) or any(both_readings(text)))
+
+
+def _cells_to_sort(places: list[tuple[Record, str]]) -> list[tuple[str | None, Value | None]]:
+    """Each record's cell under some name. A title is sorted as text, whatever it looks like."""
+    cells = [cell(record, name) for record, name in places]
+    if any(name == "title" for _, name in places):
+        return cells
+    return [(text, value) for (text, _), value in zip(cells, for_sorting(cells), strict=True)]
 
 
 def _padded(text: str) -> str:
@@ -149,7 +164,8 @@ def sort_records(
     site's own name for the field, where that is another.
     """
     field, descends = order.removeprefix("-"), order.startswith("-")
-    cells = [(*cell(record, columns.get(record.site, field)), record) for record in records]
+    own = _cells_to_sort([(record, columns.get(record.site, field)) for record in records])
+    cells = [(text, value, record) for (text, value), record in zip(own, records, strict=True)]
     present = [(text, value, record) for text, value, record in cells if text]
     present.sort(key=lambda row: _key(row[0], row[1], descends), reverse=descends)
     # Stable, so that descending turns the values round but leaves "Ask for a price" after them.
