@@ -96,7 +96,7 @@ def train(subjects: list[Subject]) -> Model:
 def _meetings(subject: Subject) -> list[Meeting]:
     found = []
     for words in subject.lexicons().values():
-        fields = [profiles(form, number, words) for number, form in enumerate(subject.forms)]
+        fields = profiles(subject.forms, words)
         concepts = [[subject.concept(field) for field in own] for own in fields]
         for one, other in forms_to_compare(fields):
             pairs = compare(fields[one], fields[other])

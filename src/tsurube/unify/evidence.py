@@ -88,5 +88,5 @@ def _options(a: Profile, b: Profile, signs: Evidence) -> None:
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
-    shared = len(a & b)
+    shared = len(a) if a == b else len(a & b)
     return shared / sqrt(len(a) * len(b)) if shared else 0.0

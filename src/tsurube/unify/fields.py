@@ -39,15 +39,14 @@ def unify(
     `model` and `words` are for measuring: other weights, and fewer words for fields.
     """
     forms = list({(form.source, form.index): form for form in forms}.values())
-    known = words or field_lexicon()
-    by_form = [profiles(form, number, known) for number, form in enumerate(forms)]
+    model, by_form = model or shipped_model(), profiles(forms, words or field_lexicon())
     starts = [0, *accumulate(map(len, by_form))]
     compared = forms_to_compare(by_form)
     alone = [only_ones(form) for form in by_form]
     links = {}
     for one, other in compared:
         left, right = by_form[one], by_form[other]
-        for (i, j), p in probabilities(model or shipped_model(), compare(left, right)).items():
+        for (i, j), p in probabilities(model, compare(left, right)).items():
             if contradict(left[i], right[j]):
                 links[starts[one] + i, starts[other] + j] = _CONTRADICTION
             elif p > _NEGLIGIBLE:

@@ -44,7 +44,11 @@ def context(alone: dict[Pair, float]) -> dict[Pair, Evidence]:
     found = {}
     for own, pair in hopeful:
         i, j = pair
-        weaker, stronger = sorted((_best_other(rows[i], own), _best_other(columns[j], own)))
+        row, column = rows[i], columns[j]
+        # A pair's rival is the best one, unless it is that itself.
+        weaker, stronger = row[row[0] == own], column[column[0] == own]
+        if weaker > stronger:
+            weaker, stronger = stronger, weaker
         found[pair] = {
             "stronger rival": stronger,
             "weaker rival": weaker,
@@ -52,7 +56,3 @@ def context(alone: dict[Pair, float]) -> dict[Pair, Evidence]:
             "neighbours": alone.get((i - 1, j - 1), 0.0) + alone.get((i + 1, j + 1), 0.0),
         }
     return found
-
-
-def _best_other(chances: list[float], own: float) -> float:
-    return chances[1] if chances[0] == own else chances[0]

@@ -1,7 +1,7 @@
 """What can be known of a field from its own form: its words, its options, its place and twins."""
 
-import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
@@ -34,6 +34,12 @@ _SEARCHED = frozenset(
 DATE_PARTS = ("day", "month", "year", "time")
 _VALUE_TYPES = {"date": "date", "integer": "number", "number": "number"}
 _NUMBERED = pattern(r"\D [2-9]$")
+_YEAR = pattern(r"(19|20)\d\d ?年?")
+_TIME = pattern(r"^\d\d? ?(\d\d )?([ap] ?m\b|[aph]$|uhr|時)|noon|morning|evening")
+_CLOCK = pattern(r"\d:\d\d")
+_NUMBERED_MONTH = pattern(r"\d ?[月월]$")
+_SMALL_NUMBER = pattern(r"\d\d?( ?\D{1,12})?")
+_AMOUNT = pattern(r"\d\d")
 
 
 class Profile(msgspec.Struct, eq=False, gc=False):
@@ -89,8 +95,12 @@ class _Text(msgspec.Struct, frozen=True, gc=False):
     number: str
 
 
-def profiles(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
-    """The profile of each field that a person can fill in."""
+def profiles(forms: Sequence[FormRow], known: Lexicon) -> list[list[Profile]]:
+    """For each form, the profile of each field that a person can fill in."""
+    return [_of_form(form, number, known) for number, form in enumerate(forms)]
+
+
+def _of_form(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
     named = {f.name: f for f in reversed(form.fields) if f.name and f.type not in _NOT_FIELDS}
     fields = [field for field in form.fields if named.get(field.name or "") is field]
     found = [_profile(field, number, known) for field in fields]
@@ -163,11 +173,13 @@ def _profile(field: FieldRow, form: int, known: Lexicon) -> Profile:
 @lru_cache(4096)
 def _read(words: str, known: Lexicon) -> _Text:
     meanings, rest = known.split(words)
-    terms = frozenset([*[f"@{meaning}" for meaning in meanings], *stems(telling(rest))])
-    padded = [f" {word} " for word in telling(words) if not word.isdecimal()]
+    told = telling(words)
+    unknown = stems(told if rest == words else telling(rest))
+    terms = frozenset([*[f"@{meaning}" for meaning in meanings], *unknown])
+    padded = [f" {word} " for word in told if not word.isdecimal()]
     grams = frozenset([word[at : at + 3] for word in padded for at in range(len(word) - 2)])
     # "dd/mm/yyyy" names a whole date, not a part.
-    parts = set(field_lexicon().split(words)[0]).intersection(DATE_PARTS)
+    parts = set(field_lexicon().within(words).intersection(DATE_PARTS))
     part = parts.pop() if len(parts) == 1 else ""
     number = words[-1] if _NUMBERED.search(words) else ""
     return _Text(words, frozenset(meanings), terms, grams, side_of(words), part, number)
@@ -208,12 +220,12 @@ def _kind(every: list[OptionRow], options: list[str]) -> str:
     kind = max(kinds, key=kinds.count)
     if not kind and len(options) <= _SAMPLED and says("mode", " ".join(options)):
         return "mode"
-    if not kind and len(set(field_lexicon().split(" ".join(options))[0]) & _SEARCHED) > 1:
+    if not kind and len(field_lexicon().within(" ".join(options)) & _SEARCHED) > 1:
         return "fields"
-    if 2 * kinds.count(kind) < len(kinds):
+    if not kind or 2 * kinds.count(kind) < len(kinds):
         return ""
     raw = " ".join([option.label or "" for option in every[:_MAX_OPTIONS]])
-    if kind in ("number", "amount") and re.search(r"\d:\d\d", raw):
+    if kind in ("number", "amount") and _CLOCK.search(raw):
         return "time"
     if kind == "number":
         return "day" if 31 <= len(every) <= 32 and "31" in raw + (every[-1].label or "") else kind
@@ -224,14 +236,14 @@ def _kind(every: list[OptionRow], options: list[str]) -> str:
 def _option_kind(option: str) -> str:
     if option.isdecimal() and len(option) < 3:
         return "number"
-    if re.fullmatch(r"(19|20)\d\d ?年?", option):
+    if _YEAR.fullmatch(option):
         return "year"
-    if re.search(r"^\d\d? ?(\d\d )?([ap] ?m\b|[aph]$|uhr|時)|noon|morning|evening", option):
+    if _TIME.search(option):
         return "time"
-    if re.search(r"\d ?[月월]$", option) or any(word in months() for word in option.split()[:2]):
+    if _NUMBERED_MONTH.search(option) or not months().keys().isdisjoint(option.split()[:2]):
         return "month"
-    if re.fullmatch(r"\d\d?( ?\D{1,12})?", option):
+    if _SMALL_NUMBER.fullmatch(option):
         return "number"
-    if re.search(r"\d\d", option):
+    if _AMOUNT.search(option):
         return "amount"
     return "operator" if option in lexicon("operator").meanings else ""

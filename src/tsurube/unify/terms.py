@@ -58,8 +58,16 @@ class Lexicon:
         """The meanings that plain words hold, and the words that are left."""
         if words in self.meanings:
             return (self.meanings[words],), ""
-        found, rest = self._matcher.split(words.split()) if self.meanings else ((), [words])
+        if not self.within(words):
+            return (), words
+        found, rest = self._matcher.split(words.split())
         return tuple(found), " ".join(rest)
+
+    def within(self, words: str) -> frozenset[str]:
+        """The meanings that plain words hold, which is far quicker to tell than where they do."""
+        if words in self.meanings:
+            return frozenset((self.meanings[words],))
+        return self._matcher.within(words.split())
 
 
 @cache
@@ -93,7 +101,7 @@ def lexicon(prefix: str) -> Lexicon:
 
 def says(key: str, words: str) -> bool:
     """Whether plain words hold one of the general words, such as those for "low" or "high"."""
-    return bool(lexicon(key).split(words)[0])
+    return bool(lexicon(key).within(words))
 
 
 def telling(words: str) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from tsurube.html import BLOCKS, Element, Text, squeeze
+from tsurube.html import BLOCKS, Element, Text
 from tsurube.rules.conditions import matches
 from tsurube.rules.labels import opening_label
 from tsurube.rules.passages import Passage, letters
@@ -183,13 +183,16 @@ def _strongest(groups: Iterable[Iterable[Seed]], limit: int, weak: float) -> lis
 def _list_groups(sample: Sample, clues: Clues) -> list[Iterable[Seed]]:
     """By path, the lines with a hit or under a telling heading. Short ones weigh most."""
     groups: defaultdict[Hashable, dict[str, Seed]] = defaultdict(dict)
+    above, named = None, 0.0
     for page in sample.pages:
         for line, headings in zip(page.lines, page.headings, strict=True):
             hits = clues.hits(line.text)
-            named = max((clues.name.fit(heading.text) for heading in headings[-2:]), default=0)
+            if headings is not above:
+                above = headings
+                named = max([clues.name.fit(heading.text) for heading in above[-2:]], default=0)
             if not (hits or named):
                 continue
-            node = max(line.nodes, key=lambda n: (bool(clues.hits(squeeze(n.data))), len(n.data)))
+            node = max(line.nodes, key=lambda n: (bool(clues.hits(page.text_of[n])), len(n.data)))
             place = page.place(line.element)
             weight = (bool(hits) + named / 2) * min(1.0, SHORT_ITEM / len(line.text)) ** 2
             weight *= 1 - 0.7 * max(page.regions.is_aside(line.element), sample.spread(line.text))

@@ -241,7 +241,7 @@ class Evidence:
             goes_on += max(self._goes_on(page, first, -1), self._goes_on(page, last, 1))
             at = page.line(first)
             line = page.lines[at].nodes[:20] if page.lines else []
-            own = sum([len(node.data.strip()) for node in line if not sample.is_fixed(node)])
+            own = sum([len(node.data.strip()) for node in line if not sample.is_fixed(page, node)])
             size = sum([len(value) for passage, value in values[:20] if page.line(passage) == at])
             taken += min(1.0, size / own) if own else 1.0
             count = sample.kin(page, main_node(first))
@@ -323,7 +323,7 @@ class Evidence:
         found = self._classes.get(element)
         if found is None:
             fit, parent = self.clues.name.fit, element.parent
-            own = max([fit(element.attr(name) or "") for name in _NAMING_ATTRIBUTES])
+            own = max([0.0, *map(fit, filter(None, map(element.attr, _NAMING_ATTRIBUTES)))])
             above: tuple[float, ...] = ()
             if type(parent) is Element and type(parent.parent) is Element:
                 above = self._class_names(parent)

@@ -1,5 +1,6 @@
 """From unsorted pages to templates, wrappers and a report."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
@@ -17,7 +18,7 @@ from tsurube.wrappers.attribute import MAX_WORDS, Attribute
 from tsurube.wrappers.choose import Fit, Models, shipped
 from tsurube.wrappers.dictionary import Clues
 from tsurube.wrappers.doubled import values
-from tsurube.wrappers.file import Template, Wrappers
+from tsurube.wrappers.file import Signature, Template, Wrappers
 from tsurube.wrappers.new_words import new_words
 from tsurube.wrappers.report import AttributeReport, Learned, Report, TemplateReport
 from tsurube.wrappers.sample import Sample, SamplePage
@@ -80,7 +81,7 @@ def learn(
     clues = list(map(Clues, attributes))
     found: list[_Found] = []
     learned = spread(
-        lambda layouts: list(_learn_family(layouts, clues, fit, apart=method == "default")),
+        lambda layouts: _uncollected(_learn_family(layouts, clues, fit, apart=method == "default")),
         [family.layouts for family in families],
     )
     for at, templates in enumerate(learned, 1):
@@ -126,6 +127,17 @@ def _method(name: str, models: Models | None) -> Method:
 
 def _unless_doubted(fit: Fit) -> Fit:
     return fit if fit.doubt is None else replace(fit, wrappers=[])
+
+
+def _uncollected(learning: Iterator[_Found]) -> list[_Found]:
+    """Learn a site with no search for cyclic garbage, which takes a sixth of the time in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return list(learning)
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _learn_family(
@@ -202,7 +214,7 @@ def _describe(
         reports.append(AttributeReport(name, named, confidence, samples, failure, warning))
         words[name] = new_words(found, one) if _is_confident(fit) else []
     rule = Rule(fields=tuple(wrapper for report in reports for wrapper in report.wrappers))
-    signatures = [signature([marks(page.tree) for page in some]) for some in layouts.values()]
+    signatures = [_signature(layout, some) for layout, some in layouts.items()]
     sources = [source for layout in layouts for source in layout.sources][:SOURCES_KEPT]
     count = sum(layout.count for layout in layouts)
     name = signatures[0].host or "template"
@@ -213,6 +225,11 @@ def _describe(
         TemplateReport(name, count, sources, reports),
         words,
     )
+
+
+def _signature(layout: Layout, pages: list[SamplePage]) -> Signature:
+    pairs = zip(layout.sample, pages, strict=True)
+    return signature([kept.marks if type(kept) is Seen else marks(p.tree) for kept, p in pairs])
 
 
 def _failure(pages: list[SamplePage], clues: Clues) -> str:

@@ -205,12 +205,10 @@ def _column_hits(every: list[Run]) -> dict[Hashable, list[float]]:
 
 def _familiarity(evidence: Evidence, every: list[Run]) -> dict[Run, list[float]]:
     """How far each item has words, such as units, that other good lists have and prose lacks."""
-    lines = Counter(
-        token
-        for page in evidence.sample.pages
-        for line in page.lines
-        for token in tokens(line.text[:300])
-    )
+    texts = [line.text[:300] for page in evidence.sample.pages for line in page.lines]
+    # Half of a page's lines are the template's, and are taken apart only once.
+    worded = {text: tokens(text) for text in set(texts)}
+    lines = Counter(chain.from_iterable(map(worded.__getitem__, texts)))
     top = max(run.merit for run in every)
     counts = {run: Counter(token for item in run.tokens for token in item) for run in every}
     weights: defaultdict[str, float] = defaultdict(float)

@@ -30,6 +30,7 @@ class Selectors:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self._qualifiers: dict[Element, list[str]] = {}
+        self._steps: dict[tuple[Element, int], str] = {}
 
     def qualifiers(self, element: Element) -> list[str]:
         """An element's id and classes as selectors, or else its styling attributes."""
@@ -50,7 +51,11 @@ class Selectors:
 
     def step(self, element: Element, qualifiers: int = 1) -> str:
         """An element's tag with its first qualifiers."""
-        return tag(element) + "".join(self.qualifiers(element)[:qualifiers])
+        step = self._steps.get((element, qualifiers))
+        if step is None:
+            step = tag(element) + "".join(self.qualifiers(element)[:qualifiers])
+            self._steps[element, qualifiers] = step
+        return step
 
     def path(self, chain: list[Element], qualifiers: int = 1) -> str:
         """The steps down to the first element of a lineage."""

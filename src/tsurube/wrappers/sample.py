@@ -85,6 +85,13 @@ class Setting(NamedTuple):
     captioned: float
 
 
+class _Texts(dict[Text, str]):
+    """Each text node's text, with its spaces squeezed."""
+
+    def __missing__(self, node: Text) -> str:
+        return squeeze(node.data)
+
+
 class SamplePage(Page):
     """A page that is being learned from."""
 
@@ -93,7 +100,8 @@ class SamplePage(Page):
         title = tree.document.select_one("title")
         self.title = letters(title.text) if title else ""
         self.nodes = [node for line in self.lines for node in line.nodes]
-        self.texts = Counter(squeeze(node.data) for node in self.nodes)
+        self.text_of = _Texts({node: squeeze(node.data) for node in self.nodes})
+        self.texts = Counter(self.text_of.values())
         self.regions = Regions(tree.body)
         self._unread = unread_in(tree.body)
         self._captions: dict[Element, str] = {}
@@ -175,15 +183,14 @@ class SamplePage(Page):
     def label(self, passage: Passage) -> str:
         """The short text just before a passage."""
         before = self.before(passage.nodes[0])
-        text = squeeze(before.data) if before else ""
+        text = self.text_of[before] if before else ""
         return text if len(text) <= MAX_HEADING else ""
 
     @cached_property
     def labelled_nodes(self) -> list[tuple[str, bool, Text, str]]:
         """For each text node: its label, whether that is inside it, the node, and the rest."""
         found, label = [], ""
-        for node in self.nodes:
-            text = squeeze(node.data)
+        for node, text in self.text_of.items():
             if any(map(str.isalnum, text)):
                 if inner := opening_label(text):
                     label, text = inner, text[len(inner) :].strip()
@@ -238,16 +245,17 @@ class Sample:
 
     def spread(self, text: str) -> float:
         """The share of the other pages that have a text node with this text too."""
-        return max(0, self._spread[text] - 1) / self._others if self._others else 0.0
+        pages = self._spread.get(text, 0)
+        return (pages - 1) / self._others if pages > 1 else 0.0
 
-    def is_fixed(self, node: Text) -> bool:
+    def is_fixed(self, page: SamplePage, node: Text) -> bool:
         """Whether a text node is the template's own, such as a label."""
-        return self.spread(squeeze(node.data)) > FIXED
+        return self.spread(page.text_of[node]) > FIXED
 
     def kin(self, page: SamplePage, node: Text) -> int:
         """How many of a page's own texts stand in just the same markup as this one."""
         if page not in self._kin:
-            own = (node for node in page.worded if not self.is_fixed(node))
+            own = (node for node in page.worded if not self.is_fixed(page, node))
             self._kin[page] = Counter(page.place_of(node).kind for node in own)
         return max(1, self._kin[page][page.place_of(node).kind])
 
@@ -273,14 +281,14 @@ class Sample:
     def _setting(self, page: SamplePage, passage: Passage) -> Setting:
         text, nodes = passage.text, passage.nodes
         longest = main_node(passage)
-        own = squeeze(longest.data)
+        own = page.text_of[longest]
         place, at, key = page.place_of(longest), page.line(passage), letters(text)
         line = page.lines[at].nodes if page.lines else nodes
         label = page.label(passage)
         in_title = len(key) > 2 and key in page.title
         start = fold(text[:MAX_HEADING])
         digits = sum(map(str.isdigit, start))
-        some = [squeeze(node.data) for node in nodes[:8]]
+        some = [page.text_of[node] for node in nodes[:8]]
         fixed = sum([len(one) * self.spread(one) for one in some]) / max(1, sum(map(len, some)))
         links = {node.closest("a") for node in nodes[:8]} - {None} if len(nodes) > 1 else ()
         regions = page.regions.around(page.holder(longest))
@@ -322,6 +330,8 @@ class Sample:
 
 def main_node(passage: Passage) -> Text:
     """The text node that stands for a passage: its longest."""
+    if len(passage.nodes) == 1:
+        return passage.nodes[0]
     return max(islice(passage.nodes, 20), key=lambda node: len(node.data.strip()))
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import log
 from typing import NamedTuple
 from unicodedata import normalize
@@ -152,7 +152,7 @@ def _pairs(shapes: list[str]) -> list[str]:
 
 
 def _mean_weight(weights: dict[str, float], features: list[str]) -> float:
-    return sum([weights.get(feature, 0) for feature in features]) / len(features)
+    return sum(map(weights.get, features, repeat(0.0))) / len(features)
 
 
 def _within(known: Sequence[int], number: int, slack: float) -> float:

@@ -28,6 +28,8 @@ _MAX_POSTINGS = 16
 _FAMILIES_COMPARED = 8
 # Pages that wait for another of their site, before layout alone decides.
 _MAX_STRAYS = 500
+# The first pages are kept as trees, which saves parsing them again. So many bytes take some 40 MB.
+_UNPACKED_BYTES = 2_000_000
 
 
 class Kept(msgspec.Struct, frozen=True):
@@ -54,6 +56,10 @@ class Seen(msgspec.Struct, frozen=True):
     def __reduce__(self) -> tuple[object, ...]:
         return Seen, (self.marks, _keep(self.page))
 
+    def tree(self) -> Tree:
+        """The page, parsed again only if it has been compressed."""
+        return self.page if isinstance(self.page, Tree) else self.page.tree()
+
 
 def see(tree: Tree) -> Seen:
     """All the work on a page that needs no other page."""
@@ -67,17 +73,16 @@ class Layout:
         self.first = first
         self.count = 0
         self.sources: list[str] = []
-        self.sample: list[Kept] = []
+        self.sample: list[Seen | Kept] = []
 
-    def add(self, source: str, tree: Tree | Kept, chance: random.Random) -> None:
+    def add(self, source: str, page: Seen | Kept, chance: random.Random, *, packs: bool) -> None:
         """Count a page, and give it the same chance as any other of being in the sample."""
         self.count += 1
         if len(self.sources) < SOURCES_KEPT:
             self.sources.append(source)
-        if len(self.sample) < SAMPLE_PAGES:
-            self.sample.append(_keep(tree))
-        elif (at := chance.randrange(self.count)) < SAMPLE_PAGES:
-            self.sample[at] = _keep(tree)
+        at = len(self.sample) if len(self.sample) < SAMPLE_PAGES else chance.randrange(self.count)
+        if at < SAMPLE_PAGES:
+            self.sample[at : at + 1] = [_keep(page.page) if packs and type(page) is Seen else page]
 
     def is_variant_of(self, other: "Layout") -> bool:
         """Whether two layouts differ by no more than a template's optional parts do."""
@@ -101,11 +106,13 @@ class Grouping:
         self._index: dict[str, list[Family]] = {}
         self._strays: dict[Family, None] = {}
         self._chance = random.Random(0)
+        self._read = 0
 
     def add(self, source: str, given: Tree | Seen) -> None:
         """Put a page with those that it resembles."""
         seen = given if isinstance(given, Seen) else see(given)
-        page, tree = seen.marks, seen.page
+        page = seen.marks
+        self._read += len(seen.page.data) if isinstance(seen.page, Tree) else _UNPACKED_BYTES
         family = self._family_of(page)
         if family is None:
             family = Family()
@@ -119,7 +126,7 @@ class Grouping:
             family.layouts.append(layout := Layout(page))
             self._post(family, (page.host, *page.links) if page.links else page.layout)
             self._post(family, (page.host,))
-        layout.add(source, tree, self._chance)
+        layout.add(source, seen, self._chance, packs=self._read >= _UNPACKED_BYTES)
         if len(self._strays) > _MAX_STRAYS:
             self._gather_strays()
 
@@ -167,7 +174,7 @@ class Grouping:
             (lone,) = family.layouts
             layout, likeness = _nearest(gathered, lone.first)
             if layout is not None and likeness >= _SAME_LAYOUT:
-                layout.add(lone.sources[0], lone.sample[0], self._chance)
+                layout.add(lone.sources[0], lone.sample[0], self._chance, packs=False)
                 del self._families[family]
                 for key in lone.first.links:
                     if self._index.get(key) == [family]:
