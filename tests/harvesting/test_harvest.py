@@ -145,6 +145,33 @@ def test_a_site_that_goes_down_ends_the_harvest_with_what_it_has(serve):
     assert "500" in ending.message
 
 
+def test_words_that_a_site_chokes_on_do_not_end_the_harvest(serve):
+    register = Register(ALL[:60], ("words",), "silent", demands=True)
+    found, ending = harvest(
+        serve, lambda c: register(c) if c.form().get("q", "").isascii() else Reply("", 500)
+    )
+    assert (found, ending.status) == (numbers(ALL[:60]), "ok")
+
+
+def test_a_record_whose_own_page_answers_a_query_comes_once(serve):
+    def row(n):
+        return f'<li><a href="/notes/{n}">Note {n} (open): {ALL[n].name}</a><p>A short note.</p>'
+
+    def site(call):
+        word = call.form().get("q", "")
+        if word.isdecimal() and 10 <= int(word) < 40:
+            return Reply("", 302, {"Location": f"/notes/{int(word)}"})
+        found = [n for n in range(10, 40) if word in ["note", *ALL[n].name.lower().split()]]
+        body = f"<ul>{''.join(map(row, found))}</ul>" if found else "<p>No results were found.</p>"
+        if number := call.path.partition("/notes/")[2]:
+            body = f"<h1>Note {number}</h1><dl><dt>By<dd>{ALL[int(number)].name}<dt>State<dd>open"
+        form = '<form action="/find"><input name="q" placeholder="note"><button>Search</button>'
+        return f"<title>Notes</title>{form}</form><main>{body * (call.path != '/')}</main>"
+
+    urls = [record.url for record in tsurube.harvest(serve(site), delay=0, budget=200)]
+    assert len(urls) == len(set(urls)) == 30
+
+
 def test_records_are_filtered_sorted_and_limited_as_a_searchs_are(serve):
     results = tsurube.harvest(
         serve(Register(ALL)), where="Trade=Baker", sort="-Fee", limit=3, delay=0

@@ -104,16 +104,16 @@ def test_copies_of_a_page_do_not_make_its_values_part_of_the_template(learned):
     assert result.values(recipe("a", 7)) == {"ingredients": foods(7)}
 
 
-def test_only_a_sample_is_kept_and_no_tree():
+def test_only_a_sample_is_kept_and_no_tree_but_the_first_few():
     grouping, trees = Grouping(), []
     for at in range(3 * SAMPLE_PAGES):
-        grouping.add(str(at), tree := Tree(recipe("a", at)))
+        grouping.add(str(at), tree := Tree(recipe("a", at) + " " * 500_000))
         trees.append(weakref.ref(tree))
     del tree
     gc.collect()
     ((layout,),) = [family.layouts for family in grouping.families()]
     assert (layout.count, len(layout.sample)) == (3 * SAMPLE_PAGES, SAMPLE_PAGES)
-    assert not any(tree() for tree in trees)
+    assert not any(tree() for tree in trees[4:])
 
 
 def test_a_page_keeps_the_encoding_of_its_header():

@@ -350,22 +350,24 @@ class Coverage:
         records = page.records
         if not records:
             return
-        named = [(self._identities.of(r, page, twins), self._identities.label(r)) for r in records]
-        lasts = self._journal.sight(named, region.serial)
+        names = [self._identities.of(record, page, twins) for record in records]
+        named = list(zip(names, records, strict=True))
+        sighted = [(name, self._identities.label(record), record.url) for name, record in named]
+        lasts = self._journal.sight(sighted, region.serial)
         region.listed += len(records)
         for one in (region, *self._open):
             one.count += sum(last < one.serial for last in lasts)
         room = _SAMPLE - len(region.sample)
         region.sample += records[:room]
-        region.identities += [identity for identity, _ in named[:room]]
+        region.identities += names[:room]
         new = [
             record
-            for record, (identity, _), last in zip(records, named, lasts, strict=True)
+            for (identity, record), last in zip(named, lasts, strict=True)
             if not last
             and not (TEXT in region.cell and self._identities.is_second_hit(record, identity))
         ]
         self.count += len(new)
         self.first_records += new[: _SAMPLE - len(self.first_records)]
         for watcher in self.watchers:
-            watcher({name: record for (name, _), record in zip(named, records, strict=True)})
+            watcher(dict(named))
         await self._deliver(new)

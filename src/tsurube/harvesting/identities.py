@@ -57,19 +57,23 @@ class Identities:
     def of(self, record: Kept, page: Page, twins: Counter[bytes]) -> bytes:
         """`twins` counts the identities that this query has listed so far."""
         title = fold(record.title or "")
-        # A record's own page has other fields than its row in a list.
-        if page.is_item and (known := self._journal.titled(title, self._named_by(record))):
+        # A record's own page has other fields than its row in a list, and may have another title.
+        if page.is_item and (
+            known := self._journal.at(record.url)
+            or self._journal.titled(title, self._named_by(record))
+        ):
             return known
         mark = title if page.is_item else f"{title}\n{_outline(record)}"
         if page.is_item or self._key is None:
             own = self._alone.setdefault(mark, mark.encode(errors="replace"))
+            if page.is_item and record.url:
+                self._alone[record.url] = own
         else:
             own = self._key.identity(record)
             if self._key.of(record):
                 own = self._dated(own, record)
-            if self._alone and (
-                alone := self._alone.pop(mark, None) or self._alone.pop(title, None)
-            ):
+            earlier = [self._alone.pop(one, None) for one in (record.url or mark, mark, title)]
+            if alone := next(filter(None, earlier), None):
                 self._aliases[own] = alone
             own = self._aliases.get(own, own)
         # Equal rows in one list are different records, and are told apart by their turn.

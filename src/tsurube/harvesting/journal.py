@@ -31,7 +31,8 @@ CREATE TABLE IF NOT EXISTS pages (
   site TEXT, query TEXT, number INTEGER, page BLOB, time REAL, PRIMARY KEY (site, query, number)
 );
 CREATE TABLE IF NOT EXISTS rules (site TEXT PRIMARY KEY, rule BLOB);
-CREATE TEMP TABLE seen (record BLOB PRIMARY KEY, query INTEGER, title TEXT) WITHOUT ROWID;
+CREATE TEMP TABLE seen (record BLOB PRIMARY KEY, query INTEGER, title TEXT, url TEXT)
+  WITHOUT ROWID;
 CREATE TEMP TABLE dated (record BLOB PRIMARY KEY, days TEXT) WITHOUT ROWID;
 CREATE INDEX temp.seen_by_title ON seen (title)
 """
@@ -97,11 +98,12 @@ class Journal:
             "DELETE FROM pages WHERE site = ? AND query = coalesce(?, query)", (self._site, query)
         )
 
-    def sight(self, records: Sequence[tuple[bytes, str]], query: int) -> list[int]:
+    def sight(self, records: Sequence[tuple[bytes, str, str | None]], query: int) -> list[int]:
         """Note that a query listed some records. Gives the last that did, or 0, for each."""
-        before = [self.last_listed(record) for record, _ in records]
+        before = [self.last_listed(record) for record, _, _ in records]
         self._db.executemany(
-            "REPLACE INTO seen VALUES (?, ?, ?)", ((r, query, t) for r, t in records)
+            "REPLACE INTO seen (record, title, url, query) VALUES (?, ?, ?, ?)",
+            ((*record, query) for record in records),
         )
         return before
 
@@ -126,6 +128,12 @@ class Journal:
         """Whether some record came in these queries, and in none since."""
         found = self._db.execute("SELECT 1 FROM seen WHERE query BETWEEN ? AND ?", (first, last))
         return found.fetchone() is not None
+
+    def at(self, url: str | None) -> bytes | None:
+        """A record that links to this address. Few sites need it, so its index is made late."""
+        self._db.execute("CREATE INDEX IF NOT EXISTS temp.seen_by_url ON seen (url)")
+        row = self._db.execute("SELECT record FROM seen WHERE url = ?", (url,)).fetchone()
+        return bytes(row[0]) if row else None
 
     def titled(self, title: str, key: str = "") -> bytes | None:
         """A record with this title, and with this key if both have one."""

@@ -61,6 +61,8 @@ class Register:
         """Whether the site has given records that were judged to answer their query."""
         self._is_fresh, self._reopens = True, visit.session.settings.browser
         self._failures = 0
+        self._answered: Cell | None = None
+        """The latest query that the site has answered."""
         self._conditions: ConditionCheck | None = None
         self._verdicts: dict[str, TooManyError | QueryError | None] = {}
 
@@ -78,7 +80,7 @@ class Register:
             async with aclosing(self._from_site(query, number, last)) as pages:
                 async for page in pages:
                     self._journal.keep(name, number, page)
-                    number, self._failures = number + 1, 0
+                    number, self._failures, self._answered = number + 1, 0, cell
                     yield page
         except (TooManyError, QueryError) as error:
             self.last_error = error
@@ -87,8 +89,14 @@ class Register:
             yield page
         except SiteError as error:
             self.last_error, self._failures = error, self._failures + 1
-            if isinstance(error, BlockedError | ChangedError) or self._failures >= _MAX_FAILURES:
+            if isinstance(error, BlockedError | ChangedError):
                 raise
+            if self._failures >= _MAX_FAILURES:
+                # A site may choke on every word of another script, and still be up.
+                if TEXT not in cell or self._answered is None:
+                    raise
+                await self._first_page(self._answered)
+                self._failures = 0
             yield Page(refusal="failed", cut=str(error))
 
     def forget(self, cell: Cell) -> None:
@@ -97,9 +105,12 @@ class Register:
 
     async def total_now(self, cell: Cell) -> int | None:
         """The exact total that the site states at this moment, whatever the journal has."""
-        async with aclosing(self._from_site(self._query_for(cell), 0, None)) as pages:
-            page = await anext(pages)
+        page = await self._first_page(cell)
         return None if page.estimated else page.total
+
+    async def _first_page(self, cell: Cell) -> Page:
+        async with aclosing(self._from_site(self._query_for(cell), 0, None)) as pages:
+            return await anext(pages)
 
     def _query_for(self, cell: Cell) -> Query:
         fields = [pair for pair in self.query.fields if pair[0] not in cell]
