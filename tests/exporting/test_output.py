@@ -8,6 +8,7 @@ from pages import answering, page, paged
 
 import tsurube
 from tsurube.demo.server import Reply
+from tsurube.exporting.sheets import write_xlsx
 
 ROWS = [
     ("=1+1 garden", "$1,200.50", "25/03/2024", "007", "&lt;r&gt;&lt;t&gt;x&lt;/r&gt;"),
@@ -146,3 +147,10 @@ def test_a_batch_that_was_begun_is_gone_on_with_and_never_replaced(cli, serve, t
     rows.write_text("word,n\ngarden,2\n")
     assert cli(*batch, path).status == 0
     assert [json.loads(line)["input"]["n"] for line in path.read_text().splitlines()] == [*"111222"]
+
+
+def test_text_too_long_for_a_cell_shows_that_it_was_cut(tmp_path):
+    with (tmp_path / "long.xlsx").open("wb") as file:
+        write_xlsx(file, ["Note"], [{"Note": "garden " * 5000}])
+    cell = openpyxl.load_workbook(tmp_path / "long.xlsx").active["A2"].value
+    assert (len(cell), cell[-1]) == (32_767, "…")

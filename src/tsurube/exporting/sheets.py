@@ -67,5 +67,8 @@ def write_xlsx(file: IO[bytes], names: Sequence[str], rows: Iterable[Row]) -> No
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
     # XlsxWriter copies a text between <r> and </r> into the sheet as markup, unescaped.
-    text = f"{text[: _CELL_LENGTH - 1]} " if text.startswith("<r>") else text[:_CELL_LENGTH]
+    if text.startswith("<r>"):
+        text += " "
+    if len(text) > _CELL_LENGTH:
+        text = f"{text[: _CELL_LENGTH - 1]}…"
     sheet.write_string(row, column, text, style)
