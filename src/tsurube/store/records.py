@@ -33,6 +33,7 @@ CREATE TEMP TABLE seen (turn INTEGER PRIMARY KEY, page INTEGER UNIQUE, record BL
 CREATE TEMP TABLE unsure (turn INTEGER PRIMARY KEY, site TEXT, record BLOB)
 """
 _UNCLAIMED = "page NOT IN (SELECT page FROM seen)"
+_Marks = tuple[str, bytes]
 
 
 class _Site(msgspec.Struct):
@@ -136,33 +137,36 @@ class Run:
 
         Any other waits for the end of the run, when it is known which old records are left.
         """
-        key, digest = _marks(site.key, record)
+        marks = key, digest = _marks(site.key, record)
+        namesakes = "SELECT 1 FROM kept_records WHERE site = ? AND key = ?"
+        if not self.db.execute(namesakes, (site.number, key)).fetchone():
+            return self._claim(site, turn, record, marks)
         twins = "FROM kept_records WHERE site = ? AND key = ? AND digest = ?"
         asked = site.number, key, digest
         if same := self.db.execute(
             f"SELECT page, record {twins} AND {_UNCLAIMED}", asked
         ).fetchone():
-            return self._claim(site, turn, record, *same)
+            return self._claim(site, turn, record, marks, *same)
         # Two equal rows with no key are two records, unless two rows of --each found one.
         is_repeat = site.key.of(record) or record.input
         if is_repeat and self.db.execute(f"SELECT 1 {twins}", asked).fetchone():
             return []
-        others = f"SELECT 1 FROM kept_records WHERE site = ? AND key = ? AND ({_UNCLAIMED} OR ?)"
+        others = f"{namesakes} AND ({_UNCLAIMED} OR ?)"
         if self.db.execute(others, (site.number, key, bool(record.input))).fetchone():
             self.db.execute(
                 "INSERT INTO unsure VALUES (?, ?, ?)", (turn, record.site, _json(record))
             )
             return []
-        return self._claim(site, turn, record)
+        return self._claim(site, turn, record, marks)
 
     def _place_changed(self, site: _Site, turn: int, record: Kept) -> list[tuple[int, Kept]]:
-        key, keyed = _marks(site.key, record)[0], site.key.of(record) is not None
+        marks, keyed = _marks(site.key, record), site.key.of(record) is not None
         rows = self.db.execute(
             f"SELECT page, record, {_UNCLAIMED} AS unclaimed, EXISTS "
             "(SELECT 1 FROM kept_listed WHERE search = ? AND page = kept_records.page) AS listed "
             "FROM kept_records WHERE site = ? AND key = ? "
             f"ORDER BY unclaimed DESC, listed DESC LIMIT {_MAX_COMPARED}",
-            (site.search, site.number, key),
+            (site.search, site.number, marks[0]),
         )
         found = []
         for page, data, unclaimed, listed in rows.fetchall():
@@ -178,15 +182,21 @@ class Run:
             elif keyed and record.input and old.input != record.input and old.title == record.title:
                 return []
         if not found:
-            return self._claim(site, turn, record)
+            return self._claim(site, turn, record, marks)
         _, page, data = min(found)
-        return self._claim(site, turn, record, page, data)
+        return self._claim(site, turn, record, marks, page, data)
 
     def _claim(
-        self, site: _Site, turn: int, record: Kept, page: int | None = None, old: str = ""
+        self,
+        site: _Site,
+        turn: int,
+        record: Kept,
+        marks: _Marks,
+        page: int | None = None,
+        old: str = "",
     ) -> list[tuple[int, Kept]]:
         """Store a record as a new one, or in the place of the `old` one in row `page`."""
-        data, marks = _json(record), _marks(site.key, record)
+        data = _json(record)
         if page is None:
             (page,) = self.db.execute("SELECT coalesce(max(id), 0) + 1 FROM pages").fetchone()
             self.db.execute("INSERT INTO pages VALUES (?, '', ?, '')", (page, f"record {page}"))
@@ -213,7 +223,7 @@ class Run:
             put(self.db, attribute_rows(self.db, names), entries)
 
 
-def _marks(key: Key, record: Kept) -> tuple[str, bytes]:
+def _marks(key: Key, record: Kept) -> _Marks:
     """The columns `key` and `digest`. A record with no key is filed under its title."""
     return key.of(record) or f"\n{fold(record.title or '')}", key.digest(record)
 

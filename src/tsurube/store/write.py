@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -71,11 +72,11 @@ def put(db: sqlite3.Connection, rows: dict[str, int], changed: dict[int, Entry])
         for page, entry in changed.items()
         for name in rows
     )
-    for row, text in searched:
-        if text:
-            db.execute("REPLACE INTO search (rowid, text) VALUES (?, ?)", (row, text))
+    for has_text, some in groupby(searched, key=lambda pair: bool(pair[1])):
+        if has_text:
+            db.executemany("REPLACE INTO search (rowid, text) VALUES (?, ?)", some)
         else:
-            db.execute("DELETE FROM search WHERE rowid = ?", (row,))
+            db.executemany("DELETE FROM search WHERE rowid = ?", ((row,) for row, _ in some))
 
 
 def _put_page(db: sqlite3.Connection, names: Iterable[str], entry: Entry) -> int | None:
