@@ -64,3 +64,30 @@ def test_later_search_goes_straight_to_the_browser(serve, chromium):
     search(site)
     site.calls.clear()
     assert (search(site)[0], site.paths.count("/find")) == ([1, 2, 3], 1)
+
+
+def scrolling(found):
+    """A site that sends seven records, and the rest of the `found` when the page is scrolled."""
+
+    def find(call):
+        word = call.form().get("q", "")
+        numbers = range(found) if word == "garden" else range(100, 130)
+        rest = json.dumps(listing(numbers[7:], word).partition(">")[2].removesuffix("</ul>"))
+        loads = f"""addEventListener("scroll", () => document.querySelector("ul")
+            .insertAdjacentHTML("beforeend", {rest}), {{once: true}})"""
+        style = "<style>li { height: 300px }</style>"
+        shown = listing(numbers[: 7 if word == "garden" or found > 7 else 30], word)
+        return page(shown + style) + script(loads)
+
+    return {"/": page(), "/find": find}
+
+
+def test_list_that_goes_on_as_it_is_scrolled_is_read_in_a_browser(serve, chromium):
+    volumes, ending = search(serve(scrolling(10)))
+    assert (volumes, ending.complete) == (list(range(10)), True)
+
+
+@pytest.mark.parametrize(("found", "complete"), [(10, False), (7, True)])
+def test_without_a_browser_such_a_list_is_incomplete_if_others_stop_there(serve, found, complete):
+    volumes, ending = search(serve(scrolling(found)), browser=False)
+    assert (len(volumes), ending.complete) == (7, complete)

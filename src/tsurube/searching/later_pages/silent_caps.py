@@ -40,6 +40,13 @@ _MANY_PAGES = 10
 # Search engines that stop counting state their cap as the total, but seldom a cap below this.
 _LEAST_STATED_CAP = 200
 _MAX_PROBES = 4
+# Shops show their goods in dozens, which fill rows of two, three or four.
+_GRID = 12
+_LEAST_SCREENFUL = 6
+_WATCHES_SCROLLING = (
+    *(b"intersectionobserver", b"onscroll", b".scroll(", b"('scroll'", b'("scroll"'),
+    *(b"infinite-scroll", b"infinitescroll", b"infinite_scroll"),
+)
 
 
 class CapCheck:
@@ -60,11 +67,16 @@ class CapCheck:
                     self._seen.update(map(_identity, page.records))
                     self._titles += [record.title or "" for record in page.records]
                 is_whole = not (page.more or page.cut)
-                count = paging.tally.count
-                if is_whole and _may_be_cap(paging.tally) and await self._is_cap(count, opened):
-                    cap = f"it seems to list at most {count:,} records for any query."
-                    page = replace(page, cut=f"{cap} Narrow the query.")
-                yield page
+                yield await self._checked(page, paging.tally, opened) if is_whole else page
+
+    async def _checked(self, last: ResultPage, tally: Tally, opened: Opened | None) -> ResultPage:
+        scrolls = not self._visit.session.settings.browser and _may_scroll_on(last, tally)
+        if not ((scrolls or _may_be_cap(tally)) and await self._is_cap(tally.count, opened)):
+            return last
+        cap = f"it seems to list at most {tally.count:,} records for any query"
+        if scrolls:
+            return replace(last, cut=f"{cap}, until the page is scrolled.", scripted=True)
+        return replace(last, cut=f"{cap}. Narrow the query.")
 
     async def _is_cap(self, count: int, opened: Opened | None) -> bool:
         is_short = count < _LONG_LIST
@@ -151,6 +163,14 @@ class CapCheck:
         return any(map(phrase.find, new))
 
 
+def _may_scroll_on(page: ResultPage, tally: Tally) -> bool:
+    """Whether a list's only page has a script that may fetch more as the reader scrolls."""
+    if tally.total or len(tally.sizes) != 1 or tally.count < _LEAST_SCREENFUL:
+        return False
+    body = page.response.body.lower()
+    return any(sign in body for sign in _WATCHES_SCROLLING)
+
+
 def _may_be_cap(tally: Tally) -> bool:
     count, pages = tally.count, len(tally.sizes)
     if not _LEAST_CAP <= count <= _GREATEST_CAP:
@@ -159,7 +179,7 @@ def _may_be_cap(tally: Tally) -> bool:
     if tally.total:
         return is_round and tally.has_all and count >= _LEAST_STATED_CAP
     if pages == 1:
-        return is_round or count >= _LONG_LIST
+        return is_round or count % _GRID == 0 or count >= _LONG_LIST
     are_full = len(set(tally.sizes)) == 1
     return (is_round and count >= _LONG_LIST) or (are_full and pages >= _MANY_PAGES)
 
