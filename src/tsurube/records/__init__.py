@@ -3,6 +3,7 @@
 - `find` is the way in: it tries a known rule, and else infers one.
 - `known_rule` checks that nothing around a rule's records caps or denies them.
 - `lists/` picks the elements that are the records, or says why there are none.
+- `ungrouping` takes the records out of groups that were picked in their place.
 - `columns/` cuts those into fields, and names them.
 - `reading` turns either into a `Listing`, which `listing` defines with the `Hints` that go in.
 - `widening` adds the columns that a later page has and the rule lacks.

@@ -10,6 +10,7 @@ A list of records (`items` does the same for JSON):
     records     finds the scope's matches, and gives the records; `long_lists` keeps many small
     runs        records that are several siblings, or the text between separators
     tables      a row's cells and their headings; `header_rows` tells which row has those
+    groups      the heading of the group that a record stands in
     marks       what is hidden or crossed out in the list
     filling     reads the records a column at a time
     parts       what one field finds in one record, from its elements to its value

@@ -62,7 +62,7 @@ def with_columns(rule: Rule, columns: Sequence[Field]) -> Rule:
 def finds_nothing(field: Field) -> UsageError:
     """The error for a user's column that has no value in any record."""
     place = field.selector + (f"@{field.attribute}" if field.attribute else "")
-    sought = field.header or field.label or place
+    sought = field.header or field.label or place or field.group
     return UsageError(
         f'the column "{field.name}" can\'t work: "{sought}" finds nothing in any record. '
         "Correct it. A selector is CSS, within one record."
@@ -78,6 +78,8 @@ def check_rule(rule: Rule) -> None:
         try:
             for selector in filter(None, (field.selector, field.without)):
                 select(blank, within(selector))
+            if field.group:
+                select(blank, field.group)
             _check_keys(field)
             if field.json or field.json_link:
                 from tsurube.payloads.templates import check_template  # Few rules read JSON.

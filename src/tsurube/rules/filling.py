@@ -1,6 +1,6 @@
 """Fill records a column at a time: what a field asks is decided once, not once for each record."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tsurube.html import Element, Text, Tree, text
 from tsurube.patterns import pattern
@@ -44,10 +44,11 @@ class Batch:
         roots: list[Element],
         marks: Marks,
         labels: Labels,
-        table: Sequence[tuple[Cells, Headings]] = (),
+        table: Sequence[tuple[Cells, Headings]],
+        groups: Mapping[str, Sequence[Element | None]],
     ) -> None:
         self._tree, self._roots, self._marks, self._labels = tree, roots, marks, labels
-        self._table = table
+        self._table, self._groups = table, groups
         self._reads_lists = False
         self._found: dict[object, list[list[Element]]] = {}
         self._parts: dict[object, list[list[Part]]] = {}
@@ -75,11 +76,16 @@ class Batch:
 
     def _elements(self, field: Field) -> list[list[Element]]:
         """For each record, the elements that a field selects."""
-        key = field.header, field.column, field.selector, field.take, bool(field.attribute)
+        place = field.group, field.header, field.column, field.selector
+        key = place, field.take, bool(field.attribute)
         if key not in self._found:
-            places = self._cells(field) if field.column or field.header else self._roots
-            self._found[key] = matches_in(places, field)
+            self._found[key] = matches_in(self._places(field), field)
         return self._found[key]
+
+    def _places(self, field: Field) -> Sequence[Element | None]:
+        if field.group:
+            return self._groups[field.group]
+        return self._cells(field) if field.column or field.header else self._roots
 
     def _cells(self, field: Field) -> list[Element | None]:
         found: list[Element | None] = []
@@ -92,7 +98,7 @@ class Batch:
 
     def _read(self, field: Field) -> list[list[Part]]:
         """For each record, the texts at a field's place. Fields that cut one text share it."""
-        place = field.header, field.column, field.selector, field.hidden
+        place = field.group, field.header, field.column, field.selector, field.hidden
         reading = field.attribute, field.take, field.without, field.nth, is_labelled(field)
         is_special = field.role in (IMAGE, URL) or (field.role == PRICE and self._marks.struck)
         key = place, reading, field.role if is_special else None

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tsurube.html import Element, Node, Tree, select, text
 from tsurube.html.layout import revealed
 from tsurube.rules.filling import Batch
+from tsurube.rules.groups import headings_over
 from tsurube.rules.labels import Labels
 from tsurube.rules.long_lists import Packer
 from tsurube.rules.marks import Marks
@@ -128,11 +129,14 @@ class RecordPage:
         renamed = {role: name for role, name in rule.roles.items() if role not in (name, URL)}
         hidden, tables = self.marks.surely_hidden, self.tables
         packer = Packer() if len(self.found) > _BATCH else None
+        selectors = {field.group for field in rule.fields if field.group}
+        over = {one: headings_over(self.tree, self.found, one) for one in selectors}
         records: list[Record] = []
         for start in range(0, len(self.found), _BATCH):
             roots, found = self.roots[start : start + _BATCH], self.found[start : start + _BATCH]
             table = [(tables.cells(one), tables.headings(one)) for one in found] if tables else []
-            batch = Batch(self.tree, roots, self.marks, labels, table)
+            groups = {one: headings[start : start + _BATCH] for one, headings in over.items()}
+            batch = Batch(self.tree, roots, self.marks, labels, table, groups)
             batch.fill(rule)
             if packer:
                 batch.fields = packer.packed("fields", batch.fields)
@@ -204,6 +208,8 @@ def _has_headings(page: RecordPage, rule: Rule) -> bool:
 def _fitting(records: list[Record], rule: Rule) -> list[int]:
     """Which matches are records: not a heading, a pager or an advert that the scope let in."""
     has_titles = TITLE in rule.roles
+    # Whatever stands under a group's heading has that value.
+    inherited = {field.name for field in rule.fields if field.group}
     kept, filled, titled = [], 0, 0
     for at, record in enumerate(records):
         if not record.text:
@@ -211,7 +217,7 @@ def _fitting(records: list[Record], rule: Rule) -> list[int]:
         has_title = bool(record.title if has_titles else record.fields or not rule.fields)
         filled += 1
         titled += has_title
-        if has_title or len(record.fields) >= 2:
+        if has_title or len(record.fields.keys() - inherited) >= 2:
             kept.append(at)
     # A rule that misses most titles, or drops two matches in three, is for another kind of page.
     return kept if titled * 2 >= len(kept) and len(kept) * 3 >= filled - 2 else []

@@ -36,6 +36,8 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     """Look in this cell of the row, from 1, if there is no `header` or the table has none."""
     selector: str = ""
     """CSS within the scope or the cell. It may begin with `>`. Nothing means the whole of it."""
+    group: str = ""
+    """CSS for the page's group headings. The one above the record is read in its place."""
     hidden: bool = False
     """Take the text of a record's hidden elements too."""
 

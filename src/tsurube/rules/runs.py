@@ -134,12 +134,21 @@ def _is_blank(node: Node) -> bool:
 def _intruder(kinds: Kinds, usual: set[str]) -> int:
     """Where a group's heading, or an advert below a rule, comes between two records."""
     ruled = False
+    first = (kinds[0] or "").partition(".")[0]
     for i, kind in enumerate(kinds):
         if i and kind:
-            if kind not in usual and (ruled or kind == "th" or kind.partition(".")[0] in HEADINGS):
+            tag = kind.partition(".")[0]
+            if tag < first and tag in HEADINGS and first in HEADINGS and i == _end(kinds):
+                return i  # However many runs end so, an `h2` is no part of what an `h3` heads.
+            if kind not in usual and (ruled or kind == "th" or tag in HEADINGS):
                 return i
             ruled = kind == "hr"
     return len(kinds)
+
+
+def _end(kinds: Kinds) -> int:
+    """Where a run's last block is."""
+    return max(i for i, kind in enumerate(kinds) if kind)
 
 
 def _last(run: Run, seen: set[str], longest: int) -> Run:

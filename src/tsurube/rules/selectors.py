@@ -1,7 +1,7 @@
 """The one writer of CSS selectors: short ones, and likely to hold on a site's other pages."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from tsurube.html import Element, Tree, is_shown
@@ -67,6 +67,22 @@ def selector_for(elements: Sequence[Element], tree: Tree) -> str:
             if ":nth-" not in several and len(writer.strays(several)) < strays:
                 return several
     return selector
+
+
+def path_to(elements: Sequence[Element], unclassed: Container[str]) -> str:
+    """A selector for some elements and all their like, from the nearest named one around them.
+
+    Those with an `unclassed` tag go by that alone, since one of their like may have other classes.
+    """
+    level, first = list(elements), elements[0]
+    classes = [lasting_names(element.attr("class") or "") for element in elements]
+    shared = [name for name in classes[0] if all(name in some for some in classes)]
+    steps = [f"{tag(first)}.{shared[0]}" if shared and first.tag not in unclassed else tag(first)]
+    while level := _parents(level):
+        steps.append(step := _step(level, own=False))
+        if "." in step or "#" in step:
+            break
+    return _joined(steps)
 
 
 class _Writer:

@@ -20,5 +20,6 @@ it judges are the very ones that the rule will give.
     names         settles which column gets a name that several want, and numbers the nameless
     fields        writes the columns as fields
     attributes    adds the record's own link, its picture, and values that have no text
+    group_headings  adds the headings under which the records are grouped
     learning      runs these steps
 """

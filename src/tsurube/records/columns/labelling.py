@@ -1,5 +1,6 @@
 """Find the labels that records show, such as "Author:", by where and how often they stand."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tsurube.html import Element, Node, Text
@@ -29,6 +30,12 @@ _LONGEST_LABELLED = 1000
 _MOST_WORDS = 3
 _WRAPPERS = 3
 _MOST_LABELS = 300
+# One place may have "Rent:" in some records and "Sale:" in others.
+_MOST_VARIANTS = 2
+_FEW = 3
+
+# What may be labels at one place, each with the number of its record and the text that has it.
+Seen = list[tuple[int, str, Part]]
 
 
 def is_indivisible(place: Place) -> bool:
@@ -43,16 +50,26 @@ def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[st
     holders: dict[str, set[int]] = {}
     sure: set[str] = set()
     apart: set[str] = set()  # Those that have an element or a line to themselves.
+    by_source: list[tuple[Source, Rows, Seen]] = []
     for source, rows in texts:
-        place = source.place
+        place, seen = source.place, Seen()
         for number, parts in rows.items():
             for part in parts:
                 for label, is_marked in _possible_labels(part, place, reader, roots[number]):
+                    seen.append((number, label, part))
                     holders.setdefault(label, set()).add(number)
                     if is_marked and (meaning_of(label) is not None or place.linked):
                         sure.add(label)
                     if is_marked and part.text.lstrip("【").startswith(label):
                         apart.add(label)
+        if seen:
+            by_source.append((source, rows, seen))
+    for source, rows, seen in by_source:
+        if _are_values(source.place, rows, seen, holders):
+            for _, label, _ in seen:
+                holders[label] = set()
+                sure.discard(label)
+                apart.discard(label)
     enough = min(max(2, len(roots) / 4), len(roots))
     if rare := [label for label in apart - sure if len(holders[label]) < enough]:
         # The sample has just one record for each label that few records have.
@@ -69,6 +86,31 @@ def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[st
         if written.keys().isdisjoint(numbers_of(key := label_key(label))):
             written.setdefault(key, label)
     return written
+
+
+def _are_values(place: Place, rows: Rows, seen: Seen, holders: dict[str, set[int]]) -> bool:
+    """Whether what look like labels at a place are values: a speaker, or a name before a town.
+
+    A label is the template's own text. So where each record has just one, of no known meaning, and
+    they differ by record, they are no labels, however often one of them recurs.
+    """
+    if not len(seen) == len({number for number, _, _ in seen}) == len(rows) > 1:
+        return False
+    counts = Counter([label for _, label, _ in seen])
+    # Where some records lack a line, a label stands now at one place and now at the next.
+    if any(len(holders[label]) > count for label, count in counts.items()):
+        return False
+    lead_in = vocabulary("records")["lead in"]  # The "by" of "Started by".
+    known = [meaning_of(one) is not None or one.rpartition(" ")[2] in lead_in for one in counts]
+    if 2 * sum(known) >= len(known):
+        return False
+    part = seen[0][2]
+    has_colon = any(colon in (part.written or part.text) for colon in (*COLONS, "【"))
+    if has_colon or place.caption or _has_colon_after(part.element):
+        return len(counts) > _MOST_VARIANTS
+    # With nothing to mark it, even one that is the same in a few records may be so by chance.
+    is_like_its_value = place.repeats and not (place.bold or part.line)
+    return len(counts) > 1 or (len(rows) <= _FEW and is_like_its_value)
 
 
 def _stands_in(label: str, texts: list[str], times: int) -> bool:

@@ -18,6 +18,7 @@ from tsurube.records.columns.cells import table_columns
 from tsurube.records.columns.column import Column
 from tsurube.records.columns.cutting import sources_of
 from tsurube.records.columns.fields import extracted_fields, other_fields, title_fields
+from tsurube.records.columns.group_headings import group_fields
 from tsurube.records.columns.junk import is_a_leftover, is_control, worth_keeping
 from tsurube.records.columns.names import are_variants, numbered_by_place, settle_names
 from tsurube.records.columns.offers import Basis, Offer, offers_for
@@ -93,6 +94,8 @@ def with_fields(
     fields += silent_fields(scopes, {field.name for field in fields})
     if image := image_field(scopes):
         fields.append(image)
+    if not is_item:
+        fields += group_fields(page, {field.name for field in fields})
     uses_labels = any(field.label or field.unlabelled for field in fields)
     written = tuple(dict.fromkeys(labels)) if uses_labels else ()
     # An imprint's parts go by labels that are not written.

@@ -7,7 +7,7 @@ from tsurube.html.markup import HEADINGS
 from tsurube.model import Linear
 from tsurube.patterns import pattern
 from tsurube.records.columns.column import Column
-from tsurube.records.columns.commands import is_control_text
+from tsurube.records.columns.commands import is_control_text, open_with_a_command
 from tsurube.records.columns.markup_names import markup_meaning
 from tsurube.records.columns.template import Place
 from tsurube.rules.kinds import WORDY
@@ -33,6 +33,7 @@ _WEIGHTS = Linear(
         "a code in no heading": -2,
         "a figure or a date": -3,
         "a caption or a command": -3,
+        "a command and what it is for": -7,
         "an address": -4.5,
         "after other words": -0.9,
         "cut from a citation": 8,
@@ -113,6 +114,7 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
     is_numbered = different > 2 and _differ_only_by_number(texts)
     is_brief = length < _SHORT and joined.isascii()
     is_a_code = is_brief and (0.3 if " " in joined else 0.2) <= letters < 0.5
+    is_a_plain_link = column.looks.linked and not column.looks.heading
     return {
         "differs by record": different / len(texts),
         "same in all": different == 1 < len(texts) and not answers,
@@ -127,6 +129,9 @@ def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
         "a code in no heading": is_a_code and not _heading(column.looks),
         "a figure or a date": column.kind not in WORDY,
         "a caption or a command": may_be_caption,
+        "a command and what it is for": is_a_plain_link
+        and not may_be_caption
+        and open_with_a_command(texts),
         "an address": len(list(filter(_ADDRESS.match, texts))) / len(texts),
     }
 

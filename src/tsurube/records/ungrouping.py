@@ -1,0 +1,133 @@
+"""Take the records out of their groups, where a list was found with its headings mixed in.
+
+If most days of a calendar have one event, a day and its event look like one record, and so do an
+event and the next day's heading. Either would give some events another's values.
+"""
+
+from collections.abc import Sequence
+
+from tsurube.html import Element, Node, Text, fold, text
+from tsurube.html.markup import HEADINGS, kind_of
+from tsurube.records.columns.group_headings import HEADING_TAGS, LONGEST_HEADING, is_just_a_date
+from tsurube.rules.groups import outranks
+from tsurube.rules.runs import Run
+from tsurube.safety import are_names
+
+_ANY_HEADING = ", ".join(sorted(HEADINGS))
+_ITEMS = ("li", "tr", "dd")
+
+
+def without_next_headings(runs: list[Run]) -> list[Element]:
+    """The starts of some runs, if all else that they have is the heading of the next group."""
+    first = runs[0][0]
+    above = next((node for node in first.previous_siblings if node.text.strip()), None)
+    if type(above) is not Element or len(_filled(runs[-1])) != 1:
+        return []
+    starts = []
+    for run in runs:
+        start, rest = _parted(run)
+        if start is None or [_kind(one) for one in rest] not in ([], [_kind(above)]):
+            return []
+        starts.append(start)
+    return starts if _is_a_heading(above) else []
+
+
+def headings_within(runs: list[Run]) -> list[Element]:
+    """The linked headings in some runs, if each is a plain heading over one or more of those."""
+    starts: list[Element] = []
+    for run in runs:
+        head, body = _parted(run)
+        if not (head and body and type(first := body[0]) is Element):
+            return []
+        if not (outranks(head, first) and _is_a_heading(head)):
+            return []
+        starts += [node for node in body if type(node) is Element and node.tag == first.tag]
+    are_linked = all(start.select_one("a[href]") for start in starts)
+    return starts if are_linked and len(starts) > len(runs) > 1 else []
+
+
+def members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Element]:
+    """The records in what are really groups: each a plain heading, and then like things with links.
+
+    A record may have that shape too, as a meeting with its papers has. So the things must show
+    that they are what was searched for: by headings of their own, by the query, or by their days.
+    """
+    heads: list[Element] = []
+    bodies: list[list[Node]] = []
+    for group in groups:
+        head, body = _parted(group.children if isinstance(group, Element) else group)
+        if not (head and body and _is_a_heading(head)):
+            return []
+        heads.append(head)
+        bodies.append(body)
+    while all(len(body) == 1 and _kind(body[0]).partition(".")[0] not in _ITEMS for body in bodies):
+        inner = [_filled(body[0].children) for body in bodies]
+        if not _are_alike([node for body in inner for node in body]):
+            break
+        bodies = inner
+    nodes = [node for body in bodies for node in body]
+    members = [node for node in nodes if type(node) is Element]
+    if not (_are_alike(nodes) and all(map(_has_a_link_and_more, members))):
+        return []
+    names = [text(member.select_one("a[href]") or member) for member in members]
+    are_headed = all(member.select_one(_ANY_HEADING) for member in members)
+    are_days = all(is_just_a_date(text(head)) for head in heads)
+    if len(members) == len(groups):
+        # Each has one here, but another page's may have more.
+        is_over = heads[0].tag in HEADING_TAGS or not isinstance(groups[0], Element)
+        are_records = are_days and is_over and (are_headed or members[0].tag in ("li", "tr"))
+    else:
+        are_found = _show(terms, names) and not _show(terms, list(map(text, heads)))
+        are_records = are_headed or are_found or (are_days and len(set(names)) == len(names))
+    return members if are_records and are_names(names) else []
+
+
+def _parted(nodes: Sequence[Node]) -> tuple[Element | None, list[Node]]:
+    """Of some nodes with text, the first if it is an element, and the others."""
+    filled = _filled(nodes)
+    return filled[0] if filled and type(filled[0]) is Element else None, filled[1:]
+
+
+def _filled(nodes: Sequence[Node]) -> list[Node]:
+    """The nodes that have text, less a table's row of column headings."""
+    return [
+        node
+        for node in nodes
+        if _has_text(node)
+        if not (type(node) is Element and node.tag in ("tr", "thead") and _heads_columns(node))
+    ]
+
+
+def _has_text(node: Node) -> bool:
+    if type(node) is Text:
+        return bool(node.data.strip())
+    return type(node) is Element and next(node.stripped_strings, None) is not None
+
+
+def _heads_columns(row: Element) -> bool:
+    return not row.select_one("td") and len(row.select("th")) > 1
+
+
+def _kind(node: Node) -> str:
+    return kind_of(node.tag, node.attr("class")) if type(node) is Element else ""
+
+
+def _is_a_heading(element: Element) -> bool:
+    if element.tag == "a" or element.select_one("a[href], img"):
+        return False
+    return len(text(element)) <= LONGEST_HEADING
+
+
+def _are_alike(nodes: list[Node]) -> bool:
+    kinds = set(map(_kind, nodes))
+    return len(kinds) == 1 and "" not in kinds
+
+
+def _has_a_link_and_more(member: Element) -> bool:
+    link = member.select_one("a[href]")
+    return link is not None and 0 < len(link.text.strip()) < len(member.text.strip())
+
+
+def _show(terms: list[str], texts: list[str]) -> bool:
+    """Whether most of some texts have a word of the query."""
+    return 2 * sum(any(term in fold(one) for term in terms) for one in texts) > len(texts)

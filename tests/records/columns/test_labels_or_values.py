@@ -1,0 +1,57 @@
+"""What only looks like a label, or like a title."""
+
+import pytest
+
+from tests.record_pages import BOOKS, cards, fields, find, linked, titles
+
+NAMES = ["Li Wong", "Ann Reed", "Li Wong", "Bo Berg", "Li Wong"]
+TOWNS = ["Hull", "Bath", "Leeds", "York", "Derby"]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "<div><span>{}</span><span>{}</span></div>",
+        "<dl><dt>{}</dt><dd>{}</dd></dl>",
+        "<p><b>{}:</b> {}</p>",
+    ],
+)
+def test_a_name_that_recurs_is_no_label(pair):
+    found = fields(linked(*map(pair.format, NAMES, TOWNS)))
+    assert len({tuple(record) for record in found}) == 1
+    assert "Li Wong" not in found[0]
+    assert all(town in " ".join(one.values()) for one, town in zip(found, TOWNS, strict=True))
+
+
+def test_a_name_that_two_records_share_by_chance_is_no_label():
+    pair = "<div><span>Li Wong</span><span>{}</span></div>"
+    assert "Li Wong" not in fields(linked(*map(pair.format, TOWNS[:2])))[0]
+
+
+def test_unmarked_words_that_all_records_have_are_labels():
+    pair = "<div><span>Moored</span><span>{}</span></div>"
+    assert [one["Moored"] for one in fields(linked(*map(pair.format, TOWNS)))] == TOWNS
+
+
+def test_two_labels_may_take_turns():
+    labels = ["Moored", "Bound for", "Moored", "Bound for", "Moored"]
+    found = fields(linked(*map("<p><b>{}:</b> {}</p>".format, labels, TOWNS)))
+    assert [one[label] for one, label in zip(found, labels, strict=True)] == TOWNS
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["More... (Reference A-10{n})", "Details: notice 10{n}", "Read more about notice 10{n}"],
+)
+def test_a_command_that_names_its_record_is_no_title(words):
+    record = '<p>{title}</p><p class="date">3 May 199{n}</p><a href="/n/{n}">' + words + "</a>"
+    listing = find(cards(*(record.format(n=n, title=book[0]) for n, book in enumerate(BOOKS))))
+    assert titles(listing) == [book[0] for book in BOOKS]
+    assert listing.records[1].url == "https://site.test/n/1"
+
+
+def test_titles_may_all_begin_with_the_word_of_a_command():
+    views = [f"View of {town} from the river" for town in TOWNS]
+    record = '<a href="/n/{}">{}</a><p>{}</p>'
+    html = cards(*map(record.format, range(5), views, [book[1] for book in BOOKS]))
+    assert titles(find(html)) == views
