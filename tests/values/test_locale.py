@@ -113,3 +113,35 @@ def test_a_heading_gives_the_currency_of_bare_numbers():
 def test_a_currency_must_be_a_code():
     with pytest.raises(msgspec.ValidationError, match="CAD"):
         msgspec.json.decode('{"kind": "money", "currency": "$"}', type=ColumnType)
+
+
+@pytest.mark.parametrize(
+    ("language", "texts", "first"),
+    [
+        ("de", ["03.04.24", "25.04.24"], APRIL_3),
+        ("de", ["03/04/24", "04/25/24"], None),
+        ("ja", ["03.04.24", "25.04.24"], None),
+        ("en-US", ["03/04/24"], None),
+    ],
+)
+def test_a_year_of_two_digits_is_read_where_the_day_usually_comes_first(language, texts, first):
+    assert type_column(texts, "date", None, Locale(Tree(f"<html lang={language}>")))[1][0] == first
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "amount", "currency"),
+    [
+        ("Summe in EUR", "98,95", "98.95", "EUR"),
+        ("Total (£)", "12.50", "12.50", "GBP"),
+        ("給与", "月給26万円～33万円", "260000", "JPY"),
+        ("", "Tickets from £46.95", "46.95", "GBP"),
+    ],
+)
+def test_money_is_known_by_its_heading_or_its_remarks(name, text, amount, currency):
+    found = read(text, name=name)
+    assert (str(found.amount), found.currency) == (amount, currency)
+
+
+@pytest.mark.parametrize("name", ["Share (%)", "Offices in USA", "Area (SQM)"])
+def test_heading_with_another_unit_leaves_a_number_a_number(name):
+    assert read("12", name=name) == 12

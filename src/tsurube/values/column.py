@@ -41,6 +41,8 @@ _ONE_NUMERAL = pattern(
     r"(\D*)(\d{1,3}(?: \d{3}){1,5}(?:[.,]\d{1,6})?|\d{1,18}(?:[.,]\d{1,12}){0,5})(\D*)"
 )
 _YEAR_AND_MORE = pattern(r"(?:1[89]|20)\d\d\.\d{1,4}")
+# "Total in EUR", "Total (£)".
+_UNIT_OF_A_HEADING = pattern(r"(?:\b(?:in|en|em) |[(（\[])([A-Z]{3}|\W|円)[)）\]]?$")
 _ANY_NUMERAL = "10"
 _DIGIT = pattern(r"\d")
 _DIGIT_OR_UNIT = pattern(r"[\d年円]")
@@ -185,7 +187,10 @@ def _meaning(name: str) -> str:
         for meaning in ("text", "price", "date", "quantity")
         for start, end in words[f"{meaning} column"].spans(folded)
     ]
-    return max(heads)[2] if heads else ""
+    if heads:
+        return max(heads)[2]
+    unit = _UNIT_OF_A_HEADING.search(name)
+    return "price" if unit and currency_in(narrow(unit[1])) else ""
 
 
 def _money(column: _Column, known: ColumnType) -> Typed | None:
@@ -284,8 +289,7 @@ def _dates(column: _Column, known: ColumnType) -> Typed | None:
     days = [whole_day(cell, column.locale, dated=dated) for cell in column.cells]
     order, dates = read_days(days, known.order, column.locale)
     if dated and not order and None in days:
-        is_short = any(short_day(c, "dmy") or short_day(c, "mdy") for c in column.cells)
-        order = column.locale.shown_order if is_short else None
+        order = _order_of_short_dates(column)
     if order and None in days:
         dates = [
             day or short_day(cell, order) for day, cell in zip(dates, column.cells, strict=True)
@@ -293,6 +297,15 @@ def _dates(column: _Column, known: ColumnType) -> Typed | None:
     if not any(days) and not any(dates):
         return None
     return known if order == known.order else replace(known, order=order), dates
+
+
+def _order_of_short_dates(column: _Column) -> Order | None:
+    short = [cell for cell in column.cells if short_day(cell, "dmy") or short_day(cell, "mdy")]
+    if not short:
+        return None
+    # Only a habit of putting the day first is relied on: `en-US` is every template's default.
+    is_usual = column.locale.usual_order == "dmy" and all(short_day(c, "dmy") for c in short)
+    return column.locale.shown_order or ("dmy" if is_usual else None)
 
 
 def _numbers(column: _Column, known: ColumnType) -> Typed | None:
