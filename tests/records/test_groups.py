@@ -148,3 +148,17 @@ def test_a_record_with_a_list_of_its_own_papers_stays_one():
 def test_a_group_that_is_not_css_is_refused():
     with pytest.raises(UsageError, match='"day"'):
         check_rule(Rule("li", fields=(Field("day", group="h3[["),)))
+
+
+@pytest.mark.parametrize(
+    "group", ["<dt>{}</dt>{}", '<li class="datum">{}</li>{}'], ids=["terms", "items"]
+)
+def test_two_plain_lines_of_one_day_are_not_joined_on_a_later_page(group, monkeypatch):
+    outer, inner = ("dl", "dd") if "dt" in group else ("ul", "li")
+    line = f'<{inner} class="termin"><a href="/e/{{n}}">{{title}}</a> (Hall {{n}})</{inner}>'
+    monkeypatch.setitem(LAYOUTS, "lines", (f"<{outer}>{{}}</{outer}>", group, line))
+    first = search(page("lines", DAYS, (1, 1, 1, 1, 1)))
+    later = search(page("lines", DAYS, SMALL), rule=first.rule)
+    assert titles(later) == EVENTS
+    assert column(later, "date") == each(DAYS, SMALL)
+    assert search(page("lines", DAYS, SMALL)).doubt is None

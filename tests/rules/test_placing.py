@@ -64,3 +64,24 @@ def test_record_with_a_value_too_many_is_cut_only_where_that_is_plain(last, expe
     items = [*(f"{name} | {town}" for name, town in zip(NAMES, TOWNS, strict=False)), last]
     records = apply_rule(Tree("<li>" + "<li>".join(items)), Rule("li", fields=columns)).records
     assert records[-1].fields == {**expected, "all": last}
+
+
+@pytest.mark.parametrize(("flag", "flagged"), [("Sponsored", {2}), ("Verein", {1, 3, 5})])
+def test_flag_before_a_few_records_values_takes_no_others(flag, flagged):
+    names = [*NAMES, "Flo Berg", "Gil Marsh"]
+    row = {"take": "lines", "among": ("words", "words")}
+    columns = (Field("flag", position=1, **row), Field("name", position=2, **row))
+    items = [f"<li>{f'{flag}<br>' * (n in flagged)}{name}" for n, name in enumerate(names)]
+    records = apply_rule(Tree("".join(items)), Rule("li", fields=columns)).records
+    assert [record.fields.get("name") for record in records] == names
+
+
+def test_line_above_a_landmark_is_not_one_of_those_below_it():
+    rows = [
+        f'{"<div>Signed copy</div>" * (n % 2)}<div class="price">{book[3]}</div>'
+        f"<div>{book[1]}</div><div>{town}</div>"
+        for n, (book, town) in enumerate(zip(BOOKS, [*TOWNS, "Graz"], strict=True))
+    ]
+    records = fields(linked(*rows))
+    assert [row["text"] for row in records] == NAMES
+    assert [row["text 2"] for row in records] == [*TOWNS, "Graz"]

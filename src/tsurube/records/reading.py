@@ -10,7 +10,7 @@ from tsurube.html.grid import cells_of
 from tsurube.html.markup import child_elements
 from tsurube.records.columns.learning import record_page, with_fields
 from tsurube.records.listing import Hints, Listing
-from tsurube.records.ungrouping import headings_within, members_of, without_next_headings
+from tsurube.records.ungrouping import ungrouped
 from tsurube.rules.edits import finds_nothing, with_columns
 from tsurube.rules.labels import label_key
 from tsurube.rules.records import (
@@ -57,8 +57,10 @@ def learn(
     opens: str | None = None,
 ) -> Listing:
     """The records that some elements are, begin or hold, and a rule that finds them again."""
-    if not (separator or opens):
-        anchors, run = _records_within(tree, anchors, run, hints.terms)
+    if run and (rows := _whole_rows(tree, runs_from(list(anchors)))):
+        anchors, run = rows, False
+    elif not (separator or opens):
+        anchors, run = ungrouped(anchors, run, hints.terms)
     alike = anchors
     if opens and isinstance(parent := anchors[0].parent, Element):
         # The label picks the starts out of their siblings, which CSS could not.
@@ -73,18 +75,6 @@ def learn(
         wider = apply(tree, listing.rule, hints)
         return wider if set(wider.elements) > set(listing.elements) else listing
     return listing
-
-
-def _records_within(
-    tree: Tree, anchors: Sequence[Element], run: bool, terms: list[str]
-) -> tuple[Sequence[Element], bool]:
-    """The anchors, and whether they begin runs, once any that are several records are parted."""
-    if not run:
-        return members_of(anchors, terms) or anchors, False
-    runs = runs_from(list(anchors))
-    if whole := _whole_rows(tree, runs) or without_next_headings(runs) or members_of(runs, terms):
-        return whole, False
-    return headings_within(runs) or anchors, True
 
 
 def _matches_more(tree: Tree, rule: Rule, anchors: Sequence[Element]) -> bool:

@@ -10,14 +10,26 @@ from tsurube.html import Element, Node, Text, fold, text
 from tsurube.html.markup import HEADINGS, kind_of
 from tsurube.records.columns.group_headings import HEADING_TAGS, LONGEST_HEADING, is_just_a_date
 from tsurube.rules.groups import outranks
-from tsurube.rules.runs import Run
+from tsurube.rules.runs import Run, runs_from
 from tsurube.safety import are_names
 
 _ANY_HEADING = ", ".join(sorted(HEADINGS))
 _ITEMS = ("li", "tr", "dd")
 
 
-def without_next_headings(runs: list[Run]) -> list[Element]:
+def ungrouped(
+    anchors: Sequence[Element], run: bool, terms: list[str]
+) -> tuple[Sequence[Element], bool]:
+    """A list's anchors and whether they begin runs: as they were, unless groups are mixed in."""
+    if not run:
+        return _members_of(anchors, terms) or anchors, False
+    runs = runs_from(list(anchors))
+    if members := _without_next_headings(runs) or _members_of(runs, terms):
+        return members, False
+    return _headings_within(runs) or anchors, True
+
+
+def _without_next_headings(runs: list[Run]) -> list[Element]:
     """The starts of some runs, if all else that they have is the heading of the next group."""
     first = runs[0][0]
     above = next((node for node in first.previous_siblings if node.text.strip()), None)
@@ -32,7 +44,7 @@ def without_next_headings(runs: list[Run]) -> list[Element]:
     return starts if _is_a_heading(above) else []
 
 
-def headings_within(runs: list[Run]) -> list[Element]:
+def _headings_within(runs: list[Run]) -> list[Element]:
     """The linked headings in some runs, if each is a plain heading over one or more of those."""
     starts: list[Element] = []
     for run in runs:
@@ -46,7 +58,7 @@ def headings_within(runs: list[Run]) -> list[Element]:
     return starts if are_linked and len(starts) > len(runs) > 1 else []
 
 
-def members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Element]:
+def _members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Element]:
     """The records in what are really groups: each a plain heading, and then like things with links.
 
     A record may have that shape too, as a meeting with its papers has. So the things must show
@@ -67,18 +79,23 @@ def members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Elemen
         bodies = inner
     nodes = [node for body in bodies for node in body]
     members = [node for node in nodes if type(node) is Element]
-    if not (_are_alike(nodes) and all(map(_has_a_link_and_more, members))):
+    links = list(filter(None, (member.select_one("a[href]") for member in members)))
+    if not _are_alike(nodes) or len(links) < len(members):
         return []
-    names = [text(member.select_one("a[href]") or member) for member in members]
+    names = list(map(text, links))
+    have_more = all(0 < len(name) < len(text(m)) for name, m in zip(names, members, strict=True))
     are_headed = all(member.select_one(_ANY_HEADING) for member in members)
     are_days = all(is_just_a_date(text(head)) for head in heads)
-    if len(members) == len(groups):
-        # Each has one here, but another page's may have more.
-        is_over = heads[0].tag in HEADING_TAGS or not isinstance(groups[0], Element)
-        are_records = are_days and is_over and (are_headed or members[0].tag in ("li", "tr"))
+    if are_days and not isinstance(groups[0], Element):
+        # Even if each day has one here, another page's may have more.
+        are_records = len(members) == len(groups) or are_headed or len(set(names)) == len(names)
+    elif len(members) == len(groups):
+        is_listed = members[0].tag in ("li", "tr")
+        are_records = are_days and heads[0].tag in HEADING_TAGS and (are_headed or is_listed)
     else:
         are_found = _show(terms, names) and not _show(terms, list(map(text, heads)))
-        are_records = are_headed or are_found or (are_days and len(set(names)) == len(names))
+        are_dated = are_days and len(set(names)) == len(names)
+        are_records = have_more and (are_headed or are_found or are_dated)
     return members if are_records and are_names(names) else []
 
 
@@ -121,11 +138,6 @@ def _is_a_heading(element: Element) -> bool:
 def _are_alike(nodes: list[Node]) -> bool:
     kinds = set(map(_kind, nodes))
     return len(kinds) == 1 and "" not in kinds
-
-
-def _has_a_link_and_more(member: Element) -> bool:
-    link = member.select_one("a[href]")
-    return link is not None and 0 < len(link.text.strip()) < len(member.text.strip())
 
 
 def _show(terms: list[str], texts: list[str]) -> bool:

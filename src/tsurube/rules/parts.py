@@ -263,9 +263,9 @@ def _placed(rows: dict[int, list[Part]], field: Field) -> dict[int, list[Part]]:
             placed[number] = row[at : at + 1]
         elif row:
             if placer is None:
-                complete = [[p.text for p in one] for one in rows.values() if len(one) == width]
+                texts = [[p.text for p in one] for one in rows.values()]
                 # A title may look like anything.
-                placer = Placer(field.among, [] if field.role == TITLE else complete)
+                placer = Placer(field.among, [] if field.role == TITLE else texts)
             picked = placer.pick([part.text for part in row], at, strict=field.strict)
             placed[number] = [row[one] for one in picked]
     return placed

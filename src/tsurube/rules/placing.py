@@ -10,6 +10,7 @@ from itertools import filterfalse
 
 from tsurube.rules.kinds import NUMERAL, WORDY, kind_of_value
 from tsurube.rules.rule import Kind
+from tsurube.words import fold, vocabulary
 
 # Fewer complete records than this may agree by chance, and more show nothing further.
 _FEWEST, _ENOUGH = 3, 12
@@ -24,10 +25,15 @@ Trait = tuple[str, object]
 class Placer:
     """Places the values of one page's records in the columns of one row of values."""
 
-    def __init__(self, kinds: Sequence[Kind], complete: list[list[str]]) -> None:
-        """`complete` has the texts of the records that have one for each of the `kinds`."""
+    def __init__(self, kinds: Sequence[Kind], rows: list[list[str]]) -> None:
+        """`rows` has each record's texts. Those with one for each of the `kinds` are complete."""
         self._kinds = kinds
+        complete = [row for row in rows if len(row) == len(kinds)]
+        fewer = [row for row in rows if 0 < len(row) < len(kinds)]
         columns = [[row[at] for row in complete if row[at]] for at in range(len(kinds))]
+        are_few, others = len(complete) < len(fewer), {text for row in fewer for text in row}
+        self._flags = [are_few and _are_flags(texts, others) for texts in columns]
+        """For each column, whether it only marks a few records, as "Sponsored" does."""
         columns = [texts if len(texts) >= _FEWEST else [] for texts in columns]
         # One figure may well turn up in two columns.
         self._seen = [set(filterfalse(NUMERAL.search, texts)) for texts in columns]
@@ -68,10 +74,26 @@ class Placer:
         """How ill a text suits each column."""
         own, traits = kind_of_value(text), set(_traits(text) if any(self._signs) else ())
         # Some of the signs are not enough: "Catch 22" has digits, but is not like "Shelf A1".
-        return [
-            (_difference(own, kind), -(text in seen) - (len(signs) if signs <= traits else 0))
-            for kind, seen, signs in zip(self._kinds, self._seen, self._signs, strict=True)
+        likeness = [
+            (text in seen)
+            + (len(signs) if signs <= traits else 0)
+            - (flags and not _is_a_flag(text))
+            for seen, signs, flags in zip(self._seen, self._signs, self._flags, strict=True)
         ]
+        pairs = zip(self._kinds, likeness, strict=True)
+        return [(_difference(own, kind), -like) for kind, like in pairs]
+
+
+def _are_flags(texts: list[str], others: set[str]) -> bool:
+    """Whether a column's texts are known badges, or one word that no shorter row has."""
+    if len(texts) >= _FEWEST and len(set(texts)) == 1 and texts[0] not in others:
+        return True
+    return bool(texts) and all(map(_is_a_flag, texts))
+
+
+def _is_a_flag(text: str) -> bool:
+    said, words = fold(text).rstrip("!"), vocabulary("columns")
+    return said in words["value of badge"] or said in words["value of stock"]
 
 
 def _usual_traits(texts: list[str]) -> set[Trait]:

@@ -55,3 +55,23 @@ def test_titles_may_all_begin_with_the_word_of_a_command():
     record = '<a href="/n/{}">{}</a><p>{}</p>'
     html = cards(*map(record.format, range(5), views, [book[1] for book in BOOKS]))
     assert titles(find(html)) == views
+
+
+def test_words_that_touch_a_price_are_no_part_of_it():
+    tag = '<span class="css-1vx">do negocjacji</span>'
+    prices = [f"{n + 2}7 300 zł" for n in range(5)]
+    found = fields(linked(*(f"<p>{one}{tag * (n % 2)}</p>" for n, one in enumerate(prices))))
+    assert [record["price"] for record in found] == prices
+
+
+def test_the_marked_end_of_a_word_stays_in_it():
+    found = fields(
+        linked(*(f'<p>{town} sea<span class="css-1vx">side</span></p>' for town in TOWNS))
+    )
+    assert found[0]["text"] == "Hull seaside"
+
+
+def test_a_calendar_leaf_with_its_year_is_one_date():
+    leaf = '<div><span>Mar</span><span class="d">{}</span><span class="y">2025</span></div>'
+    found = fields(linked(*map(leaf.format, range(1, 6))))
+    assert found[2]["date"] == "Mar 3 2025"

@@ -17,7 +17,7 @@ from tsurube.records.columns.markup_names import is_highlight
 from tsurube.records.columns.siblings import AROUND_A_LINK
 from tsurube.records.columns.template import Place
 from tsurube.records.columns.wholes import ANY_BLOCK, BADGES, FIGURE, is_one_value
-from tsurube.rules.kinds import kind_of_value
+from tsurube.rules.kinds import extracted, kind_of_value
 from tsurube.rules.labels import COLONS, LONGEST_LABEL, meaning_of
 from tsurube.rules.rule import Field
 from tsurube.rules.selectors import previous
@@ -148,6 +148,8 @@ def _is_field(place: Place, parent: Place, terms: list[str]) -> bool:
         return True
     if classed and not any(_LETTER.search(node.data) for node in parent.own_texts):
         return True  # Only punctuation stands beside it.
+    if place.qualifiers and _is_a_tag_on_the_end(texts, sides, terms):
+        return True
     is_dated = elements[0].attr("datetime") is not None
     if is_dated or place.tag in _SELF_CONTAINED or AROUND_A_LINK in place.qualifiers:
         return not _is_in_prose(place, texts, sides)
@@ -187,6 +189,21 @@ def _is_a_quantity(texts: list[str], sides: list[tuple[str, str]]) -> bool:
         )
         is_scale = bool(re.search(r"\d (?:of|out of|/|von|de|sur) ?$", left))
         if not (is_unit or is_scale or left.rstrip()[-1:] in _SIGNS):
+            return False
+    return True
+
+
+def _is_a_tag_on_the_end(texts: list[str], sides: list[tuple[str, str]], terms: list[str]) -> bool:
+    """Whether only a style sheet parts a line's last words from it: `27 zł<i>negotiable</i>`.
+
+    They touch a letter, but don't go on with its word: it is a price's, or they have a capital.
+    """
+    for text, (left, right) in zip(texts, sides, strict=True):
+        if right or not (left[-1:].isalpha() and text[:2].isalpha()) or _is_the_query(text, terms):
+            return False
+        has_capitals = text.lower() != text.upper()
+        ends_a_price = has_capitals and extracted("money", left.strip()) == [left.strip()]
+        if not (ends_a_price or (left[-1].islower() and text[0].isupper())):
             return False
     return True
 

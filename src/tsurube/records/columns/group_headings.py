@@ -12,7 +12,7 @@ from tsurube.records.columns.commands import is_control_text
 from tsurube.records.lists.counts import WEAK, read_count
 from tsurube.rules.groups import headings_over, holders_of
 from tsurube.rules.kinds import extracted, kind_of_value
-from tsurube.rules.records import RecordPage
+from tsurube.rules.records import Found, RecordPage
 from tsurube.rules.rule import Field
 from tsurube.rules.selectors import path_to
 from tsurube.values.cldr import calendar
@@ -73,7 +73,7 @@ def is_just_a_date(said: str) -> bool:
 
 def _kind(texts: list[str]) -> str:
     """Whether most of some headings are a "date" or a "year". One may be "Today"."""
-    kinds = list(map(kind_of_value, texts))
+    kinds = ["date" if is_just_a_date(one) else kind_of_value(one) for one in texts]
     return next((kind for kind in ("date", "year") if 2 * kinds.count(kind) > len(kinds)), "")
 
 
@@ -121,7 +121,7 @@ def _are_headings(level: Level, page: RecordPage) -> bool:
     headings = list(level.values())
     first, is_tagged = headings[0], headings[0].tag in HEADING_TAGS
     if len(headings) == 1:
-        return 0 in level and _is_a_lone_heading(first)
+        return 0 in level and _is_a_lone_heading(first, page.found[0])
     # A page may begin in the middle of a group. But with no tag to say what they head, texts
     # between the records may as well belong to those above them.
     if not is_tagged and (0 not in level or _follows_the_list(first, page)):
@@ -130,7 +130,7 @@ def _are_headings(level: Level, page: RecordPage) -> bool:
     if not all(map(_may_head, headings, texts)) or max(map(len, texts)) < 2:
         return False  # "A", "B" and "C" say nothing that the titles don't.
     if _kind(texts):
-        return len(set(texts)) > 1
+        return len(set(texts)) > 1 or is_just_a_date(texts[0])
     is_one_each = len(level) == len(page.found[:_RECORDS])
     is_marked = is_tagged or first.tag == "tr" or _is_classed_as_one(first)
     return 2 * len(set(texts)) > len(texts) and (is_marked or not is_one_each)
@@ -146,15 +146,21 @@ def _may_head(element: Element, said: str) -> bool:
     return not element.select_one("a[href], input, select") or is_just_a_date(said)
 
 
-def _is_a_lone_heading(element: Element) -> bool:
+def _is_a_lone_heading(element: Element, start: Found) -> bool:
     """A page with one group must be told from a list with a heading, such as "Results"."""
     is_tagged = element.tag in HEADING_TAGS or element.tag in ("tr", "li")
     is_classed = _is_classed_as_one(element)
-    if element.tag == "h1" or not (is_tagged or is_classed):
+    if element.tag == "h1" or not (is_tagged or is_classed or _opens_the_list(element, start)):
         return False
     said = text(element)
     is_sure = (is_tagged and is_classed) or is_just_a_date(_COUNT.sub("", said))
     return is_sure and _may_head(element, said)
+
+
+def _opens_the_list(element: Element, start: Found) -> bool:
+    """Whether an element is all that stands before the first record, in the list's own element."""
+    first = start if isinstance(start, Element) else start[0]
+    return [node for node in first.previous_siblings if node.text.strip()] == [element]
 
 
 def _is_classed_as_one(element: Element) -> bool:

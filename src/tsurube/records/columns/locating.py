@@ -29,6 +29,9 @@ def step(place: Place) -> str:
     """The selector that tells a place's elements from their siblings, but for its `nth`."""
     if place.step is None:
         place.step = tag(place.found[0][1]) + _conditions(place)
+        if place.landmark:
+            before = f":has(~ {step(place.landmark)})"
+            place.step += before if place.is_before else f":not({before})"
     return place.step
 
 

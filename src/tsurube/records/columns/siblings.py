@@ -3,6 +3,7 @@
 A *qualifier* is a piece of CSS that an element matches: `.price`, or `[itemprop=name]`.
 """
 
+from collections import Counter
 from functools import lru_cache
 
 from tsurube.html import Element
@@ -86,6 +87,21 @@ def by_position(group: Group) -> dict[int, list[Occurrence]]:
     for occurrence in found:
         positions.setdefault(index(occurrence[1]), []).append(occurrence)
     return positions if len(positions) * parents == len(found) else {0: found}
+
+
+def is_regular(found: list[Occurrence], parents: int) -> bool:
+    """Whether each of so many parents has some of these elements, and as many as the others."""
+    counts = Counter([element.parent for _, element in found])
+    return len(counts) == parents and len(set(counts.values())) == 1
+
+
+def by_side(
+    found: list[Occurrence], landmarks: list[Occurrence]
+) -> tuple[list[Occurrence], list[Occurrence]]:
+    """The elements that stand before a landmark among their siblings, and the others."""
+    earlier = {node for _, landmark in landmarks for node in landmark.previous_siblings}
+    before = [one for one in found if one[1] in earlier]
+    return before, [one for one in found if one[1] not in earlier]
 
 
 def _position(occurrence: Occurrence) -> tuple[int, int, int]:

@@ -14,6 +14,8 @@ from tsurube.records.columns.siblings import (
     Group,
     Occurrence,
     by_position,
+    by_side,
+    is_regular,
     lasts,
     merged,
     name_in,
@@ -30,6 +32,8 @@ _COMPARED = 30
 _NAMING = ("itemprop", "data-testid", "data-test", "data-qa", "data-cy", "data-automation")
 _NAMED = ", ".join(f"[{name}]" for name in _NAMING)
 _WRAPPERS = frozenset({"b", "strong", "font", "i", "em", "span"})
+# These go by their labels, wherever they stand.
+_IN_PAIRS = ("dt", "dd", "tr", "th", "td")
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _BUTTONS = frozenset({"btn", "button", "cta"})
 _CAPTIONS = frozenset({"label", "key", "caption", "lbl", "head", "th", "term"})
@@ -99,6 +103,9 @@ class Place:
         """The records that have it."""
         self.rivals: list[Group] = []
         """The other children of its tag under the same parent."""
+        self.landmark: Place | None = None
+        """The sibling whose side tells it from others of its own markup, if it takes one."""
+        self.is_before = False
         self.own_names = own = " ".join(map(name_in, qualifiers))
         self.words: tuple[str, ...] = ()
         self.meaning: str | None = None
@@ -170,7 +177,33 @@ class Place:
                 group = Group(qualifiers_of(classes, naming, by_style), found)
                 by_tag.setdefault(name, []).append(group)
         places = [place for groups in by_tag.values() for place in self._places(groups)]
-        return _in_order(places) if len(places) > 1 else places
+        if len(places) < 2:
+            return places
+        return _in_order([part for place in places for part in self._by_side(place, places)])
+
+    def _by_side(self, place: "Place", siblings: "list[Place]") -> "list[Place]":
+        """A place, or those of its elements before a landmark and those after it.
+
+        Where records have now more and now fewer of them, counting can't tell which is which. But
+        a line above the price is another thing than the lines below it.
+        """
+        if len(place.found) == len(place.holders) or place.nth or place.tag in _IN_PAIRS:
+            return [place]
+        if is_regular(place.found, len(self.found)):
+            return [place]
+        for mark in siblings:
+            is_fixed = len(mark.found) == len(self.found) and is_regular(
+                mark.found, len(self.found)
+            )
+            if not (is_fixed and mark.block and (mark.is_classed or mark.tag != place.tag)):
+                continue
+            sides = by_side(place.found, mark.found)
+            if all(sides) and any(is_regular(side, len(self.found)) for side in sides):
+                parts = [Place(self.template, side, self, place.qualifiers) for side in sides]
+                for part, is_before in zip(parts, (True, False), strict=True):
+                    part.rivals, part.landmark, part.is_before = place.rivals, mark, is_before
+                return [part for part in parts if _has_text("", part.found)]
+        return [place]
 
     def _places(self, groups: list[Group]) -> "list[Place]":
         """The places that the children of one tag make."""

@@ -116,12 +116,14 @@ def _is_one_date(place: Place) -> bool:
 
 
 def _is_a_calendar_leaf(place: Place) -> bool:
-    """Whether an element is a month's name and a day, each in an element of its own."""
+    """Whether an element is a month's name, a day and perhaps a year, each set apart."""
     strings = list(islice(place.found[0][1].stripped_strings, 4))
     if not 1 < len(strings) < 4 or place.parent is None or sum(map(len, strings)) > _LONGEST_LEAF:
         return False
     is_apart = all(text.isalpha() or text.isdecimal() for text in strings)
-    return is_apart and written_form(" ".join(strings).title()) == "date"
+    said = " ".join(strings).title()
+    has_a_month = not all(map(str.isdecimal, strings))
+    return is_apart and has_a_month and "date" in (written_form(said), kind_of_value(said))
 
 
 def _is_a_captioned_value(place: Place) -> bool:

@@ -14,6 +14,7 @@ from tsurube.records.lists.outline import Outline
 from tsurube.records.lists.rank import Ranked, rank
 from tsurube.records.lists.readings import AsRuled, NoResults, OneItem
 from tsurube.records.lists.totals import Statement
+from tsurube.records.ungrouping import ungrouped
 from tsurube.rules.rule import Separator
 
 
@@ -56,6 +57,8 @@ def choose(tree: Tree, hints: Hints, given: Listing | None = None) -> Choice:
     ranked = [Ranked(0, ruled, {})] if ruled and hints.selector else rank(evidence, ruled)
     best = ranked[0].reading
     confidence, doubt = weigh(evidence.outline, ranked)
+    if doubt and isinstance(best, Candidate):
+        confidence, doubt = weigh(evidence.outline, _without_members(best, ranked, evidence.terms))
     listed = best if isinstance(best, Candidate | AsRuled) else None
     stated = _stated_count(evidence, listed)
     caps = [cap for cap, box in evidence.said.caps if not (listed and listed.holds(box))]
@@ -77,6 +80,21 @@ def choose(tree: Tree, hints: Hints, given: Listing | None = None) -> Choice:
         cap=max(caps, key=lambda cap: cap.limit is not None, default=None),
         substitution=substitution,
     )
+
+
+def _without_members(best: Candidate, ranked: list[Ranked], terms: list[str]) -> list[Ranked]:
+    """Groups are read as the records in them, so the list of those is no rival."""
+    if best.separator or best.opens:
+        return ranked
+    members, _ = ungrouped([box.element for box in best.anchors], best.run, terms)
+    if len(members) <= len(best):
+        return ranked
+    return [
+        one
+        for one in ranked
+        if not isinstance(one.reading, Candidate)
+        or [box.element for box in one.reading.anchors] != members
+    ]
 
 
 def best_lists(tree: Tree, hints: Hints) -> Iterator[Found]:
