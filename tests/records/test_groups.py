@@ -162,3 +162,10 @@ def test_two_plain_lines_of_one_day_are_not_joined_on_a_later_page(group, monkey
     assert titles(later) == EVENTS
     assert column(later, "date") == each(DAYS, SMALL)
     assert search(page("lines", DAYS, SMALL)).doubt is None
+
+
+def test_titles_that_all_begin_with_the_query_are_records_all_the_same():
+    html = page("headings", DAYS, (1, 2, 1))
+    for title in EVENTS:
+        html = html.replace(title, f"River {title}")
+    assert titles(search(html)) == [f"River {title}" for title in EVENTS[:4]]

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from tsurube.html import Element, Node, Text, fold, text
 from tsurube.html.markup import HEADINGS, kind_of
+from tsurube.records.columns.commands import is_control_text
 from tsurube.records.columns.group_headings import HEADING_TAGS, LONGEST_HEADING, is_just_a_date
 from tsurube.rules.groups import outranks
 from tsurube.rules.runs import Run, runs_from
-from tsurube.safety import are_names
 
 _ANY_HEADING = ", ".join(sorted(HEADINGS))
 _ITEMS = ("li", "tr", "dd")
@@ -96,7 +96,9 @@ def _members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Eleme
         are_found = _show(terms, names) and not _show(terms, list(map(text, heads)))
         are_dated = are_days and len(set(names)) == len(names)
         are_records = have_more and (are_headed or are_found or are_dated)
-    return members if are_records and are_names(names) else []
+    # The names may all begin with the query, but those of a record's own links are few.
+    are_named = 2 * len({name for name in names if not is_control_text(name)}) > len(names)
+    return members if are_records and are_named else []
 
 
 def _parted(nodes: Sequence[Node]) -> tuple[Element | None, list[Node]]:

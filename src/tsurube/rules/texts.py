@@ -14,6 +14,8 @@ _YEAR = pattern(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|令和|平成|昭和")
 _PATH = pattern(r"(?:https?:/|www\.[\w.-]+|/[\w.~-]+)/\S*(?<![,;:])", re.ASCII)
 _IN_NUMBERS = pattern(r"(\d\d?)([./-])(\d\d?)\2\d\d")
 _LOOSE_ENDS = " ,;:：|｜/／·•-–—、，»›>"
+# The dash of "CHF 66.–" and "12,-" stands for the cents.
+_NO_CENTS = pattern(r"\d[.,][-–—]$")
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 # "On loan" and "5 stars" are values. A longer text describes a picture.
 _LONGEST_ALT = 30
@@ -91,6 +93,8 @@ def trimmed(text: str) -> str:
         return text
     if "/" in text and _PATH.fullmatch(text):
         return text
+    if _NO_CENTS.search(text):
+        return trimmed(text[:-2]) + text[-2:]
     bare = text.removeprefix(". ").strip(_LOOSE_ENDS)
     if not bare or (bare[0].isalnum() and bare[-1].isalnum() and text[0] != "-"):
         return bare

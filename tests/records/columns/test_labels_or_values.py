@@ -75,3 +75,38 @@ def test_a_calendar_leaf_with_its_year_is_one_date():
     leaf = '<div><span>Mar</span><span class="d">{}</span><span class="y">2025</span></div>'
     found = fields(linked(*map(leaf.format, range(1, 6))))
     assert found[2]["date"] == "Mar 3 2025"
+
+
+def test_a_lone_records_title_is_not_its_file_nor_its_office():
+    record = (
+        '<p class="a">Council of Greater Hull</p><p class="b">28 September 2020</p><p>Blue moon</p>'
+        '<a href="/n/1" class="c">More... (Reference A-101)</a> <a href="/1.pdf">PDF (5 KB)</a>'
+    )
+    listing = find(cards(record), query=("blue moon",), selector="li.result")
+    assert (titles(listing), listing.records[0].url) == (["Blue moon"], "https://site.test/n/1")
+
+
+@pytest.mark.parametrize(
+    ("listed", "paid", "shipping"),
+    [
+        ("List price $9{}.00", "$5{}.00", "Shipping $4.{}0"),
+        ("通常価格 9,{}00円", "¥5,{}00", "送料 5{}0円"),
+    ],
+)
+@pytest.mark.parametrize("classed", ["", ' class="price"'])
+def test_words_before_an_amount_say_which_it_is_without_a_colon(listed, paid, shipping, classed):
+    rows = [
+        f"<div>{listed.format(n)}</div>" * (n % 2)
+        + f"<div{classed}>{paid.format(n)}</div>"
+        + f"<div>{shipping.format(n)}</div>" * (n != 3)
+        for n in range(5)
+    ]
+    found = fields(linked(*rows))
+    assert [record["price"] for record in found] == [paid.format(n) for n in range(5)]
+    assert [n for n in range(5) if "old price" in found[n]] == [1, 3]
+    assert [n for n in range(5) if "shipping" in found[n]] == [0, 1, 2, 4]
+
+
+def test_the_dash_for_no_cents_stays():
+    found = fields(linked(*(f"<p>{town}<br>CHF 6{n}.–</p>" for n, town in enumerate(TOWNS))))
+    assert found[1]["price"] == "CHF 61.–"

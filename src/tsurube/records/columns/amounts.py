@@ -5,14 +5,16 @@ from itertools import permutations
 from tsurube.records.columns.captions import caption_of
 from tsurube.records.columns.column import Column
 from tsurube.records.columns.offers import Basis, Offer
-from tsurube.rules.labels import meaning_of
+from tsurube.rules.labels import COLONS, meaning_of
 from tsurube.rules.rule import OLD_PRICE, PRICE
 from tsurube.values import Amounts, Money, name_amounts, parse_value, qualifies_a_price
-from tsurube.words import fold, name_words, vocabulary
+from tsurube.values.prices import reads_as_price, role_in
+from tsurube.words import fold, name_words, squeeze, vocabulary
 
 _MOST_COMPARED = 4
 # No sale takes off more than this leaves. A smaller amount is a fee, or a price for each unit.
 _DEEPEST_CUT = 5
+_NO_PRICES = ("shipping", "saving")
 _REDUCTIONS = ("discount", "saving")
 
 
@@ -23,6 +25,8 @@ def name_the_amounts(offers: dict[Column, Offer]) -> None:
         is_labelled = basis == Basis.LABEL and column.label and name != PRICE
         if is_labelled and column.kind == "money" and qualifies_a_price(_label(column)):
             offers[column] = basis, PRICE
+        elif is_labelled and (role := _role_before(column)):
+            offers[column] = basis, role if role in _NO_PRICES else PRICE
     if all(name != PRICE for _, name in offers.values()):
         # The only amount is the price, where words such as "from" only lead up to it.
         leads = vocabulary("columns")["price lead"]
@@ -45,6 +49,14 @@ def name_the_amounts(offers: dict[Column, Offer]) -> None:
         are_neighbours = abs(places.get(higher, 0) - places.get(lower, 0)) == 1
         if are_neighbours and _is_on_sale(lower, is_reduced) and _exceeds(higher, lower):
             offers[higher] = offers[higher][0], OLD_PRICE
+
+
+def _role_before(column: Column) -> str | None:
+    """What the words of "Shipping $5" say, if they are a label with no colon."""
+    said = squeeze(column.first.element.text)
+    is_led = said.startswith(f"{column.label} ") and not any(colon in said for colon in COLONS)
+    role = role_in(column.label) if is_led else None
+    return role if all(map(reads_as_price, column.texts)) else None
 
 
 def _label(column: Column) -> str:

@@ -8,6 +8,8 @@ from tsurube.words import common_start, fold, vocabulary
 
 _LONGEST = 40
 _MOST_WORDS = 4
+# "PDF (27 KB)" is as good as "Download".
+_FORMATS = ("PDF", "HTML", "XML", "CSV", "EPUB", "DOC", "DOCX", "XLS", "XLSX", "ZIP")
 # Where a command's own words end, in "More… (ref. 1035)" or "Details: Oak desk".
 _END_OF_A_COMMAND = pattern(r"\.\.\.|[…(（\[:：»›#]| \d| [-–—] ")
 
@@ -28,6 +30,8 @@ def is_control_text(text: str) -> bool:
 def open_with_a_command(texts: list[str]) -> bool:
     """Whether some links all begin with one command, and then say which record it is for."""
     opening = _END_OF_A_COMMAND.split(texts[0], 1)[0]
+    if opening.strip() in _FORMATS:
+        return all(text.startswith(opening) for text in texts)
     if len(texts) > 1 and not _is_listed(opening):
         # "Read more about Oak desk". One word alone, as in "View of Delft", may be the query.
         words = common_start(texts).split(" ")[:-1]

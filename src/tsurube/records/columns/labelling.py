@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from tsurube.html import Element, Node, Text
 from tsurube.html.markup import HEADINGS
+from tsurube.patterns import pattern
 from tsurube.records.columns.column import Rows
 from tsurube.records.columns.cutting import Source
 from tsurube.records.columns.template import Place
+from tsurube.rules.kinds import extracted
 from tsurube.rules.labels import (
     COLONS,
     DASHES,
@@ -22,6 +24,7 @@ from tsurube.rules.labels import (
     text_before,
 )
 from tsurube.rules.parts import Part
+from tsurube.values.prices import role_in
 from tsurube.words import vocabulary
 
 LONGEST_DETAILS = 160
@@ -33,6 +36,7 @@ _MOST_LABELS = 300
 # One place may have "Rent:" in some records and "Sale:" in others.
 _MOST_VARIANTS = 2
 _FEW = 3
+_LED_AMOUNT = pattern(r"([^\W\d]+(?: [^\W\d]+){0,2}?) (\D{0,4}\d.*)")
 
 # What may be labels at one place, each with the number of its record and the text that has it.
 Seen = list[tuple[int, str, Part]]
@@ -53,6 +57,9 @@ def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[st
     by_source: list[tuple[Source, Rows, Seen]] = []
     for source, rows in texts:
         place, seen = source.place, Seen()
+        for number, label in _labels_of_amounts(place, rows):
+            holders.setdefault(label, set()).add(number)
+            sure.add(label)
         for number, parts in rows.items():
             for part in parts:
                 for label, is_marked in _possible_labels(part, place, reader, roots[number]):
@@ -64,12 +71,12 @@ def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[st
                         apart.add(label)
         if seen:
             by_source.append((source, rows, seen))
-    for source, rows, seen in by_source:
-        if _are_values(source.place, rows, seen, holders):
-            for _, label, _ in seen:
-                holders[label] = set()
-                sure.discard(label)
-                apart.discard(label)
+    values = [
+        seen for source, rows, seen in by_source if _are_values(source.place, rows, seen, holders)
+    ]
+    for label in {label for seen in values for _, label, _ in seen}:
+        del holders[label]
+        apart.discard(label)
     enough = min(max(2, len(roots) / 4), len(roots))
     if rare := [label for label in apart - sure if len(holders[label]) < enough]:
         # The sample has just one record for each label that few records have.
@@ -86,6 +93,25 @@ def labels_in(texts: list[tuple[Source, Rows]], roots: list[Element]) -> dict[st
         if written.keys().isdisjoint(numbers_of(key := label_key(label))):
             written.setdefault(key, label)
     return written
+
+
+def _labels_of_amounts(place: Place, rows: Rows) -> list[tuple[int, str]]:
+    """The words before amounts that share a place with other things: "Shipping $5", "Was $9".
+
+    They need no colon, as they say which amount it is. Counting would put two in one column.
+    """
+    if is_indivisible(place):
+        return []
+    texts = [(number, part.text) for number, parts in rows.items() for part in parts]
+    if len(texts) == len(rows) and len({text[:2] for _, text in texts}) == 1:
+        return []
+    found = []
+    for number, text in texts:
+        led = _LED_AMOUNT.fullmatch(text) if len(text) <= 2 * LONGEST_LABEL else None
+        if led and extracted("money", led[2]) == [led[2]] and role_in(led[1]):
+            found.append((number, led[1]))
+    are_several = len(texts) > len(rows) or len({label for _, label in found}) > 1
+    return found if are_several else []
 
 
 def _are_values(place: Place, rows: Rows, seen: Seen, holders: dict[str, set[int]]) -> bool:

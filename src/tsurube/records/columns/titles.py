@@ -25,6 +25,7 @@ _WEIGHTS = Linear(
         "same in all": -1.5,
         "same in many": -2.5,
         "shows the query": 1,
+        "shows the query, where markup shows no title": 0.8,
         "short": -1.3,
         "short, but just the query": 0.9,
         "long": -2,
@@ -92,7 +93,20 @@ def _signs(columns: list[Column], roots: list[Element], terms: list[str]) -> lis
         if signs["differs by record"] > 0.5 and signs["in every record"] > 0.5:
             rivals_before += signs["short"] < 0.9 and not signs["few letters"]
         found.append(signs)
+    pairs = zip(columns, found, strict=False)
+    if not any(_is_marked(column, signs) for column, signs in pairs):
+        for signs in found:
+            answers = signs["shows the query"] * signs["differs by record"]
+            signs["shows the query, where markup shows no title"] = answers
     return found
+
+
+def _is_marked(column: Column, signs: dict[str, float]) -> bool:
+    """Whether a column is set as a title may be: as a link, a heading, in bold or under a name."""
+    if signs["a caption or a command"] or signs["a command and what it is for"]:
+        return False
+    is_named = column.header or signs.get("classed as a title")
+    return bool(signs.get("a link") or signs["bold"] or _heading(column.looks) or is_named)
 
 
 def _text_signs(column: Column, terms: list[str]) -> dict[str, float]:
