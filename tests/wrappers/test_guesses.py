@@ -31,6 +31,14 @@ def test_a_page_with_no_author_does_not_give_its_translator(learned):
     assert (result.values(site[3]), result.values(site[4])) == (None, {"author": [person(4)]})
 
 
+def test_a_label_that_only_takes_the_usual_one_s_place_is_the_same_field(learned):
+    def body(n):
+        return f"<p><span>{'Price:' if n % 6 else 'Sale:'}</span> <b class=price>${n + 5}.00</b>"
+
+    result = learned(site := pages(body), Attribute("price", type="money"))
+    assert (result.values(site[6]), report(result).warning) == ({"price": ["$11.00"]}, None)
+
+
 def test_the_prices_of_related_items_are_left_out(learned):
     def body(n):
         related = f"<div><a href=/{n}>Other {n}</a><p class=price>${n + 40}.50</p></div>" * 2

@@ -40,7 +40,7 @@ def compare(left: Sequence[Profile], right: Sequence[Profile]) -> dict[Pair, Evi
         (a.at, b.at): evidence(a, b)
         for a in left
         for b in right
-        if (a.kind == b.kind or not (a.kind and b.kind)) and not a.keys.isdisjoint(b.keys)
+        if a.keys & b.keys and (a.kind == b.kind or not (a.kind and b.kind))
     }
 
 

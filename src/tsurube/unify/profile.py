@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import msgspec
 
@@ -70,8 +71,8 @@ class Profile(msgspec.Struct, eq=False, gc=False):
     value_type: str
     """Either "date" or "number", if the form says so."""
     column: str
-    keys: frozenset[str] = frozenset()
-    """A field that shares none of these with another is not worth comparing with it."""
+    keys: int = 0
+    """A bit for each of its `_keys`. Two fields that share none are not worth comparing."""
     at: int = 0
     place: float = 0.0
     twin: int = 0
@@ -97,7 +98,14 @@ class _Text(msgspec.Struct, frozen=True, gc=False):
 
 def profiles(forms: Sequence[FormRow], known: Lexicon) -> list[list[Profile]]:
     """For each form, the profile of each field that a person can fill in."""
-    return [_of_form(form, number, known) for number, form in enumerate(forms)]
+    by_form = [_of_form(form, number, known) for number, form in enumerate(forms)]
+    keys = {field: _keys(field) for form in by_form for field in form}
+    uses = Counter(chain.from_iterable(keys.values()))
+    # The commonest keys get the lowest bits, so that most of the numbers stay short.
+    places = {key: at for at, (key, count) in enumerate(uses.most_common()) if count > 1}
+    for field, own in keys.items():
+        field.keys = sum([1 << places[key] for key in own if key in places])
+    return by_form
 
 
 def _of_form(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
@@ -117,7 +125,6 @@ def _of_form(form: FormRow, number: int, known: Lexicon) -> list[Profile]:
         profile.own = frozenset(
             t for t in profile.terms if uses[profile.shape, profile.kind, t] < 2
         )
-        profile.keys = _keys(profile)
         profile.shares_label = labels[profile.label] > 1
     return found
 

@@ -14,7 +14,7 @@ from tsurube.rules.passages import letters
 from tsurube.wrappers.candidates import Candidate
 from tsurube.wrappers.dictionary import Clues, type_of
 from tsurube.wrappers.features import Evidence, Ranked, Signs
-from tsurube.wrappers.mixed import fields_of, is_a_list
+from tsurube.wrappers.mixed import fields_of, is_a_list, takes_other_fields
 
 # Wrappers with a smaller chance of being right are not saved.
 _KEPT_FROM = 0.4
@@ -113,8 +113,7 @@ def warning(
     """Why wrappers that are good enough to save are still only a guess, if they are."""
     clues, taken = evidence.clues, Candidate(evidence.sample, wrappers[0])
     fields = {} if is_a_list(taken, clues) or wrappers[0].label else fields_of(taken)
-    unnamed = [label for label in fields if not clues.name.fit(label)]
-    if len(fields) > 1 and unnamed:
+    if not all(map(clues.name.fit, fields)) and takes_other_fields(taken):
         reason = f"it takes the values of several labels, such as {_quoted(list(fields))}"
     elif unproved := _unproved(clues, taken, given):
         reason = f"no label has its name, and {unproved}"

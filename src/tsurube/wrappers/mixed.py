@@ -52,6 +52,20 @@ def fields_of(candidate: Candidate) -> dict[str, list[str]]:
     return fields
 
 
+def takes_other_fields(candidate: Candidate) -> bool:
+    """Whether it takes values under a label that also stands on the pages with its usual one.
+
+    "Sale" only takes the place of "Price", but "Translator" stands beside "Author".
+    """
+    fields = fields_of(candidate)
+    if len(fields) < 2:
+        return False
+    usual = max(fields, key=lambda label: len(fields[label]))
+    pairs = zip(candidate.sample.pages, candidate.texts, strict=True)
+    pages = [page for page, texts in pairs if not set(texts).isdisjoint(fields[usual])]
+    return any(label in page.texts for label in fields.keys() - {usual} for page in pages)
+
+
 def _label(sample: Sample, page: SamplePage, passage: Passage) -> str:
     """The text before a value, if it is set as a label is."""
     label, before = page.label(passage), page.before(passage.nodes[0])
@@ -75,8 +89,10 @@ def _by_label(taken: Candidate, clues: Clues, ranked: list[Ranked]) -> Field | N
         return None
     labelled = [one.candidate for one in ranked if one.candidate.wrapper.label == label]
     for other in (*labelled, Candidate(taken.sample, replace(taken.wrapper, label=label))):
-        if Counter(chain.from_iterable(other.texts)) >= Counter(fields[label]):
-            return other.wrapper
+        has_all = Counter(chain.from_iterable(other.texts)) >= Counter(fields[label])
+        if has_all or other is ranked[0].candidate:
+            loses_pages = sum(map(bool, other.found)) < sum(map(bool, taken.found))
+            return other.wrapper if takes_other_fields(taken) or not loses_pages else None
     return None
 
 
