@@ -436,3 +436,20 @@ def test_related_searches_are_no_answer(serve):
     related = "".join(f'<li><a href="/find?q=garden+{w}">garden {w}</a>' for w in "abcde")
     with pytest.raises(tsurube.SiteError, match="neither records nor"):
         search(serve(site_of(f"<ul>{related}</ul>")))
+
+
+@pytest.mark.parametrize("is_down", [True, False])
+def test_notice_at_every_address_is_no_sign_of_no_results(serve, is_down):
+    def respond(call):
+        query = call.form().get("q", "")
+        form = f'<form action=/find><input name=q value="{query}"><button>Search</button></form>'
+        works = not is_down and call.path == "/find" and query in ("", "a", "the")
+        found = listing(range(5), query) if works else ""
+        return page(f"<h2>Scheduled maintenance</h2>{found}", form)
+
+    results = tsurube.search(serve(respond), "garden", delay=0)
+    if is_down:
+        with pytest.raises(tsurube.SiteError, match="scheduled maintenance"):
+            list(results)
+    else:
+        assert (list(results), results.sites[0].status) == ([], "empty")

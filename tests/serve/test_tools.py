@@ -220,3 +220,16 @@ def test_a_cursor_cannot_lead_out_of_the_site_file(shelf, site_file):
 
     assert talk(site_file, ask, allow_hosts=["127.0.0.1"]).is_error
     assert other.url.calls == []
+
+
+def test_each_offer_can_be_told_from_its_record_and_its_differences(shop_file):
+    asked = {"fields": {"author": "Soseki"}, "merge": True, "sort": "price", "limit": 3}
+    brief = call(shop_file, "search", **asked).structured_content["records"]
+    full = call(shop_file, "search", **asked, full=True).structured_content["records"]
+    lacking = 0
+    for short, whole in zip(brief, full, strict=True):
+        for offer, source in zip(short["sources"], whole["sources"], strict=True):
+            told = {"title": short["title"]} | short["fields"] | offer["fields"]
+            assert {name: text for name, text in told.items() if text} == source["fields"]
+            lacking += None in offer["fields"].values()
+    assert lacking

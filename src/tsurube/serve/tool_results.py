@@ -60,7 +60,7 @@ def _whole(url: str) -> str | None:
 
 
 def _brief(record: Result) -> dict[str, Any]:
-    """Each value once. An offer has only the fields in which it differs from its record."""
+    """Each value once. An offer has only the fields that differ, and null for one that it lacks."""
     whole = msgspec.to_builtins(record)
     fields = {name: text for name, text in record.fields.items() if text != record.title}
     brief: dict[str, Any] = {
@@ -78,7 +78,11 @@ def _brief(record: Result) -> dict[str, Any]:
             {
                 "site": source.site,
                 "url": source.url,
-                "fields": {n: t for n, t in source.fields.items() if t != record.fields.get(n)},
+                "fields": {
+                    name: source.fields.get(name)
+                    for name in fields | source.fields
+                    if source.fields.get(name) != record.fields.get(name)
+                },
             }
             for source in record.sources
         ]

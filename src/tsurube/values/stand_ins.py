@@ -1,9 +1,8 @@
 """Months and measures stay text, but a sort or a condition can still put values in their place."""
 
-import calendar
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from tsurube.html import fold
 from tsurube.patterns import pattern
@@ -29,7 +28,8 @@ def month_span(text: str) -> tuple[date, date] | None:
     month = int(name) if name.isdecimal() else month_names().get(name, 0)
     if not year or not 1 <= month <= 12:
         return None
-    return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
+    following = date(year + month // 12, month % 12 + 1, 1)
+    return date(year, month, 1), following - timedelta(days=1)
 
 
 def is_measure(text: str) -> bool:

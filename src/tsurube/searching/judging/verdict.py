@@ -236,8 +236,16 @@ async def _without_records(visit: Visit, answer: Answer, control: Answer | None)
     if alike and not answer.listing.total and not news.has(_MORE_TO_COME):
         # An error page is the same for any query too, but it is not about the query.
         about_query = "…" in said if said else keeps_query(page, answer.hints.query) or in_browser
-        if (control and about_query and page.status != 404) or await _finds_anything(visit, answer):
+        # A site that is down may show one notice at every address, with the query back in its box.
+        # The form's page had that notice too, so it is no news.
+        down = obstacle(page, login=False, own=answer.hints.query)
+        is_proved = control and about_query and page.status != 404
+        if (is_proved and not (down or visit.site.no_results)) or await _finds_anything(
+            visit, answer
+        ):
             return _empty(answer.listing, said or None)
+        if down:
+            raise down
     check_status(page)
     if not said and search_forms(tree):
         raise _ignored(answer)

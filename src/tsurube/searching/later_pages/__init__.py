@@ -4,5 +4,6 @@
   `lost_query` that the site still knows what was asked. `repeats` takes out what came before,
   and `promoted` the advertisements.
 - `tally` counts the records against the stated total, and `stated_position` reads "Page 3 of 40".
+- `other_lists`: results that no pager leads to, as behind "View all".
 - `silent_caps`: a list that is cut off with no word of it.
 """

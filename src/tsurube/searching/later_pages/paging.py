@@ -80,8 +80,8 @@ class Paging:
         newcomer: Callable[[], Visitor] | None = None,
     ) -> None:
         self._widen, self._newcomer = widen, newcomer
-        self._session, self._hints, self._wanted = session, hints, wanted
-        self._first, self.opening = page, listing
+        self._session, self.hints, self._wanted = session, hints, wanted
+        self.first, self.opening = page, listing
         self._page, self._listing = page, listing
         self._requests, self._forgetful, self._skipped = [page.request], False, False
         self._pasted, self._fell = pasted, False
@@ -147,11 +147,11 @@ class Paging:
             if self._page.missed and (new is None or not self._listing.records):
                 raise self._page.missed
             is_form_again = not (self._listing.records or tally.seems_last) and is_unchanged(
-                self._page.tree, self._hints
+                self._page.tree, self.hints
             )
             short = is_form_again or tally.mismatch() is not None
             page = self._page
-            if not is_alike(page, self._listing, self._first, self.opening, self._hints, short):
+            if not is_alike(page, self._listing, self.first, self.opening, self.hints, short):
                 if tally.estimated or not tally.has_all:
                     raise SiteError(
                         f"{page.url} is unlike the result pages before it, so paging stopped."
@@ -197,14 +197,14 @@ class Paging:
     def _has_jumped(self) -> bool:
         """Whether the last page shows by its pager or its ranks that it stands further on."""
         page, listing, number, before = self._latest
-        if page is self._first:
+        if page is self.first:
             return False
         # Records that were left out as repeats have had their ranks too.
         before = max(before, (number - 1) * len(self.opening.records))
         if ranks_jump(self.opening, listing, before):
             return True
         # A calendar marks today's number on the first page too.
-        if (marked_page(page.tree) or 0) > number >= (marked_page(self._first.tree) or 0):
+        if (marked_page(page.tree) or 0) > number >= (marked_page(self.first.tree) or 0):
             return True
         count = before + len(listing.records)
         return links_far_ahead(page, number, count, len(self.opening.records))
@@ -221,7 +221,7 @@ class Paging:
         if not (size and (request := offered[size].request())):
             return False
         log.info("asking for %d records to a page", size)
-        hints = replace(self._hints, rule=self._listing.rule, selector=None, known=())
+        hints = replace(self.hints, rule=self._listing.rule, selector=None, known=())
         try:
             page = await self._session.act(self._page, request)
             listing = read_page(page, hints)
@@ -232,7 +232,7 @@ class Paging:
             return False
         if self._widen:
             listing = self._widen(page.tree, listing, self._listing, hints)
-        self._first = self._page = page
+        self.first = self._page = page
         self.opening = self._listing = listing
         self._requests = [page.request]
         return True
@@ -240,14 +240,14 @@ class Paging:
     async def _turn(self, following: Next) -> bool:
         """Go to the next page. False if that is a page of some other list."""
         session, before, earlier = self._session, self._page, self._listing
-        hints = replace(self._hints, rule=earlier.rule, selector=None, known=())
-        whole = with_query(following, self._first)
+        hints = replace(self.hints, rule=earlier.rule, selector=None, known=())
+        whole = with_query(following, self.first)
         page = await session.follow(before, whole if whole and self._forgetful else following)
         listing = read_page(page, hints)
         lost = forgot_query(page, listing, before, earlier, hints.query)
         fell = not lost and has_fallen(listing, earlier, hints.query)
         # A site may keep the query in its session, so a link without it is tried as it is first.
-        is_unproved = before is self._first and not echoes(listing.records, hints.query)
+        is_unproved = before is self.first and not echoes(listing.records, hints.query)
         if whole and not self._forgetful and (lost or fell or is_unproved):
             again = await session.follow(before, whole)
             other = find_records(again.tree, hints) if again.status == 200 else Listing()
@@ -268,7 +268,7 @@ class Paging:
 
     async def _has_lost_query(self, page: Response, listing: Listing, hints: Hints) -> bool:
         """Whether that is why fewer of a page's records show it than of the page before."""
-        if self._page is not self._first and went_blank(
+        if self._page is not self.first and went_blank(
             page, listing, self._page, self._listing, hints.query
         ):
             return True

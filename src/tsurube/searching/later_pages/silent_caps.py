@@ -8,16 +8,16 @@ requests as the search did, so it is done only where a cap is likely, or the lis
 import logging
 import re
 from collections import Counter
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import aclosing
 from itertools import islice
 
 from msgspec.structs import replace
 
 from tsurube.errors import QueryError, SiteError
-from tsurube.html import fold
+from tsurube.html import Element, fold
 from tsurube.pager import find_next
-from tsurube.records import Hints, Record, find_records
+from tsurube.records import Hints, Listing, Record, find_records
 from tsurube.rules import Rule
 from tsurube.searching.first_page.page_size import sets_page_size, with_page_size
 from tsurube.searching.first_page.visit import Answer, Opened, Visit
@@ -43,6 +43,7 @@ _MAX_PROBES = 4
 # Shops show their goods in dozens, which fill rows of two, three or four.
 _GRID = 12
 _LEAST_SCREENFUL = 6
+_MARKER = "div:empty:is([id], [class]):not([class*=clear i], [class*=pag i], [id*=pag i])"
 _WATCHES_SCROLLING = (
     *(b"intersectionobserver", b"onscroll", b".scroll(", b"('scroll'", b'("scroll"'),
     *(b"infinite-scroll", b"infinitescroll", b"infinite_scroll"),
@@ -58,20 +59,26 @@ class CapCheck:
         self._titles: list[str] = []
 
     async def pages(
-        self, paging: Paging, opened: Opened | None
+        self, paging: Paging, opened: Opened | None, unless: Callable[[], bool]
     ) -> AsyncGenerator[ResultPage, None]:
-        """The pages, the last one cut if it is at a cap. `opened` is the form, if it was read."""
+        """The pages, the last one cut if it is at a cap. `opened` is the form, if it was read.
+
+        A list is not tested if `unless` says that the rest of it is known to be elsewhere.
+        """
         async with aclosing(paging.pages()) as pages:
             async for page in pages:
                 if len(self._seen) < _GREATEST_CAP:
                     self._seen.update(map(_identity, page.records))
                     self._titles += [record.title or "" for record in page.records]
-                is_whole = not (page.more or page.cut)
-                yield await self._checked(page, paging.tally, opened) if is_whole else page
+                is_whole = not (page.more or page.cut or unless())
+                yield await self._checked(page, paging, opened) if is_whole else page
 
-    async def _checked(self, last: ResultPage, tally: Tally, opened: Opened | None) -> ResultPage:
-        scrolls = not self._visit.session.settings.browser and _may_scroll_on(last, tally)
-        if not ((scrolls or _may_be_cap(tally)) and await self._is_cap(tally.count, opened)):
+    async def _checked(self, last: ResultPage, paging: Paging, opened: Opened | None) -> ResultPage:
+        tally, in_browser = paging.tally, self._visit.session.settings.browser
+        scrolls = not in_browser and _may_scroll_on(last, tally, paging.opening)
+        if not (
+            (scrolls or _may_be_cap(tally, in_browser)) and await self._is_cap(tally.count, opened)
+        ):
             return last
         cap = f"it seems to list at most {tally.count:,} records for any query"
         if scrolls:
@@ -163,21 +170,36 @@ class CapCheck:
         return any(map(phrase.find, new))
 
 
-def _may_scroll_on(page: ResultPage, tally: Tally) -> bool:
+def _may_scroll_on(page: ResultPage, tally: Tally, listing: Listing) -> bool:
     """Whether a list's only page has a script that may fetch more as the reader scrolls."""
     if tally.total or len(tally.sizes) != 1 or tally.count < _LEAST_SCREENFUL:
         return False
     body = page.response.body.lower()
-    return any(sign in body for sign in _WATCHES_SCROLLING)
+    if any(sign in body for sign in _WATCHES_SCROLLING):
+        return True
+    # A script in another file may watch for an empty marker under the list to come into view.
+    last = listing.elements[-1][-1] if listing.elements else None
+    ends = (
+        [last, last.parent]
+        if last and page.response.tree.document.select_one("script[src]")
+        else []
+    )
+    after = (
+        next((n for n in end.next_siblings if isinstance(n, Element)), None) for end in ends if end
+    )
+    return any(element and element.matches(_MARKER) for element in after)
 
 
-def _may_be_cap(tally: Tally) -> bool:
+def _may_be_cap(tally: Tally, in_browser: bool) -> bool:
     count, pages = tally.count, len(tally.sizes)
     if not _LEAST_CAP <= count <= _GREATEST_CAP:
         return False
     is_round = count % 10 == 0 or count % 25 == 0 or count in _FULL_NUMBERS
     if tally.total:
         return is_round and tally.has_all and count >= _LEAST_STATED_CAP
+    if pages == 1 and in_browser:
+        # A probe takes seconds there, and a script mostly lists all that it finds on one page.
+        return count == _LEAST_CAP or count % 25 == 0
     if pages == 1:
         return is_round or count % _GRID == 0 or count >= _LONG_LIST
     are_full = len(set(tally.sizes)) == 1

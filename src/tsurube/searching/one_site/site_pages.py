@@ -27,6 +27,7 @@ from tsurube.searching.first_page.page_size import sets_page_size, with_page_siz
 from tsurube.searching.first_page.visit import Answer, Opened, Start, Visit
 from tsurube.searching.judging.column_names import echo_names, renamed
 from tsurube.searching.judging.verdict import echoed, judge
+from tsurube.searching.later_pages.other_lists import OtherLists
 from tsurube.searching.later_pages.paging import Paging
 from tsurube.searching.later_pages.silent_caps import CapCheck
 from tsurube.searching.later_pages.tally import Tally
@@ -151,10 +152,12 @@ class SitePages:
         return paging
 
     def _to_the_end(self, visit: Visit, paging: Paging, answer: Answer | None = None) -> Pages:
-        """A search's pages, with a check that their end is not a silent cap."""
+        """A search's pages and those of its other lists. Their end must not be a silent cap."""
         query = answer.query if answer else self.job.query
         caps = CapCheck(visit, query, paging.opening.rule, self._wanted)
-        return caps.pages(paging, answer.opened if answer else None)
+        others = OtherLists(paging, has_fields=bool(query.fields))
+        own = caps.pages(paging, answer.opened if answer else None, unless=others.are_offered)
+        return others.pages(own, visit.session, self._wanted)
 
     async def _checked(
         self, visit: Visit, answer: Answer, filters: tuple[Condition, ...], pages: Pages
