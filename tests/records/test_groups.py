@@ -6,6 +6,9 @@ import pytest
 
 from tests.record_pages import FRAME, cards, find, titles
 from tsurube.errors import UsageError
+from tsurube.html import Tree
+from tsurube.records import Hints
+from tsurube.records.reading import learn
 from tsurube.rules import Field, Rule
 from tsurube.rules.edits import check_rule
 
@@ -169,3 +172,22 @@ def test_titles_that_all_begin_with_the_query_are_records_all_the_same():
     for title in EVENTS:
         html = html.replace(title, f"River {title}")
     assert titles(search(html)) == [f"River {title}" for title in EVENTS[:4]]
+
+
+def noted_list(record):
+    """A list under a line of its own, with such a line after some records too."""
+    notes = {n: f"<p>{SORTS[n]} for all</p>" for n in (0, 2, 3)}
+    items = [records(record, [n]) + notes.get(n, "") for n in range(6)]
+    return FRAME.format(f'<div class="list"><p>Newest first</p>{"".join(items)}</div>')
+
+
+def test_a_line_above_the_list_does_not_make_headings_of_the_notes_in_it():
+    listing = search(noted_list(CARD))
+    assert titles(listing) == EVENTS[:6]
+    assert "Music for all" not in listing.records[1].fields.values()
+
+
+def test_a_line_above_the_list_does_not_take_the_records_own_lines_from_them():
+    tree = Tree(noted_list('<h3><a href="/e/{n}">{title}</a></h3>'))
+    listing = learn(tree, tree.document.select(".list > h3"), Hints(), run=True)
+    assert listing.records[2].text == "Old river lamp Talks for all"

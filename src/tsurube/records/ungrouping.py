@@ -9,7 +9,12 @@ from collections.abc import Sequence
 from tsurube.html import Element, Node, Text, fold, text
 from tsurube.html.markup import HEADINGS, kind_of
 from tsurube.records.columns.commands import is_control_text
-from tsurube.records.columns.group_headings import HEADING_TAGS, LONGEST_HEADING, is_just_a_date
+from tsurube.records.columns.group_headings import (
+    HEADING_TAGS,
+    LONGEST_HEADING,
+    is_classed_as_one,
+    is_just_a_date,
+)
 from tsurube.rules.groups import outranks
 from tsurube.rules.runs import Run, runs_from
 
@@ -41,7 +46,9 @@ def _without_next_headings(runs: list[Run]) -> list[Element]:
         if start is None or [_kind(one) for one in rest] not in ([], [_kind(above)]):
             return []
         starts.append(start)
-    return starts if _is_a_heading(above) else []
+    # Otherwise it may be a line above the list that only looks like the records' own.
+    is_marked = above.tag in HEADING_TAGS or is_classed_as_one(above) or is_just_a_date(text(above))
+    return starts if is_marked and _is_a_heading(above) and not outranks(first, above) else []
 
 
 def _headings_within(runs: list[Run]) -> list[Element]:

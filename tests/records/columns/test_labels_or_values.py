@@ -110,3 +110,15 @@ def test_words_before_an_amount_say_which_it_is_without_a_colon(listed, paid, sh
 def test_the_dash_for_no_cents_stays():
     found = fields(linked(*(f"<p>{town}<br>CHF 6{n}.–</p>" for n, town in enumerate(TOWNS))))
     assert found[1]["price"] == "CHF 61.–"
+
+
+def test_where_nothing_marks_a_title_it_is_not_the_line_that_other_records_share():
+    offices = [TOWNS[n] for n in (0, 1, 0, 2, 1, 2, 3, 3, 4, 4)]
+    names = [
+        f"{size} {thing}"
+        for size in ("Small", "Large")
+        for thing in ["bell", "lamp", "desk", "gate", "well"]
+    ]
+    record = '<p class="a">District Council of {}</p><p>{} notice</p>'
+    listing = find(cards(*map(record.format, offices, names)), selector="li.result")
+    assert titles(listing) == [f"{name} notice" for name in names]

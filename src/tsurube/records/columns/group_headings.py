@@ -131,8 +131,10 @@ def _are_headings(level: Level, page: RecordPage) -> bool:
         return False  # "A", "B" and "C" say nothing that the titles don't.
     if _kind(texts):
         return len(set(texts)) > 1 or is_just_a_date(texts[0])
+    if _kind_of(first) in ("p", "div"):
+        return False  # Any line above the list may look like the records' own.
     is_one_each = len(level) == len(page.found[:_RECORDS])
-    is_marked = is_tagged or first.tag == "tr" or _is_classed_as_one(first)
+    is_marked = is_tagged or first.tag == "tr" or is_classed_as_one(first)
     return 2 * len(set(texts)) > len(texts) and (is_marked or not is_one_each)
 
 
@@ -149,7 +151,7 @@ def _may_head(element: Element, said: str) -> bool:
 def _is_a_lone_heading(element: Element, start: Found) -> bool:
     """A page with one group must be told from a list with a heading, such as "Results"."""
     is_tagged = element.tag in HEADING_TAGS or element.tag in ("tr", "li")
-    is_classed = _is_classed_as_one(element)
+    is_classed = is_classed_as_one(element)
     if element.tag == "h1" or not (is_tagged or is_classed or _opens_the_list(element, start)):
         return False
     said = text(element)
@@ -163,7 +165,8 @@ def _opens_the_list(element: Element, start: Found) -> bool:
     return [node for node in first.previous_siblings if node.text.strip()] == [element]
 
 
-def _is_classed_as_one(element: Element) -> bool:
+def is_classed_as_one(element: Element) -> bool:
+    """Whether an element's class says that it is a group's heading."""
     words = name_words(element.attr("class") or "")
     return not _GROUP_CLASSES.isdisjoint(words) and _OTHER_GROUPS.isdisjoint(words)
 
@@ -173,7 +176,7 @@ def _follows_the_list(like: Element, page: RecordPage) -> bool:
     end = last if isinstance(last, Element) else last[-1]
     after = next((node for node in end.next_siblings if node.text.strip()), None)
     is_alike = type(after) is Element and _kind_of(after) == _kind_of(like)
-    return is_alike and not _is_classed_as_one(like)
+    return is_alike and not is_classed_as_one(like)
 
 
 def _selector(level: Level, page: RecordPage) -> str | None:

@@ -26,6 +26,7 @@ _WEIGHTS = Linear(
         "same in many": -2.5,
         "shows the query": 1,
         "shows the query, where markup shows no title": 0.8,
+        "is in other records, where markup shows no title": -2.5,
         "short": -1.3,
         "short, but just the query": 0.9,
         "long": -2,
@@ -95,7 +96,11 @@ def _signs(columns: list[Column], roots: list[Element], terms: list[str]) -> lis
         found.append(signs)
     pairs = zip(columns, found, strict=False)
     if not any(_is_marked(column, signs) for column, signs in pairs):
-        for signs in found:
+        # A few records may each have another office or town by chance.
+        others = {line for one in columns[0].place.template.others for line in one.stripped_strings}
+        for column, signs in zip(columns, found, strict=False):
+            recurring = sum(map(others.__contains__, column.texts)) / len(column.texts)
+            signs["is in other records, where markup shows no title"] = recurring
             answers = signs["shows the query"] * signs["differs by record"]
             signs["shows the query, where markup shows no title"] = answers
     return found
