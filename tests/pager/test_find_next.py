@@ -485,3 +485,21 @@ def test_a_scale_to_rate_on_is_not_followed(caption, address, outcome):
     scale = " ".join(f'<a href="{address}{n}">{n}</a>' for n in range(2, 6))
     html = f"<ul class=found>{BOOKS}</ul><div>{caption} <b>1</b> {scale}</div>"
     assert follow(html, page=1) == outcome
+
+
+TEN = "<ul class=found>" + "".join(f"<li><a href=/b/{n}>Tea {n}</a>" for n in range(10)) + "</ul>"
+
+
+@pytest.mark.parametrize(
+    ("at", "page", "to", "is_next"),
+    [
+        ("/s?q=tea", 1, "/s?q=tea&from=10", True),
+        ("/s?q=tea&st=11", 2, "/s?q=tea&st=21", True),
+        ("/s?q=tea", 1, "/s?q=tea&from=100", False),
+        ("/s?q=tea", 1, "/banner?id=10", False),
+        ("/s?q=tea&from=30", 2, "/s?q=tea&from=20", False),
+    ],
+)
+def test_picture_that_starts_after_the_records_shown_is_next(at, page, to, is_next):
+    html = f'{TEN}<a href="{to}"><img src="/i/r.gif"></a>'
+    assert follow(html, at, page=page) == (to if is_next else None)

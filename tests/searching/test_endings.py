@@ -453,3 +453,23 @@ def test_notice_at_every_address_is_no_sign_of_no_results(serve, is_down):
             list(results)
     else:
         assert (list(results), results.sites[0].status) == ([], "empty")
+
+
+def answering_for(answers, otherwise="<p>No results were found.</p>"):
+    return {"/": page(), "/find": lambda call: page(answers.get(call.form()["q"], otherwise))}
+
+
+@pytest.mark.parametrize(("shown", "complete"), [("garden", False), ("orchard", True)])
+def test_records_for_the_word_that_a_site_suggests_are_in_doubt(serve, shown, complete):
+    asks = '<p>Did you mean <a href="/find?q=garden">garden</a>?</p>'
+    site = serve(answering_for({"gardn": asks + listing([1, 2, 3], shown)}))
+    results = tsurube.search(site, "gardn", delay=0)
+    assert (len(list(results)), results.sites[0].complete) == (3, complete)
+
+
+def test_similar_items_that_nonsense_gets_too_are_no_results(serve):
+    notice = "<p>No exact matches. Showing similar items.</p>"
+    answers = {"quokka": notice + listing(range(6), "otter")}
+    site = serve(answering_for(answers, notice + listing(range(6), "heron")))
+    results = tsurube.search(site, "quokka", delay=0)
+    assert (list(results), results.sites[0].status) == ([], "empty")

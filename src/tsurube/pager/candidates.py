@@ -17,13 +17,21 @@ from tsurube.pager.controls import (
 )
 from tsurube.pager.numbers import Row, find_rows, number_ellipses
 from tsurube.pager.targets import Origin
-from tsurube.pager.unlabelled import loaders, stepping_box, stepping_link, stepping_menu
+from tsurube.pager.unlabelled import (
+    loaders,
+    picture_past_the_records,
+    stepping_box,
+    stepping_link,
+    stepping_menu,
+)
 from tsurube.request import Request
 
 # A pager appears above and below the results, perhaps again for phones. More is one per record.
 _MAX_REPEATS = 4
 # Bounds the work on a page made to have thousands of different "next" buttons.
 _MAX_PROPOSALS = 40
+# With fewer records than this, their number may stand in any link by chance.
+_LEAST_PAGE = 5
 # What a label may mean for a control to be proposed, the most telling first.
 _ONWARD = ("next page", "next", "more results", "next things", "arrow", "arrows", "more")
 
@@ -108,9 +116,12 @@ def _rank(click: Click) -> float:
 
 def _unlabelled(origin: Origin, pagers: list[Element]) -> Iterator[Proposal]:
     tree, page = origin.tree, origin.page
+    link = stepping_link(tree, origin.here, page)
+    if not link and page and origin.size >= _LEAST_PAGE:
+        link = picture_past_the_records(tree, origin.here, page * origin.size)
     stepping = {
         "menu of pages": stepping_menu(tree),
-        "link that steps the address": stepping_link(tree, origin.here, page),
+        "link that steps the address": link,
         "box for the page number": stepping_box(tree, page),
     }
     for sign, found in stepping.items():

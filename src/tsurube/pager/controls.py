@@ -20,6 +20,7 @@ _NAMED_PAGER = (
 )
 _NAMED_NEXT = (
     "[class*=next i], [id*=next i], [name*=next i], [src*=next i], "
+    "[src*=tsugi i], "  # Old Japanese sites name their pictures in Japanese.
     "[class*=older i]:not([class*=holder i], [class*=folder i]), [class*=more i][class*=load i]"
 )
 _REL_NEXT = "[rel~=next i]"

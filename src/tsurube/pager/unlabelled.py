@@ -58,6 +58,27 @@ def stepping_link(tree: Tree, here: Address, page: int | None) -> tuple[Element,
     return None
 
 
+def picture_past_the_records(
+    tree: Tree, here: Address, shown: int
+) -> tuple[Element, Request] | None:
+    """A picture with no words, whose link changes one number to that of the records `shown` so far.
+
+    The parameter may have any name, such as `from` or `st`, and may count from 0 or from 1.
+    """
+    offsets = (str(shown), str(shown + 1))
+    for link in tree.document.select(", ".join(f"a[href*='={n}']" for n in offsets))[-_MAX_LINKS:]:
+        url = _is_a_picture(link) and not is_disabled(link) and tree.link(link.attr("href"))
+        if not url or (there := address(Request("GET", url))).path != here.path:
+            continue
+        added, kept = there.parameters - here.parameters, there.parameters & here.parameters
+        if len(added) == 1 and kept and there.host == here.host:
+            ((key, value),) = added
+            before = dict(here.parameters).get(key, "0")
+            if value in offsets and before.isdecimal() and int(before[:9]) < shown:
+                return link, Request("GET", url.partition("#")[0])
+    return None
+
+
 def _is_a_picture(link: Element) -> bool:
     return not link.text.strip() and bool(link.select_one("img:is(:not([alt]), [alt=''])"))
 

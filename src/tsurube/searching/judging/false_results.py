@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from tsurube.html import Tree, fold, lines, text
 from tsurube.records import Hints, Listing, Record
+from tsurube.searching.judging.echo import echoes, showing
 from tsurube.words import vocabulary
 
 # "Books (23)" and "Court of Appeal: 1,204 documents found" are no longer than this.
@@ -78,3 +79,16 @@ def _carries(record: Record, typed: tuple[str, ...]) -> bool:
     """Whether a record's link sends the query on."""
     sent = {fold(value) for _, value in parse_qsl(urlsplit(record.url or "").query)}
     return any(fold(words) in sent for words in typed)
+
+
+def respelled(tree: Tree, listing: Listing, typed: tuple[str, ...]) -> str | None:
+    """The word after "Did you mean", if the records are for it and none is for what was typed."""
+    if not listing.records or showing(listing.records, typed):
+        return None
+    asks = vocabulary("answers")["suggestion"]
+    for line in map(fold, lines(tree.body)):
+        if phrase := asks.find(line):
+            word = line.partition(phrase)[2].strip(" :?？\"'“”「」")
+            if echoes(listing.records, [word]):
+                return word
+    return None

@@ -17,6 +17,7 @@ from tsurube.searching.judging.false_results import (
     is_unchanged,
     only_counts,
     only_searches,
+    respelled,
 )
 from tsurube.searching.judging.probe_queries import box_named, guesses, nonsense_for, probe_query
 from tsurube.searching.query import Query
@@ -32,6 +33,7 @@ from tsurube.web.obstacles import (
     script_error,
 )
 from tsurube.web.response import Response
+from tsurube.words import vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -79,15 +81,22 @@ async def _put_to_the_test(visit: Visit, answer: Answer) -> Listing:
     if no_results and no_results in answer.news().lines:
         return _empty(listing, no_results)
     # The site has been seen to say that it finds nothing, and here it doesn't.
-    if listing.records and _is_as_probed(visit.site, answer) and _was_heard(visit, answer):
-        return listing
+    is_as_probed = listing.records and _is_as_probed(visit.site, answer)
+    if is_as_probed and _was_heard(visit, answer):
+        return _with_any_respelling(listing, answer)
     control = await ask_nonsense(visit, answer)
     if not listing.records:
         return await _without_records(visit, answer, control)
     _refuse_unproved(answer)
     if answer.typed and not control and _is_the_form_again(visit, answer):
         raise _ignored(answer)
-    return _checked(answer, control)
+    return _with_any_respelling(_checked(answer, control), answer)
+
+
+def _with_any_respelling(listing: Listing, answer: Answer) -> Listing:
+    if word := respelled(answer.page.tree, listing, answer.hints.query):
+        return replace(listing, doubt=f'the site changed the query: its records are for "{word}".')
+    return listing
 
 
 def _is_as_probed(site: Site, answer: Answer) -> bool:
@@ -219,6 +228,10 @@ def _checked(answer: Answer, control: Answer | None) -> Listing:
         raise answer.page.missed
     if listing.says_empty:
         return _empty(listing, listing.reason)
+    # "No exact matches. Showing similar items" is what it says to nonsense too.
+    for line in answer.news().lines:
+        if vocabulary("records")["empty"].find(fold(line)) and line in control.news().lines:
+            return _empty(listing, line[:_MAX_QUOTE])
     if needs_scripts(answer.page.tree) or has_room_for_scripts(answer.page.tree):
         raise script_error(answer.page.url, "results")
     raise _ignored(answer)

@@ -86,7 +86,8 @@ class OtherLists:
         return {
             url: link
             for url, link, label in links
-            if (words["all"].find(label) or words["more"].find(label)) and self._is_beside(link)
+            if any(words[kind].find(label) for kind in ("all", "more", "the rest"))
+            and self._is_beside(link)
             if self._may_follow(url, link)
         }
 
