@@ -108,7 +108,7 @@ def _labels_of_amounts(place: Place, rows: Rows) -> list[tuple[int, str]]:
     found = []
     for number, text in texts:
         led = _LED_AMOUNT.fullmatch(text) if len(text) <= 2 * LONGEST_LABEL else None
-        if led and extracted("money", led[2]) == [led[2]] and role_in(led[1]):
+        if led and role_in(led[1]) and extracted("money", led[2]) == [led[2]]:
             found.append((number, led[1]))
     are_several = len(texts) > len(rows) or len({label for _, label in found}) > 1
     return found if are_several else []
