@@ -232,12 +232,17 @@ def test_columns_own_name_wins_over_one_that_means_the_same():
     assert named == ["category", "category", "subject", None]
 
 
-def test_sites_that_lack_the_field_of_a_filter_are_named(serve, tmp_path, caplog):
+def test_sites_that_lack_the_field_of_a_filter_leave_the_search_incomplete(serve, tmp_path):
     bare = page(listing(range(3)).replace('class="price"', "").replace("yen", "pages"))
     for name, site in {"shop": paged(1), "library": paged(1, {1: bare})}.items():
         tsurube.add(tmp_path / "s", serve(site), probe="garden", name=name, delay=0)
-    assert {r.site for r in tsurube.search(tmp_path / "s", "garden", where="price<900")} == {"shop"}
-    assert caplog.messages == ['left out, as no record has "price": library']
+    results = tsurube.search(tmp_path / "s", "garden", where="price<900")
+    assert {record.site for record in results} == {"shop"}
+    assert {s.site: s.complete for s in results.sites} == {"shop": True, "library": False}
+    assert any('no record has "price"' in site.message for site in results.sites)
+    others = tsurube.search(tmp_path / "s", "garden", where="price!=900")
+    assert list(others)
+    assert all(site.complete for site in others.sites)
 
 
 FULL_FORM = "<form action=/find>{}<button>Search</button></form>".format(

@@ -184,3 +184,31 @@ def test_every_condition_that_a_column_can_check_holds(serve, heeded, fields, wa
     assert results.sites[0].complete
     if len(heeded) > 1:
         assert site.paths == ["/", "/find"]
+
+
+def joining(by):
+    """A library whose box for the author is joined to the query by `by`, and says nothing of it."""
+    form = FORM.replace("<button", "<label>Author <input name=a></label><button")
+    books = [(n, ("garden", "river")[n > 6], ("Kafka", "Verne")[n % 2]) for n in range(1, 10)]
+
+    def find(call):
+        asked = call.form()
+        rows = "".join(
+            f"<tr><td><a href=/b/{n}>The {word} {n}</a><td>{author}"
+            for n, word, author in books
+            if by(asked["q"] == word, asked["a"] == author)
+        )
+        table = f"<table><tr><th>Title<th>Author{rows}</table>"
+        return page(table if rows else "<p>No results were found.", form)
+
+    return {"/": page(form=form), "/find": find}
+
+
+def test_a_site_that_joins_conditions_by_or_is_not_believed(serve):
+    with pytest.raises(tsurube.SiteError, match="as an alternative"):
+        search(serve(joining(lambda word, author: word or author)), Author="Kafka")
+
+
+def test_a_box_for_what_to_leave_out_is_no_alternative(serve):
+    found, ending = search(serve(joining(lambda word, author: word and not author)), Author="Kafka")
+    assert (found, ending.complete) == ([1, 3, 5], True)

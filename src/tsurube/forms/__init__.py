@@ -12,7 +12,7 @@ hold one range or date. `form` ties the steps together.
    the box for a bare query, `parameters` makes the `targets`, `parameter_labels` tells them apart,
    and `schema` lists them.
 4. Fill in: `filling`, with `naming` (which target is meant?), `entry` and `dates` (what must its
-   controls hold?) and `widget_state`.
+   controls hold?), `open_ends` of ranges, `operators` between fields, and `widget_state`.
 5. Send: `buttons` picks what to press. `gestures` works out the request, from the page's `state`,
    by `submit` (plain HTML), `frameworks/` or `scripts/`.
 

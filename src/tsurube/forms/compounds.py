@@ -30,12 +30,13 @@ class Slot(msgspec.Struct, frozen=True, eq=False, gc=False):
     """Where one value goes: one field, the boxes of a split code, or a split date.
 
     A date's `parts` say which of era, year, month and day each field holds. `end` is "low"
-    or "high" for an end of a range.
+    or "high" for an end of a range, and `layout` is how either end says that it wants a date.
     """
 
     fields: tuple[Field, ...]
     parts: tuple[str, ...] = ()
     end: str = ""
+    layout: str | None = None
 
     @property
     def label(self) -> str:
@@ -63,11 +64,17 @@ def find_compounds(fields: list[Field]) -> list[tuple[Slot, ...]]:
             if len(earlier) == 1 and _is_range(
                 earlier[0], slot, following, pairs, touching=back == 1
             ):
-                found[-back] = (replace(earlier[0], end="low"), replace(slot, end="high"))
+                found[-back] = _ends(earlier[0], slot)
                 break
         else:
             found.append((slot,))
     return _join_codes(found)
+
+
+def _ends(low: Slot, high: Slot) -> tuple[Slot, Slot]:
+    """A hint is printed once, as in "from [ ] to [ ] (dd/mm/yyyy)", but holds for both boxes."""
+    layout = None if low.parts else low.fields[0].layout or high.fields[0].layout
+    return replace(low, end="low", layout=layout), replace(high, end="high", layout=layout)
 
 
 def range_label(low: Slot, high: Slot) -> str:
@@ -189,7 +196,8 @@ def _is_range(
     if low.parts != high.parts or not (low.parts or _alike(a, b)):
         return False
     topic = meanings(f"{low.label} | {a.context.heading} | {a.name}")
-    ordered = low.parts or a.data_type != "string" or topic & {"quantity", "date", "year"}
+    is_typed = a.data_type != "string" or b.layout
+    ordered = low.parts or is_typed or topic & {"quantity", "date", "year"}
     if "place" in topic and not ordered:
         return False
     if _named_ends(low.fields[0].name, b.name, bool(ordered)):

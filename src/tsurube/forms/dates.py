@@ -3,7 +3,8 @@
 import re
 from datetime import date
 
-from tsurube.html import fold
+from tsurube.forms.lexicon import words_meaning
+from tsurube.words import bare, fold
 
 # The first day of each era, latest first.
 ERAS = {
@@ -18,6 +19,13 @@ _LAYOUT = (
     rf"(?<![a-z])(?:(?:{_YEAR})([-/.]?)mm\1(?:{_DAY})"
     rf"|(?:mm([-/.]?)(?:{_DAY})\2|(?:{_DAY})([-/.]?)mm\3)(?:{_YEAR}))(?![a-z])"
 )
+_SAMPLE = r"(?<![\d/-])(?<!\d\.)(?:\d{8}|\d{1,4}[-/.]\d\d?[-/.]\d{1,4})(?!\d)"
+# Dates with nothing between their parts. Only a day after the 12th tells itself from a month.
+_RUNS = {
+    "yyyymmdd": r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d",
+    "ddmmyyyy": r"(1[3-9]|2\d|3[01])(0[1-9]|1[0-2])(19|20)\d\d",
+    "mmddyyyy": r"(0[1-9]|1[0-2])(1[3-9]|2\d|3[01])(19|20)\d\d",
+}
 
 
 def stated_layout(hint: str) -> str | None:
@@ -40,6 +48,26 @@ def layout_of(sample: str) -> str | None:
         return found[2].join(("mm", "dd", "yyyy"))
     found = re.fullmatch(r"(?:19|20)\d\d([-/.])[01]\d\1[0-3]\d", sample)
     return found[1].join(("yyyy", "mm", "dd")) if found else None
+
+
+def layout_by_example(hint: str, is_about_dates: bool) -> str | None:
+    """The layout of the dates in a hint such as "e.g. 31/01/2020", if they agree on one.
+
+    Eight digits may as well be a reference number, and a box for any words may suggest a date among
+    other things. So these count only in a box that is known to be for dates.
+    """
+    text = fold(hint)
+    samples = re.findall(_SAMPLE, text)
+    layouts = {layout_of(re.sub(r"(?<!\d)(\d)(?!\d)", r"0\1", sample)) for sample in samples}
+    rest = re.sub(_SAMPLE, " ", text)
+    for start, end in reversed(words_meaning("hint").spans(rest)):
+        rest = rest[:start] + rest[end:]
+    if is_about_dates:
+        layouts |= {name for name, run in _RUNS.items() for s in samples if re.fullmatch(run, s)}
+    elif bare(rest):
+        return None
+    layouts.discard(None)
+    return layouts.pop() if len(layouts) == 1 else None
 
 
 def in_layout(day: date, layout: str) -> str:

@@ -4,6 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from msgspec.structs import replace
+
 from tsurube.errors import QueryError
 from tsurube.forms.compounds import Slot
 from tsurube.forms.controls import Control
@@ -44,6 +46,8 @@ def enter(slot: Slot, values: list[str], label: str, encoding: str) -> Held:
     if field.data_type == "choice":
         return choose(field, [find_option(field, value, label) for value in values])
     value = values[0]
+    if slot.layout and not field.layout:
+        field = replace(field, data_type="date", layout=slot.layout)
     if field.data_type == "date" and (day := _end_of_period(value, slot.end)):
         value = day.isoformat()
     return {field.controls[0]: [_typed(field, value, label, encoding)]}

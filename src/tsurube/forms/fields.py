@@ -5,13 +5,16 @@ import re
 import msgspec
 
 from tsurube.forms.controls import BUTTON_TYPES, CHECK_TYPES, DATE_TYPES, TEXT_TYPES, Control
-from tsurube.forms.dates import layout_of, stated_layout
+from tsurube.forms.dates import layout_by_example, layout_of, stated_layout
 from tsurube.forms.labels import Label
+from tsurube.forms.lexicon import meanings
 from tsurube.forms.sanitise import well_formed
 from tsurube.html import Element
+from tsurube.patterns import pattern
 
 # The types of control that take typed text.
 BOX_TYPES = TEXT_TYPES | DATE_TYPES | {"textarea", "range", "color"}
+_YEAR, _MAX_HINT = pattern(r"\d{4}"), 200
 Bound = int | float | str | None
 
 
@@ -118,8 +121,9 @@ def _constrained(field: Field, element: Element) -> Field:
     hints = (
         f"{attr('placeholder') or ''} {attr('title') or ''} {field.default} {field.context.before}"
     )
-    layout = stated_layout(f"{hints[:200]} {field.context.after}")
+    layout = stated_layout(f"{hints[:_MAX_HINT]} {field.context.after}")
     layout = layout or layout_of(str(field.default)) or layout_of(attr("placeholder") or "")
+    layout = layout or _layout_shown(field, element)
     if not (layout or attr("minlength") or attr("maxlength") or attr("pattern")):
         return field
     return replace(
@@ -130,6 +134,21 @@ def _constrained(field: Field, element: Element) -> Field:
         max_length=_length(attr("maxlength")),
         pattern=attr("pattern") or None,
     )
+
+
+def _layout_shown(field: Field, element: Element) -> str | None:
+    """The layout of an example in a box or beside it."""
+    before = field.context.before
+    # What stands before the label is the hint of the box before.
+    own = before.partition(field.label)[2] if field.label else ""
+    hints = (element.attr("placeholder"), element.attr("title"), own, field.context.after)
+    for hint in (*hints, str(field.default)):
+        if hint and _YEAR.search(hint):
+            named = meanings(f"{field.label} | {field.name}") & {"date", "day"}
+            is_about_dates = bool(named) or field.label.endswith("日")
+            if layout := layout_by_example(hint[:_MAX_HINT], is_about_dates):
+                return layout
+    return None
 
 
 def _number(raw: str | None) -> int | float | None:

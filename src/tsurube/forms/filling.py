@@ -1,7 +1,7 @@
 """Fill a form in from a query and named conditions, and press its search button."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
 import msgspec
@@ -15,6 +15,8 @@ from tsurube.forms.fields import Field, Option
 from tsurube.forms.form import Form
 from tsurube.forms.lexicon import meaning
 from tsurube.forms.naming import find_target
+from tsurube.forms.open_ends import opened
+from tsurube.forms.operators import joined_by_and
 from tsurube.forms.submit import form_encoding
 from tsurube.forms.targets import Row, Target
 from tsurube.forms.widget_state import widget_state
@@ -86,6 +88,9 @@ def plan(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) 
         # Conditions must all hold, whatever the row's operator shows at first.
         if row.joint and row.joint[0] not in taken:
             held |= choose(row.joint[0], [row.joint[1]])
+    held = joined_by_and(form.fields, {slot.fields[0] for slot, _, _ in entries}) | held
+    for end in _open_ends(asked, taken):
+        held |= opened(end)
     owners: dict[Control, str] = {}
     encoding = form_encoding(form.source)
     for slot, values, label in entries:
@@ -102,6 +107,12 @@ def plan(form: Form, query: str | None, fields: Sequence[tuple[str, str]] = ()) 
     held |= widget_state(form.source, held)
     _turn_on({field.context.switch: field.label for s, _, _ in entries for field in s.fields}, held)
     return Plan({t.parameter.label: " ".join(values) for t, values in asked.items()}, held)
+
+
+def _open_ends(asked: Iterable[Target], taken: set[Field]) -> list[Slot]:
+    """The ends of the ranges that were asked for by their other end alone."""
+    ranges = (target.slots if target.parameter.range else target.whole for target in asked)
+    return [end for ends in ranges for end in ends if end.end and taken.isdisjoint(end.fields)]
 
 
 def _containing(form: Form, box: Field) -> tuple[Field, Option] | None:

@@ -42,6 +42,27 @@ def find_target(targets: list[Target], name: str, site: str, value: str = "") ->
     )
 
 
+def further_names(targets: list[Target]) -> list[str]:
+    """The labels of what is no parameter, such as one end of a range or a row of checkboxes."""
+    unlisted = (target for target in targets if target.aliases and not target.listed)
+    names = (name for target in unlisted for name in _own_names(target) if bare(name))
+    listed = {target.parameter.label for target in targets if target.listed}
+    return [name for name in dict.fromkeys(names) if name not in listed]
+
+
+def end_named(name: str) -> tuple[str, str] | None:
+    """The "low" or "high" in a name such as "Min price" or "Filed to", and the rest of it."""
+    return next(((end, rest.strip()) for end in _ENDS for rest in _less(name, end) if rest), None)
+
+
+def _less(name: str, part: str) -> Iterator[str]:
+    """What is left of a name that begins or ends with a word for a part."""
+    folded = " ".join(name_parts(name[:_MAX_NAME]))
+    for start, end in words_meaning(part).spans(folded) if part else []:
+        if start == 0 or end == len(folded):
+            yield folded[:start] + folded[end:]
+
+
 def _named(targets: list[Target], name: str) -> list[Target]:
     """The targets that answer to a name, in the closest way in which any does."""
     listed = [target for target in targets if target.listed]
@@ -107,20 +128,16 @@ def _headed(listed: list[Target], name: str) -> list[Target]:
 
 def _part_named(targets: list[Target], name: str) -> list[Target]:
     """The part that a name such as "Min price", "Filed to" or 発売日（年） asks for."""
-    folded = " ".join(name_parts(name[:_MAX_NAME]))
     for part in dict.fromkeys(target.part for target in targets if target.part != "era"):
-        spans = words_meaning(part).spans(folded) if part else []
-        for start, end in spans:
-            if start == 0 or end == len(folded):
-                rest = folded[:start] + folded[end:]
-                having = {t.whole for t in targets if t.part == part}
-                wholes = [t for t in targets if t.slots in having]
-                wholes = _named(wholes, rest) if rest else wholes
-                if not wholes and part not in _ENDS:
-                    wholes = _part_named([t for t in targets if t.part in ("", *_ENDS)], rest)
-                slots = {whole.slots for whole in wholes}
-                if found := [t for t in targets if t.part == part and t.whole in slots]:
-                    return found
+        for rest in _less(name, part):
+            having = {t.whole for t in targets if t.part == part}
+            wholes = [t for t in targets if t.slots in having]
+            wholes = _named(wholes, rest) if rest else wholes
+            if not wholes and part not in _ENDS:
+                wholes = _part_named([t for t in targets if t.part in ("", *_ENDS)], rest)
+            slots = {whole.slots for whole in wholes}
+            if found := [t for t in targets if t.part == part and t.whole in slots]:
+                return found
     return []
 
 
@@ -163,7 +180,7 @@ def find_option(field: Field, wanted: str, label: str) -> Option:
         (lambda o: o.label.removeprefix(field.label).lstrip(" :："), _plain),
     ]
     if re.fullmatch(r"\d[\d,.]*[万億]?", fold(wanted)):
-        ways.append((lambda o: o.label, _amount))
+        ways.append((lambda o: o.label, amount_in))
     for name, key in ways:
         sought = key(wanted)
         found = {o.value: o for o in field.options if key(name(o)) == sought}
@@ -192,7 +209,7 @@ def _without_remark(text: str) -> str:
     return re.sub(r"[(（\[【][^()（）\[【]*[)）\]】]\s*$", "", text)
 
 
-def _amount(text: str) -> str:
+def amount_in(text: str) -> str:
     """The one number in a text such as `1,000円`, `7.5万円以上` or `03`; "" if there is none."""
     from tsurube.values.numerals import NUMERAL, read_numeral  # Slow to import, seldom needed.
 

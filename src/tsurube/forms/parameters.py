@@ -83,8 +83,9 @@ def _parameter(slot: Slot) -> Parameter:
     if len(slot.fields) > 1:
         return Parameter(key, slot.label, role=field.role, required=field.required)
     options = tuple(field.options) if field.data_type == "choice" else ()
+    data_type = "date" if slot.layout else field.data_type
     return Parameter(
-        key, field.label, field.data_type, False, field.multiple, field.role, options,
+        key, field.label, data_type, False, field.multiple, field.role, options,
         field.required, field.minimum, field.maximum, field.min_length, field.max_length,
         field.pattern,
     )  # fmt: skip

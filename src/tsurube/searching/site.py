@@ -35,6 +35,8 @@ class SavedForm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Each field's label on the page, by key, whatever a user has changed it to above."""
     columns: dict[str, str] = {}
     """For fields whose labels say nothing known, the column in which a typed value came back."""
+    further_names: tuple[str, ...] = ()
+    """What else can be named on the page, such as one end of a range or a row of checkboxes."""
 
     @property
     def as_shown(self) -> list[Parameter]:

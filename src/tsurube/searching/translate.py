@@ -8,11 +8,15 @@ import msgspec
 from tsurube.conditions import Condition, parse_condition
 from tsurube.errors import QueryError, UsageError, unknown_name
 from tsurube.forms import Form, Parameter, plan
+from tsurube.forms.naming import end_named, further_names
 from tsurube.html import fold
 from tsurube.searching.many_sites.filter_sort import bare, column_named
 from tsurube.searching.query import Query
 from tsurube.searching.site import SavedForm, SharedField, Site, SiteFile
 from tsurube.unify import FieldRow, FormRow, OptionRow, concept, match_option
+from tsurube.values import Value
+
+_PROSE = ("title", "description")
 
 
 class Translation(msgspec.Struct, frozen=True):
@@ -22,12 +26,48 @@ class Translation(msgspec.Struct, frozen=True):
     filters: tuple[Condition, ...] = ()
 
 
+class _AnyOf(Condition, frozen=True):
+    """Several values for one field. Each is a list of conditions, and one list must hold."""
+
+    values: tuple[tuple[Condition, ...], ...] = ()
+
+    def holds(self, text: str | None, value: Value | None) -> bool:
+        return any(all(c.holds(text, value) for c in one) for one in self.values)
+
+
+class _Option(Condition, frozen=True):
+    """A word of an option, which must begin a word of the record's: "Audiobook" is no "Book"."""
+
+    def holds(self, text: str | None, value: Value | None) -> bool:
+        return bool(re.search(rf"(?<![a-z0-9]){re.escape(fold(self.text))}", fold(text or "")))
+
+
+class _Asked(msgspec.Struct, frozen=True):
+    """One condition: the values of which any will do, with the site's field and column."""
+
+    name: str
+    field: Parameter | None
+    column: str | None
+    values: list[str]
+    end: str = ""
+    """ "low" or "high" if the name is that of one end, as "Min price" is."""
+
+    def values_for(self, name: str, takes_a_range: bool) -> list[str]:
+        """`Min price=5` is `5..` to a range or a column called "Price"."""
+        if not (self.end and takes_a_range) or bare(name) == bare(self.name) or end_named(name):
+            return self.values
+        layout = "{}.." if self.end == "low" else "..{}"
+        return [value if ".." in value else layout.format(value) for value in self.values]
+
+
 def check_names(file: SiteFile, query: Query) -> None:
     """Refuse a field that no site has, in its form or in its records."""
     if any(site.form is None or site.rule is None for site in file.sites):
         return
-    for name, _ in query.fields:
-        if not any(saved_field(file, s, name) or _column(file, s, name) for s in file.sites):
+    for name, value in query.fields:
+        meant = (one for site in file.sites for one in _asked(file, site, [(name, value)]))
+        is_further = any(_is_among(name, s.form.further_names) for s in file.sites if s.form)
+        if not (is_further or any(one.field or one.column for one in meant)):
             columns = (name for site in file.sites if site.rule for name in site.rule.names)
             names = list(dict.fromkeys([*(field.name for field in file.fields), *columns]))
             raise unknown_name(QueryError, "no site has a field", name, names)
@@ -40,37 +80,46 @@ def translate(file: SiteFile, site: Site, form: Form, query: Query) -> Translati
     live = follow_renames(site.form, form.parameters)
     fields: list[tuple[str, str]] = []
     filters: list[Condition] = []
-    for name, value in query.fields:
-        saved = saved_field(file, site, name)
-        parameter = live.get(saved.key) if saved else None
+    for asked in _asked(file, site, query.fields):
         try:
-            if parameter is None:
-                raise QueryError(f'its form has no field "{name}", and its records have none.')
-            entry = parameter.key, _option(parameter, value)
-            if ".." in value and not parameter.range and _is_range(value):
-                raise QueryError(f'its field "{parameter.label}" takes no range.')
-            plan(form, query.text, [*fields, entry])
-            fields.append(entry)
+            entries = _entries(asked, form, live.get(asked.field.key) if asked.field else None)
+            plan(form, query.text, [*fields, *entries])
+            fields += entries
         except QueryError:
-            if not (column := _column(file, site, name)):
+            if not asked.column:
                 raise
-            filters += _filters(column, value)
+            filters += _filters(file, asked, asked.column)
     return Translation(Query(query.text, tuple(fields)), tuple(filters))
+
+
+def _entries(asked: _Asked, form: Form, parameter: Parameter | None) -> list[tuple[str, str]]:
+    """What today's form is given. `parameter` is what the saved field has become."""
+    if (parameter is None or asked.end) and _is_among(asked.name, further_names(form.targets)):
+        return [(asked.name, value) for value in asked.values]
+    if parameter is None:
+        raise QueryError(f'its form has no field "{asked.name}", and its records have none.')
+    values = asked.values_for(parameter.label, parameter.range)
+    if not parameter.range and any(map(_is_range, values)):
+        raise QueryError(f'its field "{parameter.label}" takes no range.')
+    return [(parameter.key, _option(parameter, value)) for value in values]
 
 
 def saved_terms(
     file: SiteFile, site: Site, query: Query
 ) -> tuple[list[tuple[Parameter, str]], tuple[Condition, ...]]:
     """As `translate`, by the saved form alone: each field with its value, and the filters."""
-    fields, filters = [], list[Condition]()
-    for name, value in query.fields:
-        field = saved_field(file, site, name)
-        if field and (field.range or not _is_range(value)):
-            fields.append((field, _option(field, value)))
-        elif column := _column(file, site, name):
-            filters += _filters(column, value)
+    fields, filters = list[tuple[Parameter, str]](), list[Condition]()
+    for asked in _asked(file, site, query.fields):
+        field = asked.field
+        if field and (field.range or not any(map(_is_range, asked.values))):
+            values = asked.values_for(field.label, field.range)
+            fields += [(field, _option(field, value)) for value in values]
+        elif asked.column:
+            filters += _filters(file, asked, asked.column)
         else:
-            raise QueryError(f'its form has no field "{name}" for that, and its records have none.')
+            raise QueryError(
+                f'its form has no field "{asked.name}" for that, and its records have none.'
+            )
     return fields, tuple(filters)
 
 
@@ -78,8 +127,47 @@ def own_names(file: SiteFile, site: Site, query: Query) -> dict[str, str]:
     """What a site's own pages call each field of a query. Those that they lack are left out."""
     if site.form is None:
         return {name: name for name, _ in query.fields}
-    saved = {name: saved_field(file, site, name) for name, _ in query.fields}
-    return {name: field.key for name, field in saved.items() if field}
+    own = {name: name for name, _ in query.fields if _is_among(name, site.form.further_names)}
+    for name, _ in query.fields:
+        field = saved_field(file, site, name)
+        # One end of a range must not be taken for the whole.
+        if field and not (field.range and end_named(name) and bare(name) != bare(field.label)):
+            own[name] = field.key
+    return own
+
+
+def _asked(file: SiteFile, site: Site, fields: Sequence[tuple[str, str]]) -> list[_Asked]:
+    """The conditions of a query. Several values for one field are one, of which any will do.
+
+    But each bound must hold, and so must each word that is looked for in prose or in a form's rows.
+    """
+    found: dict[object, _Asked] = {}
+    for name, value in fields:
+        field, column = saved_field(file, site, name), _column(file, site, name)
+        end, whole = end_named(name) or ("", "")
+        if field and bare(field.label) == bare(name) and field.range:
+            end = ""
+        # "End user" is no end of "user": only numbers and dates have ends.
+        if end and _is_range(f"{value}.."):
+            ranged = saved_field(file, site, whole)
+            field = field or (ranged if ranged and ranged.range else None)
+            column = column or (_column(file, site, whole) if site.rule else None)
+        elif not (field and field.range):
+            end = ""
+        has_rows = any(one.multiple and not one.options for one in _everywhere(file, name))
+        is_open = value.startswith("..") or value.endswith("..")
+        must_hold = end or is_open or has_rows or column in _PROSE
+        key = len(found) if must_hold else field.key if field else column or bare(name)
+        found.setdefault(key, _Asked(name, field, column, [], end)).values.append(value)
+    return list(found.values())
+
+
+def _everywhere(file: SiteFile, name: str) -> list[Parameter]:
+    return [field for site in file.sites if (field := saved_field(file, site, name))]
+
+
+def _is_among(name: str, names: Sequence[str]) -> bool:
+    return bare(name) in map(bare, names)
 
 
 def follow_renames(form: SavedForm | None, live: Sequence[Parameter]) -> dict[str, Parameter]:
@@ -143,8 +231,13 @@ def saved_field(file: SiteFile, site: Site, name: str) -> Parameter | None:
     own = site.fields
     shared = shared_field(file, name)
     key = shared.members.get(site.name) if shared else None
-    member = next((p for p in own if p.key == key), None)
+    member = next((p for p in own if p.key == key and not _are_opposite(name, p.label)), None)
     return member or next((p for p in own if bare(name) == bare(p.label)), None)
+
+
+def _are_opposite(name: str, label: str) -> bool:
+    """ "Min price" on one site and "Max price" on another may both have been joined to "price"."""
+    return len({named[0] for named in map(end_named, (name, label)) if named}) == 2
 
 
 def _column(file: SiteFile, site: Site, name: str) -> str | None:
@@ -164,13 +257,22 @@ def _option_rows(parameter: Parameter) -> list[OptionRow]:
     return [OptionRow(option.value, option.label) for option in parameter.options]
 
 
-def _filters(column: str, value: str) -> list[Condition]:
+def _filters(file: SiteFile, asked: _Asked, column: str) -> list[Condition]:
+    values = asked.values_for(column, takes_a_range=True)
+    word = _Option if any(field.options for field in _everywhere(file, asked.name)) else Condition
+    each = tuple(tuple(_tests(column, value, word)) for value in values)
+    if len(each) == 1:
+        return list(each[0])
+    return [_AnyOf(column, "=", " or ".join(values), values=each)]
+
+
+def _tests(column: str, value: str, word: type[Condition]) -> list[Condition]:
     if bounds := _is_range(value):
         return [msgspec.structs.replace(bound, field=column) for bound in bounds]
     # The year 19 is not 1925, and "Available" is not "Not available".
     if re.fullmatch(r"[\d.,]+", value) or column in ("stock", "status", "condition"):
         return [msgspec.structs.replace(parse_condition(f"x={value}"), field=column)]
-    return [Condition(column, "~", word) for word in value.split()]
+    return [word(column, "~", text) for text in value.split()]
 
 
 def _is_range(value: str) -> list[Condition]:

@@ -17,6 +17,7 @@ from tsurube.errors import (
     SiteError,
     TsurubeError,
 )
+from tsurube.forms.naming import further_names
 from tsurube.pager import find_next
 from tsurube.records.reading import corrected
 from tsurube.records.unread import with_skipped
@@ -70,12 +71,13 @@ def with_form(site: Site, opened: Opened) -> Site:
     shown = {parameter.key: parameter.label for parameter in opened.parameters}
     echoes = site.form.columns.items() if site.form else ()
     columns = {live[key].key: column for key, column in echoes if key in live}
+    further = tuple(further_names(form.targets))
     probe = site.probe and probe_query(site, opened)
     return replace(
         site,
         url=opened.address,
         steps=opened.steps,
-        form=SavedForm(form.index, form.method, action, fields, shown, columns),
+        form=SavedForm(form.index, form.method, action, fields, shown, columns, further),
         probe=probe,
     )
 

@@ -40,6 +40,8 @@ class _Condition:
 
     def __init__(self, label: str, column: str | None, values: list[str]) -> None:
         self.label, self.column, self.values = label, column, values
+        self.widens = False
+        """Whether the site has proved to join it to the other conditions by OR."""
 
     def holds(self, record: Record) -> bool:
         return shows(self._shown(record), self.values)
@@ -203,7 +205,9 @@ class ConditionCheck:
                     self.notes.append((f"its later pages don't keep to {label}.", True))
             elif condition.can_filter(records):
                 self._ignored.append(condition)
-                self.notes.append((f"it ignores {label}, so its records were filtered.", False))
+                fault = "takes {} as an alternative" if condition.widens else "ignores {}"
+                note = f"it {fault.format(label)}, so its records were filtered."
+                self.notes.append((note, False))
             elif isinstance(condition, _Tick | _Figure):
                 self.notes.append((f"it ignores {label}: it finds the same either way.", True))
             elif isinstance(condition, _Choice):
@@ -213,6 +217,11 @@ class ConditionCheck:
                 )
                 self.notes.append(
                     (f"it may ignore {label}: other choices find the same.", is_likely)
+                )
+            elif condition.widens:
+                raise SiteError(
+                    f'{self._answer.page.url} took "{label}" as an alternative to the other '
+                    "conditions, and its records cannot be filtered by it. Use --where for those."
                 )
             else:
                 raise SiteError(
@@ -225,7 +234,7 @@ class ConditionCheck:
     async def _is_ignored(
         self, condition: _Condition, rest: Query, records: list[Record]
     ) -> bool | None:
-        """Whether its rivals bring the very same first page. None if the site wouldn't say."""
+        """Whether its rivals show that it narrows nothing. None if the site wouldn't say."""
         rivals = condition.rivals(records)
         for value in rivals:
             log.info("checking the answer against one for %s = %s", condition.label, value)
@@ -233,8 +242,20 @@ class ConditionCheck:
             if not (other := await ask_instead(self._visit, self._answer, query)):
                 return None
             if _gist(other) != _gist(self._answer):
-                return False
+                condition.widens = value == NONSENSE and _is_widened(condition, self._answer, other)
+                return condition.widens
         return bool(rivals)
+
+
+def _is_widened(condition: _Condition, answer: Answer, for_nonsense: Answer) -> bool:
+    """Whether a condition adds its records to those of the others, which nonsense still finds."""
+    ours, theirs = answer.listing, for_nonsense.listing
+    breaking = {record.text for record in ours.records if condition.is_broken_by(record)}
+    if theirs.says_empty or breaking.isdisjoint(record.text for record in theirs.records):
+        return False
+    if (ours.total is None) != (theirs.total is None):
+        return len(theirs.records) < len(ours.records)
+    return (theirs.total or len(theirs.records)) < (ours.total or len(ours.records))
 
 
 def _conditions(answer: Answer) -> Iterator[tuple[_Condition, Query]]:

@@ -57,6 +57,8 @@ class _Sifted(msgspec.Struct):
     """How many were left out, by field, because its figure could not be read."""
     example: str = ""
     foreign: int = 0
+    shown: set[str] = msgspec.field(default_factory=set)
+    """The fields of the conditions that its rule or any of its records has."""
 
 
 class Sieve:
@@ -73,6 +75,10 @@ class Sieve:
             return records
         where = [replace(c, field=own_column(search, c.field)) for c in self._where]
         sifted, passed = self._sifted[search], []
+        for asked, own in zip(self._where, where, strict=True):
+            cells = (cell(record, own.field)[0] is not None for record in records)
+            if column_named(search.rule, asked.field) or any(cells):
+                sifted.shown.add(asked.field)
         for record in records:
             verdicts = [verdict(record, condition) for condition in where]
             if all(verdicts):
@@ -88,7 +94,7 @@ class Sieve:
         return passed
 
     def reported(self, status: SiteStatus, search: SiteSearch, held: list[Result]) -> SiteStatus:
-        """A site's status with those remarks. A figure that could not be read leaves it in doubt.
+        """A site's status with those remarks. What could not be tested leaves it in doubt.
 
         `held` are its records that wait for the sort.
         """
@@ -113,6 +119,10 @@ class Sieve:
                 notes.append(f"{lost:,} out of stock, and sorted after the others.")
         if doubts:
             doubts.append("A column's type can be set in a site file.")
+        needed = {c.field for c in self._where if sifted.seen and not c.holds(None, None)}
+        if lacked := needed - sifted.shown:
+            doubts.append(f'They were left out, as no record has "{min(lacked)}".')
+        if doubts:
             status = replace(status, complete=False, stopped=False)
         return replace(
             status, message=" ".join(filter(None, [status.message, *notes, *doubts])) or None
@@ -186,7 +196,6 @@ class AskedColumns:
     """Refuses a sort or a filter on a field that no site turned out to have."""
 
     def __init__(self, shaping: Shaping) -> None:
-        self._where = [c for c in shaping.where if not _is_for_groups(c, shaping)]
         self._asked = {condition.field for condition in shaping.where}
         self._asked.update([shaping.sort.removeprefix("-")] if shaping.sort else [])
         self.unseen = set(self._asked)
@@ -211,8 +220,3 @@ class AskedColumns:
         """Call it when all records have been seen."""
         if self.unseen and self._known:
             raise unknown_name(QueryError, "no record has a field", min(self.unseen), self._known)
-        for condition in self._where:
-            lacking = sorted(s for s, lacked in self._lacked.items() if condition.field in lacked)
-            if lacking and not condition.holds(None, None):
-                sites = ", ".join(lacking)
-                log.warning('left out, as no record has "%s": %s', condition.field, sites)
