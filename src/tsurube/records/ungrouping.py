@@ -74,7 +74,11 @@ def _members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Eleme
     heads: list[Element] = []
     bodies: list[list[Node]] = []
     for group in groups:
-        head, body = _parted(group.children if isinstance(group, Element) else group)
+        nodes = group.children if isinstance(group, Element) else group
+        first = next(filter(_has_text, nodes), None)
+        if type(first) is not Element or first.select_one("a[href], img"):
+            return []  # So most lists are let go at their first record's first element.
+        head, body = _parted(nodes)
         if not (head and body and _is_a_heading(head)):
             return []
         heads.append(head)
@@ -84,10 +88,10 @@ def _members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Eleme
         if not _are_alike([node for body in inner for node in body]):
             break
         bodies = inner
-    nodes = [node for body in bodies for node in body]
-    members = [node for node in nodes if type(node) is Element]
+    held = [node for body in bodies for node in body]
+    members = [node for node in held if type(node) is Element]
     links = list(filter(None, (member.select_one("a[href]") for member in members)))
-    if not _are_alike(nodes) or len(links) < len(members):
+    if not _are_alike(held) or len(links) < len(members):
         return []
     names = list(map(text, links))
     have_more = all(0 < len(name) < len(text(m)) for name, m in zip(names, members, strict=True))

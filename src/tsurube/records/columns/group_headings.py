@@ -27,6 +27,8 @@ LONGEST_HEADING = 80
 _ANY_HEADING = ", ".join(sorted(HEADINGS))
 # So many records are looked at, and so many nodes before each: a heading may have a note under it.
 _RECORDS, _NODES_BACK = 200, 8
+# Only a note and a row of column headings may come between a lone heading and its records.
+_NEAR = 3
 # A month may stand over its days, but hardly a year over that.
 _LEVELS = 2
 _GROUP_CLASSES = frozenset({"group", "day", "divider"})
@@ -83,8 +85,11 @@ def _levels(page: RecordPage) -> list[Level]:
     holders = holders_of([run[0] for run in runs])
     ends = holders.union([run[-1] for run in runs])
     levels: dict[str, Level] = {}
-    for number, run in enumerate(runs):
-        for block in _before(run[0], ends):
+    between = [list(_before(run[0], ends)) for run in runs[1:]]
+    # Most lists have nothing between their records, and then only a lone heading is sought.
+    above = islice(_before(runs[0][0], ends), None if any(between) else _NEAR)
+    for number, blocks in enumerate([list(above), *between]):
+        for block in blocks:
             heading = block
             if block.tag not in HEADING_TAGS and len(block.text.strip()) < 3 * LONGEST_HEADING:
                 heading = block.select_one(f"{_ANY_HEADING}, tr:only-child") or block
