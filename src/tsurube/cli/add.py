@@ -1,5 +1,6 @@
 """tsurube add"""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -52,6 +53,15 @@ def command(path: str, urls: tuple[str, ...], **options: Any) -> int:
     return exit_status([outcome.saved is not None for outcome in outcomes])
 
 
+def _left_to_browser(site: "Site") -> str | None:
+    """The fields that have no place in a site's learned request."""
+    if not (site.endpoint and site.form):
+        return None
+    placed = {site.endpoint.box, *(re.split("[<>]?=", key)[0] for key in site.endpoint.fields)}
+    labels = [field.label for field in site.form.fields if field.key not in placed]
+    return f"needed for {', '.join(labels)}" if labels else None
+
+
 def _learned(site: "Site") -> str:
     probe, endpoint = site.probe, site.endpoint
     words = [probe.text or "", *(value for _, value in probe.fields)] if probe else []
@@ -61,6 +71,7 @@ def _learned(site: "Site") -> str:
         "request": endpoint and f"{endpoint.request['method']} {endpoint.request['url']}",
         "steps": " > ".join(map(str, site.steps)),
         "fields": ", ".join(field.label for field in site.form.fields) if site.form else None,
+        "browser": _left_to_browser(site),
         "columns": site.rule and ", ".join(site.rule.names),
         "probe": f'"{"".join(words)}"' if probe else None,
         "sample": " | ".join(site.known[0].values())[:200] if site.known else None,

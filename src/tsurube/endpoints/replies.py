@@ -7,7 +7,7 @@ from tsurube.endpoints.matching import ordered
 from tsurube.errors import ChangedError
 from tsurube.html import Tree
 from tsurube.payloads.embedded import payloads_in, payloads_in_script
-from tsurube.payloads.lists import items_of
+from tsurube.payloads.lists import items_at
 from tsurube.payloads.paths import MISSING, at
 from tsurube.payloads.statement import whole
 from tsurube.records import Record
@@ -66,7 +66,7 @@ def read_reply(endpoint: Endpoint, rule: Rule, response: Response, page: str, qu
         return _from_html(endpoint, rule, response, page, None)
     path = endpoint.html if endpoint.items is None else endpoint.items
     payloads = payloads_of(response)
-    payload = next((one for one in payloads if _holds(at(one, path or ""), endpoint)), None)
+    payload = next((one for one in payloads if _holds(one, endpoint)), None)
     if payload is None:
         if not response.is_json:
             raise obstacle(response, own=[query]) or changed_error(response, "no longer gives JSON")
@@ -76,7 +76,7 @@ def read_reply(endpoint: Endpoint, rule: Rule, response: Response, page: str, qu
     if endpoint.items is None:
         reply = _from_html(endpoint, rule, response, page, at(payload, path or ""))
         return reply._replace(payload=payload, total=total, more=more)
-    items = items_of(at(payload, endpoint.items)) or []
+    items = items_at(payload, endpoint.items, endpoint.keys) or []
     for key in endpoint.keys:
         if items and all(at(item, key, MISSING) is MISSING for item in items):
             raise changed_error(response, f'no longer gives "{key}"')
@@ -91,8 +91,10 @@ def changed_error(response: Response, what: str) -> ChangedError:
     return ChangedError(f"its saved request to {response.url.partition('?')[0]} {what}.")
 
 
-def _holds(value: Any, endpoint: Endpoint) -> bool:
-    return isinstance(value, str) if endpoint.items is None else items_of(value) is not None
+def _holds(payload: Any, endpoint: Endpoint) -> bool:
+    if endpoint.items is None:
+        return isinstance(at(payload, endpoint.html or ""), str)
+    return items_at(payload, endpoint.items, endpoint.keys) is not None
 
 
 def _from_html(

@@ -25,7 +25,7 @@ def next_in_json(
     following = next_request(said, count, request, links)
     if following and address_changes(following.url):
         return Next(None, "its link", tree.body, refused="its address could change data")
-    return Next(following, "the next page of its JSON", tree.body)
+    return Next(following, "the next page of its reply", tree.body)
 
 
 def _ends_in_a_token(found: ItemList) -> bool:

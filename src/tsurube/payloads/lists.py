@@ -84,13 +84,21 @@ def judged_lists(payloads: Iterable[tuple[str, Any]], query: Sequence[str]) -> I
     )
 
 
-def list_at(payload: Any, path: str) -> ItemList | None:
-    """The list that a rule or a user has named."""
-    items = items_of(at(payload, path))
+def list_at(payload: Any, path: str, keys: Sequence[str] = ()) -> ItemList | None:
+    """The list that a rule or a user has named. `keys` are as for `items_at`."""
+    items = items_at(payload, path, keys)
     if items is None:
         return None
     address = tuple(filter(None, path.split(".")))
     return ItemList(payload, address, items, statement(payload, address, len(items)), {})
+
+
+def items_at(payload: Any, path: str, keys: Sequence[str]) -> list[Any] | None:
+    """The items at a path. XML can't tell a list of one, so that is known by an item's `keys`."""
+    value = at(payload, path)
+    if isinstance(value, dict) and any(at(value, key) is not None for key in keys):
+        return [value]
+    return items_of(value)
 
 
 def lists_in(

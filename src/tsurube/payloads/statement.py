@@ -28,6 +28,8 @@ class Statement(msgspec.Struct, frozen=True):
     size: int | None = None
     offset_name: str | None = None
     """What the payload calls its offset, and so most likely what the server takes."""
+    parameters: dict[str, Any] | None = None
+    """What to send for the next page, where the payload spells that out."""
 
     @property
     def pages_its_list(self) -> bool:
@@ -55,9 +57,10 @@ def statement(payload: Any, address: Address, count: int) -> Statement:
     flags += [bool(value) or (value == 0 and value is not False) for _, value in onward]
     links = (v for _, v in onward if isinstance(v, str) and v.startswith(("http", "/", "?")))
     tokens = ((str(place[-1]), value) for place, value in onward if value and value is not True)
+    spelled = {str(p[-1]): v for p, v in near if len(p) > 1 and key_is(p[-2], "parameters")}
     return Statement(
         total,
-        flags[0] if flags else None,
+        True if spelled else next(iter(flags), None),
         next(links, None),
         next(tokens, None),
         number("page"),
@@ -65,7 +68,15 @@ def statement(payload: Any, address: Address, count: int) -> Statement:
         number("offset"),
         number("size", 1),
         next((str(place[-1]) for place, _ in near if key_is(place[-1], "offset")), None),
+        spelled or None,
     )
+
+
+def counts_nothing(payload: Any) -> bool:
+    """Whether a payload that has no list states a total of 0, as XML with no entries does."""
+    near = _plain(payload, (), _REACH) if isinstance(payload, dict) else ()
+    totals = [whole(value) for place, value in near if means(place, "total")]
+    return bool(totals) and all(total == 0 for total in totals)
 
 
 def surroundings(payload: Any, address: Address) -> Iterator[tuple[Address, Any]]:

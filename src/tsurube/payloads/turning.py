@@ -28,9 +28,12 @@ def has_more(said: Statement, count: int, request: Request, links: str = "") -> 
     if said.total is not None:
         # Page 1 may be the first or the second, so this is the least that may have gone before.
         page = said.page or _number(call, "page") or 1
-        return (offset or (page - 1) * (size or count)) + count < said.total
-    if said.pages is not None and said.page is not None:
-        return said.page < said.pages
+        # An offset such as 21 counts from 1.
+        before = offset - (offset % count == 1) if offset else (page - 1) * (size or count)
+        return before + count < said.total
+    if said.pages is not None:
+        number = _number(call, "page") if said.page is None else said.page
+        return (1 if number is None else number) < said.pages
     # A server may give fewer than were asked for, but then it gives a round number.
     if size:
         return count >= size or (count % 10 == 0 and not said.size)
@@ -45,6 +48,8 @@ def next_request(said: Statement, count: int, request: Request, links: str = "")
         return replace(request, url=url) if url else None
     if not request.url:
         return None
+    if said.parameters:
+        return with_values(request, said.parameters)
     call = call_of(request)
     home = _home(call)
     if said.cursor:
@@ -57,10 +62,16 @@ def next_request(said: Statement, count: int, request: Request, links: str = "")
     elif place := _place(call, "page"):
         address, value = place, (_number(call, "page") or 0) + 1
     else:
-        # A guess that the server ignores brings the same page again, which ends the paging as cut.
+        # A guess that the server ignores brings the same page again. A search then tries others.
         name, value = _guess(said, count, call)
         address = (*home, name)
     return replace(request_of(changed(call, change_at(address, value))), update=request.update)
+
+
+def with_values(request: Request, values: dict[str, Any]) -> Request:
+    """A request with some more parameters, beside those that it has."""
+    call = call_of(request)
+    return request_of(changed(call, change_at(_home(call), values)))
 
 
 def _guess(said: Statement, count: int, call: Call) -> tuple[str, int]:

@@ -2,6 +2,7 @@
 
 - `find` is the way in: it tries a known rule, and else infers one.
 - `known_rule` checks that nothing around a rule's records caps or denies them.
+- `second_lists` leaves out bestsellers and the like that have the results' markup.
 - `lists/` picks the elements that are the records, or says why there are none.
 - `ungrouping` takes the records out of groups that were picked in their place.
 - `columns/` cuts those into fields, and names them.

@@ -8,6 +8,7 @@ from tsurube.records.known_rule import if_plain, show_query
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.choice import Choice, Found, best_lists, choose
 from tsurube.records.reading import apply, learn, read_item
+from tsurube.records.second_lists import without_second_lists
 from tsurube.rules.rule import Rule
 from tsurube.rules.selectors import selector_for
 
@@ -55,11 +56,13 @@ def _is_the_whole_answer(shown: Listing, tree: Tree, hints: Hints) -> bool:
 def _shown(tree: Tree, hints: Hints) -> Listing:
     rule = _given_rule(hints)
     given = apply(tree, rule, hints) if rule else Listing()
+    if len(given.records) > 1 and not hints.selector:
+        given = without_second_lists(given, tree, hints, by_rule=True)
     if given.records and (plain := if_plain(given, tree, hints)):
         return plain
     choice = choose(tree, hints, given if given.records else None)
     if choice.keeps_rule:
-        return replace(_with_totals(given, choice), doubt=choice.doubt)
+        return replace(_with_totals(given, choice), doubt=choice.doubt or given.doubt)
     if choice.says_empty and not choice.reason and show_query(given, hints):
         # "No results" would pass for a whole answer, and the page has no sentence to vouch for it.
         return replace(given, doubt=_PERHAPS_EMPTY)
@@ -73,10 +76,11 @@ def _shown(tree: Tree, hints: Hints) -> Listing:
         listing = replace(read_item(tree, *choice.item, hints), rule=rule)
     elif choice.found:
         listing = _with_totals(_learned(tree, choice.found, hints), choice)
+        listing = without_second_lists(listing, tree, hints, by_rule=False)
         listing = replace(listing, reinferred=rule is not None)
     else:
         listing = replace(_with_totals(listing, choice), not_a_list=choice.confidence > _SURE)
-    return replace(listing, confidence=choice.confidence, doubt=choice.doubt)
+    return replace(listing, confidence=choice.confidence, doubt=choice.doubt or listing.doubt)
 
 
 def propose_rules(tree: Tree, hints: Hints = _NO_HINTS, limit: int = 5) -> list[Rule]:

@@ -11,8 +11,9 @@ from tsurube.html import Tree, fold, text
 from tsurube.payloads.columns import columns_of
 from tsurube.payloads.embedded import payloads_in, shown_payloads
 from tsurube.payloads.lists import LEAST_IN_A_REPLY, ItemList, best_list, judged_lists, list_at
+from tsurube.payloads.outcome import reported_error
 from tsurube.payloads.paths import at, joined, key_is
-from tsurube.payloads.statement import surroundings
+from tsurube.payloads.statement import counts_nothing, surroundings
 from tsurube.payloads.templates import HOLE, hole, paths_in, value_of
 from tsurube.records.listing import Hints, Listing
 from tsurube.rules import Field, Rule
@@ -39,6 +40,8 @@ def in_reply(tree: Tree, hints: Hints) -> Listing:
         return given
     best = best_list(payloads, _typed(tree, hints))
     if not best or best.score < LEAST_IN_A_REPLY:
+        if counts_nothing(tree.json) and not reported_error(tree.json):
+            return Listing(rule=hints.rule, total=0, says_empty=True)
         return Listing(not_a_list=True)
     return _inferred(best, tree, hints)
 
@@ -97,11 +100,15 @@ def _by_rule(payloads: Sequence[tuple[str, Any]], tree: Tree, hints: Hints) -> L
     if not rule or rule.json is None:
         return None
     for source, payload in payloads:
-        if found := list_at(payload, rule.json):
+        if found := list_at(payload, rule.json, _title_paths(rule)):
             listing = _read(replace(found, source=source), rule, tree)
             if listing.records or not found.items:
                 return listing
     return None
+
+
+def _title_paths(rule: Rule) -> list[str]:
+    return [path for field in rule.fields if field.role == "title" for path in paths_in(field.json)]
 
 
 def _inferred(found: ItemList, tree: Tree, hints: Hints) -> Listing:
@@ -117,11 +124,13 @@ def _inferred(found: ItemList, tree: Tree, hints: Hints) -> Listing:
 
 
 def _read(found: ItemList, rule: Rule | None, tree: Tree) -> Listing:
+    failed = reported_error(found.payload) if not found.source else None
+    if failed and not found.items:
+        return Listing(not_a_list=True)
     if not found.items or not rule:
         return Listing(rule=rule, total=0, says_empty=True, item_list=found)
     reading, _ = read_items(found.items, rule, tree)
     # GraphQL answers with what it has, and lists beside it what went wrong.
-    failed = at(found.payload, "errors.0.message")
     doubt = f'its reply also reports an error: "{failed}"' if failed else None
     return Listing(
         reading.records, reading.rule, total=found.said.total, doubt=doubt, item_list=found

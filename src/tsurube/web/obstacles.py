@@ -72,6 +72,11 @@ def obstacle(
     return None
 
 
+def failed_error(response: Response, said: str) -> SiteError:
+    """For a reply whose status is that of an answer, and whose body reports an error."""
+    return SiteError(f'{response.url} answers with an error: "{said}"')
+
+
 def needs_scripts(tree: Tree) -> bool:
     """Whether a page says that it needs JavaScript, or is a shell for a script to fill."""
     if not tree.document.select_one(_SCRIPT):

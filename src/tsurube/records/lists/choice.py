@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from tsurube.html import Element, Tree
+from tsurube.html import Element, Tree, fold
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.candidates import Candidate
-from tsurube.records.lists.counts import WEAK, Cap
+from tsurube.records.lists.counts import WEAK, Cap, words_for
 from tsurube.records.lists.doubts import weigh
 from tsurube.records.lists.evidence import Evidence
 from tsurube.records.lists.outline import Outline
@@ -63,6 +63,9 @@ def choose(tree: Tree, hints: Hints, given: Listing | None = None) -> Choice:
     stated = _stated_count(evidence, listed)
     caps = [cap for cap, box in evidence.said.caps if not (listed and listed.holds(box))]
     swaps = [s for s, box in evidence.said.substitutions if listed and not listed.holds(box)]
+    if listed and swaps and _begins_as_asked(evidence, listed):
+        # "Results matching fewer words" then heads a second list.
+        swaps = [said for said in swaps if not words_for("aside").spans(fold(said))]
     substitution = f'the site changed the query: "{swaps[0]}"' if swaps else None
     item = None
     if isinstance(best, OneItem):
@@ -80,6 +83,13 @@ def choose(tree: Tree, hints: Hints, given: Listing | None = None) -> Choice:
         cap=max(caps, key=lambda cap: cap.limit is not None, default=None),
         substitution=substitution,
     )
+
+
+def _begins_as_asked(evidence: Evidence, listed: Candidate | AsRuled) -> bool:
+    """Whether a list's first record has every word of the query."""
+    outline = evidence.outline
+    first = listed.texts[0] if isinstance(listed, AsRuled) else outline.text(listed.records[0])
+    return bool(evidence.terms) and all(term in fold(first) for term in evidence.terms)
 
 
 def _without_members(best: Candidate, ranked: list[Ranked], terms: list[str]) -> list[Ranked]:

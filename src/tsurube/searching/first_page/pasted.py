@@ -56,7 +56,7 @@ async def open_pasted_search(visit: Visit) -> Start | None:
 async def _read(visit: Visit) -> Start:
     page = await visit.session.fetch(visit.site.url)
     hints = Hints(selector=visit.records)
-    if page.is_html:
+    if page.is_html or page.is_json:
         hints = replace(hints, query=_typed(page, visit.site.url))
     listing = read_page(page, hints)
     # With no form's page to compare with, a login box or a notice may be on every page.

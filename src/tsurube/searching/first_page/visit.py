@@ -202,6 +202,10 @@ def read_page(
             return replace(listing, records=[])
     check_status(page)
     listing = find(page.tree, hints)
+    if page.tree.is_json:
+        from tsurube.searching.first_page.whole_reply import as_whole_reply  # Few sites are JSON.
+
+        return as_whole_reply(page, listing, hints.query)
     return listing if listing.records or listing.says_empty else _alerted(page.tree) or listing
 
 

@@ -46,6 +46,7 @@ log = logging.getLogger(__name__)
 # Over half an hour at the default pace; a pager that goes on longer is making pages up.
 MAX_PAGES = 2000
 _LOOP = "its pager goes round in a loop."
+_NO_WAY = "the way to its second page was not found."
 
 
 class ResultPage(msgspec.Struct, frozen=True):
@@ -85,6 +86,8 @@ class Paging:
         self._page, self._listing = page, listing
         self._requests, self._forgetful, self._skipped = [page.request], False, False
         self._pasted, self._fell = pasted, False
+        self.may_go_on = False
+        """The list is a reply as long as a page, with no word of its end and no way to more."""
         # The latest page that had records, its number, and how many records came before it.
         self._latest = page, listing, 1, 0
         self._control: Element | None = None
@@ -107,10 +110,13 @@ class Paging:
                 self._latest = page, listing, number, tally.count - len(records)
                 following = await self._session.find_next(page, number, listing.elements)
             if listing.item_list and has_pager and not (following or tally.has_all):
-                from tsurube.pager.replies import next_in_json  # Few lists are JSON.
+                from tsurube.searching.later_pages import json_pages  # Few lists are JSON.
 
-                links = ", ".join(page.headers.all("Link"))
-                following = next_in_json(page.tree, listing.item_list, page.request, links)
+                following = json_pages.stated_next(page, listing)
+                if not (following or turns) and json_pages.may_go_on(page, listing, self.hints):
+                    yield ResultPage(page, records, more=True)
+                    following = await json_pages.guess_next(self._session, page, listing)
+                    records, self.may_go_on = [], following is None
             scripted = following and not self._session.can_follow(following)
             if following is None or (scripted and tally.has_all):
                 # A last page may lead to itself, but so does a pager that is broken.
@@ -130,11 +136,8 @@ class Paging:
                 tally.add(self._listing, len(records), self._page.tree)
                 tally.sizes = [len(self._listing.records)]
                 continue
-            if following.refused:
-                yield self._last([], f"its {following.label} was not pressed: {following.refused}.")
-                return
-            if scripted:
-                yield ResultPage(page, [], cut="its pager needs JavaScript.", scripted=True)
+            if following.refused or scripted:
+                yield self._stopped_at(following)
                 return
             self._control = following.element
             self._skipped |= steps_too_far(text(following.element), len(listing.records))
@@ -160,12 +163,18 @@ class Paging:
                 yield self._last([], None)
                 return
             if new is None:
-                yield self._last([], None if tally.seems_last or following.enlarges else _LOOP)
+                why = _NO_WAY if listing.item_list and not turns else _LOOP
+                yield self._last([], None if tally.seems_last or following.enlarges else why)
                 return
             self._skipped |= bool(new) and skips(self._requests, max(tally.sizes))
             records = self._promoted.sifted(new)
             tally.add(self._listing, len(records), self._page.tree)
             number += 1
+
+    def _stopped_at(self, following: Next) -> ResultPage:
+        if following.refused:
+            return self._last([], f"its {following.label} was not pressed: {following.refused}.")
+        return ResultPage(self._page, [], cut="its pager needs JavaScript.", scripted=True)
 
     def _last(self, records: list[Record], cut: str | None) -> ResultPage:
         tally, repeated = self.tally, self._repeats.moved if self._repeats else 0
@@ -243,7 +252,13 @@ class Paging:
         hints = replace(self.hints, rule=earlier.rule, selector=None, known=())
         whole = with_query(following, self.first)
         page = await session.follow(before, whole if whole and self._forgetful else following)
-        listing = read_page(page, hints)
+        if earlier.item_list:
+            from tsurube.searching.later_pages.json_pages import read_later
+
+            is_second = before is self.first
+            page, listing = await read_later(session, page, before, earlier, hints, is_second)
+        else:
+            listing = read_page(page, hints)
         lost = forgot_query(page, listing, before, earlier, hints.query)
         fell = not lost and has_fallen(listing, earlier, hints.query)
         # A site may keep the query in its session, so a link without it is tried as it is first.

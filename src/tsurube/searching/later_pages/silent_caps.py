@@ -76,16 +76,20 @@ class CapCheck:
     async def _checked(self, last: ResultPage, paging: Paging, opened: Opened | None) -> ResultPage:
         tally, in_browser = paging.tally, self._visit.session.settings.browser
         scrolls = not in_browser and _may_scroll_on(last, tally, paging.opening)
-        if not (
-            (scrolls or _may_be_cap(tally, in_browser)) and await self._is_cap(tally.count, opened)
-        ):
+        if not (scrolls or paging.may_go_on or _may_be_cap(tally, in_browser)):
+            return last
+        is_cap = await self._is_cap(tally.count, opened)
+        if is_cap is None and paging.may_go_on:
+            return replace(last, cut=f"{tally.count:,} may be only its first page.")
+        if not is_cap:
             return last
         cap = f"it seems to list at most {tally.count:,} records for any query"
         if scrolls:
             return replace(last, cut=f"{cap}, until the page is scrolled.", scripted=True)
         return replace(last, cut=f"{cap}. Narrow the query.")
 
-    async def _is_cap(self, count: int, opened: Opened | None) -> bool:
+    async def _is_cap(self, count: int, opened: Opened | None) -> bool | None:
+        """None if nothing shows it either way."""
         is_short = count < _LONG_LIST
         if is_short and self._visit.site.pager:  # `add` saw the site go on to a second page.
             return False
@@ -94,8 +98,10 @@ class CapCheck:
             opened = opened or await self._visit.open(Query(), to_submit=True)
         except (QueryError, SiteError) as error:
             log.info("%s", error)
-            return False
-        if opened.form.doubt or (is_short and self._lists_more_unasked(opened, count)):
+            return None
+        if opened.form.doubt:
+            return None
+        if is_short and self._lists_more_unasked(opened, count):
             return False
         for query in islice(self._broad_queries(opened), _MAX_PROBES):
             try:
@@ -105,7 +111,7 @@ class CapCheck:
                 continue
             if verdict is not None:
                 return verdict
-        return False
+        return None
 
     def _lists_more_unasked(self, opened: Opened, count: int) -> bool:
         """Whether the form's own page has a longer list, which shows as much as a probe would."""

@@ -17,6 +17,7 @@ from tsurube.endpoints.tokens import read_token
 from tsurube.errors import BlockedError, ChangedError
 from tsurube.html import resolve
 from tsurube.payloads.calls import request_of
+from tsurube.payloads.outcome import marks_of, reported_error
 from tsurube.payloads.paths import at, leaves
 from tsurube.payloads.statement import whole
 from tsurube.payloads.templates import paths_in
@@ -24,6 +25,7 @@ from tsurube.records import Listing, Record
 from tsurube.request import Request
 from tsurube.rules import Rule
 from tsurube.safety import address_changes
+from tsurube.searching.first_page.whole_reply import changed_query
 from tsurube.searching.judging.echo import ECHO_SHARE, showing
 from tsurube.searching.judging.probe_queries import NONSENSE
 from tsurube.searching.later_pages.paging import MAX_PAGES, ResultPage
@@ -34,7 +36,7 @@ from tsurube.searching.site import Site, SiteFile
 from tsurube.searching.translate import saved_terms
 from tsurube.web.access import Access
 from tsurube.web.address import origin_of
-from tsurube.web.obstacles import check_status
+from tsurube.web.obstacles import check_status, failed_error
 from tsurube.web.response import Response
 from tsurube.web.session import Session
 
@@ -61,6 +63,8 @@ class EndpointSearch:
         # What the page would send as its Referer and Origin, without fetching it.
         self._page = Response(Request("GET", site.url.partition("#")[0]), 200, {}, b"")
         self.tally = Tally()
+        self.doubt: str | None = None
+        """A sentence for the user, if the first page's records may not be those asked for."""
 
     def request(self) -> Request:
         """The first request, with a name in place of each token."""
@@ -80,7 +84,8 @@ class EndpointSearch:
             records = matched(matching, reply.records, reply.items, self._search.text)
             return response, Reply(records, [])
         if vouch:
-            await self._vouch_for(response, reply)
+            reply = await self._vouched(response, reply)
+            count = len(reply.records)
         is_paged = endpoint.next_page or endpoint.next_link
         is_round = count > endpoint.whole_up_to and any(count % size == 0 for size in _ROUND)
         may_go_on = is_round if reply.total is None else reply.total > count
@@ -157,22 +162,61 @@ class EndpointSearch:
         if later.status == 404 and reply.total is None and reply.more is None:
             return later, Reply([], [])  # The page before was the last, and happened to be full.
         following = self._read(later, self._search)
+        # A page that nothing promised may be empty in the site's usual way, be that an "error".
+        said = None if following.records else reported_error(following.payload)
+        if said and (reply.more or reply.total or await self._odd_marks(later, following)):
+            raise failed_error(later, said)
         if following.shapeless and (reply.more or reply.total):
             raise changed_error(later, f"gives no list on page {number}")
         return later, following
 
-    async def _vouch_for(self, response: Response, reply: Reply) -> None:
+    async def _vouched(self, response: Response, reply: Reply) -> Reply:
         """A server that has renamed a parameter still answers: with nothing, or with everything."""
+        text = self._search.text
         if not reply.records:
-            word = _probe_word(self._site)
-            log.info("probing %s with %s", self._site.name, word)
-            if not (await self._ask(Asked(word)))[1].records:
-                raise changed_error(response, "no longer finds anything")
-        elif self._search.text and showing(reply.records, [self._search.text]) < ECHO_SHARE:
-            await self.check_heeds_query(response, reply)
+            if odd := await self._odd_marks(response, reply):
+                quoted = reported_error(reply.payload) or min(odd)
+                raise UnlearnedError(f'its reply has no records, and says "{quoted}".')
+        elif said := reported_error(reply.payload):
+            self.doubt = f'its reply also reports an error: "{said}"'
+        if reply.records and text and showing(reply.records, [text]) < ECHO_SHARE:
+            if other := changed_query(reply.payload, reply.records, [text]):
+                self.doubt = other
+            elif await self._are_suggestions(response, reply):
+                return Reply([], [])
         for setting in self._search.settings:
             if reply.records and await self._ignores(setting, reply):
                 raise changed_error(response, f'now ignores "{setting.label}"')
+        return reply
+
+    async def _odd_marks(self, response: Response, empty: Reply) -> set[str]:
+        """What an empty reply says that neither one with records does, nor one with none found."""
+        word = _probe_word(self._site)
+        if not (found := await self._probe(Asked(word))).records:
+            if said := reported_error(found.payload):
+                raise failed_error(response, said)
+            raise changed_error(response, "no longer finds anything")
+        odd = marks_of(empty.payload, self._search.text) - marks_of(found.payload, word)
+        if odd:
+            odd -= marks_of((await self._probe(Asked(NONSENSE))).payload, NONSENSE)
+        return odd
+
+    async def _are_suggestions(self, response: Response, reply: Reply) -> bool:
+        """Whether records that lack the query are only what the site offers when it finds none."""
+        text, word = self._search.text, _probe_word(self._site)
+        control = await self._probe(replace(self._search, text=NONSENSE))
+        if not control.records:
+            return False
+        # `add` saw the page say "no results" to such a word, and something in the reply told it to.
+        if self._site.no_results and (told := marks_of(control.payload, NONSENSE)):
+            told -= marks_of((await self._probe(Asked(word))).payload, word)
+            if told:
+                return told <= marks_of(reply.payload, text)
+        _refuse_same(response, reply, control)
+        # A site that matches loosely has something for any word, but more for a real one.
+        if showing(reply.records, [text]) <= 2 * showing(control.records, [text]):
+            raise UnlearnedError("its reply has records for any word, and these lack the query.")
+        return False
 
     async def _ignores(self, setting: Setting, reply: Reply) -> bool:
         """Whether a field makes no difference to this search, nor to one to which it once did."""
@@ -193,10 +237,11 @@ class EndpointSearch:
     async def check_heeds_query(self, response: Response, reply: Reply) -> None:
         """Raise if a word that matches nothing brings the same records."""
         if not self._endpoint.matching:
-            log.info("probing %s with %s", self._site.name, NONSENSE)
-            control = (await self._ask(replace(self._search, text=NONSENSE)))[1]
-            if [r.text for r in control.records] == [r.text for r in reply.records]:
-                raise changed_error(response, "now ignores the query")
+            _refuse_same(response, reply, await self._probe(replace(self._search, text=NONSENSE)))
+
+    async def _probe(self, search: Asked) -> Reply:
+        log.info("probing %s with %s", self._site.name, search.text)
+        return (await self._ask(search))[1]
 
     async def _ask(self, search: Asked) -> tuple[Response, Reply]:
         response = await self._send(search)
@@ -274,6 +319,11 @@ async def check_endpoint(access: Access, site: Site) -> None:
             first = await anext(pages)
             if cut := (await anext(pages)).cut if first.more else None:
                 raise changed_error(response, f"no longer turns pages: {cut.rstrip('.')}")
+
+
+def _refuse_same(response: Response, reply: Reply, control: Reply) -> None:
+    if [r.text for r in control.records] == [r.text for r in reply.records]:
+        raise changed_error(response, "now ignores the query")
 
 
 def _probe_word(site: Site) -> str:

@@ -132,6 +132,7 @@ class SiteSearch:
                     yield results
             return
         self.found.tally = search.tally
+        self.found.note(search.doubt, flaw=bool(search.doubt))
         if names := ", ".join(dict.fromkeys(condition.field for condition in filters)):
             self.found.note(f"its form cannot take {names}, so its records were filtered.")
         # The records' own pages may need scripts too. No browser starts unless one is fetched.

@@ -12,13 +12,14 @@ from urllib.parse import unquote_plus
 import msgspec
 
 from tsurube.errors import BlockedError, SiteError, SiteTimeoutError
+from tsurube.payloads.outcome import is_breakdown, reported_error
 from tsurube.request import Request
 from tsurube.safety import address_may_change
 from tsurube.web import pace
 from tsurube.web.address import origin_of
 from tsurube.web.browser.launch import GoneError, Window
 from tsurube.web.browser.wire import read_headers, read_request, reply
-from tsurube.web.obstacles import check_status, obstacle
+from tsurube.web.obstacles import check_status, failed_error, obstacle
 from tsurube.web.response import Response, carries
 from tsurube.web.session import Session
 
@@ -32,6 +33,8 @@ _READING = ("GET", "HEAD", "POST", "OPTIONS")
 _FOREIGN_ASSET_SECONDS = 8
 # More than one page loads, so that a long crawl doesn't keep every script that it meets.
 _MAX_KEPT_ASSETS = 200
+# A longer reply has results too, and is not worth decoding a second time.
+_LONGEST_ERROR = 2000
 _CACHE_BUSTER = r"\d{10,}"
 _NO_PAGE = Response(Request("GET", ""), 0, {}, b"")
 
@@ -192,6 +195,9 @@ class Relay:
             # Many pages ask who is logged in, and some sites say "nothing found" with a 404.
             broken = not flight.foreign and (response.status >= 500 or response.status == 429)
             self._note(flight, error, sure=broken or (flight.wanted and response.status != 404))
+        else:
+            if flight.is_data and self.carries(flight.request) and (said := _breakdown(response)):
+                self._note(flight, failed_error(response, said), sure=flight.wanted)
         return response
 
     def _refuse_action(self, flight: Flight) -> None:
@@ -280,6 +286,14 @@ class Relay:
             self._answered.add(shape)
             self.progress = time.monotonic()
         self.stirred.set()
+
+
+def _breakdown(response: Response) -> str | None:
+    """The error in a short reply whose status is 200. Its page may well say "no results"."""
+    if len(response.body) > _LONGEST_ERROR or not response.is_json:
+        return None
+    said = reported_error(response.tree.json)
+    return said if said and is_breakdown(said) else None
 
 
 def _shape(request: Request) -> str:
