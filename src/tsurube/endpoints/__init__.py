@@ -10,6 +10,7 @@ To use one (`searching/one_site/by_endpoint` sends it):
     filling     the request for a query and a page
     tokens      where the values that must not be saved are fetched from
     replies     the records in a reply, or the error that the site has changed
+    rare_items  an item of a kind that the page was never seen to show
     matching    the page's own filter, for a site that loads all its data
 
 To learn one (`sites/endpoint` leads, and `sites/watching` drives the browser):

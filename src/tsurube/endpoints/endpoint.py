@@ -74,6 +74,8 @@ class Endpoint(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """The template of a record's whole text."""
     keys: tuple[str, ...] = ()
     """Paths that every item has. If they go, the site has changed."""
+    traits: tuple[str, ...] | None = None
+    """The reductions and flags of the items that the page was seen to show."""
     order: str = ""
     """The column by which the page sorts a reply, with `-` before it for a falling order."""
     total: str = ""

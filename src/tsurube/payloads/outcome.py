@@ -48,6 +48,8 @@ def marks_of(payload: Any, query: str) -> set[str]:
         is_told = isinstance(value, str) and (key_is(key, "status") or key_is(key, "message"))
         if (value is True and not is_paging) or is_zero or (is_told and value):
             marks.add(f"{key}: {value}")
+        elif isinstance(value, str) and value.startswith(("/", "http")):
+            marks.add(key)  # The page may go there, as to the only result.
     typed = rf"(?i)(?<!\w){re.escape(query)}(?!\w)|" if query else ""
     return {re.sub(rf"{typed}\d[\d.]*", "…", mark) for mark in marks}
 

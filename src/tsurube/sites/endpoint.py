@@ -12,6 +12,7 @@ from tsurube.endpoints.filling import Asked, check_reads, enlarged
 from tsurube.endpoints.filters import learn_matching
 from tsurube.endpoints.fitting import fitted, steady_keys
 from tsurube.endpoints.holes import call_in, takes_only_words, with_holes, without_secrets
+from tsurube.endpoints.rare_items import traits_of
 from tsurube.endpoints.replies import payloads_of
 from tsurube.endpoints.tokens import may_be_saved
 from tsurube.endpoints.turns import learn_paging, learn_totals
@@ -104,7 +105,8 @@ def _learn_columns(draft: Draft, seen: list[Seen]) -> None:
         examples += [(*pair, watch.word) for pair in aligned(watch.records, listed)]
         items += listed
     draft.rule, text = fitted(draft.rule, examples, seen[0].watch.page.url)
-    draft.set(text=text, keys=steady_keys(draft.rule, items))
+    traits = tuple(sorted(traits_of(item for _, item, _ in examples)))
+    draft.set(text=text, keys=steady_keys(draft.rule, items), traits=traits)
 
 
 async def _learn_writing(draft: Draft, watcher: Watcher) -> Exchange:

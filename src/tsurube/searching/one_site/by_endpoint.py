@@ -12,6 +12,7 @@ from tsurube.conditions import Condition
 from tsurube.endpoints.endpoint import Endpoint, UnlearnedError
 from tsurube.endpoints.filling import Asked, Setting, asked, call_for, check_reads, enlarged
 from tsurube.endpoints.matching import matched
+from tsurube.endpoints.rare_items import traits_of
 from tsurube.endpoints.replies import Reply, changed_error, read_reply
 from tsurube.endpoints.tokens import read_token
 from tsurube.errors import BlockedError, ChangedError
@@ -65,6 +66,8 @@ class EndpointSearch:
         self.tally = Tally()
         self.doubt: str | None = None
         """A sentence for the user, if the first page's records may not be those asked for."""
+        self.rarity: str | None = None
+        """The same, once an item has come that the site's page might show otherwise."""
 
     def request(self) -> Request:
         """The first request, with a name in place of each token."""
@@ -82,10 +85,14 @@ class EndpointSearch:
             if not count:
                 raise changed_error(response, "gives no records")
             records = matched(matching, reply.records, reply.items, self._search.text)
+            found = set(map(id, records))
+            pairs = zip(reply.records, reply.items, strict=False)
+            self._look_over([item for record, item in pairs if id(record) in found])
             return response, Reply(records, [])
         if vouch:
             reply = await self._vouched(response, reply)
             count = len(reply.records)
+        self._look_over(reply.items)
         is_paged = endpoint.next_page or endpoint.next_link
         is_round = count > endpoint.whole_up_to and any(count % size == 0 for size in _ROUND)
         may_go_on = is_round if reply.total is None else reply.total > count
@@ -101,6 +108,7 @@ class EndpointSearch:
                 break
             yield ResultPage(response, records, more=True)
             response, reply = await self._turn(number, response, reply)
+            self._look_over(reply.items)
             new = repeats.new(reply.records)
             if (
                 new is None
@@ -116,6 +124,14 @@ class EndpointSearch:
             return
         cut = self.tally.shortfall(repeats.moved)
         yield ResultPage(response, records, cut=cut, note=None if cut else self.tally.mismatch())
+
+    def _look_over(self, items: list[Any]) -> None:
+        known = self._endpoint.traits
+        if known is not None and (new := traits_of(items).difference(known)):
+            self.rarity = (
+                f'a record has "{min(new)}", which its page was never seen with, '
+                "and may show otherwise. Pass --browser to be sure."
+            )
 
     def _may_ignore_size(self, reply: Reply) -> bool:
         """Whether a larger page came short. Its offsets would then step over records."""

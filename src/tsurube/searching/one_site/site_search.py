@@ -119,6 +119,8 @@ class SiteSearch:
         try:
             search, filters = self._endpoint_search()
             first = await search.first()
+            if search.rarity and can_browse:
+                raise UnlearnedError(search.rarity)
         except (ChangedError, UnlearnedError) as error:
             is_changed = isinstance(error, ChangedError)
             repair = "Run `tsurube check --repair`." if is_changed else ""
@@ -143,6 +145,7 @@ class SiteSearch:
         ):
             self._details = self.job.details_for(visit)
             async for page in pages:
+                self.found.note(search.rarity, flaw=bool(search.rarity))
                 records = [record for record in page.records if passes(record, filters)]
                 yield await self._results(replace(page, records=records))
 
