@@ -42,6 +42,7 @@ def ten(call, name, first=1, step=10, books=BOOKS):
         ({"status": "OVER_QUOTA", "error_message": "Come back tomorrow."}, "Come back tomorrow"),
         ({"errors": [{"message": "Upstream timed out"}]}, "Upstream timed out"),
         ({"error": {"code": 7, "message": "API key not found"}}, "API key not found"),
+        ({"error": "No more credits"}, "No more credits"),
         ({"ok": False}, "ok: False"),
         ({"meta": {"code": 503}}, "code: 503"),
         ({"status": "too_many"}, "too_many"),

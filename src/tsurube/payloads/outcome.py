@@ -91,10 +91,10 @@ def _tells_of_error(leaf: Any) -> bool:
 
 
 def _says_nothing_found(said: str) -> bool:
-    """Whether it means "no results" or "no such page". "API key not found" means neither."""
+    """Whether it means "no results" or "no such page". "No more credits" means neither."""
     words = name_words(said)
     plain = " ".join(words)
-    if not known_keys("secret").isdisjoint(words) or {"index", "collection"} & set(words):
+    if not (known_keys("secret") | known_keys("no result")).isdisjoint(words):
         return False
     empty = vocabulary("records")["empty"]
     is_past_end = any(phrase in plain for phrase in known_keys("nothing there"))
