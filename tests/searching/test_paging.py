@@ -270,3 +270,16 @@ def test_list_that_loses_a_record_while_it_is_read_is_incomplete(serve):
     site = paged(2, {1: first, 2: page(f"<p>19 results</p>{listing(range(11, 20))}")})
     ending = search(serve(site))[1]
     assert (ending.complete, "changed while" in ending.message) == (False, True)
+
+
+def test_event_that_recurs_under_another_day_is_no_repeat(serve):
+    def days(*numbers):
+        events = "".join(
+            f'<div class="event"><a href="/e/{n}">Garden walk {n}</a> <i>Gate {n}</i></div>'
+            for n in (1, 2, 3)
+        )
+        return "".join(f"<h3>{day} March 2027</h3>{events}" for day in numbers)
+
+    site = serve(paged(2, {1: page(days(1, 2) + next_link(2)), 2: page(days(8, 9))}))
+    results = tsurube.search(site, "garden", delay=0)
+    assert [record.typed["date"].day for record in results][::3] == [1, 2, 8, 9]

@@ -6,6 +6,7 @@ from tsurube.records import Record
 
 _TOKEN_NAMES = r"(?i)[?;&](?:[\w.-]*(?:token|csrf|nonce|signature)|sig|_)=[^;&#]*"
 _TOKEN = r"\d{10}|(?=[^\W_]*\d[^\W\d_])[^\W_]{8}"
+_HEADINGS = ("date", "year", "group")
 
 
 class Repeats:
@@ -22,13 +23,13 @@ class Repeats:
         """Where on its page each record first stood."""
         self.moved = 0
         """How many records came again in another place. One that is pinned keeps its place."""
-        self._latest: list[tuple[str, str]] = []
+        self._latest: list[tuple[tuple[str | None, ...], str]] = []
         self.new(first)
 
     def new(self, records: list[Record]) -> list[Record] | None:
         """A page's records less those of earlier pages. None if it is itself an earlier page."""
         urls = self._with_first_tokens([record.url or "" for record in records])
-        page = [(record.text, _path(url)) for record, url in zip(records, urls, strict=True)]
+        page = [(_shown(record), _path(url)) for record, url in zip(records, urls, strict=True)]
         if (key := hash(tuple(page))) in self._pages:
             return None
         self._pages.add(key)
@@ -49,7 +50,13 @@ class Repeats:
         return [url and "".join((_parts(url) | self._shared).values()) for url in urls]
 
     def _key(self, record: Record, url: str) -> int:
-        return hash((record.text, _path(url) if self._by_path else re.sub(_TOKEN_NAMES, "", url)))
+        link = _path(url) if self._by_path else re.sub(_TOKEN_NAMES, "", url)
+        return hash((_shown(record), link))
+
+
+def _shown(record: Record) -> tuple[str | None, ...]:
+    """Its text, and the heading of its group: a weekly event differs only by the day above it."""
+    return record.text, *(record.fields.get(record.name_of(name)) for name in _HEADINGS)
 
 
 def _parts(url: str) -> dict[int | str, str]:
