@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from record_pages import BOOKS, FRAME, URL, cards, fields, find, linked, styled, titles
 
+import tsurube
 from tsurube.errors import UsageError
 from tsurube.html import Tree
 from tsurube.records import find_records, propose_rules
@@ -478,3 +479,20 @@ def test_snippet_cut_in_the_middle_of_a_character_is_no_garbling():
     )
     listing = find_records(Tree(b"<ul>%s</ul>" % page, None, "utf-8"))
     assert (len(listing.records), listing.doubt) == (8, None)
+
+
+def test_line_that_introduces_a_list_is_not_the_first_records_description():
+    items = "".join(
+        f'<h3><a href="/{n}">Garden book {n}</a></h3>'
+        + f"<p>All about thing {n}, which is spades, forks and the like.</p>" * (n < 4)
+        for n in range(5)
+    )
+    page = tsurube.parse(f"<div><p>Here is what we found for you in the archive.</p>{items}</div>")
+    assert "thing 0" in page.records[0].text
+
+
+def test_short_line_above_each_heading_is_that_records_own():
+    items = "".join(
+        f'<p>{n + 1} March 2024</p><h3><a href="/{n}">Garden book {n}</a></h3>' for n in range(5)
+    )
+    assert tsurube.parse(f"<div>{items}</div>").records[0].text == "1 March 2024 Garden book 0"

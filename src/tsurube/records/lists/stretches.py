@@ -23,6 +23,8 @@ from tsurube.rules.runs import runs_between, runs_from
 _STARTS = 4
 _ROWS_TO_A_RECORD = 40
 _LONGEST_LABEL = 24
+# A shorter paragraph above a heading may be its record's date or category.
+_SHORTEST_PASSAGE = 32
 _NUMBERED = pattern(r"([^\W\d]\D*?) ?\d+(?: ?(?:/|\w+) ?\d+)?\W?")
 # Among more siblings than this, nearly all of one shape, no record is a run of several.
 _PLAINLY_A_LIST = 8
@@ -89,13 +91,17 @@ def _flaws_of_runs(runs: list[Box]) -> list[str]:
         "runs of several records": all(map(_is_several_records, runs[:3])),
         "runs of like rows": share(map(_has_like_parts, spread(runs, 5))) > 0.5,
         "runs out of step": _are_out_of_step(runs),
-        # A heading opens what follows it, so it is seldom the tail of a table or a list.
-        "ends in a heading": first.tag in LIST_TAGS
-        and first.kids
+        # A heading opens what follows it, so it is seldom the tail of a table, a list or a passage.
+        "ends in a heading": first.kids
+        and (first.tag in LIST_TAGS or _is_a_passage(first.kids[0]))
         and first.kids[-1].tag in HEADINGS,
         "runs that are groups": all(map(_is_a_group, runs[:3])),
     }
     return [flaw for flaw, is_so in flaws.items() if is_so]
+
+
+def _is_a_passage(box: Box) -> bool:
+    return box.tag == "p" and not box.links and box.chars >= _SHORTEST_PASSAGE
 
 
 def _has_like_parts(run: Box) -> bool:
@@ -115,8 +121,12 @@ def _has_like_parts(run: Box) -> bool:
 def _are_out_of_step(runs: list[Box]) -> bool:
     """Whether each run ends in the next one's head: its like stands before the first run."""
     first, last = ([kid for kid in run.kids if kid.chars] for run in (runs[0], runs[-1]))
+    if len(first) == 2 and _is_a_passage(first[0]) and first[1].tag in HEADINGS:
+        return True
     if not (len(first) > 1 and last and first[0].parent) or first[-1].bit == last[-1].bit:
         return False
+    if first[0].tag in HEADINGS and _is_a_passage(first[-1]):
+        return False  # The passage before the first heading introduces the list.
     before = [kid for kid in first[0].parent.kids if kid.chars and kid.start < first[0].start]
     return bool(before) and before[-1].bit == first[-1].bit
 
