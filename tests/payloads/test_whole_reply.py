@@ -67,14 +67,17 @@ def test_reply_that_only_found_nothing_has_no_results(serve, beside):
     assert search(serve({"/api": as_json({"results": [], **beside})})) == (0, True)
 
 
-def test_error_on_a_later_page_is_not_the_end(serve, cli):
+@pytest.mark.parametrize("beside", [0, 3])
+def test_error_on_a_later_page_is_not_the_end(serve, cli, beside):
     def api(call):
         if "page" in call.form():
-            return as_json({"results": [], "error": "Slow down"})
+            return as_json(
+                {"results": BOOKS[10:][:beside], "next_page": None, "error": "Slow down"}
+            )
         return as_json({"results": BOOKS[:10], "next_page": 2})
 
     ran = cli("search", f"{serve({'/api': api})}/api?q=garden", "--all", "--delay", 0)
-    assert (ran.status, len(ran.rows)) == (3, 10)
+    assert (ran.status, len(ran.rows)) == (3, 10 + beside)
     assert "Slow down" in ran.err
 
 

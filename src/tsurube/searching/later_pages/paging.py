@@ -86,6 +86,7 @@ class Paging:
         self._page, self._listing = page, listing
         self._requests, self._forgetful, self._skipped = [page.request], False, False
         self._pasted, self._fell = pasted, False
+        self._doubt: str | None = None
         self.may_go_on = False
         """The list is a reply as long as a page, with no word of its end and no way to more."""
         # The latest page that had records, its number, and how many records came before it.
@@ -178,7 +179,8 @@ class Paging:
 
     def _last(self, records: list[Record], cut: str | None) -> ResultPage:
         tally, repeated = self.tally, self._repeats.moved if self._repeats else 0
-        cut = cut or tally.shortfall(repeated) or (None if tally.has_all else self._missing_pages())
+        cut = cut or self._doubt or tally.shortfall(repeated)
+        cut = cut or (None if tally.has_all else self._missing_pages())
         if cut:
             return ResultPage(self._page, records, cut=cut)
         begun = "the pages before the one given were not read." if self._passed else None
@@ -257,6 +259,7 @@ class Paging:
 
             is_second = before is self.first
             page, listing = await read_later(session, page, before, earlier, hints, is_second)
+            self._doubt = self._doubt or listing.doubt
         else:
             listing = read_page(page, hints)
         lost = forgot_query(page, listing, before, earlier, hints.query)

@@ -65,7 +65,7 @@ class EndpointSearch:
         self._page = Response(Request("GET", site.url.partition("#")[0]), 200, {}, b"")
         self.tally = Tally()
         self.doubt: str | None = None
-        """A sentence for the user, if the first page's records may not be those asked for."""
+        """A sentence for the user, if the records may not be those asked for."""
         self.rarity: str | None = None
         """The same, once an item has come that the site's page might show otherwise."""
 
@@ -179,8 +179,10 @@ class EndpointSearch:
             return later, Reply([], [])  # The page before was the last, and happened to be full.
         following = self._read(later, self._search)
         # A page that nothing promised may be empty in the site's usual way, be that an "error".
-        said = None if following.records else reported_error(following.payload)
-        if said and (reply.more or reply.total or await self._odd_marks(later, following)):
+        said = reported_error(following.payload)
+        if said and following.records:
+            self.doubt = f'its reply also reports an error: "{said}"'
+        elif said and (reply.more or reply.total or await self._odd_marks(later, following)):
             raise failed_error(later, said)
         if following.shapeless and (reply.more or reply.total):
             raise changed_error(later, f"gives no list on page {number}")

@@ -134,7 +134,6 @@ class SiteSearch:
                     yield results
             return
         self.found.tally = search.tally
-        self.found.note(search.doubt, flaw=bool(search.doubt))
         if names := ", ".join(dict.fromkeys(condition.field for condition in filters)):
             self.found.note(f"its form cannot take {names}, so its records were filtered.")
         # The records' own pages may need scripts too. No browser starts unless one is fetched.
@@ -145,7 +144,8 @@ class SiteSearch:
         ):
             self._details = self.job.details_for(visit)
             async for page in pages:
-                self.found.note(search.rarity, flaw=bool(search.rarity))
+                for doubt in filter(None, (search.doubt, search.rarity)):
+                    self.found.note(doubt, flaw=True)
                 records = [record for record in page.records if passes(record, filters)]
                 yield await self._results(replace(page, records=records))
 
