@@ -487,7 +487,8 @@ def test_line_that_introduces_a_list_is_not_the_first_records_description():
         + f"<p>All about thing {n}, which is spades, forks and the like.</p>" * (n < 4)
         for n in range(5)
     )
-    page = tsurube.parse(f"<div><p>Here is what we found for you in the archive.</p>{items}</div>")
+    opening = "<p>Here is what we found for you in the archive.</p>"
+    page = tsurube.parse(f"<h1>5 results</h1><div>{opening}{items}</div>")
     assert "thing 0" in page.records[0].text
 
 
