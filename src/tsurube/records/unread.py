@@ -8,12 +8,14 @@ So a saved rule notes what its probe's records left unread, as `skipped`.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import msgspec
 from msgspec.structs import replace
 
 from tsurube.html import UNSEEN, Element, Text, text
 from tsurube.html.markup import kind_of
 from tsurube.patterns import pattern
 from tsurube.records.listing import Listing
+from tsurube.records.sold_out import sold_out_notices
 from tsurube.rules.labels import COLONS
 from tsurube.rules.records import Record
 from tsurube.rules.selectors import index
@@ -26,20 +28,48 @@ _NAMES = (Says.UNKNOWN, Says.TITLE, Says.NUMBER)
 _VARIED = 3
 _MOST_SKIPPED = 60
 
-Unread = list[list[str]]
+Words = list[list[str]]
+
+
+class Unread(msgspec.Struct, frozen=True):
+    """What a rule has left of each record."""
+
+    texts: list[str]
+    """All of it."""
+    words: Words
+    """The words that may be a column. Mostly there are none."""
+
+    @property
+    def most(self) -> int:
+        """The most letters and digits in those of any record."""
+        return max((sum(map(len, words)) for words in self.words), default=0)
 
 
 def unread_words(record: Record, labels: Sequence[str]) -> list[str]:
     """The words of a record that are in none of its fields. Its number in the list is not one."""
+    return _words_in(_rest(record, labels), record, labels)
+
+
+def unread_texts(listing: Listing) -> list[str]:
+    """Each record's text, less its values and their labels."""
+    labels = listing.rule.labels if listing.rule else ()
+    return [_rest(record, labels) for record in listing.records]
+
+
+def _rest(record: Record, labels: Sequence[str]) -> str:
     rest = record.text
-    values = [*sorted(record.fields.values(), key=len, reverse=True), *labels]
-    for value in values:
+    for value in (*sorted(record.fields.values(), key=len, reverse=True), *labels):
         rest = rest.replace(value, " ")
+    return rest
+
+
+def _words_in(rest: str, record: Record, labels: Sequence[str]) -> list[str]:
     number = _ROW_NUMBER.match(rest) if rest[:1] != " " else None
     words = WORD.findall(rest, number.end() if number else 0)
     if not words:
         return words
     # A value may differ from its text: joined from several, or completed from a tooltip.
+    values = (*record.fields.values(), *labels)
     shown = " ".join([value for value in values if not value.startswith("http")])
     return [word for word in words if word not in shown]
 
@@ -49,31 +79,48 @@ def with_skipped(listing: Listing) -> Listing:
     if not listing.rule or listing.item_list:
         return listing
     places: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
-    for place, words in _placed(listing, _unread(listing, frozenset())):
+    texts = unread_texts(listing)
+    for place, words in _placed(listing, _unread(listing, texts, frozenset())):
         places[place].add(words)
     # What is the same throughout the probe's records may be a column for another query.
     varied = [place for place, texts in places.items() if place and len(texts) >= _VARIED]
     fixed = [texts for place, texts in places.items() if place not in varied]
     said = {" ".join(words) for texts in fixed for words in texts}
+    # "Sold out" in every record is the template's, and a style sheet hides it. In some, it is news.
+    notices = sold_out_notices(listing, texts)
+    sold_out = {entry_for(notice) for notice, _ in notices.values()}
+    said = said | sold_out if len(notices) == len(texts) else said - sold_out
     skipped = (*varied, *sorted(said, key=lambda one: (len(one), one)))[:_MOST_SKIPPED]
     return replace(listing, rule=replace(listing.rule, skipped=skipped))
 
 
-def most_unread(listing: Listing) -> int:
-    """The most letters and digits of any record that may be a column. Mostly there are none."""
+def entry_for(said: str) -> str:
+    """A text as `skipped` notes it."""
+    return " ".join(WORD.findall(said))
+
+
+def is_skipped(node: Text, listing: Listing) -> bool:
+    """Whether the probe's records had this text, or various ones in its place."""
+    skipped = listing.rule.skipped if listing.rule else ()
+    return _place(node) in skipped or entry_for(node.data) in skipped
+
+
+def unread_in(listing: Listing) -> Unread:
+    """What a listing's rule has left unread."""
     skipped = listing.rule.skipped if listing.rule else ()
     places = {entry for entry in skipped if " > " in entry}
     known = frozenset(word for entry in skipped if entry not in places for word in entry.split())
-    unread = _unread(listing, known)
-    if places and places.issuperset(place for place, _ in _placed(listing, unread)):
-        return 0
-    return max((sum(map(len, words)) for words in unread), default=0)
+    texts = unread_texts(listing)
+    words = _unread(listing, texts, known)
+    if places and places.issuperset(place for place, _ in _placed(listing, words)):
+        words = [[] for _ in texts]
+    return Unread(texts, words)
 
 
-def _unread(listing: Listing, known: frozenset[str]) -> Unread:
+def _unread(listing: Listing, texts: list[str], known: frozenset[str]) -> Words:
     """Each record's unread words, less the `known` ones and those of its controls."""
     labels = listing.rule.labels if listing.rule else ()
-    unread = [unread_words(record, labels) for record in listing.records]
+    unread = [_words_in(rest, one, labels) for rest, one in zip(texts, listing.records, strict=True)]
     if not any(unread):
         return unread
     # "Add to cart" and "Read more" are in every record, and are no column.
@@ -92,7 +139,7 @@ def _is_caption(link: Element, unread: list[str]) -> bool:
     return any(word in said for word in unread) and read_label(text(link)) not in _NAMES
 
 
-def _placed(listing: Listing, unread: Unread) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _placed(listing: Listing, unread: Words) -> Iterator[tuple[str, tuple[str, ...]]]:
     """The unread words of each text node, with its place. The place of a label is ""."""
     for roots, record, words in zip(listing.elements, listing.records, unread, strict=False):
         if not words:

@@ -1,20 +1,25 @@
 """Let a page add the columns that were not on the one from which its rule was learned."""
 
 from collections.abc import Callable
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from tsurube.html import Tree
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.reading import apply, learned_rule
-from tsurube.records.unread import WORD, most_unread
+from tsurube.records.refilling import Naming, misread, price_doubt, refilled
+from tsurube.records.sold_out import sold_out_notices
+from tsurube.records.unread import WORD, entry_for, unread_in, unread_texts
 from tsurube.rules.records import Record
-from tsurube.rules.rule import IMAGE, TITLE, URL, Field
+from tsurube.rules.rule import IMAGE, PRICE, TITLE, URL, Field, Rule
 
 _NAMELESS = ("text", "number", "details")
 
 # It is given a page, its listing, and the listing of the page before it, if there was one.
 Widening = Callable[[Tree, Listing, Listing | None, Hints], Listing]
+# It gives the records of a fresh reading, by their texts. Many pages never ask.
+Anew = Callable[[], dict[str, Record]]
 
 
 def widened(
@@ -23,38 +28,109 @@ def widened(
     earlier: Listing | None,
     hints: Hints,
     is_unseen: Callable[[Field], bool] | None = None,
-    is_learned: Callable[[Field], bool] = lambda _: False,
+    is_learned: Callable[[Field], bool] = lambda _: True,
 ) -> Listing:
     """A page's listing, with the fields that its records have and the earlier ones lacked.
 
     They are new columns, or known ones in other markup, as a reduced price often is. A saved rule's
-    columns may be a user's choice, so it gains only those that its site says are `is_unseen`. One
-    that `is_learned`, and finds nothing in any record here, is filled from where it now stands.
+    columns may be a user's choice, so it gains only those that its site says are `is_unseen`, and
+    only a column that `is_learned` is filled from another place.
     """
     rule = listing.rule
-    before = earlier.records if earlier else []
-    if not (rule and listing.records and (before or is_unseen)) or listing.reinferred:
+    if not (rule and listing.records) or listing.single_item:
         return listing
-    if listing.single_item or (is_unseen and listing.item_list):
-        return listing
+    is_new = listing.reinferred or not (is_unseen or (earlier and earlier.records))
     if listing.item_list:
         from tsurube.records.from_json import with_new_keys  # Few lists are JSON.
 
-        return with_new_keys(tree, listing)
+        return listing if is_new or is_unseen else with_new_keys(tree, listing)
+    naming = partial(_name_for, rule, is_unseen, is_learned)
+    if is_new:
+        return _with_sold_out(listing, None, naming, lambda _: True)
+    unread = unread_in(listing)
+    suspects = misread(listing, rule, unread)
     # Learning is the dear part, so it is done only for a page that leaves more text unread.
-    if not (most := most_unread(listing)) or (earlier and most <= most_unread(earlier)):
+    has_more = unread.most > 0 and not (earlier and unread.most <= unread_in(earlier).most)
+    texts: list[str] | None = unread.texts
+    if has_more or suspects:
+        fresh = learned_rule(tree, rule, hints)
+        anew = cache(lambda: {one.text: one for one in apply(tree, fresh, hints).records})
+        listing = _with_columns(tree, listing, fresh, anew, hints, is_unseen, is_learned)
+        listing, texts = _with_prices(listing, suspects, fresh, anew, naming), None
+    return _with_sold_out(listing, texts, naming, partial(_was_in_all, rule, earlier))
+
+
+def _name_for(
+    rule: Rule,
+    is_unseen: Callable[[Field], bool] | None,
+    is_learned: Callable[[Field], bool],
+    new: Field,
+) -> str | None:
+    """The column that a new field may fill: the rule's own for its role, or else one more."""
+    if name := rule.roles.get(new.role):
+        return name if all(is_learned(f) for f in rule.fields if f.name == name) else None
+    is_free = new.name not in rule.names and (is_unseen is None or is_unseen(new))
+    return new.name if is_free else None
+
+
+def _with_prices(
+    listing: Listing, suspects: list[int], fresh: Rule, anew: Anew, naming: Naming
+) -> Listing:
+    """A listing whose `suspects` have the fresh reading's price and stock, or else a doubt."""
+    assert listing.rule
+    rule, records, doubt = listing.rule, list(listing.records), listing.doubt
+    is_due = any(field.role == PRICE and not field.optional for field in rule.fields)
+    for number in suspects:
+        if again := anew().get(records[number].text):
+            records[number] = refilled(records[number], rule, again, fresh, naming)
+        if is_due and not doubt:
+            doubt = price_doubt(records[number], listing.elements[number], rule)
+    return replace(listing, records=records, doubt=doubt)
+
+
+def _with_sold_out(
+    listing: Listing, texts: list[str] | None, naming: Naming, was_in_all: Callable[[str], bool]
+) -> Listing:
+    """A shop's listing, in which the records that say that they are sold out have that as stock."""
+    if not listing.rule or PRICE not in listing.rule.roles:
         return listing
-    fresh = learned_rule(tree, rule, hints)
+    notices = sold_out_notices(listing, texts or unread_texts(listing))
+    if not notices or (len(notices) == len(listing.records) and was_in_all(notices[0][0])):
+        return listing
+    records = list(listing.records)
+    for number, (said, place) in notices.items():
+        if (name := naming(place)) and name not in records[number].fields:
+            records[number] = replace(records[number], fields=records[number].fields | {name: said})
+    return replace(listing, records=records)
+
+
+def _was_in_all(rule: Rule, earlier: Listing | None, notice: str) -> bool:
+    """Whether every record of another page had a notice too. Then it is only the template's."""
+    if earlier and len(sold_out_notices(earlier, unread_texts(earlier))) == len(earlier.records):
+        return True
+    return entry_for(notice) in rule.skipped
+
+
+def _with_columns(
+    tree: Tree,
+    listing: Listing,
+    fresh: Rule,
+    anew: Anew,
+    hints: Hints,
+    is_unseen: Callable[[Field], bool] | None,
+    is_learned: Callable[[Field], bool],
+) -> Listing:
+    """A listing whose rule has gained those of a fresh rule's fields that read something more."""
+    assert listing.rule
+    rule = listing.rule
     added = [field for field in fresh.fields if _has_a_name(field)]
-    empty = _empty_columns(listing, is_learned)
+    empty = _empty_columns(listing, is_learned) if is_unseen else {}
     if is_unseen:
         shown = [field for field in added if field.role == IMAGE or not field.attribute]
         added = [f for f in shown if (f.role or f.name) in empty or is_unseen(f)]
     if not added:
         return listing
-    by_text = {record.text: record for record in listing.records}
-    anew = apply(tree, fresh, hints).records
-    pairs = [(by_text[new.text], new) for new in anew if new.text in by_text]
+    pairs = [(old, anew()[old.text]) for old in listing.records if old.text in anew()]
     added = [replace(f, name=empty.get(f.role or f.name, f.name)) for f in added if _adds(f, pairs)]
     if not added:
         return listing

@@ -107,11 +107,11 @@ class RecordPage:
         self.tables = tables
         self.found = _without_frame(found, self.tables) if self.tables else found
         self.roots = _roots(self.found)
-        around = [_around(self.roots)] if self.found else []
+        outer = [around(self.roots)] if self.found else []
         if self.found and self.tables and not isinstance(self.found[0], Element):
             # The cells are those of the page itself, and no copies.
-            around.append(_around([run[0] for run in self.found]))
-        self.marks = Marks(around, self.roots)
+            outer.append(around([run[0] for run in self.found]))
+        self.marks = Marks(outer, self.roots)
 
     def scope(self, number: int) -> Scope:
         """One record, for reading."""
@@ -187,7 +187,7 @@ def _roots(found: list[Found]) -> list[Element]:
     return roots
 
 
-def _around(nodes: Sequence[Node]) -> Node:
+def around(nodes: Sequence[Node]) -> Node:
     """The nearest node that holds the first and the last of some, and so those between."""
     above = set(nodes[0].ancestors)
     return next((node for node in nodes[-1].ancestors if node in above), nodes[0])

@@ -16,6 +16,7 @@ Count = Annotated[int, msgspec.Meta(ge=0)]
 
 # The roles that change how a field is read. Any other, such as "author", only says what it means.
 TITLE, URL, IMAGE, PRICE, OLD_PRICE = "title", "url", "image", "price", "old price"
+STOCK = "stock"
 # A field of this name, with the role "url", is where a deleted title stood.
 TITLE_LINK = "title link"
 

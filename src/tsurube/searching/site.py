@@ -117,8 +117,8 @@ class Site(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         return replace(self, rule=listing.rule, samples=samples, seen=tuple(dict.fromkeys(seen)))
 
     def is_learned(self, field: Field) -> bool:
-        """Whether one of the rule's fields is as it was learned, and no user's edit."""
-        return place_of(field) in self.samples
+        """Whether a field is as it was learned, then or in this search, and no user's edit."""
+        return place_of(field) not in map(place_of, self.edited)
 
     def is_unseen(self, field: Field) -> bool:
         """Whether a column on some page is one that the probe lacked, and no user has deleted."""

@@ -83,6 +83,9 @@ def _is_on_sale(column: Column, is_reduced: bool) -> bool:
     """Only a style sheet may cross the higher price out, but the page speaks of a reduction."""
     if any(word in vocabulary("columns")["reduced"] for word in column.place.words):
         return True
+    said = fold(f"{column.label} {column.texts[0]}")
+    if vocabulary("values")["current price"].find(said) and not role_in(said):
+        return True
     has_words = any(map(str.isalpha, column.texts[0][3:-3]))
     return is_reduced and not (column.label or has_words or caption_of(column))
 

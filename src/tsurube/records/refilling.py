@@ -1,0 +1,116 @@
+"""Take a record's price and stock from a fresh reading, where a known rule has missed them.
+
+A sale gives some records markup that the rule never saw. It then finds no price in them, or the
+former one, or both as one. Only those records change: the rule stays as it is.
+"""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from tsurube.html import Element, Text, fold, is_shown
+from tsurube.patterns import pattern
+from tsurube.records.listing import Listing
+from tsurube.records.unread import Unread, is_skipped
+from tsurube.rules.kinds import NUMERAL, extracted
+from tsurube.rules.marks import STRUCK
+from tsurube.rules.records import Record
+from tsurube.rules.rule import OLD_PRICE, PRICE, STOCK, Field, Rule
+from tsurube.values import Money
+from tsurube.values.prices import role_in
+from tsurube.words import vocabulary
+
+_DIGIT = pattern(r"\d")
+_NO_PRICES = ("saving", "shipping", "threshold", "instalment", "unit price")
+
+# The name of the column that a fresh field may fill, if the user's edits allow that.
+Naming = Callable[[Field], str | None]
+
+
+def misread(listing: Listing, rule: Rule, unread: Unread) -> list[int]:
+    """The numbers of the records that may show a price or a stock that their rule has not read."""
+    roles = rule.roles
+    price, found = roles.get(PRICE), []
+    names = [roles[role] for role in (PRICE, STOCK) if role in roles]
+    for number, record in enumerate(listing.records if names else ()):
+        if unread.words[number] and any(name not in record.fields for name in names):
+            found.append(number)
+        elif price and price in record.fields and price not in record.typed:
+            if len(extracted("money", record.fields[price])) > 1:
+                found.append(number)
+        elif price and _DIGIT.search(unread.texts[number]):
+            amounts = _unread_amounts(record)
+            if amounts and not (price in record.fields and _are_skipped(listing, number, amounts)):
+                found.append(number)
+    return found
+
+
+def _unread_amounts(record: Record) -> list[str]:
+    read = {one for value in record.fields.values() for one in extracted("money", value)}
+    return [amount for amount in extracted("money", record.text) if amount not in read]
+
+
+def _are_skipped(listing: Listing, number: int, amounts: list[str]) -> bool:
+    """Whether the probe's records had such amounts too, and they were found to be no column."""
+    nodes = list(_holding(listing.elements[number], amounts))
+    return bool(nodes) and all(is_skipped(node, listing) for node in nodes)
+
+
+def _holding(run: tuple[Element, ...], amounts: list[str]) -> Iterator[Text]:
+    """The shown texts that have the figures of some amounts, whose signs may stand apart."""
+    figures = NUMERAL.findall(" ".join(amounts))
+    for node in (node for root in run for node in root.descendants):
+        if type(node) is Text and any(figure in node.data for figure in figures):
+            yield node
+
+
+def refilled(record: Record, rule: Rule, anew: Record, fresh: Rule, naming: Naming) -> Record:
+    """A record with what the rule `fresh` has read in it, as `anew`, and its own rule has not."""
+    roles = [STOCK] if STOCK in rule.roles and rule.name_of(STOCK) not in record.fields else []
+    if PRICE in rule.roles:
+        roles += _better_prices(record, rule, anew, fresh)
+    fields, typed = dict(record.fields), dict(record.typed)
+    for role in roles:
+        field = next((field for field in fresh.fields if field.role == role), None)
+        if field and field.name in anew.fields and (name := naming(field)):
+            fields[name] = anew.fields[field.name]
+            typed.pop(name, None)
+            if field.name in anew.typed:
+                typed[name] = anew.typed[field.name]
+    return replace(record, fields=fields, typed=typed)
+
+
+def _better_prices(record: Record, rule: Rule, anew: Record, fresh: Rule) -> list[str]:
+    """Which of the fresh price and old price are to be believed before the rule's."""
+    own, price = record.typed.get(rule.name_of(PRICE)), anew.typed.get(fresh.name_of(PRICE))
+    lacks_old = [] if rule.name_of(OLD_PRICE) in record.fields else [OLD_PRICE]
+    if not isinstance(price, Money):
+        return []
+    if own == price:
+        return lacks_old
+    if own is not None:
+        return [PRICE, OLD_PRICE] if own == anew.typed.get(fresh.name_of(OLD_PRICE)) else []
+    # An item with no price may have another amount, which the rule knows better than this page.
+    prices = (rule.name_of(PRICE), rule.name_of(OLD_PRICE))
+    others = [value for name, value in record.fields.items() if name not in prices]
+    return [] if anew.fields[fresh.name_of(PRICE)] in others else [PRICE, *lacks_old]
+
+
+def price_doubt(record: Record, run: tuple[Element, ...], rule: Rule) -> str | None:
+    """A sentence for the user, if an amount that no field has read may be a record's price."""
+    has_price = rule.name_of(PRICE) in record.fields
+    amounts = _unread_amounts(record)
+    for node in _holding(run, amounts):
+        holder = node.parent
+        if type(holder) is not Element or holder.closest(STRUCK) or not is_shown(holder):
+            continue
+        said = fold(holder.text)
+        if role_in(said, _NO_PRICES):
+            continue
+        is_reduced = vocabulary("values")["current price"].find(said) and not role_in(said)
+        if is_reduced or not has_price:
+            return (
+                f'the price of "{record.title or record.text[:40]}" may be wrong or missing: '
+                f'it shows "{" ".join(holder.text.split())[:60]}", which no column reads.'
+            )
+    return None
