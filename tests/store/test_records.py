@@ -177,3 +177,48 @@ def test_the_url_as_a_key_keeps_an_identifier_that_looks_like_a_token(cli, serve
     run("--key", "url")
     shop.goods[7] = ("Oak garden bench", shop.goods.pop(43)[1])
     assert told(run("--key", "url")) == [("new", "Oak", None), ("gone", "Birch", None)]
+
+
+class Cards:
+    """A shop whose second card is `odd`."""
+
+    USUAL = "<h3><a href=/item/{n}>{title}</a></h3><p class=price>${n}.50</p>"
+
+    def __init__(self):
+        self.odd = self.USUAL
+
+    def __call__(self, call):
+        cards = (
+            (self.odd if wood == "Birch" else self.USUAL).format(n=n, title=f"{wood} garden bench")
+            for n, wood in enumerate([*WOODS.split(), "Oak", "Pine", "Teak", "Yew"], 11)
+        )
+        return page(f"<ul class=goods><li class=item>{'<li class=item>'.join(cards)}</ul>")
+
+
+def test_what_sells_out_and_loses_its_link_is_changed_and_so_is_its_return(cli, serve, db):
+    shop = Cards()
+    run = watch(cli, serve, db, shop)
+    run()
+    shop.odd = "<h3>{title}</h3><p class=soldout>Sold out</p>"
+    assert told(run()) == [("changed", "Birch", {"price": "$12.50", "stock": None})]
+    assert told(run()) == []
+    shop.odd = shop.USUAL
+    assert told(run()) == [("changed", "Birch", {"price": None, "stock": "Sold out"})]
+
+
+def test_a_namesake_under_another_link_is_another_record(cli, serve, db):
+    shop = Cards()
+    run = watch(cli, serve, db, shop)
+    run()
+    shop.odd = shop.USUAL.replace("/item/", "/item/9")
+    assert told(run()) == [("new", "Birch", None), ("gone", "Birch", None)]
+
+
+def test_before_has_the_old_price_that_a_sale_brings_and_takes_away(cli, serve, db):
+    shop = Cards()
+    run = watch(cli, serve, db, shop)
+    run()
+    shop.odd = shop.USUAL.replace("${n}.50", "<s>${n}.50</s> <b>$9.00</b>")
+    assert told(run()) == [("changed", "Birch", {"price": "$12.50", "old price": None})]
+    shop.odd = shop.USUAL
+    assert told(run()) == [("changed", "Birch", {"price": "$9.00", "old price": "$12.50"})]

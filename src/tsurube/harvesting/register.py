@@ -48,7 +48,7 @@ class Register:
         self.visit, self.opened, self.query, self._journal = visit, opened, query, journal
         self._job = job
         self._earlier: Listing | None = None
-        self._widen = job.widening(visit.site)
+        self._widen = job.widening(visit.site, self._note_doubt)
         self.rule: Rule | None = journal.begin(visit.site.name) or (
             None if job.records else visit.site.rule
         )
@@ -56,7 +56,7 @@ class Register:
         self.notes: list[tuple[str, bool]] = []
         """Remarks on the user's conditions, each with whether it leaves the records in doubt."""
         self.doubt: str | None = None
-        """Why the list from which the rule was learned may be the wrong one."""
+        """Why the list from which the rule was learned may be the wrong one, or a price misread."""
         self.is_proven = False
         """Whether the site has given records that were judged to answer their query."""
         self._is_fresh, self._reopens = True, visit.session.settings.browser
@@ -111,6 +111,9 @@ class Register:
     async def _first_page(self, cell: Cell) -> Page:
         async with aclosing(self._from_site(self._query_for(cell), 0, None)) as pages:
             return await anext(pages)
+
+    def _note_doubt(self, doubt: str) -> None:
+        self.doubt = self.doubt or doubt
 
     def _query_for(self, cell: Cell) -> Query:
         fields = [pair for pair in self.query.fields if pair[0] not in cell]
@@ -255,8 +258,7 @@ class Register:
         tree, listing, hints = answer.page.tree, answer.listing, answer.hints
         if not hints.rule or hints.rule is self.visit.site.rule or listing.reinferred:
             listing = corrected(tree, listing, self._job.columns, hints)
-        if self._widen:
-            listing = self._widen(tree, listing, self._earlier, hints)
+        listing = self._widen(tree, listing, self._earlier, hints)
         is_list = len(listing.records) > 1 and not listing.single_item
         self._earlier = listing if is_list else self._earlier
         if is_list and listing.rule and listing.rule != self.rule:

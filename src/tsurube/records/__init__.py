@@ -7,7 +7,7 @@
 - `ungrouping` takes the records out of groups that were picked in their place.
 - `columns/` cuts those into fields, and names them.
 - `reading` turns either into a `Listing`, which `listing` defines with the `Hints` that go in.
-- `widening` adds the columns that a later page has and the rule lacks, where it leaves text `unread`.
+- `widening` adds the columns that a later page has and the rule leaves `unread`. With it,
   `refilling` mends the prices that a sale has moved, and `sold_out` notes what is not to be had.
 """
 

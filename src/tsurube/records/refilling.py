@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from tsurube.html import Element, Text, fold, is_shown
+from tsurube.html import Element, Text, is_shown
 from tsurube.patterns import pattern
 from tsurube.records.listing import Listing
 from tsurube.records.unread import Unread, is_skipped
@@ -17,9 +17,10 @@ from tsurube.rules.marks import STRUCK
 from tsurube.rules.records import Record
 from tsurube.rules.rule import OLD_PRICE, PRICE, STOCK, Field, Rule
 from tsurube.values import Money
-from tsurube.values.prices import role_in
-from tsurube.words import vocabulary
+from tsurube.values.prices import role_in, speaks_of_a_sale
+from tsurube.words import squeeze
 
+_QUOTED = 60
 _DIGIT = pattern(r"\d")
 _NO_PRICES = ("saving", "shipping", "threshold", "instalment", "unit price")
 
@@ -33,16 +34,20 @@ def misread(listing: Listing, rule: Rule, unread: Unread) -> list[int]:
     price, found = roles.get(PRICE), []
     names = [roles[role] for role in (PRICE, STOCK) if role in roles]
     for number, record in enumerate(listing.records if names else ()):
-        if unread.words[number] and any(name not in record.fields for name in names):
+        if (unread.words[number] and any(name not in record.fields for name in names)) or (
+            price and _has_two_prices(record, price)
+        ):
             found.append(number)
-        elif price and price in record.fields and price not in record.typed:
-            if len(extracted("money", record.fields[price])) > 1:
-                found.append(number)
         elif price and _DIGIT.search(unread.texts[number]):
             amounts = _unread_amounts(record)
             if amounts and not (price in record.fields and _are_skipped(listing, number, amounts)):
                 found.append(number)
     return found
+
+
+def _has_two_prices(record: Record, price: str) -> bool:
+    shown = None if price in record.typed else record.fields.get(price)
+    return shown is not None and len(extracted("money", shown)) > 1
 
 
 def _unread_amounts(record: Record) -> list[str]:
@@ -96,21 +101,34 @@ def _better_prices(record: Record, rule: Rule, anew: Record, fresh: Rule) -> lis
     return [] if anew.fields[fresh.name_of(PRICE)] in others else [PRICE, *lacks_old]
 
 
-def price_doubt(record: Record, run: tuple[Element, ...], rule: Rule) -> str | None:
-    """A sentence for the user, if an amount that no field has read may be a record's price."""
-    has_price = rule.name_of(PRICE) in record.fields
-    amounts = _unread_amounts(record)
+def price_doubt(
+    record: Record, anew: Record | None, run: tuple[Element, ...], rule: Rule
+) -> str | None:
+    """A sentence for the user, if a record has two prices, or an unread amount that may be it."""
+    price = rule.name_of(PRICE)
+    has_price = price in record.fields
+    # Two in one text are the site's own words. Two that the field has joined are not.
+    if _has_two_prices(record, price) and record.fields[price] not in record.text:
+        return _doubt(record, record.fields[price])
+    # The fresh reading may know an amount for something else, in a column that the user deleted.
+    fields = anew.fields if anew else {}
+    known = " ".join(v for name, v in fields.items() if name == OLD_PRICE or PRICE not in name)
+    amounts = [amount for amount in _unread_amounts(record) if amount not in known]
     for node in _holding(run, amounts):
         holder = node.parent
         if type(holder) is not Element or holder.closest(STRUCK) or not is_shown(holder):
             continue
-        said = fold(holder.text)
-        if role_in(said, _NO_PRICES):
+        shown = squeeze(holder.text)
+        if not any(map(str.isalpha, shown)) and holder.parent and holder.parent not in run:
+            shown = squeeze(holder.parent.text)  # Its words are beside it: `Shipping <b>$5</b>`.
+        if role_in(shown, _NO_PRICES):
             continue
-        is_reduced = vocabulary("values")["current price"].find(said) and not role_in(said)
-        if is_reduced or not has_price:
-            return (
-                f'the price of "{record.title or record.text[:40]}" may be wrong or missing: '
-                f'it shows "{" ".join(holder.text.split())[:60]}", which no column reads.'
-            )
+        is_cut = "%" in shown and role_in(shown, ["rebate"])
+        if is_cut or speaks_of_a_sale(shown) or not has_price:
+            return _doubt(record, shown)
     return None
+
+
+def _doubt(record: Record, shown: str) -> str:
+    title = (record.title or record.text)[:_QUOTED]
+    return f'the price of "{title}" could not be read surely: it shows "{shown[:_QUOTED]}".'

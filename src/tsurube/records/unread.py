@@ -120,7 +120,9 @@ def unread_in(listing: Listing) -> Unread:
 def _unread(listing: Listing, texts: list[str], known: frozenset[str]) -> Words:
     """Each record's unread words, less the `known` ones and those of its controls."""
     labels = listing.rule.labels if listing.rule else ()
-    unread = [_words_in(rest, one, labels) for rest, one in zip(texts, listing.records, strict=True)]
+    unread = [
+        _words_in(rest, one, labels) for rest, one in zip(texts, listing.records, strict=True)
+    ]
     if not any(unread):
         return unread
     # "Add to cart" and "Read more" are in every record, and are no column.

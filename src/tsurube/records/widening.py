@@ -29,12 +29,16 @@ def widened(
     hints: Hints,
     is_unseen: Callable[[Field], bool] | None = None,
     is_learned: Callable[[Field], bool] = lambda _: True,
+    *,
+    adds_columns: bool = True,
+    on_doubt: Callable[[str], None] = lambda _: None,
 ) -> Listing:
     """A page's listing, with the fields that its records have and the earlier ones lacked.
 
     They are new columns, or known ones in other markup, as a reduced price often is. A saved rule's
     columns may be a user's choice, so it gains only those that its site says are `is_unseen`, and
-    only a column that `is_learned` is filled from another place.
+    only a column that `is_learned` is filled from another place. `on_doubt` is told of a record
+    whose price could not be read.
     """
     rule = listing.rule
     if not (rule and listing.records) or listing.single_item:
@@ -50,13 +54,16 @@ def widened(
     unread = unread_in(listing)
     suspects = misread(listing, rule, unread)
     # Learning is the dear part, so it is done only for a page that leaves more text unread.
-    has_more = unread.most > 0 and not (earlier and unread.most <= unread_in(earlier).most)
+    most = unread.most if adds_columns else 0
+    has_more = most > 0 and not (earlier and most <= unread_in(earlier).most)
     texts: list[str] | None = unread.texts
     if has_more or suspects:
-        fresh = learned_rule(tree, rule, hints)
+        # A sample's value would name its column `price`, though it is now the one crossed out.
+        fresh = learned_rule(tree, rule, replace(hints, known=()) if suspects else hints)
         anew = cache(lambda: {one.text: one for one in apply(tree, fresh, hints).records})
-        listing = _with_columns(tree, listing, fresh, anew, hints, is_unseen, is_learned)
-        listing, texts = _with_prices(listing, suspects, fresh, anew, naming), None
+        if adds_columns:
+            listing = _with_columns(tree, listing, fresh, anew, hints, is_unseen, is_learned)
+        listing, texts = _with_prices(listing, suspects, fresh, anew, naming, on_doubt), None
     return _with_sold_out(listing, texts, naming, partial(_was_in_all, rule, earlier))
 
 
@@ -74,18 +81,26 @@ def _name_for(
 
 
 def _with_prices(
-    listing: Listing, suspects: list[int], fresh: Rule, anew: Anew, naming: Naming
+    listing: Listing,
+    suspects: list[int],
+    fresh: Rule,
+    anew: Anew,
+    naming: Naming,
+    on_doubt: Callable[[str], None],
 ) -> Listing:
     """A listing whose `suspects` have the fresh reading's price and stock, or else a doubt."""
     assert listing.rule
-    rule, records, doubt = listing.rule, list(listing.records), listing.doubt
-    is_due = any(field.role == PRICE and not field.optional for field in rule.fields)
+    rule, records = listing.rule, list(listing.records)
+    prices = [field for field in rule.fields if field.role == PRICE and not field.optional]
     for number in suspects:
         if again := anew().get(records[number].text):
             records[number] = refilled(records[number], rule, again, fresh, naming)
-        if is_due and not doubt:
-            doubt = price_doubt(records[number], listing.elements[number], rule)
-    return replace(listing, records=records, doubt=doubt)
+        record = records[number]
+        # Of two prices, a user's own field has the one that the user wants.
+        is_open = prices and (naming(prices[0]) or prices[0].name not in record.fields)
+        if is_open and (doubt := price_doubt(record, again, listing.elements[number], rule)):
+            on_doubt(doubt)
+    return replace(listing, records=records)
 
 
 def _with_sold_out(

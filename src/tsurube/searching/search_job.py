@@ -57,15 +57,21 @@ class Job(msgspec.Struct, frozen=True):
             self.visited(site.name, visit.session)
         return visit
 
-    def widening(self, site: Site) -> Widening | None:
-        """How a page may add columns. None where they are all the user's own choice."""
-        if self.columns:
-            return None
-        if self.records or not site.rule:
-            return widened
-        if not site.seen:
-            return None
-        return partial(widened, is_unseen=site.is_unseen, is_learned=site.is_learned)
+    def widening(self, site: Site, on_doubt: Callable[[str], None]) -> Widening:
+        """How a page may add columns. Where they are all the user's choice, it only fills them."""
+        widen = partial(widened, on_doubt=on_doubt)
+        is_saved = bool(site.rule) and not self.records
+        if self.columns or (is_saved and not site.seen):
+            own = {column.name for column in self.columns}
+            return partial(
+                widen,
+                is_unseen=lambda _: False,
+                is_learned=lambda field: field.name not in own and site.is_learned(field),
+                adds_columns=False,
+            )
+        if is_saved:
+            return partial(widen, is_unseen=site.is_unseen, is_learned=site.is_learned)
+        return widen
 
     def details_for(self, visit: Visit) -> "Details | None":
         if not self.details:

@@ -30,7 +30,7 @@ def changes(run: Run, names: Collection[str], complete: Collection[str]) -> Iter
             record = from_json(data)
             if old is None:
                 yield replace(record, change="new")
-            elif before := site.key.differences(from_json(old), record):
+            elif before := site.key.before(from_json(old), record):
                 yield replace(record, change="changed", before=before)
         if name in complete:
             for (data,) in run.db.execute(f"SELECT record {_MISSING}", (site.search,)):

@@ -80,6 +80,8 @@ class Key(msgspec.Struct, frozen=True, omit_defaults=True):
     def differences(self, old: Seen, new: Seen) -> dict[str, str | None]:
         """The old text of each field that has changed. None for one that the record lacked."""
         before, after = self.content(old), self.content(new)
+        is_same_text = old.text == new.text
+        shown = fold(new.text) if is_same_text else ""
         found: dict[str, str | None] = {}
         for name in dict.fromkeys([*before, *after]):
             was, now = before.get(name), after.get(name)
@@ -87,13 +89,27 @@ class Key(msgspec.Struct, frozen=True, omit_defaults=True):
             moved = (was is None and now in before.values()) or (
                 now is None and was in after.values()
             )
+            # Nor has one that was read on only one of two days, from the very same text.
+            overlooked = is_same_text and None in (was, now) and (was or now or "") in shown
             value = old.typed.get(name)
             same_value = isinstance(value, Money) and value == new.typed.get(name)
             # "Yesterday" becomes a date when it is old enough.
             aged = was and now and was != fold(old.fields.get(name, "")) and _is_dated(new, name)
-            if was != now and not (moved or same_value or aged):
+            if was != now and not (moved or overlooked or same_value or aged):
                 found[name] = old.fields.get(name, old.text if name == "text" else None)
         return found
+
+    def before(self, old: Seen, new: Seen) -> dict[str, str | None]:
+        """The `differences`, and the fields that have taken over or given up a changed one's text.
+
+        When a sale begins, `old price` is new too, though it holds what `price` did.
+        """
+        found = self.differences(old, new)
+        were = {old.fields.get(name) for name in found}
+        are = {new.fields.get(name) for name in found}
+        gained = {n: None for n, t in new.fields.items() if n not in old.fields and t in were}
+        lost = {n: t for n, t in old.fields.items() if n not in new.fields and t in are}
+        return {**found, **gained, **lost}
 
     def _column(self, record: Seen, name: str) -> str:
         if name == "url" and name not in record.fields:

@@ -5,7 +5,7 @@ A record is a row of `pages` like any extracted page, which is how `find` search
 """
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 
@@ -30,8 +30,16 @@ _BATCH = 1000
 
 _THIS_RUN = """
 CREATE TEMP TABLE seen (turn INTEGER PRIMARY KEY, page INTEGER UNIQUE, record BLOB);
-CREATE TEMP TABLE unsure (turn INTEGER PRIMARY KEY, site TEXT, record BLOB)
+CREATE TEMP TABLE unsure (turn INTEGER PRIMARY KEY, site TEXT, record BLOB);
+CREATE TEMP TABLE missed (search INTEGER, title TEXT, page INTEGER, UNIQUE (search, title, page))
 """
+# It notes the titles of what a search listed last time, and has not met in this run.
+_MISSED = """
+INSERT OR IGNORE INTO missed SELECT search, json_extract(record, '$.title'), page
+FROM kept_listed WHERE search = ? AND page NOT IN (SELECT page FROM seen)
+"""
+# These change together when a thing is reduced or sells out, and it is the same thing still.
+_OFFER = ("price", "old price", "stock", "discount", "badge")
 _UNCLAIMED = "page NOT IN (SELECT page FROM seen)"
 _Marks = tuple[str, bytes]
 
@@ -72,6 +80,9 @@ class Run:
         """Store what has waited: a site's first few records, and those that may have changed."""
         while self._waiting:
             self._store(*self._waiting.popitem())
+        if self.db.execute("SELECT 1 FROM unsure").fetchone():
+            with transaction(self.db):
+                self.db.executemany(_MISSED, [(site.search,) for site in self._sites.values()])
         while rows := self.db.execute(f"SELECT * FROM unsure LIMIT {_BATCH}").fetchall():
             with transaction(self.db):
                 self.db.execute("DELETE FROM unsure WHERE turn <= ?", (rows[-1][0],))
@@ -140,6 +151,8 @@ class Run:
         marks = key, digest = _marks(site.key, record)
         namesakes = "SELECT 1 FROM kept_records WHERE site = ? AND key = ?"
         if not self.db.execute(namesakes, (site.number, key)).fetchone():
+            if self._may_have_another_key(site, record):
+                return self._put_off(turn, record)
             return self._claim(site, turn, record, marks)
         twins = "FROM kept_records WHERE site = ? AND key = ? AND digest = ?"
         asked = site.number, key, digest
@@ -153,11 +166,40 @@ class Run:
             return []
         others = f"{namesakes} AND ({_UNCLAIMED} OR ?)"
         if self.db.execute(others, (site.number, key, bool(record.input))).fetchone():
-            self.db.execute(
-                "INSERT INTO unsure VALUES (?, ?, ?)", (turn, record.site, _json(record))
-            )
-            return []
+            return self._put_off(turn, record)
         return self._claim(site, turn, record, marks)
+
+    def _put_off(self, turn: int, record: Kept) -> list[tuple[int, Kept]]:
+        self.db.execute("INSERT INTO unsure VALUES (?, ?, ?)", (turn, record.site, _json(record)))
+        return []
+
+    def _may_have_another_key(self, site: _Site, record: Kept) -> bool:
+        """Whether a record may have lost or regained its key: what sells out may lose its link."""
+        if not (record.title and (site.key.parts or site.key.columns)):
+            return False
+        if site.key.of(record) is None:
+            found = self.db.execute("SELECT 1 FROM kept_listed WHERE search = ?", (site.search,))
+        else:
+            found = self.db.execute(
+                "SELECT 1 FROM kept_records WHERE site = ? AND key = ?",
+                (site.number, _title_key(record)),
+            )
+        return found.fetchone() is not None
+
+    def _rekeyed(self, site: _Site, record: Kept) -> list[tuple[int, int, str]]:
+        """The missed records that are this one, but that only one of the two has a key."""
+        rows = self.db.execute(
+            "SELECT page, record FROM missed JOIN kept_records USING (page) "
+            f"WHERE search = ? AND title = ? AND {_UNCLAIMED} LIMIT {_MAX_COMPARED}",
+            (site.search, record.title),
+        )
+        found, is_keyless = [], site.key.of(record) is None
+        for page, data in rows.fetchall():
+            old = from_json(data)
+            changed = site.key.differences(old, record)
+            if (site.key.of(old) is None) != is_keyless and _is_alike(site.key, changed, record):
+                found.append((len(changed), page, data))
+        return found
 
     def _place_changed(self, site: _Site, turn: int, record: Kept) -> list[tuple[int, Kept]]:
         marks, keyed = _marks(site.key, record), site.key.of(record) is not None
@@ -171,17 +213,17 @@ class Run:
         found = []
         for page, data, unclaimed, listed in rows.fetchall():
             old = from_json(data)
-            changed = len(site.key.differences(old, record))
+            changed = site.key.differences(old, record)
             if keyed:
-                is_same = _agree(site.key, old, record) or changed * 2 < len(record.fields)
+                is_same = _agree(site.key, old, record) or len(changed) * 2 < len(record.fields)
             else:
                 # With only a title to go by, a namesake in another search is another record.
-                is_same = listed and changed * 2 <= len(site.key.content(record))
+                is_same = listed and _is_alike(site.key, changed, record)
             if is_same and unclaimed:
-                found.append((changed, page, data))
+                found.append((len(changed), page, data))
             elif keyed and record.input and old.input != record.input and old.title == record.title:
                 return []
-        if not found:
+        if not (found := found or self._rekeyed(site, record)):
             return self._claim(site, turn, record, marks)
         _, page, data = min(found)
         return self._claim(site, turn, record, marks, page, data)
@@ -225,7 +267,18 @@ class Run:
 
 def _marks(key: Key, record: Kept) -> _Marks:
     """The columns `key` and `digest`. A record with no key is filed under its title."""
-    return key.of(record) or f"\n{fold(record.title or '')}", key.digest(record)
+    return key.of(record) or _title_key(record), key.digest(record)
+
+
+def _title_key(record: Kept) -> str:
+    return f"\n{fold(record.title or '')}"
+
+
+def _is_alike(key: Key, changed: Collection[str], record: Kept) -> bool:
+    """Whether so few fields have `changed` that a record is the one that had its title."""
+    offer = {record.roles.get(role, role) for role in _OFFER}
+    count = sum(name not in offer for name in changed) + (not offer.isdisjoint(changed))
+    return count * 2 <= len(key.content(record))
 
 
 def _agree(key: Key, old: Kept, new: Kept) -> bool:

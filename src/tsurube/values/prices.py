@@ -88,6 +88,18 @@ def qualifies_a_price(label: str) -> bool:
     return bool(known["current price"].find(folded) or known[OLD_PRICE].find(folded))
 
 
+def speaks_of_a_sale(text: str) -> bool:
+    """Whether the words with an amount make it a reduced price. Those of "Wrap only $3" don't."""
+    known, folded = vocabulary("values"), fold(text)
+    if role_in(folded):
+        return False
+    if vocabulary("columns")["reduced"].find(folded):
+        return True
+    words = " ".join(re.findall(r"[^\W\d]+", folded))
+    is_of_a_price = known["price column"].find(folded) or _only_remarks(words)
+    return bool(known["current price"].find(folded) and is_of_a_price)
+
+
 def role_in(words: str, roles: Sequence[str] = tuple(_ROLES)) -> str | None:
     """The role that some words give an amount beside them."""
     known, folded = vocabulary("values"), fold(words)

@@ -8,7 +8,7 @@ from tsurube.records.columns.offers import Basis, Offer
 from tsurube.rules.labels import COLONS, meaning_of
 from tsurube.rules.rule import OLD_PRICE, PRICE
 from tsurube.values import Amounts, Money, name_amounts, parse_value, qualifies_a_price
-from tsurube.values.prices import reads_as_price, role_in
+from tsurube.values.prices import reads_as_price, role_in, speaks_of_a_sale
 from tsurube.words import fold, name_words, squeeze, vocabulary
 
 _MOST_COMPARED = 4
@@ -83,8 +83,7 @@ def _is_on_sale(column: Column, is_reduced: bool) -> bool:
     """Only a style sheet may cross the higher price out, but the page speaks of a reduction."""
     if any(word in vocabulary("columns")["reduced"] for word in column.place.words):
         return True
-    said = fold(f"{column.label} {column.texts[0]}")
-    if vocabulary("values")["current price"].find(said) and not role_in(said):
+    if speaks_of_a_sale(f"{column.label} {column.texts[0]}"):
         return True
     has_words = any(map(str.isalpha, column.texts[0][3:-3]))
     return is_reduced and not (column.label or has_words or caption_of(column))

@@ -140,8 +140,8 @@ class SitePages:
         """The pages from a first one, which gains the user's columns and any that a rule lacks."""
         page, hints, listing = start
         listing = corrected(page.tree, listing, self.job.columns, hints)
-        if widen := self.job.widening(self.site):
-            listing = widen(page.tree, listing, None, hints)
+        widen = self.job.widening(self.site, self._note_doubt)
+        listing = widen(page.tree, listing, None, hints)
         newcomer = partial(visit.access.session, visit.site.settings)
         paging = Paging(visit.session, page, hints, listing, pasted, self._wanted, widen, newcomer)
         self._found.tally, self._found.rule = paging.tally, listing.rule or self._found.rule
@@ -150,6 +150,11 @@ class SitePages:
         if listing.doubt:
             self._found.note(listing.doubt, flaw=True)
         return paging
+
+    def _note_doubt(self, doubt: str) -> None:
+        """One record's is enough to tell."""
+        if not self._found.flawed:
+            self._found.note(doubt, flaw=True)
 
     def _to_the_end(self, visit: Visit, paging: Paging, answer: Answer | None = None) -> Pages:
         """A search's pages and those of its other lists. Their end must not be a silent cap."""
