@@ -34,9 +34,8 @@ def misread(listing: Listing, rule: Rule, unread: Unread) -> list[int]:
     price, found = roles.get(PRICE), []
     names = [roles[role] for role in (PRICE, STOCK) if role in roles]
     for number, record in enumerate(listing.records if names else ()):
-        if (unread.words[number] and any(name not in record.fields for name in names)) or (
-            price and _has_two_prices(record, price)
-        ):
+        is_lacking = unread.words[number] and any(name not in record.fields for name in names)
+        if is_lacking or (price and _has_two_prices(record, price)):
             found.append(number)
         elif price and _DIGIT.search(unread.texts[number]):
             amounts = _unread_amounts(record)
