@@ -142,3 +142,17 @@ def test_nothing_is_learned_for_an_item_that_shows_nothing_more():
     site = saved(page(PLAIN))
     with patch("tsurube.records.widening.learned_rule", side_effect=AssertionError("learned")):
         assert read(site, page(PLAIN, ""))[0][2] == {}
+
+
+@pytest.mark.parametrize("odd", range(12))
+def test_the_one_reduced_record_of_a_long_list_is_read_wherever_it_stands(odd):
+    cards = (
+        f"<li class=item><h3><a href=/b/{n}>{WOODS[n % 6]} garden bench {n}</a></h3>"
+        f"<p class={'sale-price' if n == odd else 'price'}>${n + 10}.50</p>"
+        for n in range(12)
+    )
+    tree = Tree(f"<ul class=goods>{''.join(cards)}</ul>", "https://shop.example/")
+    rows, doubts = read(saved(page(PLAIN)), tree)
+    assert (rows[odd], doubts) == ({"price": f"${odd + 10}.50"}, [])
+    unsaved = widened(tree, find_records(tree), None, Hints())
+    assert unsaved.records[odd].fields["price"] == f"${odd + 10}.50"

@@ -1,6 +1,6 @@
 """From the place of a page's records to their `Listing`: by a known rule, or by a new one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import compress
 
 from msgspec.structs import replace
@@ -40,11 +40,15 @@ def apply(tree: Tree, rule: Rule, hints: Hints = _NO_HINTS) -> Listing:
     return _learned(tree, matches(tree, rule), rule, hints)
 
 
-def learned_rule(tree: Tree, rule: Rule, hints: Hints) -> Rule:
-    """A rule with the same scope, and the fields that this page's records show."""
+def learned_rule(tree: Tree, rule: Rule, hints: Hints, odd: Collection[Element] = ()) -> Rule:
+    """A rule with the same scope, and the fields of this page's records, the `odd` ones too."""
     scope = replace(rule, fields=(), labels=(), skipped=())
     page = record_page(tree, matches(tree, rule))
-    return with_fields(scope, page, hints.terms, hints.known) if page.found else scope
+    if not page.found:
+        return scope
+    tops = [(one,) if isinstance(one, Element) else one for one in page.found]
+    wanted = [number for number, run in enumerate(tops) if any(node in odd for node in run)]
+    return with_fields(scope, page, hints.terms, hints.known, wanted=wanted)
 
 
 def learn(

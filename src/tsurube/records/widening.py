@@ -50,6 +50,13 @@ def widened(
         return listing if is_new or is_unseen else with_new_keys(tree, listing)
     naming = partial(_name_for, rule, is_unseen, is_learned)
     if is_new:
+        # Its rule was learned from a sample, which may have lacked the one reduced record.
+        price, records = rule.roles.get(PRICE), listing.records
+        if price and not all(price in record.fields for record in records):
+            unsure = misread(listing, rule, unread_in(listing))
+            if unpriced := [number for number in unsure if price not in records[number].fields]:
+                fresh, anew = _read_afresh(tree, listing, hints, unpriced)
+                listing = _with_prices(listing, unpriced, fresh, anew, naming, on_doubt)
         return _with_sold_out(listing, None, naming, lambda _: True)
     unread = unread_in(listing)
     suspects = misread(listing, rule, unread)
@@ -58,13 +65,22 @@ def widened(
     has_more = most > 0 and not (earlier and most <= unread_in(earlier).most)
     texts: list[str] | None = unread.texts
     if has_more or suspects:
-        # A sample's value would name its column `price`, though it is now the one crossed out.
-        fresh = learned_rule(tree, rule, replace(hints, known=()) if suspects else hints)
-        anew = cache(lambda: {one.text: one for one in apply(tree, fresh, hints).records})
+        fresh, anew = _read_afresh(tree, listing, hints, suspects)
         if adds_columns:
             listing = _with_columns(tree, listing, fresh, anew, hints, is_unseen, is_learned)
         listing, texts = _with_prices(listing, suspects, fresh, anew, naming, on_doubt), None
     return _with_sold_out(listing, texts, naming, partial(_was_in_all, rule, earlier))
+
+
+def _read_afresh(
+    tree: Tree, listing: Listing, hints: Hints, suspects: list[int]
+) -> tuple[Rule, Anew]:
+    """A rule that is learned from this page, `suspects` included, and what it reads."""
+    assert listing.rule
+    odd = {element for number in suspects for element in listing.elements[number]}
+    # A sample's value would name its column `price`, though it is now the one crossed out.
+    fresh = learned_rule(tree, listing.rule, replace(hints, known=()) if odd else hints, odd)
+    return fresh, cache(lambda: {one.text: one for one in apply(tree, fresh, hints).records})
 
 
 def _name_for(

@@ -54,13 +54,15 @@ def with_fields(
     known: Sequence[Mapping[str, str]] = (),
     *,
     is_item: bool = False,
+    wanted: Sequence[int] = (),
 ) -> Rule:
     """A rule with the fields that a page's records show.
 
     `terms` are the query's words, and `known` the fields of records from before a redesign. A
     page that `is_item` has much on it that is no field, so each needs a label or a known meaning.
+    The records with the numbers `wanted` are among those that it learns from.
     """
-    template = Template(page.roots, sample_of(page), page.scope(0).marks)
+    template = Template(page.roots, sample_of(page, wanted), page.scope(0).marks)
     scopes, roots = list(map(page.scope, template.numbers)), template.roots
     if page.tables:
         columns, labels = table_columns(template, scopes, terms)

@@ -1,5 +1,6 @@
 """Pick the few records from which a list's columns are learned."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import msgspec
@@ -26,13 +27,13 @@ class Sample(msgspec.Struct, frozen=True):
     """Those that were added for having something which these lack."""
 
 
-def sample_of(page: RecordPage) -> Sample:
-    """A few records that show, between them, every field of the list."""
+def sample_of(page: RecordPage, wanted: Sequence[int] = ()) -> Sample:
+    """A few records that show, between them, every field of the list. Some are `wanted`."""
     roots = page.roots
     if len(roots) <= _FEW:
         return Sample(set(range(len(roots))), set())
     usual = {0, 1, len(roots) // 3, 2 * len(roots) // 3, len(roots) - 1}
-    chosen = {*usual, *_unlike(roots, usual)}
+    chosen = {*usual, *_unlike(roots, usual), *wanted[:_LARGEST]}
     if page.tables and len(page.tables.seen) > 1:
         firsts: dict[tuple[str, ...], int] = {}
         for number, found in enumerate(page.found):
