@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from tsurube.html import Element, Text, is_shown
 from tsurube.patterns import pattern
 from tsurube.records.listing import Listing
-from tsurube.records.unread import Unread, is_skipped
+from tsurube.records.unread import Unread
+from tsurube.rules.elements import NO_VALUE
 from tsurube.rules.kinds import NUMERAL, extracted
 from tsurube.rules.marks import STRUCK
 from tsurube.rules.records import Record
@@ -38,26 +39,20 @@ def misread(listing: Listing, rule: Rule, unread: Unread) -> list[int]:
         if is_lacking or (price and _has_two_prices(record, price)):
             found.append(number)
         elif price and _DIGIT.search(unread.texts[number]):
-            amounts = _unread_amounts(record)
-            if amounts and not (price in record.fields and _are_skipped(listing, number, amounts)):
+            is_open = unread.words[number] or price not in record.fields
+            if is_open and _unread_amounts(record):
                 found.append(number)
     return found
 
 
 def _has_two_prices(record: Record, price: str) -> bool:
     shown = None if price in record.typed else record.fields.get(price)
-    return shown is not None and len(extracted("money", shown)) > 1
+    return shown is not None and len(extracted("money", shown)) == 2
 
 
 def _unread_amounts(record: Record) -> list[str]:
     read = {one for value in record.fields.values() for one in extracted("money", value)}
     return [amount for amount in extracted("money", record.text) if amount not in read]
-
-
-def _are_skipped(listing: Listing, number: int, amounts: list[str]) -> bool:
-    """Whether the probe's records had such amounts too, and they were found to be no column."""
-    nodes = list(_holding(listing.elements[number], amounts))
-    return bool(nodes) and all(is_skipped(node, listing) for node in nodes)
 
 
 def _holding(run: tuple[Element, ...], amounts: list[str]) -> Iterator[Text]:
@@ -106,8 +101,8 @@ def price_doubt(
     """A sentence for the user, if a record has two prices, or an unread amount that may be it."""
     price = rule.name_of(PRICE)
     has_price = price in record.fields
-    # Two in one text are the site's own words. Two that the field has joined are not.
-    if _has_two_prices(record, price) and record.fields[price] not in record.text:
+    # Two may be those of two sizes, but not if one is a former price.
+    if anew and OLD_PRICE in anew.fields and _has_two_prices(record, price):
         return _doubt(record, record.fields[price])
     # The fresh reading may know an amount for something else, in a column that the user deleted.
     fields = anew.fields if anew else {}
@@ -120,7 +115,8 @@ def price_doubt(
         shown = squeeze(holder.text)
         if not any(map(str.isalpha, shown)) and holder.parent and holder.parent not in run:
             shown = squeeze(holder.parent.text)  # Its words are beside it: `Shipping <b>$5</b>`.
-        if role_in(shown, _NO_PRICES):
+        # Words for screen readers only repeat the price.
+        if role_in(shown, _NO_PRICES) or (has_price and holder.closest(NO_VALUE)):
             continue
         is_cut = "%" in shown and role_in(shown, ["rebate"])
         if is_cut or speaks_of_a_sale(shown) or not has_price:

@@ -28,12 +28,14 @@ def sold_out_notices(listing: Listing, unread: Sequence[str]) -> Notices:
     if not roots:
         return {}
     drawn = cast("list[str]", around(roots).xpath(".//@alt | .//input/@value"))
-    is_written = vocabulary("values")["sold out"].find(fold(" ".join(unread)))
-    if not (is_written or any(map(says_sold_out, set(drawn)))):
+    is_drawn = any(map(says_sold_out, set(drawn)))
+    words = vocabulary("values")["sold out"]
+    if not (is_drawn or words.find(fold(" ".join(set(unread))))):
         return {}
     notices: Notices = {}
     for number, (record, run) in enumerate(zip(listing.records, listing.elements, strict=True)):
-        if not any(map(says_sold_out, record.fields.values())):
+        may_say = is_drawn or words.find(fold(unread[number]))
+        if may_say and not any(map(says_sold_out, record.fields.values())):
             found = (notice for root in run for notice in _notices(root, unread[number]))
             if notice := next(found, None):
                 notices[number] = notice

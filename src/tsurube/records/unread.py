@@ -99,12 +99,6 @@ def entry_for(said: str) -> str:
     return " ".join(WORD.findall(said))
 
 
-def is_skipped(node: Text, listing: Listing) -> bool:
-    """Whether the probe's records had this text, or various ones in its place."""
-    skipped = listing.rule.skipped if listing.rule else ()
-    return _place(node) in skipped or entry_for(node.data) in skipped
-
-
 def unread_in(listing: Listing) -> Unread:
     """What a listing's rule has left unread."""
     skipped = listing.rule.skipped if listing.rule else ()
