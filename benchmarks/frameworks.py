@@ -2,10 +2,9 @@
 
 Each is a small register of permits, built from a framework's stock parts, and searched with
 `--all --no-browser`. A search is right if it exits 0 with exactly the expected permits, in order.
-The WebForms pages run on Mono (Debian's `mono-mcs`, `libmono-system-web4.0-cil`,
-`libmono-system-web-extensions4.0-cil` and `libmono-system-xaml4.0-cil`). htmx and Turbo come from
-npm, and their pages are also searched in Chromium, to compare what the real scripts send. No server
-of JSF is packaged for Debian, so that is measured only on recordings.
+The WebForms pages run on Mono (Debian's `mono-devel`). htmx and Turbo come from npm, and their
+pages are also searched in Chromium, to compare what the real scripts send. No server of JSF is
+packaged for Debian, so that is measured only on recordings.
 """
 
 import re
