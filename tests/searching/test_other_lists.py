@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from pages import listing, page
 
@@ -66,3 +68,15 @@ def test_tabs_that_count_other_results_are_named(serve, own, said):
     tabs = f"<ul><li class=active>{link('books', own)}<li>{link('maps', 'Maps (2)')}</ul>"
     _, ending, followed = search(serve, tabs + listing([1, 2, 3]))
     assert ('not "Maps (2)"' in (ending.message or ""), followed) == (said, [])
+
+
+def test_record_comes_once_though_the_longer_list_adds_a_parameter_to_its_link(serve):
+    def find(call):
+        shown = listing([1, 2, 3])
+        if "part" in call.form():
+            return page(re.sub(r"/books/\d", r"\g<0>?from=every", shown))
+        return page(f"{shown}<p>{link('every', 'View all')}</p>")
+
+    site = serve({"/": page(), "/find": find})
+    assert len(list(tsurube.search(site, "garden", delay=0))) == 3
+    assert "part" in site.calls[-1].form()

@@ -51,7 +51,7 @@ class OtherLists:
         links: dict[str, Element] = {}
         async with aclosing(own):
             async for page in own:
-                self._seen.update(map(_identity, page.records))
+                self._seen.update(*map(_marks, page.records))
                 if not (page.more or page.cut):
                     links = self._links
                     page = replace(page, more=bool(links), note=page.note or self._other_tabs())
@@ -69,8 +69,8 @@ class OtherLists:
             async with aclosing(paging.pages()) as pages:
                 async for page in pages:
                     cut, more = cut or page.cut, page.more or not is_last
-                    new = [record for record in page.records if _identity(record) not in self._seen]
-                    self._seen.update(map(_identity, new))
+                    new = [one for one in page.records if self._seen.isdisjoint(_marks(one))]
+                    self._seen.update(*map(_marks, new))
                     yield ResultPage(page.response, new, more, None if more else cut)
 
     @cached_property
@@ -150,6 +150,11 @@ class OtherLists:
         return False
 
 
-def _identity(record: Record) -> int:
-    """A preview may show less of a record than its own list does."""
-    return hash((record.url, record.title) if record.url else record.text)
+def _marks(record: Record) -> set[int]:
+    """A record has come before if one of these has.
+
+    A preview may show less of it than its own list does, and each list may add its own parameters
+    to the record's link.
+    """
+    by_text = hash((record.text, (record.url or "").partition("?")[0]))
+    return {by_text, hash((record.url, record.title))} if record.url else {by_text}
