@@ -83,6 +83,12 @@ def test_only_html_that_was_served_with_success(read):
     assert read(by_record(records)) == (["本"], [])
 
 
+@pytest.mark.parametrize("stated", ["charset = koi8-r", "charset=koi8-r, text/html"])
+def test_a_charset_is_read_as_it_is_from_a_site(read, stated):
+    page = record("page", "<p>я".encode("koi8-r"), Content_Type=f"text/html; {stated}")
+    assert read(page) == (["я"], [])
+
+
 def test_codings_are_undone_unless_they_were_already(read):
     packed = gzip.compress(b"<p>a")
     chunked = b"%x\r\n%s\r\n0\r\n\r\n" % (len(packed), packed)

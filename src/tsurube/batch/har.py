@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tsurube.batch.shards import Note, Outcome, RawPage, unreadable
-from tsurube.html import decode
+from tsurube.html import decode, stated_charset
 from tsurube.request import Request
 
 
@@ -87,8 +87,8 @@ def _page(entry: _Entry) -> Outcome:
     url, content = entry.request.url, entry.response.content
     if content.encoding != "base64":  # The browser has decoded it already.
         return RawPage(url, (content.text or "").encode(), url, "utf-8")
-    charset = (content.mime_type or "").lower().partition("charset=")[2].strip("\"' ")
+    charset = stated_charset(content.mime_type or "")
     try:
-        return RawPage(url, base64.b64decode(content.text or ""), url, charset or None)
+        return RawPage(url, base64.b64decode(content.text or ""), url, charset)
     except ValueError:
         return unreadable(url, "its content in the HAR file is damaged. Save it again.")

@@ -17,7 +17,7 @@ from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from tsurube.batch import shards
 from tsurube.batch.shards import Loaded, Note, Outcome, Problem, RawPage, Shard, shown, unreadable
 from tsurube.compression import GZIP, DamagedError, uncompressed
-from tsurube.html import MAX_PAGE_BYTES
+from tsurube.html import MAX_PAGE_BYTES, stated_charset
 from tsurube.signatures import ZIP
 
 # Deflate copies an archive that a record holds as it is, but breaks it up at least every 64 KB.
@@ -132,9 +132,9 @@ def _page(record: WarcRecord) -> RawPage | Problem | None:
     if not record.headers.get("Content-Length"):
         raise EOFError("a record's header is incomplete")
     url = (record.headers.get("WARC-Target-URI") or "").strip("<>")
-    content_type, codings = None, ""
+    content_type, codings = "", ""
     if record.record_type == WarcRecordType.resource:
-        content_type = record.headers.get("Content-Type")
+        content_type = record.headers.get("Content-Type") or ""
     elif record.record_type == WarcRecordType.response and record.is_http:
         try:
             record.parse_http("none", max_header_len=_MAX_HEADER_BYTES, quirks_mode=True)
@@ -142,13 +142,13 @@ def _page(record: WarcRecord) -> RawPage | Problem | None:
             return unreadable(url, f"its headers in the archive are not valid HTTP ({error}).")
         headers = record.http_headers
         if 200 <= (headers.status_code or 0) < 300:
-            content_type = headers.get("Content-Type") or "text/html"
+            stated = [value for name, value in headers if name.lower() == "content-type"]
+            content_type = ";".join(stated) or "text/html"
             codings = (
                 f"{headers.get('Content-Encoding')},{headers.get('Transfer-Encoding')}".lower()
             )
-    media_type, _, charset = (content_type or "").lower().partition("charset=")
     length = record.content_length
-    data = record.reader.read(MAX_PAGE_BYTES + 1) if "html" in media_type else b""
+    data = record.reader.read(MAX_PAGE_BYTES + 1) if "html" in content_type.lower() else b""
     if len(data) + record.consume() < length:
         raise EOFError("it ends in the middle of a record")
     if not data:
@@ -164,7 +164,7 @@ def _page(record: WarcRecord) -> RawPage | Problem | None:
     except DamagedError:
         if b"<" not in data[:8] and not data[:8].isspace():
             return unreadable(url, "its compressed data in the archive is damaged. Fetch it again.")
-    return RawPage(url, data, url or None, charset.partition(";")[0].strip("\"' ") or None)
+    return RawPage(url, data, url or None, stated_charset(content_type))
 
 
 def _plain_starts(file: IO[bytes]) -> Iterator[int]:

@@ -20,6 +20,7 @@ from tsurube.html.encoding import (
     named_encoding,
     output_encoding,
     overriding,
+    stated_charset,
 )
 from tsurube.html.grid import Cell, Grid
 from tsurube.html.layout import BLOCKS, UNSEEN, is_hidden, is_shown, lines, text
@@ -52,5 +53,6 @@ __all__ = [
     "resolve",
     "select",
     "squeeze",
+    "stated_charset",
     "text",
 ]

@@ -30,6 +30,12 @@ def guessed_encoding(data: bytes) -> str:
     return (detect(data).encoding or "utf-8").lower()
 
 
+def stated_charset(content_type: str) -> str | None:
+    """The charset in a Content-Type header. Of several, browsers take the last."""
+    charsets = re.findall(r"""(?i)charset\s*=\s*["']?([^\s;,"']+)""", content_type)
+    return charsets[-1] if charsets else None
+
+
 def named_encoding(label: str) -> str:
     """The standard's name for an encoding that a user named, as browsers or as Python name it."""
     try:

@@ -1,6 +1,5 @@
 """An answer from a site."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from urllib.parse import unquote_plus
@@ -8,7 +7,7 @@ from urllib.parse import unquote_plus
 import msgspec
 
 from tsurube.errors import InputError, SiteError
-from tsurube.html import Tree
+from tsurube.html import Tree, stated_charset
 from tsurube.request import Request
 from tsurube.web.headers import Headers
 from tsurube.words import fold
@@ -32,7 +31,8 @@ class Response:
     ) -> None:
         self.request, self.url, self.status = request, request.url, status
         self.headers = headers if isinstance(headers, Headers) else Headers(headers.items())
-        self.body, self.charset = body, charset or self._stated_charset()
+        self.body = body
+        self.charset = charset or stated_charset(";".join(self.headers.all("Content-Type")))
 
     @property
     def media_type(self) -> str:
@@ -70,11 +70,6 @@ class Response:
             return self.tree.garbled
         except SiteError:  # It is no page, which its reader will say.
             return None
-
-    def _stated_charset(self) -> str | None:
-        stated = ";".join(self.headers.all("Content-Type"))
-        charsets = re.findall(r"""(?i)charset\s*=\s*["']?([^\s;,"']+)""", stated)
-        return charsets[-1] if charsets else None
 
 
 class Exchange(msgspec.Struct, frozen=True):
