@@ -1,5 +1,6 @@
 """Records that stand in groups, each under a heading."""
 
+import re
 from datetime import date
 
 import pytest
@@ -97,6 +98,59 @@ def test_the_rule_holds_on_a_page_whose_groups_are_of_other_sizes(layout, first)
 def test_days_that_each_have_one_event_are_groups_all_the_same(layout):
     rule = search(page(layout, DAYS, (1, 1, 1, 1))).rule
     assert titles(search(page(layout, DAYS, LARGE), rule=rule)) == EVENTS
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("sizes", [LARGE, SMALL, (1, 1, 1, 1, 1, 1, 1, 3)])
+@pytest.mark.parametrize("query", [(), ("river",)])
+def test_a_rule_from_groups_of_one_record_joins_none_on_a_later_page(layout, sizes, query):
+    first = find(page(layout, SORTS, (1,) * 6), query=query)
+    later = find(page(layout, SORTS, sizes), query=query, rule=first.rule)
+    assert titles(later) == EVENTS
+    assert later.records[0].fields == first.records[0].fields
+    for name in [name for name, value in first.records[0].fields.items() if value == SORTS[0]]:
+        assert column(later, name) == each(SORTS, sizes)
+
+
+@pytest.mark.parametrize("layout", ["dividers", "wrappers", "rows", "runs"])
+@pytest.mark.parametrize("links", ["none", "in the headings too"])
+def test_such_records_are_told_apart_whatever_is_a_link(layout, links):
+    def shown(sizes):
+        if links == "none":
+            return re.sub('<a href="/e/[^>]*>(.*?)</a>', r"\1", page(layout, SORTS, sizes))
+        return page(layout, [f'<a href="/sorts/{sort}">{sort}</a>' for sort in SORTS], sizes)
+
+    assert titles(search(shown(SMALL), rule=search(shown((1,) * 6)).rule)) == EVENTS
+
+
+@pytest.mark.parametrize(
+    ("body", "section"),
+    [
+        ("<h4>{}</h4><p>With tea and cake.</p>", "<h4>Notes</h4><p>Bring a chair.</p>"),
+        ("<div><h4>{}</h4><p>With tea.</p></div>", "<div><h4>Notes</h4><ul><li>Free</ul></div>"),
+    ],
+)
+def test_a_section_of_a_record_is_no_record(body, section):
+    def shown(further):
+        items = [f"<p>{SORTS[n]}</p>{body.format(EVENTS[n])}" for n in range(6)]
+        return FRAME.format(cards(*items[:-1], items[-1] + further))
+
+    assert titles(search(shown(section), rule=search(shown("")).rule)) == EVENTS[:6]
+
+
+@pytest.mark.parametrize(
+    "line", ['<a href="/people/7">Ann Okafor</a>', '<a href="/e/7.pdf">Download</a>']
+)
+def test_a_further_linked_line_of_another_sort_is_no_record(line):
+    def shown(further):
+        card = '<h3>{}</h3><p><a href="/e/{}">{}</a></p>{}'
+        items = [card.format(SORTS[n], n, EVENTS[n], further if n == 2 else "") for n in range(6)]
+        return FRAME.format(cards(*items))
+
+    first = search(shown(""))
+    later = search(shown(f"<p>{line}</p>"), rule=first.rule)
+    assert titles(first) == titles(later) == EVENTS[:6]
+    assert not later.reinferred
 
 
 def test_records_before_the_first_heading_have_none():

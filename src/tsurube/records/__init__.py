@@ -5,6 +5,7 @@
 - `second_lists` leaves out bestsellers and the like that have the results' markup.
 - `lists/` picks the elements that are the records, or says why there are none.
 - `ungrouping` takes the records out of groups that were picked in their place.
+  `joined_records` notices groups that only another page shows to be such.
 - `columns/` cuts those into fields, and names them.
 - `reading` turns either into a `Listing`, which `listing` defines with the `Hints` that go in.
 - `widening` adds the columns that a later page has and the rule leaves `unread`. With it,

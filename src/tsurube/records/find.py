@@ -7,7 +7,7 @@ from tsurube.html.garbling import is_garbled
 from tsurube.records.known_rule import if_plain, show_query
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.choice import Choice, Found, best_lists, choose
-from tsurube.records.reading import apply, learn, read_item
+from tsurube.records.reading import apply, learn, read_apart, read_item, rule_in_columns_of
 from tsurube.records.second_lists import without_second_lists
 from tsurube.rules.rule import Rule
 from tsurube.rules.selectors import selector_for
@@ -56,6 +56,9 @@ def _is_the_whole_answer(shown: Listing, tree: Tree, hints: Hints) -> bool:
 def _shown(tree: Tree, hints: Hints) -> Listing:
     rule = _given_rule(hints)
     given = apply(tree, rule, hints) if rule else Listing()
+    if not hints.selector and (apart := read_apart(tree, given, hints)):
+        hints = replace(hints, rule=rule_in_columns_of(given, apart))
+        return replace(_shown(tree, hints), reinferred=True)
     if len(given.records) > 1 and not hints.selector:
         given = without_second_lists(given, tree, hints, by_rule=True)
     if given.records and (plain := if_plain(given, tree, hints)):
@@ -106,6 +109,7 @@ def _learned(tree: Tree, found: Found, hints: Hints) -> Listing:
     listing = learn(
         tree, found.anchors, hints, run=found.run, separator=found.separator, opens=found.opens
     )
+    listing = read_apart(tree, listing, hints) or listing
     if listing.rule and found.count_at:
         count = selector_for([found.count_at], tree)
         listing = replace(listing, rule=replace(listing.rule, count=count))

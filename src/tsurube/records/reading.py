@@ -9,6 +9,7 @@ from tsurube.html import Element, Tree, text
 from tsurube.html.grid import cells_of
 from tsurube.html.markup import child_elements
 from tsurube.records.columns.learning import record_page, with_fields
+from tsurube.records.joined_records import joined_records
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.ungrouping import ungrouped
 from tsurube.rules.edits import finds_nothing, with_columns
@@ -79,6 +80,30 @@ def learn(
         wider = apply(tree, listing.rule, hints)
         return wider if set(wider.elements) > set(listing.elements) else listing
     return listing
+
+
+def read_apart(tree: Tree, listing: Listing, hints: Hints) -> Listing | None:
+    """A listing under a new rule, if its own has taken the records of a group for one."""
+    joined = joined_records(listing)
+    apart = learn(tree, joined.anchors, hints, run=joined.run) if joined else Listing()
+    return apart if len(apart.records) > len(listing.records) else None
+
+
+def rule_in_columns_of(old: Listing, new: Listing) -> Rule:
+    """The rule of a page's new reading, with the old reading's columns. Both begin alike."""
+    assert old.rule
+    assert new.rule
+    old_names = {value: name for name, value in old.records[0].fields.items()}
+    changes = {
+        name: old_names[value]
+        for name, value in new.records[0].fields.items()
+        if value in old_names and old_names[value] not in new.rule.names
+    }
+    rule = replace(new.rule.renamed(changes), count=old.rule.count)
+    if not set(old.rule.names) <= set(rule.names):
+        return rule  # A further column may be one of the old ones under another name.
+    kept = [field for field in rule.fields if field.name in old.rule.names or field.role == URL]
+    return replace(rule, fields=tuple(kept))
 
 
 def _matches_more(tree: Tree, rule: Rule, anchors: Sequence[Element]) -> bool:

@@ -178,7 +178,7 @@ def _is_a_list(rows: list[list[Part]], place: Place, *, varies: bool) -> bool:
         # The title may come first among links that nothing else tells apart.
         between = fullest[0].element.next_sibling
         has_commas = type(between) is Text and between.data.strip() in (",", "、")
-        return (varies or has_commas) and len({_shape(part.element) for part in fullest}) == 1
+        return (varies or has_commas) and len({link_shape(part.element) for part in fullest}) == 1
     if not varies:
         return in_a_list and len(fullest) > 2 and not _have_forms(rows)
     spread = len(fullest) - min(map(len, rows))
@@ -212,7 +212,7 @@ def _form(text: str) -> str | None:
     return form_of(text) or (words if is_numbered else None)
 
 
-def _shape(link: Element) -> str:
+def link_shape(link: Element) -> str:
     """What links to things of one sort have in common: the start of their path."""
     path = (link.attr("href") or "").partition("?")[0].rstrip("/")
     return path.rpartition("/")[0] or path.rstrip("0123456789")[:1]

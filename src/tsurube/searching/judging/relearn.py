@@ -8,6 +8,7 @@ import logging
 from msgspec.structs import replace
 
 from tsurube.errors import ChangedError, InputError, QueryError, SiteError
+from tsurube.html import Element
 from tsurube.records import Hints, Listing, find_records
 from tsurube.records.reading import unfilled, with_names_of
 from tsurube.rules import Field, Rule
@@ -158,7 +159,12 @@ def _is_beside_results(listing: Listing, probed: Answer) -> bool:
         return False
     there = find_records(probed.page.tree, Hints(rule=listing.rule, selector=listing.rule.scope))
     results = {element for run in probed.listing.elements for element in run}
-    return bool(there.records) and results.isdisjoint(e for run in there.elements for e in run)
+    others = {element for run in there.elements for element in run}
+    return bool(there.records) and _are_outside(others, results) and _are_outside(results, others)
+
+
+def _are_outside(elements: set[Element], others: set[Element]) -> bool:
+    return all(others.isdisjoint([element, *element.ancestors]) for element in elements)
 
 
 async def verified(visit: Visit, answer: Answer) -> Answer:
