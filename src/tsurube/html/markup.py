@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 from tsurube.patterns import pattern
 from tsurube.words import name_words
@@ -194,6 +194,19 @@ def kind_of(tag: str, classes: str | None) -> str:
     """A tag with its first lasting class, as in CSS."""
     name = next(filter(_lasts, classes.split()), None) if classes else None
     return f"{tag}.{name}" if name else tag
+
+
+def kind_of_node(node: Node | None) -> str:
+    """An element's kind. Any other node has none."""
+    return kind_of(node.tag, node.attr("class")) if type(node) is Element else ""
+
+
+def ancestor_at(element: Element, height: int) -> Element:
+    """The element so many levels above another, or the topmost if there are fewer."""
+    for _ in range(height):
+        parent = element.parent
+        element = parent if type(parent) is Element else element
+    return element
 
 
 def child_elements(element: Element) -> list[Element]:

@@ -8,11 +8,12 @@ one in the same markup, in a second box of the same make.
 from itertools import takewhile
 from typing import NamedTuple
 
-from tsurube.html import BLOCKS, Element, Node, text
-from tsurube.html.markup import HEADINGS, child_elements, kind_of
+from tsurube.html import BLOCKS, Element, text
+from tsurube.html.markup import HEADINGS, ancestor_at, child_elements, kind_of_node
 from tsurube.records.columns.commands import is_control_text
 from tsurube.records.columns.positions import link_shape
 from tsurube.records.listing import Listing
+from tsurube.rules.groups import outranks
 
 Tops = tuple[Element, ...]
 
@@ -64,7 +65,7 @@ def _boxes_of(titles: list[list[Element]], listing: Listing) -> Joined | None:
     first, second = titles[at][:2]
     shared = set(second.ancestors)
     depth = sum(ancestor not in shared for ancestor in first.ancestors)
-    boxes = [[_above(title, depth) for title in some] for some in titles]
+    boxes = [[ancestor_at(title, depth) for title in some] for some in titles]
     makes = {_make(some[0]) for some in boxes}
     anchors = [box for some in boxes for box in some]
     if len(set(anchors)) < len(anchors) or any(box.tag not in BLOCKS - {"td"} for box in anchors):
@@ -73,16 +74,17 @@ def _boxes_of(titles: list[list[Element]], listing: Listing) -> Joined | None:
     if not any(_make(box) in makes for some in boxes for box in some[1:]):
         return None
     # A bare subheading could be the record's own, unless a greater heading stands over both.
-    if depth == 0 and not first.select_one("a[href]") and not _is_outranked(first):
+    is_bare = depth == 0 and not first.select_one("a[href]")
+    if is_bare and not any(outranks(node, first) for node in first.previous_siblings):
         return None
     return Joined(anchors, run=not listing.records[0].text.endswith(text(boxes[0][-1])))
 
 
 def _to_its_end(last: Tops) -> Tops:
     """The last run of a list is cut to the others' length. This has what more there is like it."""
-    kinds = set(map(_kind, last[1:]))
+    kinds = set(map(kind_of_node, last[1:]))
     after = [node for node in last[-1].next_siblings if type(node) is Element]
-    return (*last, *takewhile(lambda element: _kind(element) in kinds, after))
+    return (*last, *takewhile(lambda element: kind_of_node(element) in kinds, after))
 
 
 def _within(tops: Tops, selector: str) -> list[Element]:
@@ -92,25 +94,11 @@ def _within(tops: Tops, selector: str) -> list[Element]:
     return found
 
 
-def _above(element: Element, levels: int) -> Element:
-    line = [element, *(one for one in element.ancestors if type(one) is Element)]
-    return line[min(levels, len(line) - 1)]
-
-
-def _is_outranked(title: Element) -> bool:
-    before = (node.tag for node in title.previous_siblings if type(node) is Element)
-    return any(tag in HEADINGS and tag < title.tag for tag in before)
-
-
 def _markup(title: Element) -> tuple[str, str, str | None]:
     """What the titles of one list share: their kind, their parent's, and the sort of their link."""
     link = title if title.tag == "a" else title.select_one("a[href]")
-    return _kind(title), _kind(title.parent), link_shape(link) if link else None
+    return kind_of_node(title), kind_of_node(title.parent), link_shape(link) if link else None
 
 
 def _make(box: Element) -> tuple[str, frozenset[str]]:
-    return _kind(box), frozenset(map(_kind, child_elements(box)))
-
-
-def _kind(node: Node | None) -> str:
-    return kind_of(node.tag, node.attr("class")) if type(node) is Element else ""
+    return kind_of_node(box), frozenset(map(kind_of_node, child_elements(box)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tsurube.html import Element, Node, Text, Tree, fold, is_shown, text
-from tsurube.html.markup import HEADINGS, kind_of
+from tsurube.html.markup import HEADINGS, kind_of_node
 from tsurube.records.listing import Hints, Listing
 from tsurube.records.lists.choice import choose
 from tsurube.records.lists.counts import words_for
@@ -109,7 +109,7 @@ def _is_suspect(part: _Part, parts: list[_Part], given: Listing, hints: Hints) -
         return False
     main = max(parts, key=lambda one: _showing(one, given, hints))
     # Under like headings, such as "Books" and "Reviews", both are groups of the results.
-    is_group = _kind(part.heading) == _kind(main.heading) and not _heads_results(main)
+    is_group = kind_of_node(part.heading) == kind_of_node(main.heading) and not _heads_results(main)
     if _is_aside(part):
         return shown <= _BY_CHANCE and not (is_group and hints.terms and part != main)
     lacks_query = shown <= _BY_CHANCE < _showing(main, given, hints)
@@ -140,7 +140,3 @@ def _said(part: _Part) -> str:
     if type(part.heading) is Text:
         return part.heading.data.strip()
     return text(part.heading) if type(part.heading) is Element else ""
-
-
-def _kind(node: Node | None) -> str:
-    return kind_of(node.tag, node.attr("class")) if type(node) is Element else ""

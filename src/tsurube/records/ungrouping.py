@@ -7,7 +7,7 @@ event and the next day's heading. Either would give some events another's values
 from collections.abc import Sequence
 
 from tsurube.html import Element, Node, Text, fold, text
-from tsurube.html.markup import HEADINGS, kind_of
+from tsurube.html.markup import HEADINGS, kind_of_node
 from tsurube.records.columns.commands import is_control_text
 from tsurube.records.columns.group_headings import (
     HEADING_TAGS,
@@ -43,7 +43,7 @@ def _without_next_headings(runs: list[Run]) -> list[Element]:
     starts = []
     for run in runs:
         start, rest = _parted(run)
-        if start is None or [_kind(one) for one in rest] not in ([], [_kind(above)]):
+        if start is None or [kind_of_node(one) for one in rest] not in ([], [kind_of_node(above)]):
             return []
         starts.append(start)
     # Otherwise it may be a line above the list that only looks like the records' own.
@@ -83,7 +83,9 @@ def _members_of(groups: Sequence[Element | Run], terms: list[str]) -> list[Eleme
             return []
         heads.append(head)
         bodies.append(body)
-    while all(len(body) == 1 and _kind(body[0]).partition(".")[0] not in _ITEMS for body in bodies):
+    while all(
+        len(body) == 1 and kind_of_node(body[0]).partition(".")[0] not in _ITEMS for body in bodies
+    ):
         inner = [_filled(body[0].children) for body in bodies]
         if not _are_alike([node for body in inner for node in body]):
             break
@@ -138,10 +140,6 @@ def _heads_columns(row: Element) -> bool:
     return not row.select_one("td") and len(row.select("th")) > 1
 
 
-def _kind(node: Node) -> str:
-    return kind_of(node.tag, node.attr("class")) if type(node) is Element else ""
-
-
 def _is_a_heading(element: Element) -> bool:
     if element.tag == "a" or element.select_one("a[href], img"):
         return False
@@ -149,7 +147,7 @@ def _is_a_heading(element: Element) -> bool:
 
 
 def _are_alike(nodes: list[Node]) -> bool:
-    kinds = set(map(_kind, nodes))
+    kinds = set(map(kind_of_node, nodes))
     return len(kinds) == 1 and "" not in kinds
 
 

@@ -5,7 +5,14 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from tsurube.html import Element, Tree, is_shown
-from tsurube.html.markup import ITEM_WORDS, RESULT_WORDS, child_elements, kind_of, lasting_names
+from tsurube.html.markup import (
+    ITEM_WORDS,
+    RESULT_WORDS,
+    ancestor_at,
+    child_elements,
+    kind_of_node,
+    lasting_names,
+)
 from tsurube.patterns import pattern
 from tsurube.words import name_words
 
@@ -60,7 +67,7 @@ def selector_for(elements: Sequence[Element], tree: Tree) -> str:
         # A featured record, or a second list, may have too little in common with the others.
         groups: dict[object, list[Element]] = {}
         for element in elements:
-            groups.setdefault((element.parent, _kind(element)), []).append(element)
+            groups.setdefault((element.parent, kind_of_node(element)), []).append(element)
         if 1 < len(groups) <= _MOST_ALTERNATIVES:
             several = ", ".join(dict.fromkeys(map(writer.selector, groups.values())))
             # Counting the records off one by one would hold on no other page.
@@ -110,14 +117,15 @@ class _Writer:
         # Climb to a named ancestor even if nothing else matches: on another page something might.
         while level := _parents(levels[-1]):
             step = _step(level, own=False)
-            if len(set(map(_kind, level))) > 1 and "." not in step and "." in _joined(steps):
+            if len(set(map(kind_of_node, level))) > 1 and "." not in step and "." in _joined(steps):
                 break
             levels.append(level)
             steps.append(step)
             if any("." in step or "#" in step for step in steps[1:]):
                 inside = set(level)
                 if all(
-                    _above(one, len(steps) - 1) in inside for one in self.strays(_joined(steps))
+                    ancestor_at(one, len(steps) - 1) in inside
+                    for one in self.strays(_joined(steps))
                 ):
                     break
         for _ in range(_MOST_CONDITIONS):
@@ -159,10 +167,6 @@ def _spread(elements: list[Element], count: int) -> list[Element]:
     return elements[:: len(elements) // count + 1]
 
 
-def _kind(element: Element) -> str:
-    return kind_of(element.tag, element.attr("class"))
-
-
 def _step(elements: list[Element], *, own: bool) -> str:
     first = elements[0]
     name = tag(first) if len({element.tag for element in elements}) == 1 else "*"
@@ -182,19 +186,12 @@ def _step(elements: list[Element], *, own: bool) -> str:
     return f"{name}.{min(telling, key=len) if telling else shared[0]}" if shared else name
 
 
-def _above(element: Element, height: int) -> Element:
-    for _ in range(height):
-        parent = element.parent
-        element = parent if type(parent) is Element else element
-    return element
-
-
 def _condition(levels: list[list[Element]], strays: list[Element]) -> tuple[int, str] | None:
     """The level and the condition that shut out the most strays; of equals, the safest."""
     best, most = None, 0
     tried = [(0, condition) for condition in _conditions(levels[0][0], strays[0])]
     for height, level in enumerate(levels[1:], 1):
-        if (other := _above(strays[0], height)) not in level:
+        if (other := ancestor_at(strays[0], height)) not in level:
             tried += [(height, condition) for condition in _own_conditions(level[0], other)]
     places = [(0, ":not(:first-child)"), (0, ":not(:last-child)")]
     for height, level in enumerate(levels):
@@ -202,7 +199,7 @@ def _condition(levels: list[list[Element]], strays: list[Element]) -> tuple[int,
             places.append((height, f":nth-of-type({index(level[0])})"))
     for choices in (tried, places):
         for height, condition in dict.fromkeys(choices):
-            shut = sum(not _above(stray, height).matches(condition) for stray in strays)
+            shut = sum(not ancestor_at(stray, height).matches(condition) for stray in strays)
             if shut > most and all(element.matches(condition) for element in levels[height]):
                 best, most = (height, condition), shut
                 if most == len(strays):
@@ -245,7 +242,8 @@ def _contents(element: Element) -> list[str]:
     for kid, path in queue:
         if kid.tag.isalnum() and kid.tag not in ("script", "style", "svg", "input"):
             linked = kid.tag == "a" or kid.select_one("a[href]") is not None
-            found.append((not linked, _kind(kid) if "." in _kind(kid) else f"{path} {kid.tag}"))
+            kind = kind_of_node(kid)
+            found.append((not linked, kind if "." in kind else f"{path} {kid.tag}"))
             if len(queue) < _MOST_DESCENDANTS:
                 queue += [(below, f"{path} {kid.tag} >") for below in child_elements(kid)[:8]]
     return [path for _, path in sorted(found, key=lambda pair: pair[0])]
